@@ -1,0 +1,13 @@
+find_package(CLI11 REQUIRED)
+
+add_library(stowage_arguments STATIC arguments.cpp)
+target_link_libraries(stowage_arguments PUBLIC Stowage::core CLI11::CLI11)
+target_compile_definitions(stowage_arguments PRIVATE STOWAGE_VERSION="${PROJECT_VERSION}")
+
+add_executable(stowage stowage_main.cpp cli/commands.cpp cli/reports.cpp cli/text_table.cpp)
+target_link_libraries(stowage PRIVATE stowage_arguments)
+
+if(STOWAGE_GUI)
+    add_executable(stowage-gui stowage_gui_main.cpp)
+    target_link_libraries(stowage-gui PRIVATE stowage_arguments stowage_ui)
+endif()

@@ -1,0 +1,137 @@
+#include "app/arguments.h"
+
+#include "core/base/typed_number.h"
+#include "core/plan/planner.h"
+
+#include <CLI/CLI.hpp>
+
+namespace stowage {
+namespace {
+
+// An option whose text goes through one of our own parsers.
+CLI::Option* addParsed(CLI::App& app, const std::string& name, const std::string& valueName, const std::string& help,
+                       const std::function<Status(const std::string&)>& parse) {
+    const auto each = [name, parse](const CLI::results_t& texts) {
+        for (const std::string& text : texts) {
+            if (const Status parsed = parse(text); !parsed) throw CLI::ValidationError(name, parsed.error().message);
+        }
+        return true;
+    };
+    return app.add_option(name, each, help)->type_name(valueName)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+void addPlannerOption(CLI::App& app, Options& options) {
+    std::vector<std::string> ids;
+    for (const Planner& planner : planners()) ids.emplace_back(planner.id);
+    addParsed(app, "--planner", "ID", listed(ids, "or"), [&options](const std::string& text) {
+        return findPlanner(text).map([&](const Planner* planner) { options.planner = planner->id; });
+    });
+}
+
+void addProblemOptions(CLI::App& app, CommonArguments& arguments) {
+    Options& options = arguments.options;
+    addParsed(app, "--align", "N", "Round every size up to a multiple of N", [&](const std::string& text) -> Status {
+        const auto alignment = parseSize(text);
+        if (alignment == 0) return fail("it must be at least 1");
+        return alignment.map([&](Bytes bytes) { options.alignment = bytes; });
+    });
+    addParsed(app, "--capacity", "[POOL=]SIZE", "The budget, such as 96KiB; repeat it for several pools",
+              [&](const std::string& text) { return parsePoolSize(text, options.capacity); });
+    addParsed(app, "--reserve", "[POOL=]SIZE", "Counts against the capacity: what the plan excludes",
+              [&](const std::string& text) { return parsePoolSize(text, options.reserve); });
+    addParsed(
+        app, "--io", "MODE", "Inputs and outputs: planned, kept (live throughout) or outside",
+        [&](const std::string& text) { return ioModeWords.parse(text).map([&](IoMode io) { options.io = io; }); });
+    app.add_option("--pool", options.pool, "Plan only this pool (memory type or device)")->type_name("NAME");
+    addParsed(app, "--threads", "N", "Use at most N cores; the result is the same",
+              [&](const std::string& text) -> Status {
+                  constexpr std::int64_t most = 4096;
+                  const auto count = parseWholeNumber(text);
+                  if (count && (*count < 1 || *count > most)) return fail("it must be from 1 to {}", most);
+                  return count.map([&](std::int64_t threads) { arguments.threads = static_cast<unsigned>(threads); });
+              });
+}
+
+std::optional<ExitCode> parse(CLI::App& app, int argc, const char* const* argv) {
+    app.set_version_flag("--version", "Stowage " STOWAGE_VERSION, "Print the version and exit");
+    app.get_formatter()->column_width(28);
+    app.failure_message([](const CLI::App* failed, const CLI::Error& error) {
+        return fmt::format("{0}: error: {1}\nSee '{0} --help'.\n", failed->get_name(), error.what());
+    });
+    try {
+        app.parse(argc, argv);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? ExitCode::Done : ExitCode::Failed;
+    }
+}
+
+constexpr const char* fileHelp = "A TFLite model, a document, a plan or CSV; may be gzipped";
+
+}  // namespace
+
+tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* const* argv) {
+    using Command = CliArguments::Command;
+    CliArguments arguments;
+    CLI::App app("Plans the memory of ML models: gives each tensor an offset in an arena.", "stowage");
+    app.require_subcommand(0, 1);
+
+    const auto addCommand = [&](Command command, const char* name, const char* help, const char* example) {
+        CLI::App* added = app.add_subcommand(name, help);
+        added->footer(fmt::format("Example:\n  stowage {}", example));
+        added->callback([&arguments, command] { arguments.command = command; });
+        if (command == Command::Planners) return added;
+        added->add_option("FILE", arguments.file, fmt::format("{}; - is standard input", fileHelp))
+            ->required()
+            ->type_name("");
+        if (command == Command::Plan || command == Command::Convert) addPlannerOption(*added, arguments.options);
+        addProblemOptions(*added, arguments);
+        return added;
+    };
+    CLI::App* plan = addCommand(Command::Plan, "plan", "Plan a file and print a summary",
+                                "plan model.tflite --planner tflm --capacity 96KiB --reserve 30KiB -o plan.json");
+    plan->add_flag("--json", arguments.json, "Print the whole plan as JSON instead");
+    plan->add_option("-o,--output", arguments.output, "Write the plan as .json or .csv")->type_name("OUT");
+    addCommand(Command::Compare, "compare", "Run every planner on the same problem", "compare model.tflite")
+        ->add_flag("--json", arguments.json, "Print the results as JSON");
+    addCommand(Command::Check, "check", "Verify the offsets that a file carries", "check plan.json");
+    addCommand(Command::Convert, "convert", "Write any input as an editable document",
+               "convert model.tflite -o model.json")
+        ->add_option("-o,--output", arguments.output, "The .json file to write; - is standard output")
+        ->required()
+        ->type_name("OUT");
+    addCommand(Command::Planners, "planners", "List the planners", "planners");
+    app.footer(
+        "Sizes may be typed as 4096, 4KiB, 1.5MB or 0x1000; units are powers of 1024.\n"
+        "Exit status: 0 done; 1 over capacity, or faults found; 2 bad usage, input or output.\n"
+        "See 'stowage COMMAND --help' for the options of a command.");
+
+    if (const auto end = parse(app, argc, argv)) return tl::unexpected(*end);
+    if (!app.get_subcommands().empty()) return arguments;
+    std::cerr << app.help();
+    return tl::unexpected(ExitCode::Failed);
+}
+
+tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* const* argv) {
+    GuiArguments arguments;
+    CLI::App app("A workbench for planning the memory of ML models.", "stowage-gui");
+    app.add_option("FILE", arguments.file, fileHelp)->type_name("");
+    addPlannerOption(app, arguments.options);
+    addProblemOptions(app, arguments);
+    app.add_option("--view", "The view to show")->check(CLI::IsMember({"plan"}))->type_name("");
+    app.add_option("--theme", arguments.theme, "Colours for this run")
+        ->check(CLI::IsMember({"light", "dark"}))
+        ->type_name("");
+    app.add_option("--size", arguments.size, "Of the window or the figure, such as 1280x720")
+        ->delimiter('x')
+        ->check(CLI::Range(200, 16384).description(""))
+        ->type_name("WxH");
+    app.add_option("--screenshot", arguments.screenshot, "Write a picture of the window and exit")
+        ->type_name("OUT.png");
+    app.add_option("--figure", arguments.figure, "Write the plan as .svg, .png or .pdf and exit")->type_name("OUT");
+    app.footer("--screenshot and --figure need no display.");
+    if (const auto end = parse(app, argc, argv)) return tl::unexpected(*end);
+    return arguments;
+}
+
+}  // namespace stowage

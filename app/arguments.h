@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/model/options.h"
+
+// The command lines of both programs.
+namespace stowage {
+
+enum class ExitCode : std::uint8_t { Done = 0, DoesNotHold = 1, Failed = 2 };
+
+struct CommonArguments {
+    std::string file;
+    Options options;
+    unsigned threads = 0;
+};
+
+struct CliArguments : CommonArguments {
+    enum class Command : std::uint8_t { Plan, Compare, Check, Convert, Planners };
+
+    Command command{};
+    bool json = false;
+    std::string output;
+};
+
+struct GuiArguments : CommonArguments {
+    std::string screenshot;
+    std::string figure;
+    std::string theme;
+    std::optional<std::pair<int, int>> size;
+};
+
+// After --help or a mistake they print, and return how the program should end.
+tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* const* argv);
+tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* const* argv);
+
+}  // namespace stowage

@@ -1,0 +1,205 @@
+#include "app/cli/commands.h"
+
+#include "app/cli/reports.h"
+#include "core/analysis/budget.h"
+#include "core/analysis/caveats.h"
+#include "core/io/atomic_file.h"
+#include "core/io/export.h"
+#include "core/io/file_bytes.h"
+#include "core/io/import.h"
+
+#include <unistd.h>
+
+#include <chrono>
+#include <iostream>
+
+namespace stowage {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t faultsWarnedOf = 5;
+constexpr std::size_t faultsListed = 100;
+
+void warn(std::span<const std::string> warnings) {
+    for (const std::string& warning : warnings) {
+        if (!warning.empty()) std::cerr << "stowage: warning: " << warning << '\n';
+    }
+}
+
+// Shows on a terminal only, once the work has lasted long enough to wonder about, and is wiped at the end.
+class ProgressLine {
+public:
+    explicit ProgressLine(std::string activity) : m_activity(std::move(activity)) {}
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+    ~ProgressLine() {
+        if (m_percent) std::cerr << "\r\033[K";
+    }
+
+    void operator()(double share) {
+        const int percent = static_cast<int>(100 * share);
+        if (!m_onTerminal || m_percent == percent || Clock::now() - m_start < std::chrono::milliseconds(500)) return;
+        m_percent = percent;
+        std::cerr << fmt::format("\r\033[K{}… {}%", m_activity, percent);
+    }
+
+private:
+    std::string m_activity;
+    bool m_onTerminal = ::isatty(STDERR_FILENO) != 0;
+    Clock::time_point m_start = Clock::now();
+    std::optional<int> m_percent;
+};
+
+struct Input {
+    std::shared_ptr<const Problem> problem;
+    std::vector<std::string> contradictions;
+};
+
+Result<Input> load(const CliArguments& arguments) {
+    auto import = [&] {
+        ProgressLine progress("Reading");
+        return readFile(arguments.file, {.onProgress = std::ref(progress)});
+    }();
+    if (!import) return fail(import.error());
+    warn(import->warnings);
+    import->document.options = overridden(import->document.options, arguments.options);
+    auto problem = buildProblem(std::move(import->document));
+    if (!problem) return fail(problem.error().within(displayPath(arguments.file)));
+    warn(std::array{describeUnknownSizes(*problem), describeWhatIfs(*problem)});
+    return Input{std::make_shared<const Problem>(std::move(*problem)), std::move(import->contradictions)};
+}
+
+Result<Solution> solveUsably(const Input& input, const Planner& planner, const CliArguments& arguments) {
+    ProgressLine progress(fmt::format("Planning with {}", planner.id));
+    auto solution = solve(input.problem, planner, {.threads = arguments.threads, .onProgress = std::ref(progress)});
+    if (const Status usable = solution.and_then(&Solution::checkUsable); !usable) return fail(usable.error());
+    return solution;
+}
+
+Status checkNotInput(const CliArguments& arguments) {
+    if (!isSameFile(arguments.file, arguments.output)) return {};
+    return fail("{}: this is the input file; choose another name for the output", printable(arguments.output));
+}
+
+bool meetsCapacity(const Solution& solution) {
+    return verdictOf(solution) == Verdict::NoCapacity || verdictOf(solution) == Verdict::Fits;
+}
+
+Result<ExitCode> plan(const CliArguments& arguments) {
+    if (!arguments.output.empty()) {
+        const Status writable =
+            planFormatFor(arguments.output).and_then([&](auto) { return checkNotInput(arguments); });
+        if (!writable) return fail(writable.error());
+    }
+    const auto input = load(arguments);
+    if (!input) return fail(input.error());
+    const auto solution = chosenPlanner(*input->problem).and_then([&](const Planner* planner) {
+        return solveUsably(*input, *planner, arguments);
+    });
+    if (!solution) return fail(solution.error().within(displayPath(arguments.file)));
+    warn(std::span(input->contradictions).first(std::min(input->contradictions.size(), faultsWarnedOf)));
+    warn(solution->describeFaults(faultsWarnedOf));
+
+    if (!arguments.output.empty()) {
+        const auto losses = exportPlan(*solution, arguments.output);
+        if (!losses) return fail(losses.error());
+        warn(*losses);
+    }
+    if (arguments.json) {
+        writePlanJson(*solution, std::cout);
+    } else {
+        std::cout << summaryReport(*solution);
+    }
+    if (meetsCapacity(*solution)) return ExitCode::Done;
+    if (arguments.json) warn(std::array{"capacity: " + describeVerdict(*solution)});
+    return ExitCode::DoesNotHold;
+}
+
+Result<ExitCode> compare(const CliArguments& arguments) {
+    const auto input = load(arguments);
+    if (!input) return fail(input.error());
+    std::vector<Trial> trials;
+    bool someFits = false;
+    for (const Planner* planner : plannersFor(*input->problem)) {
+        const auto start = Clock::now();
+        auto solution = solveUsably(*input, *planner, arguments);
+        someFits = someFits || (solution && solution->faults().empty() && meetsCapacity(*solution));
+        trials.push_back({planner, std::move(solution), std::chrono::duration<double>(Clock::now() - start).count()});
+    }
+    if (std::ranges::none_of(trials,
+                             [](const Trial& trial) { return trial.solution && trial.solution->faults().empty(); }))
+        return fail(trials.front().solution.error().within(displayPath(arguments.file)));
+    if (arguments.json) {
+        writeComparisonJson(*input->problem, trials, std::cout);
+    } else {
+        std::cout << comparisonReport(*input->problem, trials);
+    }
+    return someFits ? ExitCode::Done : ExitCode::DoesNotHold;
+}
+
+Result<ExitCode> check(const CliArguments& arguments) {
+    const auto input = load(arguments);
+    if (!input) return fail(input.error());
+    const Problem& problem = *input->problem;
+    const std::string file = displayPath(arguments.file);
+    const auto carriesOffset = [&](const Block& block) {
+        const Tensor* tensor = tensorOf(problem, block.owner);
+        return block.pin || (tensor && tensor->recordedOffset);
+    };
+    const auto carried = static_cast<std::size_t>(std::ranges::count_if(problem.blocks, carriesOffset));
+    if (carried == 0 && !problem.blocks.empty())
+        return fail("{}: it carries no offsets to check; 'stowage plan -o' writes a file that does", file);
+
+    // Run directly, since pins alone are not enough for this planner to be offered.
+    const Planner& recorded = **findPlanner("recorded");
+    const auto solution = recorded.run(problem, {}).and_then([&](Plan layout) {
+        return Solution::verified(input->problem, recorded, std::move(layout));
+    });
+    if (!solution) return fail(solution.error().within(file));
+    std::vector<std::string> faults = solution->describeFaults(faultsListed);
+    faults.insert(faults.end(), input->contradictions.begin(), input->contradictions.end());
+    if (!meetsCapacity(*solution)) faults.push_back("capacity: " + describeVerdict(*solution));
+    for (const std::string& fault : faults) std::cout << file << ": " << fault << '\n';
+    if (!faults.empty()) return ExitCode::DoesNotHold;
+    std::cout << fmt::format("{}: no faults in {}; the plan takes {}\n", file, counted(carried, "offset"),
+                             formatBytesInFull(solution->total()));
+    return ExitCode::Done;
+}
+
+Result<ExitCode> convert(const CliArguments& arguments) {
+    const bool toTerminal = arguments.output == "-";
+    if (!toTerminal && !lowerCased(arguments.output).ends_with(".json"))
+        return fail("{}: a document is JSON, so the name must end in .json", printable(arguments.output));
+    const auto input = checkNotInput(arguments).and_then([&] { return load(arguments); });
+    if (!input) return fail(input.error());
+    const Document& document = input->problem->document;
+    if (toTerminal) {
+        writeDocumentJson(document, std::cout);
+        return ExitCode::Done;
+    }
+    return saveDocument(document, arguments.output).map([] { return ExitCode::Done; });
+}
+
+Result<ExitCode> dispatch(const CliArguments& arguments) {
+    switch (arguments.command) {
+    case CliArguments::Command::Plan: return plan(arguments);
+    case CliArguments::Command::Compare: return compare(arguments);
+    case CliArguments::Command::Check: return check(arguments);
+    case CliArguments::Command::Convert: return convert(arguments);
+    case CliArguments::Command::Planners: std::cout << plannersReport(); break;
+    }
+    return ExitCode::Done;
+}
+
+}  // namespace
+
+ExitCode runCommand(const CliArguments& arguments) {
+    Result<ExitCode> outcome = dispatch(arguments);
+    if (outcome && !std::cout.flush()) outcome = fail("standard output: cannot write it: {}", lastSystemError());
+    if (outcome) return *outcome;
+    std::cerr << "stowage: error: " << outcome.error().message << '\n';
+    return ExitCode::Failed;
+}
+
+}  // namespace stowage

@@ -1,0 +1,123 @@
+#include "app/cli/reports.h"
+
+#include "app/cli/text_table.h"
+#include "core/analysis/budget.h"
+#include "core/analysis/caveats.h"
+#include "core/io/json/json_writer.h"
+
+#include <cmath>
+
+namespace stowage {
+namespace {
+
+std::string heading(const Problem& problem) {
+    return fmt::format("{}: {} over {}\n\n", printable(problem.document.name), counted(problem.items.size(), "tensor"),
+                       counted(problem.steps, "step"));
+}
+
+std::string describePeak(const Problem& problem) {
+    const Op* op = opAt(problem.document, problem.live.peakStep);
+    return fmt::format("{} at step {}{}", formatBytesInFull(problem.live.peak), problem.live.peakStep,
+                       op ? fmt::format(" ({})", printable(op->name)) : "");
+}
+
+std::string describeWaste(const Solution& solution) {
+    if (!solution.lowerBound()) return "tensors overlap";
+    if (solution.isOptimal()) return "none, optimal";
+    const Bytes waste = solution.total() - *solution.lowerBound();
+    return fmt::format("{} ({})", formatBytes(waste), formatShare(waste, solution.total()));
+}
+
+void addCaveats(const Problem& problem, std::vector<TextRow>& rows) {
+    if (!problem.document.excludes.empty()) rows.push_back({"Not included", printable(problem.document.excludes)});
+    if (!problem.leftOut.empty()) rows.push_back({"Left out", describeLeftOut(problem)});
+}
+
+std::string largestAtPeak(const Solution& solution) {
+    constexpr std::size_t mostShown = 8;
+    const Problem& problem = solution.problem();
+    std::vector<const Block*> live;
+    for (const Block& block : problem.blocks) {
+        if (block.size > 0 && block.life.contains(problem.live.peakStep)) live.push_back(&block);
+    }
+    if (live.empty()) return {};
+    std::ranges::stable_sort(live, std::greater{}, &Block::size);
+    std::vector<TextRow> rows{{"Size", "First", "Last", "Offset", "Live at the peak"}};
+    for (const Block* block : std::span(live).first(std::min(live.size(), mostShown))) {
+        rows.push_back({groupDigits(block->size), std::to_string(block->life.first), std::to_string(block->life.last),
+                        groupDigits(solution.placementOf(block->owner).offset),
+                        printable(nameOf(problem, block->owner))});
+    }
+    if (live.size() > mostShown)
+        rows.push_back({"", "", "", "", "and " + counted(live.size() - mostShown, "smaller one")});
+    return '\n' + formatTable(rows, ">>>><");
+}
+
+}  // namespace
+
+std::string summaryReport(const Solution& solution) {
+    constexpr std::size_t mostArenasShown = 16;
+    const Problem& problem = solution.problem();
+    std::vector<TextRow> rows{{"Planner", fmt::format("{} ({})", solution.planner().title, solution.planner().id)},
+                              {"Arena", formatBytesInFull(solution.total())}};
+    if (const auto& arenas = solution.plan().arenas; arenas.size() > 1 && arenas.size() <= mostArenasShown) {
+        for (const Arena& arena : arenas)
+            rows.push_back({"  " + printable(problem.document.pools[arena.pool]), formatBytesInFull(arena.size)});
+    }
+    rows.push_back({"Lower bound", solution.lowerBound() ? formatBytesInFull(*solution.lowerBound()) : "void"});
+    rows.push_back({"Waste", describeWaste(solution)});
+    rows.push_back({"Peak", describePeak(problem)});
+    for (const Budget& budget : budgetsOf(solution)) {
+        const std::string pool = budget.pool == allPools ? "" : " in " + printable(budget.pool);
+        const std::string reserve =
+            budget.reserve == 0 ? "" : fmt::format(", of which {} is reserved", formatBytes(budget.reserve));
+        rows.push_back({"Capacity", fmt::format("{}{}{}", formatBytesInFull(budget.capacity), pool, reserve)});
+    }
+    if (verdictOf(solution) != Verdict::NoCapacity) rows.push_back({"Verdict", describeVerdict(solution)});
+    addCaveats(problem, rows);
+    return heading(problem) + formatTable(rows, "<<") + largestAtPeak(solution);
+}
+
+std::string comparisonReport(const Problem& problem, std::span<const Trial> trials) {
+    const bool budgeted = !problem.document.options.capacity.empty();
+    std::vector<TextRow> rows{{"Planner", "Arena", "Bytes", "Waste", "Time", budgeted ? "Capacity" : ""}};
+    for (const auto& [planner, solution, seconds] : trials) {
+        if (!solution) {
+            rows.push_back({std::string(planner->id), "", "", "", "", solution.error().message});
+            continue;
+        }
+        rows.push_back({std::string(planner->id), formatBytes(solution->total()), groupDigits(solution->total()),
+                        describeWaste(*solution), fmt::format("{:.3f} s", seconds), describeVerdict(*solution)});
+    }
+    std::vector<TextRow> facts{{"Lower bound", formatBytesInFull(lowerBoundOf(problem))},
+                               {"Peak", describePeak(problem)}};
+    addCaveats(problem, facts);
+    return heading(problem) + formatTable(rows, "<>>>><") + '\n' + formatTable(facts, "<<");
+}
+
+void writeComparisonJson(const Problem& problem, std::span<const Trial> trials, std::ostream& out) {
+    JsonWriter json(out);
+    const auto writeTrial = [&](const Trial& trial) {
+        json.field("planner", trial.planner->id);
+        if (trial.solution) {
+            json.field("total", trial.solution->total());
+            json.fieldUnless("faults", trial.solution->faults().size());
+        } else {
+            json.field("error", trial.solution.error().message);
+        }
+        json.field("seconds", std::round(trial.seconds * 1e6) / 1e6);
+    };
+    json.object([&] {
+        json.field("peak_live", problem.live.peak);
+        json.key("planners").list(trials, [&](const Trial& trial) { json.object([&] { writeTrial(trial); }); });
+    });
+}
+
+std::string plannersReport() {
+    std::vector<TextRow> rows;
+    for (const Planner& planner : planners())
+        rows.push_back({std::string(planner.id), std::string(planner.title), std::string(planner.summary)});
+    return formatTable(rows, "<<<");
+}
+
+}  // namespace stowage

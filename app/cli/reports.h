@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/analysis/solution.h"
+
+#include <iosfwd>
+
+// What the commands print.
+namespace stowage {
+
+struct Trial {
+    const Planner* planner = nullptr;
+    Result<Solution> solution;
+    double seconds = 0;
+};
+
+std::string summaryReport(const Solution& solution);
+std::string comparisonReport(const Problem& problem, std::span<const Trial> trials);
+void writeComparisonJson(const Problem& problem, std::span<const Trial> trials, std::ostream& out);
+std::string plannersReport();
+
+}  // namespace stowage

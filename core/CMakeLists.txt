@@ -1,0 +1,31 @@
+find_package(fmt REQUIRED)
+find_package(tl-expected REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(utf8cpp REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(Iconv REQUIRED)
+find_package(Threads REQUIRED)
+find_program(FLATC flatc REQUIRED)
+find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
+
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+add_custom_command(
+    OUTPUT ${generated}/tflite_generated.h
+    COMMAND ${FLATC} --cpp --cpp-std c++17 -o ${generated} ${CMAKE_CURRENT_SOURCE_DIR}/io/tflite/tflite.fbs
+    DEPENDS io/tflite/tflite.fbs)
+add_custom_target(tflite_schema DEPENDS ${generated}/tflite_generated.h)
+add_dependencies(generated_sources tflite_schema)
+
+# Globbed, so that a new planner or format is one file and one row in its table.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(stowage_core STATIC ${sources})
+add_library(Stowage::core ALIAS stowage_core)
+add_dependencies(stowage_core tflite_schema)
+target_include_directories(stowage_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(stowage_core SYSTEM PRIVATE ${generated} ${FLATBUFFERS_INCLUDE_DIR})
+target_link_libraries(stowage_core
+    PUBLIC fmt::fmt tl::expected Threads::Threads
+    PRIVATE nlohmann_json::nlohmann_json utf8cpp ZLIB::ZLIB Iconv::Iconv)
+target_precompile_headers(stowage_core PRIVATE
+    <algorithm> <array> <functional> <map> <memory> <optional> <ostream> <span> <stop_token> <string> <vector>
+    <fmt/format.h> <tl/expected.hpp>)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+namespace stowage {
+
+// A value that takes the room of a pointer for as long as it equals T{}, and whose copies share it.
+template <class T>
+class Sparse {
+public:
+    Sparse() = default;
+    Sparse(T value) : m_value(value == blank() ? nullptr : std::make_shared<const T>(std::move(value))) {}
+
+    const T& operator*() const { return m_value ? *m_value : blank(); }
+    const T* operator->() const { return &**this; }
+
+    template <class Field, class Value>
+    void set(Field T::* field, Value&& value) {
+        T changed = **this;
+        changed.*field = std::forward<Value>(value);
+        *this = std::move(changed);
+    }
+
+    bool operator==(const Sparse& other) const { return m_value == other.m_value || **this == *other; }
+
+private:
+    static const T& blank() {
+        static const T value{};
+        return value;
+    }
+
+    std::shared_ptr<const T> m_value;
+};
+
+}  // namespace stowage

@@ -1,0 +1,183 @@
+#include "core/base/typed_number.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <vector>
+
+namespace stowage {
+namespace {
+
+__extension__ using Wide = __int128;
+
+constexpr std::string_view digits = "0123456789";
+
+bool isDigit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+std::optional<std::int64_t> parseExactly(std::string_view text, int base) {
+    std::int64_t value = 0;
+    const char* end = std::to_address(text.end());
+    const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value, base);
+    if (error != std::errc{} || stop != end) return std::nullopt;
+    return value;
+}
+
+// A number as written: runs of digits with a mark between each two, then an exponent and whatever follows.
+struct Numeral {
+    bool negative = false;
+    std::vector<std::string_view> runs;
+    std::string marks;  // '.', ',' or, for any kind of space or apostrophe, ' '.
+    std::int64_t exponent = 0;
+    std::string_view suffix;
+};
+
+std::string_view takeDigits(std::string_view& text) {
+    const std::string_view run = text.substr(0, text.find_first_not_of(digits));
+    text.remove_prefix(run.size());
+    return run;
+}
+
+bool take(std::string_view& text, std::string_view prefix) {
+    if (!text.starts_with(prefix)) return false;
+    text.remove_prefix(prefix.size());
+    return true;
+}
+
+std::optional<char> takeMark(std::string_view& text) {
+    for (const std::string_view mark : {".", ",", " ", "'", "_", "\u2019", "\u00A0", "\u202F", "\u2009"}) {
+        if (text.size() > mark.size() && isDigit(text[mark.size()]) && take(text, mark))
+            return mark == "." || mark == "," ? mark.front() : ' ';
+    }
+    return std::nullopt;
+}
+
+Numeral scan(std::string_view text) {
+    Numeral numeral;
+    numeral.negative = !take(text, "+") && (take(text, "-") || take(text, "\u2212"));
+    numeral.runs.push_back(takeDigits(text));
+    while (const auto mark = takeMark(text)) {
+        numeral.marks += *mark;
+        numeral.runs.push_back(takeDigits(text));
+    }
+    if (std::string_view rest = text; take(rest, "e") || take(rest, "E")) {
+        const bool negative = !take(rest, "+") && take(rest, "-");
+        if (const auto exponent = parseExactly(takeDigits(rest), 10); exponent && *exponent < 1000) {
+            numeral.exponent = negative ? -*exponent : *exponent;
+            text = rest;
+        }
+    }
+    numeral.suffix = trimmed(text);
+    return numeral;
+}
+
+// Whether the last mark starts a fraction rather than a group of thousands. Nothing where both readings make sense.
+std::optional<bool> endsInFraction(const Numeral& numeral, DecimalMark mark, Bytes unit) {
+    if (numeral.marks.empty() || numeral.marks.back() == ' ') return false;
+    if (numeral.marks.size() > 1) return numeral.marks.front() != numeral.marks.back();
+    const std::string_view whole = numeral.runs.front();
+    const bool couldBeGrouped = numeral.runs.back().size() == 3 && !whole.empty() && whole.size() <= 3 &&
+                                whole.front() != '0' && numeral.exponent == 0;
+    if (!couldBeGrouped) return true;
+    if (mark == DecimalMark::Point) return numeral.marks.back() == '.';
+    const bool couldBeFraction = unit > 1 || numeral.runs.back() == "000";
+    if (couldBeFraction) return std::nullopt;
+    return false;
+}
+
+// Groups of three, or of two before the last three as in India, with the same mark throughout.
+bool isWellGrouped(const Numeral& numeral, std::size_t wholeRuns) {
+    if (wholeRuns == 1) return true;
+    for (std::size_t i = 1; i < wholeRuns; ++i) {
+        const std::size_t length = numeral.runs[i].size();
+        const bool lakh = length == 2 && i + 1 < wholeRuns && numeral.marks.front() == ',';
+        if ((length != 3 && !lakh) || numeral.marks[i - 1] != numeral.marks.front()) return false;
+    }
+    return !numeral.runs.front().empty() && numeral.runs.front().size() <= 3;
+}
+
+Failure tooLarge(std::string_view text) {
+    return fail("{} is beyond the limit of 2^62", inQuotes(text));
+}
+
+// Exact: the digits are scaled as integers, so "0.1 GiB" does not depend on floating point.
+Result<std::int64_t> evaluate(std::string_view text, const Numeral& numeral, DecimalMark mark, Bytes unit) {
+    const auto fraction = endsInFraction(numeral, mark, unit);
+    if (!fraction)
+        return fail("{} is ambiguous, since its mark may start decimals or thousands; write it without one",
+                    inQuotes(text));
+    const std::size_t wholeRuns = numeral.runs.size() - (*fraction ? 1 : 0);
+    if (!isWellGrouped(numeral, wholeRuns))
+        return fail("{} is not a number: its digits are oddly grouped", inQuotes(text));
+
+    std::string significant;
+    for (const std::string_view run : numeral.runs) significant += run;
+    std::int64_t exponent = numeral.exponent - (*fraction ? std::ssize(numeral.runs.back()) : 0);
+    for (; significant.ends_with('0'); ++exponent) significant.pop_back();
+    if (significant.empty()) return 0;
+    const auto mantissa = parseExactly(significant, 10);
+    if (!mantissa) return exponent < 0 ? fail("{} has too many digits", inQuotes(text)) : tooLarge(text);
+
+    Wide value = Wide{*mantissa} * unit;
+    for (; exponent > 0 && value <= maxBytes; --exponent) value *= 10;
+    for (; exponent < 0; ++exponent) {
+        if (unit == 1) return fail("{} is not a whole number", inQuotes(text));
+        value = (value + 9) / 10;
+    }
+    if (value > maxBytes) return tooLarge(text);
+    return static_cast<std::int64_t>(numeral.negative ? -value : value);
+}
+
+// Without `defaultUnit`, no unit may be written either.
+Result<std::int64_t> parse(std::string_view text, DecimalMark mark, std::optional<Bytes> defaultUnit) {
+    text = trimmed(text);
+    const Bytes bareUnit = defaultUnit.value_or(1);
+    const bool hexadecimal = (text.starts_with("0x") || text.starts_with("0X")) && !text.substr(2).starts_with('-');
+    if (const auto plain = hexadecimal ? parseExactly(text.substr(2), 16) : parseExactly(text, 10)) {
+        if (*plain > maxBytes / bareUnit || *plain < -maxBytes / bareUnit) return tooLarge(text);
+        return *plain * bareUnit;
+    }
+    const Numeral numeral = scan(text);
+    std::optional<Bytes> unit = bareUnit;
+    if (!numeral.suffix.empty()) unit = defaultUnit ? parseUnit(numeral.suffix) : std::nullopt;
+    if (unit && !numeral.runs.back().empty()) return evaluate(text, numeral, mark, *unit);
+    if (defaultUnit) return fail("{} is not a size such as 4096, 4 KiB or 0x1000", inQuotes(text));
+    return fail("{} is not a whole number", inQuotes(text));
+}
+
+}  // namespace
+
+Result<std::int64_t> parseWholeNumber(std::string_view text, DecimalMark mark) {
+    return parse(text, mark, std::nullopt);
+}
+
+Result<Bytes> parseSize(std::string_view text, DecimalMark mark, Bytes defaultUnit) {
+    auto size = parse(text, mark, defaultUnit);
+    if (size && *size < 0) return fail("{} is negative", inQuotes(trimmed(text)));
+    return size;
+}
+
+std::optional<Bytes> parseUnit(std::string_view text) {
+    const std::string lower = lowerCased(trimmed(text));
+    const auto meansBytes = [](std::string_view word) { return word == "b" || word == "byte" || word == "bytes"; };
+    if (meansBytes(lower)) return 1;
+    constexpr std::array<std::array<std::string_view, 4>, 6> prefixes{{{"kilo", "kibi", "ki", "k"},
+                                                                       {"mega", "mebi", "mi", "m"},
+                                                                       {"giga", "gibi", "gi", "g"},
+                                                                       {"tera", "tebi", "ti", "t"},
+                                                                       {"peta", "pebi", "pi", "p"},
+                                                                       {"exa", "exbi", "ei", "ei"}}};
+    Bytes unit = 1;
+    for (const auto& spellings : prefixes) {
+        unit *= 1024;
+        for (const std::string_view prefix : spellings) {
+            if (std::string_view rest = lower; take(rest, prefix) && (rest.empty() || meansBytes(rest))) return unit;
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace stowage

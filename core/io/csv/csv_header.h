@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/base/bytes.h"
+#include "core/io/csv/csv_text.h"
+
+#include <array>
+#include <optional>
+
+namespace stowage {
+
+enum class Column : std::uint8_t { Name, Id, First, Last, Upper, Size, Alignment, Offset, Pool, Arena, Shares, Gaps };
+inline constexpr std::size_t columnCount = 12;
+
+// What the columns of a table mean.
+struct CsvHeader {
+    struct Place {
+        std::size_t index = 0;
+        Bytes unit = 1;  // From a heading such as "Size (KiB)".
+    };
+
+    char separator = ',';
+    std::size_t line = 0;
+    std::vector<std::string> headings;
+    std::array<std::optional<Place>, columnCount> places;
+
+    const std::optional<Place>& operator[](Column column) const { return places[static_cast<std::size_t>(column)]; }
+};
+
+// Of the first rows, split by each usual separator, takes the one with the most headings that we know; rows above it
+// are a title. Rejects a header that lacks a needed column, or gives one thing twice.
+CsvHeader findCsvHeader(std::string_view text);
+
+}  // namespace stowage

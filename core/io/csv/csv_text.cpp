@@ -1,0 +1,72 @@
+#include "core/io/csv/csv_text.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+
+namespace stowage {
+namespace {
+
+// Text that has apostrophes in front of such a character needs one more, so that removing one is always right.
+bool needsGuard(std::string_view text) {
+    const std::size_t start = text.find_first_not_of('\'');
+    return start != std::string_view::npos && std::string_view("=+-@\t\r").find(text[start]) != std::string_view::npos;
+}
+
+}  // namespace
+
+bool CsvRows::next() {
+    if (m_position >= m_text.size()) return false;
+    m_rowLine = m_line;
+    m_cellCount = 0;
+    do {
+        if (m_cellCount == m_cells.size()) m_cells.emplace_back();
+        readCell(m_cells[m_cellCount++]);
+    } while (m_position < m_text.size() && m_text[m_position++] == m_separator);
+    if (m_text.substr(m_position - 1).starts_with("\r\n")) ++m_position;
+    ++m_line;
+    return true;
+}
+
+bool CsvRows::isBlank() const {
+    return std::ranges::all_of(cells(), &std::string::empty);
+}
+
+void CsvRows::readCell(std::string& cell) {
+    cell.clear();
+    while (m_position < m_text.size() && m_text[m_position] == ' ') ++m_position;
+    if (m_position < m_text.size() && m_text[m_position] == '"') readQuoted(cell);
+    const std::string_view rest = m_text.substr(m_position);
+    const auto* end = std::ranges::find_if(rest, [this](char c) { return c == m_separator || c == '\n' || c == '\r'; });
+    const std::string_view bare(rest.begin(), end);
+    cell += trimmed(bare);
+    m_position += bare.size();
+}
+
+void CsvRows::readQuoted(std::string& cell) {
+    while (true) {
+        const std::size_t quote = m_text.find('"', ++m_position);
+        m_unclosed = quote == std::string_view::npos;
+        cell += m_text.substr(m_position, quote - m_position);
+        m_position = m_unclosed ? m_text.size() : quote + 1;
+        if (!m_text.substr(m_position).starts_with('"')) break;
+        cell += '"';
+    }
+    m_line += std::ranges::count(cell, '\n');
+}
+
+std::string asCsvCell(std::string_view text, char separator) {
+    std::string cell = needsGuard(text) ? "'" : "";
+    // Other separators too: a spreadsheet set to another locale would split there.
+    const bool plain = text.find_first_of("\"\r\n\t;") == std::string_view::npos &&
+                       text.find(separator) == std::string_view::npos && trimmed(text) == text;
+    if (plain) return cell.append(text);
+    for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+    return '"' + cell + '"';
+}
+
+std::string_view withoutFormulaGuard(std::string_view cell) {
+    return cell.starts_with('\'') && needsGuard(cell) ? cell.substr(1) : cell;
+}
+
+}  // namespace stowage

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The syntax of CSV as spreadsheets write it, with no regard to what the columns mean.
+namespace stowage {
+
+// Yields one row at a time. Lines may end in LF, CRLF or CR. Space around a cell is dropped unless it is in quotes.
+class CsvRows {
+public:
+    CsvRows(std::string_view text, char separator) : m_text(text), m_separator(separator) {}
+
+    // False at the end.
+    bool next();
+
+    std::span<const std::string> cells() const { return std::span(m_cells).first(m_cellCount); }
+    bool isBlank() const;
+    bool endsInsideQuotes() const { return m_unclosed; }
+    std::size_t line() const { return m_rowLine; }  // Where the row starts, from 1.
+    std::size_t position() const { return m_position; }
+
+private:
+    void readCell(std::string& cell);
+    void readQuoted(std::string& cell);
+
+    std::string_view m_text;
+    char m_separator;
+    std::size_t m_position = 0;
+    std::size_t m_line = 1;
+    std::size_t m_rowLine = 0;
+    std::vector<std::string> m_cells;  // Kept from row to row, with their capacity.
+    std::size_t m_cellCount = 0;
+    bool m_unclosed = false;
+};
+
+// Users' text as a cell: quoted where needed, and with an apostrophe in front where a spreadsheet would otherwise run
+// it as a formula.
+std::string asCsvCell(std::string_view text, char separator = ',');
+
+// Removes that apostrophe again.
+std::string_view withoutFormulaGuard(std::string_view cell);
+
+}  // namespace stowage

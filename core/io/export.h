@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/analysis/solution.h"
+
+#include <iosfwd>
+
+namespace stowage {
+
+struct PlanFormat {
+    std::string_view ending;
+    std::string_view title;
+    void (*write)(const Solution&, std::ostream&) = nullptr;
+    std::vector<std::string> (*losses)(const Solution&) = nullptr;  // What the format cannot say about this plan.
+};
+
+std::span<const PlanFormat> planFormats();
+
+// By the path's ending.
+Result<const PlanFormat*> planFormatFor(const std::string& path);
+
+// Replaces the file whole or not at all, and returns warnings.
+Result<std::vector<std::string>> exportPlan(const Solution& solution, const std::string& path);
+Status saveDocument(const Document& document, const std::string& path);
+
+// All three stream, and need no memory beyond a line.
+void writeDocumentJson(const Document& document, std::ostream& out);
+void writePlanJson(const Solution& solution, std::ostream& out);
+void writePlanCsv(const Solution& solution, std::ostream& out);
+
+std::vector<std::string> csvLosses(const Solution& solution);
+
+}  // namespace stowage

@@ -1,0 +1,86 @@
+#include "core/io/encoding.h"
+#include "core/io/file_bytes.h"
+#include "core/io/reader.h"
+
+#include <filesystem>
+
+namespace stowage {
+namespace {
+
+struct Format {
+    std::string_view title;
+    std::array<std::string_view, 3> endings;
+    bool isText = false;
+    bool (*recognises)(std::string_view) = nullptr;
+    Import (*read)(std::string_view, const ReadContext&) = nullptr;
+};
+
+// Tried in this order, so binary formats come before text, and the least particular comes last.
+constexpr std::array formats{
+    Format{.title = "TFLite models", .endings = {"tflite", "lite"}, .recognises = isTflite, .read = readTflite},
+    Format{.title = "its own JSON", .endings = {"json"}, .isText = true, .recognises = isJson, .read = readJson},
+    Format{.title = "CSV", .endings = {"csv", "tsv", "txt"}, .isText = true, .recognises = isCsv, .read = readCsv},
+};
+
+Import readAnyFormat(std::string_view bytes, const ReadContext& context) {
+    std::string unpacked;
+    if (isGzip(bytes)) bytes = unpacked = orReject(gunzip(bytes, context.stop));
+    std::optional<Text> text;
+    std::vector<std::string> titles;
+    for (const Format& format : formats) {
+        if (format.isText && !text) {
+            text = orReject(Text::decode(bytes));
+            if (trimmed(text->utf8()).empty()) reject("the file is empty");
+        }
+        const std::string_view content = format.isText ? text->utf8() : bytes;
+        if (format.recognises(content)) {
+            Import import = format.read(content, context);
+            if (text && text->wasGuessed())
+                import.warnings.emplace_back("the text is not UTF-8, so it was read as Windows-1252");
+            return import;
+        }
+        titles.emplace_back(format.title);
+    }
+    reject("the format is not recognised: Stowage reads {}", listed(titles));
+}
+
+std::string stemOf(const std::string& name) {
+    const std::filesystem::path path(name);
+    return printable((path.extension() == ".gz" ? path.stem() : path).stem().string());
+}
+
+}  // namespace
+
+Result<Import> readBytes(std::string_view bytes, const std::string& name, const ReadContext& context) {
+    const std::string place = printable(name);
+    try {
+        Import import = readAnyFormat(bytes, context);
+        if (import.document.name.empty()) import.document.name = stemOf(name);
+        for (std::string& warning : import.warnings) warning = fmt::format("{}: {}", place, warning);
+        return import;
+    } catch (const Rejection& rejection) {
+        return fail(rejection.error().within(place));
+    } catch (const std::bad_alloc&) {
+        return fail("{}: there is not enough memory to read it", place);
+    }
+}
+
+Result<Import> readFile(const std::string& path, const ReadContext& context) {
+    const auto file = FileBytes::open(path);
+    if (!file) return fail(file.error().within(displayPath(path)));
+    return readBytes(file->bytes(), displayPath(path), context);
+}
+
+std::string displayPath(const std::string& path) {
+    return path == "-" ? "standard input" : printable(path);
+}
+
+std::vector<std::string_view> readableEndings() {
+    std::vector<std::string_view> endings;
+    for (const Format& format : formats) endings.insert(endings.end(), format.endings.begin(), format.endings.end());
+    std::erase(endings, "");
+    endings.emplace_back("gz");
+    return endings;
+}
+
+}  // namespace stowage

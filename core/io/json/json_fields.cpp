@@ -1,0 +1,88 @@
+#include "core/io/json/json_fields.h"
+
+#include "core/base/typed_number.h"
+
+namespace stowage {
+namespace {
+
+std::string numberText(const Json& value) {
+    if (value.is_string()) return value.get<std::string>();
+    if (!value.is_number()) reject("a number is needed, not {}", inQuotes(value.dump()));
+    return value.dump();
+}
+
+bool isPlainCount(const Json& value) {
+    return value.is_number_unsigned() && value.get<std::uint64_t>() <= maxBytes;
+}
+
+// A size, "POOL=SIZE", or an object of sizes by pool.
+PoolSizes asPoolSizes(const Json& value) {
+    PoolSizes sizes;
+    if (!value.is_object()) {
+        orReject(parsePoolSize(numberText(value), sizes));
+        return sizes;
+    }
+    for (const auto& [pool, size] : value.get_ref<const Json::object_t&>()) sizes[pool] = asSize(size);
+    return sizes;
+}
+
+constexpr auto optionRules = std::to_array<FieldRule<Options>>({
+    {"alignment", [](Options& o, const Json& v) { o.alignment = asSize(v); }},
+    {"reuse", [](Options& o, const Json& v) { o.reuse = asKeyword(v, reuseLevelWords); }},
+    {"io", [](Options& o, const Json& v) { o.io = asKeyword(v, ioModeWords); }},
+    {"planner", [](Options& o, const Json& v) { o.planner = asText(v); }},
+    {"pool", [](Options& o, const Json& v) { o.pool = asText(v); }},
+    {"capacity", [](Options& o, const Json& v) { o.capacity = asPoolSizes(v); }},
+    {"reserve", [](Options& o, const Json& v) { o.reserve = asPoolSizes(v); }},
+});
+
+}  // namespace
+
+std::int64_t asInteger(const Json& value) {
+    return isPlainCount(value) ? value.get<std::int64_t>() : orReject(parseWholeNumber(numberText(value)));
+}
+
+Bytes asSize(const Json& value) {
+    return isPlainCount(value) ? value.get<Bytes>() : orReject(parseSize(numberText(value)));
+}
+
+bool asFlag(const Json& value) {
+    if (value.is_boolean()) return value.get<bool>();
+    const std::string word = value.is_string() ? lowerCased(asText(value)) : value.dump();
+    if (word != "true" && word != "false") reject("true or false is needed, not {}", inQuotes(word));
+    return word == "true";
+}
+
+std::string asText(const Json& value) {
+    if (value.is_string()) return value.get<std::string>();
+    if (!value.is_number_integer()) reject("text is needed, not {}", inQuotes(value.dump()));
+    return value.dump();
+}
+
+const Json::array_t& asList(const Json& value) {
+    if (!value.is_array()) reject("a list, […], is needed, not {}", inQuotes(value.dump()));
+    return value.get_ref<const Json::array_t&>();
+}
+
+bool readOption(const JsonField& field, Options& options) {
+    return readField(optionRules, field, options);
+}
+
+const Json* findField(JsonRecord record, std::string_view key) {
+    const auto field = std::ranges::find(record, key, &JsonField::key);
+    return field == record.end() ? nullptr : &field->value;
+}
+
+void requireFields(JsonRecord record, std::initializer_list<std::string_view> keys) {
+    for (const std::string_view key : keys) {
+        if (const Json* value = findField(record, key); !value || value->is_null()) reject("'{}' is missing", key);
+    }
+}
+
+std::string nameRecord(std::string_view kind, JsonRecord record, std::size_t index) {
+    const Json* name = findField(record, "name");
+    if (name && name->is_string()) return fmt::format("{} {}", kind, inQuotes(asText(*name)));
+    return fmt::format("{} {}", kind, index + 1);
+}
+
+}  // namespace stowage

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/io/json/json_stream.h"
+
+// Strict readings of single JSON values, and what the readers of documents and plans share.
+namespace stowage {
+
+// Numbers may also be written as strings, and sizes may then have units.
+std::int64_t asInteger(const Json& value);
+Bytes asSize(const Json& value);
+bool asFlag(const Json& value);
+
+// A whole number is taken as its digits, since names are often numbers.
+std::string asText(const Json& value);
+const Json::array_t& asList(const Json& value);
+
+template <class Enum, std::size_t count>
+Enum asKeyword(const Json& value, const Keywords<Enum, count>& words) {
+    return orReject(words.parse(asText(value)));
+}
+
+// One row of the table that says how a kind of record is read.
+template <class Target>
+struct FieldRule {
+    std::string_view key;
+    void (*read)(Target&, const Json&);
+};
+
+// False if no rule knows the field. A null counts as absent.
+template <class Target, std::size_t count>
+bool readField(const std::array<FieldRule<Target>, count>& rules, const JsonField& field, Target& target) {
+    const auto rule = std::ranges::find(rules, field.key, &FieldRule<Target>::key);
+    if (rule == rules.end()) return false;
+    if (!field.value.is_null()) atPlace([&] { return field.key; }, [&] { rule->read(target, field.value); });
+    return true;
+}
+
+bool readOption(const JsonField& field, Options& options);
+
+const Json* findField(JsonRecord record, std::string_view key);
+void requireFields(JsonRecord record, std::initializer_list<std::string_view> keys);
+
+// "tensor 'a'", or "tensor 3" for the third if it has no name.
+std::string nameRecord(std::string_view kind, JsonRecord record, std::size_t index);
+
+Import readDocumentJson(std::string_view text, const ReadContext& context);
+Import readPlanJson(std::string_view text, const ReadContext& context);
+
+}  // namespace stowage

@@ -1,0 +1,40 @@
+// Tells our JSON formats apart by their "format" member.
+#include "core/io/json/json_fields.h"
+#include "core/io/json/json_writer.h"
+
+namespace stowage {
+namespace {
+
+struct JsonFormat {
+    std::string_view name;
+    int newestVersion;
+    Import (*read)(std::string_view, const ReadContext&);
+};
+
+constexpr std::array formats{
+    JsonFormat{documentFormatName, documentVersion, readDocumentJson},
+    JsonFormat{planFormatName, planVersion, readPlanJson},
+};
+
+}  // namespace
+
+bool isJson(std::string_view text) {
+    text = trimmed(text);
+    return text.starts_with('{') || (text.starts_with('[') && text.ends_with(']'));
+}
+
+Import readJson(std::string_view text, const ReadContext& context) {
+    const auto [name, version] = readJsonHeader(text);
+    if (!name)
+        reject(R"(this JSON is not Stowage's: a document begins {{"format": "stowage", "version": 1, "tensors": [)");
+    const auto* format =
+        std::ranges::find_if(formats, [&](const JsonFormat& known) { return *name == std::string(known.name); });
+    if (format == formats.end()) reject("format: {} is neither a document nor a plan", printable(name->dump()));
+    if (!version) reject(R"('version' is missing; add "version": {})", format->newestVersion);
+    const std::int64_t number = atPlace([] { return "version"; }, [&] { return asInteger(*version); });
+    if (number < 1 || number > format->newestVersion)
+        reject("version {} is not known; the newest that this Stowage reads is {}", number, format->newestVersion);
+    return format->read(text, context);
+}
+
+}  // namespace stowage

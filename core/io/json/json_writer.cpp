@@ -1,0 +1,74 @@
+#include "core/io/json/json_writer.h"
+
+#include <nlohmann/json.hpp>
+
+namespace stowage {
+
+JsonWriter& JsonWriter::key(std::string_view name) {
+    value(name);
+    m_pending += ": ";
+    m_afterKey = true;
+    return *this;
+}
+
+void JsonWriter::value(std::string_view text) {
+    if (!std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; })) {
+        raw(nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+        return;
+    }
+    separate();
+    m_pending.append(1, '"').append(text).append(1, '"');
+}
+
+void JsonWriter::raw(std::string_view json) {
+    separate();
+    m_pending += json;
+}
+
+void JsonWriter::open(char bracket) {
+    separate();
+    m_pending += bracket;
+    m_scopes.push_back({.onLines = m_scopes.empty() || (m_scopes.size() == 1 && bracket == '[')});
+}
+
+void JsonWriter::close(char bracket) {
+    constexpr std::size_t batch = 1 << 16;
+    const Scope scope = m_scopes.back();
+    m_scopes.pop_back();
+    if (scope.onLines && !scope.empty) newLine();
+    m_pending += bracket;
+    if (m_scopes.empty()) newLine();
+    if (!m_scopes.empty() && m_pending.size() < batch) return;
+    m_out << m_pending;
+    m_pending.clear();
+}
+
+void JsonWriter::separate() {
+    if (std::exchange(m_afterKey, false) || m_scopes.empty()) return;
+    Scope& scope = m_scopes.back();
+    if (!std::exchange(scope.empty, false)) m_pending += scope.onLines ? "," : ", ";
+    if (scope.onLines) newLine();
+}
+
+void JsonWriter::newLine() {
+    m_pending.append(1, '\n').append(2 * m_scopes.size(), ' ');
+}
+
+void writeOptions(JsonWriter& json, const Options& options) {
+    json.field("alignment", options.alignment);
+    if (options.reuse) json.field("reuse", reuseLevelWords[*options.reuse]);
+    if (options.io) json.field("io", ioModeWords[*options.io]);
+    json.field("planner", options.planner);
+    json.field("pool", options.pool);
+    for (const auto& [name, sizes] : {std::pair{"capacity", &options.capacity}, {"reserve", &options.reserve}}) {
+        if (sizes->size() == 1 && sizes->contains(allPools)) {
+            json.field(name, sizes->begin()->second);
+        } else if (!sizes->empty()) {
+            json.key(name).object([&] {
+                for (const auto& [pool, size] : *sizes) json.field(pool, size);
+            });
+        }
+    }
+}
+
+}  // namespace stowage

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "core/model/document.h"
+
+#include <concepts>
+#include <ostream>
+
+namespace stowage {
+
+inline constexpr std::string_view documentFormatName = "stowage";
+inline constexpr std::string_view planFormatName = "stowage-plan";
+inline constexpr int documentVersion = 1;
+inline constexpr int planVersion = 1;
+
+// Streams JSON laid out for people and for diffs: the members of the outermost object, and the elements of its lists,
+// get a line each. Nothing is built in memory.
+class JsonWriter {
+public:
+    explicit JsonWriter(std::ostream& out) : m_out(out) {}
+
+    template <class Body>
+    void object(Body body) {
+        open('{');
+        body();
+        close('}');
+    }
+
+    template <class Range, class Element>
+    void list(const Range& range, Element element) {
+        open('[');
+        for (const auto& entry : range) element(entry);
+        close(']');
+    }
+
+    JsonWriter& key(std::string_view name);
+
+    void value(std::string_view text);
+    void value(std::nullopt_t /*null*/) { raw("null"); }
+    void value(std::same_as<bool> auto flag) { raw(flag ? "true" : "false"); }
+    template <class Number>
+        requires std::is_arithmetic_v<Number> && (!std::same_as<Number, bool>)
+    void value(Number number) {
+        raw(fmt::format("{}", number));
+    }
+
+    // Text that is JSON already.
+    void raw(std::string_view json);
+
+    template <class T>
+    void field(std::string_view name, const T& content) {
+        key(name).value(content);
+    }
+
+    template <class T>
+    void field(std::string_view name, const std::optional<T>& content) {
+        if (content) field(name, *content);
+    }
+
+    template <class T>
+    void fieldUnless(std::string_view name, const T& content, const std::type_identity_t<T>& usual = {}) {
+        if (content != usual) field(name, content);
+    }
+
+private:
+    struct Scope {
+        bool onLines = false;
+        bool empty = true;
+    };
+
+    void open(char bracket);
+    void close(char bracket);
+    void separate();
+    void newLine();
+
+    std::ostream& m_out;
+    std::string m_pending;
+    std::vector<Scope> m_scopes;
+    bool m_afterKey = false;
+};
+
+// Those that are set, as members of the open object.
+void writeOptions(JsonWriter& json, const Options& options);
+
+}  // namespace stowage

@@ -1,0 +1,104 @@
+#include "core/analysis/budget.h"
+#include "core/io/export.h"
+#include "core/io/json/json_writer.h"
+
+namespace stowage {
+namespace {
+
+// What the plan's validity depends on, with the defaults spelt out.
+Options optionsInForce(const Document& document) {
+    Options options = document.options;
+    options.alignment = options.alignmentInForce();
+    options.io = options.ioInForce();
+    options.reuse = ReuseLevel::None;
+    options.planner.reset();
+    return options;
+}
+
+void writeMeasures(JsonWriter& json, const Solution& solution) {
+    const Problem& problem = solution.problem();
+    json.field("total", solution.total());
+    json.field("lower_bound", solution.lowerBound());
+    if (!solution.lowerBound()) json.field("lower_bound", std::nullopt);
+    json.field("optimal", solution.isOptimal());
+    if (const Verdict verdict = verdictOf(solution); verdict == Verdict::Fits || verdict == Verdict::Exceeds)
+        json.field("fits", verdict == Verdict::Fits);
+    json.fieldUnless("excludes", problem.document.excludes);
+    json.fieldUnless("complete", isComplete(problem), true);
+    json.fieldUnless("gaps_ignored", problem.document.gapsIgnored);
+    json.field("steps", problem.steps);
+    json.field("peak_live", problem.live.peak);
+    json.field("peak_step", problem.live.peakStep);
+    json.field("peak_count", problem.peakCount);
+}
+
+void writeCaveats(JsonWriter& json, const Solution& solution) {
+    constexpr std::size_t faultsListed = 100;
+    const Problem& problem = solution.problem();
+    const auto text = [&](const std::string& entry) { json.value(entry); };
+    if (!solution.faults().empty()) json.key("faults").list(solution.describeFaults(faultsListed), text);
+    std::vector<std::string> whatIfs;
+    for (const ItemId id : problem.items.ids()) {
+        if (problem.items[id].whatIf) whatIfs.push_back(nameOf(problem, id));
+    }
+    if (!whatIfs.empty()) json.key("what_if").list(whatIfs, text);
+}
+
+void writeItem(JsonWriter& json, const Solution& solution, ItemId id) {
+    const Problem& problem = solution.problem();
+    const Item& item = problem.items[id];
+    const auto [arena, offset] = solution.placementOf(id);
+    json.field("name", nameOf(problem, id));
+    json.field("size", item.size);
+    json.field("first", item.life.first);
+    json.field("last", item.life.last);
+    json.field("arena", indexOf(arena));
+    json.field("offset", offset);
+    const Tensor* tensor = tensorOf(problem, id);
+    if (!tensor) return;
+    json.fieldUnless("alignment", tensor->alignment, 1);
+    json.fieldUnless("fixed", tensor->pin.has_value());
+    if (const auto owner = sharedWith(problem, id)) json.field("shares", nameOf(problem, *owner));
+    json.fieldUnless("source", tensor->details->source);
+}
+
+void writeLeftOut(JsonWriter& json, const Document& document, const LeftOut& entry) {
+    const Tensor& tensor = document.tensors[entry.tensor];
+    json.field("name", tensor.name);
+    json.field("size", sizeOf(tensor));
+    if (!sizeOf(tensor)) json.field("size", std::nullopt);
+    json.field("reason", omissionWords[entry.reason]);
+    if (tensor.pool != defaultPool) json.field("pool", document.pools[tensor.pool]);
+    json.fieldUnless("source", tensor.details->source);
+}
+
+}  // namespace
+
+void writePlanJson(const Solution& solution, std::ostream& out) {
+    const Problem& problem = solution.problem();
+    const Document& document = problem.document;
+    JsonWriter json(out);
+    json.object([&] {
+        json.field("format", planFormatName);
+        json.field("version", planVersion);
+        json.field("name", document.name);
+        json.field("planner", solution.planner().id);
+        json.key("options").object([&] { writeOptions(json, optionsInForce(document)); });
+        writeMeasures(json, solution);
+        writeCaveats(json, solution);
+        json.key("arenas").list(solution.plan().arenas, [&](const Arena& arena) {
+            json.object([&] {
+                json.field("pool", document.pools[arena.pool]);
+                json.field("size", arena.size);
+            });
+        });
+        json.key("tensors").list(problem.items.ids(),
+                                 [&](ItemId id) { json.object([&] { writeItem(json, solution, id); }); });
+        json.key("left_out").list(problem.leftOut, [&](const LeftOut& entry) {
+            json.object([&] { writeLeftOut(json, document, entry); });
+        });
+        if (!document.ops.empty()) json.key("order").list(document.ops, [&](const Op& op) { json.value(op.name); });
+    });
+}
+
+}  // namespace stowage

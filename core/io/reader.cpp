@@ -1,0 +1,50 @@
+#include "core/io/reader.h"
+
+namespace stowage {
+
+void Pulse::beat(std::size_t done) {
+    constexpr std::uint32_t beatsBetweenReports = 8192;
+    if (m_beats++ % beatsBetweenReports != 0) return;
+    if (m_context.stop.stop_requested()) throw Rejection(cancelled().value());
+    if (m_context.onProgress) m_context.onProgress(static_cast<double>(done) / static_cast<double>(m_total));
+}
+
+TensorId addTensor(Document& document, Tensor tensor) {
+    if (document.tensors.size() >= maxTensors) reject("the limit is {}", counted(maxTensors, "tensor"));
+    return document.tensors.append(std::move(tensor));
+}
+
+OpId addOp(Document& document, Op op) {
+    if (document.ops.size() >= maxOps) reject("the limit is {}", counted(maxOps, "op"));
+    return document.ops.append(std::move(op));
+}
+
+PoolId addPool(Document& document, std::string_view name) {
+    constexpr std::size_t maxPools = 4096;
+    if (name.empty() || name == allPools) reject("{} cannot be the name of a pool", inQuotes(name));
+    const PoolId pool = findOrAddPool(document, name);
+    if (document.pools.size() > maxPools) reject("the limit is {}", counted(maxPools, "pool"));
+    return pool;
+}
+
+void shareWith(Document& document, TensorId tensor, TensorId base) {
+    const auto placeOf = [](const Tensor& placed) {
+        return placed.recordedOffset ? placed.recordedOffset : placed.pin;
+    };
+    const auto baseOffset = placeOf(document.tensors[base]);
+    Tensor& view = document.tensors.edit(tensor);
+    TensorDetails details = *view.details;
+    details.viewOf = base;
+    if (baseOffset && placeOf(view)) details.viewOffset = *placeOf(view) - *baseOffset;
+    const Tensor& host = document.tensors[base];
+    if (details.viewOffset < 0 || view.recordedArena != host.recordedArena)
+        reject("tensor {} lies outside {}, whose bytes it shares", inQuotes(view.name), inQuotes(host.name));
+    view.details = std::move(details);
+}
+
+std::uint32_t arenaNumber(std::int64_t number) {
+    if (number < 0 || std::cmp_greater(number, maxTensors)) reject("{} is not the number of an arena", number);
+    return static_cast<std::uint32_t>(number);
+}
+
+}  // namespace stowage

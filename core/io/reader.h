@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/io/import.h"
+
+#include <stdexcept>
+
+// What the readers have in common. Inside a reader, bad input is thrown; readBytes turns it back into a value.
+namespace stowage {
+
+class Rejection : public std::runtime_error {
+public:
+    explicit Rejection(const Error& error) : std::runtime_error(error.message), m_cancelled(error.cancelled) {}
+    Error error() const { return {what(), m_cancelled}; }
+
+private:
+    bool m_cancelled;
+};
+
+template <class... Args>
+[[noreturn]] void reject(fmt::format_string<Args...> format, Args&&... args) {
+    throw Rejection(fail(format, std::forward<Args>(args)...).value());
+}
+
+template <class T>
+T orReject(Result<T> result) {
+    if (!result) throw Rejection(result.error());
+    if constexpr (!std::is_void_v<T>) return std::move(*result);
+}
+
+// Runs `read`. If it rejects its input, the message gains the place, which is worked out only then.
+template <class Place, class Read>
+decltype(auto) atPlace(Place place, Read read) {
+    try {
+        return read();
+    } catch (const Rejection& rejection) {
+        throw Rejection(rejection.error().within(place()));
+    }
+}
+
+// To be called once a record. Now and then it reports progress, and throws if the read has been cancelled.
+class Pulse {
+public:
+    Pulse(const ReadContext& context, std::size_t total) : m_context(context), m_total(total) {}
+    void beat(std::size_t done);
+
+private:
+    const ReadContext& m_context;
+    std::size_t m_total;
+    std::uint32_t m_beats = 0;
+};
+
+// These enforce the limits on counts.
+TensorId addTensor(Document& document, Tensor tensor);
+OpId addOp(Document& document, Op op);
+PoolId addPool(Document& document, std::string_view name);
+
+// Makes a tensor a view of `base` and keeps it where it is recorded, as the `shares` of an exported plan means.
+void shareWith(Document& document, TensorId tensor, TensorId base);
+
+// A recorded layout's way of telling buffers apart.
+std::uint32_t arenaNumber(std::int64_t number);
+
+// One function a format. Text formats are given UTF-8 without a byte-order mark.
+bool isTflite(std::string_view bytes);
+Import readTflite(std::string_view bytes, const ReadContext& context);
+bool isJson(std::string_view text);
+Import readJson(std::string_view text, const ReadContext& context);
+bool isCsv(std::string_view text);
+Import readCsv(std::string_view text, const ReadContext& context);
+
+}  // namespace stowage

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/io/reader.h"
+
+#include <tflite_generated.h>
+
+namespace stowage::tflite {
+
+template <class T>
+std::size_t countOf(const flatbuffers::Vector<T>* vector) {
+    return vector ? vector->size() : 0;
+}
+
+std::string textOf(const flatbuffers::String* text);
+
+// A TFLite file that has passed the FlatBuffers verifier. What that cannot check, the indices from one table into
+// another, is checked here on use. The bytes must outlive it.
+class ModelFile {
+public:
+    explicit ModelFile(std::string_view bytes);
+
+    std::size_t subgraphCount() const { return countOf(m_model->subgraphs()); }
+    const SubGraph& subgraph(std::size_t index) const;
+
+    // Tensors are numbered through all subgraphs, in file order. Omitted optional operands are dropped.
+    std::vector<TensorId> tensorsAt(std::size_t subgraph, const flatbuffers::Vector<std::int32_t>* indices) const;
+
+    int codeOf(const Operator& op) const;
+    std::string typeOf(const Operator& op) const;
+    std::vector<std::size_t> subgraphsCalledBy(const Operator& op) const;
+
+    struct Storage {
+        Bytes size = 0;
+        bool outsideFlatBuffer = false;
+    };
+
+    // Nothing for a tensor that is not a constant.
+    std::optional<Storage> storageOf(const Tensor& tensor) const;
+
+    // The OfflineMemoryAllocation entry: an offset, or -1, for each tensor. Empty if there is none.
+    std::vector<std::int32_t> offlinePlan() const;
+
+private:
+    const OperatorCode& operatorCode(const Operator& op) const;
+    const Buffer& buffer(std::uint32_t index) const;
+    flatbuffers::Verifier verifier() const;
+
+    std::string_view m_bytes;
+    const Model* m_model = nullptr;
+    std::vector<std::size_t> m_firstTensors;  // Of each subgraph, and then the total.
+};
+
+}  // namespace stowage::tflite

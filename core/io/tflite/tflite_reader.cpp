@@ -1,0 +1,118 @@
+// A TFLite model as TFLite Micro sees it.
+#include "core/io/tflite/tflite_codes.h"
+#include "core/io/tflite/tflite_schedule.h"
+#include "core/model/name_table.h"
+#include "core/model/shape.h"
+
+namespace stowage {
+namespace {
+
+using tflite::countOf;
+using tflite::ModelFile;
+
+constexpr Bytes runtimeAlignment = 16;
+
+// What the user should hear of, gathered over all tensors.
+struct Findings {
+    std::vector<std::string> dynamic;
+    std::size_t constantsOutside = 0;
+};
+
+Tensor convertTensor(const ModelFile& model, const tflite::Tensor& source, const std::string& where,
+                     Findings& findings) {
+    const tflite::ElementType type = tflite::elementType(source.type());
+    TensorDetails details{.shape = Shape(), .dtype = std::string(type.name), .source = where};
+    if (source.shape()) details.shape->assign(source.shape()->begin(), source.shape()->end());
+    const bool shapeKnown = std::ranges::all_of(*details.shape, [](std::int64_t length) { return length >= 0; });
+    if (!shapeKnown) details.shape.reset();
+
+    Tensor tensor{.name = tflite::textOf(source.name())};
+    if (tensor.name.empty()) tensor.name = "tensor " + where;
+    const auto storage = model.storageOf(source);
+    const int bits = storage ? type.bitsInFile : type.bitsInArena;
+    if (shapeKnown && bits > 0) tensor.size = packedSize(*details.shape, bits);
+    if (source.is_variable()) {
+        tensor.role = Role::State;
+    } else if (storage) {
+        tensor.role = Role::Constant;
+        if (storage->size > 0) tensor.size = storage->size;
+        if (storage->outsideFlatBuffer) ++findings.constantsOutside;
+    } else if (const auto* signature = source.shape_signature(); signature && shapeKnown) {
+        if (std::any_of(signature->begin(), signature->end(), [](std::int32_t length) { return length < 0; }))
+            findings.dynamic.push_back(fmt::format("{} as {}", inQuotes(tensor.name), formatShape(details)));
+    }
+    tensor.details = std::move(details);
+    return tensor;
+}
+
+void addTensors(const ModelFile& model, Import& import, const ReadContext& context) {
+    Findings findings;
+    Pulse pulse(context, model.subgraphCount());
+    for (std::size_t subgraph = 0; subgraph < model.subgraphCount(); ++subgraph) {
+        const auto* tensors = model.subgraph(subgraph).tensors();
+        for (flatbuffers::uoffset_t index = 0; index < countOf(tensors); ++index) {
+            pulse.beat(subgraph);
+            const std::string where = fmt::format("{}:{}", subgraph, index);
+            atPlace([&] { return "tensor " + where; },
+                    [&] { addTensor(import.document, convertTensor(model, *tensors->Get(index), where, findings)); });
+        }
+    }
+    makeNamesUnique(import.document.tensors);
+    if (!findings.dynamic.empty())
+        import.warnings.push_back(
+            "dynamic dimensions are planned at the sizes stored in the file, as in TFLite Micro: " +
+            listed(findings.dynamic, "and", 1));
+    if (findings.constantsOutside > 0)
+        import.warnings.push_back(fmt::format(
+            "the data of {} is stored outside the FlatBuffer. They are left out here, but TFLite Micro mistakes such "
+            "constants for activations",
+            counted(findings.constantsOutside, "constant")));
+}
+
+void assignRoles(const ModelFile& model, Document& document) {
+    const tflite::SubGraph& main = model.subgraph(0);
+    for (const auto& [role, indices] : {std::pair{Role::Output, main.outputs()}, {Role::Input, main.inputs()}}) {
+        for (const TensorId id : model.tensorsAt(0, indices)) {
+            if (!document.tensors[id].role) document.tensors.edit(id).role = role;
+        }
+    }
+}
+
+void recordOfflinePlan(const ModelFile& model, Import& import) {
+    const auto offsets = atPlace([] { return "OfflineMemoryAllocation"; }, [&] { return model.offlinePlan(); });
+    std::size_t variables = 0;
+    for (std::size_t index = 0; index < offsets.size(); ++index) {
+        Tensor& tensor = import.document.tensors.edit(static_cast<TensorId>(index));
+        if (offsets[index] < 0 || tensor.role == Role::Constant) continue;
+        if (tensor.role == Role::State) {
+            ++variables;
+        } else {
+            tensor.recordedOffset = offsets[index];
+        }
+    }
+    if (variables > 0)
+        import.warnings.push_back(
+            fmt::format("the model's offline plan moves {} into the arena; like all state, they are left out of the "
+                        "plan shown here",
+                        counted(variables, "variable")));
+}
+
+}  // namespace
+
+bool isTflite(std::string_view bytes) {
+    return bytes.size() >= 8 && tflite::ModelBufferHasIdentifier(bytes.data());
+}
+
+Import readTflite(std::string_view bytes, const ReadContext& context) {
+    const ModelFile model(bytes);
+    Import import;
+    import.document.options = {.alignment = runtimeAlignment, .reuse = ReuseLevel::None};
+    import.document.excludes = "kernel scratch and persistent data";
+    addTensors(model, import, context);
+    atPlace([] { return "subgraph 0"; }, [&] { assignRoles(model, import.document); });
+    tflite::schedule(model, import);
+    recordOfflinePlan(model, import);
+    return import;
+}
+
+}  // namespace stowage

@@ -1,0 +1,131 @@
+#include "core/io/tflite/tflite_schedule.h"
+
+#include "core/io/tflite/tflite_codes.h"
+#include "core/model/lifetime_rules.h"
+#include "core/model/name_table.h"
+
+namespace stowage::tflite {
+namespace {
+
+// Scope 0 is when the inputs are set and scope 1 is the first operator. The runtime leaves -1 in what it never meets.
+constexpr Step neverMet = -1;
+
+class ScopeWalk {
+public:
+    ScopeWalk(const ModelFile& model, Document& document)
+        : m_model(model), m_document(document), m_scopes(document.tensors.size(), {neverMet, neverMet}) {
+        visit(0);
+    }
+
+    const IdVector<TensorId, Lifetime>& scopes() const { return m_scopes; }
+
+private:
+    Step scope() const { return static_cast<Step>(m_document.ops.size()); }
+
+    void create(std::span<const TensorId> tensors) {
+        for (const TensorId tensor : tensors) {
+            if (m_scopes[tensor].first == neverMet) m_scopes[tensor].first = scope();
+        }
+    }
+
+    void use(std::span<const TensorId> tensors) {
+        for (const TensorId tensor : tensors) m_scopes[tensor].last = scope();
+    }
+
+    void visit(std::size_t index) {
+        const SubGraph& graph = m_model.subgraph(index);
+        if (std::ranges::find(m_path, index) != m_path.end())
+            reject("subgraph {} runs itself, so it has no fixed plan", index);
+        if (std::ssize(m_path) > maxNesting) reject("subgraphs are nested beyond the limit of {} levels", maxNesting);
+        const auto place = [&] { return fmt::format("subgraph {}", index); };
+        const auto inputs = atPlace(place, [&] { return m_model.tensorsAt(index, graph.inputs()); });
+        const auto outputs = atPlace(place, [&] { return m_model.tensorsAt(index, graph.outputs()); });
+        if (!m_path.empty())
+            addOp(m_document, {.name = fmt::format("enter subgraph {}", index), .type = "ENTER", .outputs = inputs});
+        m_path.push_back(index);
+        create(inputs);
+        use(inputs);
+        for (flatbuffers::uoffset_t position = 0; position < countOf(graph.operators()); ++position)
+            visitOperator(index, position, *graph.operators()->Get(position));
+        create(outputs);
+        use(outputs);
+        m_path.pop_back();
+    }
+
+    void visitOperator(std::size_t subgraph, std::size_t position, const Operator& source) {
+        Op op;
+        std::vector<std::size_t> called;
+        atPlace([&] { return fmt::format("subgraph {}, operator {}", subgraph, position); },
+                [&] {
+                    op.type = m_model.typeOf(source);
+                    op.inputs = m_model.tensorsAt(subgraph, source.inputs());
+                    op.outputs = m_model.tensorsAt(subgraph, source.outputs());
+                    called = m_model.subgraphsCalledBy(source);
+                });
+        op.name = fmt::format("{}_{}", lowerCased(op.type), position);
+        if (subgraph > 0) op.name = fmt::format("subgraph{}/{}", subgraph, op.name);
+        // This kernel points its result at storage of its own.
+        if (m_model.codeOf(source) == varHandleOp) {
+            for (const TensorId handle : op.outputs) m_document.tensors.edit(handle).role = Role::State;
+        }
+        addOp(m_document, op);
+        create(op.outputs);
+        for (const std::size_t index : called) visit(index);
+        use(op.inputs);
+        use(op.outputs);
+    }
+
+    const ModelFile& m_model;
+    Document& m_document;
+    IdVector<TensorId, Lifetime> m_scopes;
+    std::vector<std::size_t> m_path;
+};
+
+bool isPlanned(const stowage::Tensor& tensor) {
+    return tensor.role != Role::Constant && tensor.role != Role::State;
+}
+
+// Normally scopes -1, 0 and 1 can all be step 0. A tensor that ends before scope 1 would then meet others that it
+// does not meet in the runtime, so in such a model the first two get steps of their own.
+bool addLeadingStepsIfNeeded(const ModelFile& model, Document& document, const IdVector<TensorId, Lifetime>& scopes) {
+    bool needed = false;
+    for (const TensorId id : document.tensors.ids()) {
+        const stowage::Tensor& tensor = document.tensors[id];
+        needed = needed || (isPlanned(tensor) && tensor.size > 0 && scopes[id].last < 1);
+    }
+    if (!needed) return false;
+    const auto operators = std::exchange(document.ops, {});
+    addOp(document, {.name = "before the run", .type = "UNUSED"});
+    addOp(document,
+          {.name = "set the inputs", .type = "INPUT", .outputs = model.tensorsAt(0, model.subgraph(0).inputs())});
+    for (const Op& op : operators) addOp(document, op);
+    return true;
+}
+
+}  // namespace
+
+void schedule(const ModelFile& model, Import& import) {
+    Document& document = import.document;
+    const ScopeWalk walk(model, document);
+    const bool leadingSteps = addLeadingStepsIfNeeded(model, document, walk.scopes());
+    if (leadingSteps)
+        import.warnings.emplace_back(
+            "some tensors are used by no operator that runs. TFLite Micro plans them all the same, before the first "
+            "operator, which is therefore step 2");
+    makeNamesUnique(document.ops);
+
+    const auto stepAt = [&](Step scope) { return leadingSteps ? scope + 1 : std::max<Step>(scope - 1, 0); };
+    const Document derived = document;
+    const Usage usage(derived);
+    const Hosts hosts = orReject(resolveViews(derived));
+    const LifetimeRules rules(derived, usage, hosts);
+    for (const TensorId id : document.tensors.ids()) {
+        if (!isPlanned(derived.tensors[id])) continue;
+        const Lifetime life{stepAt(walk.scopes()[id].first), stepAt(walk.scopes()[id].last)};
+        if (rules.inForce(id) == life) continue;
+        document.tensors.edit(id).first = life.first;
+        document.tensors.edit(id).last = life.last;
+    }
+}
+
+}  // namespace stowage::tflite

@@ -1,0 +1,114 @@
+#pragma once
+
+#include "core/base/shared_vector.h"
+#include "core/base/sparse.h"
+#include "core/model/lifetime.h"
+#include "core/model/options.h"
+
+#include <utility>
+
+namespace stowage {
+
+enum class TensorId : std::uint32_t {};
+enum class OpId : std::uint32_t {};  // Op i runs at step i.
+enum class PoolId : std::uint32_t {};
+
+inline constexpr std::size_t maxTensors = 10'000'000;
+inline constexpr std::size_t maxOps = 10'000'000;
+inline constexpr int maxNesting = 64;
+
+// As a tensor's `last`: the last step, whichever that is.
+inline constexpr Step untilTheEnd = -1;
+
+inline constexpr PoolId defaultPool{};
+inline constexpr const char* defaultPoolName = "cpu";
+
+enum class Role : std::uint8_t { Input, Output, Constant, State };
+inline constexpr Keywords<Role, 4> roleWords{{"input", "output", "constant", "state"}};
+
+// Why a tensor has no place in an arena.
+enum class Omission : std::uint8_t { Constant, State, Outside, Unused, Tile, UnknownSize };
+inline constexpr Keywords<Omission, 6> omissionWords{
+    {"constant", "state", "outside", "unused", "tile", "unknown-size"}};
+
+// Fields of a file that mean nothing to us and must survive a save: each name, with its value as JSON text.
+using UnknownFields = std::vector<std::pair<std::string, std::string>>;
+
+using Shape = std::vector<std::int64_t>;
+
+// What most tensors of a large file lack.
+struct TensorDetails {
+    std::optional<Shape> shape;
+    std::string dtype;
+    std::string layout;
+    std::string source;
+    std::optional<TensorId> viewOf;
+    Bytes viewOffset = 0;
+    bool zeroed = false;
+    // These two come from a reopened plan, which no longer has the graph that they were derived from.
+    bool whatIf = false;
+    std::optional<Omission> leftOut;
+    UnknownFields unknown;
+
+    bool operator==(const TensorDetails&) const = default;
+};
+
+struct Tensor {
+    std::string name;
+    std::optional<Bytes> size;  // Without one, shape and dtype give it; failing that, it is unknown.
+    std::optional<Step> first;  // With ops, these two override what the ops imply.
+    std::optional<Step> last;
+    Bytes alignment = 1;
+    std::optional<Bytes> pin;
+    std::optional<Bytes> recordedOffset;
+    std::uint32_t recordedArena = 0;  // Tells apart several recorded buffers of one pool.
+    PoolId pool = defaultPool;
+    std::optional<Role> role;
+    Sparse<TensorDetails> details;
+
+    bool operator==(const Tensor&) const = default;
+};
+
+struct Op {
+    std::string name;
+    std::string type;
+    std::vector<TensorId> inputs;
+    std::vector<TensorId> outputs;
+    Bytes workspace = 0;
+    UnknownFields unknown;
+
+    bool operator==(const Op&) const = default;
+};
+
+// What users open, edit and save. Copies are cheap and independent.
+struct Document {
+    std::string name;
+    Options options;
+    std::string excludes;      // In words, what the runtime needs on top of any plan.
+    bool gapsIgnored = false;  // Lifetimes are longer than the source's, so no plan may be called optimal.
+    IdVector<PoolId, std::string> pools{defaultPoolName};
+    SharedVector<TensorId, Tensor> tensors;
+    SharedVector<OpId, Op> ops;
+    UnknownFields unknown;
+
+    bool operator==(const Document&) const = default;
+};
+
+constexpr Step stepOf(OpId op) {
+    return static_cast<Step>(op);
+}
+
+// The op that runs at a step, if any does.
+const Op* opAt(const Document& document, Step step);
+
+// The type of an op, or its name if it has none.
+const std::string& labelOf(const Op& op);
+
+std::string workspaceName(const Op& op);
+
+std::optional<Bytes> sizeOf(const Tensor& tensor);
+
+std::optional<PoolId> findPool(const Document& document, std::string_view name);
+PoolId findOrAddPool(Document& document, std::string_view name);
+
+}  // namespace stowage

@@ -1,0 +1,61 @@
+#include "core/model/lifetime_rules.h"
+
+namespace stowage {
+
+LifetimeRules::LifetimeRules(const Document& document, const Usage& usage, const Hosts& hosts)
+    : m_document(document), m_usage(usage), m_hosts(hosts), m_stepCount(static_cast<Step>(document.ops.size())) {
+    for (const Tensor& tensor : document.tensors)
+        m_stepCount = std::max({m_stepCount, tensor.first.value_or(-1) + 1, tensor.last.value_or(-1) + 1});
+    if (document.ops.empty()) return;
+    m_families.resize(document.tensors.size());
+    for (const TensorId id : document.tensors.ids()) {
+        Family& family = m_families[hosts[id].owner];
+        if (const auto span = usage.span(id)) family.span = span->joined(family.span.value_or(*span));
+        if (const auto writers = usage.writers(id); !writers.empty())
+            family.firstWriter = std::min(writers.front(), family.firstWriter.value_or(writers.front()));
+    }
+}
+
+std::optional<Lifetime> LifetimeRules::needed(TensorId id) const {
+    if (m_families.empty()) return std::nullopt;
+    const Tensor& tensor = m_document.tensors[id];
+    const Family& family = m_families[m_hosts[id].owner];
+    std::optional<Lifetime> life = m_usage.span(id);
+    if (!life) life = family.span;
+    if (!life) return std::nullopt;
+    const bool zeroed = tensor.details->zeroed || m_document.tensors[m_hosts[id].owner].details->zeroed;
+    const bool readFirst = !family.firstWriter || stepOf(*family.firstWriter) > life->first;
+    const bool updatedInput = tensor.role == Role::Input && !m_usage.readers(id).empty() &&
+                              stepOf(m_usage.readers(id).front()) == life->first;
+    const bool partlyWrittenInput = tensor.role == Role::Input && m_usage.writers(id).empty();
+    if (!zeroed && (readFirst || updatedInput || partlyWrittenInput)) life->first = 0;
+    if (tensor.role == Role::Output) life->last = static_cast<Step>(m_document.ops.size()) - 1;
+    return life;
+}
+
+Result<Lifetime> LifetimeRules::inForce(TensorId id) const {
+    const Tensor& tensor = m_document.tensors[id];
+    const Step end = std::max<Step>(m_stepCount - 1, 0);
+    const bool isIo = tensor.role == Role::Input || tensor.role == Role::Output;
+    if (isIo && m_document.options.ioInForce() == IoMode::Kept) return Lifetime{0, end};
+
+    if (const auto readers = m_usage.readers(id); !readers.empty() && !tensor.first) {
+        const Tensor& owner = m_document.tensors[m_hosts[id].owner];
+        const auto writer = m_families[m_hosts[id].owner].firstWriter;
+        const bool startsFilled =
+            tensor.role == Role::Input || owner.role == Role::Input || tensor.details->zeroed || owner.details->zeroed;
+        if (writer && *writer >= readers.front() && !startsFilled)
+            return fail("op {} reads it before op {} writes it; ops must be listed in execution order, without cycles",
+                        inQuotes(m_document.ops[readers.front()].name), inQuotes(m_document.ops[*writer].name));
+    }
+
+    const auto implied = needed(id);
+    Lifetime life;
+    life.first = tensor.first.value_or(implied ? implied->first : 0);
+    life.last = tensor.last.value_or(implied ? implied->last : life.first);
+    if (life.last == untilTheEnd || (!tensor.last && tensor.role == Role::Output)) life.last = end;
+    if (life.last < life.first) return fail("the last step, {}, comes before the first, {}", life.last, life.first);
+    return life;
+}
+
+}  // namespace stowage

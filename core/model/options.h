@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/base/bytes.h"
+#include "core/base/keywords.h"
+
+#include <map>
+#include <optional>
+#include <string>
+
+namespace stowage {
+
+// Where a graph's inputs and outputs live.
+enum class IoMode : std::uint8_t { Planned, Kept, Outside };
+inline constexpr Keywords<IoMode, 3> ioModeWords{{"planned", "kept", "outside"}};
+
+// How much sharing of bytes the runtime permits. A plan that shares none is valid at every level.
+enum class ReuseLevel : std::uint8_t { None, Views, InPlace, Fusion, Xnnpack };
+inline constexpr Keywords<ReuseLevel, 5> reuseLevelWords{{"none", "views", "inplace", "fusion", "xnnpack"}};
+
+// Sizes by the name of a pool. The key `allPools` stands for all arenas together.
+using PoolSizes = std::map<std::string, Bytes, std::less<>>;
+inline constexpr const char* allPools = "*";
+
+// The choices that shape a plan. One that nobody made stays empty, so that saving does not invent it.
+struct Options {
+    std::optional<Bytes> alignment;
+    std::optional<ReuseLevel> reuse;
+    std::optional<IoMode> io;
+    std::optional<std::string> planner;
+    std::optional<std::string> pool;  // Plan this pool only.
+    PoolSizes capacity;
+    PoolSizes reserve;
+
+    Bytes alignmentInForce() const { return alignment.value_or(1); }
+    IoMode ioInForce() const { return io.value_or(IoMode::Planned); }
+
+    bool operator==(const Options&) const = default;
+};
+
+// Every choice made in `overrides` replaces the one in `options`.
+Options overridden(Options options, const Options& overrides);
+
+// Reads "SIZE" or "POOL=SIZE" into `sizes`.
+Status parsePoolSize(std::string_view text, PoolSizes& sizes);
+
+}  // namespace stowage

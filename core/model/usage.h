@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/model/document.h"
+
+#include <span>
+
+namespace stowage {
+
+// Which ops write and read each tensor, in execution order and without repeats. Built in O(tensors + operands).
+class Usage {
+public:
+    Usage() = default;
+    explicit Usage(const Document& document);
+
+    std::span<const OpId> writers(TensorId tensor) const { return m_writers.of(tensor); }
+    std::span<const OpId> readers(TensorId tensor) const { return m_readers.of(tensor); }
+
+    // From the first op that names the tensor to the last. Nothing if none does.
+    std::optional<Lifetime> span(TensorId tensor) const;
+
+    // The stretches of `life` during which no op touches the tensor. None for a tensor that no op names.
+    std::vector<Lifetime> idleStretches(TensorId tensor, Lifetime life) const;
+
+private:
+    struct OpLists {
+        std::vector<std::uint32_t> starts;
+        std::vector<OpId> ops;
+
+        std::span<const OpId> of(TensorId tensor) const;
+    };
+
+    static OpLists collect(const Document& document, std::vector<TensorId> Op::* operands);
+
+    OpLists m_writers;
+    OpLists m_readers;
+};
+
+}  // namespace stowage

@@ -1,0 +1,51 @@
+#include "core/plan/conflict_index.h"
+
+namespace stowage {
+
+ConflictIndex::ConflictIndex(const Packing& packing) {
+    std::uint32_t longest = 0;
+    for (const Piece& piece : packing.pieces) longest = std::max(longest, piece.sections.end - piece.sections.begin);
+    std::size_t nodes = 0;
+    for (std::size_t width = 1; width <= longest; width *= 2) {
+        m_levelStarts.push_back(nodes);
+        nodes += packing.sectionCount / width + 1;
+    }
+    m_nodes.resize(nodes);
+}
+
+template <class Inside, class Astride>
+void ConflictIndex::visit(Sections sections, Inside inside, Astride astride) const {
+    std::uint32_t begin = sections.begin;  // The nodes of this level that lie inside the run.
+    std::uint32_t end = sections.end;
+    for (std::size_t level = 0; level < m_levelStarts.size(); ++level) {
+        const std::size_t start = m_levelStarts[level];
+        const std::uint32_t leftmost = sections.begin >> level;
+        const std::uint32_t rightmost = (sections.end - 1) >> level;
+        const bool leftSticksOut = leftmost < begin || leftmost >= end;
+        if (leftSticksOut) astride(start + leftmost);
+        if (rightmost != leftmost && rightmost >= end) astride(start + rightmost);
+        if (begin < end && begin % 2 == 1) inside(start + begin);
+        if (begin < end && end % 2 == 1) inside(start + end - 1);
+        begin = (begin + 1) / 2;
+        end /= 2;
+    }
+}
+
+void ConflictIndex::add(Sections sections, Range range) {
+    const auto touch = [&](std::size_t node) { mergeInto(m_nodes[node].sometime, range); };
+    const auto cover = [&](std::size_t node) {
+        touch(node);
+        const bool isLeaf = m_levelStarts.size() == 1 || node < m_levelStarts[1];  // A leaf never sticks out.
+        if (!isLeaf) mergeInto(m_nodes[node].throughout, range);
+    };
+    visit(sections, cover, touch);
+}
+
+void ConflictIndex::findGaps(Sections sections, GapWalk& walk) const {
+    walk.restart();
+    visit(
+        sections, [&](std::size_t node) { walk.avoid(m_nodes[node].sometime); },
+        [&](std::size_t node) { walk.avoid(m_nodes[node].throughout); });
+}
+
+}  // namespace stowage

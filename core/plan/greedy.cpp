@@ -1,0 +1,49 @@
+#include "core/plan/greedy.h"
+
+#include "core/plan/conflict_index.h"
+
+namespace stowage {
+
+Bytes chooseOffset(GapWalk& gaps, const Piece& piece, Fit fit) {
+    std::optional<Range> best;
+    Range gap = gaps.next(piece.size);
+    for (; gap.end != openEnd; gap = gaps.next(piece.size)) {
+        if (alignUp(gap.begin, piece.alignment) + piece.size > gap.end) continue;
+        if (fit == Fit::TightestBetween && gap.begin == 0) continue;
+        if (!best || gap.size() < best->size()) best = gap;
+        if (fit == Fit::Lowest || gap.size() == piece.size) break;
+    }
+    return alignUp(best.value_or(gap).begin, piece.alignment);
+}
+
+std::optional<Offsets> packGreedily(const Problem& problem, const Packing& packing, const GreedyRule& rule,
+                                    const PlanContext& context, std::int64_t workLimit) {
+    constexpr std::size_t piecesBetweenReports = 4096;
+    Offsets offsets = pinnedOffsets(packing);
+    ConflictIndex index(packing);
+    for (const Piece& piece : packing.pieces) {
+        if (piece.pin) index.add(piece.sections, {*piece.pin, *piece.pin + piece.size});
+    }
+    GapWalk gaps;
+    std::size_t placed = 0;
+    for (const PieceId id : rule.order(problem, packing)) {
+        if (context.stop.stop_requested() || gaps.work() > workLimit) return std::nullopt;
+        if (++placed % piecesBetweenReports == 0 && context.onProgress)
+            context.onProgress(static_cast<double>(placed) / static_cast<double>(offsets.size()));
+        const Piece& piece = packing.pieces[id];
+        index.findGaps(piece.sections, gaps);
+        offsets[id] = chooseOffset(gaps, piece, rule.fit);
+        index.add(piece.sections, {offsets[id], offsets[id] + piece.size});
+    }
+    return offsets;
+}
+
+Result<Plan> planGreedily(const Problem& problem, const GreedyRule& rule, const PlanContext& context) {
+    return planEachPool(problem, [&](const Packing& packing) -> Result<Offsets> {
+        auto offsets = packGreedily(problem, packing, rule, context);
+        if (!offsets) return cancelled();
+        return std::move(*offsets);
+    });
+}
+
+}  // namespace stowage

@@ -1,0 +1,19 @@
+// OpenVINO's MemorySolver: largest first, then by lifetime. Its boxes pop up over each obstacle in turn, which never
+// skips a free offset and is therefore first fit.
+#include "core/plan/planners/planners.h"
+
+namespace stowage {
+namespace {
+
+std::vector<PieceId> order(const Problem& problem, const Packing& packing) {
+    return orderedBy(packing, [&](const Piece& piece) {
+        const Lifetime life = problem.blocks[piece.block].life;
+        return std::tuple(-piece.size, life.first, life.last);
+    });
+}
+
+}  // namespace
+
+const GreedyRule openvinoRule{.order = order, .fit = Fit::Lowest};
+
+}  // namespace stowage

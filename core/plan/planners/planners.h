@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/plan/greedy.h"
+
+// What each file in this folder offers to the table in planner.cpp.
+namespace stowage {
+
+extern const GreedyRule breadthRule;
+extern const GreedyRule openvinoRule;
+extern const GreedyRule tflmRule;
+extern const GreedyRule xnnpackRule;
+
+Result<Plan> planAuto(const Problem& problem, const PlanContext& context);
+Result<Plan> planNoReuse(const Problem& problem, const PlanContext& context);
+Result<Plan> planRecorded(const Problem& problem, const PlanContext& context);
+
+// Whether any tensor has a recorded offset, and whether all that take room do.
+bool hasRecordedOffsets(const Problem& problem);
+bool isFullyRecorded(const Problem& problem);
+
+}  // namespace stowage

@@ -1,0 +1,49 @@
+// The offsets that the file came with. Tensors that have none are fitted around them by TFLite Micro's rule, which is
+// what that runtime does with a partial offline plan.
+#include "core/plan/planners/planners.h"
+
+namespace stowage {
+namespace {
+
+std::optional<Bytes> recordedOffset(const Problem& problem, const Block& block) {
+    const Tensor* tensor = tensorOf(problem, block.owner);
+    return tensor ? tensor->recordedOffset : std::nullopt;
+}
+
+}  // namespace
+
+bool hasRecordedOffsets(const Problem& problem) {
+    return std::ranges::any_of(problem.blocks,
+                               [&](const Block& block) { return recordedOffset(problem, block).has_value(); });
+}
+
+bool isFullyRecorded(const Problem& problem) {
+    const auto isSettled = [&](const Block& block) { return block.size == 0 || recordedOffset(problem, block); };
+    return hasRecordedOffsets(problem) && std::ranges::all_of(problem.blocks, isSettled);
+}
+
+Result<Plan> planRecorded(const Problem& problem, const PlanContext& context) {
+    std::map<std::pair<PoolId, std::uint32_t>, std::vector<BlockId>> buffers;
+    for (const BlockId id : problem.blocks.ids()) {
+        const Tensor* tensor = tensorOf(problem, problem.blocks[id].owner);
+        buffers[{problem.blocks[id].pool, tensor ? tensor->recordedArena : 0}].push_back(id);
+    }
+    if (buffers.empty()) return planNoReuse(problem, context);
+
+    Plan plan;
+    plan.placements.resize(problem.blocks.size());
+    for (const auto& [buffer, blocks] : buffers) {
+        Packing packing = makePacking(problem, blocks);
+        for (Piece& piece : packing.pieces) {
+            if (!piece.pin) piece.pin = recordedOffset(problem, problem.blocks[piece.block]);
+        }
+        const auto offsets = packGreedily(problem, packing, tflmRule, context);
+        if (!offsets) return cancelled();
+        const ArenaId arena = plan.arenas.append({buffer.first, heightOf(packing, *offsets)});
+        for (const BlockId id : blocks) plan.placements[id].arena = arena;
+        for (const PieceId id : packing.pieces.ids()) plan.placements[packing.pieces[id].block].offset = (*offsets)[id];
+    }
+    return plan;
+}
+
+}  // namespace stowage
