@@ -21,9 +21,9 @@ using Clock = std::chrono::steady_clock;
 constexpr std::size_t faultsWarnedOf = 5;
 constexpr std::size_t faultsListed = 100;
 
-void warn(std::span<const std::string> warnings) {
+void warn(const std::string& file, std::span<const std::string> warnings) {
     for (const std::string& warning : warnings) {
-        if (!warning.empty()) std::cerr << "stowage: warning: " << warning << '\n';
+        if (!warning.empty()) std::cerr << "stowage: warning: " << displayPath(file) << ": " << warning << '\n';
     }
 }
 
@@ -62,11 +62,11 @@ Result<Input> load(const CliArguments& arguments) {
         return readFile(arguments.file, {.onProgress = std::ref(progress)});
     }();
     if (!import) return fail(import.error());
-    warn(import->warnings);
+    warn(arguments.file, import->warnings);
     import->document.options = overridden(import->document.options, arguments.options);
     auto problem = buildProblem(std::move(import->document));
     if (!problem) return fail(problem.error().within(displayPath(arguments.file)));
-    warn(std::array{describeUnknownSizes(*problem), describeWhatIfs(*problem)});
+    warn(arguments.file, std::array{describeUnknownSizes(*problem), describeWhatIfs(*problem)});
     return Input{std::make_shared<const Problem>(std::move(*problem)), std::move(import->contradictions)};
 }
 
@@ -82,10 +82,6 @@ Status checkNotInput(const CliArguments& arguments) {
     return fail("{}: this is the input file; choose another name for the output", printable(arguments.output));
 }
 
-bool meetsCapacity(const Solution& solution) {
-    return verdictOf(solution) == Verdict::NoCapacity || verdictOf(solution) == Verdict::Fits;
-}
-
 Result<ExitCode> plan(const CliArguments& arguments) {
     if (!arguments.output.empty()) {
         const Status writable =
@@ -98,21 +94,22 @@ Result<ExitCode> plan(const CliArguments& arguments) {
         return solveUsably(*input, *planner, arguments);
     });
     if (!solution) return fail(solution.error().within(displayPath(arguments.file)));
-    warn(std::span(input->contradictions).first(std::min(input->contradictions.size(), faultsWarnedOf)));
-    warn(solution->describeFaults(faultsWarnedOf));
+    warn(arguments.file,
+         std::span(input->contradictions).first(std::min(input->contradictions.size(), faultsWarnedOf)));
+    warn(arguments.file, solution->describeFaults(faultsWarnedOf));
 
     if (!arguments.output.empty()) {
         const auto losses = exportPlan(*solution, arguments.output);
         if (!losses) return fail(losses.error());
-        warn(*losses);
+        warn(arguments.output, *losses);
     }
     if (arguments.json) {
         writePlanJson(*solution, std::cout);
     } else {
         std::cout << summaryReport(*solution);
     }
-    if (meetsCapacity(*solution)) return ExitCode::Done;
-    if (arguments.json) warn(std::array{"capacity: " + describeVerdict(*solution)});
+    if (holds(verdictOf(*solution))) return ExitCode::Done;
+    if (arguments.json) warn(arguments.file, std::array{"capacity: " + describeVerdict(*solution)});
     return ExitCode::DoesNotHold;
 }
 
@@ -124,7 +121,7 @@ Result<ExitCode> compare(const CliArguments& arguments) {
     for (const Planner* planner : plannersFor(*input->problem)) {
         const auto start = Clock::now();
         auto solution = solveUsably(*input, *planner, arguments);
-        someFits = someFits || (solution && solution->faults().empty() && meetsCapacity(*solution));
+        someFits = someFits || (solution && solution->faults().empty() && holds(verdictOf(*solution)));
         trials.push_back({planner, std::move(solution), std::chrono::duration<double>(Clock::now() - start).count()});
     }
     if (std::ranges::none_of(trials,
@@ -159,7 +156,7 @@ Result<ExitCode> check(const CliArguments& arguments) {
     if (!solution) return fail(solution.error().within(file));
     std::vector<std::string> faults = solution->describeFaults(faultsListed);
     faults.insert(faults.end(), input->contradictions.begin(), input->contradictions.end());
-    if (!meetsCapacity(*solution)) faults.push_back("capacity: " + describeVerdict(*solution));
+    if (!holds(verdictOf(*solution))) faults.push_back("capacity: " + describeVerdict(*solution));
     for (const std::string& fault : faults) std::cout << file << ": " << fault << '\n';
     if (!faults.empty()) return ExitCode::DoesNotHold;
     std::cout << fmt::format("{}: no faults in {}; the plan takes {}\n", file, counted(carried, "offset"),

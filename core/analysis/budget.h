@@ -16,6 +16,10 @@ struct Budget {
 
 enum class Verdict : std::uint8_t { NoCapacity, Fits, Exceeds, Unknown };
 
+constexpr bool holds(Verdict verdict) {
+    return verdict == Verdict::NoCapacity || verdict == Verdict::Fits;
+}
+
 // A capacity for all pools bounds their sum, and every reserve counts against it. A pool's own capacity bears that
 // pool's reserve, and also the general one if it is the only pool.
 std::vector<Budget> budgetsOf(const Solution& solution);

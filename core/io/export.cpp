@@ -17,12 +17,7 @@ std::span<const PlanFormat> planFormats() {
 }
 
 Result<const PlanFormat*> planFormatFor(const std::string& path) {
-    std::vector<std::string> endings;
-    for (const PlanFormat& format : formats) {
-        if (lowerCased(path).ends_with(format.ending)) return &format;
-        endings.emplace_back(format.ending);
-    }
-    return fail("{}: the ending chooses the format, and must be {}", printable(path), listed(endings, "or"));
+    return formatByEnding(planFormats(), path);
 }
 
 Result<std::vector<std::string>> exportPlan(const Solution& solution, const std::string& path) {

@@ -15,7 +15,17 @@ struct PlanFormat {
 
 std::span<const PlanFormat> planFormats();
 
-// By the path's ending.
+// The row of a table of formats whose `ending` the path has.
+template <class Format>
+Result<const Format*> formatByEnding(std::span<const Format> formats, const std::string& path) {
+    std::vector<std::string> endings;
+    for (const Format& format : formats) {
+        if (lowerCased(path).ends_with(format.ending)) return &format;
+        endings.emplace_back(format.ending);
+    }
+    return fail("{}: the ending chooses the format, and must be {}", printable(path), listed(endings, "or"));
+}
+
 Result<const PlanFormat*> planFormatFor(const std::string& path);
 
 // Replaces the file whole or not at all, and returns warnings.

@@ -56,7 +56,6 @@ Result<Import> readBytes(std::string_view bytes, const std::string& name, const 
     try {
         Import import = readAnyFormat(bytes, context);
         if (import.document.name.empty()) import.document.name = stemOf(name);
-        for (std::string& warning : import.warnings) warning = fmt::format("{}: {}", place, warning);
         return import;
     } catch (const Rejection& rejection) {
         return fail(rejection.error().within(place));

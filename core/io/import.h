@@ -19,7 +19,7 @@ struct Import {
     bool isDocument = false;                  // The file is in our document format, so saving over it loses nothing.
 };
 
-// Recognises the format by content, gzipped or not; "-" is standard input. Messages begin with the file's name.
+// Recognises the format by content, gzipped or not; "-" is standard input. Errors begin with the file's name.
 Result<Import> readFile(const std::string& path, const ReadContext& context = {});
 
 // The same for bytes in memory. `name` stands for the file in messages and names a document that has no name.

@@ -59,7 +59,11 @@ Result<const Planner*> findPlanner(std::string_view id) {
 }
 
 Result<const Planner*> chosenPlanner(const Problem& problem) {
-    if (const auto& id = problem.document.options.planner) return findPlanner(*id);
+    return choosePlanner(problem, problem.document.options.planner);
+}
+
+Result<const Planner*> choosePlanner(const Problem& problem, const std::optional<std::string>& wanted) {
+    if (wanted) return findPlanner(*wanted);
     return findPlanner(isFullyRecorded(problem) ? "recorded" : "auto");
 }
 

@@ -34,7 +34,10 @@ std::vector<const Planner*> plannersFor(const Problem& problem);
 
 Result<const Planner*> findPlanner(std::string_view id);
 
-// The document's own choice; else `recorded` where every tensor has a recorded offset; else `auto`.
+// The one wanted; else `recorded` where every tensor has a recorded offset; else `auto`.
+Result<const Planner*> choosePlanner(const Problem& problem, const std::optional<std::string>& wanted);
+
+// As the problem's own document wants.
 Result<const Planner*> chosenPlanner(const Problem& problem);
 
 }  // namespace stowage

@@ -1,0 +1,177 @@
+#include "ui/canvas/axes_painter.h"
+
+#include "ui/look/strings.h"
+#include "ui/scene/facts.h"
+
+#include <bit>
+#include <cmath>
+
+namespace stowage::ui {
+namespace {
+
+double gutterWidth(const Theme& theme) {
+    return theme.scaled(66);
+}
+
+double lineHeight(const Theme& theme) {
+    return theme.smallFont.pixelSize() + 3;
+}
+
+// 1, 2 or 5 times a power of ten.
+Step roundStride(double least) {
+    for (Step decade = 1; decade <= maxStep / 10; decade *= 10) {
+        for (const Step factor : {1, 2, 5}) {
+            if (static_cast<double>(factor * decade) >= least) return factor * decade;
+        }
+    }
+    return maxStep / 2;
+}
+
+void paintStepLabels(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme) {
+    const Lifetime steps = viewport.visibleSteps();
+    const double widest = QFontMetricsF(theme.smallFont).horizontalAdvance(shown(groupDigits(steps.last)));
+    const double gap = viewport.pixelsPerStep() >= 8 ? 8 : 40;
+    const Step stride = roundStride((widest + gap) / viewport.pixelsPerStep());
+    for (Step step = (steps.first + stride - 1) / stride * stride; step <= steps.last; step += stride) {
+        const double x = viewport.xOf(static_cast<double>(step) + 0.5);
+        if (x < viewport.plot.left - 1 || x > viewport.plot.right + 1) continue;
+        const double room = viewport.pixelsPerStep() * static_cast<double>(stride);
+        QRectF cell(x - room / 2, viewport.plot.bottom + 4, room, lineHeight(theme));
+        if (x + widest / 2 > viewport.plot.right + theme.scaled(10)) continue;
+        painter.setPen(theme.text);
+        drawFitted(painter, cell, Qt::AlignCenter, shown(groupDigits(step)));
+        const Op* op = stride == 1 ? opAt(scene.problem().document, step) : nullptr;
+        if (!op) continue;
+        cell.translate(0, lineHeight(theme));
+        painter.setPen(theme.muted);
+        drawFitted(painter, cell.adjusted(1, 0, -1, 0), Qt::AlignCenter, shown(shortLabel(*op)));
+    }
+}
+
+// Deep inside a large arena, whole offsets do not fit in the gutter, and ticks count from the lowest instead.
+void paintOffsetLabels(QPainter& painter, ArenaId arena, const Viewport& viewport, const Theme& theme) {
+    const Band& band = viewport.world.bands[arena];
+    const double line = lineHeight(theme);
+    const bool hasBandAbove = indexOf(arena) + 1 < viewport.world.bands.size() && band.top < viewport.heights.to;
+    const double top = hasBandAbove ? band.top - 1.5 * line / viewport.pixelsPerHeight() : viewport.heights.to;
+    const double lowest = std::max(band.offsetAt(viewport.heights.from), 0.0);
+    const double highest = std::min(band.offsetAt(top), static_cast<double>(maxBytes));
+    const double least =
+        std::clamp(2.6 * line / viewport.pixelsPerHeight() / band.scale, 1.0, static_cast<double>(maxBytes / 2));
+    const auto stride = static_cast<Bytes>(std::bit_ceil(static_cast<std::uint64_t>(std::ceil(least))));
+    if (highest < lowest) return;
+
+    const Bytes first = alignUp(static_cast<Bytes>(std::ceil(lowest)), stride);
+    const double room = gutterWidth(theme) - 8;
+    const bool relative =
+        first > 0 &&
+        QFontMetricsF(theme.smallFont).horizontalAdvance(shown(formatBytesLosslessly(first | stride))) > room;
+    for (Bytes offset = first; static_cast<double>(offset) <= highest; offset += stride) {
+        const double y = viewport.yOf(arena, offset);
+        drawRule(painter, viewport.plot.left, viewport.plot.right, y + 1, offset == 0 ? theme.border : theme.grid);
+        QString label = shown(formatBytesLosslessly(offset));
+        if (relative) label = shown(offset == first ? formatBytes(first) : "+" + formatBytesLosslessly(offset - first));
+        painter.setPen(theme.muted);
+        drawFitted(painter, {viewport.plot.left - gutterWidth(theme), y - line / 2, room + 2, line}, Qt::AlignRight,
+                   label);
+    }
+}
+
+struct Limit {
+    Bytes offset = 0;
+    QString label;
+    QColor colour;
+    Qt::PenStyle style = Qt::SolidLine;
+};
+
+std::vector<Limit> limitsOf(const Scene& scene, ArenaId arena, const Theme& theme) {
+    const auto& arenas = scene.solution().plan().arenas;
+    const Scene::ArenaMarks& marks = scene.marksOf(arena);
+    const Bytes size = arenas[arena].size;
+    QString name = u"arena"_s;
+    if (arenas.size() > 1)
+        name = shown("{} arena, {}", scene.problem().document.pools[arenas[arena].pool], formatBytes(size));
+    std::vector<Limit> limits;
+    if (size > 0) limits.push_back({size, marks.lowerBound == size ? name + u" = lower bound"_s : name, theme.text});
+    if (marks.lowerBound && marks.lowerBound != size)
+        limits.push_back({*marks.lowerBound, u"lower bound"_s, theme.accentText, Qt::DashLine});
+    if (const auto& budget = marks.budget) {
+        limits.push_back({budget->capacity, u"capacity"_s, theme.bad});
+        if (budget->reserve > 0)
+            limits.push_back({std::max<Bytes>(budget->capacity - budget->reserve, 0), u"capacity less reserve"_s,
+                              theme.bad, Qt::DashLine});
+    }
+    return limits;
+}
+
+// Calls `visit` for each arena whose band is in view and tall enough to carry labels.
+template <class Visit>
+void forEachLegibleBand(const Scene& scene, const Viewport& viewport, const Theme& theme, Visit visit) {
+    for (const ArenaId arena : scene.solution().plan().arenas.ids()) {
+        const Band& band = viewport.world.bands[arena];
+        const bool last = indexOf(arena) + 1 == viewport.world.bands.size();
+        const bool inView = band.base < viewport.heights.to && (last || band.top > viewport.heights.from);
+        if (inView && (band.top - band.base) * viewport.pixelsPerHeight() >= 1.5 * lineHeight(theme)) visit(arena);
+    }
+}
+
+}  // namespace
+
+PixelRect plotWithin(const QRectF& area, const Theme& theme, bool withOpLabels) {
+    const double below = 6 + lineHeight(theme) * (withOpLabels ? 2 : 1);
+    const double left = area.left() + gutterWidth(theme);
+    const double top = area.top() + 6;
+    return {left, top, std::max(area.right() - theme.scaled(12), left + 1), std::max(area.bottom() - below, top + 1)};
+}
+
+QRectF columnOf(Step step, const Viewport& viewport) {
+    constexpr double leastWidth = 3;
+    const double widening = std::max(leastWidth - viewport.pixelsPerStep(), 0.0) / 2;
+    const PixelRect& plot = viewport.plot;
+    return cutTo({viewport.xOf(step) - widening, plot.top, viewport.xOf(step + 1) + widening, plot.bottom}, plot);
+}
+
+void paintAxes(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme) {
+    painter.setFont(theme.smallFont);
+    if (scene.problem().live.peak > 0) painter.fillRect(columnOf(scene.problem().live.peakStep, viewport), theme.peak);
+    forEachLegibleBand(scene, viewport, theme, [&](ArenaId arena) {
+        if (const auto& budget = scene.marksOf(arena).budget; budget && budget->reserve > 0) {
+            const PixelRect reserve{viewport.plot.left, viewport.yOf(arena, budget->capacity), viewport.plot.right,
+                                    viewport.yOf(arena, std::max<Bytes>(budget->capacity - budget->reserve, 0))};
+            painter.fillRect(cutTo(reserve, viewport.plot), withAlpha(theme.bad, 0.06));
+        }
+        paintOffsetLabels(painter, arena, viewport, theme);
+    });
+    paintStepLabels(painter, scene, viewport, theme);
+}
+
+void paintLimits(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme) {
+    const PixelRect& plot = viewport.plot;
+    painter.setFont(theme.smallFont);
+    std::vector<std::pair<QRectF, Limit>> tags;
+    forEachLegibleBand(scene, viewport, theme, [&](ArenaId arena) {
+        for (const Limit& limit : limitsOf(scene, arena, theme)) {
+            const double y = viewport.yOf(arena, limit.offset);
+            if (y < plot.top || y > plot.bottom + 0.5) continue;
+            drawRule(painter, plot.left, plot.right, y, limit.colour, limit.style);
+            QRectF tag({plot.left, 0}, tagSize(painter, limit.label));
+            tag.moveTop(std::round(y - tag.height() - 2 < plot.top - 6 ? y + 1 : y - tag.height() - 2));
+            for (const auto& earlier : tags) {
+                if (earlier.first.intersects(tag)) tag.moveLeft(earlier.first.right() + 4);
+            }
+            tags.emplace_back(tag, limit);
+        }
+    });
+    for (const auto& [tag, limit] : tags) drawTag(painter, tag, limit.label, limit.colour, withAlpha(theme.card, 0.88));
+
+    // A shaded column that is one hair wide hides behind the boxes.
+    const QRectF peak = columnOf(scene.problem().live.peakStep, viewport);
+    if (scene.problem().live.peak == 0 || peak.isNull() || viewport.pixelsPerStep() >= 6) return;
+    const double x = peak.center().x();
+    painter.fillRect(peak, withAlpha(theme.bad, 0.25));
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme.bad);
+    painter.drawPolygon(QPolygonF({{x - 4, plot.top - 5}, {x + 4, plot.top - 5}, {x, plot.top + 2}}));
+}
+
+}  // namespace stowage::ui

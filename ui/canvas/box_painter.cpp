@@ -1,0 +1,187 @@
+#include "ui/canvas/box_painter.h"
+
+#include "ui/look/strings.h"
+#include "ui/scene/facts.h"
+
+#include <cmath>
+
+namespace stowage::ui {
+namespace {
+
+constexpr double cornerRadius = 3;
+constexpr double leastRounded = 12;  // Smaller boxes are drawn square, which is several times quicker.
+
+class BoxPainter {
+public:
+    BoxPainter(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme)
+        : m_painter(painter),
+          m_scene(scene),
+          m_problem(scene.problem()),
+          m_viewport(viewport),
+          m_theme(theme),
+          m_metrics(theme.smallFont) {
+        for (const LegendEntry& entry : scene.colouring().legend) m_fills.append(colourOf(entry.swatch, theme));
+    }
+
+    void paintSliver(const Shape& shape) {
+        const PixelRect& rect = shape.rect;
+        m_painter.fillRect(static_cast<int>(rect.left), static_cast<int>(rect.top), static_cast<int>(rect.width()),
+                           static_cast<int>(rect.height()),
+                           m_scene.isFaulty(shape.item) ? m_theme.bad : fillOf(shape.item));
+    }
+
+    // The bytes that a chain holds for its whole life, behind the tensors that take turns in them.
+    void paintChain(const Shape& shape) {
+        const Lifetime life = m_problem.blocks[m_problem.items[shape.item].block].life;
+        const QRectF rect =
+            snapped({m_viewport.xOf(life.first), shape.rect.top, m_viewport.xOf(life.last + 1), shape.rect.bottom});
+        if (!rect.isNull())
+            paintSlab(rect, mixed(fillOf(shape.item), m_theme.card, 0.7), QPen(edgeOf(fillOf(shape.item))));
+    }
+
+    void paintBox(const Shape& shape) {
+        const bool isView = sharedWith(m_problem, shape.item).has_value();
+        QRectF rect = snapped(shape.rect);
+        if (rect.isNull()) return;
+        if (isView && rect.width() > leastRounded && rect.height() > leastRounded) rect.adjust(2, 2, -2, -2);
+        const QColor fill = fillOf(shape.item);
+        const bool faulty = m_scene.isFaulty(shape.item);
+        QPen edge(edgeOf(fill), 1, isView ? Qt::DashLine : Qt::SolidLine);
+        if (m_problem.items[shape.item].whatIf) edge = QPen(m_theme.bad, 1.5, Qt::DashLine);
+        if (faulty) edge = QPen(m_theme.bad, 2);
+        paintSlab(rect, faulty ? withAlpha(mixed(m_theme.bad, m_theme.card, 0.55), 0.7) : fill, edge);
+
+        const QRectF inside = rect.adjusted(0.5, 0.5, -0.5, -0.5);
+        if (!faulty) paintIdleStretches(shape, inside, fill);
+        paintPadding(shape, inside);
+        paintExcess(shape, inside);
+        paintLabel(shape.item, inside, isView);
+    }
+
+private:
+    const QColor& fillOf(ItemId item) const { return m_fills[m_scene.colouring().entries[item]]; }
+    QColor edgeOf(const QColor& fill) const { return mixed(fill, m_theme.text, 0.2); }
+
+    // On the middles of pixels, so that the outline is crisp, and with a hair of space towards the neighbours.
+    QRectF snapped(const PixelRect& pixels) const {
+        const QRectF cut = cutTo(pixels, m_viewport.plot);
+        const double space = cut.width() >= leastRounded && cut.height() >= leastRounded ? 1 : 0;
+        const QRectF rect(QPointF(std::round(cut.left()) + 0.5, std::round(cut.top()) + 0.5 + space),
+                          QPointF(std::round(cut.right()) - 0.5 - space, std::round(cut.bottom()) - 0.5));
+        return rect.isValid() ? rect : QRectF();
+    }
+
+    void paintSlab(const QRectF& rect, const QColor& fill, const QPen& edge) {
+        const bool small = rect.width() < leastRounded || rect.height() < leastRounded;
+        if (small && edge.style() == Qt::SolidLine) {
+            m_painter.fillRect(rect.adjusted(-0.5, -0.5, 0.5, 0.5).toRect(), edge.color());
+            m_painter.fillRect(rect.adjusted(0.5, 0.5, -0.5, -0.5).toRect(), fill);
+            return;
+        }
+        m_painter.setPen(edge);
+        m_painter.setBrush(fill);
+        m_painter.drawRoundedRect(rect, cornerRadius, cornerRadius);
+    }
+
+    void paintIdleStretches(const Shape& shape, const QRectF& inside, const QColor& fill) {
+        const Item& item = m_problem.items[shape.item];
+        if (!item.origin.tensor()) return;
+        for (const Lifetime idle : m_problem.usage.idleStretches(*item.origin.tensor(), item.life)) {
+            const double left = std::max(std::round(m_viewport.xOf(idle.first)), inside.left());
+            const double right = std::min(std::round(m_viewport.xOf(idle.last + 1)), inside.right());
+            if (right > left)
+                m_painter.fillRect(QRectF(left, inside.top(), right - left, inside.height()),
+                                   mixed(fill, m_theme.card, 0.45));
+        }
+    }
+
+    // The part of the box from its top down to `y`.
+    static QRectF partAbove(double y, const QRectF& inside) {
+        return {inside.left(), inside.top(), inside.width(), std::min(y, inside.bottom()) - inside.top()};
+    }
+
+    void paintPadding(const Shape& shape, const QRectF& inside) {
+        const double share =
+            static_cast<double>(m_problem.items[shape.item].size) / static_cast<double>(m_scene.boxOf(shape.item).size);
+        const QRectF padding = partAbove(shape.rect.bottom - shape.rect.height() * share, inside);
+        if (padding.height() < 1.5) return;
+        m_painter.fillRect(padding, withAlpha(m_theme.card, 0.55));
+        drawHatching(m_painter, padding, withAlpha(m_theme.text, 0.3));
+    }
+
+    void paintExcess(const Shape& shape, const QRectF& inside) {
+        const Box box = m_scene.boxOf(shape.item);
+        const auto& budget = m_scene.marksOf(box.arena).budget;
+        if (!budget || box.offset + box.size <= budget->capacity - budget->reserve) return;
+        QRectF excess = partAbove(m_viewport.yOf(box.arena, budget->capacity - budget->reserve), inside);
+        excess.setHeight(std::max(excess.height(), 2.0));
+        m_painter.fillRect(excess, withAlpha(m_theme.bad, 0.25));
+        drawHatching(m_painter, excess, withAlpha(m_theme.bad, 0.55), 8);
+    }
+
+    // Across if there is room; up the side of a box that is narrow but tall.
+    void paintLabel(ItemId item, const QRectF& inside, bool isView) {
+        const double line = m_metrics.height();
+        if (std::min(inside.width(), inside.height()) < line - 2 ||
+            std::max(inside.width(), inside.height()) < line + 4)
+            return;
+        const std::string fullName = nameOf(m_problem, item);
+        const Tensor* tensor = tensorOf(m_problem, item);
+        QString name = shown(shortName(fullName));
+        if (isView) name.prepend(u"↳ "_s);
+        QString size = shown(formatBytes(m_problem.items[item].size));
+        if (tensor && tensor->pin) size += u" · pinned"_s;
+
+        const double margin = inside.width() > 3 * line ? 5 : 2;
+        QRectF room = inside.adjusted(margin, 0, -std::min(margin, 3.0), 0);
+        const bool upright = m_metrics.horizontalAdvance(name) > room.width() && inside.height() > 1.4 * inside.width();
+        if (upright) {
+            m_painter.save();
+            m_painter.translate(inside.bottomLeft());
+            m_painter.rotate(-90);
+            room = QRectF(5, 0, inside.height() - 10, inside.width());
+        }
+        // A view's label keeps to the far side, clear of its owner's.
+        const Qt::Alignment side = isView || upright ? Qt::AlignRight : Qt::AlignLeft;
+        const bool twoLines = room.height() >= 2 * line + 2;
+        const double spare = room.height() - line * (twoLines ? 2 : 1);
+        room = QRectF(room.left(), room.top() + std::min(spare / 2, 3.0), room.width(), line);
+        m_painter.setPen(m_theme.boxText);
+        drawFitted(m_painter, room, side, name);
+        if (twoLines) {
+            room.translate(0, line);
+        } else {
+            room.setLeft(room.left() + m_metrics.horizontalAdvance(name) + 8);
+        }
+        if ((twoLines || side == Qt::AlignLeft) && m_metrics.horizontalAdvance(size) <= room.width()) {
+            m_painter.setPen(withAlpha(m_theme.boxText, 0.72));
+            drawFitted(m_painter, room, side, size);
+        }
+        if (upright) m_painter.restore();
+    }
+
+    QPainter& m_painter;
+    const Scene& m_scene;
+    const Problem& m_problem;
+    const Viewport& m_viewport;
+    const Theme& m_theme;
+    QFontMetricsF m_metrics;
+    QList<QColor> m_fills;
+};
+
+}  // namespace
+
+void paintShapes(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
+                 const DrawList& list) {
+    BoxPainter boxes(painter, scene, viewport, theme);
+    painter.setFont(theme.smallFont);
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    for (const Shape& shape : list.slivers) boxes.paintSliver(shape);
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const Shape& shape : list.boxes) {
+        if (scene.isInChain(shape.item) && !sharedWith(scene.problem(), shape.item)) boxes.paintChain(shape);
+    }
+    for (const Shape& shape : list.boxes) boxes.paintBox(shape);
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ui/canvas/brushwork.h"
+#include "ui/scene/draw_list.h"
+
+namespace stowage::ui {
+
+void paintShapes(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
+                 const DrawList& list);
+
+}  // namespace stowage::ui

@@ -1,0 +1,82 @@
+#include "ui/canvas/brushwork.h"
+
+#include <cmath>
+
+namespace stowage::ui {
+namespace {
+
+constexpr double tagMargin = 4;
+
+}  // namespace
+
+QRectF toQRect(const PixelRect& rect) {
+    return {rect.left, rect.top, rect.width(), rect.height()};
+}
+
+QRectF cutTo(const PixelRect& rect, const PixelRect& bounds) {
+    const PixelRect cut{std::max(rect.left, bounds.left), std::max(rect.top, bounds.top),
+                        std::min(rect.right, bounds.right), std::min(rect.bottom, bounds.bottom)};
+    return cut.width() > 0 && cut.height() > 0 ? toQRect(cut) : QRectF();
+}
+
+QColor colourOf(Swatch swatch, const Theme& theme) {
+    switch (swatch.scale) {
+    case Swatch::Scale::Categories: return theme.categories[swatch.index];
+    case Swatch::Scale::Ramp: return theme.ramp[swatch.index];
+    case Swatch::Scale::Other: break;
+    }
+    return theme.other;
+}
+
+void drawRule(QPainter& painter, double left, double right, double y, const QColor& colour, Qt::PenStyle style) {
+    QPen pen(colour, 1, style, Qt::FlatCap);
+    if (style == Qt::DashLine) pen.setDashPattern({5, 3});
+    painter.setPen(pen);
+    const double row = std::round(y) - 0.5;
+    painter.drawLine(QLineF(left, row, right, row));
+}
+
+void drawHatching(QPainter& painter, const QRectF& rect, const QColor& colour, double spacing) {
+    QList<QLineF> lines;  // On the diagonals x + y = sum, so that neighbouring areas line up.
+    const double firstSum = std::ceil((rect.left() + rect.top()) / spacing) * spacing;
+    for (int line = 0; firstSum + line * spacing < rect.right() + rect.bottom(); ++line) {
+        const double sum = firstSum + line * spacing;
+        const double from = std::max(rect.left(), sum - rect.bottom());
+        const double to = std::min(rect.right(), sum - rect.top());
+        lines.append({from, sum - from, to, sum - to});
+    }
+    painter.setPen(QPen(colour, 1, Qt::SolidLine, Qt::FlatCap));
+    painter.drawLines(lines);
+}
+
+void drawFitted(QPainter& painter, const QRectF& rect, Qt::Alignment alignment, const QString& text,
+                Qt::TextElideMode mode) {
+    const QFontMetricsF metrics(painter.font());
+    double width = metrics.horizontalAdvance(text);
+    QString fitted = text;
+    if (width > rect.width()) {
+        fitted = metrics.elidedText(text, mode, rect.width());
+        if (fitted.size() < 4) return;
+        width = metrics.horizontalAdvance(fitted);
+    }
+    double x = rect.left();
+    if (alignment.testFlag(Qt::AlignRight)) x = rect.right() - width;
+    if (alignment.testFlag(Qt::AlignHCenter)) x = rect.center().x() - width / 2;
+    const double top = alignment.testFlag(Qt::AlignTop) ? rect.top() : rect.center().y() - metrics.height() / 2;
+    painter.drawText(QPointF(x, std::round(top + metrics.ascent())), fitted);
+}
+
+QSizeF tagSize(const QPainter& painter, const QString& text) {
+    const QFontMetricsF metrics(painter.font());
+    return {std::ceil(metrics.horizontalAdvance(text)) + 2 * tagMargin, std::ceil(metrics.height()) + 1};
+}
+
+void drawTag(QPainter& painter, const QRectF& rect, const QString& text, const QColor& ink, const QColor& backing) {
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(backing);
+    painter.drawRoundedRect(rect, 3, 3);
+    painter.setPen(ink);
+    drawFitted(painter, rect.adjusted(tagMargin, 0, -tagMargin, 0), Qt::AlignCenter, text);
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/look/theme.h"
+#include "ui/scene/viewport.h"
+
+#include <QPainter>
+
+// Strokes that the painters share. They cut their own geometry to size, since Qt's SVG writer cannot clip.
+namespace stowage::ui {
+
+QRectF toQRect(const PixelRect& rect);
+
+// The part inside `bounds`; null if there is none. Safe for coordinates far off screen.
+QRectF cutTo(const PixelRect& rect, const PixelRect& bounds);
+
+QColor colourOf(Swatch swatch, const Theme& theme);
+
+// A crisp line, one pixel thick.
+void drawRule(QPainter& painter, double left, double right, double y, const QColor& colour,
+              Qt::PenStyle style = Qt::SolidLine);
+
+void drawHatching(QPainter& painter, const QRectF& rect, const QColor& colour, double spacing = 5);
+
+// One line in the painter's font, shortened to fit. If only a letter or two would be left, nothing is drawn.
+void drawFitted(QPainter& painter, const QRectF& rect, Qt::Alignment alignment, const QString& text,
+                Qt::TextElideMode mode = Qt::ElideRight);
+
+// Text on a backing, so that it can be read over boxes.
+QSizeF tagSize(const QPainter& painter, const QString& text);
+void drawTag(QPainter& painter, const QRectF& rect, const QString& text, const QColor& ink, const QColor& backing);
+
+}  // namespace stowage::ui

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/scene/viewport.h"
+
+#include <QObject>
+
+namespace stowage::ui {
+
+// Which part of the world is in view. Views that share one camera zoom and pan together.
+class Camera : public QObject {
+    Q_OBJECT
+
+public:
+    Viewport viewportIn(const PixelRect& plot) const { return {m_world, m_steps, m_heights, plot}; }
+    const World& world() const { return m_world; }
+    Span steps() const { return m_steps; }
+    Span heights() const { return m_heights; }
+
+    // An axis that showed everything goes on doing so; one that was zoomed stays where it is.
+    void setWorld(World world);
+
+    void fit();
+
+    // Kept inside the world.
+    void show(Span steps, Span heights);
+
+    // Factors above 1 zoom in. The given point stays where it is on screen.
+    void zoom(double stepFactor, double heightFactor, double step, double height);
+
+    // By shares of what is in view.
+    void pan(double across, double up);
+
+    // Pans, and zooms if it is too small to see, as little as it takes.
+    void reveal(const Box& box);
+
+    // All heights, and few enough steps around this one to tell them apart.
+    void goToStep(Step step);
+
+signals:
+    void moved();
+
+private:
+    World m_world;
+    Span m_steps;
+    Span m_heights;
+};
+
+}  // namespace stowage::ui

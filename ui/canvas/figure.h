@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/canvas/brushwork.h"
+
+#include <functional>
+
+namespace stowage::ui {
+
+// A picture for a slide or a paper, not yet bound to a file format.
+struct Figure {
+    QSize size;
+    QColor background;
+    std::function<void(QPainter&)> paint;
+};
+
+struct FigureFormat {
+    std::string_view ending;
+    std::string_view title;
+    QByteArray (*render)(const Figure&) = nullptr;
+};
+
+std::span<const FigureFormat> figureFormats();
+Result<const FigureFormat*> figureFormatFor(const std::string& path);
+
+// The ending chooses the format. The file is replaced whole or not at all.
+Status writeFigure(const Figure& figure, const std::string& path);
+
+}  // namespace stowage::ui

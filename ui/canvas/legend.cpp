@@ -1,0 +1,99 @@
+#include "ui/canvas/legend.h"
+
+#include "ui/canvas/brushwork.h"
+#include "ui/look/strings.h"
+
+#include <QMouseEvent>
+#include <QToolTip>
+
+namespace stowage::ui {
+namespace {
+
+constexpr double swatchRoom = 15;
+constexpr double spacing = 12;
+
+std::vector<QRectF> layOut(const Colouring& colouring, const QRectF& area, const Theme& theme) {
+    const QFontMetricsF metrics(theme.smallFont);
+    std::vector<double> widths;
+    widths.reserve(colouring.legend.size());
+    for (const LegendEntry& entry : colouring.legend)
+        widths.push_back(swatchRoom + metrics.horizontalAdvance(shown(entry.label)) + spacing + 1);
+
+    std::vector<double> ascending = widths;
+    std::ranges::sort(ascending);
+    double room = area.width();
+    double most = room;
+    for (std::size_t i = 0; i < ascending.size(); ++i) {
+        most = room / static_cast<double>(ascending.size() - i);
+        if (ascending[i] > most) break;
+        room -= ascending[i];
+    }
+    std::vector<QRectF> cells;
+    double left = area.left();
+    for (const double width : widths) {
+        cells.emplace_back(left, area.top(), std::min(width, most), area.height());
+        left = cells.back().right();
+    }
+    return cells;
+}
+
+}  // namespace
+
+void paintLegend(QPainter& painter, const Colouring& colouring, const QRectF& area, const Theme& theme) {
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setFont(theme.smallFont);
+    const auto cells = layOut(colouring, area, theme);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        const QColor fill = colourOf(colouring.legend[i].swatch, theme);
+        painter.setPen(mixed(fill, theme.text, 0.2));
+        painter.setBrush(fill);
+        painter.drawRoundedRect(QRectF(qRound(cells[i].left()) + 0.5, qRound(area.center().y()) - 5.5, 10, 10), 2, 2);
+        painter.setPen(theme.muted);
+        const auto mode = colouring.by == ColourBy::OpType ? Qt::ElideRight : Qt::ElideLeft;
+        drawFitted(painter, cells[i].adjusted(swatchRoom, 0, -spacing, 0), Qt::AlignLeft,
+                   shown(colouring.legend[i].label), mode);
+    }
+}
+
+Legend::Legend(Workbench& bench) : m_bench(bench) {
+    setAccessibleName(u"Legend"_s);
+    connect(&bench.planning, &Planning::sceneChanged, this, qOverload<>(&QWidget::update));
+}
+
+std::optional<std::size_t> Legend::entryAt(QPointF position) const {
+    const ScenePtr& scene = m_bench.planning.scene();
+    if (!scene) return std::nullopt;
+    const auto cells = layOut(scene->colouring(), rect(), m_bench.theme());
+    const auto cell = std::ranges::find_if(cells, [&](const QRectF& rect) { return rect.contains(position); });
+    return cell == cells.end() ? std::nullopt : std::optional<std::size_t>(cell - cells.begin());
+}
+
+bool Legend::event(QEvent* event) {
+    if (event->type() != QEvent::ToolTip) return QWidget::event(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    QString text;
+    if (const auto entry = entryAt(help->pos()))
+        text = shown("{}: click to select these", m_bench.planning.scene()->colouring().legend[*entry].label);
+    QToolTip::showText(help->globalPos(), plainTip(text), this);
+    return true;
+}
+
+void Legend::paintEvent(QPaintEvent* /*event*/) {
+    const ScenePtr& scene = m_bench.planning.scene();
+    if (!scene || scene->problem().items.empty()) return;
+    QPainter painter(this);
+    paintLegend(painter, scene->colouring(), rect(), m_bench.theme());
+}
+
+void Legend::mousePressEvent(QMouseEvent* event) {
+    const auto entry = entryAt(event->position());
+    if (!entry) return;
+    const Scene& scene = *m_bench.planning.scene();
+    std::vector<ItemId> items;
+    for (const ItemId item : scene.problem().items.ids()) {
+        if (scene.colouring().entries[item] == *entry) items.push_back(item);
+    }
+    m_bench.selection.setItems(scene.problem(), items);
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/document/workbench.h"
+
+#include <QWidget>
+
+namespace stowage::ui {
+
+// One row of swatches with their labels, the longest shortened until all fit.
+void paintLegend(QPainter& painter, const Colouring& colouring, const QRectF& area, const Theme& theme);
+
+// A click on an entry selects its tensors, so that nobody depends on telling the colours apart.
+class Legend : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Legend(Workbench& bench);
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+
+private:
+    std::optional<std::size_t> entryAt(QPointF position) const;
+
+    Workbench& m_bench;
+};
+
+}  // namespace stowage::ui

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ui/canvas/camera.h"
+#include "ui/document/workbench.h"
+
+#include <QWidget>
+
+namespace stowage::ui {
+
+// The live bytes over `steps`, in `area` less the canvas's margins. Each pixel column shows its fullest step.
+void paintLiveBytes(QPainter& painter, const Scene& scene, Span steps, const QRectF& area, const Theme& theme);
+
+// That curve over all steps, as the minimap: it frames what the camera shows, and a click or a drag goes there.
+class LiveStrip : public QWidget {
+    Q_OBJECT
+
+public:
+    LiveStrip(Workbench& bench, Camera& camera);
+
+    QSize sizeHint() const override;
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+
+private:
+    Viewport viewport() const;
+    void invalidate();
+
+    Workbench& m_bench;
+    Camera& m_camera;
+    QPixmap m_curve;
+    double m_curveSteps = 0;
+    double m_grip = 0;  // Steps from the start of the frame to the pointer.
+};
+
+}  // namespace stowage::ui

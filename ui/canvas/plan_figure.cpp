@@ -1,0 +1,62 @@
+#include "ui/canvas/plan_figure.h"
+
+#include "ui/canvas/axes_painter.h"
+#include "ui/canvas/legend.h"
+#include "ui/canvas/live_strip.h"
+#include "ui/canvas/plan_painter.h"
+#include "ui/look/strings.h"
+
+namespace stowage::ui {
+namespace {
+
+QString totalsOf(const Solution& solution) {
+    QStringList parts{shown("Arena {}", formatBytesInFull(solution.total()))};
+    if (solution.isOptimal()) {
+        parts << u"optimal"_s;
+    } else if (solution.lowerBound()) {
+        parts << shown("lower bound {}", formatBytes(*solution.lowerBound()));
+    }
+    if (verdictOf(solution) != Verdict::NoCapacity) parts << shown("capacity: {}", describeVerdict(solution));
+    if (const std::string& excludes = solution.problem().document.excludes; !excludes.empty())
+        parts << shown("not included: {}", excludes);
+    return parts.join(u" · "_s);
+}
+
+// Cuts a row off the top of `area`, or off its bottom if the height is negative.
+QRectF takeRow(QRectF& area, double height) {
+    const QRectF row(area.left(), height > 0 ? area.top() : area.bottom() + height, area.width(), std::abs(height));
+    area.adjust(0, std::max(height, 0.0), 0, std::min(height, 0.0));
+    return row;
+}
+
+void paintTitledPlan(QPainter& painter, const Scene& scene, const QString& title, Viewport viewport, QRectF area,
+                     const Theme& theme) {
+    const double indent = plotWithin(area, theme, false).left - area.left();
+    painter.setFont(theme.figureFont);
+    painter.setPen(theme.text);
+    drawFitted(painter, takeRow(area, theme.scaled(26)).adjusted(indent, 0, 0, 0), Qt::AlignLeft, title);
+    painter.setFont(theme.font);
+    painter.setPen(theme.muted);
+    drawFitted(painter, takeRow(area, theme.scaled(24)).adjusted(indent, 0, 0, 0), Qt::AlignLeft,
+               totalsOf(scene.solution()));
+    paintLegend(painter, scene.colouring(), takeRow(area, -theme.scaled(26)).adjusted(indent, 0, 0, 0), theme);
+    paintLiveBytes(painter, scene, viewport.steps, takeRow(area, -48), theme);
+    viewport.plot = plotWithin(area, theme, !scene.problem().document.ops.empty());
+    paintPlan(painter, scene, viewport, theme);
+}
+
+QRectF areaWithin(QSize size) {
+    return QRectF({0, 0}, size).adjusted(8, 14, -12, -8);
+}
+
+}  // namespace
+
+Figure planFigure(ScenePtr scene, const Camera& camera, const Theme& theme, QSize size) {
+    return {size, theme.card, [=, scene = std::move(scene), viewport = camera.viewportIn({})](QPainter& painter) {
+                const QString title =
+                    shown("{} · {}", scene->problem().document.name, scene->solution().planner().title);
+                paintTitledPlan(painter, *scene, title, viewport, areaWithin(size), theme);
+            }};
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,86 @@
+#include "ui/canvas/plan_painter.h"
+
+#include "ui/canvas/axes_painter.h"
+#include "ui/canvas/box_painter.h"
+#include "ui/look/strings.h"
+
+namespace stowage::ui {
+namespace {
+
+void paintCautions(QPainter& painter, const Scene& scene, const PixelRect& plot, const Theme& theme) {
+    painter.setFont(theme.smallFont);
+    double top = plot.top - 4;
+    for (const std::string& caution : scene.cautions()) {
+        const QString text = asSentence(shown(caution));
+        QRectF tag({0, top}, tagSize(painter, text).boundedTo({plot.width() * 0.8, plot.height()}) + QSizeF(0, 2));
+        tag.moveRight(plot.right);
+        drawTag(painter, tag, text, theme.bad, theme.badFill);
+        top = tag.bottom() + 2;
+    }
+}
+
+void paintUses(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme, ItemId item) {
+    constexpr double barHeight = 3;
+    const Problem& problem = scene.problem();
+    const auto mark = [&](OpId op, bool writes) {
+        const QRectF column = columnOf(stepOf(op), viewport);
+        if (column.isNull()) return;
+        painter.fillRect(column, withAlpha(theme.accent, 0.08));
+        const QRectF bar(column.left() + 0.5, column.bottom() + 1.5, column.width() - 1, barHeight);
+        painter.setPen(theme.accentText);
+        painter.setBrush(writes ? theme.accentText : theme.card);
+        painter.drawRect(bar);
+    };
+    if (const auto tensor = problem.items[item].origin.tensor()) {
+        for (const OpId op : problem.usage.readers(*tensor)) mark(op, false);
+    }
+    if (const auto producer = producerOf(problem, item)) mark(*producer, true);
+}
+
+}  // namespace
+
+void paintPlan(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme) {
+    painter.setRenderHint(QPainter::Antialiasing);
+    paintAxes(painter, scene, viewport, theme);
+    paintShapes(painter, scene, viewport, theme, visibleShapes(scene, viewport));
+    paintLimits(painter, scene, viewport, theme);
+    paintCautions(painter, scene, viewport.plot, theme);
+}
+
+void paintSelection(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
+                    std::span<const ItemId> items, std::optional<ItemId> current) {
+    constexpr std::size_t mostOutlined = 600;
+    painter.setRenderHint(QPainter::Antialiasing);
+    if (current && items.size() == 1) paintUses(painter, scene, viewport, theme, *current);
+    const QPen pen(theme.text, 2);
+    if (items.size() <= mostOutlined) {
+        for (const ItemId item : items) paintOutline(painter, viewport.rectOf(scene.boxOf(item)), viewport, pen);
+        return;
+    }
+    // So many would be all outline. Those in the picture are tinted instead.
+    const DrawList list = visibleShapes(scene, viewport);
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    for (const auto* shapes : {&list.slivers, &list.boxes}) {
+        for (const Shape& shape : *shapes) {
+            if (std::ranges::binary_search(items, shape.item))
+                painter.fillRect(cutTo(shape.rect, viewport.plot), withAlpha(theme.accent, 0.55));
+        }
+    }
+    painter.setRenderHint(QPainter::Antialiasing);
+    if (current) paintOutline(painter, viewport.rectOf(scene.boxOf(*current)), viewport, pen);
+}
+
+void paintOutline(QPainter& painter, const PixelRect& box, const Viewport& viewport, const QPen& pen) {
+    constexpr double leastSide = 6;
+    const double wider = std::max(leastSide - box.width(), 0.0) / 2;
+    const double taller = std::max(leastSide - box.height(), 0.0) / 2;
+    const PixelRect& plot = viewport.plot;
+    const QRectF rect = cutTo({box.left - wider, box.top - taller, box.right + wider, box.bottom + taller},
+                              {plot.left - 2, plot.top - 2, plot.right + 2, plot.bottom + 2});
+    if (rect.isNull()) return;
+    painter.setPen(pen);
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRoundedRect(rect, 3, 3);
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,40 @@
+#include "ui/document/jobs.h"
+
+#include "ui/look/strings.h"
+
+namespace stowage::ui {
+
+void Jobs::Job::post(std::function<void()> deliver) const {
+    const auto unlessStale = [stop = m_stop, deliver = std::move(deliver)] {
+        if (!stop.stop_requested()) deliver();
+    };
+    QMetaObject::invokeMethod(m_receiver, unlessStale, Qt::QueuedConnection);
+}
+
+Jobs::Jobs(int threads, std::function<void(const QString&)> onTrouble) : m_onTrouble(std::move(onTrouble)) {
+    m_pool.setMaxThreadCount(threads);
+}
+
+Jobs::~Jobs() {
+    m_stop.request_stop();
+    m_pool.waitForDone();
+}
+
+void Jobs::start(std::function<void(const Job&)> work) {
+    m_pool.start([this, work = std::move(work), job = Job(&m_receiver, m_stop.get_token())] {
+        try {
+            work(job);
+        } catch (const std::bad_alloc&) {
+            job.post([this] { m_onTrouble(u"There is not enough memory."_s); });
+        } catch (const std::exception& error) {
+            job.post([this, message = shown(error.what())] { m_onTrouble(message); });
+        }
+    });
+}
+
+void Jobs::cancel() {
+    std::exchange(m_stop, {}).request_stop();
+    m_pool.clear();
+}
+
+}  // namespace stowage::ui

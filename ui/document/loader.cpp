@@ -1,0 +1,65 @@
+#include "ui/document/loader.h"
+
+#include "core/plan/planner.h"
+#include "ui/look/strings.h"
+
+#include <QFile>
+#include <QFileInfo>
+
+namespace stowage::ui {
+namespace {
+
+Result<Import> read(const QString& path, const ReadContext& context) {
+    QFile sample(path);
+    if (!path.startsWith(u":/"_s) || !sample.open(QIODevice::ReadOnly)) return readFile(path.toStdString(), context);
+    return readBytes(sample.readAll().toStdString(), QFileInfo(path).fileName().toStdString(), context);
+}
+
+}  // namespace
+
+Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const ReadContext& context) {
+    auto import = read(path, context);
+    if (!import) return fail(import.error());
+    import->document.options = overridden(import->document.options, overrides);
+    auto problem = buildProblem(std::move(import->document));
+    const std::string place = displayPath(path.toStdString());
+    if (const auto planner = problem.and_then(chosenPlanner); !planner) return fail(planner.error().within(place));
+
+    LoadedFile file{.path = path,
+                    .isDocument = import->isDocument,
+                    .problem = std::make_shared<const Problem>(std::move(*problem))};
+    for (const std::string& warning : import->warnings) file.warnings.append(asSentence(shown(warning)));
+    constexpr std::size_t mostContradictions = 3;
+    if (!import->contradictions.empty())
+        file.warnings.append(asSentence(shown(listed(import->contradictions, "and", mostContradictions))));
+    return file;
+}
+
+void Loader::open(const QString& path, const Options& overrides) {
+    m_jobs.cancel();
+    const QString description = u"Reading %1"_s.arg(QFileInfo(path).fileName());
+    setBusy(description);
+    m_jobs.start([=, this](const Job& job) {
+        const auto onProgress = [&](double share) { job.post([=, this] { setBusy(description, share); }); };
+        job.post([this, file = loadFile(path, overrides, {.stop = job.stop(), .onProgress = onProgress})] {
+            if (!file) {
+                giveUp(shown(file.error().message));
+                return;
+            }
+            Q_EMIT loaded(*file);
+            setIdle();
+        });
+    });
+}
+
+void Loader::cancel() {
+    m_jobs.cancel();
+    setIdle();
+}
+
+void Loader::giveUp(const QString& message) {
+    Q_EMIT failed(message);
+    setIdle();
+}
+
+}  // namespace stowage::ui

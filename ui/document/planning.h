@@ -1,0 +1,90 @@
+#pragma once
+
+#include "ui/document/activity.h"
+#include "ui/document/jobs.h"
+#include "ui/scene/scene.h"
+
+namespace stowage::ui {
+
+// Keeps a scene of the chosen planner's plan, and every planner's total, in step with a document. The work is done
+// in the background: the chosen planner first, then the others.
+class Planning : public Activity {
+    Q_OBJECT
+
+public:
+    struct Standing {
+        const Planner* planner = nullptr;
+        std::optional<Bytes> total;
+        bool optimal = false;
+        bool faulty = false;
+        bool exceeds = false;
+        std::string error;
+        bool current = false;  // Otherwise the figures are those of an earlier document, if there are any.
+    };
+
+    // A problem that is already built spares building it again.
+    void follow(const Document& document, std::shared_ptr<const Problem> built = {});
+
+    // For another file: nothing of the previous one may show.
+    void clear();
+
+    void setColourBy(ColourBy by);
+    void setThreads(unsigned threads) { m_threads = threads; }
+    void cancel() override;
+
+    // The latest there is, which may be null, or belong to an earlier document.
+    const ScenePtr& scene() const { return m_scene; }
+    bool sceneIsCurrent() const { return m_sceneState != SceneState::Stale; }
+    bool sceneIsFinal() const { return m_sceneState == SceneState::Final; }
+
+    // Cancel left work undone.
+    bool wasInterrupted() const { return m_interrupted; }
+
+    const Planner* chosen() const { return m_chosen; }
+    const std::vector<Standing>& standings() const { return m_standings; }
+    Bytes lowerBound() const { return m_lowerBound; }
+
+signals:
+    void sceneChanged();  // Also when it only turns stale.
+    void standingsChanged();
+    void failed(const QString& message);
+
+private:
+    enum class SceneState : std::uint8_t { Stale, Interim, Final };
+    using Outcome = Result<std::shared_ptr<const Solution>>;
+    using Outcomes = std::map<const Planner*, Outcome>;
+
+    struct Order {
+        Document document;
+        std::shared_ptr<const Problem> problem;
+        Outcomes known;
+        ColourBy colourBy{};
+        unsigned threads = 0;
+    };
+
+    // These two run on a worker.
+    void work(const Job& job, Order order);
+    Outcome run(const Job& job, const Order& order, const Planner& planner, bool isChosen);
+
+    void restart();
+    void takeProblem(const std::shared_ptr<const Problem>& problem, const std::vector<const Planner*>& offered,
+                     const Planner* chosen);
+    void takeOutcome(const Planner* planner, const Outcome& outcome);
+    void takeScene(ScenePtr scene, SceneState state);
+    void giveUp(const QString& message);
+
+    Document m_document;
+    ColourBy m_colourBy = ColourBy::OpType;
+    unsigned m_threads = 0;
+    std::shared_ptr<const Problem> m_problem;  // Of m_document, or null.
+    Outcomes m_outcomes;                       // For m_problem.
+    const Planner* m_chosen = nullptr;
+    std::vector<Standing> m_standings;
+    Bytes m_lowerBound = 0;
+    bool m_interrupted = false;
+    ScenePtr m_scene;
+    SceneState m_sceneState = SceneState::Stale;
+    Jobs m_jobs{2, [this](const QString& message) { giveUp(message); }};
+};
+
+}  // namespace stowage::ui

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/model/problem.h"
+
+#include <QObject>
+
+namespace stowage::ui {
+
+// The tensors and workspaces that all views show as selected. It outlives any one plan.
+class Selection : public QObject {
+    Q_OBJECT
+
+public:
+    // In ascending order.
+    const std::vector<Origin>& all() const { return m_all; }
+    bool contains(Origin origin) const { return std::ranges::binary_search(m_all, origin); }
+
+    // The one chosen last, which views scroll to.
+    std::optional<Origin> current() const { return m_current; }
+
+    // Those that the problem plans, in ascending order.
+    std::vector<ItemId> itemsIn(const Problem& problem) const;
+
+    void set(std::vector<Origin> origins, std::optional<Origin> current = {});
+    void setItems(const Problem& problem, std::span<const ItemId> items);
+    void toggle(Origin origin);
+    void clear() { set({}); }
+
+signals:
+    void changed();
+
+private:
+    std::vector<Origin> m_all;
+    std::optional<Origin> m_current;
+};
+
+}  // namespace stowage::ui

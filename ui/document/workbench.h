@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/document/planning.h"
+#include "ui/document/selection.h"
+#include "ui/document/session.h"
+#include "ui/look/appearance.h"
+
+namespace stowage::ui {
+
+// The state that all views show, wired so that data flows one way: loader → session → planning. Views talk to it and
+// never to each other.
+struct Workbench {
+    explicit Workbench(QSettings& userSettings);
+
+    QSettings& settings;
+    Appearance appearance;
+    Session session;
+    Selection selection;
+    Planning planning;
+    Loader loader;
+
+    const Theme& theme() const { return appearance.theme(); }
+    bool isBusy() const { return loader.isBusy() || planning.isBusy(); }
+};
+
+}  // namespace stowage::ui

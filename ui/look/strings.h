@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/base/text.h"
+
+#include <QString>
+
+#include <fmt/core.h>
+
+namespace stowage::ui {
+
+using namespace Qt::StringLiterals;
+
+// For display: control characters are replaced. Never for text that goes back into a document.
+inline QString shown(std::string_view text) {
+    return QString::fromStdString(printable(text));
+}
+
+template <class First, class... Rest>
+QString shown(fmt::format_string<First, Rest...> format, First&& first, Rest&&... rest) {
+    return shown(fmt::format(format, std::forward<First>(first), std::forward<Rest>(rest)...));
+}
+
+// Tooltips guess whether they hold markup. This leaves nothing to guess, and lets long ones wrap.
+inline QString plainTip(const QString& text) {
+    if (text.isEmpty()) return {};
+    return u"<p style='white-space:%1'>"_s.arg(text.size() > 90 ? u"pre-wrap"_s : u"pre"_s) + text.toHtmlEscaped() +
+           u"</p>"_s;
+}
+
+// In menus and on buttons, an ampersand would mark a shortcut.
+inline QString plainMenuText(QString text) {
+    return text.replace(u'&', u"&&"_s);
+}
+
+inline QString asSentence(QString text) {
+    if (text.isEmpty()) return text;
+    text[0] = text[0].toUpper();
+    return text.endsWith(u'.') || text.endsWith(u'?') ? text : text + u'.';
+}
+
+}  // namespace stowage::ui

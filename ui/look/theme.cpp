@@ -1,0 +1,88 @@
+#include "ui/look/theme.h"
+
+#include "ui/look/strings.h"
+
+#include <QFile>
+#include <QFontDatabase>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QRegularExpression>
+
+namespace stowage::ui {
+namespace {
+
+QByteArray resource(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+QList<QColor> colourList(const QJsonValue& names) {
+    QList<QColor> colours;
+    for (const auto& name : names.toArray()) colours.append(QColor(name.toString()));
+    return colours;
+}
+
+QFont fontOf(int pixels, QFont::Weight weight = QFont::Normal) {
+    QFont font = QFontDatabase::hasFamily(u"Inter"_s) ? QFont(u"Inter"_s)
+                                                      : QFontDatabase::systemFont(QFontDatabase::GeneralFont);
+    font.setPixelSize(pixels);
+    font.setWeight(weight);
+    font.setHintingPreference(QFont::PreferVerticalHinting);
+    font.setStyleStrategy(QFont::NoSubpixelAntialias);
+    return font;
+}
+
+}  // namespace
+
+Theme loadTheme(const QString& name, bool largeText) {
+    const QJsonObject json = QJsonDocument::fromJson(resource(u":/themes/%1.json"_s.arg(name))).object();
+    const auto colours = std::to_array<std::pair<QString, QColor Theme::*>>({
+        {u"window"_s, &Theme::window},
+        {u"card"_s, &Theme::card},
+        {u"border"_s, &Theme::border},
+        {u"track"_s, &Theme::track},
+        {u"grid"_s, &Theme::grid},
+        {u"text"_s, &Theme::text},
+        {u"muted"_s, &Theme::muted},
+        {u"disabled"_s, &Theme::disabled},
+        {u"accent"_s, &Theme::accent},
+        {u"accentText"_s, &Theme::accentText},
+        {u"onAccent"_s, &Theme::onAccent},
+        {u"selected"_s, &Theme::selected},
+        {u"good"_s, &Theme::good},
+        {u"bad"_s, &Theme::bad},
+        {u"warning"_s, &Theme::warning},
+        {u"badFill"_s, &Theme::badFill},
+        {u"warningFill"_s, &Theme::warningFill},
+        {u"peak"_s, &Theme::peak},
+        {u"boxText"_s, &Theme::boxText},
+        {u"other"_s, &Theme::other},
+    });
+    Theme theme;
+    theme.styleSheet = QString::fromUtf8(resource(u":/themes/widgets.qss"_s));
+    for (const auto& [key, member] : colours) {
+        theme.*member = QColor(json[key].toString());
+        theme.styleSheet.replace(QRegularExpression(u"@%1\\b"_s.arg(key)), (theme.*member).name());
+    }
+    theme.categories = colourList(json[u"categories"]);
+    theme.ramp = colourList(json[u"ramp"]);
+
+    theme.font = fontOf(largeText ? 16 : Theme::ordinaryTextSize);
+    theme.smallFont = fontOf(largeText ? 14 : 11);
+    theme.strongFont = fontOf(theme.font.pixelSize(), QFont::DemiBold);
+    theme.figureFont = fontOf(theme.scaled(17), QFont::DemiBold);
+    return theme;
+}
+
+QColor mixed(const QColor& from, const QColor& to, double share) {
+    const auto between = [share](int a, int b) { return qRound(a + (b - a) * share); };
+    return {between(from.red(), to.red()), between(from.green(), to.green()), between(from.blue(), to.blue())};
+}
+
+QColor withAlpha(QColor colour, double alpha) {
+    colour.setAlphaF(static_cast<float>(alpha));
+    return colour;
+}
+
+}  // namespace stowage::ui

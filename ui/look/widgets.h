@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ui/look/strings.h"
+
+#include <QLabel>
+
+class QAction;
+class QComboBox;
+class QToolButton;
+
+// Small parts that the panels are built from. A `kind` selects a rule in resources/themes/widgets.qss.
+namespace stowage::ui {
+
+void setKind(QWidget* widget, const QString& kind);
+
+// Shows its text as it is, never as markup.
+QLabel* makeLabel(const QString& text = {}, const QString& kind = {});
+
+// A white panel around one widget.
+QFrame* makeCard(QWidget* content);
+
+QToolButton* makeButton(QAction* action, const QString& kind = {});
+QComboBox* makeComboBox(const QString& name);
+
+// One line of plain text that gives way when room is short, and then has all of it in a tooltip.
+class ElidedLabel : public QLabel {
+public:
+    explicit ElidedLabel(const QString& kind = {}, Qt::TextElideMode mode = Qt::ElideRight);
+
+    QSize minimumSizeHint() const override;
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    Qt::TextElideMode m_mode;
+};
+
+}  // namespace stowage::ui

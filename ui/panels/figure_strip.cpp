@@ -1,0 +1,113 @@
+#include "ui/panels/figure_strip.h"
+
+#include "ui/canvas/brushwork.h"
+#include "ui/look/strings.h"
+
+#include <QHelpEvent>
+#include <QToolTip>
+
+#include <numeric>
+
+namespace stowage::ui {
+namespace {
+
+constexpr double margin = 14;
+constexpr double leastGap = 16;
+
+QString captionOf(const FigureStrip::Entry& entry) {
+    return entry.detail.isEmpty() ? entry.caption : entry.caption + u" · "_s + entry.detail;
+}
+
+QColor inkOf(FigureStrip::Tone tone, const Theme& theme) {
+    switch (tone) {
+    case FigureStrip::Tone::Good: return theme.good;
+    case FigureStrip::Tone::Bad: return theme.bad;
+    case FigureStrip::Tone::Plain:
+    case FigureStrip::Tone::Remark: break;
+    }
+    return theme.text;
+}
+
+}  // namespace
+
+FigureStrip::FigureStrip(const Appearance& appearance) : m_appearance(appearance) {
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    connect(&appearance, &Appearance::changed, this, &QWidget::updateGeometry);
+}
+
+void FigureStrip::setEntries(std::vector<Entry> entries) {
+    m_entries = std::move(entries);
+    QStringList lines;
+    for (const Entry& entry : m_entries) lines << captionOf(entry) + u": "_s + entry.value;
+    setAccessibleDescription(lines.join(u'\n'));
+    update();
+}
+
+QSize FigureStrip::sizeHint() const {
+    return {0, m_appearance.theme().scaled(50)};
+}
+
+// Columns have a common width where there is room, so that they hold still while the figures change. Where there is
+// not, they close up, and then the figures shrink.
+FigureStrip::Layout FigureStrip::layOut() const {
+    const Theme& theme = m_appearance.theme();
+    const double room = width() - margin;
+    std::vector<double> widths;
+    Layout layout{.valueFont = theme.figureFont};
+    const auto sum = [&](double least) {
+        return std::accumulate(widths.begin(), widths.end(), 0.0,
+                               [least](double total, double w) { return total + std::max(w, least); });
+    };
+    for (const QFont& font : {theme.figureFont, theme.strongFont}) {
+        layout.valueFont = font;
+        widths.clear();
+        for (const Entry& entry : m_entries) {
+            const double value =
+                QFontMetricsF(entry.tone == Tone::Remark ? theme.font : font).horizontalAdvance(entry.value);
+            widths.push_back(leastGap + 1 +
+                             std::max(value, QFontMetricsF(theme.smallFont).horizontalAdvance(captionOf(entry))));
+        }
+        if (sum(0) <= room) break;
+    }
+    int common = theme.scaled(200);
+    while (common > 0 && sum(common) > room) common -= 20;
+    double left = margin;
+    for (const double natural : widths) {
+        const double cell = std::min(std::max<double>(natural, common), width() - left);
+        layout.cells.emplace_back(left, 0, cell, height());
+        left += cell;
+    }
+    return layout;
+}
+
+bool FigureStrip::event(QEvent* event) {
+    if (event->type() != QEvent::ToolTip) return QWidget::event(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const auto cells = layOut().cells;
+    QString text;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (cells[i].contains(help->pos()))
+            text = captionOf(m_entries[i]) + u": "_s + m_entries[i].value + u'\n' + m_entries[i].help;
+    }
+    QToolTip::showText(help->globalPos(), plainTip(text.trimmed()), this);
+    return true;
+}
+
+void FigureStrip::paintEvent(QPaintEvent* /*event*/) {
+    const Theme& theme = m_appearance.theme();
+    const Layout layout = layOut();
+    QPainter painter(this);
+    for (std::size_t i = 0; i < m_entries.size(); ++i) {
+        const Entry& entry = m_entries[i];
+        const QRectF cell = layout.cells[i].adjusted(0, theme.scaled(7), -leastGap, 0);
+        const QRectF caption(cell.topLeft(), QSizeF(cell.width(), theme.scaled(16)));
+        painter.setFont(theme.smallFont);
+        painter.setPen(theme.muted);
+        drawFitted(painter, caption, Qt::AlignLeft, captionOf(entry));
+        painter.setFont(entry.tone == Tone::Remark ? theme.font : layout.valueFont);
+        painter.setPen(isEnabled() ? inkOf(entry.tone, theme) : theme.disabled);
+        drawFitted(painter, {caption.bottomLeft(), QSizeF(cell.width(), theme.scaled(24))}, Qt::AlignLeft, entry.value);
+    }
+}
+
+}  // namespace stowage::ui

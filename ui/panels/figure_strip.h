@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/look/appearance.h"
+
+#include <QWidget>
+
+namespace stowage::ui {
+
+// A row of large figures under small captions. Disabled, it greys them.
+class FigureStrip : public QWidget {
+    Q_OBJECT
+
+public:
+    enum class Tone : std::uint8_t { Plain, Good, Bad, Remark };
+
+    struct Entry {
+        QString caption;
+        QString value;
+        QString detail;  // Beside the caption.
+        QString help;
+        Tone tone = Tone::Plain;
+    };
+
+    explicit FigureStrip(const Appearance& appearance);
+
+    void setEntries(std::vector<Entry> entries);
+    const std::vector<Entry>& entries() const { return m_entries; }
+    QSize sizeHint() const override;
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    struct Layout {
+        std::vector<QRectF> cells;
+        QFont valueFont;
+    };
+
+    Layout layOut() const;
+
+    const Appearance& m_appearance;
+    std::vector<Entry> m_entries;
+};
+
+}  // namespace stowage::ui

@@ -1,0 +1,50 @@
+#include "ui/panels/find_box.h"
+
+#include "ui/look/widgets.h"
+#include "ui/scene/search.h"
+
+#include <QKeyEvent>
+
+namespace stowage::ui {
+
+FindBox::FindBox(Workbench& bench) : m_bench(bench) {
+    setAccessibleName(u"Find"_s);
+    setPlaceholderText(u"Find  Ctrl+F"_s);
+    setToolTip(u"A tensor's name, an operator, or an offset such as @0x1000"_s);
+    connect(this, &QLineEdit::returnPressed, this, [this] { findNext(1); });
+    connect(this, &QLineEdit::textChanged, this, [this] {
+        m_searched = false;
+        setKind(this, {});
+    });
+}
+
+void FindBox::findNext(int direction) {
+    const ScenePtr& scene = m_bench.planning.scene();
+    if (!scene || text().trimmed().isEmpty()) return;
+    const std::vector<ItemId> matches = search(*scene, text().toStdString());
+    if (matches.empty()) {
+        setKind(this, u"refused"_s);
+        Q_EMIT reported(u"No planned tensor matches “%1”."_s.arg(text()));
+        return;
+    }
+    const auto originOf = [&](ItemId item) { return std::optional(scene->problem().items[item].origin); };
+    const auto current = std::ranges::find(matches, m_bench.selection.current(), originOf);
+    const bool goOn = std::exchange(m_searched, true) && current != matches.end();
+    const auto position =
+        goOn ? (current - matches.begin() + direction + std::ssize(matches)) % std::ssize(matches) : 0;
+    m_bench.selection.set({*originOf(matches[position])});
+    Q_EMIT found(matches[position]);
+    if (matches.size() > 1)
+        Q_EMIT reported(shown("Match {} of {}. F3 goes to the next.", position + 1, groupDigits(std::ssize(matches))));
+}
+
+void FindBox::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Escape) {
+        clear();
+        Q_EMIT dismissed();
+        return;
+    }
+    QLineEdit::keyPressEvent(event);
+}
+
+}  // namespace stowage::ui

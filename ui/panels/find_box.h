@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/document/workbench.h"
+
+#include <QLineEdit>
+
+namespace stowage::ui {
+
+// Finds by name, operator or offset. Enter selects the best match; asking again for the same goes on to the next.
+class FindBox : public QLineEdit {
+    Q_OBJECT
+
+public:
+    explicit FindBox(Workbench& bench);
+
+    void findNext(int direction);
+
+signals:
+    void found(stowage::ItemId item);
+    void dismissed();
+    void reported(const QString& message);
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    Workbench& m_bench;
+    bool m_searched = false;  // For the present text.
+};
+
+}  // namespace stowage::ui

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/look/appearance.h"
+
+#include <QTableView>
+
+namespace stowage::ui {
+
+// A table in the house style, with rows of one height so that a million cost nothing. The first column stretches.
+class PlainTable : public QTableView {
+    Q_OBJECT
+
+public:
+    explicit PlainTable(const Appearance& appearance);
+
+protected:
+    // The widths are those of the columns after the first, beside text of the ordinary size.
+    void setUp(QAbstractItemModel* model, std::vector<int> widths);
+
+private:
+    void applySizes();
+
+    const Appearance& m_appearance;
+    std::vector<int> m_widths;
+};
+
+}  // namespace stowage::ui

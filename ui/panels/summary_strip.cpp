@@ -1,0 +1,80 @@
+#include "ui/panels/summary_strip.h"
+
+#include "core/analysis/caveats.h"
+#include "ui/look/strings.h"
+#include "ui/scene/facts.h"
+
+namespace stowage::ui {
+namespace {
+
+using Entry = FigureStrip::Entry;
+using Tone = FigureStrip::Tone;
+
+Entry sizeEntry(const QString& caption, Bytes bytes, const QString& meaning) {
+    return {.caption = caption,
+            .value = shown(formatBytes(bytes)),
+            .detail = bytes < 1024 ? QString() : shown(formatExactBytes(bytes)),
+            .help = meaning};
+}
+
+Entry wasteEntry(const Solution& solution) {
+    if (!solution.faults().empty())
+        return {.caption = u"Faults"_s,
+                .value = shown(groupDigits(std::ssize(solution.faults()))),
+                .help = shown(solution.describeFaults(1).front()),
+                .tone = Tone::Bad};
+    const Bytes waste = solution.total() - *solution.lowerBound();
+    Entry entry{.caption = u"Waste"_s, .help = u"How far the arena is above the lower bound."_s};
+    entry.value = shown("{} · {}", formatBytes(waste), formatShare(waste, solution.total()));
+    if (solution.isOptimal()) entry.value = u"none · optimal"_s;
+    entry.tone = waste == 0 ? Tone::Good : Tone::Plain;
+    if (waste > solution.total() / 20) entry.tone = Tone::Bad;
+    return entry;
+}
+
+Entry peakEntry(const Problem& problem) {
+    const Op* op = opAt(problem.document, problem.live.peakStep);
+    return {.caption = u"Peak"_s,
+            .value = shown("step {}{}", groupDigits(problem.live.peakStep), op ? " · " + shortLabel(*op) : ""),
+            .help = shown("{} are live here. Press P to go there.", formatBytesInFull(problem.live.peak))};
+}
+
+std::vector<Entry> entriesOf(const Solution& solution) {
+    const Problem& problem = solution.problem();
+    const std::size_t arenas = solution.plan().arenas.size();
+    std::vector<Entry> entries{
+        sizeEntry(arenas > 1 ? shown(counted(arenas, "arena")) : u"Arena"_s, solution.total(),
+                  u"The bytes that this plan needs."_s),
+        sizeEntry(u"Lower bound"_s, lowerBoundOf(problem), u"No plan without overlaps can be smaller."_s),
+        wasteEntry(solution), peakEntry(problem)};
+    if (const Verdict verdict = verdictOf(solution); verdict != Verdict::NoCapacity) {
+        entries.push_back({.caption = u"Capacity"_s,
+                           .value = shown(describeVerdict(solution)),
+                           .help = u"The arena and the reserve, against the capacity."_s,
+                           .tone = verdict == Verdict::Fits ? Tone::Good : Tone::Bad});
+    }
+    if (!problem.document.excludes.empty()) {
+        const std::string leftOut = describeLeftOut(problem);
+        entries.push_back({.caption = u"Not included"_s,
+                           .value = shown(problem.document.excludes),
+                           .help = shown("The runtime needs these on top of the arena.{}",
+                                         leftOut.empty() ? "" : " Also left out: " + leftOut + "."),
+                           .tone = Tone::Remark});
+    }
+    return entries;
+}
+
+}  // namespace
+
+SummaryStrip::SummaryStrip(Workbench& bench) : FigureStrip(bench.appearance), m_bench(bench) {
+    setAccessibleName(u"Summary"_s);
+    connect(&bench.planning, &Planning::sceneChanged, this, &SummaryStrip::refresh);
+}
+
+void SummaryStrip::refresh() {
+    const ScenePtr& scene = m_bench.planning.scene();
+    setEntries(scene ? entriesOf(scene->solution()) : std::vector<Entry>());
+    setEnabled(m_bench.planning.sceneIsCurrent());
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,138 @@
+#include "ui/panels/tensor_model.h"
+
+#include "ui/look/strings.h"
+#include "ui/scene/facts.h"
+
+namespace stowage::ui {
+namespace {
+
+constexpr std::array<std::string_view, TensorModel::ColumnCount> titles{"Name",   "Size", "First",   "Last",
+                                                                        "Offset", "Pool", "Made by", "At peak"};
+
+int alignmentOf(int column) {
+    const bool number = column >= TensorModel::Size && column <= TensorModel::Offset;
+    return static_cast<int>((number ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+}
+
+bool isAtPeak(const Problem& problem, ItemId item) {
+    return problem.items[item].size > 0 && problem.items[item].life.contains(problem.live.peakStep);
+}
+
+std::int64_t numberIn(const Scene& scene, ItemId item, int column) {
+    const Problem& problem = scene.problem();
+    switch (column) {
+    case TensorModel::Size: return problem.items[item].size;
+    case TensorModel::First: return problem.items[item].life.first;
+    case TensorModel::Last: return problem.items[item].life.last;
+    case TensorModel::Offset: return scene.solution().placementOf(item).offset;
+    case TensorModel::Pool: return static_cast<std::int64_t>(scene.solution().placementOf(item).arena);
+    case TensorModel::MadeBy: return producerOf(problem, item) ? stepOf(*producerOf(problem, item)) : -1;
+    default: return isAtPeak(problem, item) ? -problem.items[item].size : 0;
+    }
+}
+
+template <class KeyOf>
+void sortByKey(std::vector<ItemId>& items, Qt::SortOrder order, KeyOf keyOf) {
+    std::vector<std::pair<std::invoke_result_t<KeyOf, ItemId>, ItemId>> keyed;
+    keyed.reserve(items.size());
+    for (const ItemId item : items) keyed.emplace_back(keyOf(item), item);
+    std::ranges::sort(keyed);
+    if (order == Qt::DescendingOrder) std::ranges::reverse(keyed);
+    std::ranges::transform(keyed, items.begin(), [](const auto& entry) { return entry.second; });
+}
+
+}  // namespace
+
+TensorModel::TensorModel(Workbench& bench, QObject* parent) : QAbstractTableModel(parent), m_bench(bench) {
+    connect(&bench.planning, &Planning::sceneChanged, this, &TensorModel::refresh);
+}
+
+int TensorModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(m_items.size());
+}
+
+int TensorModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : ColumnCount;
+}
+
+QString TensorModel::textOf(ItemId item, int column) const {
+    const Problem& problem = m_scene->problem();
+    const Tensor* tensor = tensorOf(problem, item);
+    const auto producer = producerOf(problem, item);
+    switch (column) {
+    case Name: return shown(nameOf(problem, item));
+    case Size: return shown(formatBytesLosslessly(numberIn(*m_scene, item, column)));
+    case Offset:
+        return shown("{}{}", tensor && tensor->pin ? "pinned · " : "",
+                     formatBytesLosslessly(numberIn(*m_scene, item, column)));
+    case Pool: return shown(problem.document.pools[problem.blocks[problem.items[item].block].pool]);
+    case MadeBy: return producer ? shown(describeOp(problem.document, *producer)) : QString();
+    case AtPeak: return isAtPeak(problem, item) ? u"●"_s : QString();
+    default: return QString::number(numberIn(*m_scene, item, column));
+    }
+}
+
+QVariant TensorModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) return {};
+    const ItemId item = itemAt(index.row());
+    const int column = index.column();
+    switch (role) {
+    case Qt::DisplayRole: return textOf(item, column);
+    case Qt::TextAlignmentRole: return alignmentOf(column);
+    case Qt::ForegroundRole: {
+        const bool marked = m_scene->isFaulty(item) || m_scene->problem().items[item].whatIf;
+        return marked ? QVariant(m_bench.theme().bad) : QVariant();
+    }
+    case Qt::ToolTipRole:
+        if (column == Size || column == Offset) return shown(formatBytesInFull(numberIn(*m_scene, item, column)));
+        return column == Name || column == MadeBy ? QVariant(plainTip(textOf(item, column))) : QVariant();
+    default: return {};
+    }
+}
+
+QVariant TensorModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation != Qt::Horizontal) return {};
+    if (role == Qt::TextAlignmentRole) return alignmentOf(section);
+    return role == Qt::DisplayRole ? QVariant(shown(titles[section])) : QVariant();
+}
+
+void TensorModel::sort(int column, Qt::SortOrder order) {
+    m_sortColumn = column;
+    m_sortOrder = order;
+    beginResetModel();
+    arrange();
+    endResetModel();
+    Q_EMIT refreshed();
+}
+
+// While the rows stay the same in number they are only updated, so that the view keeps its place.
+void TensorModel::refresh() {
+    const ScenePtr& scene = m_bench.planning.scene();
+    if (scene == m_scene) return;
+    const bool sameCount = scene && !m_items.empty() && scene->problem().items.size() == m_items.size();
+    if (!sameCount) beginResetModel();
+    m_scene = scene;
+    arrange();
+    if (sameCount) {
+        Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
+    } else {
+        endResetModel();
+    }
+    Q_EMIT refreshed();
+}
+
+void TensorModel::arrange() {
+    m_items.clear();
+    if (!m_scene) return;
+    const Problem& problem = m_scene->problem();
+    for (const ItemId item : problem.items.ids()) m_items.push_back(item);
+    if (m_sortColumn == Name) {
+        sortByKey(m_items, m_sortOrder, [&](ItemId item) { return nameOf(problem, item); });
+    } else if (m_sortColumn >= 0) {
+        sortByKey(m_items, m_sortOrder, [&](ItemId item) { return numberIn(*m_scene, item, m_sortColumn); });
+    }
+    m_rows.resize(m_items.size());
+    for (int row = 0; row < rowCount(); ++row) m_rows[itemAt(row)] = row;
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,68 @@
+#include "ui/panels/tensor_table.h"
+
+#include "ui/look/strings.h"
+
+#include <QHeaderView>
+#include <QScopedValueRollback>
+
+namespace stowage::ui {
+
+TensorTable::TensorTable(Workbench& bench)
+    : PlainTable(bench.appearance), m_bench(bench), m_model(new TensorModel(bench, this)) {
+    setAccessibleName(u"Tensors"_s);
+    setUp(m_model, {130, 76, 76, 150, 84, 190, 84});
+    horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    horizontalHeader()->setSortIndicatorClearable(true);
+    setSortingEnabled(true);
+    connect(m_model, &TensorModel::refreshed, this, &TensorTable::showColumns);
+    connect(m_model, &TensorModel::refreshed, this, &TensorTable::showSelection);
+    connect(&bench.selection, &Selection::changed, this, &TensorTable::showSelection);
+    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, &TensorTable::publishSelection);
+}
+
+void TensorTable::showColumns() {
+    if (!m_model->scene()) return;
+    const Problem& problem = m_model->scene()->problem();
+    setColumnHidden(TensorModel::Pool, problem.pools.size() < 2);
+    setColumnHidden(TensorModel::MadeBy, problem.document.ops.empty());
+}
+
+void TensorTable::showSelection() {
+    // Qt compares the ranges of a selection pairwise, so a scattered one is shown only in part.
+    constexpr qsizetype mostRanges = 1000;
+    if (m_syncing || !m_model->scene()) return;
+    const QScopedValueRollback syncing(m_syncing, true);
+    const Problem& problem = m_model->scene()->problem();
+    std::vector<int> rows;
+    for (const ItemId item : m_bench.selection.itemsIn(problem)) rows.push_back(m_model->rowOf(item));
+    std::ranges::sort(rows);
+    QItemSelection ranges;
+    for (auto first = rows.begin(); first != rows.end() && ranges.size() < mostRanges;) {
+        auto last = first;
+        while (last + 1 != rows.end() && last[1] == *last + 1) ++last;
+        ranges.select(m_model->index(*first, 0), m_model->index(*last, TensorModel::ColumnCount - 1));
+        first = last + 1;
+    }
+    selectionModel()->select(ranges, QItemSelectionModel::ClearAndSelect);
+
+    const auto origin = m_bench.selection.current();
+    if (const auto current = origin ? findItem(problem, *origin) : std::nullopt) {
+        const QModelIndex cell = m_model->index(m_model->rowOf(*current), std::max(currentIndex().column(), 0));
+        selectionModel()->setCurrentIndex(cell, QItemSelectionModel::NoUpdate);
+    }
+}
+
+void TensorTable::publishSelection() {
+    if (m_syncing || !m_model->scene()) return;
+    const QScopedValueRollback syncing(m_syncing, true);
+    const auto originAt = [&](int row) { return m_model->scene()->problem().items[m_model->itemAt(row)].origin; };
+    std::vector<Origin> origins;
+    for (const QItemSelectionRange& range : selectionModel()->selection()) {
+        for (int row = range.top(); row <= range.bottom(); ++row) origins.push_back(originAt(row));
+    }
+    if (origins.size() == 1) Q_EMIT visited(m_model->itemAt(selectionModel()->selection().front().top()));
+    m_bench.selection.set(std::move(origins),
+                          currentIndex().isValid() ? std::optional(originAt(currentIndex().row())) : std::nullopt);
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,142 @@
+#include "ui/scene/colouring.h"
+
+#include <bit>
+#include <unordered_map>
+
+namespace stowage::ui {
+namespace {
+
+std::string_view opTypeOf(const Problem& problem, ItemId item) {
+    const Tensor* tensor = tensorOf(problem, item);
+    if (!tensor) return "workspace";
+    if (const auto producer = producerOf(problem, item)) return problem.document.ops[*producer].type;
+    return tensor->role == Role::Input ? "input" : "";
+}
+
+// The scope that a name such as "encoder/block1/conv" or "encoder.0.conv" lies in. TFLite joins the names of fused
+// operators with semicolons.
+std::string_view moduleOf(const Problem& problem, ItemId item) {
+    const Tensor* tensor = tensorOf(problem, item);
+    std::string_view name = tensor ? tensor->name : problem.document.ops[*producerOf(problem, item)].name;
+    name = name.substr(0, name.find(';'));
+    const std::size_t end = name.rfind(name.find('/') == std::string_view::npos ? '.' : '/');
+    return end == std::string_view::npos ? "" : name.substr(0, end);
+}
+
+// TFLite's "0:12" is a position in the file, which no two tensors share.
+std::string_view sourceLineOf(const Problem& problem, ItemId item) {
+    const Tensor* tensor = tensorOf(problem, item);
+    if (!tensor || tensor->details->source.find_first_not_of("0123456789:") == std::string::npos) return {};
+    return tensor->details->source;
+}
+
+bool anyHasCategory(const Problem& problem, ColourBy by) {
+    for (const ItemId item : problem.items.ids()) {
+        if (!categoryOf(problem, item, by).empty()) return true;
+    }
+    return false;
+}
+
+// The most frequent categories get the colours. Counts, unlike bytes, hold still while sizes are edited.
+void colourByCategory(const Problem& problem, Colouring& colouring) {
+    struct Category {
+        std::string_view label;
+        std::size_t count = 0;
+    };
+    std::vector<Category> categories;
+    std::unordered_map<std::string_view, std::uint32_t> positions;
+    std::vector<std::uint32_t> positionOfItem;
+    positionOfItem.reserve(problem.items.size());
+    for (const ItemId item : problem.items.ids()) {
+        const std::string_view label = categoryOf(problem, item, colouring.by);
+        const auto [entry, isNew] = positions.try_emplace(label, static_cast<std::uint32_t>(categories.size()));
+        if (isNew) categories.push_back({label});
+        ++categories[entry->second].count;
+        positionOfItem.push_back(entry->second);
+    }
+    std::ranges::stable_sort(categories, std::greater{}, &Category::count);
+
+    std::vector<std::optional<std::uint8_t>> entryAt(categories.size());
+    std::uint8_t coloured = 0;
+    std::vector<std::string_view> rest;
+    for (const Category& category : categories) {
+        const bool neutral = category.label.empty() || category.label == "workspace";
+        if (neutral || coloured == categoryCount) {
+            rest.push_back(category.label);
+            continue;
+        }
+        entryAt[positions[category.label]] = coloured;
+        colouring.legend.push_back({std::string(category.label), {Swatch::Scale::Categories, coloured++}});
+    }
+    if (!rest.empty())
+        colouring.legend.push_back({rest.size() == 1 && !rest[0].empty() ? std::string(rest[0]) : "other"});
+    for (const std::uint32_t position : positionOfItem) colouring.entries.append(entryAt[position].value_or(coloured));
+}
+
+// Classes end at powers of two, spread evenly over the range at hand.
+void colourByAmount(const Problem& problem, Colouring& colouring) {
+    const bool bySize = colouring.by == ColourBy::Size;
+    const auto bitsOf = [bySize](const Item& item) {
+        const std::int64_t amount = std::max<std::int64_t>(bySize ? item.size : item.life.length(), 1);
+        return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(amount - 1)));
+    };
+    int least = 64;
+    int most = 0;
+    for (const Item& item : problem.items) {
+        if (item.size == 0) continue;
+        least = std::min(least, bitsOf(item));
+        most = std::max(most, bitsOf(item));
+    }
+    least = std::min(least, most);
+    const int length = static_cast<int>(rampLength);
+    const int stride = (most - least) / length + 1;
+    const int classes = (most - least) / stride + 1;
+    for (int entry = 0; entry < classes; ++entry) {
+        const std::int64_t limit = std::int64_t{1} << std::min(least + (entry + 1) * stride - 1, std::min(most, 62));
+        const int shade = classes == 1 ? length - 2 : entry * (length - 1) / (classes - 1);
+        colouring.legend.push_back({"≤ " + (bySize ? formatBytes(limit) : counted(limit, "step")),
+                                    {Swatch::Scale::Ramp, static_cast<std::uint8_t>(shade)}});
+    }
+    for (const Item& item : problem.items)
+        colouring.entries.append(
+            static_cast<std::uint8_t>(std::clamp((bitsOf(item) - least) / stride, 0, classes - 1)));
+}
+
+bool isAmount(ColourBy by) {
+    return by == ColourBy::Size || by == ColourBy::Lifetime;
+}
+
+}  // namespace
+
+std::string_view categoryOf(const Problem& problem, ItemId item, ColourBy by) {
+    switch (by) {
+    case ColourBy::OpType: return problem.document.ops.empty() ? "" : opTypeOf(problem, item);
+    case ColourBy::Module: return moduleOf(problem, item);
+    case ColourBy::Source: return sourceLineOf(problem, item);
+    case ColourBy::Size:
+    case ColourBy::Lifetime: break;
+    }
+    return {};
+}
+
+Colouring colourItems(const Problem& problem, ColourBy wanted) {
+    Colouring colouring;
+    for (const ColourBy by :
+         {ColourBy::OpType, ColourBy::Size, ColourBy::Lifetime, ColourBy::Module, ColourBy::Source}) {
+        if (isAmount(by) || anyHasCategory(problem, by)) colouring.offered.push_back(by);
+    }
+    colouring.by = std::ranges::count(colouring.offered, wanted) > 0 ? wanted : colouring.offered.front();
+    colouring.entries.reserve(problem.items.size());
+    if (isAmount(colouring.by)) {
+        colourByAmount(problem, colouring);
+    } else {
+        colourByCategory(problem, colouring);
+    }
+    // A chain of tensors that share bytes has one colour.
+    for (const ItemId item : problem.items.ids()) {
+        if (const auto owner = sharedWith(problem, item)) colouring.entries[item] = colouring.entries[*owner];
+    }
+    return colouring;
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/model/problem.h"
+
+// Nothing in this folder uses Qt: it decides what is drawn where, and ui/canvas draws it.
+namespace stowage::ui {
+
+enum class ColourBy : std::uint8_t { OpType, Size, Lifetime, Module, Source };
+inline constexpr Keywords<ColourBy, 5> colourByTitles{{"operator", "size", "lifetime", "module", "source line"}};
+
+// A colour of the theme.
+struct Swatch {
+    enum class Scale : std::uint8_t { Categories, Ramp, Other };
+
+    Scale scale = Scale::Other;
+    std::uint8_t index = 0;
+
+    bool operator==(const Swatch&) const = default;
+};
+
+inline constexpr std::size_t categoryCount = 8;
+inline constexpr std::size_t rampLength = 6;
+
+struct LegendEntry {
+    std::string label;
+    Swatch swatch;
+};
+
+// Depends on the problem alone, so boxes keep their colours from one planner to the next.
+struct Colouring {
+    ColourBy by{};
+    std::vector<ColourBy> offered;  // Those that would tell this problem's tensors apart.
+    std::vector<LegendEntry> legend;
+    IdVector<ItemId, std::uint8_t> entries;  // Into the legend.
+};
+
+// By the first mode on offer if `wanted` is not.
+Colouring colourItems(const Problem& problem, ColourBy wanted);
+
+// What the colour of an item stands for, even where the legend says only "other". Empty if nothing.
+std::string_view categoryOf(const Problem& problem, ItemId item, ColourBy by);
+
+}  // namespace stowage::ui

@@ -1,0 +1,148 @@
+#include "ui/scene/draw_list.h"
+
+#include <cmath>
+
+namespace stowage::ui {
+namespace {
+
+constexpr std::size_t mostUnfolded = 12'000;
+constexpr std::size_t mostOutlined = 1'500;
+constexpr double leastOutlined = 4;
+
+template <class Visit>
+void forEachBox(const Scene& scene, std::size_t group, Lifetime steps, Visit visit) {
+    for (const Box& box : scene.candidates(group, steps)) {
+        if (box.life.last >= steps.first) visit(box);
+    }
+}
+
+template <class Visit>
+void forEachBox(const Scene& scene, Lifetime steps, Visit visit) {
+    for (std::size_t group = 0; group < scene.groupCount(); ++group) forEachBox(scene, group, steps, visit);
+}
+
+class Collector {
+public:
+    Collector(const Scene& scene, const Viewport& viewport)
+        : m_scene(scene), m_viewport(viewport), m_plot(viewport.plot) {}
+
+    void addAlways(const Box& box) {
+        const PixelRect rect = m_viewport.rectOf(box);
+        if (rect.bottom <= m_plot.top || rect.top >= m_plot.bottom) return;
+        const bool large = rect.width() >= leastOutlined && rect.height() >= leastOutlined;
+        if (large) {
+            m_list.boxes.push_back({box.item, rect});
+        } else {
+            addSliver({box.item, rect});
+        }
+    }
+
+    void addIfOnRow(const Box& box) {
+        if (coversRow(box)) addAlways(box);
+    }
+
+    void addColumn(double x, std::size_t groups) {
+        const Step step = m_scene.fullestStep(m_viewport.stepsBetween(x, x + 1));
+        for (std::size_t group = 0; group < groups; ++group) {
+            forEachBox(m_scene, group, {step, step}, [&](const Box& box) {
+                if (!coversRow(box)) return;
+                const PixelRect rect = m_viewport.rectOf(box);
+                addSliver({box.item, {x, rect.top, x + 1, rect.bottom}});
+            });
+        }
+    }
+
+    DrawList finish(bool folded) {
+        auto& boxes = m_list.boxes;
+        if (boxes.size() > mostOutlined) {
+            const auto area = [](const Shape& shape) { return shape.rect.width() * shape.rect.height(); };
+            std::ranges::nth_element(boxes, boxes.begin() + mostOutlined, std::greater{}, area);
+            for (const Shape& shape : std::span(boxes).subspan(mostOutlined)) addSliver(shape);
+            boxes.resize(mostOutlined);
+        }
+        // Larger ones first, so that overlapping boxes and views do not hide.
+        std::ranges::sort(boxes, {}, [&](const Shape& shape) {
+            const Problem& problem = m_scene.problem();
+            return std::tuple(sharedWith(problem, shape.item).has_value(), -problem.items[shape.item].size, shape.item);
+        });
+        m_list.folded = folded;
+        return std::move(m_list);
+    }
+
+private:
+    static int nearest(double pixel) { return static_cast<int>(std::lrint(pixel)); }
+
+    bool coversRow(const Box& box) const {
+        const auto row = [&](Bytes offset) {
+            return nearest(std::clamp(m_viewport.yOf(box.arena, offset), m_plot.top, m_plot.bottom));
+        };
+        return row(box.offset) != row(box.offset + box.size);
+    }
+
+    void addSliver(const Shape& shape) {
+        const auto snap = [](double from, double to, double least, double most) {
+            const double start = std::nearbyint(std::clamp(from, least, most - 1));
+            return std::pair(start, std::nearbyint(std::clamp(to, start + 1, std::max(most, start + 1))));
+        };
+        const auto [left, right] = snap(shape.rect.left, shape.rect.right, m_plot.left, m_plot.right);
+        const auto [top, bottom] = snap(shape.rect.top, shape.rect.bottom, m_plot.top, m_plot.bottom);
+        m_list.slivers.push_back({shape.item, {left, top, right, bottom}});
+    }
+
+    const Scene& m_scene;
+    const Viewport& m_viewport;
+    PixelRect m_plot;
+    DrawList m_list;
+};
+
+}  // namespace
+
+DrawList visibleShapes(const Scene& scene, const Viewport& viewport) {
+    if (viewport.plot.width() < 1 || viewport.plot.height() < 1) return {};
+    const Lifetime steps = viewport.visibleSteps();
+    Collector collector(scene, viewport);
+    std::size_t inView = 0;
+    for (std::size_t group = 0; group < scene.groupCount(); ++group) inView += scene.candidates(group, steps).size();
+    if (inView <= mostUnfolded) {
+        forEachBox(scene, steps, [&](const Box& box) { collector.addAlways(box); });
+        return collector.finish(false);
+    }
+
+    std::size_t narrow = 0;
+    while (narrow < scene.groupCount() && static_cast<double>(scene.longestIn(narrow)) * viewport.pixelsPerStep() < 1)
+        ++narrow;
+    for (std::size_t group = narrow; group < scene.groupCount(); ++group)
+        forEachBox(scene, group, steps, [&](const Box& box) { collector.addIfOnRow(box); });
+    for (int column = 0; narrow > 0 && column < viewport.plot.width(); ++column)
+        collector.addColumn(viewport.plot.left + column, narrow);
+    for (const ArenaId arena : scene.solution().plan().arenas.ids()) {
+        const auto topmost = scene.marksOf(arena).topmost;
+        if (topmost && scene.boxOf(*topmost).life.overlaps(steps)) collector.addAlways(scene.boxOf(*topmost));
+    }
+    return collector.finish(true);
+}
+
+std::optional<ItemId> itemAt(const Scene& scene, const Viewport& viewport, double x, double y) {
+    constexpr double reach = 3;
+    std::optional<std::tuple<double, bool, Bytes, ItemId>> best;  // Of those under the point, the one drawn last.
+    forEachBox(scene, viewport.stepsBetween(x - reach, x + reach), [&](const Box& box) {
+        const PixelRect rect = viewport.rectOf(box);
+        const double distance = std::max({rect.left - x, x - rect.right, rect.top - y, y - rect.bottom, 0.0});
+        if (distance > reach) return;
+        const std::tuple rank(distance, !sharedWith(scene.problem(), box.item), box.size, box.item);
+        best = std::min(rank, best.value_or(rank));
+    });
+    return best ? std::optional(std::get<ItemId>(*best)) : std::nullopt;
+}
+
+std::vector<ItemId> itemsIn(const Scene& scene, const Viewport& viewport, const PixelRect& area) {
+    std::vector<ItemId> items;
+    forEachBox(scene, viewport.stepsBetween(area.left, area.right), [&](const Box& box) {
+        const PixelRect rect = viewport.rectOf(box);
+        if (rect.top < area.bottom && rect.bottom > area.top) items.push_back(box.item);
+    });
+    std::ranges::sort(items);
+    return items;
+}
+
+}  // namespace stowage::ui

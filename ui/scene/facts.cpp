@@ -1,0 +1,108 @@
+#include "ui/scene/facts.h"
+
+#include "core/model/shape.h"
+
+namespace stowage::ui {
+namespace {
+
+constexpr std::size_t mostListed = 6;
+
+std::string describeOps(const Document& document, std::span<const OpId> ops) {
+    std::vector<std::string> names;
+    for (const OpId op : ops) names.push_back(describeOp(document, op));
+    return listed(names, "and", mostListed);
+}
+
+void addGraphFacts(const Problem& problem, ItemId id, std::vector<Fact>& facts) {
+    const Item& item = problem.items[id];
+    if (const auto op = item.origin.workspaceOp()) {
+        facts.push_back({Fact::Kind::Op, "Scratch of", describeOp(problem.document, *op)});
+        return;
+    }
+    const TensorId tensor = *item.origin.tensor();
+    facts.push_back({Fact::Kind::Op, "Made by", describeOps(problem.document, problem.usage.writers(tensor))});
+    facts.push_back({Fact::Kind::Op, "Read by", describeOps(problem.document, problem.usage.readers(tensor))});
+    std::vector<std::string> idle;
+    for (const Lifetime stretch : problem.usage.idleStretches(tensor, item.life)) idle.push_back(formatSteps(stretch));
+    facts.push_back({Fact::Kind::Other, "Idle", listed(idle, "and", 3)});
+}
+
+void addCautions(const Scene& scene, ItemId id, std::vector<Fact>& facts) {
+    const Problem& problem = scene.problem();
+    const Box box = scene.boxOf(id);
+    if (scene.isFaulty(id)) {
+        const auto& faults = scene.solution().faults();
+        const auto fault = std::ranges::find_if(faults, [id](const Fault& f) { return f.item == id || f.other == id; });
+        facts.push_back({Fact::Kind::Caution, "Fault", describe(*fault, problem, scene.solution().plan())});
+    }
+    if (problem.items[id].whatIf)
+        facts.push_back({Fact::Kind::Caution, "What-if", "shorter or smaller than the graph needs"});
+    if (const auto& budget = scene.marksOf(box.arena).budget; budget && box.size > 0) {
+        const Bytes excess = box.offset + box.size - (budget->capacity - budget->reserve);
+        if (excess > 0)
+            facts.push_back({Fact::Kind::Caution, "Capacity", fmt::format("ends {} above it", formatBytes(excess))});
+    }
+}
+
+}  // namespace
+
+std::vector<Fact> factsOf(const Scene& scene, ItemId item) {
+    const Problem& problem = scene.problem();
+    const Tensor* tensor = tensorOf(problem, item);
+    const Box box = scene.boxOf(item);
+    const Bytes size = problem.items[item].size;
+    const bool pinned = tensor && tensor->pin;
+    std::vector<Fact> facts{{Fact::Kind::Size, "Size", formatBytesInFull(size)},
+                            {Fact::Kind::Lifetime, "Lifetime", formatSteps(box.life)},
+                            {Fact::Kind::Offset, "Offset", formatBytesInFull(box.offset) + (pinned ? ", pinned" : "")}};
+    const auto add = [&facts](const char* label, std::string_view text) {
+        facts.push_back({Fact::Kind::Other, label, std::string(text)});
+    };
+    addCautions(scene, item, facts);
+    if (tensor) add("Shape", formatShape(*tensor->details));
+    addGraphFacts(problem, item, facts);
+    if (box.size > size) add("Padding", formatExactBytes(box.size - size));
+    if (problem.pools.size() > 1) add("Pool", problem.document.pools[scene.solution().plan().arenas[box.arena].pool]);
+    if (const auto owner = sharedWith(problem, item)) add("Lies in", nameOf(problem, *owner));
+    if (tensor && tensor->alignment > 1) add("Aligned to", formatBytesLosslessly(tensor->alignment));
+    if (tensor && tensor->role) add("Role", roleWords[*tensor->role]);
+    if (scene.colouring().by == ColourBy::Module) add("Module", categoryOf(problem, item, ColourBy::Module));
+    if (tensor) add("Source", tensor->details->source);
+    std::erase_if(facts, [](const Fact& fact) { return fact.text.empty(); });
+    return facts;
+}
+
+std::string describeOp(const Document& document, OpId op) {
+    return fmt::format("{}\u00A0{}", stepOf(op), labelOf(document.ops[op]));
+}
+
+std::string_view shortName(std::string_view name) {
+    if (const std::size_t end = name.find(';'); end > 0) name = name.substr(0, end);
+    const std::size_t last = name.rfind('/');
+    if (last == std::string_view::npos || last == 0) return name;
+    return name.substr(name.rfind('/', last - 1) + 1);
+}
+
+std::string shortLabel(const Op& op) {
+    constexpr auto abbreviations = std::to_array<std::pair<std::string_view, std::string_view>>({
+        {"_2d", ""},
+        {"2d", ""},
+        {"depthwise_conv", "dw"},
+        {"fully_connected", "fc"},
+        {"average_pool", "avg"},
+        {"max_pool", "max"},
+        {"concatenation", "concat"},
+        {"transpose_conv", "tconv"},
+        {"_variable", ""},
+        {"strided_slice", "slice"},
+        {"unidirectional_sequence_", ""},
+        {"batch_matmul", "bmm"},
+    });
+    std::string label = lowerCased(labelOf(op));
+    for (const auto& [full, brief] : abbreviations) {
+        if (const std::size_t at = label.find(full); at != std::string::npos) label.replace(at, full.size(), brief);
+    }
+    return label;
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/scene/scene.h"
+
+// What there is to say about an item, in words, for tooltips, the inspector and the table.
+namespace stowage::ui {
+
+struct Fact {
+    enum class Kind : std::uint8_t { Size, Lifetime, Offset, Op, Caution, Other };
+
+    Kind kind = Kind::Other;
+    std::string label;
+    std::string text;
+};
+
+std::vector<Fact> factsOf(const Scene& scene, ItemId item);
+
+// "15 concat".
+std::string describeOp(const Document& document, OpId op);
+
+// The telling end of a long scoped name: "conv2d_3/Conv2D" of "model/conv2d_3/Conv2D;model/bias".
+std::string_view shortName(std::string_view name);
+
+// An operator's type as short as people write it on a whiteboard: "dw" for "DEPTHWISE_CONV_2D".
+std::string shortLabel(const Op& op);
+
+}  // namespace stowage::ui

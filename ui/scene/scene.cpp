@@ -1,0 +1,90 @@
+#include "ui/scene/scene.h"
+
+#include "core/analysis/caveats.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+
+namespace stowage::ui {
+
+Scene::Scene(std::shared_ptr<const Solution> solution, ColourBy colourBy)
+    : m_solution(std::move(solution)), m_colouring(colourItems(problem(), colourBy)) {
+    std::vector<std::pair<Bytes, Step>> levels;
+    levels.reserve(problem().live.levels.size());
+    for (const auto& level : problem().live.levels) levels.emplace_back(level.value, -level.from);
+    m_fullest = MaxTree(levels);
+    markArenas();
+    indexBoxes();
+    markItems();
+}
+
+Box Scene::boxOf(ItemId item) const {
+    const Item& source = problem().items[item];
+    const Block& block = problem().blocks[source.block];
+    const auto [arena, offset] = m_solution->placementOf(item);
+    return {source.life, offset, block.owner == item ? block.size : source.size, arena, item};
+}
+
+void Scene::indexBoxes() {
+    m_groups.resize(64);
+    for (const ItemId item : problem().items.ids()) {
+        const Box box = boxOf(item);
+        if (box.size == 0) continue;
+        Group& group = m_groups[std::bit_width(static_cast<std::uint64_t>(box.life.length() - 1))];
+        group.boxes.push_back(box);
+        group.longest = std::max(group.longest, box.life.length());
+        if (box.offset + box.size == m_solution->plan().arenas[box.arena].size) m_marks[box.arena].topmost = item;
+    }
+    std::erase_if(m_groups, [](const Group& group) { return group.boxes.empty(); });
+    for (Group& group : m_groups)
+        std::ranges::sort(group.boxes, {}, [](const Box& box) { return std::pair(box.life.first, box.item); });
+}
+
+void Scene::markArenas() {
+    const auto& arenas = m_solution->plan().arenas;
+    const bool oneEachPool = arenas.size() == problem().pools.size();
+    const bool bounded = oneEachPool && m_solution->lowerBound();
+    for (const ArenaId arena : arenas.ids()) {
+        ArenaMarks marks;
+        if (bounded) marks.lowerBound = problem().pools[indexOf(arena)].lowerBound;
+        if (oneEachPool) marks.budget = budgetOfArena(*m_solution, arena);
+        m_marks.append(std::move(marks));
+    }
+}
+
+void Scene::markItems() {
+    const auto& items = problem().items;
+    if (!m_solution->faults().empty()) m_faulty.resize(items.size());
+    for (const Fault& fault : m_solution->faults())
+        m_faulty[fault.item] = m_faulty[fault.other.value_or(fault.item)] = true;
+    if (problem().blocks.size() < items.size()) m_chained.resize(problem().blocks.size());
+    for (const ItemId item : items.ids()) {
+        if (sharedWith(problem(), item)) m_chained[items[item].block] = true;
+    }
+    Bytes sum = 0;
+    for (const Block& block : problem().blocks) sum += block.size;
+    m_meanSize = std::max<Bytes>(sum / std::max<Bytes>(std::ssize(problem().blocks), 1), 1);
+
+    m_cautions = {fmt::to_string(fmt::join(m_solution->describeFaults(1), ", ")), describeWhatIfs(problem()),
+                  describeUnknownSizes(problem())};
+    std::erase(m_cautions, "");
+}
+
+std::span<const Box> Scene::candidates(std::size_t group, Lifetime steps) const {
+    const auto& [boxes, longest] = m_groups[group];
+    const auto firstOf = [](const Box& box) { return box.life.first; };
+    const auto begin = std::ranges::lower_bound(boxes, steps.first - longest + 1, {}, firstOf);
+    // The run is usually short, so its end is found by doubling rather than by a second full search.
+    std::ptrdiff_t reach = 8;
+    while (reach < boxes.end() - begin && begin[reach].life.first <= steps.last) reach *= 2;
+    return {begin,
+            std::ranges::upper_bound(begin, begin + std::min(reach, boxes.end() - begin), steps.last, {}, firstOf)};
+}
+
+Step Scene::fullestStep(Lifetime steps) const {
+    const Profile& live = problem().live;
+    return std::max(steps.first, -m_fullest.largest(live.levelAt(steps.first), live.levelAt(steps.last) + 1).second);
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/analysis/budget.h"
+#include "core/base/max_tree.h"
+#include "ui/scene/colouring.h"
+
+namespace stowage::ui {
+
+// An item where the plan puts it.
+struct Box {
+    Lifetime life;
+    Bytes offset = 0;
+    Bytes size = 0;  // With its padding.
+    ArenaId arena{};
+    ItemId item{};
+};
+
+// A verified plan, prepared for drawing. It is built off the GUI thread, in O(n log n), and never changes.
+class Scene {
+public:
+    Scene(std::shared_ptr<const Solution> solution, ColourBy colourBy);
+
+    const Solution& solution() const { return *m_solution; }
+    const Problem& problem() const { return m_solution->problem(); }
+    const Colouring& colouring() const { return m_colouring; }
+
+    Box boxOf(ItemId item) const;
+
+    // Boxes are grouped by the bit width of their length and sorted by first step. Within a group, those that can
+    // touch a range of steps are therefore one run, of which at least about half really do.
+    std::size_t groupCount() const { return m_groups.size(); }
+    Step longestIn(std::size_t group) const { return m_groups[group].longest; }
+    std::span<const Box> candidates(std::size_t group, Lifetime steps) const;
+
+    // The first step of the range at which the most bytes are live.
+    Step fullestStep(Lifetime steps) const;
+
+    struct ArenaMarks {
+        std::optional<Bytes> lowerBound;
+        std::optional<Budget> budget;
+        std::optional<ItemId> topmost;
+    };
+    const ArenaMarks& marksOf(ArenaId arena) const { return m_marks[arena]; }
+
+    bool isFaulty(ItemId item) const { return !m_faulty.empty() && m_faulty[item]; }
+    bool isInChain(ItemId item) const { return !m_chained.empty() && m_chained[problem().items[item].block]; }
+    Bytes meanSize() const { return m_meanSize; }
+
+    // What anyone who looks at the plan must be told: faults, what-ifs and unknown sizes.
+    const std::vector<std::string>& cautions() const { return m_cautions; }
+
+private:
+    struct Group {
+        std::vector<Box> boxes;
+        Step longest = 0;
+    };
+
+    void indexBoxes();
+    void markArenas();
+    void markItems();
+
+    std::shared_ptr<const Solution> m_solution;
+    Colouring m_colouring;
+    std::vector<Group> m_groups;  // Shortest first.
+    MaxTree<std::pair<Bytes, Step>>
+        m_fullest;  // Over the profile's levels; the step is negated so that the first wins.
+    IdVector<ArenaId, ArenaMarks> m_marks;
+    IdVector<ItemId, bool> m_faulty;
+    IdVector<BlockId, bool> m_chained;
+    Bytes m_meanSize = 1;
+    std::vector<std::string> m_cautions;
+};
+
+using ScenePtr = std::shared_ptr<const Scene>;
+
+}  // namespace stowage::ui

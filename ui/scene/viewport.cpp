@@ -1,0 +1,66 @@
+#include "ui/scene/viewport.h"
+
+#include <cmath>
+
+namespace stowage::ui {
+namespace {
+
+// A capacity far above the arena is left out of view; it would squash the boxes.
+Bytes extentOf(const Scene& scene, ArenaId arena) {
+    const Scene::ArenaMarks& marks = scene.marksOf(arena);
+    const Bytes size = scene.solution().plan().arenas[arena].size;
+    Bytes extent = std::max(size, marks.lowerBound.value_or(0));
+    if (marks.budget) {
+        for (const Bytes line : {marks.budget->capacity - marks.budget->reserve, marks.budget->capacity}) {
+            if (line / 3 <= size) extent = std::max(extent, line);
+        }
+    }
+    return extent;
+}
+
+}  // namespace
+
+World worldOf(std::span<const Scene* const> scenes) {
+    constexpr double emptyExtent = 64 * 1024;
+    constexpr double emptySteps = 10;
+    constexpr std::size_t mostMagnified = 8;
+    World world;
+    std::vector<double> extents;
+    for (const Scene* scene : scenes) {
+        const auto& arenas = scene->solution().plan().arenas;
+        world.steps = std::max(
+            world.steps, scene->problem().items.empty() ? emptySteps : static_cast<double>(scene->problem().steps));
+        extents.resize(std::max(extents.size(), arenas.size()));
+        for (const ArenaId arena : arenas.ids())
+            extents[indexOf(arena)] = std::max(extents[indexOf(arena)], static_cast<double>(extentOf(*scene, arena)));
+    }
+    if (extents.empty()) return world;
+    std::ranges::replace(extents, 0.0, extents.size() == 1 ? emptyExtent : 1.0);
+
+    const double largest = std::ranges::max(extents);
+    const bool few = extents.size() <= mostMagnified;
+    const double headroom = extents.size() == 1 ? 0.1 : 0.09 * static_cast<double>(extents.size());
+    world.bands.clear();
+    double base = 0;
+    for (const double extent : extents) {
+        const double scale = few ? std::max(1.0, largest / 3 / extent) : 1.0;
+        const double top = base + extent * scale + (few ? largest * headroom : extent * 0.05);
+        world.bands.append({.base = std::exchange(base, top), .scale = scale, .top = top});
+    }
+    return world;
+}
+
+Lifetime Viewport::stepsBetween(double left, double right) const {
+    const auto whole = [](double step) {
+        return static_cast<Step>(std::clamp(step, 0.0, static_cast<double>(maxStep)));
+    };
+    const Step first = whole(std::floor(stepAt(left)));
+    return {first, std::max(first, whole(std::ceil(stepAt(right))) - 1)};
+}
+
+ArenaId Viewport::arenaAt(double y) const {
+    const auto band = std::ranges::lower_bound(world.bands, heightAt(y), {}, &Band::top);
+    return static_cast<ArenaId>(std::min(band, world.bands.end() - 1) - world.bands.begin());
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,67 @@
+#include "ui/window/exporter.h"
+
+#include "core/io/atomic_file.h"
+#include "core/io/export.h"
+#include "ui/look/strings.h"
+#include "ui/window/file_dialogs.h"
+
+#include <QWidget>
+
+namespace stowage::ui {
+namespace {
+
+template <class Format>
+QList<FileKind> kindsOf(std::span<const Format> formats) {
+    QList<FileKind> kinds;
+    for (const Format& format : formats) kinds.append({shown(format.title), shown(format.ending)});
+    return kinds;
+}
+
+}  // namespace
+
+Exporter::Exporter(Workbench& bench, QWidget* window, std::function<Figure()> makeFigure)
+    : QObject(window), m_bench(bench), m_window(window), m_makeFigure(std::move(makeFigure)) {}
+
+void Exporter::askForPlan() {
+    askPathToWrite(m_window, m_bench.settings, u"Export Plan"_s, shown("{}-plan", m_bench.session.document().name),
+                   kindsOf(planFormats()), [this](const QString& path) { writePlan(path); });
+}
+
+void Exporter::askForFigure() {
+    const auto write = [this](const QString& path) {
+        const Status written =
+            checkReady(path).and_then([&] { return writeFigure(m_makeFigure(), path.toStdString()); });
+        report(path, written.map([] { return std::vector<std::string>(); }));
+    };
+    askPathToWrite(m_window, m_bench.settings, u"Export Figure"_s, shown(m_bench.session.document().name),
+                   kindsOf(figureFormats()), write);
+}
+
+Status Exporter::checkReady(const QString& path) const {
+    if (isSameFile(path.toStdString(), m_bench.session.path().toStdString()))
+        return fail("{}: this is the file that is open; choose another name", path.toStdString());
+    if (!m_bench.planning.sceneIsCurrent()) return fail("nothing was exported, since the plan is not ready yet");
+    return {};
+}
+
+void Exporter::writePlan(const QString& path) {
+    if (const Status ready = checkReady(path); !ready) {
+        report(path, fail(ready.error()));
+        return;
+    }
+    m_jobs.start([this, path, scene = m_bench.planning.scene()](const Job& job) {
+        job.post([this, path, outcome = exportPlan(scene->solution(), path.toStdString())] { report(path, outcome); });
+    });
+}
+
+void Exporter::report(const QString& path, const Result<std::vector<std::string>>& outcome) {
+    if (!outcome) {
+        Q_EMIT failed(shown(outcome.error().message));
+        return;
+    }
+    QStringList warnings;
+    for (const std::string& warning : *outcome) warnings << asSentence(shown(warning));
+    Q_EMIT exported(u"Exported to %1"_s.arg(path), warnings);
+}
+
+}  // namespace stowage::ui

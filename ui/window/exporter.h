@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ui/canvas/figure.h"
+#include "ui/document/workbench.h"
+
+namespace stowage::ui {
+
+// Asks where, and writes the current plan or a figure. Plans are written in the background.
+class Exporter : public QObject {
+    Q_OBJECT
+
+public:
+    Exporter(Workbench& bench, QWidget* window, std::function<Figure()> makeFigure);
+
+    void askForPlan();
+    void askForFigure();
+
+signals:
+    void exported(const QString& message, const QStringList& warnings);
+    void failed(const QString& message);
+
+private:
+    Status checkReady(const QString& path) const;
+    void writePlan(const QString& path);
+    void report(const QString& path, const Result<std::vector<std::string>>& outcome);
+
+    Workbench& m_bench;
+    QWidget* m_window;
+    std::function<Figure()> m_makeFigure;
+    Jobs m_jobs{1, [this](const QString& message) { Q_EMIT failed(message); }};
+};
+
+}  // namespace stowage::ui

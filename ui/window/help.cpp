@@ -1,0 +1,69 @@
+#include "ui/window/help.h"
+
+#include "ui/look/widgets.h"
+
+#include <QDialog>
+#include <QGridLayout>
+#include <QMessageBox>
+
+namespace stowage::ui {
+namespace {
+
+struct KeyGroup {
+    const char* title;
+    std::vector<std::pair<const char*, const char*>> keys;
+};
+
+std::vector<KeyGroup> keyGroups() {
+    return {
+        {"Looking",
+         {{"Wheel, + and −", "Zoom"},
+          {"Shift+wheel", "Zoom offsets only"},
+          {"Ctrl+wheel", "Zoom steps only"},
+          {"Drag the background", "Pan"},
+          {"← → PgUp PgDn", "Pan"},
+          {"F", "Fit everything"},
+          {"P", "Go to the peak"},
+          {"[ and ]", "Previous and next planner"}}},
+        {"Selecting",
+         {{"Click", "Select a tensor"},
+          {"Ctrl+click", "Add or remove one"},
+          {"↑ ↓", "Previous and next tensor"},
+          {"Ctrl+F", "Find by name or offset"},
+          {"F3", "Next match"},
+          {"Esc", "Select nothing"}}},
+        {"Files", {{"Ctrl+O", "Open"}, {"Ctrl+E", "Export the plan"}, {"Ctrl+Shift+E", "Export a figure"}}},
+    };
+}
+
+}  // namespace
+
+void showKeys(QWidget* parent) {
+    auto* dialog = new QDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(u"Keys and Mouse"_s);
+    auto* grid = new QGridLayout(dialog);
+    grid->setContentsMargins(20, 8, 20, 16);
+    grid->setHorizontalSpacing(20);
+    grid->setVerticalSpacing(4);
+    grid->setSizeConstraint(QLayout::SetFixedSize);
+    std::array<int, 2> rows{};
+    for (const KeyGroup& group : keyGroups()) {
+        const int side = rows[1] < rows[0] ? 1 : 0;
+        int& row = rows[side];
+        grid->setRowMinimumHeight(row++, 8);
+        grid->addWidget(makeLabel(shown(group.title), u"heading"_s), row++, 2 * side);
+        for (const auto& [key, effect] : group.keys) {
+            grid->addWidget(makeLabel(shown(key), u"link"_s), row, 2 * side);
+            grid->addWidget(makeLabel(shown(effect)), row++, 2 * side + 1);
+        }
+    }
+    dialog->open();
+}
+
+void showAbout(QWidget* parent) {
+    QMessageBox::about(parent, u"About Stowage"_s,
+                       shown("Stowage " STOWAGE_VERSION) + u"\n\nA workbench for planning the memory of ML models."_s);
+}
+
+}  // namespace stowage::ui

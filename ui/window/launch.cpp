@@ -1,0 +1,118 @@
+#include "ui/window/launch.h"
+
+#include "core/io/atomic_file.h"
+#include "ui/canvas/plan_figure.h"
+#include "ui/look/strings.h"
+#include "ui/panels/plan_page.h"
+#include "ui/window/main_window.h"
+#include "ui/window/samples.h"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QDeadlineTimer>
+#include <QSettings>
+#include <QTemporaryDir>
+#include <QTimer>
+
+#include <ostream>
+
+namespace stowage::ui {
+namespace {
+
+// Our own arguments are parsed already, and Qt must not act on them.
+struct Application {
+    Application() { QApplication::setApplicationName(u"Stowage"_s); }
+
+    std::string name = "stowage-gui";
+    std::array<char*, 2> arguments{name.data(), nullptr};
+    int count = 1;
+    QApplication qt{count, arguments.data()};
+};
+
+QString pathOf(const Launch& launch) {
+    return launch.file.empty() ? shown(firstSample) : QString::fromStdString(launch.file);
+}
+
+QSize sizeOf(const Launch& launch, QSize usual) {
+    return launch.size ? QSize(launch.size->first, launch.size->second) : usual;
+}
+
+void waitUntil(const std::function<bool()>& done, QDeadlineTimer deadline = QDeadlineTimer::Forever) {
+    QTimer heartbeat;
+    heartbeat.start(100);
+    while (!done() && !deadline.hasExpired()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
+
+Status writeScreenshot(QWidget& window, const std::string& path) {
+    QApplication::processEvents();
+    QBuffer png;
+    window.grab().save(&png, "PNG");
+    return writeFileAtomically(path, [&](std::ostream& out) { out.write(png.data().constData(), png.size()); });
+}
+
+Status checkOutputs(const Launch& launch, const std::string& screenshotPath, const std::string& figurePath) {
+    for (const std::string& path : {screenshotPath, figurePath}) {
+        if (isSameFile(path, launch.file))
+            return fail("{}: this is the input file; choose another name for the output", printable(path));
+    }
+    if (!screenshotPath.empty() && !lowerCased(screenshotPath).ends_with(".png"))
+        return fail("{}: a screenshot is a PNG, so the name must end in .png", printable(screenshotPath));
+    return figurePath.empty() ? Status{} : figureFormatFor(figurePath).map([](auto) {});
+}
+
+}  // namespace
+
+Status runWindow(const Launch& launch) {
+#ifdef Q_OS_LINUX
+    if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty))
+        return fail("there is no display; use --screenshot or --figure, or 'stowage plan' for text");
+#endif
+    const Application application;
+    QSettings settings(u"stowage"_s, u"stowage"_s);
+    Workbench bench(settings);
+    if (launch.dark) bench.appearance.overrideDark(*launch.dark);
+    bench.planning.setThreads(launch.threads);
+    MainWindow window(bench);
+    window.resize(sizeOf(launch, window.size()));
+    window.show();
+    window.activateWindow();
+    bench.loader.open(pathOf(launch), launch.options);
+    QApplication::exec();
+    return {};
+}
+
+Result<Verdict> writePictures(const Launch& launch, const std::string& screenshotPath, const std::string& figurePath,
+                              const std::function<void(const std::string&)>& warn) {
+    if (const Status usable = checkOutputs(launch, screenshotPath, figurePath); !usable) return fail(usable.error());
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const Application application;
+    const auto file = loadFile(pathOf(launch), launch.options);
+    if (!file) return fail(file.error());
+    for (const QString& warning : file->warnings) warn(warning.toStdString());
+
+    const QTemporaryDir scratch;
+    QSettings settings(scratch.filePath(u"settings.ini"_s), QSettings::IniFormat);
+    Workbench bench(settings);
+    bench.appearance.overrideDark(launch.dark.value_or(false));
+    bench.planning.setThreads(launch.threads);
+    MainWindow window(bench);
+    window.resize(sizeOf(launch, {1600, 960}));
+    window.show();
+    QString trouble;
+    QObject::connect(&bench.planning, &Planning::failed, &window, [&](const QString& message) { trouble = message; });
+    bench.session.open(*file);
+    waitUntil([&] { return bench.planning.sceneIsFinal() || !trouble.isEmpty(); });
+    if (!trouble.isEmpty()) return fail("{}: {}", displayPath(launch.file), trouble.toStdString());
+
+    Status written;
+    if (!figurePath.empty())
+        written = writeFigure(window.planPage().figure(sizeOf(launch, defaultFigureSize)), figurePath);
+    if (written && !screenshotPath.empty()) {
+        // The other planners' totals are worth a wait, but on some large files they take many minutes.
+        waitUntil([&] { return !bench.isBusy(); }, QDeadlineTimer(std::chrono::seconds(30)));
+        written = writeScreenshot(window, screenshotPath);
+    }
+    return written.map([&] { return verdictOf(bench.planning.scene()->solution()); });
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/analysis/budget.h"
+
+// The two ways in which the program runs. Each makes its own QApplication.
+namespace stowage::ui {
+
+struct Launch {
+    std::string file;  // Empty: a sample.
+    Options options;
+    unsigned threads = 0;
+    std::optional<bool> dark;
+    std::optional<std::pair<int, int>> size;
+};
+
+// Until the window is closed. Fails if there is no display.
+Status runWindow(const Launch& launch);
+
+// Writes either picture or both, with no display, and neither reads nor changes the user's settings.
+Result<Verdict> writePictures(const Launch& launch, const std::string& screenshotPath, const std::string& figurePath,
+                              const std::function<void(const std::string&)>& warn);
+
+}  // namespace stowage::ui

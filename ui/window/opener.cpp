@@ -1,0 +1,73 @@
+#include "ui/window/opener.h"
+
+#include "ui/look/strings.h"
+#include "ui/window/file_dialogs.h"
+#include "ui/window/samples.h"
+
+#include <QDropEvent>
+#include <QFileInfo>
+#include <QMenu>
+#include <QMimeData>
+#include <QSettings>
+
+namespace stowage::ui {
+namespace {
+
+constexpr auto recentKey = "files/recent"_L1;
+constexpr qsizetype mostRecent = 10;
+
+}  // namespace
+
+Opener::Opener(Workbench& bench, QWidget* window)
+    : QObject(window),
+      m_bench(bench),
+      m_window(window),
+      m_samples(new QMenu(u"Open Sa&mple"_s, window)),
+      m_recent(new QMenu(u"Open &Recent"_s, window)) {
+    for (const Sample& sample : samples)
+        m_samples->addAction(shown(sample.title), this, [=, this] { open(shown(sample.path)); });
+    fillRecentMenu();
+    connect(&bench.session, &Session::opened, this, [this](const LoadedFile& file) { remember(file.path); });
+    window->setAcceptDrops(true);
+    window->installEventFilter(this);
+}
+
+void Opener::open(const QString& path) {
+    m_bench.loader.open(path);
+}
+
+void Opener::ask() {
+    askPathToOpen(m_window, m_bench.settings, [this](const QString& path) { open(path); });
+}
+
+bool Opener::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() != QEvent::DragEnter && event->type() != QEvent::Drop) return false;
+    auto* drop = static_cast<QDropEvent*>(event);
+    const QList<QUrl> urls = drop->mimeData()->urls();
+    if (urls.size() != 1 || !urls.front().isLocalFile()) return false;
+    drop->setDropAction(Qt::CopyAction);
+    drop->accept();
+    if (event->type() == QEvent::Drop) open(urls.front().toLocalFile());
+    return true;
+}
+
+void Opener::remember(const QString& path) {
+    const QFileInfo file(path);
+    if (!file.isNativePath() || !file.isFile()) return;
+    QStringList recent = m_bench.settings.value(recentKey).toStringList();
+    recent.removeAll(file.absoluteFilePath());
+    recent.prepend(file.absoluteFilePath());
+    m_bench.settings.setValue(recentKey, recent.mid(0, mostRecent));
+    fillRecentMenu();
+}
+
+void Opener::fillRecentMenu() {
+    m_recent->clear();
+    m_recent->setToolTipsVisible(true);
+    for (const QString& path : m_bench.settings.value(recentKey).toStringList())
+        m_recent->addAction(plainMenuText(QFileInfo(path).fileName()), this, [=, this] { open(path); })
+            ->setToolTip(plainTip(path));
+    m_recent->setEnabled(!m_recent->isEmpty());
+}
+
+}  // namespace stowage::ui

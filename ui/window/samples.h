@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace stowage::ui {
+
+// A file of the samples folder, which is built into the program.
+struct Sample {
+    std::string_view title;
+    std::string_view path;
+};
+
+inline constexpr std::string_view firstSample = ":/samples/unet.json";
+
+inline constexpr std::array samples{
+    Sample{"Five boxes", ":/samples/five_boxes.json"},
+    Sample{"Residual block", ":/samples/residual_block.json"},
+    Sample{"U-Net", firstSample},
+    Sample{"Transformer block", ":/samples/transformer_block.json"},
+    Sample{"Views and two pools", ":/samples/views_and_pools.json"},
+    Sample{"Where XNNPACK loses", ":/samples/xnnpack_loses.json"},
+    Sample{"Where OpenVINO loses", ":/samples/openvino_loses.json"},
+    Sample{"Where TFLite Micro loses", ":/samples/tflm_loses.json"},
+    Sample{"Where greedy by breadth loses", ":/samples/breadth_loses.json"},
+    Sample{"Where every greedy planner loses", ":/samples/greedy_loses.json"},
+};
+
+}  // namespace stowage::ui
