@@ -34,11 +34,11 @@ inline constexpr Keywords<Omission, 6> omissionWords{
 // Fields of a file that mean nothing to us and must survive a save: each name, with its value as JSON text.
 using UnknownFields = std::vector<std::pair<std::string, std::string>>;
 
-using Shape = std::vector<std::int64_t>;
+using TensorShape = std::vector<std::int64_t>;
 
 // What most tensors of a large file lack.
 struct TensorDetails {
-    std::optional<Shape> shape;
+    std::optional<TensorShape> shape;
     std::string dtype;
     std::string layout;
     std::string source;

@@ -24,7 +24,7 @@ std::optional<int> bitsOf(std::string_view dtype) {
     return bits;
 }
 
-Bytes packedSize(const Shape& shape, int bits) {
+Bytes packedSize(const TensorShape& shape, int bits) {
     __extension__ using Wide = unsigned __int128;
     constexpr Wide mostBits = Wide{maxBytes} * 8 - 1;
     Wide total = bits;

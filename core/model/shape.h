@@ -9,7 +9,7 @@ std::optional<int> bitsOf(std::string_view dtype);
 
 // Elements are packed and the total is rounded up to a byte. Anything larger than maxBytes comes out as maxBytes,
 // which validation refuses. No dimension may be negative.
-Bytes packedSize(const Shape& shape, int bits);
+Bytes packedSize(const TensorShape& shape, int bits);
 
 std::optional<Bytes> sizeFromShape(const TensorDetails& details);
 

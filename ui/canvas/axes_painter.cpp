@@ -104,6 +104,19 @@ std::vector<Limit> limitsOf(const Scene& scene, ArenaId arena, const Theme& them
     return limits;
 }
 
+using Tags = std::vector<std::pair<QRectF, Limit>>;
+
+// The left end is the first choice, and the right end the second.
+void slideToClearPlace(QRectF& tag, const PixelRect& plot, const DrawList& list, const Tags& earlier) {
+    const auto costAt = [&](double share) {
+        tag.moveLeft(std::round(plot.left + share * (plot.width() - tag.width())));
+        const auto hides = [&](const Shape& shape) { return tag.intersects(toQRect(shape.rect)); };
+        const auto meets = [&](const auto& other) { return tag.intersects(other.first); };
+        return std::pair(std::ranges::any_of(earlier, meets), std::ranges::any_of(list.boxes, hides));
+    };
+    costAt(std::ranges::min({0.0, 1.0, 0.15, 0.85, 0.3, 0.7, 0.5}, {}, costAt));
+}
+
 // Calls `visit` for each arena whose band is in view and tall enough to carry labels.
 template <class Visit>
 void forEachLegibleBand(const Scene& scene, const Viewport& viewport, const Theme& theme, Visit visit) {
@@ -145,10 +158,11 @@ void paintAxes(QPainter& painter, const Scene& scene, const Viewport& viewport, 
     paintStepLabels(painter, scene, viewport, theme);
 }
 
-void paintLimits(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme) {
+void paintLimits(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
+                 const DrawList& list) {
     const PixelRect& plot = viewport.plot;
     painter.setFont(theme.smallFont);
-    std::vector<std::pair<QRectF, Limit>> tags;
+    Tags tags;
     forEachLegibleBand(scene, viewport, theme, [&](ArenaId arena) {
         for (const Limit& limit : limitsOf(scene, arena, theme)) {
             const double y = viewport.yOf(arena, limit.offset);
@@ -156,9 +170,7 @@ void paintLimits(QPainter& painter, const Scene& scene, const Viewport& viewport
             drawRule(painter, plot.left, plot.right, y, limit.colour, limit.style);
             QRectF tag({plot.left, 0}, tagSize(painter, limit.label));
             tag.moveTop(std::round(y - tag.height() - 2 < plot.top - 6 ? y + 1 : y - tag.height() - 2));
-            for (const auto& earlier : tags) {
-                if (earlier.first.intersects(tag)) tag.moveLeft(earlier.first.right() + 4);
-            }
+            slideToClearPlace(tag, plot, list, tags);
             tags.emplace_back(tag, limit);
         }
     });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/canvas/brushwork.h"
+#include "ui/scene/draw_list.h"
 
 namespace stowage::ui {
 
@@ -10,8 +11,9 @@ PixelRect plotWithin(const QRectF& area, const Theme& theme, bool withOpLabels);
 // Under the boxes: the grid, the shaded peak and the labels of both axes.
 void paintAxes(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme);
 
-// Over the boxes: the arena, the lower bound and the capacity, and the names of the bands.
-void paintLimits(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme);
+// Over the boxes: the arena, the lower bound and the capacity, each with a label where it hides least.
+void paintLimits(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
+                 const DrawList& list);
 
 // The column of one step, widened if need be so that it shows.
 QRectF columnOf(Step step, const Viewport& viewport);

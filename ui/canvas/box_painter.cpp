@@ -147,7 +147,11 @@ private:
         const double spare = room.height() - line * (twoLines ? 2 : 1);
         room = QRectF(room.left(), room.top() + std::min(spare / 2, 3.0), room.width(), line);
         m_painter.setPen(m_theme.boxText);
-        drawFitted(m_painter, room, side, name);
+        // In "conv2d_3/Relu" it is the scope, and most of all its number, that tells tensors apart.
+        if (m_metrics.horizontalAdvance(name) > room.width() && name.indexOf(u'/') > 0 &&
+            name.section(u'/', 0, 0).back().isDigit())
+            name = name.section(u'/', 0, 0);
+        drawFitted(m_painter, room, side, name, Qt::ElideMiddle);
         if (twoLines) {
             room.translate(0, line);
         } else {

@@ -42,8 +42,9 @@ void paintUses(QPainter& painter, const Scene& scene, const Viewport& viewport, 
 void paintPlan(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme) {
     painter.setRenderHint(QPainter::Antialiasing);
     paintAxes(painter, scene, viewport, theme);
-    paintShapes(painter, scene, viewport, theme, visibleShapes(scene, viewport));
-    paintLimits(painter, scene, viewport, theme);
+    const DrawList list = visibleShapes(scene, viewport);
+    paintShapes(painter, scene, viewport, theme, list);
+    paintLimits(painter, scene, viewport, theme, list);
     paintCautions(painter, scene, viewport.plot, theme);
 }
 

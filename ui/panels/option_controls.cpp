@@ -14,13 +14,16 @@ OptionControls::OptionControls(Workbench& bench) : m_bench(bench), m_layout(new 
 
 void OptionControls::addPlanner() {
     QComboBox* box = makeComboBox(u"Planner"_s);
+    for (const Planner& planner : planners()) box->addItem(shown(planner.title));
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContentsOnFirstShow);
     m_layout->addWidget(makeLabel(u"Planner"_s, u"muted"_s));
     m_layout->addWidget(box);
     connect(box, &QComboBox::activated, this,
             [this](int row) { m_bench.session.choosePlanner(m_bench.planning.standings()[row].planner->id); });
     connect(&m_bench.planning, &Planning::standingsChanged, box, [this, box] {
         const auto& standings = m_bench.planning.standings();
-        if (box->count() != std::ssize(standings)) {
+        box->setEnabled(!standings.empty());
+        if (!standings.empty() && box->count() != std::ssize(standings)) {
             box->clear();
             for (const auto& standing : standings) box->addItem(shown(standing.planner->title));
         }

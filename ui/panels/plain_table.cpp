@@ -14,12 +14,14 @@ PlainTable::PlainTable(const Appearance& appearance) : m_appearance(appearance) 
     verticalHeader()->hide();
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setStretchLastSection(true);
+    horizontalHeader()->setResizeContentsPrecision(50);
     connect(&appearance, &Appearance::changed, this, &PlainTable::applySizes);
 }
 
 void PlainTable::setUp(QAbstractItemModel* model, std::vector<int> widths) {
     setModel(model);
-    horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
+    connect(model, &QAbstractItemModel::modelReset, this, &PlainTable::fitNames);
     m_widths = std::move(widths);
     applySizes();
 }
@@ -28,6 +30,19 @@ void PlainTable::applySizes() {
     const Theme& theme = m_appearance.theme();
     verticalHeader()->setDefaultSectionSize(theme.scaled(24));
     for (int column = 1; const int width : m_widths) setColumnWidth(column++, theme.scaled(width));
+    fitNames();
+}
+
+void PlainTable::resizeEvent(QResizeEvent* event) {
+    QTableView::resizeEvent(event);
+    fitNames();
+}
+
+void PlainTable::fitNames() {
+    const Theme& theme = m_appearance.theme();
+    int room = viewport()->width();
+    for (int column = 1; const int width : m_widths) room -= isColumnHidden(column++) ? 0 : theme.scaled(width);
+    setColumnWidth(0, std::max(std::min(room, std::max(sizeHintForColumn(0), theme.scaled(240))), theme.scaled(110)));
 }
 
 }  // namespace stowage::ui

@@ -6,7 +6,8 @@
 
 namespace stowage::ui {
 
-// A table in the house style, with rows of one height so that a million cost nothing. The first column stretches.
+// A table in the house style, with rows of one height so that a million cost nothing. The first column, of
+// names, takes the room that the others leave, as far as its first rows need it.
 class PlainTable : public QTableView {
     Q_OBJECT
 
@@ -16,6 +17,9 @@ public:
 protected:
     // The widths are those of the columns after the first, beside text of the ordinary size.
     void setUp(QAbstractItemModel* model, std::vector<int> widths);
+
+    void resizeEvent(QResizeEvent* event) override;
+    void fitNames();
 
 private:
     void applySizes();

@@ -16,8 +16,7 @@ TablesPanel::TablesPanel(Workbench& bench) : m_tensors(new TensorTable(bench)) {
     tabs->setDrawBase(false);
     tabs->setUsesScrollButtons(false);
     const int tensorsTab = tabs->addTab(u"Tensors"_s);
-    const int leftOutTab = tabs->addTab(u"Left out"_s);
-    tabs->setTabVisible(leftOutTab, false);
+
     auto* leftOut = new ElidedLabel(u"muted"_s);
     leftOut->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     auto* pages = new QStackedWidget;
@@ -39,8 +38,8 @@ TablesPanel::TablesPanel(Workbench& bench) : m_tensors(new TensorTable(bench)) {
     connect(&bench.planning, &Planning::sceneChanged, this, [=, &bench] {
         const ScenePtr& scene = bench.planning.scene();
         const std::string omitted = scene ? describeLeftOut(scene->problem()) : "";
-        if (omitted.empty()) tabs->setCurrentIndex(tensorsTab);
-        tabs->setTabVisible(leftOutTab, !omitted.empty());
+        if (omitted.empty()) tabs->removeTab(tensorsTab + 1);
+        if (!omitted.empty() && tabs->count() == 1) tabs->addTab(u"Left out"_s);
         leftOut->setText(omitted.empty() ? QString() : shown("Left out: {}", omitted));
     });
 }

@@ -23,8 +23,12 @@ TensorTable::TensorTable(Workbench& bench)
 void TensorTable::showColumns() {
     if (!m_model->scene()) return;
     const Problem& problem = m_model->scene()->problem();
-    setColumnHidden(TensorModel::Pool, problem.pools.size() < 2);
-    setColumnHidden(TensorModel::MadeBy, problem.document.ops.empty());
+    for (const auto& [column, hidden] : {std::pair{TensorModel::Pool, problem.pools.size() < 2},
+                                         {TensorModel::MadeBy, problem.document.ops.empty()}}) {
+        if (isColumnHidden(column) == hidden) continue;
+        setColumnHidden(column, hidden);
+        fitNames();
+    }
 }
 
 void TensorTable::showSelection() {

@@ -87,7 +87,8 @@ void colourByAmount(const Problem& problem, Colouring& colouring) {
         least = std::min(least, bitsOf(item));
         most = std::max(most, bitsOf(item));
     }
-    least = std::min(least, most);
+    // Tensors thousands of times smaller than the largest cannot be seen, so they share one class.
+    least = std::clamp(least, bySize ? most - 11 : 0, most);
     const int length = static_cast<int>(rampLength);
     const int stride = (most - least) / length + 1;
     const int classes = (most - least) / stride + 1;
@@ -100,6 +101,17 @@ void colourByAmount(const Problem& problem, Colouring& colouring) {
     for (const Item& item : problem.items)
         colouring.entries.append(
             static_cast<std::uint8_t>(std::clamp((bitsOf(item) - least) / stride, 0, classes - 1)));
+}
+
+// Tensors that share bytes take the colour of the earliest among them.
+void colourChainsAlike(const Problem& problem, Colouring& colouring) {
+    IdVector<BlockId, std::optional<std::uint8_t>> entries(problem.blocks.size());
+    for (const ItemId id : problem.items.ids()) {
+        const Item& item = problem.items[id];
+        if (!entries[item.block] && item.life.first == problem.blocks[item.block].life.first)
+            entries[item.block] = colouring.entries[id];
+    }
+    for (const ItemId id : problem.items.ids()) colouring.entries[id] = *entries[problem.items[id].block];
 }
 
 bool isAmount(ColourBy by) {
@@ -132,10 +144,7 @@ Colouring colourItems(const Problem& problem, ColourBy wanted) {
     } else {
         colourByCategory(problem, colouring);
     }
-    // A chain of tensors that share bytes has one colour.
-    for (const ItemId item : problem.items.ids()) {
-        if (const auto owner = sharedWith(problem, item)) colouring.entries[item] = colouring.entries[*owner];
-    }
+    if (problem.blocks.size() < problem.items.size()) colourChainsAlike(problem, colouring);
     return colouring;
 }
 

@@ -10,6 +10,7 @@
 #include <QApplication>
 #include <QBuffer>
 #include <QDeadlineTimer>
+#include <QLoggingCategory>
 #include <QSettings>
 #include <QTemporaryDir>
 #include <QTimer>
@@ -44,7 +45,8 @@ void waitUntil(const std::function<bool()>& done, QDeadlineTimer deadline = QDea
 }
 
 Status writeScreenshot(QWidget& window, const std::string& path) {
-    QApplication::processEvents();
+    // Each pass settles one level of the nested layouts.
+    for (int pass = 0; pass < 8; ++pass) QApplication::processEvents();
     QBuffer png;
     window.grab().save(&png, "PNG");
     return writeFileAtomically(path, [&](std::ostream& out) { out.write(png.data().constData(), png.size()); });
@@ -85,6 +87,7 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
                               const std::function<void(const std::string&)>& warn) {
     if (const Status usable = checkOutputs(launch, screenshotPath, figurePath); !usable) return fail(usable.error());
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    QLoggingCategory::setFilterRules(u"default.warning=false"_s);  // That platform lists all it cannot do.
     const Application application;
     const auto file = loadFile(pathOf(launch), launch.options);
     if (!file) return fail(file.error());

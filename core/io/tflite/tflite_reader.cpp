@@ -21,7 +21,7 @@ struct Findings {
 Tensor convertTensor(const ModelFile& model, const tflite::Tensor& source, const std::string& where,
                      Findings& findings) {
     const tflite::ElementType type = tflite::elementType(source.type());
-    TensorDetails details{.shape = Shape(), .dtype = std::string(type.name), .source = where};
+    TensorDetails details{.shape = TensorShape(), .dtype = std::string(type.name), .source = where};
     if (source.shape()) details.shape->assign(source.shape()->begin(), source.shape()->end());
     const bool shapeKnown = std::ranges::all_of(*details.shape, [](std::int64_t length) { return length >= 0; });
     if (!shapeKnown) details.shape.reset();

@@ -1,0 +1,143 @@
+#include "tests/support/fixtures.h"
+
+#include <QImage>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+#include <QTemporaryDir>
+
+using namespace stowage;
+using namespace stowage::test;
+
+namespace {
+
+struct Outcome {
+    int status = -1;
+    std::string out;
+    std::string err;
+
+    QJsonObject json() const { return QJsonDocument::fromJson(QByteArray::fromStdString(out)).object(); }
+};
+
+// A folder with a few files, in which the programs run with no display.
+class Shell {
+public:
+    Shell() {
+        writeFile(path("in.csv"), "id,lower,upper,size\na,0,2,100\nb,1,3,80\nc,2,4,60\n");
+        writeFile(path("kept.json"), "precious");
+    }
+
+    QString path(const char* name) const { return m_folder.filePath(QString::fromUtf8(name)); }
+
+    Outcome run(const char* command, const QByteArray& input = {}) const {
+        QStringList words = QProcess::splitCommand(QString::fromUtf8(command));
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        for (const QString& name : {u"DISPLAY"_s, u"WAYLAND_DISPLAY"_s, u"QT_QPA_PLATFORM"_s}) environment.remove(name);
+        QProcess process;
+        process.setProcessEnvironment(environment);
+        process.setWorkingDirectory(m_folder.path());
+        const QString program = QString::fromUtf8(PROGRAM_DIR "/") + words.takeFirst();
+        process.start(program, words);
+        process.write(input);
+        process.closeWriteChannel();
+        if (!process.waitForFinished(120'000) || process.exitStatus() != QProcess::NormalExit)
+            throw std::runtime_error(command);
+        return {process.exitCode(), process.readAllStandardOutput().toStdString(),
+                process.readAllStandardError().toStdString()};
+    }
+
+private:
+    QTemporaryDir m_folder;
+};
+
+}  // namespace
+
+class CliTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void plansAndSummarises() {
+        const Outcome outcome = Shell().run("stowage plan in.csv --planner xnnpack");
+        QCOMPARE(outcome.status, 0);
+        VERIFY_CONTAINS(outcome.out, "Arena        240 B");
+        VERIFY_CONTAINS(outcome.out, "60 B (25%)");
+        QCOMPARE(outcome.err, "");
+    }
+
+    void printsThePlanAsJson() {
+        const QJsonObject plan =
+            Shell().run("stowage plan - --json --align 16", "name,first,last,size\na,0,3,1000\n").json();
+        const auto expected =
+            QJsonDocument::fromJson(R"({"format": "stowage-plan", "version": 1, "name": "standard input",
+            "planner": "auto", "options": {"alignment": 16, "reuse": "none", "io": "planned"}, "total": 1008,
+            "lower_bound": 1008, "optimal": true, "steps": 4, "peak_live": 1008, "peak_step": 0, "peak_count": 1,
+            "arenas": [{"pool": "cpu", "size": 1008}], "left_out": [],
+            "tensors": [{"name": "a", "size": 1000, "first": 0, "last": 3, "arena": 0, "offset": 0}]})");
+        QCOMPARE(plan, expected.object());
+    }
+
+    void overCapacityStillWritesThePlan() {
+        const Shell shell;
+        QCOMPARE(shell.run("stowage plan in.csv --capacity 200 --reserve 21 -o out.json").status, 1);
+        VERIFY_CONTAINS(contentOf(shell.path("out.json")), R"("fits": false)");
+        QCOMPARE(shell.run("stowage check out.json").status, 1);
+        QCOMPARE(shell.run("stowage check out.json --reserve 20").status, 0);
+    }
+
+    void comparesEveryPlanner() {
+        const Shell shell;
+        const QJsonArray rows = shell.run("stowage compare in.csv --json").json()[u"planners"].toArray();
+        QCOMPARE(rows.size(), std::ssize(planners()) - 1);
+        QCOMPARE(rows.first()[u"total"].toInt(), 180);
+        VERIFY_CONTAINS(shell.run("stowage compare in.csv").out, "none, optimal");
+        for (const Planner& planner : planners()) VERIFY_CONTAINS(shell.run("stowage planners").out, planner.id);
+    }
+
+    void checkNamesAnOverlap() {
+        const Outcome outcome =
+            Shell().run("stowage check -", "id,lower,upper,size,offset\nleft,0,3,8,0\nright,2,4,8,4\n");
+        QCOMPARE(outcome.status, 1);
+        VERIFY_CONTAINS(outcome.out, "'right' (8 B at 4) overlaps 'left' (8 B at 0) at step 2");
+    }
+
+    void convertKeepsTheOptions() {
+        const Shell shell;
+        QCOMPARE(shell.run("stowage convert in.csv --planner xnnpack -o doc.json").status, 0);
+        QCOMPARE(shell.run("stowage plan doc.json --json").json()[u"total"].toInt(), 240);
+    }
+
+    void mistakesEndWithTwoAndDestroyNothing() {
+        const Shell shell;
+        const std::vector<std::pair<const char*, const char*>> cases{
+            {"stowage plan missing.csv -o kept.json", "missing.csv: cannot open it"},
+            {"stowage plan in.csv --planner best -o kept.json", "there is no planner 'best'"},
+            {"stowage plan in.csv --planner recorded -o kept.json", "carries no offsets"},
+            {"stowage plan in.csv --capacity lots", "--capacity: 'lots' is not a size"},
+            {"stowage plan in.csv --pool gpu", "there is no pool 'gpu'"},
+            {"stowage plan in.csv -o plan.txt", "must be .json or .csv"},
+            {"stowage plan in.csv -o in.csv", "this is the input file"},
+            {"stowage plan in.csv -o no/folder.json", "no/folder.json: cannot write it"},
+            {"stowage check in.csv", "carries no offsets"},
+            {"stowage", "Usage"},
+            {"stowage-gui in.csv", "there is no display"},
+            {"stowage-gui missing.csv --figure f.svg", "missing.csv: cannot open it"},
+            {"stowage-gui in.csv --figure kept.json", "must be .svg, .png or .pdf"}};
+        for (const auto& [command, cause] : cases) {
+            const Outcome outcome = shell.run(command);
+            VERIFY_CONTAINS(outcome.err, cause);
+            QCOMPARE(outcome.status, 2);
+        }
+        QCOMPARE(contentOf(shell.path("kept.json")), "precious");
+    }
+
+    void writesPicturesWithNoDisplay() {
+        const Shell shell;
+        QCOMPARE(shell.run("stowage-gui in.csv --size 1280x720 --screenshot w.png --figure f.pdf").status, 0);
+        QCOMPARE(QImage(shell.path("w.png")).size(), QSize(1280, 720));
+        QVERIFY(contentOf(shell.path("f.pdf")).starts_with("%PDF"));
+    }
+};
+
+QTEST_GUILESS_MAIN(CliTest)
+#include "cli_test.moc"

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/analysis/solution.h"
+
+#include <benchmark/benchmark.h>
+
+#include <chrono>
+
+namespace stowage::bench {
+
+template <class Work>
+double secondsFor(Work work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+// Runs the benchmark's loop on `work`, and returns the mean time of one run.
+template <class Work>
+double measure(benchmark::State& state, Work work) {
+    const double seconds = secondsFor([&] {
+        while (state.KeepRunning()) work();
+    });
+    return seconds / static_cast<double>(state.iterations());
+}
+
+inline std::shared_ptr<const Problem> problemOf(Document document) {
+    return std::make_shared<const Problem>(buildProblem(std::move(document)).value());
+}
+
+// Each file of this folder registers its benchmarks.
+void addPlannerBenchmarks();
+void addCanvasBenchmarks();
+
+}  // namespace stowage::bench

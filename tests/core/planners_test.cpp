@@ -1,0 +1,128 @@
+#include "tests/reference/generators.h"
+#include "tests/reference/plain_planners.h"
+#include "tests/support/fixtures.h"
+
+#include <nlohmann/json.hpp>
+
+#include <sstream>
+
+using namespace stowage;
+using namespace stowage::test;
+
+namespace {
+
+Document collidingPins() {
+    return documentOf(R"("tensors": [{"name": "left", "size": 8, "first": 0, "last": 2, "offset": 0},
+        {"name": "right", "size": 8, "first": 2, "last": 3, "offset": 4}, {"name": "free", "size": 1, "first": 2, "last": 2}])");
+}
+
+}  // namespace
+
+class PlannersTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void matchesTheRealSystems() {
+        for (const std::string planner : {"xnnpack", "openvino"}) {
+            std::istringstream lines(contentOf(sourcePath(ui::shown("tests/data/vectors/{}.jsonl", planner))));
+            int cases = 0;
+            for (std::string line; std::getline(lines, line); ++cases) {
+                const auto vector = nlohmann::json::parse(line);
+                const Solution solution = solved(documentIn(vector["problem"].dump()), planner);
+                QCOMPARE(solution.total(), vector["expect"]["arena"].get<Bytes>());
+                for (const auto& [name, offset] : vector["expect"]["offsets"].items())
+                    QCOMPARE(solution.placementOf(itemNamed(solution.problem(), name)).offset, offset.get<Bytes>());
+            }
+            QCOMPARE(cases, 60);
+        }
+    }
+
+    void matchesThePlainForms() {
+        QVERIFY(holdsForRandomSeeds(400, [](auto& random) {
+            const Document document = randomDocument(random, {.pools = false, .views = false});
+            return std::ranges::all_of(planners(), [&](const Planner& planner) {
+                return !planner.greedy ||
+                       offsetsOf(solved(document, planner.id)) == planPlainly(*problemOf(document), planner.id);
+            });
+        }));
+    }
+
+    void matchesThePlainFormsOnDeepIndexes() {
+        for (const Document& document : {inferenceProblem(3000), trainingProblem(1500)}) {
+            for (const char* planner : {"xnnpack", "openvino", "tflm", "breadth"})
+                QCOMPARE(offsetsOf(solved(document, planner)), planPlainly(*problemOf(document), planner));
+        }
+    }
+
+    void everyPlanIsValidAndAutoIsTheSmallest() {
+        QVERIFY(holdsForRandomSeeds(400, [](auto& random) {
+            const auto problem = problemOf(randomDocument(random));
+            const Bytes best = must(solve(problem, planners().front())).total();
+            return best >= lowerBoundOf(*problem) &&
+                   std::ranges::all_of(plannersFor(*problem), [&](const Planner* planner) {
+                       const Solution solution = must(solve(problem, *planner));
+                       const bool pinsCollide = !solution.checkUsable();
+                       return !pinsCollide && solution.total() >= best &&
+                              solution.plan() == must(solve(problem, *planner)).plan();
+                   });
+        }));
+    }
+
+    void autoDoesNotDependOnThreads() {
+        const auto problem = problemOf(inferenceProblem(8000));
+        int interimPlans = 0;
+        const Plan alone = must(solve(problem, planners().front(), {.threads = 1})).plan();
+        const Plan together =
+            must(
+                solve(problem, planners().front(),
+                      {.threads = 3,
+                       .onInterim = [&](const Plan& plan) { interimPlans += verify(*problem, plan).empty() ? 1 : 0; }}))
+                .plan();
+        QVERIFY(alone == together);
+        QVERIFY(interimPlans > 0);
+    }
+
+    void stopsWhenAsked() {
+        const std::stop_source source;
+        source.request_stop();
+        const auto solution =
+            solve(problemOf(inferenceProblem(100)), *must(findPlanner("tflm")), {.stop = source.get_token()});
+        QVERIFY(!solution && solution.error().cancelled);
+    }
+
+    void copesWithStepsFarApart() {
+        const Document document =
+            documentIn(fmt::format("id,lower,upper,size\na,0,{},8\nb,{},{},8\n", maxStep / 2, maxStep / 4, maxStep));
+        for (const Planner* planner : plannersFor(*problemOf(document)))
+            QCOMPARE(solved(document, planner->id).total(), 16);
+    }
+
+    void collidingPinsAreShownButNotUsable() {
+        const Solution solution = solved(collidingPins(), "openvino");
+        QCOMPARE(offsetsOf(solution), (std::vector<Bytes>{0, 4, 12}));
+        VERIFY_CONTAINS(errorOf(solution.checkUsable()), "'right' (8 B at 4) overlaps 'left' (8 B at 0) at step 2");
+        QVERIFY(!solution.lowerBound() && !solution.isOptimal());
+    }
+
+    void recordedFitsTheRestAroundWhatItHas() {
+        const Document document =
+            documentOf(R"("tensors": [{"name": "a", "size": 4, "first": 0, "last": 1, "recorded_offset": 4},
+            {"name": "b", "size": 8, "first": 1, "last": 1}])");
+        QCOMPARE(offsetsOf(solved(document, "recorded")), (std::vector<Bytes>{4, 8}));
+        QCOMPARE(offsetsOf(solved(document, "openvino")), (std::vector<Bytes>{8, 0}));
+        QCOMPARE(must(chosenPlanner(*problemOf(document)))->id, "auto");
+    }
+
+    void eachLosingSampleTellsItsStory() {
+        for (const std::string loser : {"xnnpack", "openvino", "tflm", "breadth", "greedy"}) {
+            const Document sample = documentIn(contentOf(sourcePath(ui::shown("samples/{}_loses.json", loser))));
+            for (const Planner& planner : planners()) {
+                if (planner.greedy)
+                    QCOMPARE(solved(sample, planner.id).isOptimal(), loser != planner.id && loser != "greedy");
+            }
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(PlannersTest)
+#include "planners_test.moc"

@@ -1,0 +1,118 @@
+#include "tests/support/fixtures.h"
+#include "tests/support/tflite_builder.h"
+
+using namespace stowage;
+using namespace stowage::test;
+
+namespace {
+
+constexpr int conv = 3;
+constexpr int ifOp = 118;
+constexpr int varHandle = 142;
+
+TfliteGraph chain() {
+    return {.tensors = {{"in", {1, 20}},
+                        {.name = "weights", .shape = {4}, .constant = true},
+                        {"mid", {20}},
+                        {"mid", {2, 3}, 0},
+                        {.name = "", .shape = {8}, .variable = true}},
+            .inputs = {0},
+            .outputs = {3},
+            .ops = {{conv, {0, 1, -1}, {2}}, {conv, {2, 4}, {3}}}};
+}
+
+std::vector<TfliteGraph> choice() {
+    const TfliteGraph branch{
+        .tensors = {{"arg", {16}}, {"result", {16}}}, .inputs = {0}, .outputs = {1}, .ops = {{conv, {0}, {1}}}};
+    return {{.tensors = {{"x", {16}}, {"y", {16}}}, .inputs = {0}, .outputs = {1}, .ops = {{ifOp, {0}, {1}, {1, 2}}}},
+            branch,
+            branch};
+}
+
+std::string lifetimes(const Document& document) {
+    std::string text;
+    for (const Item& item : problemOf(document)->items) text += fmt::format("{}-{} ", item.life.first, item.life.last);
+    return text;
+}
+
+}  // namespace
+
+class TfliteTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void readsAChain() {
+        const Document document = documentIn(buildTflite({chain()}));
+        QCOMPARE(document.options.alignment, 16);
+        QCOMPARE(tensorNamed(document, "weights").role, Role::Constant);
+        QCOMPARE(tensorNamed(document, "tensor 0:4").role, Role::State);
+        QCOMPARE(tensorNamed(document, "mid#2").size, 24);
+        QCOMPARE(tensorNamed(document, "mid#2").details->source, "0:3");
+        QVERIFY(!tensorNamed(document, "mid").first);
+        QCOMPARE(document.ops[OpId{1}].type, "CONV_2D");
+        VERIFY_CONTAINS(document.excludes, "kernel scratch");
+        QCOMPARE(lifetimes(document), "0-0 0-1 1-1 ");
+        QCOMPARE(offsetsOf(solved(document, "tflm")), (std::vector<Bytes>{0, 32, 0}));
+        QVERIFY(documentIn(savedText(document)) == document);
+    }
+
+    void flattensSubgraphsByScope() {
+        const Document document = documentIn(buildTflite(choice()));
+        QCOMPARE(lifetimes(document), "0-4 0-4 1-2 2-2 3-4 4-4 ");
+        QCOMPARE(solved(document, "tflm").total(), 64);
+        QVERIFY(std::ranges::none_of(problemOf(document)->items, &Item::whatIf));
+    }
+
+    void aTensorThatNothingUsesMeetsNoOther() {
+        TfliteGraph graph = chain();
+        graph.tensors.push_back({"stray", {64}});
+        const Import import = must(readBytes(buildTflite({graph}), "test"));
+        QCOMPARE(solved(import.document, "tflm").total(), 64);
+        VERIFY_CONTAINS(import.warnings.at(0), "used by no operator");
+    }
+
+    void leavesOutHandlesAndUnknownSizes() {
+        const Document document =
+            documentIn(buildTflite({{.tensors = {{"handle", {}, 13}, {"words", {3}, 5}, {"nibbles", {3}, 17}},
+                                     .ops = {{varHandle, {}, {0}}, {conv, {0}, {1, 2}}}}}));
+        const auto problem = problemOf(document);
+        QCOMPARE(problem->leftOut.at(0).reason, Omission::State);
+        QCOMPARE(problem->leftOut.at(1).reason, Omission::UnknownSize);
+        QCOMPARE(problem->items.at(0).size, 3);
+    }
+
+    void anOfflinePlanIsRecorded() {
+        const Document document = documentIn(buildTflite({chain()}, {0, 1, 5, 0, -1, 16, 64, -1}));
+        QCOMPARE(must(chosenPlanner(*problemOf(document)))->id, "recorded");
+        QCOMPARE(solved(document, "recorded").faults().size(), 1U);
+        QCOMPARE(solved(document, "tflm").total(), 64);
+        VERIFY_CONTAINS(errorOf(readBytes(buildTflite({chain()}, {0, 1, 2, 0, 0}), "m")),
+                        "one offset for each of the 5 tensors");
+    }
+
+    void namesThePlaceOfABadIndex() {
+        TfliteGraph graph = chain();
+        graph.ops[1].inputs = {9};
+        QCOMPARE(errorOf(readBytes(buildTflite({graph}), "m")),
+                 "m: subgraph 0, operator 1: there is no tensor 9; the subgraph has 5");
+        auto graphs = choice();
+        graphs[0].ops[0].subgraphs = {1, 0};
+        VERIFY_CONTAINS(errorOf(readBytes(buildTflite(graphs), "m")), "subgraph 0 runs itself");
+    }
+
+    void damageEndsInAnErrorOrAValidPlan() {
+        const std::string whole = buildTflite(choice(), {0, 3, 6, 0, 16, 32, 48, 32, 48});
+        for (std::size_t length = 0; length + 8 < whole.size(); length += 5)
+            QVERIFY(!readBytes(whole.substr(0, length), "m"));
+        QVERIFY(holdsForRandomSeeds(3000, [&](auto& random) {
+            std::string bytes = whole;
+            bytes[random() % bytes.size()] = static_cast<char>(random());
+            const auto import = readBytes(bytes, "m");
+            if (!import) return import.error().message.starts_with("m: ");
+            return !buildProblem(import->document) || solved(import->document, "auto").faults().empty();
+        }));
+    }
+};
+
+QTEST_GUILESS_MAIN(TfliteTest)
+#include "tflite_test.moc"

@@ -1,0 +1,56 @@
+#include "tests/reference/generators.h"
+
+#include <cmath>
+#include <random>
+
+namespace stowage::test {
+namespace {
+
+class Dice {
+public:
+    explicit Dice(std::uint64_t seed) : m_engine(seed) {}
+
+    Step between(Step least, Step most) { return std::uniform_int_distribution<Step>(least, most)(m_engine); }
+    bool chance(double share) { return std::bernoulli_distribution(share)(m_engine); }
+    Step shortLength(double rate) { return 2 + static_cast<Step>(std::exponential_distribution(rate)(m_engine)); }
+    Bytes size() { return 64 * static_cast<Bytes>(std::exp2(std::uniform_real_distribution(0.0, 16.0)(m_engine))); }
+
+private:
+    std::mt19937_64 m_engine;
+};
+
+void add(Document& document, Bytes size, Step first, Step end) {
+    document.tensors.append(
+        {.name = fmt::format("t{}", document.tensors.size()), .size = size, .first = first, .last = end - 1});
+}
+
+}  // namespace
+
+Document inferenceProblem(std::size_t count, std::uint64_t seed) {
+    Dice dice(seed);
+    Document document{.name = "inference"};
+    const Step steps = std::max<Step>(4, static_cast<Step>(count / 2));
+    while (document.tensors.size() < count) {
+        const Step first = dice.between(0, steps - 1);
+        const Step length = dice.chance(0.02) ? dice.between(50, 2000) : dice.shortLength(0.3);
+        add(document, dice.size(), first, std::min(steps, first + length));
+    }
+    return document;
+}
+
+Document trainingProblem(std::size_t count, std::uint64_t seed) {
+    Dice dice(seed);
+    Document document{.name = "training"};
+    const Step steps = std::max<Step>(8, static_cast<Step>(count / 2));
+    std::array<Bytes, 48> sizes{};
+    for (Bytes& size : sizes) size = dice.size();
+    while (document.tensors.size() < count) {
+        const bool kept = dice.chance(1.0 / 3);
+        const Step first = dice.between(0, (kept ? steps / 2 : steps) - 1);
+        const Step end = kept ? steps - first + dice.between(0, 40) : first + dice.shortLength(0.2);
+        add(document, sizes[dice.between(0, std::ssize(sizes) - 1)], first, std::min(steps, end));
+    }
+    return document;
+}
+
+}  // namespace stowage::test

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/model/document.h"
+
+// Seeded problems of any size.
+namespace stowage::test {
+
+// Short lifetimes with a few long skip connections: two tensors start at each step, 2% live for 50 to 2,000 steps
+// and the rest for about five, and sizes are log-uniform from 64 B to 4 MiB.
+Document inferenceProblem(std::size_t count, std::uint64_t seed = 1);
+
+// A third of the tensors are kept from the forward to the backward pass, so very many are live at once.
+Document trainingProblem(std::size_t count, std::uint64_t seed = 1);
+
+}  // namespace stowage::test

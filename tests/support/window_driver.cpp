@@ -1,0 +1,117 @@
+#include "tests/support/window_driver.h"
+
+#include "ui/canvas/brushwork.h"
+#include "ui/panels/notice_bar.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QWheelEvent>
+
+#include <fmt/format.h>
+
+namespace stowage::test {
+
+WindowDriver::WindowDriver(const QString& path) {
+    window.resize(1280, 800);
+    window.show();
+    window.activateWindow();
+    if (!QTest::qWaitForWindowActive(&window)) throw std::runtime_error("the window did not become active");
+    open(path);
+}
+
+void WindowDriver::settle() {
+    if (!QTest::qWaitFor([this] { return !bench.isBusy(); }, 120'000))
+        throw std::runtime_error("the window stayed busy");
+    for (int pass = 0; pass < 4; ++pass) QApplication::processEvents();
+}
+
+void WindowDriver::open(const QString& path) {
+    bench.loader.open(path);
+    settle();
+}
+
+QString WindowDriver::openText(const QString& name, std::string_view content) {
+    const QString path = folder.filePath(name);
+    writeFile(path, content);
+    open(path);
+    return path;
+}
+
+std::string WindowDriver::notice() const {
+    return find<ui::NoticeBar>().text().toStdString();
+}
+
+std::string WindowDriver::summary() const {
+    return find<QWidget>(u"Summary"_s).accessibleDescription().toStdString();
+}
+
+std::string WindowDriver::selectedNames() const {
+    std::vector<std::string> names;
+    for (const ItemId item : bench.selection.itemsIn(scene().problem()))
+        names.push_back(nameOf(scene().problem(), item));
+    return fmt::to_string(fmt::join(names, " "));
+}
+
+QRectF WindowDriver::rectOf(std::string_view tensor) const {
+    return ui::toQRect(canvas().viewport().rectOf(scene().boxOf(itemNamed(scene().problem(), tensor))));
+}
+
+void WindowDriver::click(std::string_view tensor, Qt::KeyboardModifiers modifiers) {
+    QTest::mouseClick(&canvas(), Qt::LeftButton, modifiers, rectOf(tensor).center().toPoint());
+    settle();
+}
+
+void WindowDriver::pressAndMove(QPointF from, QPointF to, Qt::KeyboardModifiers modifiers) {
+    constexpr int moves = 4;
+    QTest::mousePress(&canvas(), Qt::LeftButton, modifiers, from.toPoint());
+    for (int move = 1; move <= moves; ++move) {
+        QTest::mouseMove(&canvas(), (from + (to - from) * move / moves).toPoint());
+        settle();
+    }
+}
+
+void WindowDriver::drag(QPointF from, QPointF to, Qt::KeyboardModifiers modifiers) {
+    pressAndMove(from, to, modifiers);
+    QTest::mouseRelease(&canvas(), Qt::LeftButton, modifiers, to.toPoint());
+    settle();
+}
+
+void WindowDriver::wheel(QPointF position, int notches, Qt::KeyboardModifiers modifiers) const {
+    QWheelEvent event(position, canvas().mapToGlobal(position), {}, {0, 120 * notches}, {}, modifiers,
+                      Qt::NoScrollPhase, false);
+    QApplication::sendEvent(&canvas(), &event);
+}
+
+void WindowDriver::key(Qt::Key key, Qt::KeyboardModifiers modifiers) {
+    QTest::keyClick(window.focusWidget(), key, modifiers);
+    settle();
+}
+
+void WindowDriver::type(const QString& text) {
+    QTest::keyClicks(window.focusWidget(), text);
+    settle();
+}
+
+void WindowDriver::chooseMenuItem(const QString& text) {
+    for (QAction* action : window.findChildren<QAction*>()) {
+        if (action->text().remove(u'&') != text || !action->isEnabled()) continue;
+        action->trigger();
+        settle();
+        return;
+    }
+    throw std::runtime_error("no enabled menu item " + text.toStdString());
+}
+
+void WindowDriver::answerFileDialog(const QString& path) {
+    auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+    if (!dialog) throw std::runtime_error("no file dialog is open");
+    auto* name = dialog->findChild<QLineEdit*>(u"fileNameEdit"_s);
+    name->setText(path);
+    QTest::keyClick(name, Qt::Key_Return);
+    window.activateWindow();
+    settle();
+}
+
+}  // namespace stowage::test

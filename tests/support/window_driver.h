@@ -1,0 +1,56 @@
+#pragma once
+
+#include "tests/support/fixtures.h"
+#include "ui/panels/plan_page.h"
+#include "ui/window/main_window.h"
+
+#include <QSettings>
+#include <QTemporaryDir>
+
+namespace stowage::test {
+
+// The real window, with settings and files of its own, and the means to use it as a person would.
+class WindowDriver {
+public:
+    explicit WindowDriver(const QString& path = u":/samples/unet.json"_s);
+
+    QTemporaryDir folder;
+    QSettings settings{folder.filePath(u"settings.ini"_s), QSettings::IniFormat};
+    ui::Workbench bench{settings};
+    ui::MainWindow window{bench};
+
+    // Waits until nothing is loading or planning.
+    void settle();
+    void open(const QString& path);
+    QString openText(const QString& name, std::string_view content);
+
+    const Document& document() const { return bench.session.document(); }
+    const ui::Scene& scene() const { return *bench.planning.scene(); }
+    ui::PlanCanvas& canvas() const { return window.planPage().canvas(); }
+    std::string notice() const;
+    std::string summary() const;
+    std::string selectedNames() const;
+
+    template <class Widget>
+    Widget& find(const QString& accessibleName = {}) const {
+        for (Widget* widget : window.findChildren<Widget*>()) {
+            if (accessibleName.isEmpty() || widget->accessibleName() == accessibleName) return *widget;
+        }
+        throw std::runtime_error("no widget " + accessibleName.toStdString());
+    }
+
+    QRectF rectOf(std::string_view tensor) const;
+    void click(std::string_view tensor, Qt::KeyboardModifiers modifiers = {});
+    void pressAndMove(QPointF from, QPointF to, Qt::KeyboardModifiers modifiers = {});
+    void drag(QPointF from, QPointF to, Qt::KeyboardModifiers modifiers = {});
+    void wheel(QPointF position, int notches, Qt::KeyboardModifiers modifiers = {}) const;
+
+    // To the widget that has the focus.
+    void key(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    void type(const QString& text);
+
+    void chooseMenuItem(const QString& text);
+    void answerFileDialog(const QString& path);
+};
+
+}  // namespace stowage::test
