@@ -153,7 +153,7 @@ std::string describe(const Fault& fault, const Problem& problem, const Plan& pla
         return fmt::format("{} ({} at {})", inQuotes(nameOf(problem, id)), formatExactBytes(roundedSize(problem, item)),
                            groupDigits(plan.placementOf(item).offset));
     };
-    const std::string subject = located(fault.item);
+    std::string subject = located(fault.item);
     switch (fault.kind) {
     case Fault::Kind::Overlap:
         return fmt::format("{} overlaps {} at step {}", subject, located(*fault.other), fault.step);

@@ -17,13 +17,14 @@ template <class Inside, class Astride>
 void ConflictIndex::visit(Sections sections, Inside inside, Astride astride) const {
     std::uint32_t begin = sections.begin;  // The nodes of this level that lie inside the run.
     std::uint32_t end = sections.end;
+    bool leftWanted = true;
+    bool rightWanted = true;
     for (std::size_t level = 0; level < m_levelStarts.size(); ++level) {
         const std::size_t start = m_levelStarts[level];
         const std::uint32_t leftmost = sections.begin >> level;
         const std::uint32_t rightmost = (sections.end - 1) >> level;
-        const bool leftSticksOut = leftmost < begin || leftmost >= end;
-        if (leftSticksOut) astride(start + leftmost);
-        if (rightmost != leftmost && rightmost >= end) astride(start + rightmost);
+        if (leftWanted && (leftmost < begin || leftmost >= end)) leftWanted = astride(start + leftmost);
+        if (rightWanted && rightmost != leftmost && rightmost >= end) rightWanted = astride(start + rightmost);
         if (begin < end && begin % 2 == 1) inside(start + begin);
         if (begin < end && end % 2 == 1) inside(start + end - 1);
         begin = (begin + 1) / 2;
@@ -32,7 +33,8 @@ void ConflictIndex::visit(Sections sections, Inside inside, Astride astride) con
 }
 
 void ConflictIndex::add(Sections sections, Range range) {
-    const auto touch = [&](std::size_t node) { mergeInto(m_nodes[node].sometime, range); };
+    // What a node holds already, its ancestors hold too.
+    const auto touch = [&](std::size_t node) { return mergeInto(m_nodes[node].sometime, range); };
     const auto cover = [&](std::size_t node) {
         touch(node);
         const bool isLeaf = m_levelStarts.size() == 1 || node < m_levelStarts[1];  // A leaf never sticks out.
@@ -45,7 +47,10 @@ void ConflictIndex::findGaps(Sections sections, GapWalk& walk) const {
     walk.restart();
     visit(
         sections, [&](std::size_t node) { walk.avoid(m_nodes[node].sometime); },
-        [&](std::size_t node) { walk.avoid(m_nodes[node].throughout); });
+        [&](std::size_t node) {
+            walk.avoid(m_nodes[node].throughout);
+            return true;
+        });
 }
 
 }  // namespace stowage

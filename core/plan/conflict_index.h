@@ -22,7 +22,8 @@ private:
         std::vector<Range> sometime;    // Of those, and of all that nodes below it hold.
     };
 
-    // Calls `inside` for the largest nodes that tile the run, and `astride` for those that stick out of it.
+    // Calls `inside` for the largest nodes that tile the run, and `astride` for those that stick out of it, from
+    // the leaves up. Once `astride` returns false, it is spared that node's ancestors.
     template <class Inside, class Astride>
     void visit(Sections sections, Inside inside, Astride astride) const;
 

@@ -17,29 +17,22 @@ bool mergeInto(std::vector<Range>& ranges, Range range) {
 }
 
 Range GapWalk::next(Bytes size) {
-    // Each list in turn lifts the floor over whatever is in the way, until a whole round lifts nothing.
-    Bytes floor = m_floor;
-    std::size_t unmoved = 0;
-    for (std::size_t turn = 0; unmoved < m_lists.size(); ++turn) {
-        if (turn >= m_lists.size()) turn = 0;
-        std::span<const Range>& list = m_lists[turn];
-        const Bytes before = floor;
-        std::size_t passed = 0;
-        for (; passed < list.size() && list[passed].begin < floor + size; ++passed)
-            floor = std::max(floor, list[passed].end);
-        m_work += static_cast<std::int64_t>(passed) + 1;
-        list = list.subspan(passed);
-        unmoved = floor == before ? unmoved + 1 : 1;
-        if (list.empty()) {
-            list = m_lists.back();
-            m_lists.pop_back();
-            unmoved = 0;
+    // Each list in turn lifts the floor over whatever is in the way, until the lowest range left is out of reach.
+    Range gap{m_floor, m_floor};
+    while (gap.size() < size) {
+        gap.end = openEnd;
+        for (Cursor& list : m_lists) {
+            while (list.nextBegin < gap.begin + size) {
+                gap.begin = std::max(gap.begin, list.next->end);
+                list.nextBegin = ++list.next == list.end ? openEnd : list.next->begin;
+                ++m_work;
+            }
+            gap.end = std::min(gap.end, list.nextBegin);
         }
+        m_work += std::ssize(m_lists);
     }
-    Bytes ceiling = openEnd;
-    for (const auto list : m_lists) ceiling = std::min(ceiling, list.front().begin);
-    m_floor = ceiling;
-    return {floor, ceiling};
+    m_floor = gap.end;
+    return gap;
 }
 
 }  // namespace stowage

@@ -33,17 +33,23 @@ public:
     }
 
     void avoid(std::span<const Range> ranges) {
-        if (!ranges.empty()) m_lists.push_back(ranges);
+        if (!ranges.empty()) m_lists.push_back({ranges.front().begin, ranges.begin(), ranges.end()});
     }
 
     // The next gap of at least `size` bytes. The last one ends at openEnd.
     Range next(Bytes size);
 
-    // How many ranges all walks have passed so far: a measure of work that is the same on every machine.
+    // How many ranges all walks have looked at so far: a measure of work that is the same on every machine.
     std::int64_t work() const { return m_work; }
 
 private:
-    std::vector<std::span<const Range>> m_lists;  // What is left of each, never empty.
+    struct Cursor {
+        Bytes nextBegin = 0;  // openEnd once the list is used up.
+        std::span<const Range>::iterator next;
+        std::span<const Range>::iterator end;
+    };
+
+    std::vector<Cursor> m_lists;
     Bytes m_floor = 0;
     std::int64_t m_work = 0;
 };

@@ -32,7 +32,7 @@ std::string gzipped(std::string_view text) {
 }
 
 std::string utf16(std::string_view text) {
-    const QString wide = u'\uFEFF' + QString::fromUtf8(text.data(), std::ssize(text));
+    const QString wide = u'\uFEFF' + QString::fromStdString(std::string(text));
     return {reinterpret_cast<const char*>(wide.utf16()), 2 * static_cast<std::size_t>(wide.size())};
 }
 
@@ -47,6 +47,7 @@ private slots:
             "\xEF\xBB\xBFid,lower,upper,size\r\na,0,2,1024\r\né,1,3,2048\r\n",
             "sep=;\nid;lower;upper;size\ra;0;2;1.024\ré;1;3;2048,0",
             "Buffers,,,\n,,,\nid,lower,upper,size\na,0,2,1024\n,,,\né,1,3,2048\nTotal,,,3072\n",
+            "id,lower,upper,size\na,0,2,1024\né,1,3,2048\nTOTAL,1,5,3072\n",
             "Name , First , Last , Size\na, 0, 1, 1 KiB\né, 1, 2,\"2,048\"\n",
             "Size (KiB),buffer,start,end,note\n1,a,0,1,\"two\nlines\"\n2,é,1,2\n",
             "id,lower,upper,size\na,0,2,1024\n\xE9,1,3,2048\n",

@@ -66,7 +66,7 @@ std::string contentOf(const QString& path) {
 void writeFile(const QString& path, std::string_view content) {
     QFile file(path);
     if (!file.open(QIODevice::WriteOnly)) throw std::runtime_error("cannot write " + path.toStdString());
-    file.write(content.data(), std::ssize(content));
+    file.write(QByteArray::fromStdString(std::string(content)));
 }
 
 Document randomDocument(std::mt19937_64& random, Variety variety) {

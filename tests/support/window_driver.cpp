@@ -3,10 +3,13 @@
 #include "ui/canvas/brushwork.h"
 #include "ui/panels/notice_bar.h"
 
+#include <QAbstractButton>
 #include <QAction>
 #include <QApplication>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QMessageBox>
+#include <QTimer>
 #include <QWheelEvent>
 
 #include <fmt/format.h>
@@ -109,6 +112,12 @@ void WindowDriver::answerFileDialog(const QString& path) {
     if (!dialog) throw std::runtime_error("no file dialog is open");
     auto* name = dialog->findChild<QLineEdit*>(u"fileNameEdit"_s);
     name->setText(path);
+    QTimer agreeToReplace;
+    QObject::connect(&agreeToReplace, &QTimer::timeout, [] {
+        if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
+            box->button(QMessageBox::Yes)->click();
+    });
+    agreeToReplace.start(10);
     QTest::keyClick(name, Qt::Key_Return);
     window.activateWindow();
     settle();

@@ -16,7 +16,6 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QMimeData>
-#include <QTimer>
 #include <QToolTip>
 #include <QXmlStreamReader>
 
@@ -195,12 +194,6 @@ private slots:
         QTRY_VERIFY(QFile::exists(user.folder.filePath(u"out.json"_s)));
         QCOMPARE(solved(documentIn(contentOf(user.folder.filePath(u"out.json"_s))), "recorded").total(), 1000);
 
-        QTimer confirm;
-        connect(&confirm, &QTimer::timeout, [] {
-            if (QWidget* box = QApplication::activeModalWidget(); box && box->inherits("QMessageBox"))
-                QTest::keyClick(box, Qt::Key_Y);
-        });
-        confirm.start(20);
         user.key(Qt::Key_E, Qt::ControlModifier);
         user.answerFileDialog(source);
         VERIFY_CONTAINS(user.notice(), "this is the file that is open");

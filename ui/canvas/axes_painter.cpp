@@ -57,7 +57,7 @@ void paintOffsetLabels(QPainter& painter, ArenaId arena, const Viewport& viewpor
     const double lowest = std::max(band.offsetAt(viewport.heights.from), 0.0);
     const double highest = std::min(band.offsetAt(top), static_cast<double>(maxBytes));
     const double least =
-        std::clamp(2.6 * line / viewport.pixelsPerHeight() / band.scale, 1.0, static_cast<double>(maxBytes / 2));
+        std::clamp(2.6 * line / viewport.pixelsPerHeight() / band.scale, 1.0, static_cast<double>(maxBytes) / 2);
     const auto stride = static_cast<Bytes>(std::bit_ceil(static_cast<std::uint64_t>(std::ceil(least))));
     if (highest < lowest) return;
 

@@ -9,12 +9,24 @@ namespace stowage::ui {
 namespace {
 
 constexpr double cornerRadius = 3;
-constexpr double leastRounded = 12;  // Smaller boxes are drawn square, which is several times quicker.
+// Smaller boxes, and those of a more crowded picture, are drawn square, which is many times quicker.
+constexpr double leastRounded = 12;
+constexpr std::size_t mostRounded = 150;
+
+// Of "Conv2d_3_pointwise/Relu" it is "…3_pointwise/Relu" that tells it from its neighbours.
+QString fromItsNumber(const QString& name) {
+    for (qsizetype at = name.size() - 1; at > 3; --at) {
+        if (name[at].isDigit() && name[at - 1] == u'_' && name.indexOf(u'/', at) > 0) return u'…' + name.mid(at);
+    }
+    return name;
+}
 
 class BoxPainter {
 public:
-    BoxPainter(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme)
+    BoxPainter(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme, bool crowded)
         : m_painter(painter),
+          m_flat(painter),
+          m_crowded(crowded),
           m_scene(scene),
           m_problem(scene.problem()),
           m_viewport(viewport),
@@ -25,9 +37,9 @@ public:
 
     void paintSliver(const Shape& shape) {
         const PixelRect& rect = shape.rect;
-        m_painter.fillRect(static_cast<int>(rect.left), static_cast<int>(rect.top), static_cast<int>(rect.width()),
-                           static_cast<int>(rect.height()),
-                           m_scene.isFaulty(shape.item) ? m_theme.bad : fillOf(shape.item));
+        const auto whole = [](double pixels) { return static_cast<int>(pixels); };
+        m_flat.fill({whole(rect.left), whole(rect.top), whole(rect.width()), whole(rect.height())},
+                    (m_scene.isFaulty(shape.item) ? m_theme.bad : fillOf(shape.item)).rgb());
     }
 
     // The bytes that a chain holds for its whole life, behind the tensors that take turns in them.
@@ -73,9 +85,9 @@ private:
 
     void paintSlab(const QRectF& rect, const QColor& fill, const QPen& edge) {
         const bool small = rect.width() < leastRounded || rect.height() < leastRounded;
-        if (small && edge.style() == Qt::SolidLine) {
-            m_painter.fillRect(rect.adjusted(-0.5, -0.5, 0.5, 0.5).toRect(), edge.color());
-            m_painter.fillRect(rect.adjusted(0.5, 0.5, -0.5, -0.5).toRect(), fill);
+        if ((small || m_crowded) && edge.style() == Qt::SolidLine && fill.alpha() == 255) {
+            m_flat.fill(rect.adjusted(-0.5, -0.5, 0.5, 0.5).toRect(), edge.color().rgb());
+            m_flat.fill(rect.adjusted(0.5, 0.5, -0.5, -0.5).toRect(), fill.rgb());
             return;
         }
         m_painter.setPen(edge);
@@ -127,7 +139,8 @@ private:
             return;
         const std::string fullName = nameOf(m_problem, item);
         const Tensor* tensor = tensorOf(m_problem, item);
-        QString name = shown(shortName(fullName));
+        const bool mayFitWhole = static_cast<double>(fullName.size()) * m_metrics.averageCharWidth() < inside.width();
+        QString name = shown(mayFitWhole ? fullName : shortName(fullName));
         if (isView) name.prepend(u"↳ "_s);
         QString size = shown(formatBytes(m_problem.items[item].size));
         if (tensor && tensor->pin) size += u" · pinned"_s;
@@ -147,11 +160,8 @@ private:
         const double spare = room.height() - line * (twoLines ? 2 : 1);
         room = QRectF(room.left(), room.top() + std::min(spare / 2, 3.0), room.width(), line);
         m_painter.setPen(m_theme.boxText);
-        // In "conv2d_3/Relu" it is the scope, and most of all its number, that tells tensors apart.
-        if (m_metrics.horizontalAdvance(name) > room.width() && name.indexOf(u'/') > 0 &&
-            name.section(u'/', 0, 0).back().isDigit())
-            name = name.section(u'/', 0, 0);
-        drawFitted(m_painter, room, side, name, Qt::ElideMiddle);
+        if (m_metrics.horizontalAdvance(name) > room.width()) name = fromItsNumber(name);
+        drawFitted(m_painter, room, side, name);
         if (twoLines) {
             room.translate(0, line);
         } else {
@@ -165,6 +175,8 @@ private:
     }
 
     QPainter& m_painter;
+    FlatFiller m_flat;
+    bool m_crowded;
     const Scene& m_scene;
     const Problem& m_problem;
     const Viewport& m_viewport;
@@ -177,7 +189,7 @@ private:
 
 void paintShapes(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
                  const DrawList& list) {
-    BoxPainter boxes(painter, scene, viewport, theme);
+    BoxPainter boxes(painter, scene, viewport, theme, list.boxes.size() > mostRounded || list.folded);
     painter.setFont(theme.smallFont);
     painter.setRenderHint(QPainter::Antialiasing, false);
     for (const Shape& shape : list.slivers) boxes.paintSliver(shape);

@@ -28,6 +28,25 @@ QColor colourOf(Swatch swatch, const Theme& theme) {
     return theme.other;
 }
 
+FlatFiller::FlatFiller(QPainter& painter) : m_painter(painter) {
+    auto* image = dynamic_cast<QImage*>(painter.device());
+    if (!image || image->format() != QImage::Format_RGB32 || !painter.worldTransform().isIdentity()) return;
+    m_ratio = qRound(image->devicePixelRatio());
+    if (m_ratio != image->devicePixelRatio()) return;
+    m_pixels = reinterpret_cast<QRgb*>(image->bits());
+    m_bounds = image->rect();
+}
+
+void FlatFiller::fill(const QRect& rect, QRgb colour) {
+    if (!m_pixels) {
+        m_painter.fillRect(rect, QColor(colour));
+        return;
+    }
+    const QRect area = QRect(rect.topLeft() * m_ratio, rect.size() * m_ratio) & m_bounds;
+    for (std::ptrdiff_t y = area.top(); y <= area.bottom(); ++y)
+        std::fill_n(m_pixels + y * m_bounds.width() + area.left(), area.width(), colour);
+}
+
 void drawRule(QPainter& painter, double left, double right, double y, const QColor& colour, Qt::PenStyle style) {
     QPen pen(colour, 1, style, Qt::FlatCap);
     if (style == Qt::DashLine) pen.setDashPattern({5, 3});

@@ -15,6 +15,20 @@ QRectF cutTo(const PixelRect& rect, const PixelRect& bounds);
 
 QColor colourOf(Swatch swatch, const Theme& theme);
 
+// Fills whole pixels with opaque colours. Where the painter paints straight onto an image they are written directly,
+// which for tens of thousands of slivers is several times quicker.
+class FlatFiller {
+public:
+    explicit FlatFiller(QPainter& painter);
+    void fill(const QRect& rect, QRgb colour);
+
+private:
+    QPainter& m_painter;
+    QRgb* m_pixels = nullptr;
+    QRect m_bounds;
+    int m_ratio = 1;
+};
+
 // A crisp line, one pixel thick.
 void drawRule(QPainter& painter, double left, double right, double y, const QColor& colour,
               Qt::PenStyle style = Qt::SolidLine);

@@ -70,6 +70,9 @@ Theme loadTheme(const QString& name, bool largeText) {
 
     theme.font = fontOf(largeText ? 16 : Theme::ordinaryTextSize);
     theme.smallFont = fontOf(largeText ? 14 : 11);
+    // Hundreds of boxes are labelled in each frame, and at this size kerning costs more than it shows.
+    theme.smallFont.setStyleStrategy(
+        static_cast<QFont::StyleStrategy>(theme.font.styleStrategy() | QFont::PreferNoShaping));
     theme.strongFont = fontOf(theme.font.pixelSize(), QFont::DemiBold);
     theme.figureFont = fontOf(theme.scaled(17), QFont::DemiBold);
     return theme;

@@ -2,6 +2,7 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QEvent>
 #include <QPainter>
 #include <QStyle>
 #include <QStyledItemDelegate>

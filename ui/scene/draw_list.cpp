@@ -1,12 +1,10 @@
 #include "ui/scene/draw_list.h"
 
-#include <cmath>
-
 namespace stowage::ui {
 namespace {
 
 constexpr std::size_t mostUnfolded = 12'000;
-constexpr std::size_t mostOutlined = 1'500;
+constexpr std::size_t mostOutlined = 1'200;
 constexpr double leastOutlined = 4;
 
 template <class Visit>
@@ -62,27 +60,31 @@ public:
         }
         // Larger ones first, so that overlapping boxes and views do not hide.
         std::ranges::sort(boxes, {}, [&](const Shape& shape) {
-            const Problem& problem = m_scene.problem();
-            return std::tuple(sharedWith(problem, shape.item).has_value(), -problem.items[shape.item].size, shape.item);
+            const bool isView = m_scene.isInChain(shape.item) && sharedWith(m_scene.problem(), shape.item);
+            return std::tuple(isView, -shape.rect.height(), shape.item);
         });
         m_list.folded = folded;
         return std::move(m_list);
     }
 
 private:
-    static int nearest(double pixel) { return static_cast<int>(std::lrint(pixel)); }
+    // Of a coordinate inside the plot. This is the hottest line of a frame, and std::round is a call.
+    static int nearest(double pixel) { return (static_cast<int>(2 * pixel) + 1) / 2; }
 
     bool coversRow(const Box& box) const {
+        const Band& band = m_viewport.world.bands[box.arena];
         const auto row = [&](Bytes offset) {
-            return nearest(std::clamp(m_viewport.yOf(box.arena, offset), m_plot.top, m_plot.bottom));
+            const double above =
+                (band.heightOf(static_cast<double>(offset)) - m_viewport.heights.from) * m_pixelsPerHeight;
+            return nearest(std::clamp(above, 0.0, m_plot.height()));
         };
         return row(box.offset) != row(box.offset + box.size);
     }
 
     void addSliver(const Shape& shape) {
         const auto snap = [](double from, double to, double least, double most) {
-            const double start = std::nearbyint(std::clamp(from, least, most - 1));
-            return std::pair(start, std::nearbyint(std::clamp(to, start + 1, std::max(most, start + 1))));
+            const double start = nearest(std::clamp(from, least, most - 1));
+            return std::pair<double, double>(start, nearest(std::clamp(to, start + 1, std::max(most, start + 1))));
         };
         const auto [left, right] = snap(shape.rect.left, shape.rect.right, m_plot.left, m_plot.right);
         const auto [top, bottom] = snap(shape.rect.top, shape.rect.bottom, m_plot.top, m_plot.bottom);
@@ -92,6 +94,7 @@ private:
     const Scene& m_scene;
     const Viewport& m_viewport;
     PixelRect m_plot;
+    double m_pixelsPerHeight = m_viewport.pixelsPerHeight();
     DrawList m_list;
 };
 

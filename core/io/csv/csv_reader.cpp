@@ -71,8 +71,18 @@ private:
     bool isRemark() const {
         if (!cell(Column::Last).empty() || !cell(Column::Upper).empty()) return false;
         const std::string lead = lowerCased(*std::ranges::find_if_not(m_rows.cells(), &std::string::empty));
-        return lead.starts_with('#') || lead.starts_with("total") || lead == "sum";
+        return lead.starts_with('#') || namesTotal(lead);
     }
+
+    static bool namesTotal(std::string_view word) { return word.starts_with("total"); }
+
+    // A spreadsheet may have summed every column, the steps too. The sum of one row would be no evidence.
+    bool isTotal(const Tensor& tensor) {
+        return tensor.size == m_sizeSoFar && document().tensors.size() > 1 && !tensor.recordedOffset &&
+               namesTotal(lowerCased(tensor.name));
+    }
+
+    void passOver() { m_remarks.push_back(fmt::format("line {}", m_rows.line())); }
 
     void checkShape() const {
         if (m_rows.endsInsideQuotes()) reject("a quotation mark is never closed");
@@ -95,7 +105,7 @@ private:
 
     void readRow() {
         if (isRemark()) {
-            m_remarks.push_back(fmt::format("line {}", m_rows.line()));
+            passOver();
             return;
         }
         checkShape();
@@ -106,6 +116,12 @@ private:
             ++m_unnamed;
         }
         atPlace([&] { return "tensor " + inQuotes(tensor.name); }, [&] { readCells(tensor); });
+        if (isTotal(tensor)) {
+            passOver();
+            return;
+        }
+        if (!tensor.recordedOffset) m_everyRowHasOffset = false;
+        m_sizeSoFar = std::min(m_sizeSoFar + *tensor.size, maxBytes);
         const TensorId id = addTensor(document(), std::move(tensor));
         if (!cell(Column::Shares).empty()) m_shares.emplace_back(id, withoutFormulaGuard(cell(Column::Shares)));
     }
@@ -120,7 +136,6 @@ private:
         if (!cell(Column::Pool).empty()) tensor.pool = addPool(document(), withoutFormulaGuard(cell(Column::Pool)));
         if (!cell(Column::Gaps).empty()) document().gapsIgnored = true;
         orReject(validateTensor(document(), tensor));
-        if (!tensor.recordedOffset) m_everyRowHasOffset = false;
     }
 
     // An offset in every row is a recorded plan. In only some rows, they are pins.
@@ -154,6 +169,7 @@ private:
     std::vector<std::string> m_remarks;
     std::string m_rounded;  // The first number in a spreadsheet's scientific notation, with its place.
     std::size_t m_unnamed = 0;
+    Bytes m_sizeSoFar = 0;
     bool m_everyRowHasOffset = true;
 };
 

@@ -22,7 +22,7 @@ bool CsvRows::next() {
     do {
         if (m_cellCount == m_cells.size()) m_cells.emplace_back();
         readCell(m_cells[m_cellCount++]);
-    } while (m_position < m_text.size() && m_text[m_position++] == m_separator);
+    } while (takeCharacter() == m_separator);
     if (m_text.substr(m_position - 1).starts_with("\r\n")) ++m_position;
     ++m_line;
     return true;

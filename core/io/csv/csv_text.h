@@ -23,6 +23,7 @@ public:
     std::size_t position() const { return m_position; }
 
 private:
+    char takeCharacter() { return m_position < m_text.size() ? m_text[m_position++] : '\n'; }
     void readCell(std::string& cell);
     void readQuoted(std::string& cell);
 

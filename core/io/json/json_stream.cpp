@@ -27,14 +27,13 @@ struct MarkingIterator {
 // Reduces the library's events to four, limits nesting and words syntax errors.
 class Parser : public nlohmann::json_sax<Json> {
 public:
-    explicit Parser(std::string_view text) : m_text(text), m_mark(text.data()) {}
+    explicit Parser(std::string_view text) : m_text(text), m_mark(std::to_address(text.begin())) {}
 
     void run() {
         const MarkingIterator begin{std::to_address(m_text.begin()), &m_mark};
         const MarkingIterator end{std::to_address(m_text.end()), &m_mark};
-        atPlace(
-            [&] { return fmt::format("line {}", std::count(m_text.data(), m_blamed ? m_blamed : m_mark, '\n') + 1); },
-            [&] { Json::sax_parse(begin, end, this); });
+        atPlace([&] { return fmt::format("line {}", std::count(begin.at, m_blamed ? m_blamed : m_mark, '\n') + 1); },
+                [&] { Json::sax_parse(begin, end, this); });
     }
 
     bool null() final { return onScalar(nullptr); }

@@ -38,7 +38,7 @@ Tensor convertTensor(const ModelFile& model, const tflite::Tensor& source, const
         if (storage->size > 0) tensor.size = storage->size;
         if (storage->outsideFlatBuffer) ++findings.constantsOutside;
     } else if (const auto* signature = source.shape_signature(); signature && shapeKnown) {
-        if (std::any_of(signature->begin(), signature->end(), [](std::int32_t length) { return length < 0; }))
+        if (std::ranges::count(TensorShape(signature->begin(), signature->end()), -1) > 0)
             findings.dynamic.push_back(fmt::format("{} as {}", inQuotes(tensor.name), formatShape(details)));
     }
     tensor.details = std::move(details);

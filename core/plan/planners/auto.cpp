@@ -9,7 +9,7 @@ namespace stowage {
 namespace {
 
 // Ranges that one greedy planner may pass, a few seconds' worth. They turn quadratic when many tensors are live.
-constexpr std::int64_t greedyWorkLimit = 600'000'000;
+constexpr std::int64_t greedyWorkLimit = 400'000'000;
 
 // Below this, the answer comes so soon that threads and interim plans only cost time.
 constexpr std::size_t largeProblem = 5000;
