@@ -118,7 +118,9 @@ tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* con
     app.add_option("FILE", arguments.file, fileHelp)->type_name("");
     addPlannerOption(app, arguments.options);
     addProblemOptions(app, arguments);
-    app.add_option("--view", "The view to show")->check(CLI::IsMember({"plan"}))->type_name("");
+    app.add_option("--view", arguments.view, "The view to show")
+        ->check(CLI::IsMember({"plan", "compare"}))
+        ->type_name("");
     app.add_option("--theme", arguments.theme, "Colours for this run")
         ->check(CLI::IsMember({"light", "dark"}))
         ->type_name("");

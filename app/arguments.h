@@ -22,6 +22,7 @@ struct CliArguments : CommonArguments {
 };
 
 struct GuiArguments : CommonArguments {
+    std::string view;
     std::string screenshot;
     std::string figure;
     std::string theme;

@@ -8,8 +8,11 @@ namespace {
 using namespace stowage;
 
 Result<ExitCode> run(const GuiArguments& arguments) {
-    ui::Launch launch{
-        .file = arguments.file, .options = arguments.options, .threads = arguments.threads, .size = arguments.size};
+    ui::Launch launch{.file = arguments.file,
+                      .options = arguments.options,
+                      .view = arguments.view,
+                      .threads = arguments.threads,
+                      .size = arguments.size};
     if (!arguments.theme.empty()) launch.dark = arguments.theme == "dark";
     if (arguments.screenshot.empty() && arguments.figure.empty())
         return ui::runWindow(launch).map([] { return ExitCode::Done; });

@@ -43,6 +43,12 @@ public:
         return id;
     }
 
+    void truncate(std::size_t count) {
+        if (count == size()) return;
+        m_chunks.resize((count + chunkSize - 1) / chunkSize);
+        if (count % chunkSize != 0) own(m_chunks.back()).resize(count % chunkSize);
+    }
+
     bool operator==(const SharedVector& other) const {
         return std::ranges::equal(m_chunks, other.m_chunks, [](auto& a, auto& b) { return a == b || *a == *b; });
     }

@@ -40,6 +40,7 @@ Status addTensors(Problem& problem, const Hosts& hosts) {
     const LifetimeRules rules(document, problem.usage, hosts);
     problem.steps = rules.stepCount();
     problem.items.reserve(document.tensors.size());
+    if (!document.ops.empty()) problem.needed.resize(document.tensors.size());
     for (const TensorId id : document.tensors.ids()) {
         const Tensor& tensor = document.tensors[id];
         const Tensor& owner = document.tensors[hosts[id].owner];
@@ -54,6 +55,7 @@ Status addTensors(Problem& problem, const Hosts& hosts) {
         if (!life) return failAt(tensor, life.error());
         const Bytes size = *sizeOf(tensor);
         const auto needed = rules.needed(id);
+        if (needed) problem.needed[id] = needed;
         const bool starved = needed && (!life->covers(*needed) || size < sizeFromShape(*tensor.details));
         problem.items.append({.origin = id,
                               .size = size,

@@ -4,6 +4,11 @@
 
 namespace stowage {
 
+bool poseSameProblem(const Document& one, Document other) {
+    other.options.planner = one.options.planner;
+    return one == other;
+}
+
 const Op* opAt(const Document& document, Step step) {
     if (step < 0 || std::cmp_greater_equal(step, document.ops.size())) return nullptr;
     return &document.ops[static_cast<OpId>(step)];

@@ -98,6 +98,9 @@ constexpr Step stepOf(OpId op) {
     return static_cast<Step>(op);
 }
 
+// Equal but for the choice of planner. Quick where the two share their storage.
+bool poseSameProblem(const Document& one, Document other);
+
 // The op that runs at a step, if any does.
 const Op* opAt(const Document& document, Step step);
 

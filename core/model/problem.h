@@ -63,6 +63,7 @@ struct Problem {
     Usage usage;
     IdVector<ItemId, Item> items;  // Ordered by origin.
     IdVector<BlockId, Block> blocks;
+    IdVector<TensorId, std::optional<Lifetime>> needed;  // What the ops require of each tensor. Empty without ops.
     std::vector<LeftOut> leftOut;
     std::vector<Pool> pools;  // Those in use, by id; never empty.
     Step steps = 0;

@@ -4,15 +4,32 @@
 
 namespace stowage {
 
-Bytes chooseOffset(GapWalk& gaps, const Piece& piece, Fit fit) {
+namespace {
+
+using Outcome = ConsideredGap::Outcome;
+
+std::optional<Outcome> objectionTo(Range gap, const Piece& piece, Fit fit) {
+    if (gap.size() < piece.size) return Outcome::TooSmall;
+    if (alignUp(gap.begin, piece.alignment) + piece.size > gap.end) return Outcome::Misaligned;
+    if (fit == Fit::TightestBetween && gap.begin == 0) return Outcome::BelowAll;
+    return std::nullopt;
+}
+
+}  // namespace
+
+Bytes chooseOffset(GapWalk& gaps, const Piece& piece, Fit fit, std::vector<ConsideredGap>* log) {
+    const Bytes leastOfInterest = log ? 1 : piece.size;
     std::optional<Range> best;
-    Range gap = gaps.next(piece.size);
-    for (; gap.end != openEnd; gap = gaps.next(piece.size)) {
-        if (alignUp(gap.begin, piece.alignment) + piece.size > gap.end) continue;
-        if (fit == Fit::TightestBetween && gap.begin == 0) continue;
+    Range gap = gaps.next(leastOfInterest);
+    for (; gap.end != openEnd; gap = gaps.next(leastOfInterest)) {
+        const auto objection = objectionTo(gap, piece, fit);
+        if (log) log->push_back({gap, objection.value_or(Outcome::Looser)});
+        if (objection) continue;
         if (!best || gap.size() < best->size()) best = gap;
         if (fit == Fit::Lowest || gap.size() == piece.size) break;
     }
+    if (log && best) std::ranges::find(*log, *best, &ConsideredGap::range)->outcome = Outcome::Taken;
+    if (log && !best) log->push_back({gap, Outcome::Taken});
     return alignUp(best.value_or(gap).begin, piece.alignment);
 }
 

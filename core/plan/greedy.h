@@ -34,7 +34,15 @@ std::vector<PieceId> orderedBy(const Packing& packing, KeyOf keyOf) {
     return order;
 }
 
-Bytes chooseOffset(GapWalk& gaps, const Piece& piece, Fit fit);
+struct ConsideredGap {
+    enum class Outcome : std::uint8_t { Taken, TooSmall, Misaligned, BelowAll, Looser };
+
+    Range range;
+    Outcome outcome{};
+};
+
+// With a `log`, it also walks the gaps that are too small, and notes each one's fate. The choice is the same.
+Bytes chooseOffset(GapWalk& gaps, const Piece& piece, Fit fit, std::vector<ConsideredGap>* log = nullptr);
 
 // O(n log² n) while few blocks are live at once; towards O(n²) when many are. Gives up, with nothing, once it has
 // passed `workLimit` ranges or is asked to stop.

@@ -31,5 +31,6 @@ inline std::shared_ptr<const Problem> problemOf(Document document) {
 // Each file of this folder registers its benchmarks.
 void addPlannerBenchmarks();
 void addCanvasBenchmarks();
+void addEditingBenchmarks();
 
 }  // namespace stowage::bench

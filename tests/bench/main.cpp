@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
     benchmark::SetDefaultTimeUnit(benchmark::kMillisecond);
     stowage::bench::addPlannerBenchmarks();
     stowage::bench::addCanvasBenchmarks();
+    stowage::bench::addEditingBenchmarks();
     benchmark::RunSpecifiedBenchmarks();
     return 0;
 }

@@ -10,6 +10,7 @@
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QTimer>
+#include <QToolTip>
 #include <QWheelEvent>
 
 #include <fmt/format.h>
@@ -17,6 +18,7 @@
 namespace stowage::test {
 
 WindowDriver::WindowDriver(const QString& path) {
+    bench.appearance.setMotion(false);
     window.resize(1280, 800);
     window.show();
     window.activateWindow();
@@ -94,6 +96,27 @@ void WindowDriver::key(Qt::Key key, Qt::KeyboardModifiers modifiers) {
 
 void WindowDriver::type(const QString& text) {
     QTest::keyClicks(window.focusWidget(), text);
+    settle();
+}
+
+void WindowDriver::typeInto(const QString& field, const QString& text) {
+    auto& edit = find<QLineEdit>(field);
+    edit.setFocus();
+    edit.selectAll();
+    QTest::keyClick(&edit, Qt::Key_Backspace);
+    type(text);
+}
+
+std::string WindowDriver::refusal() {
+    return QToolTip::text().toStdString();
+}
+
+void WindowDriver::answerQuestion(int standardButton) {
+    auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
+    if (!box) throw std::runtime_error("no question is open");
+    QTest::mouseClick(box->button(static_cast<QMessageBox::StandardButton>(standardButton)), Qt::LeftButton);
+    QApplication::processEvents();
+    if (!QApplication::activeModalWidget()) window.activateWindow();
     settle();
 }
 

@@ -26,7 +26,7 @@ public:
 
     const Document& document() const { return bench.session.document(); }
     const ui::Scene& scene() const { return *bench.planning.scene(); }
-    ui::PlanCanvas& canvas() const { return window.planPage().canvas(); }
+    ui::PlanCanvas& canvas() const { return window.views().planPage().canvas(); }
     std::string notice() const;
     std::string summary() const;
     std::string selectedNames() const;
@@ -49,6 +49,10 @@ public:
     void key(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void type(const QString& text);
 
+    // Selects all of a field and types over it, without Enter.
+    void typeInto(const QString& field, const QString& text);
+    static std::string refusal();
+    void answerQuestion(int standardButton);
     void chooseMenuItem(const QString& text);
     void answerFileDialog(const QString& path);
 };

@@ -84,11 +84,12 @@ struct Limit {
     Qt::PenStyle style = Qt::SolidLine;
 };
 
-std::vector<Limit> limitsOf(const Scene& scene, ArenaId arena, const Theme& theme) {
+std::vector<Limit> limitsOf(const Scene& scene, ArenaId arena, const Theme& theme, const Staging& staging) {
     const auto& arenas = scene.solution().plan().arenas;
     const Scene::ArenaMarks& marks = scene.marksOf(arena);
-    const Bytes size = arenas[arena].size;
-    QString name = u"arena"_s;
+    const bool growing = staging.arenaSoFar && staging.arenaSoFar->first == arena;
+    const Bytes size = growing ? staging.arenaSoFar->second : arenas[arena].size;
+    QString name = growing ? u"arena so far"_s : u"arena"_s;
     if (arenas.size() > 1)
         name = shown("{} arena, {}", scene.problem().document.pools[arenas[arena].pool], formatBytes(size));
     std::vector<Limit> limits;
@@ -159,12 +160,12 @@ void paintAxes(QPainter& painter, const Scene& scene, const Viewport& viewport, 
 }
 
 void paintLimits(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
-                 const DrawList& list) {
+                 const DrawList& list, const Staging& staging) {
     const PixelRect& plot = viewport.plot;
     painter.setFont(theme.smallFont);
     Tags tags;
     forEachLegibleBand(scene, viewport, theme, [&](ArenaId arena) {
-        for (const Limit& limit : limitsOf(scene, arena, theme)) {
+        for (const Limit& limit : limitsOf(scene, arena, theme, staging)) {
             const double y = viewport.yOf(arena, limit.offset);
             if (y < plot.top || y > plot.bottom + 0.5) continue;
             drawRule(painter, plot.left, plot.right, y, limit.colour, limit.style);

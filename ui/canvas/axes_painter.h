@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ui/canvas/brushwork.h"
-#include "ui/scene/draw_list.h"
+#include "ui/canvas/staging.h"
 
 namespace stowage::ui {
 
@@ -13,7 +12,7 @@ void paintAxes(QPainter& painter, const Scene& scene, const Viewport& viewport, 
 
 // Over the boxes: the arena, the lower bound and the capacity, each with a label where it hides least.
 void paintLimits(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
-                 const DrawList& list);
+                 const DrawList& list, const Staging& staging);
 
 // The column of one step, widened if need be so that it shows.
 QRectF columnOf(Step step, const Viewport& viewport);

@@ -23,10 +23,12 @@ QString fromItsNumber(const QString& name) {
 
 class BoxPainter {
 public:
-    BoxPainter(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme, bool crowded)
+    BoxPainter(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme, bool crowded,
+               const std::function<bool(ItemId)>& isFaded)
         : m_painter(painter),
           m_flat(painter),
           m_crowded(crowded),
+          m_isFaded(isFaded),
           m_scene(scene),
           m_problem(scene.problem()),
           m_viewport(viewport),
@@ -71,8 +73,13 @@ public:
     }
 
 private:
-    const QColor& fillOf(ItemId item) const { return m_fills[m_scene.colouring().entries[item]]; }
-    QColor edgeOf(const QColor& fill) const { return mixed(fill, m_theme.text, 0.2); }
+    bool isFaded(ItemId item) const { return m_isFaded && m_isFaded(item); }
+
+    QColor fillOf(ItemId item) const {
+        const QColor& fill = m_fills[m_scene.colouring().entries[item]];
+        return isFaded(item) ? mixed(fill, m_theme.card, 0.72) : fill;
+    }
+    QColor edgeOf(const QColor& fill) const { return mixed(fill, m_theme.text, 0.18); }
 
     // On the middles of pixels, so that the outline is crisp, and with a hair of space towards the neighbours.
     QRectF snapped(const PixelRect& pixels) const {
@@ -159,7 +166,8 @@ private:
         const bool twoLines = room.height() >= 2 * line + 2;
         const double spare = room.height() - line * (twoLines ? 2 : 1);
         room = QRectF(room.left(), room.top() + std::min(spare / 2, 3.0), room.width(), line);
-        m_painter.setPen(m_theme.boxText);
+        const QColor ink = isFaded(item) ? m_theme.muted : m_theme.boxText;
+        m_painter.setPen(ink);
         if (m_metrics.horizontalAdvance(name) > room.width()) name = fromItsNumber(name);
         drawFitted(m_painter, room, side, name);
         if (twoLines) {
@@ -168,7 +176,7 @@ private:
             room.setLeft(room.left() + m_metrics.horizontalAdvance(name) + 8);
         }
         if ((twoLines || side == Qt::AlignLeft) && m_metrics.horizontalAdvance(size) <= room.width()) {
-            m_painter.setPen(withAlpha(m_theme.boxText, 0.72));
+            m_painter.setPen(withAlpha(ink, 0.72));
             drawFitted(m_painter, room, side, size);
         }
         if (upright) m_painter.restore();
@@ -177,6 +185,7 @@ private:
     QPainter& m_painter;
     FlatFiller m_flat;
     bool m_crowded;
+    const std::function<bool(ItemId)>& m_isFaded;
     const Scene& m_scene;
     const Problem& m_problem;
     const Viewport& m_viewport;
@@ -188,8 +197,8 @@ private:
 }  // namespace
 
 void paintShapes(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
-                 const DrawList& list) {
-    BoxPainter boxes(painter, scene, viewport, theme, list.boxes.size() > mostRounded || list.folded);
+                 const DrawList& list, const std::function<bool(ItemId)>& isFaded) {
+    BoxPainter boxes(painter, scene, viewport, theme, list.boxes.size() > mostRounded || list.folded, isFaded);
     painter.setFont(theme.smallFont);
     painter.setRenderHint(QPainter::Antialiasing, false);
     for (const Shape& shape : list.slivers) boxes.paintSliver(shape);

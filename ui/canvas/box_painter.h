@@ -6,6 +6,6 @@
 namespace stowage::ui {
 
 void paintShapes(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
-                 const DrawList& list);
+                 const DrawList& list, const std::function<bool(ItemId)>& isFaded = {});
 
 }  // namespace stowage::ui

@@ -30,7 +30,9 @@ QColor colourOf(Swatch swatch, const Theme& theme) {
 
 FlatFiller::FlatFiller(QPainter& painter) : m_painter(painter) {
     auto* image = dynamic_cast<QImage*>(painter.device());
-    if (!image || image->format() != QImage::Format_RGB32 || !painter.worldTransform().isIdentity()) return;
+    if (!image || image->format() != QImage::Format_RGB32 || !painter.worldTransform().isIdentity() ||
+        painter.opacity() < 1)
+        return;
     m_ratio = qRound(image->devicePixelRatio());
     if (m_ratio != image->devicePixelRatio()) return;
     m_pixels = reinterpret_cast<QRgb*>(image->bits());
@@ -48,11 +50,11 @@ void FlatFiller::fill(const QRect& rect, QRgb colour) {
 }
 
 void drawRule(QPainter& painter, double left, double right, double y, const QColor& colour, Qt::PenStyle style) {
-    QPen pen(colour, 1, style, Qt::FlatCap);
-    if (style == Qt::DashLine) pen.setDashPattern({5, 3});
-    painter.setPen(pen);
-    const double row = std::round(y) - 0.5;
-    painter.drawLine(QLineF(left, row, right, row));
+    // Fills, since an antialiased line across the plot costs as much as a hundred boxes.
+    const int end = qRound(right);
+    const int dash = style == Qt::DashLine ? 5 : end;
+    for (int x = qRound(left); x < end; x += dash + 3)
+        painter.fillRect(x, qRound(y) - 1, std::min(dash, end - x), 1, colour);
 }
 
 void drawHatching(QPainter& painter, const QRectF& rect, const QColor& colour, double spacing) {

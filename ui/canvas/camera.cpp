@@ -77,6 +77,14 @@ void Camera::reveal(const Box& box) {
     if (!allInSight) show(revealing(m_steps, steps), box.size > 0 ? revealing(m_heights, heights) : m_heights);
 }
 
+void Camera::keepInSight(const Box& box) {
+    const auto holding = [](Span view, double point) {
+        return point >= view.from && point <= view.to ? view : centred(point, view.length());
+    };
+    show(holding(m_steps, static_cast<double>(box.life.first) + 0.5),
+         holding(m_heights, m_world.bands[box.arena].heightOf(static_cast<double>(box.offset))));
+}
+
 void Camera::goToStep(Step step) {
     constexpr double mostSteps = 40;
     show(centred(static_cast<double>(step) + 0.5, std::min(m_steps.length(), mostSteps)), {0, m_world.height()});

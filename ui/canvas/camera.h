@@ -33,6 +33,9 @@ public:
     // Pans, and zooms if it is too small to see, as little as it takes.
     void reveal(const Box& box);
 
+    // Pans if it is out of view, and never zooms.
+    void keepInSight(const Box& box);
+
     // All heights, and few enough steps around this one to tell them apart.
     void goToStep(Step step);
 

@@ -1,14 +1,13 @@
 #pragma once
 
 #include "ui/canvas/camera.h"
+#include "ui/document/workbench.h"
 
 #include <QPointF>
 
 class QPainter;
 
 namespace stowage::ui {
-
-struct Theme;
 
 // One drag on the canvas. It is made when the pointer first moves, and ends in release() or, on Escape, in cancel().
 class Gesture {
@@ -20,29 +19,34 @@ public:
 
     virtual void move(QPointF position) = 0;
     virtual void release() {}
-    virtual void cancel() = 0;
-    virtual void paint(QPainter& /*painter*/, const Theme& /*theme*/) const {}
+    virtual void cancel() {}
+    virtual void paint(QPainter& /*painter*/) const {}
     virtual Qt::CursorShape cursor() const = 0;
+
+    // It draws this one itself, under the pointer.
+    virtual std::optional<Origin> held() const { return std::nullopt; }
 };
 
-class PanGesture final : public Gesture {
-public:
-    PanGesture(Camera& camera, Viewport start, QPointF grip)
-        : m_camera(camera), m_start(std::move(start)), m_grip(grip) {}
+// The part of a box that a press takes hold of.
+enum class Grip : std::uint8_t { Body, First, Last, Top };
 
-    void move(QPointF position) override {
-        const double steps = (m_grip.x() - position.x()) / m_start.pixelsPerStep();
-        const double heights = (position.y() - m_grip.y()) / m_start.pixelsPerHeight();
-        m_camera.show({m_start.steps.from + steps, m_start.steps.to + steps},
-                      {m_start.heights.from + heights, m_start.heights.to + heights});
-    }
-    void cancel() override { m_camera.show(m_start.steps, m_start.heights); }
-    Qt::CursorShape cursor() const override { return Qt::ClosedHandCursor; }
+Grip gripAt(const PixelRect& box, QPointF position);
+Qt::CursorShape cursorFor(Grip grip);
 
-private:
-    Camera& m_camera;
-    Viewport m_start;
-    QPointF m_grip;
+// Everything as it was when the button went down.
+struct Press {
+    ScenePtr scene;
+    Viewport viewport;
+    QPointF position;
+    Qt::MouseButton button = Qt::NoButton;
+    Qt::KeyboardModifiers modifiers;
+    std::optional<ItemId> item;
 };
+
+std::unique_ptr<Gesture> makePanGesture(const Press& press, Camera& camera);
+std::unique_ptr<Gesture> makeLassoGesture(const Press& press, Selection& selection, const Theme& theme);
+
+// On a box: moves an end, the body or the top, or with Alt pins it. On the background: draws a new tensor.
+std::unique_ptr<Gesture> makeEditGesture(const Press& press, Workbench& bench);
 
 }  // namespace stowage::ui

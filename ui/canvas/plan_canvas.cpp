@@ -2,8 +2,8 @@
 
 #include "ui/canvas/axes_painter.h"
 #include "ui/canvas/plan_painter.h"
-#include "ui/look/strings.h"
-#include "ui/scene/facts.h"
+#include "ui/canvas/tooltip.h"
+#include "ui/look/value_edit.h"
 
 #include <QApplication>
 #include <QKeyEvent>
@@ -12,27 +12,8 @@
 #include <cmath>
 
 namespace stowage::ui {
-namespace {
-
-QString tooltipFor(const Scene& scene, ItemId item, const Theme& theme) {
-    constexpr int longest = 420;
-    const QFontMetrics metrics(theme.font);
-    const auto cell = [&](std::string_view text) {
-        return metrics.elidedText(shown(text), Qt::ElideMiddle, theme.scaled(longest)).toHtmlEscaped();
-    };
-    QString html = u"<p style='white-space:pre;margin-bottom:4px'><b>"_s + cell(nameOf(scene.problem(), item)) +
-                   u"</b></p><table>"_s;
-    for (const Fact& fact : factsOf(scene, item)) {
-        const QColor ink = fact.kind == Fact::Kind::Caution ? theme.bad : theme.text;
-        html += u"<tr><td style='white-space:pre;color:%1'>%2  </td><td style='white-space:pre;color:%3'>%4</td></tr>"_s
-                    .arg(theme.muted.name(), cell(fact.label), ink.name(), cell(fact.text));
-    }
-    return html + u"</table>"_s;
-}
-
-}  // namespace
-
-PlanCanvas::PlanCanvas(Workbench& bench, Camera& camera) : m_bench(bench), m_camera(camera) {
+PlanCanvas::PlanCanvas(Workbench& bench, Camera& camera, Selection& selection, Use use)
+    : m_bench(bench), m_camera(camera), m_selection(selection), m_use(use) {
     setAccessibleName(u"Plan"_s);
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
@@ -40,14 +21,26 @@ PlanCanvas::PlanCanvas(Workbench& bench, Camera& camera) : m_bench(bench), m_cam
     setMinimumSize(240, 140);
     connect(&camera, &Camera::moved, this, qOverload<>(&QWidget::update));
     connect(&bench.appearance, &Appearance::changed, this, &PlanCanvas::invalidate);
-    connect(&bench.selection, &Selection::changed, this, &PlanCanvas::refreshSelection);
+    connect(&selection, &Selection::changed, this, &PlanCanvas::refreshSelection);
+    connect(&bench.planning, &Planning::sceneChanged, this, qOverload<>(&QWidget::update));
+    connect(&m_motion, &Motion::valueChanged, this, &PlanCanvas::invalidate);
+    connect(&m_motion, &Motion::finished, this, &PlanCanvas::invalidate);
 }
 
 void PlanCanvas::setScene(ScenePtr scene) {
     if (scene == m_scene) return;
+    constexpr int slide = 320;
+    constexpr int slideWhileDragging = 110;
+    if (scene && m_scene && isVisible() && m_bench.appearance.hasMotion()) {
+        m_motion.begin(*m_scene, m_pictured.value_or(viewport()), displacement(), *scene,
+                       m_gesture ? slideWhileDragging : slide);
+    } else {
+        m_motion.stop();
+    }
     m_scene = std::move(scene);
+    m_staging = {};
     m_hovered.reset();
-    if (m_press) m_press->item.reset();
+    if (m_press && (!m_gesture || !m_scene)) endGesture();
     refreshSelection();
     invalidate();
 }
@@ -55,6 +48,31 @@ void PlanCanvas::setScene(ScenePtr scene) {
 Viewport PlanCanvas::viewport() const {
     return m_camera.viewportIn(
         plotWithin(rect(), m_bench.theme(), m_scene && !m_scene->problem().document.ops.empty()));
+}
+
+void PlanCanvas::setStaging(Staging staging) {
+    m_staging = std::move(staging);
+    invalidate();
+}
+
+Displacement PlanCanvas::displacement() const {
+    return [this, held = m_gesture ? m_gesture->held() : std::nullopt](
+               ItemId item, const PixelRect& planned) -> std::optional<PixelRect> {
+        if (held && m_scene->problem().items[item].origin == *held) return std::nullopt;
+        const PixelRect rect = m_motion.rectOf(item, planned);
+        return m_staging.displace ? m_staging.displace(item, rect) : rect;
+    };
+}
+
+std::optional<ItemId> PlanCanvas::currentItem() const {
+    const auto current = m_selection.current();
+    return current && m_scene ? findItem(m_scene->problem(), *current) : std::nullopt;
+}
+
+void PlanCanvas::showRefusal(const Error& error) {
+    const Viewport view = viewport();
+    const QRectF box = currentItem() ? cutTo(view.rectOf(m_scene->boxOf(*currentItem())), view.plot) : QRectF();
+    showRefusalAt(this, (box.isNull() ? toQRect(view.plot) : box).center().toPoint(), error);
 }
 
 void PlanCanvas::setPlaceholder(const QString& text) {
@@ -69,7 +87,31 @@ void PlanCanvas::zoomBy(double factor) {
 std::optional<ItemId> PlanCanvas::itemUnder(QPointF position) const {
     const Viewport view = viewport();
     if (!m_scene || !toQRect(view.plot).adjusted(-3, -3, 3, 3).contains(position)) return std::nullopt;
-    return itemAt(*m_scene, view, position.x(), position.y());
+    // The handles of the selected box stick out over its neighbours.
+    const auto current = m_use == Use::Editing && m_selected.size() == 1 ? currentItem() : std::nullopt;
+    const bool onHandle = current &&
+                          toQRect(view.rectOf(m_scene->boxOf(*current))).adjusted(-4, -2, 4, 0).contains(position) &&
+                          gripAt(view.rectOf(m_scene->boxOf(*current)), position) != Grip::Body;
+    const auto item = onHandle ? current : itemAt(*m_scene, view, position.x(), position.y());
+    return item && displacement()(*item, {}) ? item : std::nullopt;
+}
+
+// A speck in a crowd is not what the user means to drag, unless it has been selected.
+bool PlanCanvas::canGrip(ItemId item) const {
+    constexpr double leastSide = 5;
+    const PixelRect rect = viewport().rectOf(m_scene->boxOf(item));
+    const bool distinct = std::min(rect.width(), rect.height()) >= leastSide ||
+                          m_selection.contains(m_scene->problem().items[item].origin);
+    return m_use == Use::Editing && distinct;
+}
+
+std::unique_ptr<Gesture> PlanCanvas::gestureFor(const Press& press) {
+    if (press.button == Qt::LeftButton) {
+        if (press.modifiers.testFlag(Qt::ShiftModifier)) return makeLassoGesture(press, m_selection, m_bench.theme());
+        const bool draws = m_use == Use::Editing && press.modifiers.testFlag(Qt::ControlModifier);
+        if (press.item ? canGrip(*press.item) : draws) return makeEditGesture(press, m_bench);
+    }
+    return makePanGesture(press, m_camera);
 }
 
 void PlanCanvas::invalidate() {
@@ -78,7 +120,7 @@ void PlanCanvas::invalidate() {
 }
 
 void PlanCanvas::refreshSelection() {
-    m_selected = m_scene ? m_bench.selection.itemsIn(m_scene->problem()) : std::vector<ItemId>();
+    m_selected = m_scene ? m_selection.itemsIn(m_scene->problem()) : std::vector<ItemId>();
     update();
 }
 
@@ -90,7 +132,9 @@ void PlanCanvas::refreshPicture() {
     m_picture.setDevicePixelRatio(devicePixelRatio());
     m_picture.fill(m_bench.theme().card);
     QPainter painter(&m_picture);
-    paintPlan(painter, *m_scene, view, m_bench.theme());
+    const bool displaced = isHoldingBox() || isMoving() || m_staging.displace;
+    paintPlan(painter, *m_scene, view, m_bench.theme(),
+              {displaced ? displacement() : Displacement(), m_staging.isFaded, m_staging.arenaSoFar});
     m_pictured = view;
 }
 
@@ -107,15 +151,38 @@ void PlanCanvas::paintEvent(QPaintEvent* /*event*/) {
     painter.drawImage(0, 0, m_picture);
     painter.setRenderHint(QPainter::Antialiasing);
     const Viewport& view = *m_pictured;
-    if (m_hovered)
-        paintOutline(painter, view.rectOf(m_scene->boxOf(*m_hovered)), view, QPen(withAlpha(theme.text, 0.6), 1.5));
-    const auto current = m_bench.selection.current();
-    paintSelection(painter, *m_scene, view, theme, m_selected,
-                   current ? findItem(m_scene->problem(), *current) : std::nullopt);
-    if (m_gesture) m_gesture->paint(painter, theme);
+    if (m_bench.planning.isLagging()) painter.fillRect(rect(), withAlpha(theme.card, 0.45));
+    if (m_staging.overlay) m_staging.overlay(painter, view, theme);
+    const Displacement displace = displacement();
+    const auto shownRect = [&](std::optional<ItemId> item) {
+        return item ? displace(*item, view.rectOf(m_scene->boxOf(*item))) : std::nullopt;
+    };
+    if (const auto box = shownRect(m_hovered)) paintOutline(painter, *box, view, QPen(withAlpha(theme.text, 0.6), 1.5));
+    paintSelection(painter, *m_scene, view, theme, m_selected, currentItem(), displace);
+    if (const auto box = shownRect(currentItem()); box && m_use == Use::Editing) paintHandles(painter, *box);
+    if (m_gesture) m_gesture->paint(painter);
+}
+
+void PlanCanvas::paintHandles(QPainter& painter, const PixelRect& box) const {
+    const PixelRect& plot = m_pictured->plot;
+    const QRectF visible = cutTo(box, plot);
+    if (visible.width() < 16 || visible.height() < 8) return;
+    const double height = std::min(visible.height() - 2, 20.0);
+    painter.setPen(QPen(m_bench.theme().text, 1.2));
+    painter.setBrush(m_bench.theme().card);
+    for (const double x : {box.left, box.right}) {
+        if (x >= plot.left - 1 && x <= plot.right + 1)
+            painter.drawRoundedRect(QRectF(x - 3, visible.center().y() - height / 2, 6, height), 3, 3);
+    }
+    if (box.top >= plot.top && visible.width() >= 40)
+        painter.drawRoundedRect(QRectF(visible.center().x() - 9, box.top - 2.5, 18, 5), 2.5, 2.5);
 }
 
 bool PlanCanvas::event(QEvent* event) {
+    if (event->type() == QEvent::ShortcutOverride && m_press) {
+        event->accept();  // No command may run in the middle of a drag.
+        return true;
+    }
     if (event->type() != QEvent::ToolTip) return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
     const auto item = m_press ? std::nullopt : itemUnder(help->pos());
@@ -128,18 +195,23 @@ void PlanCanvas::setHovered(std::optional<ItemId> item) {
 }
 
 void PlanCanvas::mousePressEvent(QMouseEvent* event) {
-    if (m_press || (event->button() != Qt::LeftButton && event->button() != Qt::MiddleButton)) return;
-    m_press = {event->position(), event->button(), event->modifiers(), itemUnder(event->position())};
+    if (m_press || !m_scene || (event->button() != Qt::LeftButton && event->button() != Qt::MiddleButton)) return;
+    m_press = {m_scene,         viewport(),         event->position(),
+               event->button(), event->modifiers(), itemUnder(event->position())};
 }
 
 void PlanCanvas::mouseMoveEvent(QMouseEvent* event) {
     if (!m_press) {
         setHovered(itemUnder(event->position()));
+        const bool grippable = m_hovered && canGrip(*m_hovered);
+        setCursor(grippable ? cursorFor(gripAt(viewport().rectOf(m_scene->boxOf(*m_hovered)), event->position()))
+                            : Qt::ArrowCursor);
         return;
     }
     if (!m_gesture) {
         if ((event->position() - m_press->position).manhattanLength() < 4) return;
-        m_gesture = std::make_unique<PanGesture>(m_camera, viewport(), m_press->position);
+        m_gesture = gestureFor(*m_press);
+        invalidate();
         setHovered(std::nullopt);
         setCursor(m_gesture->cursor());
     }
@@ -153,25 +225,34 @@ void PlanCanvas::mouseReleaseEvent(QMouseEvent* event) {
         m_gesture->release();
     } else if (m_press->button == Qt::LeftButton) {
         click(*m_press);
+        if (m_doubleClicked) Q_EMIT editRequested(Field::Size);
     }
     endGesture();
 }
 
+void PlanCanvas::mouseDoubleClickEvent(QMouseEvent* event) {
+    mousePressEvent(event);
+    if (m_press) m_doubleClicked = m_press->item && m_press->modifiers == Qt::NoModifier;
+}
+
 void PlanCanvas::endGesture() {
+    const bool wasHolding = isHoldingBox();
     m_gesture.reset();
     m_press.reset();
+    m_doubleClicked = false;
     unsetCursor();
-    update();
+    invalidate();
+    if (wasHolding) Q_EMIT boxReleased();
 }
 
 void PlanCanvas::click(const Press& press) {
     const bool extend = press.modifiers.testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier);
     if (!press.item) {
-        if (!extend) m_bench.selection.clear();
+        if (!extend) m_selection.clear();
     } else if (const Origin origin = m_scene->problem().items[*press.item].origin; extend) {
-        m_bench.selection.toggle(origin);
+        m_selection.toggle(origin);
     } else {
-        m_bench.selection.set({origin});
+        m_selection.set({origin});
     }
 }
 
@@ -206,29 +287,41 @@ void PlanCanvas::selectNeighbour(int direction) {
     if (!m_scene || m_scene->problem().items.empty()) return;
     const Problem& problem = m_scene->problem();
     const auto count = std::ssize(problem.items);
-    const auto origin = m_bench.selection.current();
-    const auto current = origin ? findItem(problem, *origin) : std::nullopt;
+    const auto current = currentItem();
     const auto start = direction > 0 ? -1 : count;
     const auto item = static_cast<ItemId>(
         ((current ? static_cast<std::ptrdiff_t>(indexOf(*current)) : start) + direction + count) % count);
-    m_bench.selection.set({problem.items[item].origin});
+    m_selection.set({problem.items[item].origin});
     m_camera.reveal(m_scene->boxOf(item));
 }
 
+void PlanCanvas::shiftOrPan(int direction, Qt::KeyboardModifiers modifiers) {
+    if (m_use == Use::Viewing || m_selection.all().empty()) {
+        m_camera.pan(0.15 * direction, 0);
+        return;
+    }
+    const Status done = m_bench.editor.shiftSelection(modifiers.testFlag(Qt::ShiftModifier) ? 0 : direction,
+                                                      modifiers.testFlag(Qt::ControlModifier) ? 0 : direction);
+    if (!done) showRefusal(done.error());
+}
+
 void PlanCanvas::keyPressEvent(QKeyEvent* event) {
-    constexpr double stride = 0.15;
-    switch (event->key()) {
-    case Qt::Key_Escape:
+    if (m_press) {
+        if (event->key() != Qt::Key_Escape) return;
         if (m_gesture) m_gesture->cancel();
-        if (!m_press) m_bench.selection.clear();
         endGesture();
-        break;
+        return;
+    }
+    switch (event->key()) {
+    case Qt::Key_Escape: m_selection.clear(); break;
+    case Qt::Key_Return:
+    case Qt::Key_Enter: Q_EMIT editRequested(Field::Size); break;
     case Qt::Key_Down: selectNeighbour(1); break;
     case Qt::Key_Up: selectNeighbour(-1); break;
-    case Qt::Key_Left: m_camera.pan(-stride, 0); break;
-    case Qt::Key_Right: m_camera.pan(stride, 0); break;
-    case Qt::Key_PageUp: m_camera.pan(0, 3 * stride); break;
-    case Qt::Key_PageDown: m_camera.pan(0, -3 * stride); break;
+    case Qt::Key_Left: shiftOrPan(-1, event->modifiers()); break;
+    case Qt::Key_Right: shiftOrPan(1, event->modifiers()); break;
+    case Qt::Key_PageUp: m_camera.pan(0, 0.5); break;
+    case Qt::Key_PageDown: m_camera.pan(0, -0.5); break;
     default: QWidget::keyPressEvent(event);
     }
 }

@@ -6,6 +6,8 @@
 #include "ui/canvas/plan_painter.h"
 #include "ui/look/strings.h"
 
+#include <cmath>
+
 namespace stowage::ui {
 namespace {
 
@@ -29,34 +31,36 @@ QRectF takeRow(QRectF& area, double height) {
     return row;
 }
 
-void paintTitledPlan(QPainter& painter, const Scene& scene, const QString& title, Viewport viewport, QRectF area,
-                     const Theme& theme) {
+void paintTitledPlan(QPainter& painter, const FigurePanel& panel, Viewport viewport, QRectF area, const Theme& theme) {
+    const Scene& scene = *panel.scene;
+    const Staging& staging = panel.staging;
     const double indent = plotWithin(area, theme, false).left - area.left();
     painter.setFont(theme.figureFont);
     painter.setPen(theme.text);
-    drawFitted(painter, takeRow(area, theme.scaled(26)).adjusted(indent, 0, 0, 0), Qt::AlignLeft, title);
+    drawFitted(painter, takeRow(area, theme.scaled(26)).adjusted(indent, 0, 0, 0), Qt::AlignLeft, panel.title);
     painter.setFont(theme.font);
     painter.setPen(theme.muted);
     drawFitted(painter, takeRow(area, theme.scaled(24)).adjusted(indent, 0, 0, 0), Qt::AlignLeft,
-               totalsOf(scene.solution()));
+               staging.caption.isEmpty() ? totalsOf(scene.solution()) : staging.caption);
     paintLegend(painter, scene.colouring(), takeRow(area, -theme.scaled(26)).adjusted(indent, 0, 0, 0), theme);
     paintLiveBytes(painter, scene, viewport.steps, takeRow(area, -48), theme);
     viewport.plot = plotWithin(area, theme, !scene.problem().document.ops.empty());
-    paintPlan(painter, scene, viewport, theme);
-}
-
-QRectF areaWithin(QSize size) {
-    return QRectF({0, 0}, size).adjusted(8, 14, -12, -8);
+    paintPlan(painter, scene, viewport, theme, staging);
+    if (staging.overlay) staging.overlay(painter, viewport, theme);
 }
 
 }  // namespace
 
-Figure planFigure(ScenePtr scene, const Camera& camera, const Theme& theme, QSize size) {
-    return {size, theme.card, [=, scene = std::move(scene), viewport = camera.viewportIn({})](QPainter& painter) {
-                const QString title =
-                    shown("{} · {}", scene->problem().document.name, scene->solution().planner().title);
-                paintTitledPlan(painter, *scene, title, viewport, areaWithin(size), theme);
-            }};
+Figure planFigure(std::vector<FigurePanel> panels, const Camera& camera, const Theme& theme, QSize size) {
+    const auto paint = [=, panels = std::move(panels), viewport = camera.viewportIn({})](QPainter& painter) {
+        QRectF area = QRectF({0, 0}, size).adjusted(8, 14, -12, -8);
+        area.setWidth(std::floor(area.width() / static_cast<double>(panels.size())));
+        for (const FigurePanel& panel : panels) {
+            paintTitledPlan(painter, panel, viewport, area, theme);
+            area.translate(area.width(), 0);
+        }
+    };
+    return {size, theme.card, paint};
 }
 
 }  // namespace stowage::ui

@@ -39,27 +39,32 @@ void paintUses(QPainter& painter, const Scene& scene, const Viewport& viewport, 
 
 }  // namespace
 
-void paintPlan(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme) {
+void paintPlan(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
+               const Staging& staging) {
     painter.setRenderHint(QPainter::Antialiasing);
     paintAxes(painter, scene, viewport, theme);
-    const DrawList list = visibleShapes(scene, viewport);
-    paintShapes(painter, scene, viewport, theme, list);
-    paintLimits(painter, scene, viewport, theme, list);
+    const DrawList list = visibleShapes(scene, viewport, staging.displace);
+    paintShapes(painter, scene, viewport, theme, list, staging.isFaded);
+    paintLimits(painter, scene, viewport, theme, list, staging);
     paintCautions(painter, scene, viewport.plot, theme);
 }
 
 void paintSelection(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
-                    std::span<const ItemId> items, std::optional<ItemId> current) {
+                    std::span<const ItemId> items, std::optional<ItemId> current, const Displacement& displace) {
     constexpr std::size_t mostOutlined = 600;
     painter.setRenderHint(QPainter::Antialiasing);
     if (current && items.size() == 1) paintUses(painter, scene, viewport, theme, *current);
-    const QPen pen(theme.text, 2);
+    const auto outline = [&](ItemId item) {
+        const PixelRect planned = viewport.rectOf(scene.boxOf(item));
+        if (const auto rect = displace ? displace(item, planned) : planned)
+            paintOutline(painter, *rect, viewport, QPen(theme.text, 2));
+    };
     if (items.size() <= mostOutlined) {
-        for (const ItemId item : items) paintOutline(painter, viewport.rectOf(scene.boxOf(item)), viewport, pen);
+        std::ranges::for_each(items, outline);
         return;
     }
     // So many would be all outline. Those in the picture are tinted instead.
-    const DrawList list = visibleShapes(scene, viewport);
+    const DrawList list = visibleShapes(scene, viewport, displace);
     painter.setRenderHint(QPainter::Antialiasing, false);
     for (const auto* shapes : {&list.slivers, &list.boxes}) {
         for (const Shape& shape : *shapes) {
@@ -68,7 +73,7 @@ void paintSelection(QPainter& painter, const Scene& scene, const Viewport& viewp
         }
     }
     painter.setRenderHint(QPainter::Antialiasing);
-    if (current) paintOutline(painter, viewport.rectOf(scene.boxOf(*current)), viewport, pen);
+    if (current) outline(*current);
 }
 
 void paintOutline(QPainter& painter, const PixelRect& box, const Viewport& viewport, const QPen& pen) {

@@ -12,6 +12,7 @@ struct LoadedFile {
     bool isDocument = false;
     std::shared_ptr<const Problem> problem;  // Holds the document, and shows that it can be planned.
     QStringList warnings;
+    bool recovered = false;  // It is unsaved work on the file at `path`, not that file's content.
 };
 
 // Reads a file and settles its problem. It takes a while, and is safe on any thread.

@@ -3,26 +3,32 @@
 #include "ui/look/strings.h"
 
 namespace stowage::ui {
-namespace {
-
-// Quick, since equal documents share their storage.
-bool posesSameProblem(const Document& known, Document document) {
-    document.options.planner = known.options.planner;
-    return known == document;
+Planning::Planning(Scope scope) : m_scope(scope) {
+    m_grace.setSingleShot(true);
+    m_grace.setInterval(50);
+    connect(&m_grace, &QTimer::timeout, this, &Planning::sceneChanged);
+    m_standingsDelay.setSingleShot(true);
+    m_standingsDelay.setInterval(50);
+    connect(&m_standingsDelay, &QTimer::timeout, this, &Planning::standingsChanged);
 }
 
-}  // namespace
+// Totals come in quick succession, and redrawing for each would hold up the plan itself.
+void Planning::announceStandingsSoon() {
+    if (!m_standingsDelay.isActive()) m_standingsDelay.start();
+}
 
 void Planning::follow(const Document& document, std::shared_ptr<const Problem> built) {
     m_document = document;
-    if (!m_problem || !posesSameProblem(m_problem->document, document)) {
+    if (!m_problem || !poseSameProblem(m_problem->document, document)) {
         m_problem = std::move(built);
         m_outcomes.clear();
         for (Standing& standing : m_standings) standing.current = false;
     }
     restart();
-    Q_EMIT standingsChanged();
-    takeScene(m_scene, SceneState::Stale);
+    announceStandingsSoon();
+    if (sceneIsCurrent()) m_grace.start();
+    m_sceneState = SceneState::Stale;
+    if (isLagging()) Q_EMIT sceneChanged();
 }
 
 void Planning::clear() {
@@ -55,26 +61,26 @@ void Planning::restart() {
 }
 
 void Planning::work(const Job& job, Order order) {
-    const auto giveUpOn = [&](const Error& error) {
-        job.post([=, this] { giveUp(asSentence(shown(error.message))); });
-    };
     if (!order.problem) {
         auto built = buildProblem(order.document);
         if (!built) {
-            giveUpOn(built.error());
+            job.post([this, message = shown(built.error().message)] {
+                setIdle();
+                Q_EMIT documentUnsound(message);
+            });
             return;
         }
         order.problem = std::make_shared<const Problem>(std::move(*built));
     }
     const auto chosen = choosePlanner(*order.problem, order.document.options.planner);
     if (!chosen) {
-        giveUpOn(chosen.error());
+        job.post([this, message = shown(chosen.error().message)] { giveUp(message); });
         return;
     }
     std::vector<const Planner*> queue = plannersFor(*order.problem);
     job.post([this, problem = order.problem, queue, chosen] { takeProblem(problem, queue, *chosen); });
 
-    std::erase(queue, *chosen);
+    std::erase_if(queue, [&](const Planner* planner) { return planner == *chosen || m_scope == Scope::ChosenPlanner; });
     queue.insert(queue.begin(), *chosen);
     for (const Planner* planner : queue) {
         if (job.stop().stop_requested()) return;
@@ -91,7 +97,11 @@ void Planning::work(const Job& job, Order order) {
             job.post([=, this] { Q_EMIT failed(asSentence(shown(outcome.error().message))); });
         }
     }
-    job.post([this] { setIdle(); });
+    job.post([this] {
+        m_standingsDelay.stop();
+        Q_EMIT standingsChanged();
+        setIdle();
+    });
 }
 
 Planning::Outcome Planning::run(const Job& job, const Order& order, const Planner& planner, bool isChosen) {
@@ -115,6 +125,7 @@ Planning::Outcome Planning::run(const Job& job, const Order& order, const Planne
 
 void Planning::takeProblem(const std::shared_ptr<const Problem>& problem, const std::vector<const Planner*>& offered,
                            const Planner* chosen) {
+    const bool listChanged = chosen != m_chosen || offered.size() != m_standings.size();
     m_problem = problem;
     m_chosen = chosen;
     m_lowerBound = lowerBoundOf(*problem);
@@ -124,7 +135,7 @@ void Planning::takeProblem(const std::shared_ptr<const Problem>& problem, const 
         standings.push_back(earlier == m_standings.end() ? Standing{.planner = planner} : *earlier);
     }
     m_standings = std::move(standings);
-    Q_EMIT standingsChanged();
+    if (listChanged) Q_EMIT standingsChanged();
 }
 
 void Planning::takeOutcome(const Planner* planner, const Outcome& outcome) {
@@ -141,10 +152,11 @@ void Planning::takeOutcome(const Planner* planner, const Outcome& outcome) {
     } else {
         standing->error = outcome.error().message;
     }
-    Q_EMIT standingsChanged();
+    announceStandingsSoon();
 }
 
 void Planning::takeScene(ScenePtr scene, SceneState state) {
+    m_grace.stop();
     m_scene = std::move(scene);
     m_sceneState = state;
     Q_EMIT sceneChanged();

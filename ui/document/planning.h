@@ -4,6 +4,8 @@
 #include "ui/document/jobs.h"
 #include "ui/scene/scene.h"
 
+#include <QTimer>
+
 namespace stowage::ui {
 
 // Keeps a scene of the chosen planner's plan, and every planner's total, in step with a document. The work is done
@@ -22,6 +24,10 @@ public:
         bool current = false;  // Otherwise the figures are those of an earlier document, if there are any.
     };
 
+    enum class Scope : std::uint8_t { EveryPlanner, ChosenPlanner };
+
+    explicit Planning(Scope scope = Scope::EveryPlanner);
+
     // A problem that is already built spares building it again.
     void follow(const Document& document, std::shared_ptr<const Problem> built = {});
 
@@ -29,12 +35,15 @@ public:
     void clear();
 
     void setColourBy(ColourBy by);
+    ColourBy colourBy() const { return m_colourBy; }
     void setThreads(unsigned threads) { m_threads = threads; }
     void cancel() override;
 
     // The latest there is, which may be null, or belong to an earlier document.
     const ScenePtr& scene() const { return m_scene; }
     bool sceneIsCurrent() const { return m_sceneState != SceneState::Stale; }
+    // Stale, and likely to stay so for more than a frame or two. Views then grey what they show.
+    bool isLagging() const { return !sceneIsCurrent() && (!m_grace.isActive() || m_document.tensors.size() > 10'000); }
     bool sceneIsFinal() const { return m_sceneState == SceneState::Final; }
 
     // Cancel left work undone.
@@ -45,9 +54,10 @@ public:
     Bytes lowerBound() const { return m_lowerBound; }
 
 signals:
-    void sceneChanged();  // Also when it only turns stale.
+    void sceneChanged();  // Also when it starts to lag.
     void standingsChanged();
     void failed(const QString& message);
+    void documentUnsound(const QString& message);
 
 private:
     enum class SceneState : std::uint8_t { Stale, Interim, Final };
@@ -67,12 +77,14 @@ private:
     Outcome run(const Job& job, const Order& order, const Planner& planner, bool isChosen);
 
     void restart();
+    void announceStandingsSoon();
     void takeProblem(const std::shared_ptr<const Problem>& problem, const std::vector<const Planner*>& offered,
                      const Planner* chosen);
     void takeOutcome(const Planner* planner, const Outcome& outcome);
     void takeScene(ScenePtr scene, SceneState state);
     void giveUp(const QString& message);
 
+    const Scope m_scope;
     Document m_document;
     ColourBy m_colourBy = ColourBy::OpType;
     unsigned m_threads = 0;
@@ -84,6 +96,8 @@ private:
     bool m_interrupted = false;
     ScenePtr m_scene;
     SceneState m_sceneState = SceneState::Stale;
+    QTimer m_grace;
+    QTimer m_standingsDelay;
     Jobs m_jobs{2, [this](const QString& message) { giveUp(message); }};
 };
 

@@ -10,6 +10,7 @@ Workbench::Workbench(QSettings& userSettings) : settings(userSettings), appearan
         planning.follow(session.document(), file.problem);
     });
     QObject::connect(&session, &Session::changed, &planning, [this] { planning.follow(session.document()); });
+    QObject::connect(&planning, &Planning::documentUnsound, &session, &Session::retract);
 }
 
 }  // namespace stowage::ui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/document/editor.h"
 #include "ui/document/planning.h"
 #include "ui/document/selection.h"
 #include "ui/document/session.h"
@@ -7,8 +8,8 @@
 
 namespace stowage::ui {
 
-// The state that all views show, wired so that data flows one way: loader → session → planning. Views talk to it and
-// never to each other.
+// The state that all views show, wired so that data flows one way: loader or editor → session → planning. Views talk to
+// it and never to each other.
 struct Workbench {
     explicit Workbench(QSettings& userSettings);
 
@@ -18,8 +19,10 @@ struct Workbench {
     Selection selection;
     Planning planning;
     Loader loader;
+    Editor editor{session, selection, planning};
 
     const Theme& theme() const { return appearance.theme(); }
+
     bool isBusy() const { return loader.isBusy() || planning.isBusy(); }
 };
 

@@ -12,6 +12,7 @@ namespace {
 
 constexpr auto darkKey = "look/dark"_L1;
 constexpr auto largeTextKey = "look/largeText"_L1;
+constexpr auto motionKey = "look/motion"_L1;
 
 bool desktopIsDark() {
     return QApplication::palette().window().color().lightness() < 128;
@@ -37,9 +38,15 @@ QPalette paletteOf(const Theme& theme) {
 Appearance::Appearance(QSettings& settings)
     : m_settings(settings),
       m_dark(settings.value(darkKey, desktopIsDark()).toBool()),
-      m_largeText(settings.value(largeTextKey).toBool()) {
+      m_largeText(settings.value(largeTextKey).toBool()),
+      m_motion(settings.value(motionKey, true).toBool()) {
     QApplication::setStyle(u"Fusion"_s);
     apply();
+}
+
+void Appearance::setMotion(bool motion) {
+    m_settings.setValue(motionKey, motion);
+    m_motion = motion;
 }
 
 void Appearance::setDark(bool dark) {

@@ -19,6 +19,9 @@ public:
     bool isDark() const { return m_dark; }
     bool hasLargeText() const { return m_largeText; }
 
+    bool hasMotion() const { return m_motion; }
+
+    void setMotion(bool motion);
     void setDark(bool dark);
     void setLargeText(bool large);
 
@@ -34,6 +37,7 @@ private:
     QSettings& m_settings;
     bool m_dark;
     bool m_largeText;
+    bool m_motion;
     Theme m_theme;
 };
 

@@ -6,6 +6,7 @@
 #include <QPainter>
 #include <QStyle>
 #include <QStyledItemDelegate>
+#include <QTabBar>
 #include <QToolButton>
 
 namespace stowage::ui {
@@ -51,6 +52,14 @@ QComboBox* makeComboBox(const QString& name) {
     box->setMaxVisibleItems(20);
     box->setItemDelegate(new QStyledItemDelegate(box));  // The default one ignores the style sheet.
     return box;
+}
+
+QTabBar* makeTabBar(const QString& name) {
+    auto* tabs = new QTabBar;
+    tabs->setAccessibleName(name);
+    tabs->setDrawBase(false);
+    tabs->setUsesScrollButtons(false);
+    return tabs;
 }
 
 ElidedLabel::ElidedLabel(const QString& kind, Qt::TextElideMode mode) : m_mode(mode) {

@@ -6,10 +6,14 @@
 
 class QAction;
 class QComboBox;
+class QTabBar;
 class QToolButton;
 
 // Small parts that the panels are built from. A `kind` selects a rule in resources/themes/widgets.qss.
 namespace stowage::ui {
+
+// The space between cards.
+inline constexpr int gutter = 8;
 
 void setKind(QWidget* widget, const QString& kind);
 
@@ -21,6 +25,8 @@ QFrame* makeCard(QWidget* content);
 
 QToolButton* makeButton(QAction* action, const QString& kind = {});
 QComboBox* makeComboBox(const QString& name);
+
+QTabBar* makeTabBar(const QString& name);
 
 // One line of plain text that gives way when room is short, and then has all of it in a tooltip.
 class ElidedLabel : public QLabel {

@@ -1,7 +1,9 @@
 #include "ui/panels/inspector.h"
 
+#include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
 
+#include <QCheckBox>
 #include <QGridLayout>
 
 namespace stowage::ui {
@@ -59,6 +61,7 @@ Inspector::Inspector(Workbench& bench)
     layout->setSpacing(8);
     layout->addWidget(m_title);
     layout->addWidget(m_hint);
+    layout->addWidget(m_form = makeFields());
     layout->addLayout(m_grid);
     layout->addStretch();
     setWidget(content);
@@ -67,17 +70,77 @@ Inspector::Inspector(Workbench& bench)
     refresh();
 }
 
+QWidget* Inspector::makeFields() {
+    const auto make = [this](Field field, const QString& name) {
+        auto* edit = new ValueEdit(name, [this, field](const QString& text) {
+            return m_subject ? m_bench.editor.setField(*m_subject, field, text) : Status{};
+        });
+        edit->setMinimumWidth(30);
+        connect(edit, &ValueEdit::finished, this, &Inspector::finished);
+        return m_fields[field] = edit;
+    };
+    auto* form = new QWidget;
+    setKind(form, u"fields"_s);
+    auto* grid = new QGridLayout(form);
+    grid->setContentsMargins({});
+    grid->setVerticalSpacing(3);
+    grid->addWidget(make(Field::Name, u"Name"_s), 0, 0, 1, 4);
+    grid->addWidget(make(Field::Size, u"Size"_s), 1, 1, 1, 3);
+    grid->addWidget(make(Field::First, u"First step"_s), 2, 1);
+    grid->addWidget(makeLabel(u"to"_s, u"muted"_s), 2, 2);
+    grid->addWidget(make(Field::Last, u"Last step"_s), 2, 3);
+    auto* offset = new QHBoxLayout;
+    offset->addWidget(make(Field::Pin, u"Offset"_s));
+    offset->addWidget(m_pinned = new QCheckBox(u"pin"_s, form));
+    grid->addLayout(offset, 3, 1, 1, 3);
+    for (int row = 1; const QString& label : {u"Size"_s, u"Steps"_s, u"Offset"_s})
+        grid->addWidget(makeLabel(label, u"muted"_s), row++, 0);
+    m_fields[Field::Name]->setStyleSheet(u"font-weight: 600"_s);
+    connect(m_pinned, &QCheckBox::clicked, this, [this] {
+        if (const Status done = m_bench.editor.togglePins(); !done) showRefusalAt(m_pinned, {}, done.error());
+        refresh();
+    });
+    return form;
+}
+
+void Inspector::edit(Field field) {
+    if (!m_subject) return;
+    m_fields[field]->setFocus();
+    m_fields[field]->selectAll();
+}
+
+void Inspector::showFields(std::optional<ItemId> item) {
+    const ScenePtr& scene = m_bench.planning.scene();
+    m_subject = item ? std::optional(scene->problem().items[*item].origin) : std::nullopt;
+    m_form->setVisible(item.has_value());
+    m_title->setHidden(item.has_value());
+    if (!item) return;
+    static_cast<QGridLayout*>(m_form->layout())->setColumnMinimumWidth(0, m_bench.theme().scaled(labelWidth));
+    const bool pinned = !m_bench.editor.textOf(*m_subject, Field::Pin).isEmpty();
+    for (const auto& [field, edit] : m_fields) {
+        const bool planned = field == Field::Pin && !pinned;
+        edit->setValue(planned ? shown(formatBytesLosslessly(scene->boxOf(*item).offset))
+                               : m_bench.editor.textOf(*m_subject, field));
+    }
+    m_fields[Field::Size]->setToolTip(shown(formatBytesInFull(scene->problem().items[*item].size)));
+    m_fields[Field::Pin]->setToolTip(
+        shown("{}. Type an offset to pin it there.", formatBytesInFull(scene->boxOf(*item).offset)));
+    m_pinned->setChecked(pinned);
+}
+
 void Inspector::refresh() {
     const ScenePtr& scene = m_bench.planning.scene();
     const auto items = scene ? m_bench.selection.itemsIn(scene->problem()) : std::vector<ItemId>();
     m_hint->setVisible(items.empty());
+    showFields(items.size() == 1 ? std::optional(items.front()) : std::nullopt);
     m_grid->setColumnMinimumWidth(0, m_bench.theme().scaled(labelWidth));
     if (items.empty()) {
         m_title->setText(u"Nothing selected"_s);
         showFacts({});
     } else if (items.size() == 1) {
-        m_title->setText(shown(nameOf(scene->problem(), items.front())));
-        showFacts(factsOf(*scene, items.front()));
+        std::vector<Fact> facts = factsOf(*scene, items.front());
+        std::erase_if(facts, [](const Fact& fact) { return fact.kind == Fact::Kind::Editable; });
+        showFacts(facts);
     } else {
         m_title->setText(shown(counted(items.size(), "tensor")));
         showFacts(totalsOf(scene->problem(), items));

@@ -5,19 +5,29 @@
 
 #include <QScrollArea>
 
+class QCheckBox;
 class QGridLayout;
 class QLabel;
 
 namespace stowage::ui {
 
-// All that is known of the selected tensor, or the totals of several.
+class ValueEdit;
+
+// All that is known of the selected tensor, with fields to change it; or the totals of several.
 class Inspector : public QScrollArea {
     Q_OBJECT
 
 public:
     explicit Inspector(Workbench& bench);
 
+    void edit(Field field);
+
+signals:
+    void finished();
+
 private:
+    QWidget* makeFields();
+    void showFields(std::optional<ItemId> item);
     void refresh();
     void showFacts(const std::vector<Fact>& facts);
 
@@ -25,6 +35,10 @@ private:
     QLabel* m_title;
     QLabel* m_hint;
     QGridLayout* m_grid;
+    QWidget* m_form = nullptr;
+    QCheckBox* m_pinned = nullptr;
+    std::map<Field, ValueEdit*> m_fields;
+    std::optional<Origin> m_subject;                  // What the fields show, and change.
     std::vector<std::pair<QLabel*, QLabel*>> m_rows;  // Kept and reused, so that nothing flickers.
 };
 

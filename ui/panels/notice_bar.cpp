@@ -13,7 +13,7 @@ NoticeBar::NoticeBar() : m_label(makeLabel()) {
     m_label->setMinimumWidth(1);
     m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     auto* dismiss = new QAction(QIcon(u":/icons/close.svg"_s), u"Dismiss"_s, this);
-    connect(dismiss, &QAction::triggered, this, &QWidget::hide);
+    connect(dismiss, &QAction::triggered, this, &NoticeBar::withdrawOffer);
     QToolButton* button = makeButton(dismiss, u"flat"_s);
     button->setIconSize({11, 11});
     auto* layout = new QHBoxLayout(this);
@@ -35,10 +35,34 @@ QString NoticeBar::text() const {
     return isHidden() ? QString() : m_label->text();
 }
 
+void NoticeBar::showOffer(const QString& text, const std::vector<Choice>& choices) {
+    withdrawOffer();
+    m_offer = text;
+    for (const auto& [title, act] : choices) {
+        QToolButton* button = makeButton(new QAction(title, this));
+        connect(button, &QToolButton::triggered, this, [this, chosen = act] {
+            withdrawOffer();
+            chosen();
+        });
+        static_cast<QBoxLayout*>(layout())->insertWidget(layout()->count() - 1, button);
+        m_choices << button;
+    }
+    showWarnings({});
+}
+
+void NoticeBar::withdrawOffer() {
+    m_offer.clear();
+    for (QWidget* button : std::exchange(m_choices, {})) {
+        button->hide();
+        button->deleteLater();
+    }
+    hide();
+}
+
 void NoticeBar::present(const QString& text, const QString& kind) {
     setKind(this, kind);
-    m_label->setText(text);
-    setVisible(!text.isEmpty());
+    m_label->setText((text + u'\n' + m_offer).trimmed());
+    setVisible(!m_label->text().isEmpty());
 }
 
 }  // namespace stowage::ui

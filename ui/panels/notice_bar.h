@@ -2,6 +2,8 @@
 
 #include <QFrame>
 
+#include <functional>
+
 class QLabel;
 
 namespace stowage::ui {
@@ -18,12 +20,20 @@ public:
     // With none, it hides.
     void showWarnings(const QStringList& warnings);
 
+    // It stays until one of the choices is made, under any errors or warnings that come meanwhile.
+    using Choice = std::pair<QString, std::function<void()>>;
+    void showOffer(const QString& text, const std::vector<Choice>& choices);
+
     QString text() const;
 
 private:
     void present(const QString& text, const QString& kind);
 
+    void withdrawOffer();
+
     QLabel* m_label;
+    QString m_offer;
+    QList<QWidget*> m_choices;
 };
 
 }  // namespace stowage::ui

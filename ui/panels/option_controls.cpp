@@ -1,34 +1,132 @@
 #include "ui/panels/option_controls.h"
 
+#include "core/base/typed_number.h"
+#include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
 
 namespace stowage::ui {
+namespace {
 
-OptionControls::OptionControls(Workbench& bench) : m_bench(bench), m_layout(new QHBoxLayout(this)) {
-    m_layout->setContentsMargins({});
-    addPlanner();
+QString textOf(const PoolSizes& sizes) {
+    QStringList parts;
+    for (const auto& [pool, size] : sizes)
+        parts << shown("{}{}", pool == allPools ? "" : pool + '=', formatBytesLosslessly(size));
+    return parts.join(u"; "_s);
 }
 
-void OptionControls::addPlanner() {
+Status parse(const QString& text, PoolSizes& sizes) {
+    sizes.clear();
+    for (const QString& part : text.split(u';')) {
+        if (part.trimmed().isEmpty()) continue;
+        if (Status parsed = parsePoolSize(part.toStdString(), sizes); !parsed) return parsed;
+    }
+    return {};
+}
+
+}  // namespace
+
+QComboBox* makePlannerBox(Workbench& bench) {
     QComboBox* box = makeComboBox(u"Planner"_s);
     for (const Planner& planner : planners()) box->addItem(shown(planner.title));
     box->setSizeAdjustPolicy(QComboBox::AdjustToContentsOnFirstShow);
-    m_layout->addWidget(makeLabel(u"Planner"_s, u"muted"_s));
-    m_layout->addWidget(box);
-    connect(box, &QComboBox::activated, this,
-            [this](int row) { m_bench.session.choosePlanner(m_bench.planning.standings()[row].planner->id); });
-    connect(&m_bench.planning, &Planning::standingsChanged, box, [this, box] {
-        const auto& standings = m_bench.planning.standings();
+    QObject::connect(box, &QComboBox::activated, box,
+                     [&bench](int row) { bench.session.choosePlanner(bench.planning.standings()[row].planner->id); });
+    QObject::connect(&bench.planning, &Planning::standingsChanged, box, [&bench, box] {
+        const auto& standings = bench.planning.standings();
         box->setEnabled(!standings.empty());
         if (!standings.empty() && box->count() != std::ssize(standings)) {
             box->clear();
             for (const auto& standing : standings) box->addItem(shown(standing.planner->title));
         }
-        if (const Planner* chosen = m_bench.planning.chosen()) box->setCurrentText(shown(chosen->title));
+        if (const Planner* chosen = bench.planning.chosen()) box->setCurrentText(shown(chosen->title));
     });
+    box->setEnabled(false);
+    return box;
+}
+
+OptionControls::OptionControls(Workbench& bench) : m_bench(bench), m_layout(new QHBoxLayout(this)) {
+    m_layout->setContentsMargins({});
+    m_layout->setSpacing(12);
+    // With large text there is no room for it, and the list of planners does the same.
+    QWidget* planner = addLabelled(u"Planner"_s, makePlannerBox(bench), {});
+    const auto makeRoom = [this, planner] { planner->setHidden(m_bench.appearance.hasLargeText()); };
+    connect(&bench.appearance, &Appearance::changed, this, makeRoom);
+    makeRoom();
+
+    addField(
+        u"Align"_s, u"Every size is rounded up to a multiple of this"_s, 54,
+        [](const Options& options) { return shown(formatBytesLosslessly(options.alignmentInForce())); },
+        [](Options& options, const QString& text) {
+            return parseSize(text.toStdString()).map([&](Bytes bytes) { options.alignment = bytes; });
+        });
+    addField(
+        u"Capacity"_s, u"The budget, such as 96 KiB; or for each pool, as in gpu=2 GiB; cpu=1 MiB"_s, 80,
+        [](const Options& options) { return textOf(options.capacity); },
+        [](Options& options, const QString& text) { return parse(text, options.capacity); });
+    addField(
+        u"Reserve"_s, u"Counts against the capacity: kernel scratch and whatever else the plan excludes"_s, 70,
+        [](const Options& options) { return textOf(options.reserve); },
+        [](Options& options, const QString& text) { return parse(text, options.reserve); });
+    addIoMode();
+}
+
+QWidget* OptionControls::addLabelled(const QString& label, QWidget* control, const QString& help) {
+    auto* pair = new QWidget;
+    pair->setToolTip(help);
+    auto* layout = new QHBoxLayout(pair);
+    layout->setContentsMargins({});
+    layout->setSpacing(5);
+    layout->addWidget(makeLabel(label, u"muted"_s));
+    layout->addWidget(control);
+    m_layout->addWidget(pair);
+    return pair;
+}
+
+void OptionControls::addField(const QString& label, const QString& help, int width, const Read& read,
+                              const Write& write) {
+    auto* field = new ValueEdit(label, [=, this](const QString& text) {
+        return change(u"Change "_s + label, [&](Options& options) { return write(options, text); });
+    });
+    field->setPlaceholderText(u"none"_s);
+    const auto fitText = [=, this] { field->setFixedWidth(m_bench.theme().scaled(width)); };
+    connect(&m_bench.appearance, &Appearance::changed, this, fitText);
+    fitText();
+    connect(field, &ValueEdit::finished, this, &OptionControls::finished);
+    whenDocumentChanges([=, this] { field->setValue(read(m_bench.session.document().options)); });
+    addLabelled(label, field, help);
+}
+
+void OptionControls::addIoMode() {
+    QComboBox* box = makeComboBox(u"Inputs and outputs"_s);
+    for (const std::string_view word : ioModeWords.words) box->addItem(shown(word));
+    const auto showMode = [=, this] {
+        box->setCurrentIndex(static_cast<int>(m_bench.session.document().options.ioInForce()));
+    };
+    connect(box, &QComboBox::activated, this, [=, this](int row) {
+        const Status done = change(u"Change Inputs and Outputs"_s, [row](Options& options) {
+            options.io = static_cast<IoMode>(row);
+            return Status{};
+        });
+        if (!done) showRefusalAt(box, box->rect().center(), done.error());
+        showMode();
+    });
+    whenDocumentChanges(showMode);
+    addLabelled(
+        u"I/O"_s, box,
+        u"The graph's inputs and outputs: planned like any tensor, kept live throughout, or outside the arena"_s);
+}
+
+Status OptionControls::change(const QString& title, const std::function<Status(Options&)>& write) {
+    Options options = m_bench.session.document().options;
+    return write(options).and_then([&] { return m_bench.session.perform(title, {.options = options}); });
+}
+
+void OptionControls::whenDocumentChanges(const std::function<void()>& show) {
+    connect(&m_bench.session, &Session::opened, this, show);
+    connect(&m_bench.session, &Session::changed, this, show);
 }
 
 }  // namespace stowage::ui

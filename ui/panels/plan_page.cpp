@@ -4,6 +4,7 @@
 #include "ui/canvas/live_strip.h"
 #include "ui/canvas/plan_figure.h"
 #include "ui/look/widgets.h"
+#include "ui/panels/replay_bar.h"
 #include "ui/panels/summary_strip.h"
 
 #include <QBoxLayout>
@@ -11,46 +12,53 @@
 
 namespace stowage::ui {
 
-PlanPage::PlanPage(Workbench& bench)
-    : m_bench(bench), m_canvas(new PlanCanvas(bench, m_camera)), m_colourBy(makeComboBox(u"Colour by"_s)) {
+PlanPage::PlanPage(Workbench& workbench)
+    : CanvasPage(workbench, PlanCanvas::Use::Editing),
+      m_colourBy(makeComboBox(u"Colour by"_s)),
+      m_replay(new ReplayBar(workbench, canvas(), camera())) {
     setKind(m_colourBy, u"flat"_s);
-    setFocusProxy(m_canvas);
     auto* colours = new QHBoxLayout;
     colours->setContentsMargins(6, 0, 8, 0);
     colours->setSpacing(8);
     colours->addWidget(m_colourBy);
-    colours->addWidget(new Legend(bench), 1);
+    colours->addWidget(new Legend(workbench), 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(1);
-    layout->addWidget(new SummaryStrip(bench));
-    layout->addWidget(m_canvas, 1);
-    layout->addWidget(new LiveStrip(bench, m_camera));
+    layout->addWidget(new SummaryStrip(workbench));
+    layout->addWidget(&canvas(), 1);
+    layout->addWidget(new LiveStrip(workbench, camera()));
     layout->addLayout(colours);
+    layout->addWidget(m_replay);
 
-    connect(m_colourBy, &QComboBox::activated, this, [this](int row) { m_bench.planning.setColourBy(m_offered[row]); });
-    connect(&bench.planning, &Planning::sceneChanged, this, &PlanPage::showScene);
-    for (const Activity* activity : std::initializer_list<const Activity*>{&bench.loader, &bench.planning}) {
-        connect(activity, &Activity::progressed, this, [this] {
-            if (!m_canvas->scene())
-                m_canvas->setPlaceholder(
-                    m_bench.isBusy() ? u"Working…"_s : u"There is no plan to show. Open a model, or drop one here."_s);
-        });
-    }
+    connect(m_colourBy, &QComboBox::activated, this, [this](int row) { bench().planning.setColourBy(m_offered[row]); });
+    connect(&workbench.planning, &Planning::sceneChanged, this, &PlanPage::showScene);
+    connect(&canvas(), &PlanCanvas::boxReleased, this, &PlanPage::fitWorld);
+    const auto explainAbsence = [this] {
+        if (!canvas().scene())
+            canvas().setPlaceholder(bench().isBusy() ? u"Working…"_s
+                                                     : u"There is no plan to show. Open a model, or drop one here."_s);
+    };
+    connect(&workbench.loader, &Activity::progressed, this, explainAbsence);
+    connect(&workbench.planning, &Activity::progressed, this, explainAbsence);
     showScene();
 }
 
 void PlanPage::showScene() {
-    const ScenePtr& scene = m_bench.planning.scene();
+    const ScenePtr& scene = bench().planning.scene();
     m_colourBy->setVisible(scene != nullptr);
-    if (scene == m_canvas->scene()) return;
-    m_canvas->setScene(scene);
-    if (!scene) {
-        m_camera.fit();
-        return;
+    if (scene == canvas().scene()) return;
+    canvas().setScene(scene);
+    if (scene) {
+        if (!canvas().isHoldingBox() || scene->solution().plan().arenas.size() != camera().world().bands.size())
+            fitWorld();
+        showColouring(scene->colouring());
     }
-    m_camera.setWorld(worldOf(std::array{scene.get()}));
-    showColouring(scene->colouring());
+    m_replay->takeScene();
+}
+
+void PlanPage::fitWorld() {
+    if (canvas().scene()) camera().setWorld(worldOf(std::array{canvas().scene().get()}));
 }
 
 void PlanPage::showColouring(const Colouring& colouring) {
@@ -62,25 +70,15 @@ void PlanPage::showColouring(const Colouring& colouring) {
     m_colourBy->setCurrentIndex(static_cast<int>(std::ranges::find(m_offered, colouring.by) - m_offered.begin()));
 }
 
-void PlanPage::goToPeak() {
-    const ScenePtr& scene = m_canvas->scene();
-    if (!scene) return;
-    const Problem& problem = scene->problem();
-    std::vector<ItemId> live;
-    for (const ItemId item : problem.items.ids()) {
-        if (problem.items[item].size > 0 && problem.items[item].life.contains(problem.live.peakStep))
-            live.push_back(item);
-    }
-    m_bench.selection.setItems(problem, live);
-    m_camera.goToStep(problem.live.peakStep);
+std::optional<Figure> PlanPage::figure(QSize size) const {
+    if (!bench().planning.sceneIsCurrent()) return std::nullopt;
+    const Scene& scene = *canvas().scene();
+    const QString title = shown("{} · {}", scene.problem().document.name, scene.solution().planner().title);
+    return planFigure({{canvas().scene(), title, canvas().staging()}}, camera(), bench().theme(), size);
 }
 
-void PlanPage::reveal(ItemId item) {
-    m_camera.reveal(m_canvas->scene()->boxOf(item));
-}
-
-Figure PlanPage::figure(QSize size) const {
-    return planFigure(m_canvas->scene(), m_camera, m_bench.theme(), size);
+QList<QAction*> PlanPage::replayCommands() const {
+    return m_replay->commands();
 }
 
 }  // namespace stowage::ui

@@ -1,37 +1,30 @@
 #pragma once
 
-#include "ui/canvas/figure.h"
-#include "ui/canvas/plan_canvas.h"
+#include "ui/panels/canvas_page.h"
 
 class QComboBox;
 
 namespace stowage::ui {
 
-// The plan with its summary above, and the minimap and the legend below.
-class PlanPage : public QWidget {
+class ReplayBar;
+
+// The plan to edit, with its summary above, and the minimap, the legend and the replay below.
+class PlanPage : public CanvasPage {
     Q_OBJECT
 
 public:
-    explicit PlanPage(Workbench& bench);
+    explicit PlanPage(Workbench& workbench);
 
-    PlanCanvas& canvas() const { return *m_canvas; }
-    Camera& camera() { return m_camera; }
-
-    // Also selects what is live there.
-    void goToPeak();
-    void reveal(ItemId item);
-
-    // Of what is in view. There must be a scene.
-    Figure figure(QSize size) const;
+    std::optional<Figure> figure(QSize size) const override;
+    QList<QAction*> replayCommands() const;
 
 private:
     void showScene();
+    void fitWorld();
     void showColouring(const Colouring& colouring);
 
-    Workbench& m_bench;
-    Camera m_camera;
-    PlanCanvas* m_canvas;
     QComboBox* m_colourBy;
+    ReplayBar* m_replay;
     std::vector<ColourBy> m_offered;
 };
 

@@ -10,7 +10,7 @@ namespace stowage::ui {
 namespace {
 
 std::string stateOf(const Planning& planning) {
-    if (!planning.sceneIsCurrent()) return "plan out of date";
+    if (planning.isLagging()) return "plan out of date";
     const std::size_t faults = planning.scene()->solution().faults().size();
     if (faults > 0) return "the verifier found " + counted(faults, "fault");
     return planning.sceneIsFinal() ? "plan verified" : "first plan, verified";
@@ -76,7 +76,7 @@ void StatusBar::showActivity() {
         m_patience.start();
     }
     for (QWidget* widget : std::initializer_list<QWidget*>{m_activity, m_progress, m_cancel})
-        widget->setVisible(m_slow);
+        widget->setHidden(!m_slow);
     m_resume->setVisible(m_bench.planning.wasInterrupted() && !activity.isBusy());
     if (!m_slow) return;
     m_activity->setText(activity.description() + u'…');

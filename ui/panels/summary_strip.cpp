@@ -74,7 +74,7 @@ SummaryStrip::SummaryStrip(Workbench& bench) : FigureStrip(bench.appearance), m_
 void SummaryStrip::refresh() {
     const ScenePtr& scene = m_bench.planning.scene();
     setEntries(scene ? entriesOf(scene->solution()) : std::vector<Entry>());
-    setEnabled(m_bench.planning.sceneIsCurrent());
+    setEnabled(!m_bench.planning.isLagging());
 }
 
 }  // namespace stowage::ui

@@ -11,10 +11,7 @@
 namespace stowage::ui {
 
 TablesPanel::TablesPanel(Workbench& bench) : m_tensors(new TensorTable(bench)) {
-    auto* tabs = new QTabBar;
-    tabs->setAccessibleName(u"Tables"_s);
-    tabs->setDrawBase(false);
-    tabs->setUsesScrollButtons(false);
+    QTabBar* tabs = makeTabBar(u"Tables"_s);
     const int tensorsTab = tabs->addTab(u"Tensors"_s);
 
     auto* leftOut = new ElidedLabel(u"muted"_s);

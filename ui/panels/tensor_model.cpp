@@ -45,6 +45,12 @@ void sortByKey(std::vector<ItemId>& items, Qt::SortOrder order, KeyOf keyOf) {
 
 TensorModel::TensorModel(Workbench& bench, QObject* parent) : QAbstractTableModel(parent), m_bench(bench) {
     connect(&bench.planning, &Planning::sceneChanged, this, &TensorModel::refresh);
+    // Drawing the rows costs nearly as much as drawing the plan, which goes first.
+    m_redraw.setSingleShot(true);
+    m_redraw.setInterval(40);
+    connect(&m_redraw, &QTimer::timeout, this, [this] {
+        if (!m_items.empty()) Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
+    });
 }
 
 int TensorModel::rowCount(const QModelIndex& parent) const {
@@ -96,6 +102,10 @@ QVariant TensorModel::headerData(int section, Qt::Orientation orientation, int r
     return role == Qt::DisplayRole ? QVariant(shown(titles[section])) : QVariant();
 }
 
+Qt::ItemFlags TensorModel::flags(const QModelIndex& index) const {
+    return QAbstractTableModel::flags(index).setFlag(Qt::ItemIsEditable, index.isValid() && index.column() <= Offset);
+}
+
 void TensorModel::sort(int column, Qt::SortOrder order) {
     m_sortColumn = column;
     m_sortOrder = order;
@@ -114,7 +124,7 @@ void TensorModel::refresh() {
     m_scene = scene;
     arrange();
     if (sameCount) {
-        Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
+        if (!m_redraw.isActive()) m_redraw.start();
     } else {
         endResetModel();
     }

@@ -20,7 +20,12 @@ public:
     int columnCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    Qt::ItemFlags flags(const QModelIndex& index) const override;
     void sort(int column, Qt::SortOrder order) override;
+
+    // The first five columns are the editor's fields.
+    static Field fieldOf(int column) { return static_cast<Field>(column); }
+    Origin originAt(int row) const { return m_scene->problem().items[itemAt(row)].origin; }
 
     const ScenePtr& scene() const { return m_scene; }
     ItemId itemAt(int row) const { return m_items[row]; }
@@ -38,6 +43,7 @@ private:
     ScenePtr m_scene;
     std::vector<ItemId> m_items;
     IdVector<ItemId, int> m_rows;
+    QTimer m_redraw;
     int m_sortColumn = -1;
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
 };

@@ -1,11 +1,56 @@
 #include "ui/panels/tensor_table.h"
 
-#include "ui/look/strings.h"
+#include "ui/look/value_edit.h"
+#include "ui/look/widgets.h"
 
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QScopedValueRollback>
+#include <QStyledItemDelegate>
 
 namespace stowage::ui {
+
+namespace {
+
+// Edits go straight to the editor and come back as a new scene. The field stays open while its text is refused.
+class FieldDelegate : public QStyledItemDelegate {
+public:
+    FieldDelegate(Editor& editor, TensorModel* model) : QStyledItemDelegate(model), m_editor(editor), m_model(*model) {}
+
+    QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem& /*option*/,
+                          const QModelIndex& index) const override {
+        const Origin origin = m_model.originAt(index.row());
+        const Field field = TensorModel::fieldOf(index.column());
+        auto* edit =
+            new ValueEdit(u"Cell"_s, [=, this](const QString& text) { return m_editor.setField(origin, field, text); });
+        edit->setParent(parent);
+        edit->setValue(m_editor.textOf(origin, field));
+        if (field == Field::Pin) edit->setPlaceholderText(u"pin at…"_s);
+        return edit;
+    }
+
+    void setEditorData(QWidget* /*editor*/, const QModelIndex& /*index*/) const override {}
+    void setModelData(QWidget* editor, QAbstractItemModel* /*model*/, const QModelIndex& /*index*/) const override {
+        static_cast<ValueEdit*>(editor)->offer();
+    }
+
+protected:
+    bool eventFilter(QObject* editor, QEvent* event) override {
+        if (event->type() == QEvent::KeyPress) {
+            auto* edit = static_cast<ValueEdit*>(editor);
+            const int key = static_cast<QKeyEvent*>(event)->key();
+            if (key == Qt::Key_Escape) edit->setModified(false);
+            if ((key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Tab) && !edit->offer()) return true;
+        }
+        return QStyledItemDelegate::eventFilter(editor, event);
+    }
+
+private:
+    Editor& m_editor;
+    const TensorModel& m_model;
+};
+
+}  // namespace
 
 TensorTable::TensorTable(Workbench& bench)
     : PlainTable(bench.appearance), m_bench(bench), m_model(new TensorModel(bench, this)) {
@@ -14,10 +59,19 @@ TensorTable::TensorTable(Workbench& bench)
     horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     horizontalHeader()->setSortIndicatorClearable(true);
     setSortingEnabled(true);
+    setKind(this, u"fields"_s);
+    setItemDelegate(new FieldDelegate(bench.editor, m_model));
+    setEditTriggers(DoubleClicked | EditKeyPressed);
     connect(m_model, &TensorModel::refreshed, this, &TensorTable::showColumns);
     connect(m_model, &TensorModel::refreshed, this, &TensorTable::showSelection);
     connect(&bench.selection, &Selection::changed, this, &TensorTable::showSelection);
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, &TensorTable::publishSelection);
+}
+
+void TensorTable::keyPressEvent(QKeyEvent* event) {
+    const bool enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+    if (enter && state() != EditingState && edit(currentIndex(), EditKeyPressed, nullptr)) return;
+    PlainTable::keyPressEvent(event);
 }
 
 void TensorTable::showColumns() {
@@ -59,14 +113,14 @@ void TensorTable::showSelection() {
 void TensorTable::publishSelection() {
     if (m_syncing || !m_model->scene()) return;
     const QScopedValueRollback syncing(m_syncing, true);
-    const auto originAt = [&](int row) { return m_model->scene()->problem().items[m_model->itemAt(row)].origin; };
     std::vector<Origin> origins;
     for (const QItemSelectionRange& range : selectionModel()->selection()) {
-        for (int row = range.top(); row <= range.bottom(); ++row) origins.push_back(originAt(row));
+        for (int row = range.top(); row <= range.bottom(); ++row) origins.push_back(m_model->originAt(row));
     }
     if (origins.size() == 1) Q_EMIT visited(m_model->itemAt(selectionModel()->selection().front().top()));
-    m_bench.selection.set(std::move(origins),
-                          currentIndex().isValid() ? std::optional(originAt(currentIndex().row())) : std::nullopt);
+    m_bench.selection.set(std::move(origins), currentIndex().isValid()
+                                                  ? std::optional(m_model->originAt(currentIndex().row()))
+                                                  : std::nullopt);
 }
 
 }  // namespace stowage::ui

@@ -16,6 +16,9 @@ signals:
     // The user has moved to this row.
     void visited(stowage::ItemId item);
 
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
 private:
     void showColumns();
     void showSelection();

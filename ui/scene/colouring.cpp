@@ -31,10 +31,9 @@ std::string_view sourceLineOf(const Problem& problem, ItemId item) {
 }
 
 bool anyHasCategory(const Problem& problem, ColourBy by) {
-    for (const ItemId item : problem.items.ids()) {
-        if (!categoryOf(problem, item, by).empty()) return true;
-    }
-    return false;
+    std::size_t index = 0;
+    while (index < problem.items.size() && categoryOf(problem, static_cast<ItemId>(index), by).empty()) ++index;
+    return index < problem.items.size();
 }
 
 // The most frequent categories get the colours. Counts, unlike bytes, hold still while sizes are edited.
@@ -93,7 +92,7 @@ void colourByAmount(const Problem& problem, Colouring& colouring) {
     const int stride = (most - least) / length + 1;
     const int classes = (most - least) / stride + 1;
     for (int entry = 0; entry < classes; ++entry) {
-        const std::int64_t limit = std::int64_t{1} << std::min(least + (entry + 1) * stride - 1, std::min(most, 62));
+        const std::int64_t limit = std::int64_t{1} << std::min({least + (entry + 1) * stride - 1, most, 62});
         const int shade = classes == 1 ? length - 2 : entry * (length - 1) / (classes - 1);
         colouring.legend.push_back({"≤ " + (bySize ? formatBytes(limit) : counted(limit, "step")),
                                     {Swatch::Scale::Ramp, static_cast<std::uint8_t>(shade)}});

@@ -21,12 +21,13 @@ void forEachBox(const Scene& scene, Lifetime steps, Visit visit) {
 
 class Collector {
 public:
-    Collector(const Scene& scene, const Viewport& viewport)
-        : m_scene(scene), m_viewport(viewport), m_plot(viewport.plot) {}
+    Collector(const Scene& scene, const Viewport& viewport, const Displacement& displace)
+        : m_displace(displace), m_scene(scene), m_viewport(viewport), m_plot(viewport.plot) {}
 
     void addAlways(const Box& box) {
-        const PixelRect rect = m_viewport.rectOf(box);
-        if (rect.bottom <= m_plot.top || rect.top >= m_plot.bottom) return;
+        const auto placed = rectOf(box);
+        if (!placed || placed->bottom <= m_plot.top || placed->top >= m_plot.bottom) return;
+        const PixelRect& rect = *placed;
         const bool large = rect.width() >= leastOutlined && rect.height() >= leastOutlined;
         if (large) {
             m_list.boxes.push_back({box.item, rect});
@@ -44,8 +45,7 @@ public:
         for (std::size_t group = 0; group < groups; ++group) {
             forEachBox(m_scene, group, {step, step}, [&](const Box& box) {
                 if (!coversRow(box)) return;
-                const PixelRect rect = m_viewport.rectOf(box);
-                addSliver({box.item, {x, rect.top, x + 1, rect.bottom}});
+                if (const auto rect = rectOf(box)) addSliver({box.item, {x, rect->top, x + 1, rect->bottom}});
             });
         }
     }
@@ -71,6 +71,10 @@ private:
     // Of a coordinate inside the plot. This is the hottest line of a frame, and std::round is a call.
     static int nearest(double pixel) { return (static_cast<int>(2 * pixel) + 1) / 2; }
 
+    std::optional<PixelRect> rectOf(const Box& box) const {
+        return m_displace ? m_displace(box.item, m_viewport.rectOf(box)) : m_viewport.rectOf(box);
+    }
+
     bool coversRow(const Box& box) const {
         const Band& band = m_viewport.world.bands[box.arena];
         const auto row = [&](Bytes offset) {
@@ -91,6 +95,7 @@ private:
         m_list.slivers.push_back({shape.item, {left, top, right, bottom}});
     }
 
+    const Displacement& m_displace;
     const Scene& m_scene;
     const Viewport& m_viewport;
     PixelRect m_plot;
@@ -100,10 +105,10 @@ private:
 
 }  // namespace
 
-DrawList visibleShapes(const Scene& scene, const Viewport& viewport) {
+DrawList visibleShapes(const Scene& scene, const Viewport& viewport, const Displacement& displace) {
     if (viewport.plot.width() < 1 || viewport.plot.height() < 1) return {};
     const Lifetime steps = viewport.visibleSteps();
-    Collector collector(scene, viewport);
+    Collector collector(scene, viewport, displace);
     std::size_t inView = 0;
     for (std::size_t group = 0; group < scene.groupCount(); ++group) inView += scene.candidates(group, steps).size();
     if (inView <= mostUnfolded) {

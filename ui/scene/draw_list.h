@@ -16,10 +16,13 @@ struct DrawList {
     bool folded = false;
 };
 
+// Lets a box be drawn away from its place in the plan, or with nothing, not at all.
+using Displacement = std::function<std::optional<PixelRect>(ItemId, const PixelRect&)>;
+
 // While few boxes are in view, all are listed. Beyond that the picture is sampled: boxes narrower than a pixel come
 // from the fullest step of each column, and thin ones are kept if they cover the middle of a row. So the peak always
 // shows, and the topmost box of each arena is added.
-DrawList visibleShapes(const Scene& scene, const Viewport& viewport);
+DrawList visibleShapes(const Scene& scene, const Viewport& viewport, const Displacement& displace = {});
 
 // The item under a point or, failing that, the nearest within a few pixels.
 std::optional<ItemId> itemAt(const Scene& scene, const Viewport& viewport, double x, double y);

@@ -23,7 +23,10 @@ void addGraphFacts(const Problem& problem, ItemId id, std::vector<Fact>& facts) 
     facts.push_back({Fact::Kind::Op, "Made by", describeOps(problem.document, problem.usage.writers(tensor))});
     facts.push_back({Fact::Kind::Op, "Read by", describeOps(problem.document, problem.usage.readers(tensor))});
     std::vector<std::string> idle;
-    for (const Lifetime stretch : problem.usage.idleStretches(tensor, item.life)) idle.push_back(formatSteps(stretch));
+    for (const Lifetime stretch : problem.usage.idleStretches(tensor, item.life)) {
+        const std::string steps = formatSteps(stretch);
+        idle.push_back(idle.empty() ? steps : steps.substr(steps.find(' ') + 1));
+    }
     facts.push_back({Fact::Kind::Other, "Idle", listed(idle, "and", 3)});
 }
 
@@ -52,9 +55,10 @@ std::vector<Fact> factsOf(const Scene& scene, ItemId item) {
     const Box box = scene.boxOf(item);
     const Bytes size = problem.items[item].size;
     const bool pinned = tensor && tensor->pin;
-    std::vector<Fact> facts{{Fact::Kind::Size, "Size", formatBytesInFull(size)},
-                            {Fact::Kind::Lifetime, "Lifetime", formatSteps(box.life)},
-                            {Fact::Kind::Offset, "Offset", formatBytesInFull(box.offset) + (pinned ? ", pinned" : "")}};
+    std::vector<Fact> facts{
+        {Fact::Kind::Editable, "Size", formatBytesInFull(size)},
+        {Fact::Kind::Editable, "Lifetime", formatSteps(box.life)},
+        {Fact::Kind::Editable, "Offset", formatBytesInFull(box.offset) + (pinned ? ", pinned" : "")}};
     const auto add = [&facts](const char* label, std::string_view text) {
         facts.push_back({Fact::Kind::Other, label, std::string(text)});
     };

@@ -6,7 +6,7 @@
 namespace stowage::ui {
 
 struct Fact {
-    enum class Kind : std::uint8_t { Size, Lifetime, Offset, Op, Caution, Other };
+    enum class Kind : std::uint8_t { Editable, Op, Caution, Other };
 
     Kind kind = Kind::Other;
     std::string label;

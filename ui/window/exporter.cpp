@@ -19,7 +19,7 @@ QList<FileKind> kindsOf(std::span<const Format> formats) {
 
 }  // namespace
 
-Exporter::Exporter(Workbench& bench, QWidget* window, std::function<Figure()> makeFigure)
+Exporter::Exporter(Workbench& bench, QWidget* window, std::function<std::optional<Figure>()> makeFigure)
     : QObject(window), m_bench(bench), m_window(window), m_makeFigure(std::move(makeFigure)) {}
 
 void Exporter::askForPlan() {
@@ -29,23 +29,24 @@ void Exporter::askForPlan() {
 
 void Exporter::askForFigure() {
     const auto write = [this](const QString& path) {
+        const auto figure = m_makeFigure();
         const Status written =
-            checkReady(path).and_then([&] { return writeFigure(m_makeFigure(), path.toStdString()); });
+            checkReady(path, figure.has_value()).and_then([&] { return writeFigure(*figure, path.toStdString()); });
         report(path, written.map([] { return std::vector<std::string>(); }));
     };
     askPathToWrite(m_window, m_bench.settings, u"Export Figure"_s, shown(m_bench.session.document().name),
                    kindsOf(figureFormats()), write);
 }
 
-Status Exporter::checkReady(const QString& path) const {
+Status Exporter::checkReady(const QString& path, bool ready) const {
     if (isSameFile(path.toStdString(), m_bench.session.path().toStdString()))
         return fail("{}: this is the file that is open; choose another name", path.toStdString());
-    if (!m_bench.planning.sceneIsCurrent()) return fail("nothing was exported, since the plan is not ready yet");
+    if (!ready) return fail("nothing was exported, since the plan is not ready yet");
     return {};
 }
 
 void Exporter::writePlan(const QString& path) {
-    if (const Status ready = checkReady(path); !ready) {
+    if (const Status ready = checkReady(path, m_bench.planning.sceneIsCurrent()); !ready) {
         report(path, fail(ready.error()));
         return;
     }

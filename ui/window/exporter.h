@@ -10,7 +10,7 @@ class Exporter : public QObject {
     Q_OBJECT
 
 public:
-    Exporter(Workbench& bench, QWidget* window, std::function<Figure()> makeFigure);
+    Exporter(Workbench& bench, QWidget* window, std::function<std::optional<Figure>()> makeFigure);
 
     void askForPlan();
     void askForFigure();
@@ -20,13 +20,13 @@ signals:
     void failed(const QString& message);
 
 private:
-    Status checkReady(const QString& path) const;
+    Status checkReady(const QString& path, bool ready) const;
     void writePlan(const QString& path);
     void report(const QString& path, const Result<std::vector<std::string>>& outcome);
 
     Workbench& m_bench;
     QWidget* m_window;
-    std::function<Figure()> m_makeFigure;
+    std::function<std::optional<Figure>()> m_makeFigure;
     Jobs m_jobs{1, [this](const QString& message) { Q_EMIT failed(message); }};
 };
 

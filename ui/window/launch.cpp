@@ -3,7 +3,7 @@
 #include "core/io/atomic_file.h"
 #include "ui/canvas/plan_figure.h"
 #include "ui/look/strings.h"
-#include "ui/panels/plan_page.h"
+#include "ui/panels/page.h"
 #include "ui/window/main_window.h"
 #include "ui/window/samples.h"
 
@@ -36,6 +36,10 @@ QString pathOf(const Launch& launch) {
 
 QSize sizeOf(const Launch& launch, QSize usual) {
     return launch.size ? QSize(launch.size->first, launch.size->second) : usual;
+}
+
+void showView(MainWindow& window, const Launch& launch) {
+    if (const auto view = viewWords.parse(launch.view)) window.views().setCurrent(*view);
 }
 
 void waitUntil(const std::function<bool()>& done, QDeadlineTimer deadline = QDeadlineTimer::Forever) {
@@ -76,6 +80,7 @@ Status runWindow(const Launch& launch) {
     bench.planning.setThreads(launch.threads);
     MainWindow window(bench);
     window.resize(sizeOf(launch, window.size()));
+    showView(window, launch);
     window.show();
     window.activateWindow();
     bench.loader.open(pathOf(launch), launch.options);
@@ -97,24 +102,28 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
     QSettings settings(scratch.filePath(u"settings.ini"_s), QSettings::IniFormat);
     Workbench bench(settings);
     bench.appearance.overrideDark(launch.dark.value_or(false));
+    bench.appearance.setMotion(false);
     bench.planning.setThreads(launch.threads);
     MainWindow window(bench);
     window.resize(sizeOf(launch, {1600, 960}));
     window.show();
+    showView(window, launch);
     QString trouble;
     QObject::connect(&bench.planning, &Planning::failed, &window, [&](const QString& message) { trouble = message; });
     bench.session.open(*file);
+    const Page& page = window.views().page();
+    const auto figure = [&] { return page.figure(sizeOf(launch, defaultFigureSize)); };
     waitUntil([&] { return bench.planning.sceneIsFinal() || !trouble.isEmpty(); });
     if (!trouble.isEmpty()) return fail("{}: {}", displayPath(launch.file), trouble.toStdString());
-
-    Status written;
-    if (!figurePath.empty())
-        written = writeFigure(window.planPage().figure(sizeOf(launch, defaultFigureSize)), figurePath);
-    if (written && !screenshotPath.empty()) {
+    if (!screenshotPath.empty() || window.views().current() != View::Plan) {
         // The other planners' totals are worth a wait, but on some large files they take many minutes.
         waitUntil([&] { return !bench.isBusy(); }, QDeadlineTimer(std::chrono::seconds(30)));
-        written = writeScreenshot(window, screenshotPath);
     }
+    waitUntil([&] { return figure().has_value(); });
+
+    Status written;
+    if (!figurePath.empty()) written = writeFigure(*figure(), figurePath);
+    if (written && !screenshotPath.empty()) written = writeScreenshot(window, screenshotPath);
     return written.map([&] { return verdictOf(bench.planning.scene()->solution()); });
 }
 

@@ -8,6 +8,7 @@ namespace stowage::ui {
 struct Launch {
     std::string file;  // Empty: a sample.
     Options options;
+    std::string view;  // Empty: the one that suits the file.
     unsigned threads = 0;
     std::optional<bool> dark;
     std::optional<std::pair<int, int>> size;

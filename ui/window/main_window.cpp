@@ -3,39 +3,27 @@
 #include "ui/canvas/plan_figure.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/find_box.h"
-#include "ui/panels/inspector.h"
 #include "ui/panels/notice_bar.h"
 #include "ui/panels/option_controls.h"
 #include "ui/panels/plan_page.h"
-#include "ui/panels/planner_list.h"
 #include "ui/panels/status_bar.h"
-#include "ui/panels/tables_panel.h"
+#include "ui/window/edit_menu.h"
 #include "ui/window/exporter.h"
 #include "ui/window/help.h"
 #include "ui/window/opener.h"
+#include "ui/window/saver.h"
 
 #include <QBoxLayout>
+#include <QCloseEvent>
 #include <QMenuBar>
 #include <QScreen>
 #include <QSettings>
-#include <QSplitter>
 #include <QToolButton>
 
 namespace stowage::ui {
 namespace {
 
-constexpr int gutter = 8;
 constexpr auto geometryKey = "window/geometry"_L1;
-constexpr auto columnsKey = "window/columns"_L1;
-constexpr auto rowsKey = "window/rows"_L1;
-
-QSplitter* makeSplitter(Qt::Orientation orientation, QWidget* first, QWidget* second) {
-    auto* splitter = new QSplitter(orientation);
-    splitter->setHandleWidth(gutter);
-    splitter->addWidget(first);
-    splitter->addWidget(second);
-    return splitter;
-}
 
 QToolButton* makeMenuButton(const QString& text, QMenu* menu, const QString& kind = {}) {
     auto* action = new QAction(text, menu);
@@ -50,29 +38,34 @@ QToolButton* makeMenuButton(const QString& text, QMenu* menu, const QString& kin
 MainWindow::MainWindow(Workbench& bench)
     : m_bench(bench),
       m_notices(new NoticeBar),
-      m_planPage(new PlanPage(bench)),
-      m_tables(new TablesPanel(bench)),
-      m_find(new FindBox(bench)),
-      m_opener(new Opener(bench, this)),
-      m_exporter(new Exporter(bench, this, [this] { return m_planPage->figure(defaultFigureSize); })) {
-    setWindowTitle(u"Stowage"_s);
+      m_views(new Views(bench)),
+      m_saver(new Saver(bench, this, *m_notices)),
+      m_opener(new Opener(bench, this, *m_saver)),
+      m_exporter(new Exporter(bench, this, [this] { return m_views->page().figure(defaultFigureSize); })) {
     setWindowIcon(QIcon(u":/icons/stowage.svg"_s));
     setStatusBar(new StatusBar(bench));
     addFileMenu();
+    addEditMenu();
     addViewMenu();
     addPlanMenu();
     addHelpMenu();
     layOut();
     connectParts();
-    m_planPage->setFocus();
+    showTitle();
+    m_views->focusPage();
+    m_saver->offerLeftover();
 }
 
 void MainWindow::addFileMenu() {
     QMenu* menu = menuBar()->addMenu(u"&File"_s);
-    m_open = menu->addAction(u"&Open…"_s, QKeySequence::Open, m_opener, &Opener::ask);
-    m_open->setIconText(u"Open"_s);
+    menu->addAction(u"&New"_s, QKeySequence::New, m_opener, &Opener::openNew);
+    m_toolActions << menu->addAction(u"&Open…"_s, QKeySequence::Open, m_opener, &Opener::ask);
+    m_toolActions.back()->setIconText(u"Open"_s);
     menu->addMenu(m_opener->recentMenu());
     menu->addMenu(m_opener->samplesMenu());
+    menu->addSeparator();
+    m_toolActions << menu->addAction(u"&Save"_s, QKeySequence::Save, this, [this] { m_saver->save(); });
+    menu->addAction(u"Save &As…"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, [this] { m_saver->saveAs(); });
     menu->addSeparator();
     m_exportMenu = new QMenu(this);
     m_exportMenu->addAction(u"&Export Plan as JSON or CSV…"_s, Qt::CTRL | Qt::Key_E, m_exporter, &Exporter::askForPlan);
@@ -83,22 +76,43 @@ void MainWindow::addFileMenu() {
     menu->addAction(u"&Quit"_s, Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 }
 
+void MainWindow::addEditMenu() {
+    m_histories.addStack(&m_bench.session.history());
+    m_histories.setActiveStack(&m_bench.session.history());
+    QAction* undo = m_histories.createUndoAction(this, u"&Undo"_s);
+    QAction* redo = m_histories.createRedoAction(this, u"&Redo"_s);
+    undo->setShortcut(QKeySequence::Undo);
+    redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+    undo->setIconText(u"Undo"_s);
+    redo->setIconText(u"Redo"_s);
+    m_toolActions << undo << redo;
+    auto* menu = new EditMenu(m_bench, undo, redo, this);
+    menuBar()->addMenu(menu);
+    connect(menu, &EditMenu::refused, this,
+            [this](const Error& error) { m_views->canvasPage().canvas().showRefusal(error); });
+    connect(menu, &EditMenu::reported, this, &MainWindow::tell);
+    connect(menu, &EditMenu::renameRequested, this, [this] { m_views->editInInspector(Field::Name); });
+}
+
 void MainWindow::addViewMenu() {
     constexpr double zoomStep = 1.5;
     QMenu* menu = menuBar()->addMenu(u"&View"_s);
-    menu->addAction(u"&Fit"_s, Qt::Key_F, this, [this] { m_planPage->camera().fit(); });
-    menu->addAction(u"Go to &Peak"_s, Qt::Key_P, m_planPage, &PlanPage::goToPeak);
-    menu->addAction(u"Zoom &In"_s, this, [this] { m_planPage->canvas().zoomBy(zoomStep); })
+    menu->addAction(u"Pl&an"_s, Qt::CTRL | Qt::Key_1, this, [this] { m_views->setCurrent(View::Plan); });
+    menu->addAction(u"&Compare"_s, Qt::CTRL | Qt::Key_2, this, [this] { m_views->setCurrent(View::Compare); });
+    menu->addSeparator();
+    menu->addAction(u"&Fit"_s, Qt::Key_F, this, [this] { m_views->page().fit(); });
+    menu->addAction(u"Go to &Peak"_s, Qt::Key_P, this, [this] { m_views->canvasPage().goToPeak(); });
+    menu->addAction(u"Zoom &In"_s, this, [this] { m_views->page().zoomBy(zoomStep); })
         ->setShortcuts({Qt::Key_Plus, Qt::Key_Equal, QKeySequence::ZoomIn});
-    menu->addAction(u"Zoom &Out"_s, this, [this] { m_planPage->canvas().zoomBy(1 / zoomStep); })
+    menu->addAction(u"Zoom &Out"_s, this, [this] { m_views->page().zoomBy(1 / zoomStep); })
         ->setShortcuts({Qt::Key_Minus, QKeySequence::ZoomOut});
     menu->addSeparator();
     menu->addAction(u"Fi&nd"_s, QKeySequence::Find, this, [this] {
-        m_find->setFocus();
-        m_find->selectAll();
+        m_views->findBox().setFocus();
+        m_views->findBox().selectAll();
     });
-    menu->addAction(u"Find Ne&xt"_s, Qt::Key_F3, this, [this] { m_find->findNext(1); });
-    menu->addAction(u"Find Pre&vious"_s, Qt::SHIFT | Qt::Key_F3, this, [this] { m_find->findNext(-1); });
+    menu->addAction(u"Find Ne&xt"_s, Qt::Key_F3, this, [this] { m_views->findBox().findNext(1); });
+    menu->addAction(u"Find Pre&vious"_s, Qt::SHIFT | Qt::Key_F3, this, [this] { m_views->findBox().findNext(-1); });
     menu->addSeparator();
     const auto addSwitch = [&](const QString& text, bool on, void (Appearance::*set)(bool)) {
         QAction* action = menu->addAction(text);
@@ -108,6 +122,7 @@ void MainWindow::addViewMenu() {
     };
     addSwitch(u"&Dark Theme"_s, m_bench.appearance.isDark(), &Appearance::setDark);
     addSwitch(u"&Large Text"_s, m_bench.appearance.hasLargeText(), &Appearance::setLargeText);
+    addSwitch(u"&Motion"_s, m_bench.appearance.hasMotion(), &Appearance::setMotion);
 }
 
 void MainWindow::addPlanMenu() {
@@ -121,6 +136,8 @@ void MainWindow::addPlanMenu() {
     };
     menu->addAction(u"&Next Planner"_s, Qt::Key_BracketRight, this, [step] { step(1); });
     menu->addAction(u"&Previous Planner"_s, Qt::Key_BracketLeft, this, [step] { step(-1); });
+    menu->addSeparator();
+    menu->addActions(m_views->planPage().replayCommands());
 }
 
 void MainWindow::addHelpMenu() {
@@ -133,63 +150,29 @@ void MainWindow::addHelpMenu() {
 QLayout* MainWindow::makeToolRow() {
     auto* row = new QHBoxLayout;
     row->setSpacing(6);
-    row->addWidget(makeButton(m_open));
-    row->addWidget(makeMenuButton(u"Samples"_s, m_opener->samplesMenu()));
+    for (QAction* action : m_toolActions) row->addWidget(makeButton(action));
+    row->insertWidget(1, makeMenuButton(u"Samples"_s, m_opener->samplesMenu()));
     row->addSpacing(gutter);
-    row->addWidget(new OptionControls(m_bench));
+    auto* options = new OptionControls(m_bench);
+    connect(options, &OptionControls::finished, m_views, &Views::focusPage);
+    row->addWidget(options);
     row->addStretch(1);
-    m_find->setMinimumWidth(90);
-    m_find->setMaximumWidth(240);
-    row->addWidget(m_find, 4);
     row->addWidget(makeMenuButton(u"Export…"_s, m_exportMenu, u"primary"_s));
     return row;
 }
 
-QWidget* MainWindow::makeSidebar() {
-    auto* heading = new QHBoxLayout;
-    heading->setContentsMargins(9, 7, 9, 0);
-    heading->addWidget(makeLabel(u"Planners"_s, u"heading"_s), 1);
-    heading->addWidget(makeLabel(u"arena"_s, u"muted"_s));
-    auto* planners = new QWidget;
-    auto* plannersLayout = new QVBoxLayout(planners);
-    plannersLayout->setContentsMargins({});
-    plannersLayout->addLayout(heading);
-    plannersLayout->addWidget(new PlannerList(m_bench));
-
-    auto* sidebar = new QWidget;
-    auto* layout = new QVBoxLayout(sidebar);
-    layout->setContentsMargins({});
-    layout->setSpacing(gutter);
-    layout->addWidget(makeCard(planners));
-    layout->addWidget(makeCard(new Inspector(m_bench)), 1);
-    const auto fitText = [this, sidebar] { sidebar->setMinimumWidth(m_bench.theme().scaled(250)); };
-    connect(&m_bench.appearance, &Appearance::changed, sidebar, fitText);
-    fitText();
-    return sidebar;
-}
-
 void MainWindow::layOut() {
-    m_rows = makeSplitter(Qt::Vertical, makeCard(m_planPage), makeCard(m_tables));
-    m_rows->setCollapsible(0, false);
-    m_rows->setSizes({7400, 2600});
-    m_columns = makeSplitter(Qt::Horizontal, makeSidebar(), m_rows);
-    m_columns->setCollapsible(1, false);
-    m_columns->setStretchFactor(1, 1);
-    m_columns->setSizes({268, 1000});
-
     auto* centre = new QWidget;
     auto* layout = new QVBoxLayout(centre);
     layout->setContentsMargins(gutter, gutter, gutter, 0);
     layout->setSpacing(gutter);
     layout->addLayout(makeToolRow());
     layout->addWidget(m_notices);
-    layout->addWidget(m_columns, 1);
+    layout->addWidget(m_views, 1);
     setCentralWidget(centre);
 
     resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
     restoreGeometry(m_bench.settings.value(geometryKey).toByteArray());
-    m_columns->restoreState(m_bench.settings.value(columnsKey).toByteArray());
-    m_rows->restoreState(m_bench.settings.value(rowsKey).toByteArray());
 }
 
 void MainWindow::connectParts() {
@@ -197,24 +180,31 @@ void MainWindow::connectParts() {
     connect(&m_bench.planning, &Planning::failed, m_notices, &NoticeBar::showError);
     connect(&m_bench.session, &Session::opened, this, [this](const LoadedFile& file) {
         m_notices->showWarnings(file.warnings);
-        setWindowTitle(shown("{} — Stowage", m_bench.session.document().name));
+        showTitle();
     });
+    connect(&m_bench.session, &Session::changed, this, &MainWindow::showTitle);
+    connect(&m_bench.session, &Session::saved, this, &MainWindow::showTitle);
+    connect(&m_bench.planning, &Planning::documentUnsound, this,
+            [this](const QString& reason) { m_notices->showError(u"The last change was taken back: "_s + reason); });
+    connect(m_saver, &Saver::reported, this, &MainWindow::tell);
     connect(m_exporter, &Exporter::failed, m_notices, &NoticeBar::showError);
     connect(m_exporter, &Exporter::exported, this, [this](const QString& message, const QStringList& warnings) {
         tell(message);
         m_notices->showWarnings(warnings);
     });
     const auto offerExport = [this] {
-        for (QAction* action : m_exportMenu->actions()) action->setEnabled(m_bench.planning.sceneIsCurrent());
+        for (QAction* action : m_exportMenu->actions()) action->setEnabled(m_bench.planning.scene() != nullptr);
     };
     connect(&m_bench.planning, &Planning::sceneChanged, this, offerExport);
     offerExport();
 
-    connect(&m_tables->tensors(), &TensorTable::visited, m_planPage, &PlanPage::reveal);
-    connect(m_find, &FindBox::found, m_planPage, &PlanPage::reveal);
-    connect(m_find, &FindBox::found, m_planPage, qOverload<>(&QWidget::setFocus));
-    connect(m_find, &FindBox::dismissed, m_planPage, qOverload<>(&QWidget::setFocus));
-    connect(m_find, &FindBox::reported, this, &MainWindow::tell);
+    connect(&m_views->findBox(), &FindBox::reported, this, &MainWindow::tell);
+}
+
+void MainWindow::showTitle() {
+    const QString name = shown(m_bench.session.document().name).replace(u"[*]"_s, u"[*][*]"_s);
+    setWindowTitle(name.isEmpty() ? u"Stowage[*]"_s : name + u"[*] — Stowage"_s);
+    setWindowModified(m_bench.session.hasUnsavedWork());
 }
 
 void MainWindow::tell(const QString& message) {
@@ -222,10 +212,17 @@ void MainWindow::tell(const QString& message) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!m_mayClose && m_bench.session.hasUnsavedWork()) {
+        event->ignore();
+        m_saver->whenSafeToLeave([this] {
+            m_mayClose = true;
+            close();
+        });
+        return;
+    }
+    m_saver->endRun();
+    m_views->rememberLayout();
     m_bench.settings.setValue(geometryKey, saveGeometry());
-    m_bench.settings.setValue(columnsKey, m_columns->saveState());
-    m_bench.settings.setValue(rowsKey, m_rows->saveState());
-    QMainWindow::closeEvent(event);
 }
 
 }  // namespace stowage::ui

@@ -1,19 +1,17 @@
 #pragma once
 
 #include "ui/document/workbench.h"
+#include "ui/window/views.h"
 
 #include <QMainWindow>
-
-class QSplitter;
+#include <QUndoGroup>
 
 namespace stowage::ui {
 
 class Exporter;
-class FindBox;
 class NoticeBar;
 class Opener;
-class PlanPage;
-class TablesPanel;
+class Saver;
 
 // Puts the parts together and wires them. The workbench must outlive it.
 class MainWindow : public QMainWindow {
@@ -22,33 +20,34 @@ class MainWindow : public QMainWindow {
 public:
     explicit MainWindow(Workbench& bench);
 
-    PlanPage& planPage() const { return *m_planPage; }
+    Views& views() const { return *m_views; }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
     void addFileMenu();
+    void addEditMenu();
     void addViewMenu();
     void addPlanMenu();
     void addHelpMenu();
     QLayout* makeToolRow();
-    QWidget* makeSidebar();
+
     void layOut();
     void connectParts();
+    void showTitle();
     void tell(const QString& message);
 
     Workbench& m_bench;
     NoticeBar* m_notices;
-    PlanPage* m_planPage;
-    TablesPanel* m_tables;
-    FindBox* m_find;
+    Views* m_views;
+    Saver* m_saver;
     Opener* m_opener;
     Exporter* m_exporter;
-    QAction* m_open = nullptr;
+    QUndoGroup m_histories;
+    QList<QAction*> m_toolActions;
     QMenu* m_exportMenu = nullptr;
-    QSplitter* m_columns = nullptr;
-    QSplitter* m_rows = nullptr;
+    bool m_mayClose = false;
 };
 
 }  // namespace stowage::ui

@@ -3,6 +3,7 @@
 #include "ui/look/strings.h"
 #include "ui/window/file_dialogs.h"
 #include "ui/window/samples.h"
+#include "ui/window/saver.h"
 
 #include <QDropEvent>
 #include <QFileInfo>
@@ -18,22 +19,31 @@ constexpr qsizetype mostRecent = 10;
 
 }  // namespace
 
-Opener::Opener(Workbench& bench, QWidget* window)
+Opener::Opener(Workbench& bench, QWidget* window, Saver& saver)
     : QObject(window),
       m_bench(bench),
       m_window(window),
+      m_saver(saver),
       m_samples(new QMenu(u"Open Sa&mple"_s, window)),
       m_recent(new QMenu(u"Open &Recent"_s, window)) {
     for (const Sample& sample : samples)
         m_samples->addAction(shown(sample.title), this, [=, this] { open(shown(sample.path)); });
     fillRecentMenu();
     connect(&bench.session, &Session::opened, this, [this](const LoadedFile& file) { remember(file.path); });
+    connect(&bench.session, &Session::saved, this, [this] { remember(m_bench.session.path()); });
     window->setAcceptDrops(true);
     window->installEventFilter(this);
 }
 
 void Opener::open(const QString& path) {
-    m_bench.loader.open(path);
+    m_saver.whenSafeToLeave([this, path] { m_bench.loader.open(path); });
+}
+
+void Opener::openNew() {
+    m_saver.whenSafeToLeave([this] {
+        m_bench.loader.cancel();
+        m_bench.session.open({.problem = std::make_shared<const Problem>(*buildProblem({.name = "untitled"}))});
+    });
 }
 
 void Opener::ask() {

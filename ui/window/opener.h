@@ -6,14 +6,17 @@ class QMenu;
 
 namespace stowage::ui {
 
+class Saver;
+
 // Every way of opening a file: the dialog, a drop on the window, the samples and the recent files.
 class Opener : public QObject {
     Q_OBJECT
 
 public:
-    Opener(Workbench& bench, QWidget* window);
+    Opener(Workbench& bench, QWidget* window, Saver& saver);
 
     void open(const QString& path);
+    void openNew();
     void ask();
 
     QMenu* samplesMenu() const { return m_samples; }
@@ -28,6 +31,7 @@ private:
 
     Workbench& m_bench;
     QWidget* m_window;
+    Saver& m_saver;
     QMenu* m_samples;
     QMenu* m_recent;
 };

@@ -84,6 +84,8 @@ public:
         orReject(validateNames(m_document));
 
         Import import{.document = std::move(m_document), .isDocument = true};
+        for (const std::string& pool : addPoolsNamedInOptions(import.document))
+            import.warnings.push_back(fmt::format("the options name pool {}, which has no tensors", inQuotes(pool)));
         if (!m_unknown.empty()) {
             const std::vector names(m_unknown.begin(), m_unknown.end());
             import.warnings.push_back("unknown fields are kept, but have no effect: " + listed(names));

@@ -68,6 +68,21 @@ bool readOption(const JsonField& field, Options& options) {
     return readField(optionRules, field, options);
 }
 
+std::vector<std::string> addPoolsNamedInOptions(Document& document) {
+    std::vector<std::string> names;
+    if (document.options.pool) names.push_back(*document.options.pool);
+    for (const PoolSizes* sizes : {&document.options.capacity, &document.options.reserve}) {
+        for (const auto& entry : *sizes) names.push_back(entry.first);
+    }
+    std::vector<std::string> added;
+    for (const std::string& name : names) {
+        if (name == allPools || findPool(document, name)) continue;
+        addPool(document, name);
+        added.push_back(name);
+    }
+    return added;
+}
+
 const Json* findField(JsonRecord record, std::string_view key) {
     const auto field = std::ranges::find(record, key, &JsonField::key);
     return field == record.end() ? nullptr : &field->value;

@@ -37,6 +37,9 @@ bool readField(const std::array<FieldRule<Target>, count>& rules, const JsonFiel
 
 bool readOption(const JsonField& field, Options& options);
 
+// Options may name a pool that has no tensors, as after its last was deleted. Returns the names of such pools.
+std::vector<std::string> addPoolsNamedInOptions(Document& document);
+
 const Json* findField(JsonRecord record, std::string_view key);
 void requireFields(JsonRecord record, std::initializer_list<std::string_view> keys);
 

@@ -79,7 +79,7 @@ public:
                                     .member = [this](const JsonField& field) { readField(planRules, field, m_plan); }};
         const auto lists = streamJson(text, handlers, context);
         if (std::ranges::find(lists, "tensors") == lists.end()) reject("'tensors' is missing");
-        addBudgetedPools();
+        addPoolsNamedInOptions(m_plan.document);
         Import import;
         import.contradictions = assignArenas();
         resolveNames();
@@ -144,16 +144,6 @@ private:
             contradictions.push_back(fmt::format("the total is given as {}, but the arenas add up to {}",
                                                  formatExactBytes(*m_plan.total), formatExactBytes(sum)));
         return contradictions;
-    }
-
-    // A budget may name a pool of which this plan has nothing.
-    void addBudgetedPools() {
-        Document& document = m_plan.document;
-        for (const PoolSizes* sizes : {&document.options.capacity, &document.options.reserve}) {
-            for (const auto& entry : *sizes) {
-                if (entry.first != allPools) addPool(document, entry.first);
-            }
-        }
     }
 
     void resolveNames() {

@@ -1,0 +1,151 @@
+#include "core/model/edit.h"
+
+#include "core/model/problem.h"
+#include "core/model/validate.h"
+
+#include <unordered_map>
+#include <unordered_set>
+
+namespace stowage {
+namespace {
+
+using Renumbering = IdVector<TensorId, TensorId>;
+
+void appendRenumbered(SharedVector<TensorId, Tensor>& tensors, Tensor tensor, const Renumbering& newIds) {
+    if (const auto base = tensor.details->viewOf) tensor.details.set(&TensorDetails::viewOf, newIds[*base]);
+    tensors.append(std::move(tensor));
+}
+
+void renumberOperands(Document& document, const Renumbering& newIds) {
+    for (const OpId id : document.ops.ids()) {
+        Op& op = document.ops.edit(id);
+        for (auto* operands : {&op.inputs, &op.outputs}) {
+            for (TensorId& tensor : *operands) tensor = newIds[tensor];
+        }
+    }
+}
+
+void insert(Document& document, std::vector<std::pair<TensorId, Tensor>> inserted) {
+    if (inserted.empty() || indexOf(inserted.front().first) == document.tensors.size()) {
+        for (auto& entry : inserted) document.tensors.append(std::move(entry.second));
+        return;
+    }
+    const IdRange<TensorId> all(document.tensors.size() + inserted.size());
+    Renumbering newIds;
+    for (const TensorId id : all) {
+        if (!std::ranges::binary_search(inserted, id, {}, [](const auto& entry) { return entry.first; }))
+            newIds.append(id);
+    }
+    const auto old = std::exchange(document.tensors, {});
+    auto next = inserted.begin();
+    for (const TensorId id : all) {
+        if (next != inserted.end() && next->first == id) {
+            document.tensors.append(std::move(next++->second));
+        } else {
+            appendRenumbered(document.tensors, old[static_cast<TensorId>(indexOf(id) - (next - inserted.begin()))],
+                             newIds);
+        }
+    }
+    renumberOperands(document, newIds);
+}
+
+std::vector<std::pair<TensorId, Tensor>> remove(Document& document, std::span<const TensorId> removed) {
+    std::vector<std::pair<TensorId, Tensor>> taken;
+    for (const TensorId id : removed) taken.emplace_back(id, document.tensors[id]);
+    if (removed.empty() || indexOf(removed.front()) + removed.size() == document.tensors.size()) {
+        document.tensors.truncate(document.tensors.size() - removed.size());
+        return taken;
+    }
+    const auto old = std::exchange(document.tensors, {});
+    Renumbering newIds;
+    for (const TensorId id : old.ids())
+        newIds.append(static_cast<TensorId>(indexOf(id) - (std::ranges::lower_bound(removed, id) - removed.begin())));
+    for (const TensorId id : old.ids()) {
+        if (!std::ranges::binary_search(removed, id)) appendRenumbered(document.tensors, old[id], newIds);
+    }
+    renumberOperands(document, newIds);
+    return taken;
+}
+
+Status validateTouched(const Document& document, const Edit& undo) {
+    std::vector<TensorId> touched = undo.removed;
+    for (const auto& entry : undo.replaced) touched.push_back(entry.first);
+    if (undo.options && undo.options->alignment != document.options.alignment) {
+        for (const TensorId id : document.tensors.ids()) {
+            if (document.tensors[id].pin) touched.push_back(id);
+        }
+    }
+    for (const TensorId id : touched) {
+        if (auto valid = validateTensor(document, document.tensors[id]); !valid)
+            return failAt(document.tensors[id], valid.error());
+    }
+    const auto wasRenamed = [&](const auto& entry) { return entry.second.name != document.tensors[entry.first].name; };
+    return std::ranges::any_of(undo.replaced, wasRenamed) ? validateNames(document) : validateOptions(document);
+}
+
+}  // namespace
+
+Edit applyEdit(Document& document, Edit edit) {
+    std::vector<TensorId> insertedIds;
+    insertedIds.reserve(edit.inserted.size());
+    for (const auto& entry : edit.inserted) insertedIds.push_back(entry.first);
+    insert(document, std::move(edit.inserted));
+    for (auto& [id, tensor] : edit.replaced) std::swap(document.tensors.edit(id), tensor);
+    for (auto& [id, op] : edit.replacedOps) std::swap(document.ops.edit(id), op);
+    if (edit.options) std::swap(document.options, *edit.options);
+    if (edit.pools) std::swap(document.pools, *edit.pools);
+    edit.inserted = remove(document, edit.removed);
+    edit.removed = std::move(insertedIds);
+    return edit;
+}
+
+Edit removalOf(const Document& document, std::vector<TensorId> tensors) {
+    Edit edit{.removed = std::move(tensors)};
+    std::ranges::sort(edit.removed);
+    const auto goes = [&](TensorId id) { return std::ranges::binary_search(edit.removed, id); };
+    for (const TensorId id : document.tensors.ids()) {
+        const auto base = document.tensors[id].details->viewOf;
+        if (!base || !goes(*base) || goes(id)) continue;
+        Tensor& freed = edit.replaced.emplace_back(id, document.tensors[id]).second;
+        freed.pool = document.tensors[*base].pool;
+        freed.details.set(&TensorDetails::viewOf, std::nullopt);
+        freed.details.set(&TensorDetails::viewOffset, 0);
+    }
+    for (const OpId id : document.ops.ids()) {
+        if (std::ranges::none_of(document.ops[id].inputs, goes) && std::ranges::none_of(document.ops[id].outputs, goes))
+            continue;
+        Op& op = edit.replacedOps.emplace_back(id, document.ops[id]).second;
+        std::erase_if(op.inputs, goes);
+        std::erase_if(op.outputs, goes);
+    }
+    return edit;
+}
+
+Edit additionOf(const Document& document, std::vector<Tensor> tensors) {
+    // Only names that begin like a new one can clash, so the others need not be remembered.
+    const auto stemOf = [](std::string_view name) { return name.substr(0, name.find_last_not_of("0123456789 ") + 1); };
+    std::unordered_map<std::string_view, std::size_t> nextNumbers;
+    for (const Tensor& tensor : tensors) nextNumbers.emplace(stemOf(tensor.name), 2);
+    std::unordered_set<std::string> taken;
+    for (const Tensor& tensor : document.tensors) {
+        if (nextNumbers.contains(stemOf(tensor.name))) taken.insert(tensor.name);
+    }
+    Edit edit;
+    for (const Tensor& tensor : tensors) {
+        std::string& name =
+            edit.inserted.emplace_back(static_cast<TensorId>(document.tensors.size() + edit.inserted.size()), tensor)
+                .second.name;
+        while (!taken.insert(name).second) name = fmt::format("{} {}", tensor.name, nextNumbers[stemOf(tensor.name)]++);
+    }
+    return edit;
+}
+
+Status validateAfterEdit(const Document& document, const Edit& undo) {
+    constexpr std::size_t mostCheckedInFull = 10'000;
+    if (document.tensors.size() > maxTensors) return fail("the limit is {}", counted(maxTensors, "tensor"));
+    if (document.tensors.size() <= mostCheckedInFull)
+        return validateNames(document).and_then([&] { return buildProblem(document).map([](const Problem&) {}); });
+    return undo.inserted.empty() ? validateTouched(document, undo) : Status{};
+}
+
+}  // namespace stowage

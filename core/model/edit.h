@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/model/document.h"
+
+namespace stowage {
+
+// A change to a document, holding only what differs. Its parts are applied in the order in which they stand here,
+// so every id in it counts the inserted tensors and also the removed ones.
+struct Edit {
+    std::vector<std::pair<TensorId, Tensor>> inserted;  // By ascending id.
+    std::vector<std::pair<TensorId, Tensor>> replaced;
+    std::vector<std::pair<OpId, Op>> replacedOps;
+    std::optional<Options> options;
+    std::optional<IdVector<PoolId, std::string>> pools;
+    std::vector<TensorId> removed;  // Ascending. Nothing that stays may refer to them.
+};
+
+// Returns the edit that undoes it. O(size of the edit), or O(n) if tensors are renumbered.
+Edit applyEdit(Document& document, Edit edit);
+
+// Also takes the tensors out of the ops that name them, and gives their views bytes of their own.
+Edit removalOf(const Document& document, std::vector<TensorId> tensors);
+
+// Renames those whose names are taken.
+Edit additionOf(const Document& document, std::vector<Tensor> tensors);
+
+// Whether the document is still sound after the edit that `undo` would take back. In a large document it looks only
+// at what changed, and leaves the rare faults that involve other tensors to buildProblem.
+Status validateAfterEdit(const Document& document, const Edit& undo);
+
+}  // namespace stowage

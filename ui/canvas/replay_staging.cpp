@@ -1,0 +1,95 @@
+#include "ui/canvas/replay_staging.h"
+
+#include "ui/canvas/box_painter.h"
+#include "ui/canvas/plan_painter.h"
+#include "ui/look/strings.h"
+
+#include <QEasingCurve>
+
+#include <cmath>
+
+namespace stowage::ui {
+namespace {
+
+using Outcome = ConsideredGap::Outcome;
+
+// The tensor in hand: over each obstacle in turn under first fit, and otherwise down from above.
+std::pair<Bytes, std::optional<BlockId>> handAt(const Decision& decision, Bytes size, double progress) {
+    const auto between = [](Bytes from, Bytes to, double share) {
+        const double eased = QEasingCurve(QEasingCurve::InOutCubic).valueForProgress(share);
+        return from + static_cast<Bytes>(static_cast<double>(to - from) * eased);
+    };
+    if (progress >= 1) return {decision.placement.offset, std::nullopt};
+    if (decision.hops.empty())
+        return {between(decision.placement.offset + size / 2, decision.placement.offset, progress), std::nullopt};
+    const double hops = progress * static_cast<double>(decision.hops.size());
+    const auto hop = static_cast<std::size_t>(hops);
+    const double rise = std::clamp((hops - std::floor(hops) - 0.3) / 0.7, 0.0, 1.0);  // It first rests on the obstacle.
+    return {between(hop == 0 ? 0 : decision.hops[hop - 1].to, decision.hops[hop].to, rise), decision.hops[hop].over};
+}
+
+void paintGaps(QPainter& painter, const Decision& decision, Box column, const Viewport& viewport, const Theme& theme) {
+    painter.setFont(theme.smallFont);
+    const Bytes size = column.size;
+    double labelledUpTo = viewport.plot.bottom + 100;
+    for (const auto& [range, outcome] : decision.gaps) {
+        column.offset = range.begin;
+        column.size = range.end == openEnd ? size : range.size();
+        const QRectF rect = cutTo(viewport.rectOf(column), viewport.plot);
+        if (rect.height() < 0.5) continue;
+        QColor colour = outcome == Outcome::Looser ? theme.accentText : theme.muted;
+        if (outcome == Outcome::Taken) colour = theme.good;
+        if (outcome == Outcome::BelowAll)
+            colour = decision.arenaAfter > decision.arenaBefore ? theme.bad : theme.warning;
+        painter.setPen(QPen(colour, 1, Qt::DashLine));
+        painter.setBrush(withAlpha(colour, 0.14));
+        painter.drawRect(rect.adjusted(0.5, 0.5, -0.5, -0.5));
+
+        const QString text =
+            range.end == openEnd ? u"on top"_s : shown("{} gap: {}", formatBytes(range.size()), describe(outcome));
+        QRectF tag({}, tagSize(painter, text));
+        tag.moveCenter(rect.center());
+        tag.moveLeft(rect.right() + 4 + tag.width() <= viewport.plot.right
+                         ? rect.right() + 4
+                         : std::max(rect.left() - 4 - tag.width(), viewport.plot.left));
+        if (tag.bottom() > labelledUpTo && outcome != Outcome::Taken) continue;
+        drawTag(painter, tag, text, colour, withAlpha(theme.card, 0.92));
+        labelledUpTo = tag.top();
+    }
+}
+
+}  // namespace
+
+Staging stageDecision(const ScenePtr& scene, const std::shared_ptr<const Replay>& replay, std::size_t turn,
+                      Decision decision, std::function<double()> progress) {
+    const Block& block = scene->problem().blocks[decision.block];
+    Staging staging{.arenaSoFar = std::pair(decision.placement.arena, decision.arenaAfter),
+                    .caption = shown(replay->describe(decision))};
+    staging.displace = [=](ItemId item, const PixelRect& rect) {
+        return replay->turnOf(scene->problem().items[item].block) < turn ? std::optional(rect) : std::nullopt;
+    };
+    staging.isFaded = [scene, block](ItemId item) {
+        const Block& other = scene->problem().blocks[scene->problem().items[item].block];
+        return other.pool != block.pool || !other.life.overlaps(block.life);
+    };
+    staging.overlay = [scene, block, decision = std::move(decision), progress = std::move(progress)](
+                          QPainter& painter, const Viewport& viewport, const Theme& theme) {
+        Box hand{block.life, 0, block.size, decision.placement.arena, block.owner};
+        const PixelRect steps = viewport.rectOf(hand);
+        painter.fillRect(cutTo({steps.left, viewport.plot.top, steps.right, viewport.plot.bottom}, viewport.plot),
+                         withAlpha(theme.accent, 0.05));
+        paintGaps(painter, decision, hand, viewport, theme);
+        const auto [offset, obstacle] = handAt(decision, block.size, progress());
+        if (obstacle)
+            paintOutline(painter, viewport.rectOf(scene->boxOf(scene->problem().blocks[*obstacle].owner)), viewport,
+                         QPen(theme.bad, 2));
+        hand.offset = offset;
+        painter.setOpacity(obstacle ? 0.8 : 1);
+        paintShapes(painter, *scene, viewport, theme, {.boxes = {{block.owner, viewport.rectOf(hand)}}});
+        painter.setOpacity(1);
+        paintOutline(painter, viewport.rectOf(hand), viewport, QPen(theme.accent, 2.5));
+    };
+    return staging;
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,269 @@
+#include "ui/document/editor.h"
+
+#include "core/base/typed_number.h"
+#include "core/io/csv/tensor_rows.h"
+#include "core/model/name_table.h"
+#include "ui/look/strings.h"
+
+#include <bit>
+
+namespace stowage::ui {
+namespace {
+
+constexpr Keywords<Field, 5> titles{{"Rename", "Resize", "Change Lifetime", "Change Lifetime", "Change Pin"}};
+
+std::optional<Lifetime> neededBy(const Problem& problem, TensorId id) {
+    return indexOf(id) < problem.needed.size() ? problem.needed[id] : std::nullopt;
+}
+
+Failure workspaceIsFixed() {
+    return fail("a workspace belongs to its operator; only its size can be changed");
+}
+
+}  // namespace
+
+Editor::Editor(Session& session, Selection& selection, const Planning& planning)
+    : m_session(session), m_selection(selection), m_planning(planning) {
+    connect(&session, &Session::renumbered, this, [this] {
+        m_idsMatchScene = false;
+        m_selection.clear();
+    });
+    connect(&planning, &Planning::sceneChanged, this, [this] {
+        if (!m_planning.scene() || m_planning.sceneIsCurrent()) m_idsMatchScene = m_planning.sceneIsCurrent();
+    });
+}
+
+Result<const Problem*> Editor::problemInStep() const {
+    if (!m_idsMatchScene) return fail("the plan is still catching up with the last change");
+    return &m_planning.scene()->problem();
+}
+
+Result<std::vector<TensorId>> Editor::selectedTensors() const {
+    if (const auto problem = problemInStep(); !problem) return fail(problem.error());
+    if (m_selection.all().empty()) return fail("nothing is selected");
+    std::vector<TensorId> tensors;
+    for (const Origin origin : m_selection.all()) {
+        if (origin.tensor()) tensors.push_back(*origin.tensor());
+    }
+    if (tensors.empty()) return workspaceIsFixed();
+    return tensors;
+}
+
+// The document has the last word, since the scene may be a few edits behind.
+Lifetime Editor::lifeOf(TensorId id) const {
+    const Problem& problem = m_planning.scene()->problem();
+    const Tensor& tensor = m_session.settledDocument().tensors[id];
+    const Lifetime needed = neededBy(problem, id).value_or(Lifetime{});
+    const Step first = tensor.first.value_or(needed.first);
+    const Step last = tensor.last.value_or(std::max(needed.last, first));
+    return {first, last == untilTheEnd ? std::max(problem.steps - 1, first) : last};
+}
+
+// An end that stays is left as it is written, and one that returns to where the ops put it is derived again.
+Result<Tensor> Editor::withLifetime(TensorId id, Lifetime life) const {
+    const Document& document = m_session.settledDocument();
+    Tensor tensor = document.tensors[id];
+    if (tensor.role && document.options.ioInForce() == IoMode::Kept)
+        return fail("{} is live throughout, since inputs and outputs are kept", inQuotes(tensor.name));
+    if (life.first < 0) return fail("{} cannot start before step 0", inQuotes(tensor.name));
+    if (life.last < life.first)
+        return fail("{} cannot end at step {} when it starts at step {}", inQuotes(tensor.name), life.last, life.first);
+    const Problem& problem = m_planning.scene()->problem();
+    const Lifetime needed = neededBy(problem, id).value_or(Lifetime{-1, -1});
+    const auto unlessNeeded = [](Step step, Step derived) {
+        return step == derived ? std::nullopt : std::optional(step);
+    };
+    const Lifetime old = lifeOf(id);
+    const bool lastFollowsFirst = !neededBy(problem, id) && !tensor.last;
+    if (life.first != old.first) tensor.first = unlessNeeded(life.first, needed.first);
+    if (life.last != old.last || (lastFollowsFirst && life != old)) tensor.last = unlessNeeded(life.last, needed.last);
+    return tensor;
+}
+
+QString Editor::textOf(Origin origin, Field field) const {
+    const Document& document = m_session.document();
+    if (!m_idsMatchScene) return {};
+    if (const auto id = origin.workspaceOp()) {
+        const Op& op = document.ops[*id];
+        if (field == Field::Pin) return {};
+        if (field == Field::Name) return QString::fromStdString(workspaceName(op));
+        return field == Field::Size ? shown(formatBytesLosslessly(op.workspace)) : QString::number(stepOf(*id));
+    }
+    const Tensor& tensor = document.tensors[*origin.tensor()];
+    const Problem& problem = m_planning.scene()->problem();
+    const auto item = findItem(problem, origin);
+    const Lifetime life = item ? problem.items[*item].life : Lifetime{};
+    switch (field) {
+    case Field::Name: return QString::fromStdString(tensor.name);
+    case Field::Size: return shown(formatBytesLosslessly(sizeOf(tensor).value_or(0)));
+    case Field::First: return QString::number(life.first);
+    case Field::Last: return QString::number(life.last);
+    case Field::Pin: break;
+    }
+    return tensor.pin ? shown(formatBytesLosslessly(*tensor.pin)) : QString();
+}
+
+Result<Edit> Editor::changeOf(Origin origin, Field field, std::int64_t value) const {
+    if (const auto problem = problemInStep(); !problem) return fail(problem.error());
+    const Document& document = m_session.settledDocument();
+    if (const auto id = origin.workspaceOp()) {
+        if (field != Field::Size) return workspaceIsFixed();
+        Op op = document.ops[*id];
+        op.workspace = value;
+        return Edit{.replacedOps = {{*id, std::move(op)}}};
+    }
+    const TensorId id = *origin.tensor();
+    Result<Tensor> tensor = document.tensors[id];
+    if (field == Field::Size && value != sizeOf(*tensor)) tensor->size = value;
+    if (field == Field::Pin) tensor->pin = value;
+    if (field == Field::First) tensor = withLifetime(id, {value, lifeOf(id).last});
+    if (field == Field::Last && value == untilTheEnd) tensor->last = value;
+    if (field == Field::Last && value != untilTheEnd) tensor = withLifetime(id, {lifeOf(id).first, value});
+    return tensor.map([id](const Tensor& changed) { return Edit{.replaced = {{id, changed}}}; });
+}
+
+Status Editor::setField(Origin origin, Field field, const QString& text) {
+    const auto perform = [&](Edit edit) { return m_session.perform(shown(titles[field]), std::move(edit)); };
+    const bool unpins = field == Field::Pin && text.trimmed().isEmpty();
+    if (field != Field::Name && !unpins) {
+        const bool isStep = field == Field::First || field == Field::Last;
+        const auto value = isStep ? parseWholeNumber(text.toStdString()) : parseSize(text.toStdString());
+        return value.and_then([&](std::int64_t number) { return changeOf(origin, field, number); }).and_then(perform);
+    }
+    if (const auto problem = problemInStep(); !problem) return fail(problem.error());
+    if (!origin.tensor()) return workspaceIsFixed();
+    Tensor tensor = m_session.document().tensors[*origin.tensor()];
+    if (unpins) {
+        tensor.pin.reset();
+    } else {
+        tensor.name = text.trimmed().toStdString();
+    }
+    return perform({.replaced = {{*origin.tensor(), std::move(tensor)}}});
+}
+
+Result<Edit> Editor::shiftOfSelection(Step first, Step last) const {
+    return selectedTensors().and_then([&](const std::vector<TensorId>& tensors) -> Result<Edit> {
+        Edit edit;
+        for (const TensorId id : tensors) {
+            const Lifetime life = lifeOf(id);
+            auto tensor = withLifetime(id, {life.first + first, life.last + last});
+            if (!tensor) return fail(tensor.error());
+            edit.replaced.emplace_back(id, std::move(*tensor));
+        }
+        return edit;
+    });
+}
+
+Status Editor::shiftSelection(Step first, Step last) {
+    return shiftOfSelection(first, last).and_then([&](Edit edit) {
+        return m_session.perform(shown(titles[Field::First]), std::move(edit));
+    });
+}
+
+Status Editor::togglePins() {
+    return selectedTensors().and_then([&](const std::vector<TensorId>& tensors) {
+        const Document& document = m_session.document();
+        const Solution& solution = m_planning.scene()->solution();
+        const bool unpin =
+            std::ranges::all_of(tensors, [&](TensorId id) { return document.tensors[id].pin.has_value(); });
+        Edit edit;
+        for (const TensorId id : tensors) {
+            const auto item = findItem(solution.problem(), id);
+            if (!item) continue;
+            edit.replaced.emplace_back(id, document.tensors[id]).second.pin =
+                unpin ? std::nullopt : std::optional(solution.placementOf(*item).offset);
+        }
+        return m_session.perform(unpin ? u"Unpin"_s : u"Pin"_s, std::move(edit));
+    });
+}
+
+Status Editor::performAndSelect(const QString& title, Edit edit, std::vector<Origin> alsoSelected) {
+    for (const auto& entry : edit.inserted) alsoSelected.emplace_back(entry.first);
+    return m_session.perform(title, std::move(edit)).map([&] { m_selection.set(std::move(alsoSelected)); });
+}
+
+Status Editor::addTensor() {
+    return problemInStep().and_then([&](const Problem* problem) {
+        const Bytes size =
+            problem->items.empty()
+                ? 4096
+                : static_cast<Bytes>(std::bit_floor(static_cast<std::uint64_t>(m_planning.scene()->meanSize())));
+        const Tensor tensor{.name = "new", .size = size, .first = 0, .last = 1, .pool = problem->pools.front().id};
+        return performAndSelect(u"Add Tensor"_s, additionOf(m_session.document(), {tensor}));
+    });
+}
+
+// A copy is in no op, so it states its lifetime; and it cannot lie where its original does.
+Status Editor::duplicateSelection() {
+    return selectedTensors().and_then([&](const std::vector<TensorId>& tensors) {
+        std::vector<Tensor> copies;
+        for (const TensorId id : tensors) {
+            Tensor& copy = copies.emplace_back(m_session.document().tensors[id]);
+            copy.first = lifeOf(id).first;
+            copy.last = lifeOf(id).last;
+            copy.pin = copy.recordedOffset = std::nullopt;
+            copy.role.reset();
+        }
+        return performAndSelect(u"Duplicate"_s, additionOf(m_session.document(), std::move(copies)));
+    });
+}
+
+Status Editor::removeSelection() {
+    if (const auto problem = problemInStep(); !problem) return fail(problem.error());
+    const Document& document = m_session.document();
+    Edit edit = removalOf(document, selectedTensors().value_or(std::vector<TensorId>()));
+    for (const Origin origin : m_selection.all()) {
+        const auto id = origin.workspaceOp();
+        if (!id) continue;
+        auto entry = std::ranges::find(edit.replacedOps, *id, &std::pair<OpId, Op>::first);
+        (entry == edit.replacedOps.end() ? edit.replacedOps.emplace_back(*id, document.ops[*id]) : *entry)
+            .second.workspace = 0;
+    }
+    return performAndSelect(u"Delete"_s, std::move(edit));
+}
+
+QString Editor::copySelection() const {
+    const ScenePtr& scene = m_planning.scene();
+    return scene ? QString::fromStdString(writeTensorRows(scene->solution(), m_selection.itemsIn(scene->problem())))
+                 : QString();
+}
+
+Result<QString> Editor::paste(const QString& text) {
+    const auto rows = problemInStep().and_then([&](auto) { return readTensorRows(text.toStdString()); });
+    if (!rows) return fail(rows.error());
+    Document pools{.pools = m_session.document().pools};
+    const Document& document = m_session.document();
+    NameTable names(document.tensors);
+    for (const TensorId id : document.tensors.ids()) names.add(id);
+
+    std::vector<Tensor> added;
+    std::vector<std::pair<TensorId, Tensor>> updated;
+    std::vector<Origin> selected;
+    for (const Tensor& row : rows->tensors) {
+        const auto id = names.find(row.name);
+        Result<Tensor> tensor = id ? document.tensors[*id] : row;
+        if (id && row.last == untilTheEnd) {
+            tensor->first = row.first;
+            tensor->last = row.last;
+        } else if (id && Lifetime{*row.first, *row.last} != lifeOf(*id)) {
+            tensor = withLifetime(*id, {*row.first, *row.last});
+        }
+        if (!tensor) return fail(tensor.error());
+        if (row.size != sizeOf(*tensor)) tensor->size = row.size;
+        if (row.pin) tensor->pin = row.pin;
+        if (!id || row.pool != defaultPool) tensor->pool = findOrAddPool(pools, rows->pools[row.pool]);
+        if (id) {
+            updated.emplace_back(*id, std::move(*tensor));
+            selected.emplace_back(*id);
+        } else {
+            added.push_back(std::move(*tensor));
+        }
+    }
+    const QString report = shown("Pasted: {} added, {} updated.", counted(added.size(), "tensor"), updated.size());
+    Edit edit = additionOf(document, std::move(added));
+    edit.replaced = std::move(updated);
+    edit.pools = std::move(pools.pools);
+    return performAndSelect(u"Paste"_s, std::move(edit), std::move(selected)).map([&] { return report; });
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,64 @@
+#include "ui/look/value_edit.h"
+
+#include "ui/look/widgets.h"
+
+#include <QKeyEvent>
+#include <QToolTip>
+
+namespace stowage::ui {
+
+void showRefusalAt(QWidget* widget, QPoint position, const Error& error) {
+    const QPoint place = widget->mapToGlobal(position);
+    const QString text = plainTip(asSentence(shown(error.message)));
+    // Later, since a tooltip hides on the key press or change of focus that led here.
+    QMetaObject::invokeMethod(widget->window(), [=] { QToolTip::showText(place, text); }, Qt::QueuedConnection);
+}
+
+ValueEdit::ValueEdit(const QString& name, std::function<Status(const QString&)> apply) : m_apply(std::move(apply)) {
+    setAccessibleName(name);
+    connect(this, &QLineEdit::textEdited, this, [this] { setKind(this, {}); });
+}
+
+void ValueEdit::setValue(const QString& value) {
+    m_value = value;
+    if (!isModified() && text() != value) revert();
+}
+
+bool ValueEdit::offer() {
+    if (!isModified()) return true;
+    setModified(false);
+    const Status done = m_apply(text());
+    if (done) {
+        revert();
+        return true;
+    }
+    setModified(true);
+    setKind(this, u"refused"_s);
+    showRefusalAt(this, {0, height() - 12}, done.error());
+    return false;
+}
+
+void ValueEdit::revert() {
+    setText(m_value);
+    if (!hasFocus()) setCursorPosition(0);
+    setKind(this, {});
+}
+
+void ValueEdit::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Escape) {
+        revert();
+        Q_EMIT finished();
+    } else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+        if (offer()) Q_EMIT finished();
+    } else {
+        QLineEdit::keyPressEvent(event);
+    }
+}
+
+void ValueEdit::focusOutEvent(QFocusEvent* event) {
+    const bool leftForGood = event->reason() != Qt::PopupFocusReason && event->reason() != Qt::ActiveWindowFocusReason;
+    if (leftForGood && !offer()) revert();
+    QLineEdit::focusOutEvent(event);
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/analysis/difference.h"
+#include "ui/panels/canvas_page.h"
+
+class QComboBox;
+class QLabel;
+
+namespace stowage::ui {
+
+class FigureStrip;
+
+// The current plan on the right, and on the left another planner's or the one from before the edits, on the same
+// scales. What lies the same in both is faded. It works only while it is visible.
+class ComparePage : public CanvasPage {
+    Q_OBJECT
+
+public:
+    explicit ComparePage(Workbench& workbench);
+
+    std::optional<Figure> figure(QSize size) const override;
+    bool isReady() const { return m_difference && isCurrent(); }
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    bool isCurrent() const;
+    bool comparesWithOriginal() const;
+    void offerChoices();
+    void planLeft();
+    void compare();
+    void present(const ScenePtr& left, const ScenePtr& right, const std::shared_ptr<const Difference>& difference);
+    void mirrorSelection(bool toLeft);
+    std::vector<ItemId> changedItems() const;
+
+    Planning m_leftPlanning{Planning::Scope::ChosenPlanner};
+    Selection m_leftSelection;
+    PlanCanvas* m_left;
+    QComboBox* m_leftChoice;
+    QComboBox* m_rightChoice;
+    FigureStrip* m_summary;
+    QLabel* m_changes;
+    std::shared_ptr<const Difference> m_difference;
+    bool m_leftWasChosen = false;  // By the user; until then the page picks what is most telling.
+    bool m_mirroring = false;
+    Jobs m_jobs{1, [this](const QString& message) { m_left->setPlaceholder(message); }};
+};
+
+}  // namespace stowage::ui

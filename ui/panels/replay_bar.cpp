@@ -1,0 +1,130 @@
+#include "ui/panels/replay_bar.h"
+
+#include "ui/canvas/replay_staging.h"
+#include "ui/look/widgets.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QToolButton>
+
+namespace stowage::ui {
+
+namespace {
+
+QString hintFor(const Scene& scene) {
+    if (scene.problem().items.empty()) return u"Ctrl+drag draws a tensor. Rows from a spreadsheet can be pasted."_s;
+    if (scene.solution().planner().greedy)
+        return u"Step or play to watch this planner place each tensor, and read why."_s;
+    return u"Drag a box, its ends or its top, and the plan follows."_s;
+}
+
+}  // namespace
+
+ReplayBar::ReplayBar(Workbench& bench, PlanCanvas& canvas, Camera& camera)
+    : m_bench(bench),
+      m_canvas(canvas),
+      m_camera(camera),
+      m_transport(new Transport(u"Replay"_s, 1600)),
+      m_switch(new QAction(u"Replay a Greedy Planner"_s, this)),
+      m_switchButton(makeButton(m_switch)),
+      m_sentence(makeLabel()) {
+    m_switch->setShortcuts({Qt::Key_R, Qt::Key_Period});
+    m_sentence->setAccessibleName(u"Decision"_s);
+    m_sentence->setWordWrap(true);
+    m_sentence->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(10, 0, 10, 2);
+    layout->setSpacing(10);
+    layout->addWidget(m_transport);
+    layout->addWidget(m_switchButton, 0, Qt::AlignVCenter);
+    layout->addWidget(m_sentence, 1);
+    const auto fitText = [this] {
+        setFixedHeight(m_bench.theme().scaled(38));
+        m_transport->setFixedWidth(m_bench.theme().scaled(130) + 200);
+    };
+    connect(&bench.appearance, &Appearance::changed, this, fitText);
+    fitText();
+
+    m_hand.setStartValue(0.0);
+    m_hand.setEndValue(1.0);
+    connect(&m_hand, &QVariantAnimation::valueChanged, &canvas, qOverload<>(&QWidget::update));
+    connect(m_transport, &Transport::moved, this,
+            [this](int position, int previous) { showTurn(position == previous + 1 || position == 0); });
+    connect(m_switch, &QAction::triggered, this, [this] {
+        m_startWhenReady = true;
+        m_bench.session.choosePlanner(bestGreedyPlanner()->id);
+    });
+    takeScene();
+}
+
+QList<QAction*> ReplayBar::commands() const {
+    return QList{m_switch} + m_transport->commands();
+}
+
+const Planner* ReplayBar::bestGreedyPlanner() const {
+    const auto rank = [](const Planning::Standing& standing) {
+        return std::pair(standing.planner->greedy == nullptr, standing.total.value_or(maxBytes));
+    };
+    return std::ranges::min(m_bench.planning.standings(), {}, rank).planner;
+}
+
+void ReplayBar::takeScene() {
+    m_jobs.cancel();
+    m_replay.reset();
+    m_hand.stop();
+    const ScenePtr& scene = m_canvas.scene();
+    const bool greedy = scene && scene->solution().planner().greedy;
+    const auto turns =
+        static_cast<int>(scene ? std::ranges::count_if(scene->problem().blocks, std::identity{}, &Block::size) : 0);
+    m_transport->setVisible(greedy && turns > 0);
+    for (QAction* action : m_transport->commands()) action->setVisible(greedy && turns > 0);
+    m_switch->setVisible(!greedy && turns > 0);
+    m_switchButton->setVisible(m_switch->isVisible());
+    m_transport->reset(turns, greedy && std::exchange(m_startWhenReady, false) ? 0 : turns);
+    showTurn(true);
+}
+
+void ReplayBar::showTurn(bool animate) {
+    const ScenePtr scene = m_canvas.scene();
+    const int turn = m_transport->position();
+    m_hand.stop();
+    setKind(m_sentence, turn == m_transport->last() ? u"muted"_s : QString());
+    if (turn == m_transport->last()) {
+        m_canvas.setStaging({});
+        tell(scene ? hintFor(*scene) : QString());
+        return;
+    }
+    if (!m_replay) {
+        m_jobs.cancel();
+        m_jobs.start([this, scene, animate](const Job& job) {
+            const Solution& solution = scene->solution();
+            const auto replay =
+                std::make_shared<const Replay>(solution.problem(), solution.plan(), *solution.planner().greedy);
+            job.post([this, replay, animate] {
+                m_replay = replay;
+                showTurn(animate);
+            });
+        });
+        return;
+    }
+    Decision decision = m_replay->decision(turn);
+    const int duration = std::clamp(500 * static_cast<int>(decision.hops.size()), 300, 3000);
+    if (animate && m_bench.appearance.hasMotion()) {
+        m_hand.setDuration(qRound(duration / m_transport->speed()));
+        m_hand.start();
+        m_transport->dwell(duration + 1000);
+    }
+    m_camera.keepInSight(scene->boxOf(scene->problem().blocks[decision.block].owner));
+    const auto progress = [this] {
+        return m_hand.state() == QAbstractAnimation::Running ? m_hand.currentValue().toDouble() : 1.0;
+    };
+    m_canvas.setStaging(stageDecision(scene, m_replay, turn, std::move(decision), progress));
+    tell(shown("{} of {}: ", groupDigits(turn + 1), groupDigits(m_transport->last())) + m_canvas.staging().caption);
+}
+
+void ReplayBar::tell(const QString& text) {
+    m_sentence->setText(text);
+    m_sentence->setToolTip(plainTip(text));
+}
+
+}  // namespace stowage::ui

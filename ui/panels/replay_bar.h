@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/plan/replay.h"
+#include "ui/canvas/plan_canvas.h"
+#include "ui/panels/transport.h"
+
+class QLabel;
+class QToolButton;
+
+namespace stowage::ui {
+
+// Replays a greedy planner on a canvas, and tells each decision. The last position is the finished plan. A new scene
+// ends the replay.
+class ReplayBar : public QWidget {
+    Q_OBJECT
+
+public:
+    ReplayBar(Workbench& bench, PlanCanvas& canvas, Camera& camera);
+
+    // Call after the canvas has been given its scene.
+    void takeScene();
+
+    QList<QAction*> commands() const;
+
+private:
+    const Planner* bestGreedyPlanner() const;
+    void showTurn(bool animate);
+    void tell(const QString& text);
+
+    Workbench& m_bench;
+    PlanCanvas& m_canvas;
+    Camera& m_camera;
+    Transport* m_transport;
+    QAction* m_switch;
+    QToolButton* m_switchButton;
+    QLabel* m_sentence;
+    std::shared_ptr<const Replay> m_replay;  // Made when first needed.
+    bool m_startWhenReady = false;
+    QVariantAnimation m_hand;
+    Jobs m_jobs{1, [this](const QString& message) { tell(message); }};
+};
+
+}  // namespace stowage::ui

@@ -1,0 +1,148 @@
+#include "ui/window/views.h"
+
+#include "ui/look/widgets.h"
+#include "ui/panels/compare_page.h"
+#include "ui/panels/find_box.h"
+#include "ui/panels/inspector.h"
+#include "ui/panels/plan_page.h"
+#include "ui/panels/planner_list.h"
+#include "ui/panels/tables_panel.h"
+
+#include <QBoxLayout>
+#include <QSettings>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace stowage::ui {
+namespace {
+
+constexpr auto columnsKey = "window/columns"_L1;
+constexpr auto rowsKey = "window/rows"_L1;
+
+QSplitter* makeSplitter(Qt::Orientation orientation, QWidget* first, QWidget* second) {
+    auto* splitter = new QSplitter(orientation);
+    splitter->setHandleWidth(gutter);
+    splitter->addWidget(first);
+    splitter->addWidget(second);
+    return splitter;
+}
+
+}  // namespace
+
+Views::Views(Workbench& bench)
+    : m_bench(bench),
+      m_plan(new PlanPage(bench)),
+      m_compare(new ComparePage(bench)),
+      m_inspector(new Inspector(bench)),
+      m_tables(new TablesPanel(bench)),
+      m_find(new FindBox(bench)),
+      m_tabs(makeTabBar(u"Views"_s)),
+      m_pages(new QStackedWidget) {
+    for (const auto& [title, page] : {std::pair<QString, QWidget*>{u"Plan"_s, m_plan}, {u"Compare"_s, m_compare}}) {
+        m_tabs->addTab(title);
+        m_pages->addWidget(page);
+    }
+    QWidget* sidebar = makeSidebar();
+    m_columns = makeSplitter(Qt::Horizontal, sidebar, makeCentre());
+    m_columns->setCollapsible(1, false);
+    m_columns->setStretchFactor(1, 1);
+    m_columns->setSizes({268, 1000});
+    m_columns->restoreState(bench.settings.value(columnsKey).toByteArray());
+    m_rows->restoreState(bench.settings.value(rowsKey).toByteArray());
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_columns);
+    connectParts();
+}
+
+QWidget* Views::makeSidebar() {
+    auto* heading = new QHBoxLayout;
+    heading->setContentsMargins(9, 7, 9, 0);
+    heading->addWidget(makeLabel(u"Planners"_s, u"heading"_s), 1);
+    heading->addWidget(makeLabel(u"arena"_s, u"muted"_s));
+    auto* planners = new QWidget;
+    auto* plannersLayout = new QVBoxLayout(planners);
+    plannersLayout->setContentsMargins({});
+    plannersLayout->addLayout(heading);
+    plannersLayout->addWidget(new PlannerList(m_bench));
+
+    auto* sidebar = new QWidget;
+    auto* layout = new QVBoxLayout(sidebar);
+    layout->setContentsMargins({});
+    layout->setSpacing(gutter);
+    layout->addWidget(makeCard(planners));
+    layout->addWidget(makeCard(m_inspector), 1);
+    const auto fitText = [this, sidebar] { sidebar->setMinimumWidth(m_bench.theme().scaled(250)); };
+    connect(&m_bench.appearance, &Appearance::changed, sidebar, fitText);
+    fitText();
+    return sidebar;
+}
+
+QWidget* Views::makeCentre() {
+    m_rows = makeSplitter(Qt::Vertical, makeCard(m_pages), makeCard(m_tables));
+    m_rows->setCollapsible(0, false);
+    m_rows->setSizes({7700, 2300});
+    m_find->setFixedWidth(260);
+    auto* top = new QHBoxLayout;
+    top->addWidget(m_tabs, 0, Qt::AlignBottom);
+    top->addStretch();
+    top->addWidget(m_find);
+    auto* centre = new QWidget;
+    auto* layout = new QVBoxLayout(centre);
+    layout->setContentsMargins({});
+    layout->setSpacing(3);
+    layout->addLayout(top);
+    layout->addWidget(m_rows, 1);
+    return centre;
+}
+
+void Views::connectParts() {
+    const auto reveal = [this](ItemId item) { canvasPage().reveal(item); };
+    connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
+        m_pages->setCurrentIndex(index);
+        Q_EMIT switched();
+    });
+    connect(m_tabs, &QTabBar::tabBarClicked, this, &Views::focusPage, Qt::QueuedConnection);
+    connect(&m_tables->tensors(), &TensorTable::visited, this, reveal);
+    connect(m_find, &FindBox::found, this, reveal);
+    connect(m_find, &FindBox::found, this, &Views::focusPage);
+    connect(m_find, &FindBox::dismissed, this, &Views::focusPage);
+    connect(m_inspector, &Inspector::finished, this, &Views::focusPage);
+    for (const CanvasPage* page : std::initializer_list<const CanvasPage*>{m_plan, m_compare})
+        connect(&page->canvas(), &PlanCanvas::editRequested, this, &Views::editInInspector);
+}
+
+View Views::current() const {
+    return static_cast<View>(m_tabs->currentIndex());
+}
+
+void Views::setCurrent(View view) {
+    m_tabs->setCurrentIndex(static_cast<int>(view));
+    focusPage();
+}
+
+Page& Views::page() const {
+    return static_cast<Page&>(*m_pages->currentWidget());
+}
+
+CanvasPage& Views::canvasPage() const {
+    if (current() == View::Compare) return *m_compare;
+    return *m_plan;
+}
+
+void Views::focusPage() const {
+    page().setFocus();
+}
+
+void Views::editInInspector(Field field) {
+    if (m_columns->sizes().front() == 0) m_columns->setSizes({268, m_columns->width() - 268});
+    m_inspector->edit(field);
+}
+
+void Views::rememberLayout() const {
+    m_bench.settings.setValue(columnsKey, m_columns->saveState());
+    m_bench.settings.setValue(rowsKey, m_rows->saveState());
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "ui/document/workbench.h"
+
+#include <QWidget>
+
+class QSplitter;
+class QStackedWidget;
+class QTabBar;
+
+namespace stowage::ui {
+
+class CanvasPage;
+class ComparePage;
+class FindBox;
+class Inspector;
+class Page;
+class PlanPage;
+class TablesPanel;
+
+enum class View : std::uint8_t { Plan, Compare };
+inline constexpr Keywords<View, 2> viewWords{{"plan", "compare"}};
+
+// The body of the window: the tabs with their pages, the sidebar and the tables.
+class Views : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Views(Workbench& bench);
+
+    View current() const;
+    void setCurrent(View view);
+
+    Page& page() const;
+    CanvasPage& canvasPage() const;  // The one in front, or else the plan's.
+    PlanPage& planPage() const { return *m_plan; }
+    FindBox& findBox() const { return *m_find; }
+
+    void focusPage() const;
+    void editInInspector(Field field);
+    void rememberLayout() const;
+
+signals:
+    void switched();
+
+private:
+    QWidget* makeSidebar();
+    QWidget* makeCentre();
+    void connectParts();
+
+    Workbench& m_bench;
+    PlanPage* m_plan;
+    ComparePage* m_compare;
+    Inspector* m_inspector;
+    TablesPanel* m_tables;
+    FindBox* m_find;
+    QTabBar* m_tabs;
+    QStackedWidget* m_pages;
+    QSplitter* m_columns = nullptr;
+    QSplitter* m_rows = nullptr;
+};
+
+}  // namespace stowage::ui
