@@ -11,8 +11,9 @@ namespace {
 // Ranges that one greedy planner may pass, a few seconds' worth. They turn quadratic when many tensors are live.
 constexpr std::int64_t greedyWorkLimit = 400'000'000;
 
-// Below this, the answer comes so soon that threads and interim plans only cost time.
-constexpr std::size_t largeProblem = 5000;
+// With fewer blocks, the answer comes so soon that threads, and interim plans, only cost time.
+constexpr std::size_t leastForThreads = 500;
+constexpr std::size_t leastForInterimPlans = 5000;
 
 std::vector<const GreedyRule*> greedyRules() {
     std::vector<const GreedyRule*> rules;
@@ -71,9 +72,9 @@ private:
 }  // namespace
 
 Result<Plan> planAuto(const Problem& problem, const PlanContext& context) {
-    const bool large = problem.blocks.size() >= largeProblem;
+    const bool large = problem.blocks.size() >= leastForInterimPlans;
     const unsigned cores = context.threads > 0 ? context.threads : std::max(std::thread::hardware_concurrency(), 1U);
-    const std::size_t atOnce = large ? cores : 1;
+    const std::size_t atOnce = problem.blocks.size() >= leastForThreads ? cores : 1;
     const auto rules = greedyRules();
 
     Contest contest(problem);
