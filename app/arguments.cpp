@@ -1,9 +1,12 @@
 #include "app/arguments.h"
 
 #include "core/base/typed_number.h"
+#include "core/buddy/space.h"
 #include "core/plan/planner.h"
 
 #include <CLI/CLI.hpp>
+
+#include <bit>
 
 namespace stowage {
 namespace {
@@ -28,6 +31,20 @@ void addPlannerOption(CLI::App& app, Options& options) {
     });
 }
 
+void addBuddyOptions(CLI::App& app, BuddyOptions& options) {
+    addParsed(app, "--buddy-unit", "SIZE", "For the buddy planner: a power of two", [&](const std::string& text) {
+        return parseSize(text).and_then([&](Bytes unit) -> Status {
+            if (!std::has_single_bit(static_cast<std::uint64_t>(unit))) return fail("it must be a power of two");
+            options.logMin = std::countr_zero(static_cast<std::uint64_t>(unit));
+            return {};
+        });
+    });
+    app.add_option("--buddy-levels", options.levels, "For the buddy planner: 3 to 48")
+        ->check(CLI::Range(BuddyConfig::leastLevels, BuddyConfig::mostLevels).description(""))
+        ->type_name("N");
+    app.add_flag_callback("--buddy-textbook", [&] { options.trim = false; }, "For the buddy planner: do not trim");
+}
+
 void addProblemOptions(CLI::App& app, CommonArguments& arguments) {
     Options& options = arguments.options;
     addParsed(app, "--align", "N", "Round every size up to a multiple of N", [&](const std::string& text) -> Status {
@@ -43,6 +60,7 @@ void addProblemOptions(CLI::App& app, CommonArguments& arguments) {
         app, "--io", "MODE", "Inputs and outputs: planned, kept (live throughout) or outside",
         [&](const std::string& text) { return ioModeWords.parse(text).map([&](IoMode io) { options.io = io; }); });
     app.add_option("--pool", options.pool, "Plan only this pool (memory type or device)")->type_name("NAME");
+    addBuddyOptions(app, options.buddy);
     addParsed(app, "--threads", "N", "Use at most N cores; the result is the same",
               [&](const std::string& text) -> Status {
                   constexpr std::int64_t most = 4096;
@@ -80,7 +98,7 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
         CLI::App* added = app.add_subcommand(name, help);
         added->footer(fmt::format("Example:\n  stowage {}", example));
         added->callback([&arguments, command] { arguments.command = command; });
-        if (command == Command::Planners) return added;
+        if (command == Command::Planners || command == Command::Buddy) return added;
         added->add_option("FILE", arguments.file, fmt::format("{}; - is standard input", fileHelp))
             ->required()
             ->type_name("");
@@ -100,6 +118,10 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
         ->add_option("-o,--output", arguments.output, "The .json file to write; - is standard output")
         ->required()
         ->type_name("OUT");
+    CLI::App* buddy = addCommand(Command::Buddy, "buddy", "Run a buddy-space script and show each state",
+                                 "buddy samples/buddy/textbook.json");
+    buddy->add_option("SCRIPT", arguments.file, "A buddy script; - is standard input")->required()->type_name("");
+    buddy->add_flag("--json", arguments.json, "Print offsets, segments and events as JSON");
     addCommand(Command::Planners, "planners", "List the planners", "planners");
     app.footer(
         "Sizes may be typed as 4096, 4KiB, 1.5MB or 0x1000; units are powers of 1024.\n"
@@ -119,15 +141,22 @@ tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* con
     addPlannerOption(app, arguments.options);
     addProblemOptions(app, arguments);
     app.add_option("--view", arguments.view, "The view to show")
-        ->check(CLI::IsMember({"plan", "compare"}))
+        ->check(CLI::IsMember({"plan", "compare", "buddy"}))
         ->type_name("");
     app.add_option("--theme", arguments.theme, "Colours for this run")
         ->check(CLI::IsMember({"light", "dark"}))
         ->type_name("");
-    app.add_option("--size", arguments.size, "Of the window or the figure, such as 1280x720")
-        ->delimiter('x')
-        ->check(CLI::Range(200, 16384).description(""))
-        ->type_name("WxH");
+    addParsed(app, "--size", "WxH", "Of the window or the figure, such as 1280x720",
+              [&](const std::string& text) -> Status {
+                  const std::size_t cross = text.find('x');
+                  const std::int64_t width = parseWholeNumber(text.substr(0, cross)).value_or(0);
+                  const std::int64_t height =
+                      cross == std::string::npos ? 0 : parseWholeNumber(text.substr(cross + 1)).value_or(0);
+                  if (std::min(width, height) < 200 || std::max(width, height) > 8192)
+                      return fail("{} is not a size such as 1280x720, from 200 to 8192 each way", inQuotes(text));
+                  arguments.size = {static_cast<int>(width), static_cast<int>(height)};
+                  return {};
+              });
     app.add_option("--screenshot", arguments.screenshot, "Write a picture of the window and exit")
         ->type_name("OUT.png");
     app.add_option("--figure", arguments.figure, "Write the plan as .svg, .png or .pdf and exit")->type_name("OUT");

@@ -14,7 +14,7 @@ struct CommonArguments {
 };
 
 struct CliArguments : CommonArguments {
-    enum class Command : std::uint8_t { Plan, Compare, Check, Convert, Planners };
+    enum class Command : std::uint8_t { Plan, Compare, Check, Convert, Buddy, Planners };
 
     Command command{};
     bool json = false;

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 
+#include "app/cli/buddy_report.h"
 #include "app/cli/reports.h"
 #include "core/analysis/budget.h"
 #include "core/analysis/caveats.h"
@@ -62,6 +63,8 @@ Result<Input> load(const CliArguments& arguments) {
         return readFile(arguments.file, {.onProgress = std::ref(progress)});
     }();
     if (!import) return fail(import.error());
+    if (import->script)
+        return fail("{}: this is a buddy script; run it with 'stowage buddy'", displayPath(arguments.file));
     warn(arguments.file, import->warnings);
     import->document.options = overridden(import->document.options, arguments.options);
     auto problem = buildProblem(std::move(import->document));
@@ -178,12 +181,29 @@ Result<ExitCode> convert(const CliArguments& arguments) {
     return saveDocument(document, arguments.output).map([] { return ExitCode::Done; });
 }
 
+Result<ExitCode> buddy(const CliArguments& arguments) {
+    auto import = readFile(arguments.file);
+    if (!import) return fail(import.error());
+    const std::string file = displayPath(arguments.file);
+    if (!import->script) return fail("{}: this is not a buddy script; try 'stowage plan --planner buddy'", file);
+    warn(arguments.file, import->warnings);
+    const BuddyRun run(std::move(*import->script));
+    if (!run.mistakes().empty()) {
+        const auto& [request, cause] = *run.mistakes().begin();
+        return fail("{}: request {} ({}): {}", file, request + 1, printable(describe(run.script().requests[request])),
+                    cause);
+    }
+    (arguments.json ? writeBuddyStepsJson : writeBuddyReport)(run, std::cout);
+    return ExitCode::Done;
+}
+
 Result<ExitCode> dispatch(const CliArguments& arguments) {
     switch (arguments.command) {
     case CliArguments::Command::Plan: return plan(arguments);
     case CliArguments::Command::Compare: return compare(arguments);
     case CliArguments::Command::Check: return check(arguments);
     case CliArguments::Command::Convert: return convert(arguments);
+    case CliArguments::Command::Buddy: return buddy(arguments);
     case CliArguments::Command::Planners: std::cout << plannersReport(); break;
     }
     return ExitCode::Done;

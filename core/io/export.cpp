@@ -29,6 +29,10 @@ Result<std::vector<std::string>> exportPlan(const Solution& solution, const std:
     return (*format)->losses ? (*format)->losses(solution) : std::vector<std::string>{};
 }
 
+Status saveBuddyScript(const BuddyScript& script, const std::string& path) {
+    return writeFileAtomically(path, [&](std::ostream& out) { writeBuddyScriptJson(script, out); });
+}
+
 Status saveDocument(const Document& document, const std::string& path) {
     return writeFileAtomically(path, [&](std::ostream& out) { writeDocumentJson(document, out); });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/solution.h"
+#include "core/buddy/run.h"
 
 #include <iosfwd>
 
@@ -31,11 +32,17 @@ Result<const PlanFormat*> planFormatFor(const std::string& path);
 // Replaces the file whole or not at all, and returns warnings.
 Result<std::vector<std::string>> exportPlan(const Solution& solution, const std::string& path);
 Status saveDocument(const Document& document, const std::string& path);
+Status saveBuddyScript(const BuddyScript& script, const std::string& path);
 
-// All three stream, and need no memory beyond a line.
+// These stream, and need no memory beyond a line.
 void writeDocumentJson(const Document& document, std::ostream& out);
 void writePlanJson(const Solution& solution, std::ostream& out);
 void writePlanCsv(const Solution& solution, std::ostream& out);
+
+void writeBuddyScriptJson(const BuddyScript& script, std::ostream& out);
+
+// The run must have no mistakes.
+void writeBuddyStepsJson(const BuddyRun& run, std::ostream& out);
 
 std::vector<std::string> csvLosses(const Solution& solution);
 

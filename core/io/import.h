@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/buddy/script.h"
 #include "core/model/document.h"
 
 #include <functional>
@@ -17,6 +18,7 @@ struct Import {
     std::vector<std::string> warnings;
     std::vector<std::string> contradictions;  // Where a plan's stated sizes disagree with its own offsets.
     bool isDocument = false;                  // The file is in our document format, so saving over it loses nothing.
+    std::optional<BuddyScript> script;        // The file is a buddy script, and the document is empty.
 };
 
 // Recognises the format by content, gzipped or not; "-" is standard input. Errors begin with the file's name.

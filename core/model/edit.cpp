@@ -121,7 +121,7 @@ Edit removalOf(const Document& document, std::vector<TensorId> tensors) {
     return edit;
 }
 
-Edit additionOf(const Document& document, std::vector<Tensor> tensors) {
+Edit additionOf(const Document& document, const std::vector<Tensor>& tensors) {
     // Only names that begin like a new one can clash, so the others need not be remembered.
     const auto stemOf = [](std::string_view name) { return name.substr(0, name.find_last_not_of("0123456789 ") + 1); };
     std::unordered_map<std::string_view, std::size_t> nextNumbers;

@@ -22,7 +22,7 @@ Edit applyEdit(Document& document, Edit edit);
 Edit removalOf(const Document& document, std::vector<TensorId> tensors);
 
 // Renames those whose names are taken.
-Edit additionOf(const Document& document, std::vector<Tensor> tensors);
+Edit additionOf(const Document& document, const std::vector<Tensor>& tensors);
 
 // Whether the document is still sound after the edit that `undo` would take back. In a large document it looks only
 // at what changed, and leaves the rare faults that involve other tensors to buildProblem.

@@ -12,6 +12,9 @@ Options overridden(Options options, const Options& overrides) {
     if (overrides.pool) options.pool = overrides.pool;
     for (const auto& [pool, size] : overrides.capacity) options.capacity[pool] = size;
     for (const auto& [pool, size] : overrides.reserve) options.reserve[pool] = size;
+    if (overrides.buddy.logMin) options.buddy.logMin = overrides.buddy.logMin;
+    if (overrides.buddy.levels) options.buddy.levels = overrides.buddy.levels;
+    if (overrides.buddy.trim) options.buddy.trim = overrides.buddy.trim;
     return options;
 }
 

@@ -21,6 +21,15 @@ inline constexpr Keywords<ReuseLevel, 5> reuseLevelWords{{"none", "views", "inpl
 using PoolSizes = std::map<std::string, Bytes, std::less<>>;
 inline constexpr const char* allPools = "*";
 
+// For the buddy planner, which chooses what is not given.
+struct BuddyOptions {
+    std::optional<int> logMin;
+    std::optional<int> levels;
+    std::optional<bool> trim;
+
+    bool operator==(const BuddyOptions&) const = default;
+};
+
 // The choices that shape a plan. One that nobody made stays empty, so that saving does not invent it.
 struct Options {
     std::optional<Bytes> alignment;
@@ -30,6 +39,7 @@ struct Options {
     std::optional<std::string> pool;  // Plan this pool only.
     PoolSizes capacity;
     PoolSizes reserve;
+    BuddyOptions buddy;
 
     Bytes alignmentInForce() const { return alignment.value_or(1); }
     IoMode ioInForce() const { return io.value_or(IoMode::Planned); }

@@ -107,6 +107,22 @@ private slots:
         QCOMPARE(shell.run("stowage plan doc.json --json").json()[u"total"].toInt(), 240);
     }
 
+    void runsABuddyScript() {
+        const Shell shell;
+        const QByteArray head =
+            R"({"format": "stowage-buddy", "version": 1, "log_min": 10, "levels": 5, "script": [{"alloc": "A", "size": 5120}, )";
+        const Outcome text = shell.run("stowage buddy -", head + R"({"alloc": "B", "size": "9 KiB"}]})");
+        QCOMPARE(text.status, 0);
+        VERIFY_CONTAINS(text.out, "|A##############|A##|...|.......|...............................| 68% free");
+        VERIFY_CONTAINS(text.out,
+                        "full: 11 KiB is free, but 9 KiB needs one free block of 16 KiB and the largest is 8 KiB");
+        VERIFY_CONTAINS(shell.run("stowage buddy - --json", head + R"({"free": "A"}]})").out,
+                        R"("percent_free": 100, "segments": [[0, 16, "free"]])");
+        const Outcome twice = shell.run("stowage buddy -", head + R"({"free": "A"}, {"free": "A"}]})");
+        QCOMPARE(twice.status, 2);
+        VERIFY_CONTAINS(twice.err, "request 3 (free A): 'A' has been freed already");
+    }
+
     void mistakesEndWithTwoAndDestroyNothing() {
         const Shell shell;
         const std::vector<std::pair<const char*, const char*>> cases{

@@ -32,5 +32,6 @@ inline std::shared_ptr<const Problem> problemOf(Document document) {
 void addPlannerBenchmarks();
 void addCanvasBenchmarks();
 void addEditingBenchmarks();
+void addBuddyBenchmarks();
 
 }  // namespace stowage::bench

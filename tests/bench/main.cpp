@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
     stowage::bench::addPlannerBenchmarks();
     stowage::bench::addCanvasBenchmarks();
     stowage::bench::addEditingBenchmarks();
+    stowage::bench::addBuddyBenchmarks();
     benchmark::RunSpecifiedBenchmarks();
     return 0;
 }

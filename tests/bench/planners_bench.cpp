@@ -30,7 +30,7 @@ void aMillion(benchmark::State& state, const Planner* planner, Document (*genera
 void addPlannerBenchmarks() {
     for (const std::string id : {"xnnpack", "openvino", "tflm"})
         benchmark::RegisterBenchmark(("plan/100k/" + id).c_str(), againstPlainForm, *findPlanner(id))->Iterations(5);
-    for (const std::string id : {"xnnpack", "openvino", "tflm", "breadth", "auto"})
+    for (const std::string id : {"xnnpack", "openvino", "tflm", "breadth", "buddy", "auto"})
         benchmark::RegisterBenchmark(("plan/1M/inference/" + id).c_str(), aMillion, *findPlanner(id),
                                      test::inferenceProblem)
             ->Iterations(1);

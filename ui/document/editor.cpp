@@ -204,7 +204,7 @@ Status Editor::duplicateSelection() {
             copy.pin = copy.recordedOffset = std::nullopt;
             copy.role.reset();
         }
-        return performAndSelect(u"Duplicate"_s, additionOf(m_session.document(), std::move(copies)));
+        return performAndSelect(u"Duplicate"_s, additionOf(m_session.document(), copies));
     });
 }
 
@@ -259,8 +259,8 @@ Result<QString> Editor::paste(const QString& text) {
             added.push_back(std::move(*tensor));
         }
     }
-    const QString report = shown("Pasted: {} added, {} updated.", counted(added.size(), "tensor"), updated.size());
-    Edit edit = additionOf(document, std::move(added));
+    QString report = shown("Pasted: {} added, {} updated.", counted(added.size(), "tensor"), updated.size());
+    Edit edit = additionOf(document, added);
     edit.replaced = std::move(updated);
     edit.pools = std::move(pools.pools);
     return performAndSelect(u"Paste"_s, std::move(edit), std::move(selected)).map([&] { return report; });

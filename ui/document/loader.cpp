@@ -21,6 +21,7 @@ Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const
     auto import = read(path, context);
     if (!import) return fail(import.error());
     import->document.options = overridden(import->document.options, overrides);
+    if (import->script) import->document.name = "untitled";
     auto problem = buildProblem(std::move(import->document));
     const std::string place = displayPath(path.toStdString());
     if (const auto planner = problem.and_then(chosenPlanner); !planner) return fail(planner.error().within(place));
@@ -28,6 +29,7 @@ Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const
     LoadedFile file{.path = path,
                     .isDocument = import->isDocument,
                     .problem = std::make_shared<const Problem>(std::move(*problem))};
+    file.script = std::move(import->script);
     for (const std::string& warning : import->warnings) file.warnings.append(asSentence(shown(warning)));
     constexpr std::size_t mostContradictions = 3;
     if (!import->contradictions.empty())

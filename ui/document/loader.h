@@ -11,6 +11,7 @@ struct LoadedFile {
     QString path;  // Begins with ":" for a built-in sample.
     bool isDocument = false;
     std::shared_ptr<const Problem> problem;  // Holds the document, and shows that it can be planned.
+    std::optional<BuddyScript> script;
     QStringList warnings;
     bool recovered = false;  // It is unsaved work on the file at `path`, not that file's content.
 };

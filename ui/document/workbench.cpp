@@ -3,7 +3,6 @@
 namespace stowage::ui {
 
 Workbench::Workbench(QSettings& userSettings) : settings(userSettings), appearance(userSettings) {
-    QObject::connect(&loader, &Loader::loaded, &session, &Session::open);
     QObject::connect(&session, &Session::opened, &planning, [this](const LoadedFile& file) {
         selection.clear();
         planning.clear();
@@ -11,6 +10,13 @@ Workbench::Workbench(QSettings& userSettings) : settings(userSettings), appearan
     });
     QObject::connect(&session, &Session::changed, &planning, [this] { planning.follow(session.document()); });
     QObject::connect(&planning, &Planning::documentUnsound, &session, &Session::retract);
+}
+
+void Workbench::open(const LoadedFile& file) {
+    if (file.script) buddy.open(*file.script, file.path);
+    // A script comes with an empty document, which serves if none is open yet.
+    if (!file.script || session.document().name.empty())
+        session.open(file.script ? LoadedFile{.problem = file.problem} : file);
 }
 
 }  // namespace stowage::ui

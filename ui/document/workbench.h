@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/document/buddy_session.h"
 #include "ui/document/editor.h"
 #include "ui/document/planning.h"
 #include "ui/document/selection.h"
@@ -20,10 +21,14 @@ struct Workbench {
     Planning planning;
     Loader loader;
     Editor editor{session, selection, planning};
+    BuddySession buddy{session, planning};
 
     const Theme& theme() const { return appearance.theme(); }
 
-    bool isBusy() const { return loader.isBusy() || planning.isBusy(); }
+    bool isBusy() const { return loader.isBusy() || planning.isBusy() || buddy.isBusy(); }
+
+    // As the document or as the buddy script, whichever it is.
+    void open(const LoadedFile& file);
 };
 
 }  // namespace stowage::ui

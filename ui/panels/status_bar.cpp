@@ -46,6 +46,7 @@ StatusBar::StatusBar(Workbench& bench)
         showActivity();
     });
     connect(&bench.loader, &Activity::progressed, this, &StatusBar::showActivity);
+    connect(&bench.buddy, &Activity::progressed, this, &StatusBar::showActivity);
     connect(&bench.planning, &Activity::progressed, this, &StatusBar::showActivity);
     connect(&bench.planning, &Planning::sceneChanged, this, &StatusBar::showPlan);
     showActivity();
@@ -53,6 +54,7 @@ StatusBar::StatusBar(Workbench& bench)
 
 Activity& StatusBar::foremost() const {
     if (m_bench.loader.isBusy()) return m_bench.loader;
+    if (m_bench.buddy.isBusy()) return m_bench.buddy;
     return m_bench.planning;
 }
 

@@ -28,16 +28,18 @@ Transport::Transport(const QString& name, int beat)
         layout->addWidget(button, 0, Qt::AlignVCenter);
         return m_commands.emplace_back(action);
     };
-    const auto pauseAt = [this](int target) {
-        setPlaying(false);
-        setPosition(target);
-    };
-    add(u"to-start"_s, u"To the Start"_s, Qt::Key_Less, [=] { pauseAt(0); });
-    add(u"chevron-left"_s, u"Step Back"_s, Qt::Key_Comma, [=, this] { pauseAt(position() - 1); });
-    m_play = add(u"play"_s, u"Play or Pause"_s, Qt::Key_R, [this] { setPlaying(!m_clock.isActive()); });
+    add(u"to-start"_s, u"To the Start"_s, Qt::Key_Less, [this] { pauseAt(0); });
+    add(u"chevron-left"_s, u"Step Back"_s, Qt::Key_Comma, [this] { pauseAt(position() - 1); });
+    m_play = add(u"play"_s, u"Play or Pause"_s, Qt::Key_R, [this] {
+        if (m_clock.isActive()) {
+            pause();
+        } else {
+            playUntil(last());
+        }
+    });
     add(u"chevron-right"_s, u"Step Forward"_s, Qt::Key_Period,
-        [=, this] { pauseAt(position() == last() ? 0 : position() + 1); });
-    add(u"to-end"_s, u"To the End"_s, Qt::Key_Greater, [=, this] { pauseAt(last()); });
+        [this] { pauseAt(position() == last() ? 0 : position() + 1); });
+    add(u"to-end"_s, u"To the End"_s, Qt::Key_Greater, [this] { pauseAt(last()); });
 
     m_slider->setAccessibleName(u"Position"_s);
     m_slider->setMinimumWidth(70);
@@ -50,7 +52,7 @@ Transport::Transport(const QString& name, int beat)
     layout->addWidget(m_speed, 0, Qt::AlignVCenter);
 
     connect(&m_clock, &QTimer::timeout, this, &Transport::advance);
-    connect(m_slider, &QSlider::sliderPressed, this, [this] { setPlaying(false); });
+    connect(m_slider, &QSlider::sliderPressed, this, [this] { pause(); });
     connect(m_slider, &QSlider::valueChanged, this,
             [this](int value) { Q_EMIT moved(value, std::exchange(m_previous, value)); });
 }
@@ -67,9 +69,14 @@ void Transport::setPosition(int position) {
     m_slider->setValue(position);
 }
 
+void Transport::pauseAt(int position) {
+    pause();
+    setPosition(position);
+}
+
 void Transport::reset(int last, int position) {
     const QSignalBlocker blocker(m_slider);
-    setPlaying(false);
+    pause();
     m_slider->setRange(0, last);
     m_slider->setPageStep(std::max(last / 10, 1));
     m_slider->setValue(position);
@@ -84,25 +91,27 @@ void Transport::dwell(int milliseconds) {
     if (m_clock.isActive()) m_clock.start(qRound(std::max(milliseconds, m_beat) / speed()));
 }
 
-void Transport::setPlaying(bool playing) {
-    if (playing == m_clock.isActive()) return;
-    m_play->setIcon(QIcon(playing ? u":/icons/pause.svg"_s : u":/icons/play.svg"_s));
-    if (!playing) {
-        m_clock.stop();
-        return;
-    }
+void Transport::pause() {
+    m_clock.stop();
+    m_play->setIcon(QIcon(u":/icons/play.svg"_s));
+}
+
+void Transport::playUntil(int goal) {
+    m_goal = goal;
+    m_play->setIcon(QIcon(u":/icons/pause.svg"_s));
     m_clock.start(qRound(m_beat / speed()));
     setPosition(position() == last() ? 0 : position() + 1);
+    if (position() >= m_goal) pause();
 }
 
 void Transport::advance() {
     dwell(0);
     setPosition(position() + 1);
-    if (position() == last()) setPlaying(false);
+    if (position() >= m_goal) pause();
 }
 
 void Transport::hideEvent(QHideEvent* /*event*/) {
-    setPlaying(false);
+    pause();
 }
 
 }  // namespace stowage::ui

@@ -21,6 +21,8 @@ public:
     int position() const;
     int last() const;
     void setPosition(int position);
+    void pauseAt(int position);
+    void playUntil(int goal);
 
     // Quietly, and it stops playing.
     void reset(int last, int position);
@@ -39,7 +41,7 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
-    void setPlaying(bool playing);
+    void pause();
     void advance();
 
     int m_beat;
@@ -49,6 +51,7 @@ private:
     QList<QAction*> m_commands;
     QTimer m_clock;
     int m_previous = 0;
+    int m_goal = 0;
 };
 
 }  // namespace stowage::ui

@@ -5,6 +5,7 @@
 #include "ui/look/strings.h"
 #include "ui/window/file_dialogs.h"
 
+#include <QDir>
 #include <QWidget>
 
 namespace stowage::ui {
@@ -36,6 +37,30 @@ void Exporter::askForFigure() {
     };
     askPathToWrite(m_window, m_bench.settings, u"Export Figure"_s, shown(m_bench.session.document().name),
                    kindsOf(figureFormats()), write);
+}
+
+void Exporter::askForFigures(std::size_t count, const std::function<Figure(std::size_t)>& makeFigure) {
+    constexpr std::size_t most = 999;
+    if (count == 0 || count > most) {
+        Q_EMIT failed(shown("A series can have 1 to {} figures, and there are {}.", most, counted(count, "request")));
+        return;
+    }
+    askPathToWrite(
+        m_window, m_bench.settings, u"Export a Figure for Each Request"_s, u"request"_s, kindsOf(figureFormats()),
+        [=, this](const QString& path) {
+            const QFileInfo file(path);
+            const auto pathOf = [&](std::size_t index) {
+                return file.dir().filePath(file.completeBaseName() + shown("-{:03}.", index + 1) + file.suffix());
+            };
+            Status done;
+            for (std::size_t index = 0; done && index < count; ++index) {
+                if (QFileInfo::exists(pathOf(index)))
+                    done = fail("{} exists already; choose another name", pathOf(index).toStdString());
+            }
+            for (std::size_t index = 0; done && index < count; ++index)
+                done = writeFigure(makeFigure(index), pathOf(index).toStdString());
+            report(pathOf(0) + shown(" and {} more", count - 1), done.map([] { return std::vector<std::string>(); }));
+        });
 }
 
 Status Exporter::checkReady(const QString& path, bool ready) const {

@@ -15,6 +15,9 @@ public:
     void askForPlan();
     void askForFigure();
 
+    // Numbered files, of which none may exist yet.
+    void askForFigures(std::size_t count, const std::function<Figure(std::size_t)>& makeFigure);
+
 signals:
     void exported(const QString& message, const QStringList& warnings);
     void failed(const QString& message);

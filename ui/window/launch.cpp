@@ -38,8 +38,11 @@ QSize sizeOf(const Launch& launch, QSize usual) {
     return launch.size ? QSize(launch.size->first, launch.size->second) : usual;
 }
 
-void showView(MainWindow& window, const Launch& launch) {
-    if (const auto view = viewWords.parse(launch.view)) window.views().setCurrent(*view);
+// Asked for with a document, the buddy space is driven by it.
+void showView(MainWindow& window, Workbench& bench, const Launch& launch, const LoadedFile& file) {
+    const auto view = viewWords.parse(launch.view);
+    if (view == View::Buddy && !file.script && !launch.file.empty()) bench.buddy.setFollowsDocument(true);
+    if (view) window.views().setCurrent(*view);
 }
 
 void waitUntil(const std::function<bool()>& done, QDeadlineTimer deadline = QDeadlineTimer::Forever) {
@@ -80,7 +83,8 @@ Status runWindow(const Launch& launch) {
     bench.planning.setThreads(launch.threads);
     MainWindow window(bench);
     window.resize(sizeOf(launch, window.size()));
-    showView(window, launch);
+    const auto opened = [&](const LoadedFile& file) { showView(window, bench, launch, file); };
+    QObject::connect(&bench.loader, &Loader::loaded, &window, opened, Qt::SingleShotConnection);
     window.show();
     window.activateWindow();
     bench.loader.open(pathOf(launch), launch.options);
@@ -107,10 +111,11 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
     MainWindow window(bench);
     window.resize(sizeOf(launch, {1600, 960}));
     window.show();
-    showView(window, launch);
+
     QString trouble;
     QObject::connect(&bench.planning, &Planning::failed, &window, [&](const QString& message) { trouble = message; });
-    bench.session.open(*file);
+    bench.open(*file);
+    showView(window, bench, launch, *file);
     const Page& page = window.views().page();
     const auto figure = [&] { return page.figure(sizeOf(launch, defaultFigureSize)); };
     waitUntil([&] { return bench.planning.sceneIsFinal() || !trouble.isEmpty(); });

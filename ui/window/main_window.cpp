@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 
+#include "ui/buddy/buddy_page.h"
 #include "ui/canvas/plan_figure.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/find_box.h"
@@ -11,7 +12,6 @@
 #include "ui/window/exporter.h"
 #include "ui/window/help.h"
 #include "ui/window/opener.h"
-#include "ui/window/saver.h"
 
 #include <QBoxLayout>
 #include <QCloseEvent>
@@ -58,19 +58,31 @@ MainWindow::MainWindow(Workbench& bench)
 
 void MainWindow::addFileMenu() {
     QMenu* menu = menuBar()->addMenu(u"&File"_s);
-    menu->addAction(u"&New"_s, QKeySequence::New, m_opener, &Opener::openNew);
+    menu->addAction(u"&New"_s, QKeySequence::New, this, [this] {
+        if (workInFront() == Saver::Work::Script) {
+            m_opener->openNewScript();
+        } else {
+            m_opener->openNew();
+        }
+    });
     m_toolActions << menu->addAction(u"&Open…"_s, QKeySequence::Open, m_opener, &Opener::ask);
     m_toolActions.back()->setIconText(u"Open"_s);
     menu->addMenu(m_opener->recentMenu());
     menu->addMenu(m_opener->samplesMenu());
     menu->addSeparator();
-    m_toolActions << menu->addAction(u"&Save"_s, QKeySequence::Save, this, [this] { m_saver->save(); });
-    menu->addAction(u"Save &As…"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, [this] { m_saver->saveAs(); });
+    m_toolActions << menu->addAction(u"&Save"_s, QKeySequence::Save, this, [this] { m_saver->save(workInFront()); });
+    menu->addAction(u"Save &As…"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, [this] { m_saver->saveAs(workInFront()); });
     menu->addSeparator();
     m_exportMenu = new QMenu(this);
-    m_exportMenu->addAction(u"&Export Plan as JSON or CSV…"_s, Qt::CTRL | Qt::Key_E, m_exporter, &Exporter::askForPlan);
+    m_planCommands << m_exportMenu->addAction(u"&Export Plan as JSON or CSV…"_s, Qt::CTRL | Qt::Key_E, m_exporter,
+                                              &Exporter::askForPlan);
     m_exportMenu->addAction(u"Export &Figure as SVG, PNG or PDF…"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_E, m_exporter,
                             &Exporter::askForFigure);
+    m_buddyCommands << m_exportMenu->addAction(u"Export a Figure for Each Re&quest…"_s, this, [this] {
+        m_exporter->askForFigures(m_bench.buddy.run()->outcomes().size(), [this](std::size_t request) {
+            return m_views->buddyPage().figureAfter(request, defaultFigureSize);
+        });
+    });
     menu->addActions(m_exportMenu->actions());
     menu->addSeparator();
     menu->addAction(u"&Quit"_s, Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
@@ -78,7 +90,7 @@ void MainWindow::addFileMenu() {
 
 void MainWindow::addEditMenu() {
     m_histories.addStack(&m_bench.session.history());
-    m_histories.setActiveStack(&m_bench.session.history());
+    m_histories.addStack(&m_bench.buddy.history());
     QAction* undo = m_histories.createUndoAction(this, u"&Undo"_s);
     QAction* redo = m_histories.createRedoAction(this, u"&Redo"_s);
     undo->setShortcut(QKeySequence::Undo);
@@ -86,7 +98,7 @@ void MainWindow::addEditMenu() {
     undo->setIconText(u"Undo"_s);
     redo->setIconText(u"Redo"_s);
     m_toolActions << undo << redo;
-    auto* menu = new EditMenu(m_bench, undo, redo, this);
+    EditMenu* menu = m_editMenu = new EditMenu(m_bench, undo, redo, this);
     menuBar()->addMenu(menu);
     connect(menu, &EditMenu::refused, this,
             [this](const Error& error) { m_views->canvasPage().canvas().showRefusal(error); });
@@ -99,20 +111,22 @@ void MainWindow::addViewMenu() {
     QMenu* menu = menuBar()->addMenu(u"&View"_s);
     menu->addAction(u"Pl&an"_s, Qt::CTRL | Qt::Key_1, this, [this] { m_views->setCurrent(View::Plan); });
     menu->addAction(u"&Compare"_s, Qt::CTRL | Qt::Key_2, this, [this] { m_views->setCurrent(View::Compare); });
+    menu->addAction(u"&Buddy Space"_s, Qt::CTRL | Qt::Key_3, this, [this] { m_views->setCurrent(View::Buddy); });
     menu->addSeparator();
     menu->addAction(u"&Fit"_s, Qt::Key_F, this, [this] { m_views->page().fit(); });
-    menu->addAction(u"Go to &Peak"_s, Qt::Key_P, this, [this] { m_views->canvasPage().goToPeak(); });
+    m_planCommands << menu->addAction(u"Go to &Peak"_s, Qt::Key_P, this, [this] { m_views->canvasPage().goToPeak(); });
     menu->addAction(u"Zoom &In"_s, this, [this] { m_views->page().zoomBy(zoomStep); })
         ->setShortcuts({Qt::Key_Plus, Qt::Key_Equal, QKeySequence::ZoomIn});
     menu->addAction(u"Zoom &Out"_s, this, [this] { m_views->page().zoomBy(1 / zoomStep); })
         ->setShortcuts({Qt::Key_Minus, QKeySequence::ZoomOut});
     menu->addSeparator();
-    menu->addAction(u"Fi&nd"_s, QKeySequence::Find, this, [this] {
+    m_planCommands << menu->addAction(u"Fi&nd"_s, QKeySequence::Find, this, [this] {
         m_views->findBox().setFocus();
         m_views->findBox().selectAll();
     });
-    menu->addAction(u"Find Ne&xt"_s, Qt::Key_F3, this, [this] { m_views->findBox().findNext(1); });
-    menu->addAction(u"Find Pre&vious"_s, Qt::SHIFT | Qt::Key_F3, this, [this] { m_views->findBox().findNext(-1); });
+    m_planCommands << menu->addAction(u"Find Ne&xt"_s, Qt::Key_F3, this, [this] { m_views->findBox().findNext(1); });
+    m_planCommands << menu->addAction(u"Find Pre&vious"_s, Qt::SHIFT | Qt::Key_F3, this,
+                                      [this] { m_views->findBox().findNext(-1); });
     menu->addSeparator();
     const auto addSwitch = [&](const QString& text, bool on, void (Appearance::*set)(bool)) {
         QAction* action = menu->addAction(text);
@@ -137,7 +151,15 @@ void MainWindow::addPlanMenu() {
     menu->addAction(u"&Next Planner"_s, Qt::Key_BracketRight, this, [step] { step(1); });
     menu->addAction(u"&Previous Planner"_s, Qt::Key_BracketLeft, this, [step] { step(-1); });
     menu->addSeparator();
-    menu->addActions(m_views->planPage().replayCommands());
+    // The two transports have the same keys, so the menu holds only that of the page in front.
+    const auto offerTransport = [this, menu] {
+        const QList<QAction*> replay = m_views->planPage().replayCommands();
+        const QList<QAction*> buddy = m_views->buddyPage().commands();
+        for (QAction* action : replay + buddy) menu->removeAction(action);
+        if (m_views->current() != View::Compare) menu->addActions(m_views->current() == View::Plan ? replay : buddy);
+    };
+    connect(m_views, &Views::switched, this, offerTransport);
+    offerTransport();
 }
 
 void MainWindow::addHelpMenu() {
@@ -192,19 +214,38 @@ void MainWindow::connectParts() {
         tell(message);
         m_notices->showWarnings(warnings);
     });
-    const auto offerExport = [this] {
-        for (QAction* action : m_exportMenu->actions()) action->setEnabled(m_bench.planning.scene() != nullptr);
-    };
-    connect(&m_bench.planning, &Planning::sceneChanged, this, offerExport);
-    offerExport();
-
+    connect(&m_bench.planning, &Planning::sceneChanged, this, &MainWindow::offerCommands);
+    connect(&m_bench.buddy, &BuddySession::runChanged, this, &MainWindow::offerCommands);
+    connect(&m_bench.buddy.history(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
+    connect(&m_bench.buddy, &BuddySession::failed, m_notices, &NoticeBar::showError);
+    connect(&m_bench.loader, &Loader::loaded, this, [this](const LoadedFile& file) {
+        if (file.script) m_notices->showWarnings(file.warnings);
+    });
+    connect(m_views, &Views::switched, this, &MainWindow::offerCommands);
+    offerCommands();
     connect(&m_views->findBox(), &FindBox::reported, this, &MainWindow::tell);
 }
 
+Saver::Work MainWindow::workInFront() const {
+    return m_views->current() == View::Buddy && !m_bench.buddy.followsDocument() ? Saver::Work::Script
+                                                                                 : Saver::Work::Document;
+}
+
+void MainWindow::offerCommands() {
+    const bool buddy = m_views->current() == View::Buddy;
+    m_histories.setActiveStack(workInFront() == Saver::Work::Script ? &m_bench.buddy.history()
+                                                                    : &m_bench.session.history());
+    m_editMenu->setActive(!buddy);
+    for (QAction* action : std::as_const(m_planCommands)) action->setEnabled(!buddy && m_bench.planning.scene());
+    for (QAction* action : std::as_const(m_buddyCommands)) action->setVisible(buddy);
+    showTitle();
+}
+
 void MainWindow::showTitle() {
-    const QString name = shown(m_bench.session.document().name).replace(u"[*]"_s, u"[*][*]"_s);
+    QString name = m_saver->nameOf(workInFront());
+    name.replace(u"[*]"_s, u"[*][*]"_s);
     setWindowTitle(name.isEmpty() ? u"Stowage[*]"_s : name + u"[*] — Stowage"_s);
-    setWindowModified(m_bench.session.hasUnsavedWork());
+    setWindowModified(m_bench.session.hasUnsavedWork() || m_bench.buddy.hasUnsavedWork());
 }
 
 void MainWindow::tell(const QString& message) {
@@ -212,12 +253,14 @@ void MainWindow::tell(const QString& message) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (!m_mayClose && m_bench.session.hasUnsavedWork()) {
+    if (!m_mayClose && isWindowModified()) {
         event->ignore();
-        m_saver->whenSafeToLeave([this] {
+        const auto closeForGood = [this] {
             m_mayClose = true;
             close();
-        });
+        };
+        m_saver->whenSafeToLeave(Saver::Work::Document,
+                                 [=, this] { m_saver->whenSafeToLeave(Saver::Work::Script, closeForGood); });
         return;
     }
     m_saver->endRun();

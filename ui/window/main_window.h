@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/document/workbench.h"
+#include "ui/window/saver.h"
 #include "ui/window/views.h"
 
 #include <QMainWindow>
@@ -8,10 +9,10 @@
 
 namespace stowage::ui {
 
+class EditMenu;
 class Exporter;
 class NoticeBar;
 class Opener;
-class Saver;
 
 // Puts the parts together and wires them. The workbench must outlive it.
 class MainWindow : public QMainWindow {
@@ -35,6 +36,8 @@ private:
 
     void layOut();
     void connectParts();
+    Saver::Work workInFront() const;
+    void offerCommands();
     void showTitle();
     void tell(const QString& message);
 
@@ -47,6 +50,9 @@ private:
     QUndoGroup m_histories;
     QList<QAction*> m_toolActions;
     QMenu* m_exportMenu = nullptr;
+    EditMenu* m_editMenu = nullptr;
+    QList<QAction*> m_planCommands;
+    QList<QAction*> m_buddyCommands;
     bool m_mayClose = false;
 };
 

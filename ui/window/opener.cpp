@@ -28,22 +28,37 @@ Opener::Opener(Workbench& bench, QWidget* window, Saver& saver)
       m_recent(new QMenu(u"Open &Recent"_s, window)) {
     for (const Sample& sample : samples)
         m_samples->addAction(shown(sample.title), this, [=, this] { open(shown(sample.path)); });
+    m_samples->addSeparator();
+    for (const Sample& sample : buddySamples)
+        m_samples->addAction(shown(sample.title), this, [=, this] { open(shown(sample.path)); });
     fillRecentMenu();
-    connect(&bench.session, &Session::opened, this, [this](const LoadedFile& file) { remember(file.path); });
+    // Only once a file is read is it known what it would replace.
+    connect(&bench.loader, &Loader::loaded, this, [this](const LoadedFile& file) {
+        m_saver.whenSafeToLeave(file.script ? Saver::Work::Script : Saver::Work::Document, [this, file] {
+            m_bench.open(file);
+            remember(file.path);
+        });
+    });
+    connect(&bench.buddy, &BuddySession::saved, this, [this] { remember(m_bench.buddy.path()); });
     connect(&bench.session, &Session::saved, this, [this] { remember(m_bench.session.path()); });
     window->setAcceptDrops(true);
     window->installEventFilter(this);
 }
 
 void Opener::open(const QString& path) {
-    m_saver.whenSafeToLeave([this, path] { m_bench.loader.open(path); });
+    m_bench.loader.open(path);
 }
 
 void Opener::openNew() {
-    m_saver.whenSafeToLeave([this] {
+    m_saver.whenSafeToLeave(Saver::Work::Document, [this] {
         m_bench.loader.cancel();
         m_bench.session.open({.problem = std::make_shared<const Problem>(*buildProblem({.name = "untitled"}))});
     });
+}
+
+void Opener::openNewScript() {
+    m_saver.whenSafeToLeave(Saver::Work::Script,
+                            [this] { m_bench.buddy.open({.config = m_bench.buddy.script().config}, {}); });
 }
 
 void Opener::ask() {

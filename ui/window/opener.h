@@ -17,6 +17,7 @@ public:
 
     void open(const QString& path);
     void openNew();
+    void openNewScript();
     void ask();
 
     QMenu* samplesMenu() const { return m_samples; }

@@ -26,4 +26,11 @@ inline constexpr std::array samples{
     Sample{"Where every greedy planner loses", ":/samples/greedy_loses.json"},
 };
 
+inline constexpr std::array buddySamples{
+    Sample{"Buddy: the textbook exercise", ":/samples/buddy/textbook.json"},
+    Sample{"Buddy: trimming", ":/samples/buddy/trimming.json"},
+    Sample{"Buddy: a cascade of merges", ":/samples/buddy/cascade.json"},
+    Sample{"Buddy: failure by fragmentation", ":/samples/buddy/fragmentation.json"},
+};
+
 }  // namespace stowage::ui

@@ -4,6 +4,7 @@
 #include "ui/panels/notice_bar.h"
 #include "ui/window/file_dialogs.h"
 
+#include <QFileInfo>
 #include <QMessageBox>
 #include <QSettings>
 
@@ -18,21 +19,27 @@ Saver::Saver(Workbench& bench, QWidget* window, NoticeBar& notices)
     connect(&m_recovery, &Recovery::failed, this, &Saver::reported);
 }
 
-void Saver::save(const std::function<void()>& then) {
-    if (m_bench.session.canSaveInPlace()) {
-        write(m_bench.session.path(), then);
+QString Saver::nameOf(Work work) const {
+    if (work == Work::Document) return shown(m_bench.session.document().name);
+    return m_bench.buddy.path().isEmpty() ? u"buddy script"_s : QFileInfo(m_bench.buddy.path()).baseName();
+}
+
+void Saver::save(Work work, const std::function<void()>& then) {
+    if (work == Work::Script ? m_bench.buddy.canSaveInPlace() : m_bench.session.canSaveInPlace()) {
+        write(work, work == Work::Script ? m_bench.buddy.path() : m_bench.session.path(), then);
     } else {
-        saveAs(then);
+        saveAs(work, then);
     }
 }
 
-void Saver::saveAs(const std::function<void()>& then) {
-    askPathToWrite(m_window, m_bench.settings, u"Save Document"_s, shown(m_bench.session.document().name),
-                   {{u"Stowage document"_s, u".json"_s}}, [=, this](const QString& path) { write(path, then); });
+void Saver::saveAs(Work work, const std::function<void()>& then) {
+    const QString kind = work == Work::Script ? u"Buddy Script"_s : u"Document"_s;
+    askPathToWrite(m_window, m_bench.settings, u"Save "_s + kind, nameOf(work), {{kind, u".json"_s}},
+                   [=, this](const QString& path) { write(work, path, then); });
 }
 
-void Saver::write(const QString& path, const std::function<void()>& then) {
-    if (const Status saved = m_bench.session.save(path); !saved) {
+void Saver::write(Work work, const QString& path, const std::function<void()>& then) {
+    if (const Status saved = work == Work::Script ? m_bench.buddy.save(path) : m_bench.session.save(path); !saved) {
         m_notices.showError(shown(saved.error().message));
         return;
     }
@@ -40,19 +47,30 @@ void Saver::write(const QString& path, const std::function<void()>& then) {
     if (then) then();
 }
 
-void Saver::whenSafeToLeave(const std::function<void()>& then) {
-    if (!m_bench.session.hasUnsavedWork()) {
+void Saver::whenSafeToLeave(Work work, const std::function<void()>& then) {
+    if (!(work == Work::Script ? m_bench.buddy.hasUnsavedWork() : m_bench.session.hasUnsavedWork())) {
         then();
         return;
     }
-    askAboutUnsaved(m_window, shown(m_bench.session.document().name), [this](const auto& next) { save(next); }, then);
+    auto* box = new QMessageBox(QMessageBox::Question, u"Unsaved Changes"_s, {},
+                                QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, m_window);
+    box->setTextFormat(Qt::PlainText);
+    box->setText(u"Save the changes to “%1”?"_s.arg(nameOf(work)));
+    box->setDefaultButton(QMessageBox::Save);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    const auto answered = [=, this](int answer) {
+        if (answer == QMessageBox::Save) save(work, then);
+        if (answer == QMessageBox::Discard) then();
+    };
+    connect(box, &QMessageBox::finished, this, answered, Qt::QueuedConnection);
+    box->open();
 }
 
 void Saver::offerLeftover() {
     const auto leftover = m_recovery.findLeftover();
     if (!leftover) return;
     const auto restore = [this, leftover] {
-        whenSafeToLeave([this, leftover] {
+        whenSafeToLeave(Work::Document, [this, leftover] {
             if (const Status restored = m_recovery.restore(*leftover); !restored)
                 m_notices.showError(shown(restored.error().message));
         });
@@ -63,24 +81,6 @@ void Saver::offerLeftover() {
     };
     m_notices.showOffer(u"Stowage ended with unsaved changes to “%1”."_s.arg(leftover->name),
                         {{u"Restore"_s, restore}, {u"Discard"_s, discard}});
-}
-
-void askAboutUnsaved(QWidget* window, const QString& what,
-                     const std::function<void(const std::function<void()>&)>& save, const std::function<void()>& then) {
-    auto* box = new QMessageBox(QMessageBox::Question, u"Unsaved Changes"_s, {},
-                                QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window);
-    box->setTextFormat(Qt::PlainText);
-    box->setText(u"Save the changes to “%1”?"_s.arg(what));
-    box->setDefaultButton(QMessageBox::Save);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(
-        box, &QMessageBox::finished, window,
-        [=](int answer) {
-            if (answer == QMessageBox::Save) save(then);
-            if (answer == QMessageBox::Discard) then();
-        },
-        Qt::QueuedConnection);
-    box->open();
 }
 
 }  // namespace stowage::ui

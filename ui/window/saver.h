@@ -14,11 +14,14 @@ class Saver : public QObject {
 public:
     Saver(Workbench& bench, QWidget* window, NoticeBar& notices);
 
-    // Each calls `then` only on success, and perhaps after a dialog.
-    void save(const std::function<void()>& then = {});
-    void saveAs(const std::function<void()>& then = {});
-    void whenSafeToLeave(const std::function<void()>& then);
+    enum class Work : std::uint8_t { Document, Script };
 
+    // Each calls `then` only on success, and perhaps after a dialog.
+    void save(Work work, const std::function<void()>& then = {});
+    void saveAs(Work work, const std::function<void()>& then = {});
+    void whenSafeToLeave(Work work, const std::function<void()>& then);
+
+    QString nameOf(Work work) const;
     void offerLeftover();
     void endRun() { m_recovery.forget(); }
 
@@ -26,16 +29,12 @@ signals:
     void reported(const QString& message);
 
 private:
-    void write(const QString& path, const std::function<void()>& then);
+    void write(Work work, const QString& path, const std::function<void()>& then);
 
     Workbench& m_bench;
     QWidget* m_window;
     NoticeBar& m_notices;
     Recovery m_recovery;
 };
-
-// Save, Discard or Cancel. `save` is given what to do once it has succeeded.
-void askAboutUnsaved(QWidget* window, const QString& what,
-                     const std::function<void(const std::function<void()>&)>& save, const std::function<void()>& then);
 
 }  // namespace stowage::ui

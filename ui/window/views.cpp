@@ -1,5 +1,7 @@
 #include "ui/window/views.h"
 
+#include "ui/buddy/buddy_page.h"
+#include "ui/buddy/request_panel.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/compare_page.h"
 #include "ui/panels/find_box.h"
@@ -34,17 +36,22 @@ Views::Views(Workbench& bench)
     : m_bench(bench),
       m_plan(new PlanPage(bench)),
       m_compare(new ComparePage(bench)),
+      m_buddy(new BuddyPage(bench)),
+      m_requests(new RequestPanel(bench)),
       m_inspector(new Inspector(bench)),
       m_tables(new TablesPanel(bench)),
       m_find(new FindBox(bench)),
       m_tabs(makeTabBar(u"Views"_s)),
       m_pages(new QStackedWidget) {
-    for (const auto& [title, page] : {std::pair<QString, QWidget*>{u"Plan"_s, m_plan}, {u"Compare"_s, m_compare}}) {
+    for (const auto& [title, page] :
+         {std::pair<QString, QWidget*>{u"Plan"_s, m_plan}, {u"Compare"_s, m_compare}, {u"Buddy space"_s, m_buddy}}) {
         m_tabs->addTab(title);
         m_pages->addWidget(page);
     }
-    QWidget* sidebar = makeSidebar();
-    m_columns = makeSplitter(Qt::Horizontal, sidebar, makeCentre());
+    m_sidebars = new QStackedWidget;
+    m_sidebars->addWidget(makeSidebar());
+    m_sidebars->addWidget(makeCard(m_requests));
+    m_columns = makeSplitter(Qt::Horizontal, m_sidebars, makeCentre());
     m_columns->setCollapsible(1, false);
     m_columns->setStretchFactor(1, 1);
     m_columns->setSizes({268, 1000});
@@ -84,6 +91,9 @@ QWidget* Views::makeCentre() {
     m_rows->setCollapsible(0, false);
     m_rows->setSizes({7700, 2300});
     m_find->setFixedWidth(260);
+    QSizePolicy steady = m_find->sizePolicy();
+    steady.setRetainSizeWhenHidden(true);
+    m_find->setSizePolicy(steady);
     auto* top = new QHBoxLayout;
     top->addWidget(m_tabs, 0, Qt::AlignBottom);
     top->addStretch();
@@ -100,7 +110,11 @@ QWidget* Views::makeCentre() {
 void Views::connectParts() {
     const auto reveal = [this](ItemId item) { canvasPage().reveal(item); };
     connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
+        const bool buddy = current() == View::Buddy;
         m_pages->setCurrentIndex(index);
+        m_sidebars->setCurrentIndex(buddy ? 1 : 0);
+        m_rows->widget(1)->setHidden(buddy);
+        m_find->setHidden(buddy);
         Q_EMIT switched();
     });
     connect(m_tabs, &QTabBar::tabBarClicked, this, &Views::focusPage, Qt::QueuedConnection);
@@ -108,6 +122,15 @@ void Views::connectParts() {
     connect(m_find, &FindBox::found, this, reveal);
     connect(m_find, &FindBox::found, this, &Views::focusPage);
     connect(m_find, &FindBox::dismissed, this, &Views::focusPage);
+    connect(m_requests, &RequestPanel::positionChosen, m_buddy, &BuddyPage::setPosition);
+    connect(m_requests, &RequestPanel::finished, this, &Views::focusPage);
+    connect(m_buddy, &BuddyPage::moved, m_requests, &RequestPanel::showPosition);
+    connect(&m_bench.buddy, &BuddySession::opened, this, [this] { setCurrent(View::Buddy); });
+    // Another document is opened to be looked at, unless it is to drive the buddy space.
+    connect(&m_bench.session, &Session::opened, this, [this](const LoadedFile& file) {
+        if (current() == View::Buddy && !file.path.isEmpty() && !m_bench.buddy.followsDocument())
+            setCurrent(View::Plan);
+    });
     connect(m_inspector, &Inspector::finished, this, &Views::focusPage);
     for (const CanvasPage* page : std::initializer_list<const CanvasPage*>{m_plan, m_compare})
         connect(&page->canvas(), &PlanCanvas::editRequested, this, &Views::editInInspector);

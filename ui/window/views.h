@@ -10,16 +10,18 @@ class QTabBar;
 
 namespace stowage::ui {
 
+class BuddyPage;
 class CanvasPage;
 class ComparePage;
 class FindBox;
 class Inspector;
 class Page;
 class PlanPage;
+class RequestPanel;
 class TablesPanel;
 
-enum class View : std::uint8_t { Plan, Compare };
-inline constexpr Keywords<View, 2> viewWords{{"plan", "compare"}};
+enum class View : std::uint8_t { Plan, Compare, Buddy };
+inline constexpr Keywords<View, 3> viewWords{{"plan", "compare", "buddy"}};
 
 // The body of the window: the tabs with their pages, the sidebar and the tables.
 class Views : public QWidget {
@@ -34,6 +36,7 @@ public:
     Page& page() const;
     CanvasPage& canvasPage() const;  // The one in front, or else the plan's.
     PlanPage& planPage() const { return *m_plan; }
+    BuddyPage& buddyPage() const { return *m_buddy; }
     FindBox& findBox() const { return *m_find; }
 
     void focusPage() const;
@@ -51,11 +54,14 @@ private:
     Workbench& m_bench;
     PlanPage* m_plan;
     ComparePage* m_compare;
+    BuddyPage* m_buddy;
+    RequestPanel* m_requests;
     Inspector* m_inspector;
     TablesPanel* m_tables;
     FindBox* m_find;
     QTabBar* m_tabs;
     QStackedWidget* m_pages;
+    QStackedWidget* m_sidebars = nullptr;
     QSplitter* m_columns = nullptr;
     QSplitter* m_rows = nullptr;
 };

@@ -22,8 +22,26 @@ PoolSizes asPoolSizes(const Json& value) {
         orReject(parsePoolSize(numberText(value), sizes));
         return sizes;
     }
-    for (const auto& [pool, size] : value.get_ref<const Json::object_t&>()) sizes[pool] = asSize(size);
+    for (const auto& [pool, size] : asObject(value)) sizes[pool] = asSize(size);
     return sizes;
+}
+
+int asExponent(const Json& value) {
+    const std::int64_t number = asInteger(value);
+    if (number < 0 || number > 62) reject("{} is out of range", number);
+    return static_cast<int>(number);
+}
+
+constexpr auto buddyRules = std::to_array<FieldRule<BuddyOptions>>({
+    {"log_min", [](BuddyOptions& o, const Json& v) { o.logMin = asExponent(v); }},
+    {"levels", [](BuddyOptions& o, const Json& v) { o.levels = asExponent(v); }},
+    {"trim", [](BuddyOptions& o, const Json& v) { o.trim = asFlag(v); }},
+});
+
+void readBuddyOptions(Options& options, const Json& object) {
+    for (const auto& [key, value] : asObject(object)) {
+        if (!readBuddyOption({key, value}, options.buddy)) reject("{} is not log_min, levels or trim", inQuotes(key));
+    }
 }
 
 constexpr auto optionRules = std::to_array<FieldRule<Options>>({
@@ -32,6 +50,7 @@ constexpr auto optionRules = std::to_array<FieldRule<Options>>({
     {"io", [](Options& o, const Json& v) { o.io = asKeyword(v, ioModeWords); }},
     {"planner", [](Options& o, const Json& v) { o.planner = asText(v); }},
     {"pool", [](Options& o, const Json& v) { o.pool = asText(v); }},
+    {"buddy", readBuddyOptions},
     {"capacity", [](Options& o, const Json& v) { o.capacity = asPoolSizes(v); }},
     {"reserve", [](Options& o, const Json& v) { o.reserve = asPoolSizes(v); }},
 });
@@ -62,6 +81,15 @@ std::string asText(const Json& value) {
 const Json::array_t& asList(const Json& value) {
     if (!value.is_array()) reject("a list, […], is needed, not {}", inQuotes(value.dump()));
     return value.get_ref<const Json::array_t&>();
+}
+
+const Json::object_t& asObject(const Json& value) {
+    if (!value.is_object()) reject("an object, {{…}}, is needed, not {}", inQuotes(value.dump()));
+    return value.get_ref<const Json::object_t&>();
+}
+
+bool readBuddyOption(const JsonField& field, BuddyOptions& options) {
+    return readField(buddyRules, field, options);
 }
 
 bool readOption(const JsonField& field, Options& options) {

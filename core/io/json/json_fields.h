@@ -10,6 +10,8 @@ std::int64_t asInteger(const Json& value);
 Bytes asSize(const Json& value);
 bool asFlag(const Json& value);
 
+const Json::object_t& asObject(const Json& value);
+
 // A whole number is taken as its digits, since names are often numbers.
 std::string asText(const Json& value);
 const Json::array_t& asList(const Json& value);
@@ -36,6 +38,7 @@ bool readField(const std::array<FieldRule<Target>, count>& rules, const JsonFiel
 }
 
 bool readOption(const JsonField& field, Options& options);
+bool readBuddyOption(const JsonField& field, BuddyOptions& options);
 
 // Options may name a pool that has no tensors, as after its last was deleted. Returns the names of such pools.
 std::vector<std::string> addPoolsNamedInOptions(Document& document);
@@ -47,6 +50,7 @@ void requireFields(JsonRecord record, std::initializer_list<std::string_view> ke
 std::string nameRecord(std::string_view kind, JsonRecord record, std::size_t index);
 
 Import readDocumentJson(std::string_view text, const ReadContext& context);
+Import readBuddyJson(std::string_view text, const ReadContext& context);
 Import readPlanJson(std::string_view text, const ReadContext& context);
 
 }  // namespace stowage

@@ -14,6 +14,7 @@ struct JsonFormat {
 constexpr std::array formats{
     JsonFormat{documentFormatName, documentVersion, readDocumentJson},
     JsonFormat{planFormatName, planVersion, readPlanJson},
+    JsonFormat{buddyFormatName, buddyVersion, readBuddyJson},
 };
 
 }  // namespace
@@ -29,7 +30,8 @@ Import readJson(std::string_view text, const ReadContext& context) {
         reject(R"(this JSON is not Stowage's: a document begins {{"format": "stowage", "version": 1, "tensors": [)");
     const auto* format =
         std::ranges::find_if(formats, [&](const JsonFormat& known) { return *name == std::string(known.name); });
-    if (format == formats.end()) reject("format: {} is neither a document nor a plan", printable(name->dump()));
+    if (format == formats.end())
+        reject("format: {} is not a document, a plan or a buddy script", printable(name->dump()));
     if (!version) reject(R"('version' is missing; add "version": {})", format->newestVersion);
     const std::int64_t number = atPlace([] { return "version"; }, [&] { return asInteger(*version); });
     if (number < 1 || number > format->newestVersion)

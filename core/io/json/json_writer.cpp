@@ -54,12 +54,19 @@ void JsonWriter::newLine() {
     m_pending.append(1, '\n').append(2 * m_scopes.size(), ' ');
 }
 
+void writeBuddyOptions(JsonWriter& json, const BuddyOptions& options) {
+    json.field("log_min", options.logMin);
+    json.field("levels", options.levels);
+    json.field("trim", options.trim);
+}
+
 void writeOptions(JsonWriter& json, const Options& options) {
     json.field("alignment", options.alignment);
     if (options.reuse) json.field("reuse", reuseLevelWords[*options.reuse]);
     if (options.io) json.field("io", ioModeWords[*options.io]);
     json.field("planner", options.planner);
     json.field("pool", options.pool);
+    if (options.buddy != BuddyOptions{}) json.key("buddy").object([&] { writeBuddyOptions(json, options.buddy); });
     for (const auto& [name, sizes] : {std::pair{"capacity", &options.capacity}, {"reserve", &options.reserve}}) {
         if (sizes->size() == 1 && sizes->contains(allPools)) {
             json.field(name, sizes->begin()->second);

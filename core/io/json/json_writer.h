@@ -9,6 +9,8 @@ namespace stowage {
 
 inline constexpr std::string_view documentFormatName = "stowage";
 inline constexpr std::string_view planFormatName = "stowage-plan";
+inline constexpr std::string_view buddyFormatName = "stowage-buddy";
+inline constexpr int buddyVersion = 1;
 inline constexpr int documentVersion = 1;
 inline constexpr int planVersion = 1;
 
@@ -80,5 +82,6 @@ private:
 
 // Those that are set, as members of the open object.
 void writeOptions(JsonWriter& json, const Options& options);
+void writeBuddyOptions(JsonWriter& json, const BuddyOptions& options);
 
 }  // namespace stowage

@@ -38,9 +38,7 @@ struct PlanDraft {
 };
 
 void readOptions(PlanDraft& plan, const Json& options) {
-    if (!options.is_object()) reject("an object, {{…}}, is needed");
-    for (const auto& [key, value] : options.get_ref<const Json::object_t&>())
-        readOption({key, value}, plan.document.options);
+    for (const auto& [key, value] : asObject(options)) readOption({key, value}, plan.document.options);
 }
 
 // The ops keep their names, for labelling the steps, but what they read and write is not in a plan.

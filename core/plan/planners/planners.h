@@ -11,6 +11,7 @@ extern const GreedyRule tflmRule;
 extern const GreedyRule xnnpackRule;
 
 Result<Plan> planAuto(const Problem& problem, const PlanContext& context);
+Result<Plan> planBuddy(const Problem& problem, const PlanContext& context);
 Result<Plan> planNoReuse(const Problem& problem, const PlanContext& context);
 Result<Plan> planRecorded(const Problem& problem, const PlanContext& context);
 

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/buddy/run.h"
+
+#include <iosfwd>
+
+namespace stowage {
+
+// For each request, what it did and the space afterwards as a strip.
+void writeBuddyReport(const BuddyRun& run, std::ostream& out);
+
+}  // namespace stowage
