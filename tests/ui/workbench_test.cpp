@@ -273,6 +273,18 @@ private slots:
         QVERIFY(user.document() == sound && !user.bench.session.history().canRedo());
     }
 
+    void aPlannersRefusalShowsUntilThereIsAPlanAgain() {
+        WindowDriver user(fiveBoxes());
+        user.bench.session.choosePlanner("buddy");
+        user.settle();
+        user.click("A");
+        user.key(Qt::Key_P, Qt::ControlModifier);
+        VERIFY_CONTAINS(user.notice(), "cannot honour pins");
+        QVERIFY(!user.bench.planning.sceneIsCurrent());
+        user.key(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(user.notice(), "");
+    }
+
     void boxesSlideUnlessMotionIsOff() {
         WindowDriver user;
         user.key(Qt::Key_BracketLeft);

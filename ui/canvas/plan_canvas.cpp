@@ -40,7 +40,9 @@ void PlanCanvas::setScene(ScenePtr scene) {
     m_scene = std::move(scene);
     m_staging = {};
     m_hovered.reset();
-    if (m_press && (!m_gesture || !m_scene)) endGesture();
+    // A press outlives a better plan of the same tensors, and a gesture outlives the plans that it causes.
+    const auto tensorsIn = [](const Scene& each) { return each.problem().document.tensors.size(); };
+    if (m_press && (!m_scene || (!m_gesture && tensorsIn(*m_scene) != tensorsIn(*m_press->scene)))) endGesture();
     refreshSelection();
     invalidate();
 }
@@ -97,11 +99,11 @@ std::optional<ItemId> PlanCanvas::itemUnder(QPointF position) const {
 }
 
 // A speck in a crowd is not what the user means to drag, unless it has been selected.
-bool PlanCanvas::canGrip(ItemId item) const {
+bool PlanCanvas::canGrip(const Scene& scene, ItemId item) const {
     constexpr double leastSide = 5;
-    const PixelRect rect = viewport().rectOf(m_scene->boxOf(item));
-    const bool distinct = std::min(rect.width(), rect.height()) >= leastSide ||
-                          m_selection.contains(m_scene->problem().items[item].origin);
+    const PixelRect rect = viewport().rectOf(scene.boxOf(item));
+    const bool distinct =
+        std::min(rect.width(), rect.height()) >= leastSide || m_selection.contains(scene.problem().items[item].origin);
     return m_use == Use::Editing && distinct;
 }
 
@@ -109,7 +111,7 @@ std::unique_ptr<Gesture> PlanCanvas::gestureFor(const Press& press) {
     if (press.button == Qt::LeftButton) {
         if (press.modifiers.testFlag(Qt::ShiftModifier)) return makeLassoGesture(press, m_selection, m_bench.theme());
         const bool draws = m_use == Use::Editing && press.modifiers.testFlag(Qt::ControlModifier);
-        if (press.item ? canGrip(*press.item) : draws) return makeEditGesture(press, m_bench);
+        if (press.item ? canGrip(*press.scene, *press.item) : draws) return makeEditGesture(press, m_bench);
     }
     return makePanGesture(press, m_camera);
 }
@@ -203,7 +205,7 @@ void PlanCanvas::mousePressEvent(QMouseEvent* event) {
 void PlanCanvas::mouseMoveEvent(QMouseEvent* event) {
     if (!m_press) {
         setHovered(itemUnder(event->position()));
-        const bool grippable = m_hovered && canGrip(*m_hovered);
+        const bool grippable = m_hovered && canGrip(*m_scene, *m_hovered);
         setCursor(grippable ? cursorFor(gripAt(viewport().rectOf(m_scene->boxOf(*m_hovered)), event->position()))
                             : Qt::ArrowCursor);
         return;
@@ -249,7 +251,7 @@ void PlanCanvas::click(const Press& press) {
     const bool extend = press.modifiers.testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier);
     if (!press.item) {
         if (!extend) m_selection.clear();
-    } else if (const Origin origin = m_scene->problem().items[*press.item].origin; extend) {
+    } else if (const Origin origin = press.scene->problem().items[*press.item].origin; extend) {
         m_selection.toggle(origin);
     } else {
         m_selection.set({origin});

@@ -59,7 +59,7 @@ protected:
 private:
     Displacement displacement() const;
     std::optional<ItemId> currentItem() const;
-    bool canGrip(ItemId item) const;
+    bool canGrip(const Scene& scene, ItemId item) const;
     std::unique_ptr<Gesture> gestureFor(const Press& press);
     void paintHandles(QPainter& painter, const PixelRect& box) const;
     void shiftOrPan(int direction, Qt::KeyboardModifiers modifiers);

@@ -15,6 +15,7 @@ public:
     const QString& description() const { return m_description; }
     std::optional<double> share() const { return m_share; }
 
+    virtual bool canCancel() const { return true; }
     virtual void cancel() = 0;
 
 signals:

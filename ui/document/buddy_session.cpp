@@ -151,10 +151,6 @@ Status BuddySession::freeAfter(std::size_t request, std::size_t allocation) {
     return perform(u"Free"_s, std::move(splice), Cue::Play);
 }
 
-void BuddySession::cancel() {
-    if (m_followsDocument) setFollowsDocument(false);  // A script's own run must finish, or it could not be edited.
-}
-
 void BuddySession::rerun(Cue cue, std::size_t request) {
     m_jobs.cancel();
     const auto take = [=, this](const std::shared_ptr<const BuddyRun>& run) {

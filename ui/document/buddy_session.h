@@ -45,7 +45,9 @@ public:
     // Frees an allocation right after a request, in place of any later free.
     Status freeAfter(std::size_t request, std::size_t allocation);
 
-    void cancel() override;
+    // A script's own run must finish, or it could not be edited.
+    bool canCancel() const override { return m_followsDocument; }
+    void cancel() override { setFollowsDocument(false); }
 
 signals:
     void runChanged(stowage::ui::BuddySession::Cue cue, std::size_t request);

@@ -29,7 +29,10 @@ QFont fontOf(int pixels, QFont::Weight weight = QFont::Normal) {
     font.setPixelSize(pixels);
     font.setWeight(weight);
     font.setHintingPreference(QFont::PreferVerticalHinting);
-    font.setStyleStrategy(QFont::NoSubpixelAntialias);
+    // Shaping would turn "0x10" and "3x3" into products, and is slow for the hundreds of labels in a frame. Scripts
+    // that
+    // need it get it all the same.
+    font.setStyleStrategy(static_cast<QFont::StyleStrategy>(QFont::NoSubpixelAntialias | QFont::PreferNoShaping));
     return font;
 }
 
@@ -70,9 +73,6 @@ Theme loadTheme(const QString& name, bool largeText) {
 
     theme.font = fontOf(largeText ? 16 : Theme::ordinaryTextSize);
     theme.smallFont = fontOf(largeText ? 14 : 11);
-    // Hundreds of boxes are labelled in each frame, and at this size kerning costs more than it shows.
-    theme.smallFont.setStyleStrategy(
-        static_cast<QFont::StyleStrategy>(theme.font.styleStrategy() | QFont::PreferNoShaping));
     theme.strongFont = fontOf(theme.font.pixelSize(), QFont::DemiBold);
     theme.figureFont = fontOf(theme.scaled(17), QFont::DemiBold);
     return theme;

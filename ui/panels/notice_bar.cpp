@@ -27,6 +27,10 @@ void NoticeBar::showError(const QString& message) {
     present(message, u"error"_s);
 }
 
+void NoticeBar::withdraw(const QString& message) {
+    if (!message.isEmpty() && text().startsWith(message)) showWarnings({});
+}
+
 void NoticeBar::showWarnings(const QStringList& warnings) {
     present(warnings.join(u'\n'), u"warning"_s);
 }

@@ -17,6 +17,9 @@ public:
 
     void showError(const QString& message);
 
+    // If it is still on show.
+    void withdraw(const QString& message);
+
     // With none, it hides.
     void showWarnings(const QStringList& warnings);
 

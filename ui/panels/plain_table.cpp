@@ -42,7 +42,7 @@ void PlainTable::fitNames() {
     const Theme& theme = m_appearance.theme();
     int room = viewport()->width();
     for (int column = 1; const int width : m_widths) room -= isColumnHidden(column++) ? 0 : theme.scaled(width);
-    setColumnWidth(0, std::max(std::min(room, std::max(sizeHintForColumn(0), theme.scaled(240))), theme.scaled(110)));
+    setColumnWidth(0, std::max(std::min(room, std::max(sizeHintForColumn(0), theme.scaled(240))), theme.scaled(80)));
 }
 
 }  // namespace stowage::ui

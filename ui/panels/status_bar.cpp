@@ -77,8 +77,8 @@ void StatusBar::showActivity() {
     } else if (!m_slow && !m_patience.isActive()) {
         m_patience.start();
     }
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_activity, m_progress, m_cancel})
-        widget->setHidden(!m_slow);
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_activity, m_progress}) widget->setHidden(!m_slow);
+    m_cancel->setVisible(m_slow && activity.canCancel());
     m_resume->setVisible(m_bench.planning.wasInterrupted() && !activity.isBusy());
     if (!m_slow) return;
     m_activity->setText(activity.description() + u'…');

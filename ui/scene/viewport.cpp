@@ -5,6 +5,11 @@
 namespace stowage::ui {
 namespace {
 
+// A document that is only being begun keeps room for drawing more.
+bool isSketch(const Problem& problem) {
+    return problem.document.ops.empty() && problem.items.size() < 3;
+}
+
 // A capacity far above the arena is left out of view; it would squash the boxes.
 Bytes extentOf(const Scene& scene, ArenaId arena) {
     const Scene::ArenaMarks& marks = scene.marksOf(arena);
@@ -15,21 +20,21 @@ Bytes extentOf(const Scene& scene, ArenaId arena) {
             if (line / 3 <= size) extent = std::max(extent, line);
         }
     }
-    return extent;
+    return isSketch(scene.problem()) ? std::min(extent, maxBytes / 2) * 2 : extent;
 }
 
 }  // namespace
 
 World worldOf(std::span<const Scene* const> scenes) {
     constexpr double emptyExtent = 64 * 1024;
-    constexpr double emptySteps = 10;
+    constexpr double sketchSteps = 10;
     constexpr std::size_t mostMagnified = 8;
     World world;
     std::vector<double> extents;
     for (const Scene* scene : scenes) {
         const auto& arenas = scene->solution().plan().arenas;
         world.steps = std::max(
-            world.steps, scene->problem().items.empty() ? emptySteps : static_cast<double>(scene->problem().steps));
+            {world.steps, static_cast<double>(scene->problem().steps), isSketch(scene->problem()) ? sketchSteps : 1});
         extents.resize(std::max(extents.size(), arenas.size()));
         for (const ArenaId arena : arenas.ids())
             extents[indexOf(arena)] = std::max(extents[indexOf(arena)], static_cast<double>(extentOf(*scene, arena)));

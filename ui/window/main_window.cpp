@@ -199,7 +199,12 @@ void MainWindow::layOut() {
 
 void MainWindow::connectParts() {
     connect(&m_bench.loader, &Loader::failed, m_notices, &NoticeBar::showError);
-    connect(&m_bench.planning, &Planning::failed, m_notices, &NoticeBar::showError);
+    // A planner's refusal holds only until there is a plan again.
+    connect(&m_bench.planning, &Planning::failed, this,
+            [this](const QString& message) { m_notices->showError(m_planningError = message); });
+    connect(&m_bench.planning, &Planning::sceneChanged, this, [this] {
+        if (m_bench.planning.sceneIsCurrent()) m_notices->withdraw(std::exchange(m_planningError, {}));
+    });
     connect(&m_bench.session, &Session::opened, this, [this](const LoadedFile& file) {
         m_notices->showWarnings(file.warnings);
         showTitle();

@@ -53,6 +53,7 @@ private:
     EditMenu* m_editMenu = nullptr;
     QList<QAction*> m_planCommands;
     QList<QAction*> m_buddyCommands;
+    QString m_planningError;
     bool m_mayClose = false;
 };
 
