@@ -66,8 +66,8 @@ Result<Input> load(const CliArguments& arguments) {
     if (import->script)
         return fail("{}: this is a buddy script; run it with 'stowage buddy'", displayPath(arguments.file));
     warn(arguments.file, import->warnings);
-    import->document.options = overridden(import->document.options, arguments.options);
-    auto problem = buildProblem(std::move(import->document));
+    auto problem =
+        applyOverrides(*import, arguments.options).and_then([&] { return buildProblem(std::move(import->document)); });
     if (!problem) return fail(problem.error().within(displayPath(arguments.file)));
     warn(arguments.file, std::array{describeUnknownSizes(*problem), describeWhatIfs(*problem)});
     return Input{std::make_shared<const Problem>(std::move(*problem)), std::move(import->contradictions)};

@@ -70,6 +70,15 @@ Result<Import> readFile(const std::string& path, const ReadContext& context) {
     return readBytes(file->bytes(), displayPath(path), context);
 }
 
+Status applyOverrides(Import& import, const Options& overrides) {
+    Options& options = import.document.options;
+    if (import.isPlan && overrides.io && overrides.io != options.ioInForce())
+        return fail("this plan was made with --io {}; for another mode, plan the model or document that it came from",
+                    ioModeWords[options.ioInForce()]);
+    options = overridden(options, overrides);
+    return {};
+}
+
 std::string displayPath(const std::string& path) {
     return path == "-" ? "standard input" : printable(path);
 }

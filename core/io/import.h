@@ -18,7 +18,8 @@ struct Import {
     std::vector<std::string> warnings;
     std::vector<std::string> contradictions;  // Where a plan's stated sizes disagree with its own offsets.
     bool isDocument = false;                  // The file is in our document format, so saving over it loses nothing.
-    std::optional<BuddyScript> script;        // The file is a buddy script, and the document is empty.
+    bool isPlan = false;
+    std::optional<BuddyScript> script;  // The file is a buddy script, and the document is empty.
 };
 
 // Recognises the format by content, gzipped or not; "-" is standard input. Errors begin with the file's name.
@@ -26,6 +27,9 @@ Result<Import> readFile(const std::string& path, const ReadContext& context = {}
 
 // The same for bytes in memory. `name` stands for the file in messages and names a document that has no name.
 Result<Import> readBytes(std::string_view bytes, const std::string& name, const ReadContext& context = {});
+
+// Refuses another io mode for a plan, which no longer knows its inputs and outputs.
+Status applyOverrides(Import& import, const Options& overrides);
 
 // How messages refer to a path.
 std::string displayPath(const std::string& path);

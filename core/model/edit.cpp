@@ -107,7 +107,9 @@ Edit removalOf(const Document& document, std::vector<TensorId> tensors) {
         const auto base = document.tensors[id].details->viewOf;
         if (!base || !goes(*base) || goes(id)) continue;
         Tensor& freed = edit.replaced.emplace_back(id, document.tensors[id]).second;
-        freed.pool = document.tensors[*base].pool;
+        TensorId owner = *base;
+        while (const auto next = document.tensors[owner].details->viewOf) owner = *next;
+        freed.pool = document.tensors[owner].pool;
         freed.details.set(&TensorDetails::viewOf, std::nullopt);
         freed.details.set(&TensorDetails::viewOffset, 0);
     }

@@ -83,6 +83,7 @@ private slots:
         VERIFY_CONTAINS(contentOf(shell.path("out.json")), R"("fits": false)");
         QCOMPARE(shell.run("stowage check out.json").status, 1);
         QCOMPARE(shell.run("stowage check out.json --reserve 20").status, 0);
+        VERIFY_CONTAINS(shell.run("stowage check out.json --io kept").err, "this plan was made with --io planned");
     }
 
     void comparesEveryPlanner() {

@@ -50,6 +50,14 @@ private slots:
         QCOMPARE(applyEdit(document, removalOf(document, {TensorId{0}})).inserted.size(), 1U);
     }
 
+    void aFreedViewStaysInItsOwnersPool() {
+        Document document = documentOf(R"("tensors": [{"name": "a", "size": 4, "first": 0, "last": 0, "pool": "gpu"},
+            {"name": "v", "size": 4, "first": 0, "last": 0, "view_of": "a"},
+            {"name": "w", "size": 4, "first": 0, "last": 0, "view_of": "v"}])");
+        applyEdit(document, removalOf(document, {TensorId{1}}));
+        QCOMPARE(document.pools[tensorNamed(document, "w").pool], "gpu");
+    }
+
     void additionsGetNamesOfTheirOwn() {
         const Edit edit = additionOf(documentIn("id,lower,upper,size\na,0,1,1\na 2,0,1,1\n"),
                                      {{.name = "a"}, {.name = "a"}, {.name = "b"}});

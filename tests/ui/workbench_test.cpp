@@ -285,6 +285,26 @@ private slots:
         QCOMPARE(user.notice(), "");
     }
 
+    void aPickFromAnOutdatedPictureIsDropped() {
+        WindowDriver user(fiveBoxes());
+        user.click("A");
+        user.key(Qt::Key_P, Qt::ControlModifier);
+        user.bench.session.choosePlanner("buddy");
+        user.click("B");
+        user.key(Qt::Key_Delete);
+        user.click("E");
+        user.bench.session.choosePlanner("auto");
+        user.settle();
+        QVERIFY(user.bench.selection.all().empty());
+    }
+
+    void anOpenEndedLifetimeFollowsThePointer() {
+        WindowDriver user;
+        user.openText(u"open.csv"_s, "name,first,last,size\na,0,9,8\nb,2,-1,8\nc,0,0,8\n");
+        user.drag(user.rectOf("b").center(), user.rectOf("b").center() + steps(user, 2));
+        QCOMPARE(lifeOf(user, "b"), "steps 4–11");
+    }
+
     void boxesSlideUnlessMotionIsOff() {
         WindowDriver user;
         user.key(Qt::Key_BracketLeft);

@@ -29,7 +29,9 @@ Editor::Editor(Session& session, Selection& selection, const Planning& planning)
         m_selection.clear();
     });
     connect(&planning, &Planning::sceneChanged, this, [this] {
-        if (!m_planning.scene() || m_planning.sceneIsCurrent()) m_idsMatchScene = m_planning.sceneIsCurrent();
+        if (m_planning.scene() && !m_planning.sceneIsCurrent()) return;
+        // What was picked from the old picture meanwhile would now mean other tensors.
+        if (!std::exchange(m_idsMatchScene, m_planning.sceneIsCurrent())) m_selection.clear();
     });
 }
 
@@ -43,7 +45,8 @@ Result<std::vector<TensorId>> Editor::selectedTensors() const {
     if (m_selection.all().empty()) return fail("nothing is selected");
     std::vector<TensorId> tensors;
     for (const Origin origin : m_selection.all()) {
-        if (origin.tensor()) tensors.push_back(*origin.tensor());
+        if (origin.tensor() && indexOf(*origin.tensor()) < m_session.settledDocument().tensors.size())
+            tensors.push_back(*origin.tensor());
     }
     if (tensors.empty()) return workspaceIsFixed();
     return tensors;
@@ -56,7 +59,8 @@ Lifetime Editor::lifeOf(TensorId id) const {
     const Lifetime needed = neededBy(problem, id).value_or(Lifetime{});
     const Step first = tensor.first.value_or(needed.first);
     const Step last = tensor.last.value_or(std::max(needed.last, first));
-    return {first, last == untilTheEnd ? std::max(problem.steps - 1, first) : last};
+    if (!m_session.isPreviewing()) m_settledSteps = problem.steps;
+    return {first, last == untilTheEnd ? std::max(m_settledSteps - 1, first) : last};
 }
 
 // An end that stays is left as it is written, and one that returns to where the ops put it is derived again.

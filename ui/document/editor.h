@@ -48,6 +48,7 @@ private:
     Selection& m_selection;
     const Planning& m_planning;
     bool m_idsMatchScene = false;
+    mutable Step m_settledSteps = 0;  // As before a drag, whose previews may add steps.
 };
 
 }  // namespace stowage::ui

@@ -20,9 +20,10 @@ Result<Import> read(const QString& path, const ReadContext& context) {
 Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const ReadContext& context) {
     auto import = read(path, context);
     if (!import) return fail(import.error());
-    import->document.options = overridden(import->document.options, overrides);
+
     if (import->script) import->document.name = "untitled";
-    auto problem = buildProblem(std::move(import->document));
+    auto problem =
+        applyOverrides(*import, overrides).and_then([&] { return buildProblem(std::move(import->document)); });
     const std::string place = displayPath(path.toStdString());
     if (const auto planner = problem.and_then(chosenPlanner); !planner) return fail(planner.error().within(place));
 

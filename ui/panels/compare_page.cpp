@@ -73,7 +73,10 @@ ComparePage::ComparePage(Workbench& workbench)
         if (!m_leftWasChosen && !bench().planning.isBusy()) planLeft();  // Only now are all the totals known.
     });
     connect(&m_leftPlanning, &Planning::sceneChanged, this, &ComparePage::compare);
-    connect(&m_leftPlanning, &Planning::failed, m_changes, &QLabel::setText);
+    connect(&m_leftPlanning, &Planning::failed, this, [this](const QString& message) {
+        present(nullptr, nullptr, nullptr);
+        m_left->setPlaceholder(message);
+    });
     connect(&workbench.selection, &Selection::changed, this, [this] { mirrorSelection(true); });
     connect(&m_leftSelection, &Selection::changed, this, [this] { mirrorSelection(false); });
 }
@@ -150,6 +153,7 @@ void ComparePage::present(const ScenePtr& left, const ScenePtr& right,
     if (!difference) {
         m_summary->setEntries({});
         m_changes->clear();
+        m_left->setPlaceholder({});
         return;
     }
     camera().setWorld(worldOf(std::array{left.get(), right.get()}));

@@ -114,6 +114,12 @@ void OptionControls::addIoMode() {
         showMode();
     });
     whenDocumentChanges(showMode);
+    connect(&m_bench.session, &Session::opened, box, [=, this] {
+        bool hasIo = false;
+        for (const Tensor& tensor : m_bench.session.document().tensors)
+            hasIo = hasIo || tensor.role == Role::Input || tensor.role == Role::Output;
+        box->setEnabled(hasIo);
+    });
     addLabelled(
         u"I/O"_s, box,
         u"The graph's inputs and outputs: planned like any tensor, kept live throughout, or outside the arena"_s);

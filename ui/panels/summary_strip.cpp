@@ -47,6 +47,10 @@ std::vector<Entry> entriesOf(const Solution& solution) {
                   u"The bytes that this plan needs."_s),
         sizeEntry(u"Lower bound"_s, lowerBoundOf(problem), u"No plan without overlaps can be smaller."_s),
         wasteEntry(solution), peakEntry(problem)};
+    if (!solution.lowerBound())
+        entries[1] = {.caption = u"Lower bound"_s,
+                      .value = u"void"_s,
+                      .help = shown("Without overlaps it would be {}.", formatBytesInFull(lowerBoundOf(problem)))};
     if (const Verdict verdict = verdictOf(solution); verdict != Verdict::NoCapacity) {
         entries.push_back({.caption = u"Capacity"_s,
                            .value = shown(describeVerdict(solution)),

@@ -120,6 +120,7 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
     const auto figure = [&] { return page.figure(sizeOf(launch, defaultFigureSize)); };
     waitUntil([&] { return bench.planning.sceneIsFinal() || !trouble.isEmpty(); });
     if (!trouble.isEmpty()) return fail("{}: {}", displayPath(launch.file), trouble.toStdString());
+    for (const std::string& caution : bench.planning.scene()->cautions()) warn(caution);
     if (!screenshotPath.empty() || window.views().current() != View::Plan) {
         // The other planners' totals are worth a wait, but on some large files they take many minutes.
         waitUntil([&] { return !bench.isBusy(); }, QDeadlineTimer(std::chrono::seconds(30)));

@@ -78,7 +78,7 @@ public:
         const auto lists = streamJson(text, handlers, context);
         if (std::ranges::find(lists, "tensors") == lists.end()) reject("'tensors' is missing");
         addPoolsNamedInOptions(m_plan.document);
-        Import import;
+        Import import{.isPlan = true};
         import.contradictions = assignArenas();
         resolveNames();
         orReject(validateNames(m_plan.document));
