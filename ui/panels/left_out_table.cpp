@@ -25,7 +25,9 @@ public:
         return parent.isValid() || !m_scene ? 0 : static_cast<int>(m_scene->problem().leftOut.size());
     }
 
-    int columnCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : titles.size(); }
+    int columnCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : static_cast<int>(titles.size());
+    }
 
     QVariant data(const QModelIndex& index, int role) const override {
         if (!index.isValid()) return {};
