@@ -31,7 +31,8 @@ std::vector<TfliteGraph> choice() {
 
 std::string lifetimes(const Document& document) {
     std::string text;
-    for (const Item& item : problemOf(document)->items) text += fmt::format("{}-{} ", item.life.first, item.life.last);
+    const auto problem = problemOf(document);
+    for (const Item& item : problem->items) text += fmt::format("{}-{} ", item.life.first, item.life.last);
     return text;
 }
 
