@@ -59,6 +59,10 @@ void addProblemOptions(CLI::App& app, CommonArguments& arguments) {
     addParsed(
         app, "--io", "MODE", "Inputs and outputs: planned, kept (live throughout) or outside",
         [&](const std::string& text) { return ioModeWords.parse(text).map([&](IoMode io) { options.io = io; }); });
+    addParsed(app, "--reuse", "LEVEL", "Which bytes ops may share: none, views, inplace, fusion or xnnpack",
+              [&](const std::string& text) {
+                  return reuseLevelWords.parse(text).map([&](ReuseLevel level) { options.reuse = level; });
+              });
     app.add_option("--pool", options.pool, "Plan only this pool (memory type or device)")->type_name("NAME");
     addBuddyOptions(app, options.buddy);
     addParsed(app, "--threads", "N", "Use at most N cores; the result is the same",

@@ -173,7 +173,7 @@ Result<ExitCode> convert(const CliArguments& arguments) {
         return fail("{}: a document is JSON, so the name must end in .json", printable(arguments.output));
     const auto input = checkNotInput(arguments).and_then([&] { return load(arguments); });
     if (!input) return fail(input.error());
-    const Document& document = input->problem->document;
+    const Document& document = input->problem->source;
     if (toTerminal) {
         writeDocumentJson(document, std::cout);
         return ExitCode::Done;

@@ -33,6 +33,11 @@ public:
 
     const T& operator[](I id) const { return (*m_chunks[indexOf(id) / chunkSize])[indexOf(id) % chunkSize]; }
 
+    template <class Predicate>
+    bool any(Predicate holds) const {
+        return std::ranges::any_of(m_chunks, [&](const auto& chunk) { return std::ranges::any_of(*chunk, holds); });
+    }
+
     // The reference must not be kept across a copy of the vector.
     T& edit(I id) { return own(m_chunks[indexOf(id) / chunkSize])[indexOf(id) % chunkSize]; }
 

@@ -75,6 +75,10 @@ Status applyOverrides(Import& import, const Options& overrides) {
     if (import.isPlan && overrides.io && overrides.io != options.ioInForce())
         return fail("this plan was made with --io {}; for another mode, plan the model or document that it came from",
                     ioModeWords[options.ioInForce()]);
+    if (import.isPlan && overrides.reuse && overrides.reuse != options.reuseInForce())
+        return fail(
+            "this plan was made with --reuse {}; for another level, plan the model or document that it came from",
+            reuseLevelWords[options.reuseInForce()]);
     options = overridden(options, overrides);
     return {};
 }

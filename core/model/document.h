@@ -36,6 +36,14 @@ using UnknownFields = std::vector<std::pair<std::string, std::string>>;
 
 using TensorShape = std::vector<std::int64_t>;
 
+// A loop's body, or one branch of a choice.
+struct Scope {
+    OpId op{};
+    std::uint32_t region = 0;
+
+    auto operator<=>(const Scope&) const = default;
+};
+
 // What most tensors of a large file lack.
 struct TensorDetails {
     std::optional<TensorShape> shape;
@@ -45,6 +53,8 @@ struct TensorDetails {
     std::optional<TensorId> viewOf;
     Bytes viewOffset = 0;
     bool zeroed = false;
+    std::optional<Scope> home;       // Where it is declared, if not at the top level.
+    std::optional<TensorId> copyOf;  // Only in a problem's own document: see Problem::source.
     // These two come from a reopened plan, which no longer has the graph that they were derived from.
     bool whatIf = false;
     std::optional<Omission> leftOut;
@@ -69,12 +79,48 @@ struct Tensor {
     bool operator==(const Tensor&) const = default;
 };
 
+enum class InPlace : std::uint8_t { No, Allowed, Required };
+
+enum class FusionKind : std::uint8_t { Complex, Simple, Unfusable, Output };
+inline constexpr Keywords<FusionKind, 4> fusionKindWords{{"complex", "simple", "unfusable", "output"}};
+
+enum class Stage : std::uint8_t { Run, Prepare };
+inline constexpr Keywords<Stage, 2> stageWords{{"run", "prepare"}};
+
+enum class Control : std::uint8_t { None, Loop, Choice };
+
+// This iteration's `from` is the next one's `to`.
+struct Carry {
+    TensorId from{};
+    TensorId to{};
+
+    bool operator==(const Carry&) const = default;
+};
+
+struct Region {
+    Lifetime steps;  // Never empty.
+    std::vector<Carry> carries;
+    std::vector<TensorId> condition;  // Read before each iteration.
+    std::vector<TensorId> results;    // Only in a problem's own document: what stands here for each output of the op.
+    UnknownFields unknown;
+
+    bool operator==(const Region&) const = default;
+};
+
+// A loop or a choice has a step of its own, and the ops of its regions follow it in the list, region by region.
 struct Op {
     std::string name;
     std::string type;
     std::vector<TensorId> inputs;
     std::vector<TensorId> outputs;
     Bytes workspace = 0;
+    bool view = false;
+    InPlace inPlace = InPlace::No;
+    std::optional<FusionKind> fusion;
+    Stage stage = Stage::Run;
+    Control control = Control::None;
+    std::vector<Region> regions;  // A loop has one or, unrolled in a problem's own document, one for each copy.
+    std::optional<OpId> copyOf;   // Only in a problem's own document, where the ops have been renumbered.
     UnknownFields unknown;
 
     bool operator==(const Op&) const = default;
@@ -96,6 +142,10 @@ struct Document {
 
 constexpr Step stepOf(OpId op) {
     return static_cast<Step>(op);
+}
+
+inline FusionKind fusionKindOf(const Op& op) {
+    return op.fusion.value_or(FusionKind::Unfusable);
 }
 
 // Equal but for the choice of planner. Quick where the two share their storage.

@@ -1,5 +1,6 @@
 #include "core/model/edit.h"
 
+#include "core/model/nesting.h"
 #include "core/model/problem.h"
 #include "core/model/validate.h"
 
@@ -17,12 +18,8 @@ void appendRenumbered(SharedVector<TensorId, Tensor>& tensors, Tensor tensor, co
 }
 
 void renumberOperands(Document& document, const Renumbering& newIds) {
-    for (const OpId id : document.ops.ids()) {
-        Op& op = document.ops.edit(id);
-        for (auto* operands : {&op.inputs, &op.outputs}) {
-            for (TensorId& tensor : *operands) tensor = newIds[tensor];
-        }
-    }
+    for (const OpId id : document.ops.ids())
+        forEachNamedTensor(document.ops.edit(id), [&](TensorId& tensor) { tensor = newIds[tensor]; });
 }
 
 void insert(Document& document, std::vector<std::pair<TensorId, Tensor>> inserted) {
@@ -114,11 +111,16 @@ Edit removalOf(const Document& document, std::vector<TensorId> tensors) {
         freed.details.set(&TensorDetails::viewOffset, 0);
     }
     for (const OpId id : document.ops.ids()) {
-        if (std::ranges::none_of(document.ops[id].inputs, goes) && std::ranges::none_of(document.ops[id].outputs, goes))
-            continue;
+        bool namesOne = false;
+        forEachNamedTensor(document.ops[id], [&](TensorId tensor) { namesOne = namesOne || goes(tensor); });
+        if (!namesOne) continue;
         Op& op = edit.replacedOps.emplace_back(id, document.ops[id]).second;
         std::erase_if(op.inputs, goes);
         std::erase_if(op.outputs, goes);
+        for (Region& region : op.regions) {
+            std::erase_if(region.condition, goes);
+            std::erase_if(region.carries, [&](const Carry& carry) { return goes(carry.from) || goes(carry.to); });
+        }
     }
     return edit;
 }

@@ -1,5 +1,7 @@
 #include "core/model/lifetime_rules.h"
 
+#include "core/model/nesting.h"
+
 namespace stowage {
 
 LifetimeRules::LifetimeRules(const Document& document, const Usage& usage, const Hosts& hosts)
@@ -8,23 +10,46 @@ LifetimeRules::LifetimeRules(const Document& document, const Usage& usage, const
         m_stepCount = std::max({m_stepCount, tensor.first.value_or(-1) + 1, tensor.last.value_or(-1) + 1});
     if (document.ops.empty()) return;
     m_families.resize(document.tensors.size());
+    for (const OpId id : document.ops.ids()) {
+        if (!document.ops[id].regions.empty()) holdThroughout(id);
+    }
     for (const TensorId id : document.tensors.ids()) {
         Family& family = m_families[hosts[id].owner];
-        if (const auto span = usage.span(id)) family.span = span->joined(family.span.value_or(*span));
+        if (const auto span = usedDuring(id)) family.span = span->joined(family.span.value_or(*span));
         if (const auto writers = usage.writers(id); !writers.empty())
             family.firstWriter = std::min(writers.front(), family.firstWriter.value_or(writers.front()));
     }
+}
+
+void LifetimeRules::holdThroughout(OpId op) {
+    const Lifetime steps = spanOf(m_document, op);
+    forEachNamedTensor(m_document.ops[op], [&](TensorId id) {
+        Lifetime& held = m_held.try_emplace(id, steps).first->second;
+        held = held.joined(steps);
+        // What a body declares and hands on gets its first value from the loop, and not from the caller.
+        if (m_document.tensors[id].details->home == Scope{op, 0}) {
+            const auto& carries = m_document.ops[op].regions.front().carries;
+            if (std::ranges::find(carries, id, &Carry::to) != carries.end()) m_families[id].firstWriter = op;
+        }
+    });
+}
+
+std::optional<Lifetime> LifetimeRules::usedDuring(TensorId id) const {
+    const auto span = m_usage.span(id);
+    const auto held = m_held.find(id);
+    return held == m_held.end() ? span : held->second.joined(span.value_or(held->second));
 }
 
 std::optional<Lifetime> LifetimeRules::needed(TensorId id) const {
     if (m_families.empty()) return std::nullopt;
     const Tensor& tensor = m_document.tensors[id];
     const Family& family = m_families[m_hosts[id].owner];
-    std::optional<Lifetime> life = m_usage.span(id);
+    std::optional<Lifetime> life = usedDuring(id);
     if (!life) life = family.span;
     if (!life) return std::nullopt;
     const bool zeroed = tensor.details->zeroed || m_document.tensors[m_hosts[id].owner].details->zeroed;
-    const bool readFirst = !family.firstWriter || stepOf(*family.firstWriter) > life->first;
+    const bool declaredInside = tensor.details->home.has_value();
+    const bool readFirst = !declaredInside && (!family.firstWriter || stepOf(*family.firstWriter) > life->first);
     const bool updatedInput = tensor.role == Role::Input && !m_usage.readers(id).empty() &&
                               stepOf(m_usage.readers(id).front()) == life->first;
     const bool partlyWrittenInput = tensor.role == Role::Input && m_usage.writers(id).empty();

@@ -26,11 +26,15 @@ private:
         std::optional<OpId> firstWriter;
     };
 
+    void holdThroughout(OpId op);
+    std::optional<Lifetime> usedDuring(TensorId id) const;
+
     const Document& m_document;
     const Usage& m_usage;
     const Hosts& m_hosts;
     Step m_stepCount;
     IdVector<TensorId, Family> m_families;  // By owner. Empty without ops.
+    std::map<TensorId, Lifetime> m_held;    // The steps of the loops and choices that name a tensor.
 };
 
 }  // namespace stowage

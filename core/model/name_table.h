@@ -14,6 +14,13 @@ public:
     // Sized for every entry of the list, and empty.
     explicit NameTable(const SharedVector<I, T>& list) : m_list(list), m_slots(2 * list.size() + 1) {}
 
+    // With every entry added. Of several with one name, the first is found.
+    static NameTable filled(const SharedVector<I, T>& list) {
+        NameTable table(list);
+        for (const I id : list.ids()) table.add(id);
+        return table;
+    }
+
     std::optional<I> find(std::string_view name) const { return m_slots[slotOf(name)]; }
 
     // False if another entry has that name already.
@@ -34,6 +41,8 @@ private:
     const SharedVector<I, T>& m_list;
     std::vector<std::optional<I>> m_slots;
 };
+
+using TensorNames = NameTable<TensorId, Tensor>;
 
 // Renames repeats to "name#2", "name#3" and so on; the first bearer of a name keeps it. Returns the number renamed.
 template <Id I, class T>

@@ -17,6 +17,14 @@ inline constexpr Keywords<IoMode, 3> ioModeWords{{"planned", "kept", "outside"}}
 enum class ReuseLevel : std::uint8_t { None, Views, InPlace, Fusion, Xnnpack };
 inline constexpr Keywords<ReuseLevel, 5> reuseLevelWords{{"none", "views", "inplace", "fusion", "xnnpack"}};
 
+constexpr bool allowsViews(ReuseLevel level) {
+    return level != ReuseLevel::None && level != ReuseLevel::Xnnpack;
+}
+
+constexpr bool allowsInPlace(ReuseLevel level) {
+    return level >= ReuseLevel::InPlace;
+}
+
 // Sizes by the name of a pool. The key `allPools` stands for all arenas together.
 using PoolSizes = std::map<std::string, Bytes, std::less<>>;
 inline constexpr const char* allPools = "*";
@@ -42,6 +50,7 @@ struct Options {
     BuddyOptions buddy;
 
     Bytes alignmentInForce() const { return alignment.value_or(1); }
+    ReuseLevel reuseInForce() const { return reuse.value_or(ReuseLevel::InPlace); }
     IoMode ioInForce() const { return io.value_or(IoMode::Planned); }
 
     bool operator==(const Options&) const = default;

@@ -9,6 +9,7 @@ enum class ArenaId : std::uint32_t {};
 struct Arena {
     PoolId pool{};
     Bytes size = 0;
+    bool pinned = false;  // Host memory that a device copies to or from, so it should be page-locked.
 
     bool operator==(const Arena&) const = default;
 };
@@ -20,10 +21,14 @@ struct Placement {
     bool operator==(const Placement&) const = default;
 };
 
+struct FlowRecord;
+
 // A planner's answer. Nothing is shown or written until it has been verified: see Solution.
 struct Plan {
     IdVector<ArenaId, Arena> arenas;
     IdVector<BlockId, Placement> placements;
+    std::shared_ptr<const Problem> restated;  // If the planner has its own idea of the blocks, it places these.
+    std::shared_ptr<const FlowRecord> flow;   // How ccv came to it. Such a plan holds under every schedule.
 
     Bytes total() const {
         Bytes sum = 0;
@@ -35,7 +40,7 @@ struct Plan {
         return {placements[item.block].arena, placements[item.block].offset + item.offsetInBlock};
     }
 
-    bool operator==(const Plan&) const = default;
+    bool operator==(const Plan& other) const { return arenas == other.arenas && placements == other.placements; }
 };
 
 }  // namespace stowage

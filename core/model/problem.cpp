@@ -17,6 +17,12 @@ std::optional<OpId> Origin::workspaceOp() const {
     return m_workspace ? std::optional(static_cast<OpId>(m_index)) : std::nullopt;
 }
 
+Origin sourceOf(const Problem& problem, Origin origin) {
+    if (const auto tensor = origin.tensor()) return problem.document.tensors[*tensor].details->copyOf.value_or(*tensor);
+    const OpId op = *origin.workspaceOp();
+    return Origin::workspaceOf(problem.document.ops[op].copyOf.value_or(op));
+}
+
 std::string nameOf(const Problem& problem, ItemId item) {
     if (const Tensor* tensor = tensorOf(problem, item)) return tensor->name;
     return workspaceName(problem.document.ops[*problem.items[item].origin.workspaceOp()]);
@@ -31,6 +37,8 @@ std::optional<OpId> producerOf(const Problem& problem, ItemId item) {
     const Origin origin = problem.items[item].origin;
     if (!origin.tensor()) return origin.workspaceOp();
     const auto writers = problem.usage.writers(*origin.tensor());
+    const auto computes = [&](OpId op) { return problem.document.ops[op].regions.empty(); };
+    if (const auto inner = std::ranges::find_if(writers, computes); inner != writers.end()) return *inner;
     return writers.empty() ? std::nullopt : std::optional(writers.front());
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/model/fusion.h"
 #include "core/model/profile.h"
+#include "core/model/reuse_note.h"
 #include "core/model/usage.h"
 
 namespace stowage {
@@ -59,8 +61,13 @@ struct Pool {
 // A document with everything settled that a planner needs. Stacking every block, with the worst padding, on top of
 // the highest given offset stays below maxBytes, so planners need no overflow checks.
 struct Problem {
+    // The user's document, and the one that is laid out in steps. Where there are loops or choices, the second may
+    // add copies of tensors after the first's own, and under ccv it repeats the ops of unrolled bodies.
+    Document source;
     Document document;
     Usage usage;
+    Fusion fusion;                 // Empty below that reuse level.
+    ReuseNotes reuse;              // Empty without a graph.
     IdVector<ItemId, Item> items;  // Ordered by origin.
     IdVector<BlockId, Block> blocks;
     IdVector<TensorId, std::optional<Lifetime>> needed;  // What the ops require of each tensor. Empty without ops.
@@ -71,8 +78,14 @@ struct Problem {
     std::size_t peakCount = 0;  // The most items live at one step.
 };
 
+// Whether the reuse passes must keep apart the tensors that the file records at different offsets.
+enum class RecordedOffsets : std::uint8_t { Ignored, Binding };
+
 // O(n log n). Names are not checked here: see validateNames.
-Result<Problem> buildProblem(Document document);
+Result<Problem> buildProblem(Document document, RecordedOffsets recorded = RecordedOffsets::Ignored);
+
+// What the user would edit to change this: of a copy, its original.
+Origin sourceOf(const Problem& problem, Origin origin);
 
 std::string nameOf(const Problem& problem, ItemId item);
 

@@ -8,6 +8,8 @@ namespace stowage {
 struct Host {
     TensorId owner{};
     Bytes offset = 0;
+
+    bool operator==(const Host&) const = default;
 };
 
 using Hosts = IdVector<TensorId, Host>;

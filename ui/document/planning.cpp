@@ -19,7 +19,7 @@ void Planning::announceStandingsSoon() {
 
 void Planning::follow(const Document& document, std::shared_ptr<const Problem> built) {
     m_document = document;
-    if (!m_problem || !poseSameProblem(m_problem->document, document)) {
+    if (!m_problem || !poseSameProblem(m_problem->source, document)) {
         m_problem = std::move(built);
         m_outcomes.clear();
         for (Standing& standing : m_standings) standing.current = false;

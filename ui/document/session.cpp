@@ -37,7 +37,7 @@ bool Session::hasUnsavedWork() const {
 }
 
 void Session::open(const LoadedFile& file) {
-    m_document = m_opened = file.problem->document;
+    m_document = m_opened = file.problem->source;
     m_saved = file.recovered ? std::nullopt : std::optional(m_document);
     m_beforePreview.reset();
     m_path = file.path;

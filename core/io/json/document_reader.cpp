@@ -2,6 +2,7 @@
 #include "core/model/name_table.h"
 #include "core/model/validate.h"
 
+#include <deque>
 #include <set>
 
 namespace stowage {
@@ -19,6 +20,10 @@ struct OpDraft {
     Op op;
     std::vector<std::string> inputs;
     std::vector<std::string> outputs;
+    const Json* body = nullptr;  // These two point into the record that is being read.
+    const Json* branches = nullptr;
+    std::vector<std::pair<std::string, std::string>> carries;
+    std::vector<std::string> condition;
 };
 
 template <class Read>
@@ -26,6 +31,24 @@ auto asListOf(const Json& value, Read read) {
     std::vector<decltype(read(value))> list;
     for (const Json& element : asList(value)) list.push_back(read(element));
     return list;
+}
+
+InPlace asInPlace(const Json& value) {
+    if (value.is_string() && lowerCased(asText(value)) == "required") return InPlace::Required;
+    return asFlag(value) ? InPlace::Allowed : InPlace::No;
+}
+
+std::vector<JsonField> asRecord(const Json& value) {
+    std::vector<JsonField> record;
+    for (const auto& [key, member] : asObject(value)) record.push_back({key, member});
+    return record;
+}
+
+std::pair<std::string, std::string> asCarry(const Json& value) {
+    const std::vector<JsonField> record = asRecord(value);
+    requireFields(record, {"from", "to"});
+    if (record.size() > 2) reject("a carry has only 'from' and 'to'");
+    return {asText(*findField(record, "from")), asText(*findField(record, "to"))};
 }
 
 constexpr auto tensorRules = std::to_array<FieldRule<TensorDraft>>({
@@ -56,6 +79,17 @@ constexpr auto opRules = std::to_array<FieldRule<OpDraft>>({
     {"inputs", [](OpDraft& o, const Json& v) { o.inputs = asListOf(v, asText); }},
     {"outputs", [](OpDraft& o, const Json& v) { o.outputs = asListOf(v, asText); }},
     {"workspace", [](OpDraft& o, const Json& v) { o.op.workspace = asSize(v); }},
+    {"view", [](OpDraft& o, const Json& v) { o.op.view = asFlag(v); }},
+    {"inplace", [](OpDraft& o, const Json& v) { o.op.inPlace = asInPlace(v); }},
+    {"fusion", [](OpDraft& o, const Json& v) { o.op.fusion = asKeyword(v, fusionKindWords); }},
+    {"stage", [](OpDraft& o, const Json& v) { o.op.stage = asKeyword(v, stageWords); }},
+    {"body", [](OpDraft& o, const Json& v) { o.body = &v; }},
+    {"branches", [](OpDraft& o, const Json& v) { o.branches = &v; }},
+});
+
+constexpr auto loopRules = std::to_array<FieldRule<OpDraft>>({
+    {"carry", [](OpDraft& o, const Json& v) { o.carries = asListOf(v, asCarry); }},
+    {"condition", [](OpDraft& o, const Json& v) { o.condition = asListOf(v, asText); }},
 });
 
 constexpr auto documentRules = std::to_array<FieldRule<Document>>({
@@ -66,20 +100,16 @@ constexpr auto documentRules = std::to_array<FieldRule<Document>>({
     {"gaps_ignored", [](Document& d, const Json& v) { d.gapsIgnored = asFlag(v); }},
 });
 
-// Other fields that we do not act on can only cost bytes. Passing over these would make the plan wrong.
-void refuseIfUnsafeToIgnore(const JsonField& field) {
-    if (field.key == "body" || field.key == "branches") reject("{}: loops and branches cannot be planned", field.key);
-    if (field.key == "inplace" && field.value == "required") reject("inplace: required in-place ops cannot be planned");
-}
-
 class DocumentReader {
 public:
     Import read(std::string_view text, const ReadContext& context) {
-        const JsonHandlers handlers{.records = {{"tensors", [this](JsonRecord record) { readTensor(record); }},
-                                                {"ops", [this](JsonRecord record) { readOp(record); }}},
-                                    .member = [this](const JsonField& field) { readMember(field); }};
+        const JsonHandlers handlers{
+            .records = {{"tensors", [this](JsonRecord record) { add(readTensor(record, m_document.tensors.size())); }},
+                        {"ops", [this](JsonRecord record) { readOp(record); }}},
+            .member = [this](const JsonField& field) { readMember(field); }};
         const auto lists = streamJson(text, handlers, context);
         if (std::ranges::find(lists, "tensors") == lists.end()) reject("'tensors' is missing");
+        for (TensorDraft& draft : m_innerTensors) add(std::move(draft));
         resolveNames();
         orReject(validateNames(m_document));
 
@@ -104,9 +134,9 @@ private:
             keep(field, m_document.unknown, "");
     }
 
-    void readTensor(JsonRecord record) {
-        const auto place = [&] { return nameRecord("tensor", record, m_document.tensors.size()); };
-        atPlace(place, [&] {
+    TensorDraft readTensor(JsonRecord record, std::size_t index) {
+        const auto place = [&] { return nameRecord("tensor", record, index); };
+        return atPlace(place, [&] {
             TensorDraft draft;
             for (const JsonField& field : record) {
                 if (!readField(tensorRules, field, draft)) keep(field, draft.details.unknown, " of a tensor");
@@ -117,30 +147,71 @@ private:
             draft.tensor.details = std::move(draft.details);
             if (!findField(record, "size") && !sizeOf(draft.tensor))
                 reject("'size' is missing, and there is no 'shape' with a known 'dtype' to give it");
-            const TensorId id = addTensor(m_document, std::move(draft.tensor));
-            if (draft.viewOf) m_views.emplace_back(id, std::move(*draft.viewOf));
+            return draft;
         });
     }
 
+    void add(TensorDraft draft) {
+        const TensorId id = addTensor(m_document, std::move(draft.tensor));
+        if (draft.viewOf) m_views.emplace_back(id, std::move(*draft.viewOf));
+    }
+
     void readOp(JsonRecord record) {
-        const auto place = [&] { return nameRecord("op", record, m_ops.size()); };
+        const auto id = static_cast<OpId>(m_ops.size());
+        const auto place = [&] { return nameRecord("op", record, indexOf(id)); };
         atPlace(place, [&] {
-            OpDraft draft;
+            if (m_ops.size() >= maxOps) reject("the limit is {}", counted(maxOps, "op"));
+            OpDraft& draft = m_ops.emplace_back();
             for (const JsonField& field : record) {
-                refuseIfUnsafeToIgnore(field);
                 if (!readField(opRules, field, draft)) keep(field, draft.op.unknown, " of an op");
             }
             requireFields(record, {"name"});
             if (draft.op.name.empty()) reject("the name is empty");
-            if (m_ops.size() >= maxOps) reject("the limit is {}", counted(maxOps, "op"));
-            m_ops.push_back(std::move(draft));
+            if (draft.body || draft.branches) readRegions(id, draft);
         });
+    }
+
+    void readRegions(OpId id, OpDraft& draft) {
+        if (draft.body && draft.branches) reject("it has both 'body' and 'branches'; nest one inside the other");
+        if (draft.op.view || draft.op.inPlace != InPlace::No)
+            reject("a loop or a choice is no view and does not run in place; mark the ops inside it");
+        if (++m_depth > maxNesting) reject("the limit is {} levels of nesting", maxNesting);
+        draft.op.control = draft.body ? Control::Loop : Control::Choice;
+        if (draft.body) {
+            atPlace([] { return "body"; }, [&] { readRegion(id, draft, *draft.body); });
+        } else {
+            const auto place = [&] { return fmt::format("branch {}", draft.op.regions.size() + 1); };
+            for (const Json& branch : asList(*draft.branches)) atPlace(place, [&] { readRegion(id, draft, branch); });
+            if (draft.op.regions.empty()) reject("'branches' is empty");
+        }
+        --m_depth;
+    }
+
+    void readRegion(OpId id, OpDraft& draft, const Json& object) {
+        const Scope scope{id, static_cast<std::uint32_t>(draft.op.regions.size())};
+        Region region{.steps = {.first = static_cast<Step>(m_ops.size())}};
+        const std::vector<JsonField> record = asRecord(object);
+        for (const JsonField& field : record) {
+            const bool known =
+                field.key == "tensors" || field.key == "ops" || (draft.body && readField(loopRules, field, draft));
+            if (!known) keep(field, region.unknown, " of a body or a branch");
+        }
+        if (const Json* tensors = findField(record, "tensors"); tensors && !tensors->is_null()) {
+            std::size_t index = 0;
+            for (const Json& tensor : asList(*tensors))
+                m_innerTensors.emplace_back(readTensor(asRecord(tensor), index++))
+                    .tensor.details.set(&TensorDetails::home, scope);
+        }
+        requireFields(record, {"ops"});
+        for (const Json& op : asList(*findField(record, "ops"))) readOp(asRecord(op));
+        region.steps.last = static_cast<Step>(m_ops.size()) - 1;
+        if (region.steps.length() == 0) reject("it holds no ops");
+        draft.op.regions.push_back(std::move(region));
     }
 
     void resolveNames() {
         if (m_views.empty() && m_ops.empty()) return;
-        NameTable table(m_document.tensors);
-        for (const TensorId id : m_document.tensors.ids()) table.add(id);
+        const auto table = TensorNames::filled(m_document.tensors);
         const auto find = [&](const std::string& name, std::string_view kind, const std::string& user) {
             const auto id = table.find(name);
             if (!id) reject("{} {}: there is no tensor {}", kind, inQuotes(user), inQuotes(name));
@@ -151,14 +222,20 @@ private:
             m_document.tensors.edit(id).details.set(&TensorDetails::viewOf, baseId);
         }
         for (OpDraft& draft : m_ops) {
-            for (const std::string& name : draft.inputs) draft.op.inputs.push_back(find(name, "op", draft.op.name));
-            for (const std::string& name : draft.outputs) draft.op.outputs.push_back(find(name, "op", draft.op.name));
-            addOp(m_document, std::move(draft.op));
+            Op& op = draft.op;
+            const auto operand = [&](const std::string& name) { return find(name, "op", op.name); };
+            std::ranges::transform(draft.inputs, std::back_inserter(op.inputs), operand);
+            std::ranges::transform(draft.outputs, std::back_inserter(op.outputs), operand);
+            for (const auto& [from, to] : draft.carries) op.regions[0].carries.push_back({operand(from), operand(to)});
+            for (const std::string& name : draft.condition) op.regions[0].condition.push_back(operand(name));
+            addOp(m_document, std::move(op));
         }
     }
 
     Document m_document;
-    std::vector<OpDraft> m_ops;
+    std::deque<OpDraft> m_ops;                // A draft stays where it is while the ops inside it are added.
+    std::vector<TensorDraft> m_innerTensors;  // They come after those of the top level, wherever those stand.
+    int m_depth = 0;
     std::vector<std::pair<TensorId, std::string>> m_views;
     std::set<std::string> m_unknown;
 };

@@ -1,5 +1,6 @@
 #include "core/io/export.h"
 #include "core/io/json/json_writer.h"
+#include "core/model/nesting.h"
 
 namespace stowage {
 namespace {
@@ -33,15 +34,64 @@ void writeTensor(JsonWriter& json, const Document& document, const Tensor& tenso
     writeUnknown(json, details.unknown);
 }
 
-void writeOp(JsonWriter& json, const Document& document, const Op& op) {
-    const auto name = [&](TensorId tensor) { json.value(document.tensors[tensor].name); };
-    json.field("name", op.name);
-    json.fieldUnless("type", op.type);
-    json.key("inputs").list(op.inputs, name);
-    json.key("outputs").list(op.outputs, name);
-    json.fieldUnless("workspace", op.workspace);
-    writeUnknown(json, op.unknown);
-}
+class GraphWriter {
+public:
+    GraphWriter(JsonWriter& json, const Document& document) : m_json(json), m_document(document) {
+        for (const TensorId id : document.tensors.ids()) m_tensors[document.tensors[id].details->home].push_back(id);
+    }
+
+    void writeContents(std::optional<Scope> scope) {
+        m_json.key("tensors").list(m_tensors[scope], [&](TensorId id) {
+            m_json.object([&] { writeTensor(m_json, m_document, m_document.tensors[id]); });
+        });
+        if (m_document.ops.empty()) return;
+        m_json.key("ops").list(opsIn(m_document, scope), [&](OpId id) { m_json.object([&] { writeOp(id); }); });
+    }
+
+private:
+    void writeNames(std::string_view key, const std::vector<TensorId>& tensors) {
+        m_json.key(key).list(tensors, [&](TensorId tensor) { m_json.value(m_document.tensors[tensor].name); });
+    }
+
+    void writeOp(OpId id) {
+        const Op& op = m_document.ops[id];
+        m_json.field("name", op.name);
+        m_json.fieldUnless("type", op.type);
+        writeNames("inputs", op.inputs);
+        writeNames("outputs", op.outputs);
+        m_json.fieldUnless("workspace", op.workspace);
+        m_json.fieldUnless("view", op.view);
+        if (op.inPlace == InPlace::Allowed) m_json.field("inplace", true);
+        if (op.inPlace == InPlace::Required) m_json.field("inplace", "required");
+        if (op.fusion) m_json.field("fusion", fusionKindWords[*op.fusion]);
+        if (op.stage != Stage::Run) m_json.field("stage", stageWords[op.stage]);
+        writeUnknown(m_json, op.unknown);
+        const auto region = [&](Scope scope) { m_json.object([&] { writeRegion(scope); }); };
+        if (op.control == Control::Choice) m_json.key("branches").list(scopesOf(m_document, id), region);
+        if (op.control != Control::Loop) return;
+        m_json.key("body");
+        region({id, 0});
+    }
+
+    void writeRegion(Scope scope) {
+        const Region& region = regionOf(m_document, scope);
+        writeContents(scope);
+        if (!region.carries.empty()) {
+            m_json.key("carry").list(region.carries, [&](const Carry& carry) {
+                m_json.object([&] {
+                    m_json.field("from", m_document.tensors[carry.from].name);
+                    m_json.field("to", m_document.tensors[carry.to].name);
+                });
+            });
+        }
+        if (!region.condition.empty()) writeNames("condition", region.condition);
+        writeUnknown(m_json, region.unknown);
+    }
+
+    JsonWriter& m_json;
+    const Document& m_document;
+    std::map<std::optional<Scope>, std::vector<TensorId>> m_tensors;
+};
 
 }  // namespace
 
@@ -55,10 +105,7 @@ void writeDocumentJson(const Document& document, std::ostream& out) {
         json.fieldUnless("excludes", document.excludes);
         json.fieldUnless("gaps_ignored", document.gapsIgnored);
         writeUnknown(json, document.unknown);
-        json.key("tensors").list(
-            document.tensors, [&](const Tensor& tensor) { json.object([&] { writeTensor(json, document, tensor); }); });
-        if (document.ops.empty()) return;
-        json.key("ops").list(document.ops, [&](const Op& op) { json.object([&] { writeOp(json, document, op); }); });
+        GraphWriter(json, document).writeContents(std::nullopt);
     });
 }
 

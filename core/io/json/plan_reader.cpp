@@ -147,8 +147,7 @@ private:
     void resolveNames() {
         if (m_shares.empty() && m_plan.whatIfs.empty()) return;
         Document& document = m_plan.document;
-        NameTable table(document.tensors);
-        for (const TensorId id : document.tensors.ids()) table.add(id);
+        const auto table = TensorNames::filled(document.tensors);
         const auto find = [&](const std::string& name, std::string_view field) {
             const auto id = table.find(name);
             if (!id) reject("{}: there is no tensor {}", field, inQuotes(name));

@@ -2,6 +2,8 @@
 #include "core/io/export.h"
 #include "core/io/json/json_writer.h"
 
+#include <ranges>
+
 namespace stowage {
 namespace {
 
@@ -10,7 +12,7 @@ Options optionsInForce(const Document& document) {
     Options options = document.options;
     options.alignment = options.alignmentInForce();
     options.io = options.ioInForce();
-    options.reuse = ReuseLevel::None;
+    options.reuse = options.reuseInForce();
     options.planner.reset();
     return options;
 }
@@ -72,6 +74,29 @@ void writeLeftOut(JsonWriter& json, const Document& document, const LeftOut& ent
     json.fieldUnless("source", tensor.details->source);
 }
 
+void writeGroup(JsonWriter& json, const Document& document, const FusionGroup& group) {
+    const auto name = [&](TensorId tensor) { json.value(document.tensors[tensor].name); };
+    json.key("ops").list(std::views::iota(group.steps.first, group.steps.last + 1),
+                         [&](Step step) { json.value(opAt(document, step)->name); });
+    json.key("inputs").list(group.inputs, name);
+    json.key("outputs").list(group.outputs, name);
+    json.key("intermediates").list(group.intermediates, name);
+    json.key("tile_of").object([&] {
+        for (const auto& [tensor, tile] : group.tileOf)
+            json.field(document.tensors[tensor].name, document.tensors[tile].name);
+    });
+    json.key("tiles").list(group.tiles, name);
+}
+
+void writeFusion(JsonWriter& json, const Document& document, const Fusion& fusion) {
+    json.key("groups").list(fusion.groups,
+                            [&](const FusionGroup& group) { json.object([&] { writeGroup(json, document, group); }); });
+    json.key("rejected").list(fusion.rejected, [&](OpId op) { json.value(document.ops[op].name); });
+    json.key("refusals").object([&] {
+        for (const auto& [op, refusal] : fusion.refusals) json.field(document.ops[op].name, refusalWords[refusal]);
+    });
+}
+
 }  // namespace
 
 void writePlanJson(const Solution& solution, std::ostream& out) {
@@ -98,6 +123,7 @@ void writePlanJson(const Solution& solution, std::ostream& out) {
             json.object([&] { writeLeftOut(json, document, entry); });
         });
         if (!document.ops.empty()) json.key("order").list(document.ops, [&](const Op& op) { json.value(op.name); });
+        if (document.options.reuseInForce() == ReuseLevel::Fusion) writeFusion(json, document, problem.fusion);
     });
 }
 

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/model/document.h"
+
+namespace stowage {
+
+// Whether an op's result lies in the bytes of one of its inputs, and if not, why not.
+struct ReuseNote {
+    // The obstacles are in the order in which they are looked for. Of several inputs, the one that got furthest counts.
+    enum class Kind : std::uint8_t {
+        Unmarked,
+        Level,
+        Fused,
+        ResultTaken,
+        ResultUses,
+        Size,
+        Outside,
+        Pool,
+        Edited,
+        Pinned,
+        Part,
+        InputUses,
+        Protected,
+        Carried,
+        Rewritten,
+        StillNeeded,
+        Concurrent,
+        Given,
+        View,
+        InPlace,
+    };
+
+    Kind kind = Kind::Unmarked;
+    std::optional<TensorId> input;
+
+    bool shares() const { return kind >= Kind::View; }
+    bool operator==(const ReuseNote&) const = default;
+};
+
+using ReuseNotes = IdVector<TensorId, ReuseNote>;
+
+// Keeps the note that got further.
+inline void noteFurthest(ReuseNote& kept, const ReuseNote& note) {
+    if (note.kind > kept.kind) kept = note;
+}
+
+// A clause that gives the obstacle: "'x' is still needed afterwards".
+std::string describeObstacle(const Document& document, const ReuseNote& note);
+
+// The error for an op that must run in place and cannot.
+Failure failInPlace(const Document& document, const Op& op, const ReuseNote& note);
+
+}  // namespace stowage
