@@ -145,7 +145,7 @@ tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* con
     addPlannerOption(app, arguments.options);
     addProblemOptions(app, arguments);
     app.add_option("--view", arguments.view, "The view to show")
-        ->check(CLI::IsMember({"plan", "compare", "buddy"}))
+        ->check(CLI::IsMember({"plan", "compare", "graph", "buddy"}))
         ->type_name("");
     app.add_option("--theme", arguments.theme, "Colours for this run")
         ->check(CLI::IsMember({"light", "dark"}))

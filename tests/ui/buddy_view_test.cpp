@@ -47,7 +47,7 @@ private slots:
     void theTeacherWalksThroughTheTextbookExercise() {
         WindowDriver user;
         const QAbstractItemModelTester tester(user.find<RequestTable>().model());
-        user.key(Qt::Key_3, Qt::ControlModifier);
+        user.key(Qt::Key_4, Qt::ControlModifier);
         for (int more = 0; more < 5; ++more) QTest::keyClick(&user.find<QComboBox>(u"Levels"_s), Qt::Key_Down);
         QTest::keyClick(&user.find<QComboBox>(u"Mode"_s), Qt::Key_Down);
         enter(user, u"A 100, B 240, C 64, D 256, free B, free A, E 75, free C, free E, free D"_s);
@@ -69,7 +69,7 @@ private slots:
 
     void aSizeAllocatesAndAClickFrees() {
         WindowDriver user;
-        user.key(Qt::Key_3, Qt::ControlModifier);
+        user.key(Qt::Key_4, Qt::ControlModifier);
         enter(user, u"5 KiB"_s);
         enter(user, u"free Z"_s);
         VERIFY_CONTAINS(user.refusal(), "nothing named");
@@ -137,7 +137,7 @@ private slots:
 
     void theDocumentDrivesTheSpace() {
         WindowDriver user;
-        user.key(Qt::Key_3, Qt::ControlModifier);
+        user.key(Qt::Key_4, Qt::ControlModifier);
         QTest::mouseClick(&user.find<QPushButton>(), Qt::LeftButton);
         user.settle();
         user.key(Qt::Key_Right);

@@ -2,6 +2,15 @@
 
 namespace stowage::ui {
 
+void selectLiveAtPeak(Selection& selection, const Problem& problem) {
+    std::vector<ItemId> live;
+    for (const ItemId item : problem.items.ids()) {
+        if (problem.items[item].size > 0 && problem.items[item].life.contains(problem.live.peakStep))
+            live.push_back(item);
+    }
+    selection.setItems(problem, live);
+}
+
 CanvasPage::CanvasPage(Workbench& bench, PlanCanvas::Use use)
     : m_bench(bench), m_canvas(new PlanCanvas(bench, m_camera, bench.selection, use)) {
     setFocusProxy(m_canvas);
@@ -11,14 +20,8 @@ CanvasPage::CanvasPage(Workbench& bench, PlanCanvas::Use use)
 void CanvasPage::goToPeak() {
     const ScenePtr& scene = m_canvas->scene();
     if (!scene) return;
-    const Problem& problem = scene->problem();
-    std::vector<ItemId> live;
-    for (const ItemId item : problem.items.ids()) {
-        if (problem.items[item].size > 0 && problem.items[item].life.contains(problem.live.peakStep))
-            live.push_back(item);
-    }
-    m_bench.selection.setItems(problem, live);
-    m_camera.goToStep(problem.live.peakStep);
+    selectLiveAtPeak(m_bench.selection, scene->problem());
+    m_camera.goToStep(scene->problem().live.peakStep);
 }
 
 void CanvasPage::reveal(ItemId item) {

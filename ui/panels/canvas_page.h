@@ -5,24 +5,24 @@
 
 namespace stowage::ui {
 
+void selectLiveAtPeak(Selection& selection, const Problem& problem);
+
 // A page built around a canvas that shows the current plan.
 class CanvasPage : public Page {
 public:
     PlanCanvas& canvas() const { return *m_canvas; }
+    Camera& camera() { return m_camera; }
+    const Camera& camera() const { return m_camera; }
 
     void fit() override { m_camera.fit(); }
     void zoomBy(double factor) override { m_canvas->zoomBy(factor); }
-
-    // Also selects what is live there.
-    void goToPeak();
-    void reveal(ItemId item);
+    void goToPeak() override;
+    void reveal(ItemId item) override;
 
 protected:
     CanvasPage(Workbench& bench, PlanCanvas::Use use);
 
     Workbench& bench() const { return m_bench; }
-    Camera& camera() { return m_camera; }
-    const Camera& camera() const { return m_camera; }
 
 private:
     Workbench& m_bench;

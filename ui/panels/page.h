@@ -12,6 +12,10 @@ public:
     virtual void fit() = 0;
     virtual void zoomBy(double factor) = 0;
 
+    // Also selects what is live there.
+    virtual void goToPeak() {}
+    virtual void reveal(ItemId /*item*/) {}
+
     // Of what is in view, if that is ready and up to date.
     virtual std::optional<Figure> figure(QSize size) const = 0;
 };

@@ -2,6 +2,7 @@
 
 #include "ui/buddy/buddy_page.h"
 #include "ui/canvas/plan_figure.h"
+#include "ui/graph/graph_page.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/find_box.h"
 #include "ui/panels/notice_bar.h"
@@ -111,10 +112,11 @@ void MainWindow::addViewMenu() {
     QMenu* menu = menuBar()->addMenu(u"&View"_s);
     menu->addAction(u"Pl&an"_s, Qt::CTRL | Qt::Key_1, this, [this] { m_views->setCurrent(View::Plan); });
     menu->addAction(u"&Compare"_s, Qt::CTRL | Qt::Key_2, this, [this] { m_views->setCurrent(View::Compare); });
-    menu->addAction(u"&Buddy Space"_s, Qt::CTRL | Qt::Key_3, this, [this] { m_views->setCurrent(View::Buddy); });
+    menu->addAction(u"&Graph"_s, Qt::CTRL | Qt::Key_3, this, [this] { m_views->setCurrent(View::Graph); });
+    menu->addAction(u"&Buddy Space"_s, Qt::CTRL | Qt::Key_4, this, [this] { m_views->setCurrent(View::Buddy); });
     menu->addSeparator();
     menu->addAction(u"&Fit"_s, Qt::Key_F, this, [this] { m_views->page().fit(); });
-    m_planCommands << menu->addAction(u"Go to &Peak"_s, Qt::Key_P, this, [this] { m_views->canvasPage().goToPeak(); });
+    m_planCommands << menu->addAction(u"Go to &Peak"_s, Qt::Key_P, this, [this] { m_views->page().goToPeak(); });
     menu->addAction(u"Zoom &In"_s, this, [this] { m_views->page().zoomBy(zoomStep); })
         ->setShortcuts({Qt::Key_Plus, Qt::Key_Equal, QKeySequence::ZoomIn});
     menu->addAction(u"Zoom &Out"_s, this, [this] { m_views->page().zoomBy(1 / zoomStep); })
@@ -156,7 +158,8 @@ void MainWindow::addPlanMenu() {
         const QList<QAction*> replay = m_views->planPage().replayCommands();
         const QList<QAction*> buddy = m_views->buddyPage().commands();
         for (QAction* action : replay + buddy) menu->removeAction(action);
-        if (m_views->current() != View::Compare) menu->addActions(m_views->current() == View::Plan ? replay : buddy);
+        if (m_views->current() == View::Plan) menu->addActions(replay);
+        if (m_views->current() == View::Buddy) menu->addActions(buddy);
     };
     connect(m_views, &Views::switched, this, offerTransport);
     offerTransport();
@@ -214,6 +217,7 @@ void MainWindow::connectParts() {
     connect(&m_bench.planning, &Planning::documentUnsound, this,
             [this](const QString& reason) { m_notices->showError(u"The last change was taken back: "_s + reason); });
     connect(m_saver, &Saver::reported, this, &MainWindow::tell);
+    connect(&m_views->graphPage(), &GraphPage::failed, m_notices, &NoticeBar::showError);
     connect(m_exporter, &Exporter::failed, m_notices, &NoticeBar::showError);
     connect(m_exporter, &Exporter::exported, this, [this](const QString& message, const QStringList& warnings) {
         tell(message);

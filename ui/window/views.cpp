@@ -2,6 +2,7 @@
 
 #include "ui/buddy/buddy_page.h"
 #include "ui/buddy/request_panel.h"
+#include "ui/graph/graph_page.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/compare_page.h"
 #include "ui/panels/find_box.h"
@@ -36,6 +37,7 @@ Views::Views(Workbench& bench)
     : m_bench(bench),
       m_plan(new PlanPage(bench)),
       m_compare(new ComparePage(bench)),
+      m_graph(new GraphPage(bench, m_plan->camera())),
       m_buddy(new BuddyPage(bench)),
       m_requests(new RequestPanel(bench)),
       m_inspector(new Inspector(bench)),
@@ -43,8 +45,10 @@ Views::Views(Workbench& bench)
       m_find(new FindBox(bench)),
       m_tabs(makeTabBar(u"Views"_s)),
       m_pages(new QStackedWidget) {
-    for (const auto& [title, page] :
-         {std::pair<QString, QWidget*>{u"Plan"_s, m_plan}, {u"Compare"_s, m_compare}, {u"Buddy space"_s, m_buddy}}) {
+    for (const auto& [title, page] : {std::pair<QString, QWidget*>{u"Plan"_s, m_plan},
+                                      {u"Compare"_s, m_compare},
+                                      {u"Graph"_s, m_graph},
+                                      {u"Buddy space"_s, m_buddy}}) {
         m_tabs->addTab(title);
         m_pages->addWidget(page);
     }
@@ -108,7 +112,7 @@ QWidget* Views::makeCentre() {
 }
 
 void Views::connectParts() {
-    const auto reveal = [this](ItemId item) { canvasPage().reveal(item); };
+    const auto reveal = [this](ItemId item) { page().reveal(item); };
     connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
         const bool buddy = current() == View::Buddy;
         m_pages->setCurrentIndex(index);
@@ -131,6 +135,7 @@ void Views::connectParts() {
         if (current() == View::Buddy && !file.path.isEmpty() && !m_bench.buddy.followsDocument())
             setCurrent(View::Plan);
     });
+    connect(&m_graph->canvas(), &GraphCanvas::editRequested, this, &Views::editInInspector);
     connect(m_inspector, &Inspector::finished, this, &Views::focusPage);
     for (const CanvasPage* page : std::initializer_list<const CanvasPage*>{m_plan, m_compare})
         connect(&page->canvas(), &PlanCanvas::editRequested, this, &Views::editInInspector);

@@ -14,14 +14,15 @@ class BuddyPage;
 class CanvasPage;
 class ComparePage;
 class FindBox;
+class GraphPage;
 class Inspector;
 class Page;
 class PlanPage;
 class RequestPanel;
 class TablesPanel;
 
-enum class View : std::uint8_t { Plan, Compare, Buddy };
-inline constexpr Keywords<View, 3> viewWords{{"plan", "compare", "buddy"}};
+enum class View : std::uint8_t { Plan, Compare, Graph, Buddy };
+inline constexpr Keywords<View, 4> viewWords{{"plan", "compare", "graph", "buddy"}};
 
 // The body of the window: the tabs with their pages, the sidebar and the tables.
 class Views : public QWidget {
@@ -36,6 +37,7 @@ public:
     Page& page() const;
     CanvasPage& canvasPage() const;  // The one in front, or else the plan's.
     PlanPage& planPage() const { return *m_plan; }
+    GraphPage& graphPage() const { return *m_graph; }
     BuddyPage& buddyPage() const { return *m_buddy; }
     FindBox& findBox() const { return *m_find; }
 
@@ -54,6 +56,7 @@ private:
     Workbench& m_bench;
     PlanPage* m_plan;
     ComparePage* m_compare;
+    GraphPage* m_graph;
     BuddyPage* m_buddy;
     RequestPanel* m_requests;
     Inspector* m_inspector;

@@ -1,0 +1,94 @@
+#include "ui/graph/frames.h"
+
+#include "core/model/nesting.h"
+
+namespace stowage::ui {
+namespace {
+
+// The last copy of a body hands back to the loop's own op, and each other copy on to the next.
+std::vector<Handover> handoversOf(const Problem& problem, OpId loop) {
+    std::vector<Handover> handovers;
+    const std::vector<Region>& regions = problem.document.ops[loop].regions;
+    for (const Region& region : regions) {
+        for (const Carry& carry : region.carries) {
+            const auto writers = problem.usage.writers(carry.from);
+            const auto readers = problem.usage.readers(carry.to);
+            const auto later = std::ranges::upper_bound(writers, region.steps.last, {}, stepOf);
+            const bool madeInside = later != writers.begin() && *std::prev(later) > loop;
+            const OpId from = madeInside ? *std::prev(later) : static_cast<OpId>(region.steps.last);
+            const auto next = std::ranges::upper_bound(readers, region.steps.last, {}, stepOf);
+            if (&region == &regions.back()) {
+                handovers.push_back({carry, from, loop});
+            } else if (carry.from != carry.to && next != readers.end() && stepOf(*next) <= regions.back().steps.last) {
+                handovers.push_back({carry, from, *next});
+            }
+        }
+    }
+    return handovers;
+}
+
+IdVector<FrameId, Frame> listFrames(const Problem& problem) {
+    using enum Frame::Kind;
+    IdVector<FrameId, Frame> frames;
+    for (const OpId id : problem.document.ops.ids()) {
+        const Op& op = problem.document.ops[id];
+        if (op.regions.empty()) continue;
+        const bool loops = op.control == Control::Loop;
+        frames.append({.kind = loops ? Loop : Choice,
+                       .steps = spanOf(problem.document, id),
+                       .handovers = handoversOf(problem, id)});
+        if (loops && op.regions.size() == 1) continue;
+        std::uint32_t number = 0;
+        for (const Region& region : op.regions) frames.append({loops ? Copy : Branch, region.steps, ++number});
+    }
+    for (const FusionGroup& group : problem.fusion.groups) {
+        if (group.steps.length() > 1) frames.append({Kernel, group.steps});
+    }
+    std::ranges::sort(frames, {},
+                      [](const Frame& frame) { return std::tuple(frame.steps.first, -frame.steps.last, frame.kind); });
+    return frames;
+}
+
+void spanLanes(Frame& frame, const Wiring& wiring, const Lanes& lanes) {
+    frame.topLane = frame.bottomLane = lanes.ofOp[frame.firstOp()];
+    const auto include = [&frame](int lane) {
+        frame.topLane = std::min(frame.topLane, lane);
+        frame.bottomLane = std::max(frame.bottomLane, lane);
+    };
+    for (Step step = frame.steps.first; step <= frame.steps.last; ++step) {
+        const auto op = static_cast<OpId>(step);
+        include(lanes.ofOp[op]);
+        for (const WireId wire : wiring.wiresAt[op]) {
+            if (frame.steps.covers(wiring.wires[wire].steps())) include(lanes.ofWire[wire]);
+        }
+    }
+}
+
+void nest(IdVector<FrameId, Frame>& frames) {
+    std::vector<Frame*> open;
+    const auto close = [&open] {
+        Frame& inner = *open.back();
+        open.pop_back();
+        if (!inner.handovers.empty()) ++inner.rowsBelow;
+        if (open.empty()) return;
+        open.back()->rowsAbove = std::max(open.back()->rowsAbove, inner.rowsAbove + 1);
+        open.back()->rowsBelow = std::max(open.back()->rowsBelow, inner.rowsBelow + 1);
+    };
+    for (Frame& frame : frames) {
+        while (!open.empty() && !open.back()->steps.covers(frame.steps)) close();
+        frame.depth = static_cast<int>(open.size());
+        open.push_back(&frame);
+    }
+    while (!open.empty()) close();
+}
+
+}  // namespace
+
+IdVector<FrameId, Frame> findFrames(const Problem& problem, const Wiring& wiring, const Lanes& lanes) {
+    auto frames = listFrames(problem);
+    for (Frame& frame : frames) spanLanes(frame, wiring, lanes);
+    nest(frames);
+    return frames;
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ui/graph/lanes.h"
+
+namespace stowage::ui {
+
+enum class FrameId : std::uint32_t {};
+
+// A carried value on its way from the op that makes it to where it is taken up again.
+struct Handover {
+    Carry carry;
+    OpId from{};
+    OpId to{};
+};
+
+// An outline around a run of ops. Two frames are either nested or apart.
+struct Frame {
+    // Of two that hold the same steps, the earlier kind is the outer.
+    enum class Kind : std::uint8_t { Loop, Choice, Copy, Branch, Kernel };
+
+    Kind kind{};
+    Lifetime steps;
+    std::uint32_t number = 0;  // Of a copy or a branch, from 1.
+    std::vector<Handover> handovers;
+    int topLane = 0;
+    int bottomLane = 0;
+    int depth = 0;      // How many frames are around it.
+    int rowsAbove = 0;  // How many rows of captions and arrows lie between its lanes and its outline.
+    int rowsBelow = 0;
+
+    OpId firstOp() const { return static_cast<OpId>(steps.first); }
+};
+
+// Outer frames come before those inside them. O(n) for each level of nesting.
+IdVector<FrameId, Frame> findFrames(const Problem& problem, const Wiring& wiring, const Lanes& lanes);
+
+}  // namespace stowage::ui

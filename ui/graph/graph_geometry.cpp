@@ -1,0 +1,194 @@
+#include "ui/graph/graph_geometry.h"
+
+#include <cmath>
+
+namespace stowage::ui {
+namespace {
+
+constexpr double widestPitch = 88;
+constexpr double widestBox = 150;
+constexpr double tallestBox = 28;
+constexpr double captionRow = 19;
+constexpr double margin = 80;
+constexpr std::size_t mostFannedOut = 64;
+
+bool holds(const PixelRect& rect, PixelPoint point, double slack = 0) {
+    return point.x >= rect.left - slack && point.x <= rect.right + slack && point.y >= rect.top - slack &&
+           point.y <= rect.bottom + slack;
+}
+
+// Near enough for a pointer: the curve is taken as the line between its ends.
+double distanceTo(const Stroke& stroke, PixelPoint point) {
+    const double dx = stroke.to.x - stroke.from.x;
+    const double dy = stroke.to.y - stroke.from.y;
+    const double along = (point.x - stroke.from.x) * dx + (point.y - stroke.from.y) * dy;
+    const double share = std::clamp(along / std::max(dx * dx + dy * dy, 1e-9), 0.0, 1.0);
+    return std::hypot(stroke.from.x + share * dx - point.x, stroke.from.y + share * dy - point.y);
+}
+
+}  // namespace
+
+GraphGeometry::GraphGeometry(const GraphLayout& layout, const Viewport& viewport, double textScale)
+    : m_layout(layout), m_view(viewport), m_plot(viewport.plot), m_bounds(viewport.plot), m_scale(textScale) {
+    m_bounds.left -= margin * m_scale;
+    m_bounds.right += margin * m_scale;
+
+    m_row = std::min(captionRow * m_scale, 0.45 * m_plot.height() / (layout.rowsAbove + layout.rowsBelow + 1));
+    const double top = m_plot.top + (layout.rowsAbove + 0.5) * m_row;
+    const double bottom = m_plot.bottom - (layout.rowsBelow + 0.5) * m_row;
+    const double spare = std::max(bottom - top - widestPitch * m_scale * m_view.heights.length() / laneHeight, 0.0);
+    m_view.plot.top = top + spare / 2;
+    m_view.plot.bottom = bottom - spare / 2;
+
+    m_boxWidth = std::min(0.68 * m_view.pixelsPerStep(), widestBox * m_scale);
+    m_boxHeight = std::min({tallestBox * m_scale, 0.68 * lanePitch(), std::max(m_boxWidth, 8.0)});
+    m_ops = m_view.stepsBetween(m_bounds.left, m_bounds.right);
+    m_ops.last = std::min<Step>(m_ops.last, std::ssize(layout.lanes.ofOp) - 1);
+}
+
+double GraphGeometry::yOf(int lane) const {
+    return m_view.yOf((m_layout.lanes.count - lane - 0.5) * laneHeight);
+}
+
+int GraphGeometry::laneAt(double y) const {
+    const double count = m_layout.lanes.count;
+    return static_cast<int>(std::clamp(count - m_view.heightAt(y) / laneHeight, 0.0, count - 1));
+}
+
+// Painters are slow, or wrong, on coordinates far off screen.
+PixelPoint GraphGeometry::confined(double x, double y) const {
+    const double reach = m_view.pixelsPerStep() + margin;
+    return {std::clamp(x, m_bounds.left - reach, m_bounds.right + reach),
+            std::round(std::clamp(y, m_bounds.top - margin, m_bounds.bottom + margin))};
+}
+
+PixelRect GraphGeometry::boxOf(OpId op) const {
+    const auto [x, y] = confined(centreOf(stepOf(op)), yOf(m_layout.lanes.ofOp[op]));
+    return {x - m_boxWidth / 2, y - m_boxHeight / 2, x + m_boxWidth / 2, y + m_boxHeight / 2};
+}
+
+PixelRect GraphGeometry::outlineOf(const Frame& frame) const {
+    const double gap = (m_view.pixelsPerStep() - m_boxWidth) / 2;
+    const double inset = std::min(1.5 + 3 * frame.depth, 0.8 * gap);
+    const double clearance = std::min(m_boxHeight / 2 + 1.3 * m_row, std::max(0.62 * lanePitch(), m_boxHeight / 2 + 9));
+    const auto [left, top] =
+        confined(m_view.xOf(frame.steps.first) + inset, yOf(frame.topLane) - clearance - frame.rowsAbove * m_row);
+    const auto [right, bottom] =
+        confined(m_view.xOf(frame.steps.last + 1) - inset, yOf(frame.bottomLane) + clearance + frame.rowsBelow * m_row);
+    return {left, top, right, bottom};
+}
+
+// By the square root, since sizes span orders of magnitude and the small ones must still differ.
+double GraphGeometry::widthOf(WireId wire) const {
+    const double share =
+        static_cast<double>(m_layout.wiring.wires[wire].bytes) / static_cast<double>(m_layout.wiring.heaviest);
+    return 1 + std::sqrt(share) * std::min(0.25 * m_boxHeight, 0.6 * (m_view.pixelsPerStep() - m_boxWidth));
+}
+
+Stroke GraphGeometry::trunkOf(WireId id) const {
+    const Wire& wire = m_layout.wiring.wires[id];
+    const Lifetime steps = wire.steps();
+    const double y = yOf(m_layout.lanes.ofWire[id]);
+    // At the ends of the graph, a loose end has only the plot's margins to lie in.
+    const double start = steps.first < 0 ? m_view.xOf(Step{0}) - 28 * m_scale : centreOf(steps.first);
+    const double end = std::min(centreOf(steps.last), m_view.xOf(m_view.world.steps) + 4 * m_scale);
+    const double from = wire.startsLoose() ? start : centreOf(steps.first + 1) - m_boxWidth / 2;
+    const double to = wire.endsLoose() ? end : centreOf(steps.last - 1) + m_boxWidth / 2;
+    return {confined(std::min(from, to), y), confined(to, y)};
+}
+
+Route GraphGeometry::routeOf(WireId id) const {
+    const Wire& wire = m_layout.wiring.wires[id];
+    const auto portsAt = [this](Step step) {
+        const PixelRect box = boxOf(static_cast<OpId>(step));
+        const double y = std::round((box.top + box.bottom) / 2);
+        return std::pair<PixelPoint, PixelPoint>({box.left, y}, {box.right, y});
+    };
+    Route route{.trunk = trunkOf(id)};
+    const PixelPoint start = route.trunk.from;
+    const PixelPoint end = route.trunk.to;
+    const Lifetime steps = wire.steps();
+    const double gap = m_view.pixelsPerStep() - m_boxWidth;
+    for (auto tap = std::ranges::lower_bound(wire.taps, m_ops.first - 1, {}, &Tap::step);
+         tap != wire.taps.end() && tap->step <= m_ops.last + 1; ++tap) {
+        const auto [in, out] = portsAt(tap->step);
+        const double before = wire.startsLoose() ? std::max(in.x - gap, start.x) : in.x - gap;
+        const double after = wire.endsLoose() ? std::min(out.x + gap, end.x) : out.x + gap;
+        // Between a writer and a reader that are neighbours, there is no room to go by way of the trunk.
+        const Tap* previous = wire.tapAt(tap->step - 1);
+        const bool direct = tap->reads && previous && previous->writes;
+        if (direct) route.bends.push_back({portsAt(tap->step - 1).second, in, true});
+        const bool fedByTrunk = !direct || (steps.first < tap->step - 1 && route.bends.back().from.y != start.y);
+        if (tap->reads && fedByTrunk) route.bends.push_back({{before, start.y}, in, true});
+        if (tap->writes && (wire.endsLoose() || steps.last > tap->step + 1))
+            route.bends.push_back({out, {after, start.y}});
+    }
+    return route;
+}
+
+std::vector<WireId> GraphGeometry::visibleWires() const {
+    const Wiring& wiring = m_layout.wiring;
+    const auto lastStep = [&wiring](WireId wire) { return wiring.wires[wire].steps().last; };
+    const auto stepsToAPixel = static_cast<Step>(std::min(1 / m_view.pixelsPerStep(), 1e9));
+    const int stride = static_cast<int>(std::max(1 / lanePitch(), 1.0));
+    std::vector<WireId> visible;
+    for (int lane = laneAt(m_plot.top); lane <= laneAt(m_plot.bottom); lane += stride) {
+        const std::vector<WireId>& wires = m_layout.lanes.wiresIn[lane];
+        auto wire = std::ranges::lower_bound(wires, m_ops.first, {}, lastStep);
+        while (wire != wires.end() && wiring.wires[*wire].steps().first <= m_ops.last) {
+            visible.push_back(*wire);
+            wire = std::ranges::lower_bound(wire + 1, wires.end(), lastStep(*wire) + stepsToAPixel, {}, lastStep);
+        }
+    }
+    if (isFolded()) return visible;
+
+    // A wire whose lane is out of view may still bend into it.
+    for (Step step = m_ops.first; step <= m_ops.last; ++step) {
+        const std::vector<WireId>& wires = wiring.wiresAt[static_cast<OpId>(step)];
+        std::copy_n(wires.begin(), std::min(wires.size(), mostFannedOut), std::back_inserter(visible));
+    }
+    std::ranges::sort(visible);
+    visible.erase(std::ranges::unique(visible).begin(), visible.end());
+    return visible;
+}
+
+std::vector<FrameId> GraphGeometry::visibleFrames() const {
+    constexpr double leastWidth = 10;
+    std::vector<FrameId> visible;
+    for (const FrameId id : m_layout.frames.ids()) {
+        const Lifetime steps = m_layout.frames[id].steps;
+        if (steps.overlaps(m_ops) && static_cast<double>(steps.length()) * m_view.pixelsPerStep() >= leastWidth)
+            visible.push_back(id);
+    }
+    return visible;
+}
+
+std::optional<WireId> GraphGeometry::wireAt(PixelPoint point) const {
+    std::optional<WireId> nearest;
+    double least = 5;
+    for (const WireId wire : visibleWires()) {
+        Route route = isFolded() ? Route{trunkOf(wire)} : routeOf(wire);
+        if (route.trunk.from.x < route.trunk.to.x) route.bends.push_back(route.trunk);
+        for (const Stroke& stroke : route.bends) {
+            const double distance = distanceTo(stroke, point) - widthOf(wire) / 2;
+            if (distance >= least) continue;
+            least = distance;
+            nearest = wire;
+        }
+    }
+    return nearest;
+}
+
+GraphPart GraphGeometry::partAt(PixelPoint point) const {
+    if (!holds(m_bounds, point)) return {};
+    const Step step = m_view.stepsBetween(point.x, point.x).first;
+    if (m_ops.contains(step) && holds(boxOf(static_cast<OpId>(step)), point, 1)) return static_cast<OpId>(step);
+    if (const auto wire = wireAt(point)) return *wire;
+    GraphPart innermost;
+    for (const FrameId frame : visibleFrames()) {
+        if (holds(outlineOf(m_layout.frames[frame]), point, m_row / 3)) innermost = frame;
+    }
+    return innermost;
+}
+
+}  // namespace stowage::ui

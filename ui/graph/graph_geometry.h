@@ -1,0 +1,86 @@
+#pragma once
+
+#include "ui/graph/graph_layout.h"
+
+#include <variant>
+
+namespace stowage::ui {
+
+struct PixelPoint {
+    double x = 0;
+    double y = 0;
+};
+
+// From left to right: straight if level, and otherwise an S that is level at both ends.
+struct Stroke {
+    PixelPoint from;
+    PixelPoint to;
+    bool arrives = false;  // At an op that reads the wire.
+};
+
+// The strokes of a wire near the view.
+struct Route {
+    Stroke trunk;
+    std::vector<Stroke> bends;
+};
+
+using GraphPart = std::variant<std::monostate, OpId, WireId, FrameId>;
+
+// Where the parts of a layout lie in pixels, and which of them are in view. The layout must outlive it.
+class GraphGeometry {
+public:
+    // `textScale` is 1 for text of the ordinary size.
+    GraphGeometry(const GraphLayout& layout, const Viewport& viewport, double textScale);
+
+    const GraphLayout& layout() const { return m_layout; }
+
+    // Its plot is what the lanes take up, in the middle of plot().
+    const Viewport& viewport() const { return m_view; }
+    const PixelRect& plot() const { return m_plot; }
+
+    // Parts reach into the margins beside the plot.
+    const PixelRect& bounds() const { return m_bounds; }
+
+    double lanePitch() const { return m_view.pixelsPerHeight() * laneHeight; }
+    double rowHeight() const { return m_row; }
+    double boxHeight() const { return m_boxHeight; }
+
+    // Too small for boxes and curves.
+    bool isFolded() const { return m_view.pixelsPerStep() < 4 || lanePitch() < 3; }
+    bool hasLabels() const { return m_view.pixelsPerStep() >= 20 * m_scale && lanePitch() >= 14 * m_scale; }
+
+    double yOf(int lane) const;
+    PixelRect boxOf(OpId op) const;
+    PixelRect outlineOf(const Frame& frame) const;
+    double widthOf(WireId wire) const;
+    Stroke trunkOf(WireId id) const;
+    Route routeOf(WireId id) const;
+
+    // The steps of the ops in view; `last` is below `first` if there are none.
+    Lifetime visibleOps() const { return m_ops; }
+
+    // Where wires crowd into one pixel, only one of them is listed.
+    std::vector<WireId> visibleWires() const;
+    std::vector<FrameId> visibleFrames() const;
+
+    // An op before a wire, and a wire before the innermost frame.
+    GraphPart partAt(PixelPoint point) const;
+
+private:
+    int laneAt(double y) const;
+    double centreOf(Step step) const { return m_view.xOf(static_cast<double>(step) + 0.5); }
+    PixelPoint confined(double x, double y) const;
+    std::optional<WireId> wireAt(PixelPoint point) const;
+
+    const GraphLayout& m_layout;
+    Viewport m_view;
+    PixelRect m_plot;
+    PixelRect m_bounds;
+    double m_scale;
+    double m_row = 0;
+    double m_boxWidth = 0;
+    double m_boxHeight = 0;
+    Lifetime m_ops;
+};
+
+}  // namespace stowage::ui

@@ -1,0 +1,200 @@
+#include "ui/graph/graph_labels.h"
+
+#include "ui/graph/graph_strokes.h"
+#include "ui/graph/graph_words.h"
+#include "ui/look/strings.h"
+#include "ui/scene/facts.h"
+
+#include <cmath>
+
+namespace stowage::ui {
+namespace {
+
+class Labeller {
+public:
+    Labeller(QPainter& painter, const Problem& problem, const GraphGeometry& geometry, const Theme& theme)
+        : m_painter(painter),
+          m_problem(problem),
+          m_geometry(geometry),
+          m_theme(theme),
+          m_metrics(theme.smallFont),
+          m_page(toQRect(geometry.plot()).adjusted(-theme.scaled(62), -4, theme.scaled(10), 0)) {
+        painter.setFont(theme.smallFont);
+    }
+
+    void run() {
+        const GraphLayout& layout = m_geometry.layout();
+        for (const FrameId frame : m_geometry.visibleFrames()) caption(layout.frames[frame]);
+        if (!m_geometry.hasLabels()) return;
+
+        std::vector<OpId> ops;
+        for (Step step = m_geometry.visibleOps().first; step <= m_geometry.visibleOps().last; ++step)
+            ops.push_back(static_cast<OpId>(step));
+        const std::vector<WireId> wires = m_geometry.visibleWires();
+        for (const OpId op : ops) m_taken.push_back(toQRect(m_geometry.boxOf(op)));
+        for (const WireId wire : wires) keepClear(wire);
+        for (const OpId op : ops) labelType(op);
+        for (const WireId wire : wires) labelEnds(wire);
+        for (const FrameId frame : m_geometry.visibleFrames()) keepClear(layout.frames[frame]);
+        for (const WireId wire : wires) labelRun(wire);
+        for (const OpId op : ops) labelName(op);
+    }
+
+private:
+    bool isClear(const QRectF& rect) const {
+        return m_page.contains(rect) &&
+               std::ranges::none_of(m_taken, [&rect](const QRectF& taken) { return taken.intersects(rect); });
+    }
+
+    // Above or below `anchor`, and centred on it as far as the page allows.
+    bool write(const Wordings& wordings, QPointF anchor, Qt::Edge side, double room, const QColor& ink) {
+        if (!m_page.contains(anchor)) return false;
+        return std::ranges::any_of(wordings, [&](const std::string& wording) {
+            const QString text = shown(wording);
+            QRectF rect(0, 0, std::ceil(m_metrics.horizontalAdvance(text)) + 4, m_metrics.height());
+            if (rect.width() > std::min(room, m_page.width())) return false;
+            rect.moveLeft(std::clamp(anchor.x() - rect.width() / 2, m_page.left(), m_page.right() - rect.width()));
+            rect.moveTop(side == Qt::TopEdge ? anchor.y() - rect.height() - 1 : anchor.y() + 1);
+            if (!isClear(rect)) return false;
+            m_taken.push_back(rect);
+            m_painter.setPen(ink);
+            drawFitted(m_painter, rect, Qt::AlignCenter, text);
+            return true;
+        });
+    }
+
+    // Astride a level line, in the part of it that is in view.
+    void tag(const Wordings& wordings, double left, double right, double y, double alignment, const QColor& ink) {
+        constexpr double corner = 6;
+        left = std::max(left, m_page.left()) + corner;
+        right = std::min(right, m_page.right()) - corner;
+        for (const std::string& wording : wordings) {
+            const QString text = shown(wording);
+            QRectF rect({}, tagSize(m_painter, text));
+            rect.moveTo(std::round(std::lerp(left, right - rect.width(), alignment)),
+                        std::round(y - rect.height() / 2));
+            if (rect.width() > right - left || !isClear(rect)) continue;
+            m_taken.push_back(rect);
+            drawTag(m_painter, rect, text, ink, mixed(m_theme.card, ink, 0.1));
+            return;
+        }
+    }
+
+    void caption(const Frame& frame) {
+        const PixelRect outline = m_geometry.outlineOf(frame);
+        const QColor ink = inkOf(frame, m_theme);
+        tag(captionsOf(m_problem, frame), outline.left, outline.right, outline.top, 0, ink);
+        if (frame.kind == Frame::Kind::Kernel) {
+            const Wordings endings = endingsOf(m_problem, *m_problem.fusion.groupOf(frame.firstOp()));
+            tag(endings, outline.left, outline.right, outline.bottom, 1, ink);
+        }
+        if (m_geometry.isFolded()) return;
+        const std::size_t count = std::min(frame.handovers.size(), mostHandovers);
+        for (std::size_t index = 0; index < count; ++index) {
+            const auto [start, first, second, end] = cornersOf(m_geometry, frame, index);
+            const double alignment = static_cast<double>(index + 1) / static_cast<double>(count + 1);
+            tag(labelsOf(m_problem, frame.handovers[index]), std::min(first.x(), second.x()),
+                std::max(first.x(), second.x()), first.y(), alignment, ink);
+            m_taken.push_back(QRectF(start, first).normalized().adjusted(-2, 0, 2, 0));
+            m_taken.push_back(QRectF(end, second).normalized().adjusted(-2, 0, 2, 0));
+        }
+    }
+
+    void keepClear(const Frame& frame) {
+        const PixelRect outline = m_geometry.outlineOf(frame);
+        for (const double x : {outline.left, outline.right}) m_taken.emplace_back(x, outline.top, 1, outline.height());
+    }
+
+    void keepClear(WireId wire) {
+        const Route route = m_geometry.routeOf(wire);
+        const double half = m_geometry.widthOf(wire) / 2;
+        const Stroke& trunk = route.trunk;
+        m_taken.emplace_back(trunk.from.x, trunk.from.y - half, trunk.to.x - trunk.from.x, 2 * half);
+        for (const Stroke& bend : route.bends) {
+            const double middle = (bend.from.x + bend.to.x) / 2;
+            m_taken.push_back(QRectF(middle - half, bend.from.y, 2 * half, bend.to.y - bend.from.y).normalized());
+        }
+    }
+
+    void labelType(OpId op) {
+        const QRectF box = toQRect(m_geometry.boxOf(op));
+        const std::string type = shortLabel(m_problem.document.ops[op]);
+        const double room = 2 * m_geometry.viewport().pixelsPerStep();
+        const QPointF above(box.center().x(), box.top());
+        const QPointF below(box.center().x(), box.bottom());
+        if (isRejected(m_problem, op) && !write({"rejected"}, above, Qt::TopEdge, room, m_theme.bad))
+            write({"rejected"}, below, Qt::BottomEdge, room, m_theme.bad);
+        const bool fits = m_metrics.horizontalAdvance(shown(type)) <= box.width() - 2;
+        if (!fits && (write({type}, below, Qt::BottomEdge, room, m_theme.text) ||
+                      write({type}, above, Qt::TopEdge, room, m_theme.text)))
+            return;
+        m_painter.setPen(m_theme.boxText);
+        if (box.height() >= m_theme.smallFont.pixelSize())
+            drawFitted(m_painter, box.adjusted(1, 0, -1, 0), Qt::AlignCenter, shown(type));
+    }
+
+    void labelName(OpId op) {
+        const QRectF box = toQRect(m_geometry.boxOf(op));
+        const Op& details = m_problem.document.ops[op];
+        const double room = m_geometry.viewport().pixelsPerStep();
+        if (room < m_theme.scaled(56) || lowerCased(details.name) == shortLabel(details)) return;
+        write({std::string(shortName(details.name))}, {box.center().x(), box.bottom()}, Qt::BottomEdge, room,
+              m_theme.muted);
+    }
+
+    void labelEnds(WireId id) {
+        const Wire& wire = m_geometry.layout().wiring.wires[id];
+        const Stroke trunk = m_geometry.trunkOf(id);
+        const auto label = [&](PixelPoint end, const char* role) {
+            const Wordings wordings{std::string(shortName(m_problem.document.tensors[wire.tensor].name)), role};
+            const double room = m_theme.scaled(120);
+            for (const double lift : {6.0, m_geometry.boxHeight() / 2}) {
+                if (write({wordings.front()}, {end.x, end.y - lift}, Qt::TopEdge, room, m_theme.text)) return;
+            }
+            write(wordings, {end.x, end.y + m_geometry.boxHeight() / 2}, Qt::BottomEdge, room, m_theme.text);
+        };
+        if (wire.startsLoose()) label(trunk.from, "input");
+        if (wire.isOutput) label(trunk.to, "output");
+    }
+
+    // Along the trunk if that is long enough, and otherwise over the gap between two boxes.
+    void labelRun(WireId id) {
+        const Wire& wire = m_geometry.layout().wiring.wires[id];
+        const Wordings wordings = labelsOf(m_problem, wire);
+        const QColor ink = wire.tile ? m_theme.good : m_theme.muted;
+        const Viewport& view = m_geometry.viewport();
+        const Stroke trunk = m_geometry.trunkOf(id);
+        const double left = std::max(trunk.from.x, m_page.left());
+        const double right = std::min(trunk.to.x, m_page.right());
+        for (const double share : {0.5, 0.3, 0.7}) {
+            const QPointF anchor(std::lerp(left, right, share), trunk.from.y - m_geometry.widthOf(id) / 2);
+            if (write(wordings, anchor, Qt::TopEdge, right - left, ink)) return;
+        }
+        if (wire.startsLoose() || view.pixelsPerStep() < m_theme.scaled(40)) return;
+        // A name would crowd the row, unless the steps are wide.
+        const double room = view.pixelsPerStep();
+        const Wordings offered = !wire.tile && room < m_theme.scaled(130) ? Wordings{wordings.back()} : wordings;
+        const double lift = m_geometry.boxHeight() / 2;
+        for (const double shift : {0.0, -0.35, 0.35}) {
+            const double x = view.xOf(wire.taps.front().step + 1) + shift * room;
+            if (write(offered, {x, trunk.from.y - lift}, Qt::TopEdge, room, ink)) return;
+        }
+        write(offered, {view.xOf(wire.taps.front().step + 1), trunk.from.y + lift}, Qt::BottomEdge, room, ink);
+    }
+
+    QPainter& m_painter;
+    const Problem& m_problem;
+    const GraphGeometry& m_geometry;
+    const Theme& m_theme;
+    QFontMetricsF m_metrics;
+    QRectF m_page;
+    std::vector<QRectF> m_taken;
+};
+
+}  // namespace
+
+void paintGraphLabels(QPainter& painter, const Scene& scene, const GraphGeometry& geometry, const Theme& theme) {
+    Labeller(painter, scene.problem(), geometry, theme).run();
+}
+
+}  // namespace stowage::ui

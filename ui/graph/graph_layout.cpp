@@ -1,0 +1,61 @@
+#include "ui/graph/graph_layout.h"
+
+namespace stowage::ui {
+namespace {
+
+Box placeIn(const Lanes& lanes, int lane, Lifetime steps) {
+    return {.life = steps, .offset = (lanes.count - 1 - lane) * laneHeight, .size = laneHeight};
+}
+
+}  // namespace
+
+GraphLayout layOutGraph(const Problem& problem) {
+    GraphLayout layout{.wiring = traceWires(problem)};
+    layout.lanes = assignLanes(layout.wiring);
+    layout.frames = findFrames(problem, layout.wiring, layout.lanes);
+    for (const Frame& frame : layout.frames) {
+        layout.rowsAbove = std::max(layout.rowsAbove, frame.rowsAbove + 1);
+        layout.rowsBelow = std::max(layout.rowsBelow, frame.rowsBelow + 1);
+    }
+    return layout;
+}
+
+World worldOf(const Graph& graph) {
+    return {.steps = static_cast<double>(graph.scene->problem().steps),
+            .bands = {Band{.top = static_cast<double>(graph.layout->lanes.count * laneHeight)}}};
+}
+
+Box placeOf(const GraphLayout& layout, OpId op) {
+    return placeIn(layout.lanes, layout.lanes.ofOp[op], {stepOf(op), stepOf(op)});
+}
+
+Box placeOf(const GraphLayout& layout, WireId wire) {
+    const std::vector<Tap>& taps = layout.wiring.wires[wire].taps;
+    return placeIn(layout.lanes, layout.lanes.ofWire[wire], {taps.front().step, taps.back().step});
+}
+
+std::vector<WireId> wiresOf(const GraphLayout& layout, std::span<const Origin> origins) {
+    const auto& wireOf = layout.wiring.wireOf;
+    std::vector<WireId> wires;
+    for (const Origin origin : origins) {
+        // The selection may be ahead of the plan, and name a tensor that has just been added.
+        const auto tensor = origin.tensor();
+        if (tensor && indexOf(*tensor) < wireOf.size() && wireOf[*tensor]) wires.push_back(*wireOf[*tensor]);
+    }
+    std::ranges::sort(wires);
+    wires.erase(std::ranges::unique(wires).begin(), wires.end());
+    return wires;
+}
+
+std::vector<Origin> originsOf(const Graph& graph, OpId op) {
+    const Problem& problem = graph.scene->problem();
+    const std::vector<TensorId>& outputs = problem.document.ops[op].outputs;
+    std::vector<Origin> origins(outputs.begin(), outputs.end());
+    if (findItem(problem, Origin::workspaceOf(op))) origins.push_back(Origin::workspaceOf(op));
+    if (!origins.empty()) return origins;
+    const Wiring& wiring = graph.layout->wiring;
+    for (const WireId wire : wiring.wiresAt[op]) origins.emplace_back(wiring.wires[wire].tensor);
+    return origins;
+}
+
+}  // namespace stowage::ui

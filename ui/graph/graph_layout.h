@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ui/graph/frames.h"
+#include "ui/scene/viewport.h"
+
+namespace stowage::ui {
+
+// The dataflow of a problem in steps and lanes. It does not depend on the plan, and never changes.
+struct GraphLayout {
+    Wiring wiring;
+    Lanes lanes;
+    IdVector<FrameId, Frame> frames;
+    int rowsAbove = 0;  // What the frames need beyond the outermost lanes.
+    int rowsBelow = 0;
+};
+
+GraphLayout layOutGraph(const Problem& problem);
+
+// A layout, with a scene of the problem that it was made for.
+struct Graph {
+    ScenePtr scene;
+    std::shared_ptr<const GraphLayout> layout;  // Null if the problem has no graph.
+};
+
+// For a camera, the lanes are one band of heights, with lane 0 at the top.
+inline constexpr Bytes laneHeight = 16;
+World worldOf(const Graph& graph);
+Box placeOf(const GraphLayout& layout, OpId op);
+Box placeOf(const GraphLayout& layout, WireId wire);
+
+// In ascending order.
+std::vector<WireId> wiresOf(const GraphLayout& layout, std::span<const Origin> origins);
+
+// What selecting an op selects: its results and its workspace or, if it has neither, what it reads.
+std::vector<Origin> originsOf(const Graph& graph, OpId op);
+
+}  // namespace stowage::ui

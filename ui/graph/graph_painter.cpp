@@ -1,0 +1,197 @@
+#include "ui/graph/graph_painter.h"
+
+#include "ui/canvas/axes_painter.h"
+#include "ui/canvas/legend.h"
+#include "ui/canvas/live_strip.h"
+#include "ui/graph/graph_labels.h"
+#include "ui/graph/graph_strokes.h"
+#include "ui/graph/graph_words.h"
+#include "ui/look/strings.h"
+
+namespace stowage::ui {
+namespace {
+
+QColor wireInk(const Theme& theme) {
+    return mixed(theme.card, theme.muted, 0.55);
+}
+
+// At least a pixel each way, so that nothing vanishes however far out the view is.
+QRect wholePixels(const PixelRect& rect) {
+    return {qRound(rect.left), qRound(rect.top), std::max(qRound(rect.right) - qRound(rect.left), 1),
+            std::max(qRound(rect.height()), 1)};
+}
+
+PixelRect barOf(const GraphGeometry& geometry, WireId wire, double thickness) {
+    const Stroke trunk = geometry.trunkOf(wire);
+    return {trunk.from.x, trunk.from.y - thickness / 2, trunk.to.x, trunk.from.y + thickness / 2};
+}
+
+// Flat fills, and a few ops for each pixel column: the cost is set by the pixels, not by the graph.
+void paintFolded(QPainter& painter, const Scene& scene, const GraphGeometry& geometry, const Theme& theme) {
+    constexpr double opsToAPixel = 4;
+    const GraphLayout& layout = geometry.layout();
+    const Lifetime steps = geometry.visibleOps();
+    const auto stride = static_cast<Step>(std::max(1 / (opsToAPixel * geometry.viewport().pixelsPerStep()), 1.0));
+    FlatFiller filler(painter);
+    const QRgb faint = mixed(theme.card, theme.muted, 0.16).rgb();
+    for (Step step = steps.first; step <= steps.last; step += stride) {
+        const auto op = static_cast<OpId>(step);
+        int top = layout.lanes.ofOp[op];
+        int bottom = top;
+        for (const WireId wire : layout.wiring.wiresAt[op]) {
+            top = std::min(top, layout.lanes.ofWire[wire]);
+            bottom = std::max(bottom, layout.lanes.ofWire[wire]);
+        }
+        const double x = geometry.boxOf(op).left;
+        const double from = std::max(geometry.yOf(top), geometry.plot().top);
+        const double to = std::min(geometry.yOf(bottom), geometry.plot().bottom);
+        if (from < to) filler.fill(wholePixels({x, from, x, to}), faint);
+    }
+    const QRgb ink = wireInk(theme).rgb();
+    for (const WireId wire : geometry.visibleWires()) filler.fill(wholePixels(barOf(geometry, wire, 1)), ink);
+    for (Step step = steps.first; step <= steps.last; step += stride) {
+        const auto op = static_cast<OpId>(step);
+        filler.fill(wholePixels(geometry.boxOf(op)).adjusted(0, -1, 0, 1), fillOf(scene, op, theme).rgb());
+    }
+}
+
+void paintFoldedSelection(QPainter& painter, const GraphGeometry& geometry, std::span<const WireId> selected,
+                          const Theme& theme) {
+    constexpr std::size_t mostMarked = 4000;
+    for (std::size_t i = 0; i < selected.size(); i += selected.size() / mostMarked + 1)
+        painter.fillRect(wholePixels(barOf(geometry, selected[i], 3)).adjusted(-2, 0, 2, 0), theme.accentText);
+}
+
+// An op that writes a selected wire has a solid outline, and one that reads it a dashed one.
+QPen outlineOf(const Wiring& wiring, OpId op, std::span<const WireId> selected, const QPen& plain, const Theme& theme) {
+    QPen pen = plain;
+    for (const WireId wire : wiring.wiresAt[op]) {
+        if (!std::ranges::binary_search(selected, wire)) continue;
+        if (wiring.wires[wire].tapAt(stepOf(op))->writes) return {theme.text, 2};
+        pen = QPen(theme.text, 1.5);
+        pen.setDashPattern({2, 2});
+    }
+    return pen;
+}
+
+void paintUnfolded(QPainter& painter, const Scene& scene, const GraphGeometry& geometry,
+                   std::span<const WireId> selected, const Theme& theme) {
+    const GraphLayout& layout = geometry.layout();
+    const std::vector<WireId> wires = geometry.visibleWires();
+    for (const WireId wire : wires)
+        drawWire(painter, geometry, wire, layout.wiring.wires[wire].tile ? theme.good : wireInk(theme), theme);
+    for (const WireId wire : wires) {
+        if (std::ranges::binary_search(selected, wire)) drawWire(painter, geometry, wire, theme.accentText, theme);
+    }
+    for (const FrameId frame : geometry.visibleFrames()) drawHandovers(painter, geometry, layout.frames[frame], theme);
+    for (Step step = geometry.visibleOps().first; step <= geometry.visibleOps().last; ++step) {
+        const auto op = static_cast<OpId>(step);
+        const QColor fill = fillOf(scene, op, theme);
+        const QPen plain =
+            isRejected(scene.problem(), op) ? QPen(theme.bad, 2) : QPen(mixed(fill, theme.text, 0.25), 1);
+        painter.setPen(outlineOf(layout.wiring, op, selected, plain, theme));
+        painter.setBrush(fill);
+        drawOpBox(painter, geometry, op);
+    }
+}
+
+// Over whatever has spilled below the plot.
+void paintStepAxis(QPainter& painter, const QRectF& area, const Scene& scene, const GraphGeometry& geometry,
+                   const Theme& theme) {
+    const PixelRect& plot = geometry.plot();
+    painter.fillRect(
+        QRectF(QPointF(geometry.bounds().left, plot.bottom), QPointF(geometry.bounds().right, area.bottom())),
+        theme.card);
+    drawRule(painter, plot.left, plot.right, plot.bottom + 1, theme.border);
+    // Of the plan's axes, a plot without height leaves only the steps.
+    const Viewport axis{.world = worldOf(std::array{&scene}),
+                        .steps = geometry.viewport().steps,
+                        .plot = {plot.left, plot.bottom, plot.right, plot.bottom}};
+    paintAxes(painter, scene, axis, theme);
+}
+
+void paintAbsence(QPainter& painter, const QRectF& area, const Theme& theme) {
+    const double middle = area.center().y() - theme.scaled(16);
+    painter.setFont(theme.figureFont);
+    painter.setPen(theme.text);
+    painter.drawText(QRectF(area.topLeft(), QPointF(area.right(), middle)), Qt::AlignHCenter | Qt::AlignBottom,
+                     u"This document has no graph"_s);
+    painter.setFont(theme.font);
+    painter.setPen(theme.muted);
+    painter.drawText(QRectF(QPointF(area.left() + 20, middle + 8), QPointF(area.right() - 20, area.bottom())),
+                     Qt::AlignHCenter | Qt::AlignTop | Qt::TextWordWrap,
+                     u"It gives each tensor a lifetime, but no operators that read or write them.\n"
+                     "Open a model, or a sample such as the U-Net, to see its dataflow here."_s);
+}
+
+}  // namespace
+
+GraphGeometry geometryIn(const QRectF& area, const GraphLayout& layout, Viewport viewport, const Theme& theme) {
+    viewport.plot = plotWithin(area, theme, true);
+    return {layout, viewport, theme.scaled(100) / 100.0};
+}
+
+void paintGraph(QPainter& painter, const QRectF& area, const Graph& graph, const Viewport& viewport, const Theme& theme,
+                std::span<const WireId> selected) {
+    if (!graph.layout) {
+        paintAbsence(painter, area, theme);
+        return;
+    }
+    const Scene& scene = *graph.scene;
+    const GraphGeometry geometry = geometryIn(area, *graph.layout, viewport, theme);
+    Viewport whole = geometry.viewport();
+    whole.plot = geometry.plot();
+    const QRectF peak = scene.problem().live.peak > 0 ? columnOf(scene.problem().live.peakStep, whole) : QRectF();
+
+    painter.setRenderHint(QPainter::Antialiasing);
+    if (!geometry.isFolded()) painter.fillRect(peak, theme.peak);
+    for (const FrameId frame : geometry.visibleFrames())
+        drawFrame(painter, geometry, graph.layout->frames[frame], theme);
+    if (geometry.isFolded()) {
+        paintFolded(painter, scene, geometry, theme);
+        painter.fillRect(peak, withAlpha(theme.bad, 0.3));
+        paintFoldedSelection(painter, geometry, selected, theme);
+    } else {
+        paintUnfolded(painter, scene, geometry, selected, theme);
+    }
+    paintGraphLabels(painter, scene, geometry, theme);
+    paintStepAxis(painter, area, scene, geometry, theme);
+}
+
+void paintHover(QPainter& painter, const GraphGeometry& geometry, GraphPart part, const Theme& theme) {
+    painter.setRenderHint(QPainter::Antialiasing);
+    const QColor ink = withAlpha(theme.text, 0.45);
+    if (const auto* op = std::get_if<OpId>(&part)) {
+        painter.setPen(QPen(ink, 2));
+        painter.setBrush(Qt::NoBrush);
+        drawOpBox(painter, geometry, *op);
+    } else if (const auto* wire = std::get_if<WireId>(&part); wire && geometry.isFolded()) {
+        painter.fillRect(wholePixels(barOf(geometry, *wire, 3)), ink);
+    } else if (wire) {
+        drawWire(painter, geometry, *wire, ink, theme);
+    }
+}
+
+Figure graphFigure(const Graph& graph, const Camera& camera, const Theme& theme, QSize size) {
+    const auto paint = [=, viewport = camera.viewportIn({})](QPainter& painter) {
+        const Scene& scene = *graph.scene;
+        const QRectF page = QRectF({0, 0}, size).adjusted(8, 14, -12, -8);
+        const double left = plotWithin(page, theme, true).left;
+        const double row = theme.scaled(26);
+        const QRectF title(left, page.top(), page.right() - left, row);
+        const QRectF legend = title.translated(0, page.height() - row);
+        const QRectF live(page.left(), legend.top() - 48, page.width(), 48);
+        paintGraph(painter, {QPointF(page.left(), title.bottom()), live.topRight()}, graph, viewport, theme);
+        painter.fillRect(QRectF(0, 0, size.width(), title.bottom()), theme.card);
+        painter.fillRect(QRectF(0, live.top(), size.width(), size.height() - live.top()), theme.card);
+        painter.setFont(theme.figureFont);
+        painter.setPen(theme.text);
+        drawFitted(painter, title, Qt::AlignLeft, shown(scene.problem().document.name));
+        if (!graph.layout) return;
+        paintLiveBytes(painter, scene, viewport.steps, live, theme);
+        paintLegend(painter, scene.colouring(), legend, theme);
+    };
+    return {size, theme.card, paint};
+}
+
+}  // namespace stowage::ui

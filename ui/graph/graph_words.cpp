@@ -1,0 +1,127 @@
+#include "ui/graph/graph_words.h"
+
+#include "core/model/shape.h"
+#include "ui/scene/facts.h"
+
+namespace stowage::ui {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+constexpr std::size_t mostListed = 6;
+
+std::string_view briefName(const Problem& problem, TensorId tensor) {
+    return shortName(problem.document.tensors[tensor].name);
+}
+
+void add(Lines& lines, std::string_view label, std::string_view text) {
+    if (!text.empty()) lines.push_back(fmt::format("{}: {}", label, text));
+}
+
+std::string listTensors(const Problem& problem, std::span<const TensorId> tensors) {
+    Lines names;
+    for (const TensorId id : tensors) {
+        const Tensor& tensor = problem.document.tensors[id];
+        const auto size = sizeOf(tensor);
+        names.push_back(fmt::format("{} ({}{})", briefName(problem, id), size ? formatBytes(*size) : "size unknown",
+                                    tensor.role == Role::Constant ? ", constant" : ""));
+    }
+    return listed(names, "and", mostListed);
+}
+
+Lines describeOpInFull(const Problem& problem, OpId id) {
+    const Op& op = problem.document.ops[id];
+    Lines lines{op.name};
+    add(lines, "Step", groupDigits(stepOf(id)));
+    add(lines, "Type", op.type);
+    add(lines, "Reads", listTensors(problem, op.inputs));
+    add(lines, "Writes", listTensors(problem, op.outputs));
+    if (op.workspace > 0) add(lines, "Workspace", formatBytesInFull(op.workspace));
+    add(lines, "Live", formatBytesInFull(problem.live.at(stepOf(id))));
+    if (const FusionGroup* group = problem.fusion.groupOf(id))
+        add(lines, "Kernel", group->steps.length() > 1 ? formatSteps(group->steps) : "its own");
+    if (const auto refusal = problem.fusion.refusals.find(id); refusal != problem.fusion.refusals.end())
+        add(lines, isRejected(problem, id) ? "Rejected" : "Not fused with the op before", describe(refusal->second));
+    return lines;
+}
+
+Lines describeWire(const Scene& scene, const Wire& wire) {
+    const Problem& problem = scene.problem();
+    const Tensor& tensor = problem.document.tensors[wire.tensor];
+    Lines lines{tensor.name};
+    if (const auto item = findItem(problem, wire.tensor)) {
+        for (const Fact& fact : factsOf(scene, *item)) add(lines, fact.label, fact.text);
+        return lines;
+    }
+    add(lines, "Size", sizeOf(tensor) ? formatBytesInFull(wire.bytes) : "unknown");
+    add(lines, "Shape", formatShape(*tensor.details));
+    add(lines, "Offset", "none, it is not in the arena");
+    if (wire.tile) add(lines, "Tile", *wire.tile == wire.tensor ? "its own" : briefName(problem, *wire.tile));
+    return lines;
+}
+
+Lines describeFrame(const Problem& problem, const Frame& frame) {
+    Lines lines{fmt::format("{}, {}", captionsOf(problem, frame).front(), formatSteps(frame.steps))};
+    Lines carries;
+    for (const Handover& handover : frame.handovers) carries.push_back(labelsOf(problem, handover).front());
+    add(lines, "Carries", listed(carries, "and", mostListed));
+    if (frame.kind != Frame::Kind::Kernel) return lines;
+    const FusionGroup& group = *problem.fusion.groupOf(frame.firstOp());
+    add(lines, "Reads", listTensors(problem, group.inputs));
+    add(lines, "Writes", listTensors(problem, group.outputs));
+    add(lines, "Declared tiles", listTensors(problem, group.tiles));
+    add(lines, "Kept out of memory", listTensors(problem, group.intermediates));
+    lines.push_back("It " + endingsOf(problem, group).front());
+    return lines;
+}
+
+}  // namespace
+
+Wordings labelsOf(const Problem& problem, const Wire& wire) {
+    if (wire.tile) {
+        const std::string tile(briefName(problem, *wire.tile));
+        return {"tile " + tile, tile};
+    }
+    const std::string name(briefName(problem, wire.tensor));
+    if (!sizeOf(problem.document.tensors[wire.tensor])) return {name};
+    return {fmt::format("{} · {}", name, formatBytes(wire.bytes)), formatBytes(wire.bytes)};
+}
+
+Wordings labelsOf(const Problem& problem, const Handover& handover) {
+    return {fmt::format("{} → {}", briefName(problem, handover.carry.from), briefName(problem, handover.carry.to))};
+}
+
+Wordings captionsOf(const Problem& problem, const Frame& frame) {
+    const std::string_view name = shortName(problem.document.ops[frame.firstOp()].name);
+    switch (frame.kind) {
+    case Frame::Kind::Loop: return {fmt::format("loop {}", name), "loop"};
+    case Frame::Kind::Choice: return {fmt::format("choice {}", name), "choice"};
+    case Frame::Kind::Copy: return {fmt::format("copy {}", frame.number)};
+    case Frame::Kind::Branch: return {fmt::format("branch {}", frame.number)};
+    case Frame::Kind::Kernel: break;
+    }
+    const std::string tiles = counted(problem.fusion.groupOf(frame.firstOp())->tiles.size(), "tile");
+    return {fmt::format("{} ops fused · {}", frame.steps.length(), tiles), "fused · " + tiles, "fused"};
+}
+
+Wordings endingsOf(const Problem& problem, const FusionGroup& group) {
+    const Op* next = opAt(problem.document, group.steps.last + 1);
+    if (!group.endedBy || !next) return {"ends with the graph"};
+    const std::string reason = fmt::format("{}: {}", shortName(next->name), describe(*group.endedBy));
+    return {"ends before " + reason, reason, fmt::format("ends: {}", refusalWords[*group.endedBy])};
+}
+
+bool isRejected(const Problem& problem, OpId op) {
+    return std::ranges::binary_search(problem.fusion.rejected, op);
+}
+
+std::vector<std::string> describePart(const Graph& graph, GraphPart part) {
+    const Problem& problem = graph.scene->problem();
+    if (const auto* op = std::get_if<OpId>(&part)) return describeOpInFull(problem, *op);
+    if (const auto* wire = std::get_if<WireId>(&part))
+        return describeWire(*graph.scene, graph.layout->wiring.wires[*wire]);
+    if (const auto* frame = std::get_if<FrameId>(&part)) return describeFrame(problem, graph.layout->frames[*frame]);
+    return {};
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ui/graph/graph_geometry.h"
+
+// What there is to say about the parts of a graph.
+namespace stowage::ui {
+
+// Ways to say one thing, longest first. The first that has room is shown.
+using Wordings = std::vector<std::string>;
+
+Wordings labelsOf(const Problem& problem, const Wire& wire);
+Wordings labelsOf(const Problem& problem, const Handover& handover);
+Wordings captionsOf(const Problem& problem, const Frame& frame);
+
+// Why a fusion group does not take the op after it.
+Wordings endingsOf(const Problem& problem, const FusionGroup& group);
+
+bool isRejected(const Problem& problem, OpId op);
+
+// The lines of a tooltip, of which the first is its title.
+std::vector<std::string> describePart(const Graph& graph, GraphPart part);
+
+}  // namespace stowage::ui

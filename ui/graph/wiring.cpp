@@ -1,0 +1,117 @@
+#include "ui/graph/wiring.h"
+
+#include "core/model/nesting.h"
+
+namespace stowage::ui {
+namespace {
+
+bool anyWithin(std::span<const OpId> ops, Lifetime steps) {
+    const auto op = std::ranges::lower_bound(ops, steps.first, {}, stepOf);
+    return op != ops.end() && stepOf(*op) <= steps.last;
+}
+
+// The tensor whose wire each tensor travels on: a view's owner, and for a region's result the output it stands for.
+IdVector<TensorId, TensorId> carriersOf(const Document& document) {
+    const auto hosts = resolveViews(document);
+    IdVector<TensorId, TensorId> carriers;
+    for (const TensorId tensor : document.tensors.ids()) carriers.append(hosts ? (*hosts)[tensor].owner : tensor);
+    for (const OpId id : document.ops.ids()) {
+        const Op& op = document.ops[id];
+        for (const Region& region : op.regions) {
+            if (op.control == Control::Loop && &region != &op.regions.back()) continue;
+            for (std::size_t i = 0; i < std::min(region.results.size(), op.outputs.size()); ++i)
+                carriers[region.results[i]] = carriers[op.outputs[i]];
+        }
+    }
+    return carriers;
+}
+
+class Tracer {
+public:
+    explicit Tracer(const Problem& problem) : m_problem(problem), m_carriers(carriersOf(problem.document)) {
+        m_wiring.wireOf.resize(m_carriers.size());
+        m_wiring.wiresAt.resize(problem.document.ops.size());
+    }
+
+    Wiring run() && {
+        const Document& document = m_problem.document;
+        for (const OpId id : document.ops.ids()) {
+            if (!document.ops[id].regions.empty()) {
+                traceControl(id);
+                continue;
+            }
+            for (const TensorId input : document.ops[id].inputs) touch(id, input, &Tap::reads);
+            for (const TensorId output : document.ops[id].outputs) touch(id, output, &Tap::writes);
+        }
+        for (const TensorId tensor : document.tensors.ids()) {
+            const auto wire = m_wiring.wireOf[tensor] = m_wiring.wireOf[m_carriers[tensor]];
+            if (wire && document.tensors[tensor].role == Role::Output) m_wiring.wires[*wire].isOutput = true;
+        }
+        markTiles();
+        return std::move(m_wiring);
+    }
+
+private:
+    // What its regions read and write is wired straight to the ops there. The op itself keeps the rest, such as a
+    // predicate, and is where carried values come back in.
+    void traceControl(OpId id) {
+        const Op& op = m_problem.document.ops[id];
+        const Lifetime inside{stepOf(id) + 1, spanOf(m_problem.document, id).last};
+        for (const TensorId input : op.inputs) {
+            if (!anyWithin(m_problem.usage.readers(input), inside)) touch(id, input, &Tap::reads);
+        }
+        for (const Carry& carry : op.regions.back().carries) {
+            if (anyWithin(m_problem.usage.readers(carry.to), {0, stepOf(id)})) touch(id, carry.to, &Tap::reads);
+            touch(id, carry.to, &Tap::writes);
+        }
+        for (const TensorId tested : op.regions.front().condition) {
+            if (m_wiring.wireOf[m_carriers[tested]]) touch(id, tested, &Tap::reads);
+        }
+        if (!op.regions.back().results.empty()) return;
+        for (const TensorId output : op.outputs) {
+            if (!anyWithin(m_problem.usage.writers(output), inside)) touch(id, output, &Tap::writes);
+        }
+    }
+
+    void touch(OpId op, TensorId operand, bool Tap::* use) {
+        const TensorId carrier = m_carriers[operand];
+        std::optional<WireId>& wire = m_wiring.wireOf[carrier];
+        if (!wire) {
+            const Tensor& tensor = m_problem.document.tensors[carrier];
+            if (use == &Tap::reads && (tensor.role == Role::Constant || tensor.role == Role::State)) return;
+            wire = m_wiring.wires.append({.tensor = carrier, .bytes = sizeOf(tensor).value_or(0)});
+            m_wiring.heaviest = std::max(m_wiring.heaviest, m_wiring.wires[*wire].bytes);
+        }
+        std::vector<Tap>& taps = m_wiring.wires[*wire].taps;
+        if (taps.empty() || taps.back().step != stepOf(op)) {
+            taps.push_back({.step = stepOf(op)});
+            m_wiring.wiresAt[op].push_back(*wire);
+        }
+        taps.back().*use = true;
+    }
+
+    void markTiles() {
+        for (const FusionGroup& group : m_problem.fusion.groups) {
+            for (const TensorId tensor : group.intermediates) {
+                if (const auto wire = m_wiring.wireOf[tensor]) m_wiring.wires[*wire].tile = group.tileOf.at(tensor);
+            }
+        }
+    }
+
+    const Problem& m_problem;
+    IdVector<TensorId, TensorId> m_carriers;
+    Wiring m_wiring;
+};
+
+}  // namespace
+
+const Tap* Wire::tapAt(Step step) const {
+    const auto tap = std::ranges::lower_bound(taps, step, {}, &Tap::step);
+    return tap != taps.end() && tap->step == step ? &*tap : nullptr;
+}
+
+Wiring traceWires(const Problem& problem) {
+    return Tracer(problem).run();
+}
+
+}  // namespace stowage::ui
