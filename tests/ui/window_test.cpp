@@ -103,7 +103,7 @@ private slots:
         const double before = user.rectOf("enc1b").left();
         user.drag(empty, empty + QPointF(-80, 0));
         QCOMPARE(qRound(user.rectOf("enc1b").left() - before), -80);
-        auto& strip = user.find<LiveStrip>();
+        auto& strip = *user.window.views().planPage().findChild<LiveStrip*>();
         QTest::mouseClick(&strip, Qt::LeftButton, {}, {70, strip.height() / 2});
         QCOMPARE(user.canvas().viewport().steps.from, 0.0);
     }
@@ -135,7 +135,7 @@ private slots:
         QTest::keyClick(&user.find<QComboBox>(u"Colour by"_s), Qt::Key_End);
         user.settle();
         QCOMPARE(user.scene().colouring().by, ColourBy::Module);
-        QTest::mouseClick(&user.find<Legend>(), Qt::LeftButton, {}, {5, 8});
+        QTest::mouseClick(user.window.views().planPage().findChild<Legend*>(), Qt::LeftButton, {}, {5, 8});
         QCOMPARE(user.bench.selection.all().size(), 8U);
     }
 

@@ -179,8 +179,8 @@ void GraphCanvas::zoomAt(QPointF position, double factor, Qt::KeyboardModifiers 
 }
 
 void GraphCanvas::selectNextOp(int direction) {
-    const Lifetime inView = parts().viewport().visibleSteps();
-    const Step start = direction > 0 ? inView.first : inView.last;
+    const Span inView = m_camera.steps();
+    const auto start = static_cast<Step>(direction > 0 ? std::ceil(inView.from) : std::floor(inView.to) - 1);
     const Step last = std::ssize(m_graph.layout->lanes.ofOp) - 1;
     const auto op = static_cast<OpId>(std::clamp<Step>(m_op ? stepOf(*m_op) + direction : start, 0, last));
     m_bench.selection.set(originsOf(m_graph, op));

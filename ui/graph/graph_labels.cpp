@@ -24,6 +24,7 @@ public:
 
     void run() {
         const GraphLayout& layout = m_geometry.layout();
+        pointToHiddenOps();
         for (const FrameId frame : m_geometry.visibleFrames()) caption(layout.frames[frame]);
         if (!m_geometry.hasLabels()) return;
 
@@ -78,6 +79,26 @@ private:
             drawTag(m_painter, rect, text, ink, mixed(m_theme.card, ink, 0.1));
             return;
         }
+    }
+
+    // Among thousands of lanes, it is easy to zoom in on some that hold nothing.
+    void pointToHiddenOps() {
+        const Lifetime steps = m_geometry.visibleOps();
+        if (m_geometry.viewport().pixelsPerStep() < 1) return;
+        std::size_t above = 0;
+        std::size_t below = 0;
+        for (Step step = steps.first; step <= steps.last; ++step) {
+            const PixelRect box = m_geometry.boxOf(static_cast<OpId>(step));
+            above += box.bottom < m_page.top() ? 1 : 0;
+            below += box.top > m_page.bottom() ? 1 : 0;
+        }
+        const auto point = [&](std::size_t count, std::string_view arrow, double y) {
+            if (count > 0)
+                tag({fmt::format("{} {}", arrow, counted(count, "operator"))}, m_page.left(), m_page.right(), y, 1,
+                    m_theme.accentText);
+        };
+        point(above, "↑", m_page.top() + m_metrics.height());
+        point(below, "↓", m_page.bottom() - m_metrics.height());
     }
 
     void caption(const Frame& frame) {
@@ -168,9 +189,10 @@ private:
         const double right = std::min(trunk.to.x, m_page.right());
         for (const double share : {0.5, 0.3, 0.7}) {
             const QPointF anchor(std::lerp(left, right, share), trunk.from.y - m_geometry.widthOf(id) / 2);
-            if (write(wordings, anchor, Qt::TopEdge, right - left, ink)) return;
+            if (write(wordings, anchor, Qt::TopEdge, right - left + (wire.tile ? view.pixelsPerStep() / 2 : 0), ink))
+                return;
         }
-        if (wire.startsLoose() || view.pixelsPerStep() < m_theme.scaled(40)) return;
+        if (wire.startsLoose() || wire.isOutput || view.pixelsPerStep() < m_theme.scaled(40)) return;
         // A name would crowd the row, unless the steps are wide.
         const double room = view.pixelsPerStep();
         const Wordings offered = !wire.tile && room < m_theme.scaled(130) ? Wordings{wordings.back()} : wordings;

@@ -26,16 +26,24 @@ PixelRect barOf(const GraphGeometry& geometry, WireId wire, double thickness) {
     return {trunk.from.x, trunk.from.y - thickness / 2, trunk.to.x, trunk.from.y + thickness / 2};
 }
 
-// Flat fills, and a few ops for each pixel column: the cost is set by the pixels, not by the graph.
-void paintFolded(QPainter& painter, const Scene& scene, const GraphGeometry& geometry, const Theme& theme) {
+// A few for each pixel column. Models repeat their layers, so a regular stride could meet only one kind of op.
+std::vector<OpId> sampleOps(const GraphGeometry& geometry) {
     constexpr double opsToAPixel = 4;
-    const GraphLayout& layout = geometry.layout();
     const Lifetime steps = geometry.visibleOps();
     const auto stride = static_cast<Step>(std::max(1 / (opsToAPixel * geometry.viewport().pixelsPerStep()), 1.0));
+    std::vector<OpId> ops;
+    for (Step run = steps.first / stride; run * stride <= steps.last; ++run)
+        ops.push_back(static_cast<OpId>(std::min(run * stride + run % stride, steps.last)));
+    return ops;
+}
+
+// Flat fills, whose cost is set by the pixels and not by the graph.
+void paintFolded(QPainter& painter, const Scene& scene, const GraphGeometry& geometry, const Theme& theme) {
+    const GraphLayout& layout = geometry.layout();
+    const std::vector<OpId> ops = sampleOps(geometry);
     FlatFiller filler(painter);
     const QRgb faint = mixed(theme.card, theme.muted, 0.16).rgb();
-    for (Step step = steps.first; step <= steps.last; step += stride) {
-        const auto op = static_cast<OpId>(step);
+    for (const OpId op : ops) {
         int top = layout.lanes.ofOp[op];
         int bottom = top;
         for (const WireId wire : layout.wiring.wiresAt[op]) {
@@ -47,10 +55,9 @@ void paintFolded(QPainter& painter, const Scene& scene, const GraphGeometry& geo
         const double to = std::min(geometry.yOf(bottom), geometry.plot().bottom);
         if (from < to) filler.fill(wholePixels({x, from, x, to}), faint);
     }
-    const QRgb ink = wireInk(theme).rgb();
+    const QRgb ink = geometry.lanePitch() < 2 ? faint : wireInk(theme).rgb();
     for (const WireId wire : geometry.visibleWires()) filler.fill(wholePixels(barOf(geometry, wire, 1)), ink);
-    for (Step step = steps.first; step <= steps.last; step += stride) {
-        const auto op = static_cast<OpId>(step);
+    for (const OpId op : ops) {
         filler.fill(wholePixels(geometry.boxOf(op)).adjusted(0, -1, 0, 1), fillOf(scene, op, theme).rgb());
     }
 }

@@ -23,6 +23,8 @@ IdVector<TensorId, TensorId> carriersOf(const Document& document) {
                 carriers[region.results[i]] = carriers[op.outputs[i]];
         }
     }
+    // The views of a result follow it.
+    for (TensorId& carrier : carriers) carrier = carriers[carrier];
     return carriers;
 }
 
