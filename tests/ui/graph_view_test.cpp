@@ -236,6 +236,22 @@ private slots:
         QVERIFY(user.view().selectedWires() == std::vector{*user.wire("wide5")});
     }
 
+    void theGraphFollowsEdits() {
+        GraphUser user("fusion");
+        user.clickAt(user.on(user.op("bias1")));
+        QVERIFY(user.view().selectedWires() == std::vector{*user.wire("bias1")});
+        for (const Qt::Key key : {Qt::Key_Return, Qt::Key_F2}) user.key(key);
+        for (const Qt::Key key : {Qt::Key_C, Qt::Key_P}) user.key(key, Qt::ControlModifier);
+
+        const std::size_t wires = user.layout().wiring.wires.size();
+        user.clickAt(user.on(user.op("pool")));
+        user.key(Qt::Key_Delete);
+        QCOMPARE(user.layout().wiring.wires.size(), wires - 1);
+        VERIFY_CONTAINS(user.tipAt(user.on(user.op("pool"))), "Rejected");
+        user.key(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(user.layout().wiring.wires.size(), wires);
+    }
+
     void theViewZoomsPansAndCarriesOver() {
         GraphUser user;
         const Span all = user.steps();
@@ -266,7 +282,7 @@ private slots:
         user.key(Qt::Key_3, Qt::ControlModifier);
         QTRY_VERIFY(user.view().graph().layout);
         QVERIFY(wiresAreClear(user.layout()) && user.view().parts().isFolded());
-        QVERIFY(std::ssize(user.view().parts().visibleWires()) < user.view().width() * user.layout().lanes.count);
+        QVERIFY(std::ssize(user.view().parts().visibleWires()) / user.layout().lanes.count < user.view().width());
 
         user.key(Qt::Key_P);
         QVERIFY(!user.view().parts().isFolded() && user.view().parts().visibleWires().size() < 150);
