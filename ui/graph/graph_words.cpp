@@ -96,8 +96,8 @@ Wordings captionsOf(const Problem& problem, const Frame& frame) {
     switch (frame.kind) {
     case Frame::Kind::Loop: return {fmt::format("loop {}", name), "loop"};
     case Frame::Kind::Choice: return {fmt::format("choice {}", name), "choice"};
-    case Frame::Kind::Copy: return {fmt::format("copy {}", frame.number)};
-    case Frame::Kind::Branch: return {fmt::format("branch {}", frame.number)};
+    case Frame::Kind::Copy: return {fmt::format("copy {}", frame.number), std::to_string(frame.number)};
+    case Frame::Kind::Branch: return {fmt::format("branch {}", frame.number), std::to_string(frame.number)};
     case Frame::Kind::Kernel: break;
     }
     const std::string tiles = counted(problem.fusion.groupOf(frame.firstOp())->tiles.size(), "tile");
