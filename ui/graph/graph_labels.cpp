@@ -65,7 +65,7 @@ private:
     }
 
     // Astride a level line, in the part of it that is in view.
-    void tag(const Wordings& wordings, double left, double right, double y, double alignment, const QColor& ink) {
+    bool tag(const Wordings& wordings, double left, double right, double y, double alignment, const QColor& ink) {
         constexpr double corner = 6;
         left = std::max(left, m_page.left()) + corner;
         right = std::min(right, m_page.right()) - corner;
@@ -77,8 +77,9 @@ private:
             if (rect.width() > right - left || !isClear(rect)) continue;
             m_taken.push_back(rect);
             drawTag(m_painter, rect, text, ink, mixed(m_theme.card, ink, 0.1));
-            return;
+            return true;
         }
+        return false;
     }
 
     // Among thousands of lanes, it is easy to zoom in on some that hold nothing.
@@ -104,7 +105,10 @@ private:
     void caption(const Frame& frame) {
         const PixelRect outline = m_geometry.outlineOf(frame);
         const QColor ink = inkOf(frame, m_theme);
-        tag(captionsOf(m_problem, frame), outline.left, outline.right, outline.top, 0, ink);
+        // In a low window, the caption of the frame around this one may be in the way.
+        for (const double alignment : {0.0, 0.2, 1.0}) {
+            if (tag(captionsOf(m_problem, frame), outline.left, outline.right, outline.top, alignment, ink)) break;
+        }
         if (frame.kind == Frame::Kind::Kernel) {
             const Wordings endings = endingsOf(m_problem, *m_problem.fusion.groupOf(frame.firstOp()));
             tag(endings, outline.left, outline.right, outline.bottom, 1, ink);
