@@ -62,7 +62,8 @@ std::string summaryReport(const Solution& solution) {
                               {"Arena", formatBytesInFull(solution.total())}};
     if (const auto& arenas = solution.plan().arenas; arenas.size() > 1 && arenas.size() <= mostArenasShown) {
         for (const Arena& arena : arenas)
-            rows.push_back({"  " + printable(problem.document.pools[arena.pool]), formatBytesInFull(arena.size)});
+            rows.push_back({"  " + printable(problem.document.pools[arena.pool]),
+                            formatBytesInFull(arena.size) + (arena.pinned ? ", pinned" : "")});
     }
     rows.push_back({"Lower bound", solution.lowerBound() ? formatBytesInFull(*solution.lowerBound()) : "void"});
     rows.push_back({"Waste", describeWaste(solution)});

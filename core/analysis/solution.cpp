@@ -1,11 +1,14 @@
 #include "core/analysis/solution.h"
 
+#include "core/analysis/execution.h"
+
 namespace stowage {
 
 Result<Solution> Solution::verified(std::shared_ptr<const Problem> problem, const Planner& planner, Plan plan) {
     const auto rejected = [&](std::string_view why) {
         return fail("the {} planner made an invalid plan, which is a bug in Stowage: {}", planner.id, why);
     };
+    if (plan.restated) problem = std::exchange(plan.restated, nullptr);
     if (plan.placements.size() != problem->blocks.size()) return rejected("it does not place every tensor");
     const auto isPinned = [&](ItemId item) { return problem->blocks[problem->items[item].block].pin.has_value(); };
     Solution solution;
@@ -13,6 +16,9 @@ Result<Solution> Solution::verified(std::shared_ptr<const Problem> problem, cons
     for (const Fault& fault : solution.m_faults) {
         const bool betweenPins = fault.other && isPinned(fault.item) && isPinned(*fault.other);
         if (!betweenPins && !planner.mayOverlap) return rejected(describe(fault, *problem, plan));
+    }
+    if (solution.m_faults.empty()) {
+        if (const Status ran = verifyExecution(*problem, plan); !ran) return rejected(ran.error().message);
     }
     solution.m_problem = std::move(problem);
     solution.m_planner = &planner;

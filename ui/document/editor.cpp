@@ -237,8 +237,7 @@ Result<QString> Editor::paste(const QString& text) {
     if (!rows) return fail(rows.error());
     Document pools{.pools = m_session.document().pools};
     const Document& document = m_session.document();
-    NameTable names(document.tensors);
-    for (const TensorId id : document.tensors.ids()) names.add(id);
+    const auto names = TensorNames::filled(document.tensors);
 
     std::vector<Tensor> added;
     std::vector<std::pair<TensorId, Tensor>> updated;

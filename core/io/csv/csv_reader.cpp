@@ -149,8 +149,7 @@ private:
 
     void resolveShares() {
         if (m_shares.empty()) return;
-        NameTable table(document().tensors);
-        for (const TensorId id : document().tensors.ids()) table.add(id);
+        const auto table = TensorNames::filled(document().tensors);
         for (const auto& [id, name] : m_shares) {
             const auto base = table.find(name);
             if (!base)

@@ -1,6 +1,7 @@
 #include "core/analysis/budget.h"
 #include "core/io/export.h"
 #include "core/io/json/json_writer.h"
+#include "core/model/flow_record.h"
 
 #include <ranges>
 
@@ -61,6 +62,7 @@ void writeItem(JsonWriter& json, const Solution& solution, ItemId id) {
     json.fieldUnless("alignment", tensor->alignment, 1);
     json.fieldUnless("fixed", tensor->pin.has_value());
     if (const auto owner = sharedWith(problem, id)) json.field("shares", nameOf(problem, *owner));
+    if (const auto original = tensor->details->copyOf) json.field("copy_of", problem.document.tensors[*original].name);
     json.fieldUnless("source", tensor->details->source);
 }
 
@@ -97,6 +99,15 @@ void writeFusion(JsonWriter& json, const Document& document, const Fusion& fusio
     });
 }
 
+void writeFlow(JsonWriter& json, const FlowRecord& flow) {
+    json.key("reuse_edges").list(flow.reuseEdges, [&](const auto& edge) {
+        json.list(std::array{edge.first, edge.second}, [&](const std::string& name) { json.value(name); });
+    });
+    json.key("unroll").object([&] {
+        for (const auto& [loop, count] : flow.unrollCounts) json.field(loop, count);
+    });
+}
+
 }  // namespace
 
 void writePlanJson(const Solution& solution, std::ostream& out) {
@@ -115,6 +126,7 @@ void writePlanJson(const Solution& solution, std::ostream& out) {
             json.object([&] {
                 json.field("pool", document.pools[arena.pool]);
                 json.field("size", arena.size);
+                if (solution.plan().flow) json.field("pinned", arena.pinned);
             });
         });
         json.key("tensors").list(problem.items.ids(),
@@ -124,6 +136,7 @@ void writePlanJson(const Solution& solution, std::ostream& out) {
         });
         if (!document.ops.empty()) json.key("order").list(document.ops, [&](const Op& op) { json.value(op.name); });
         if (document.options.reuseInForce() == ReuseLevel::Fusion) writeFusion(json, document, problem.fusion);
+        if (solution.plan().flow) writeFlow(json, *solution.plan().flow);
     });
 }
 

@@ -1,6 +1,7 @@
 #include "core/io/tflite/tflite_schedule.h"
 
 #include "core/io/tflite/tflite_codes.h"
+#include "core/io/tflite/tflite_marks.h"
 #include "core/model/lifetime_rules.h"
 #include "core/model/name_table.h"
 
@@ -46,13 +47,14 @@ private:
         create(inputs);
         use(inputs);
         for (flatbuffers::uoffset_t position = 0; position < countOf(graph.operators()); ++position)
-            visitOperator(index, position, *graph.operators()->Get(position));
+            visitOperator(index, position, *graph.operators()->Get(position), outputs);
         create(outputs);
         use(outputs);
         m_path.pop_back();
     }
 
-    void visitOperator(std::size_t subgraph, std::size_t position, const Operator& source) {
+    void visitOperator(std::size_t subgraph, std::size_t position, const Operator& source,
+                       std::span<const TensorId> results) {
         Op op;
         std::vector<std::size_t> called;
         atPlace([&] { return fmt::format("subgraph {}, operator {}", subgraph, position); },
@@ -64,6 +66,12 @@ private:
                 });
         op.name = fmt::format("{}_{}", lowerCased(op.type), position);
         if (subgraph > 0) op.name = fmt::format("subgraph{}/{}", subgraph, op.name);
+        markReuse(m_document, op);
+        // No op shows that the caller of a subgraph reads its results, so they must be kept from the passes here.
+        if (subgraph > 0 && (std::ranges::find_first_of(op.inputs, results) != op.inputs.end())) {
+            op.inPlace = InPlace::No;
+            op.fusion.reset();
+        }
         // This kernel points its result at storage of its own.
         if (m_model.codeOf(source) == varHandleOp) {
             for (const TensorId handle : op.outputs) m_document.tensors.edit(handle).role = Role::State;

@@ -12,6 +12,7 @@ extern const GreedyRule xnnpackRule;
 
 Result<Plan> planAuto(const Problem& problem, const PlanContext& context);
 Result<Plan> planBuddy(const Problem& problem, const PlanContext& context);
+Result<Plan> planCcv(const Problem& problem, const PlanContext& context);
 Result<Plan> planNoReuse(const Problem& problem, const PlanContext& context);
 Result<Plan> planRecorded(const Problem& problem, const PlanContext& context);
 

@@ -10,19 +10,17 @@ std::optional<Bytes> recordedOffset(const Problem& problem, const Block& block) 
     return tensor ? tensor->recordedOffset : std::nullopt;
 }
 
-}  // namespace
-
-bool hasRecordedOffsets(const Problem& problem) {
-    return std::ranges::any_of(problem.blocks,
-                               [&](const Block& block) { return recordedOffset(problem, block).has_value(); });
+// Whether a reuse pass has put together what the file keeps apart.
+bool contradictsRecord(const Problem& problem) {
+    for (const TensorId id : problem.reuse.ids()) {
+        const ReuseNote& note = problem.reuse[id];
+        const auto& tensors = problem.document.tensors;
+        if (note.shares() && tensors[id].recordedOffset != tensors[*note.input].recordedOffset) return true;
+    }
+    return false;
 }
 
-bool isFullyRecorded(const Problem& problem) {
-    const auto isSettled = [&](const Block& block) { return block.size == 0 || recordedOffset(problem, block); };
-    return hasRecordedOffsets(problem) && std::ranges::all_of(problem.blocks, isSettled);
-}
-
-Result<Plan> planRecorded(const Problem& problem, const PlanContext& context) {
+Result<Plan> layOut(const Problem& problem, const PlanContext& context) {
     std::map<std::pair<PoolId, std::uint32_t>, std::vector<BlockId>> buffers;
     for (const BlockId id : problem.blocks.ids()) {
         const Tensor* tensor = tensorOf(problem, problem.blocks[id].owner);
@@ -44,6 +42,28 @@ Result<Plan> planRecorded(const Problem& problem, const PlanContext& context) {
         for (const PieceId id : packing.pieces.ids()) plan.placements[packing.pieces[id].block].offset = (*offsets)[id];
     }
     return plan;
+}
+
+}  // namespace
+
+bool hasRecordedOffsets(const Problem& problem) {
+    return std::ranges::any_of(problem.blocks,
+                               [&](const Block& block) { return recordedOffset(problem, block).has_value(); });
+}
+
+bool isFullyRecorded(const Problem& problem) {
+    const auto isSettled = [&](const Block& block) { return block.size == 0 || recordedOffset(problem, block); };
+    return hasRecordedOffsets(problem) && std::ranges::all_of(problem.blocks, isSettled);
+}
+
+Result<Plan> planRecorded(const Problem& problem, const PlanContext& context) {
+    if (!contradictsRecord(problem)) return layOut(problem, context);
+    return buildProblem(problem.source, RecordedOffsets::Binding).and_then([&](Problem restated) {
+        return layOut(restated, context).map([&](Plan plan) {
+            plan.restated = std::make_shared<const Problem>(std::move(restated));
+            return plan;
+        });
+    });
 }
 
 }  // namespace stowage

@@ -1,0 +1,56 @@
+#include "core/io/tflite/tflite_marks.h"
+
+#include "core/model/shape.h"
+
+namespace stowage::tflite {
+namespace {
+
+// clang-format off
+constexpr auto views = std::to_array<std::string_view>({
+    "BITCAST", "EXPAND_DIMS", "RESHAPE", "SQUEEZE", "STABLEHLO_RESHAPE",
+});
+
+// Each element of the result depends only on the elements at its own position.
+constexpr auto elementWise = std::to_array<std::string_view>({
+    "ABS", "ADD", "ATAN2", "BITWISE_XOR", "CAST", "CEIL", "COS", "DEQUANTIZE", "DIV", "ELU", "EQUAL", "EXP",
+    "FAKE_QUANT", "FLOOR", "FLOOR_DIV", "FLOOR_MOD", "GELU", "GREATER", "GREATER_EQUAL", "HARD_SWISH", "LEAKY_RELU",
+    "LESS", "LESS_EQUAL", "LOG", "LOGICAL_AND", "LOGICAL_NOT", "LOGICAL_OR", "LOGISTIC", "MAXIMUM", "MINIMUM", "MUL",
+    "NEG", "NOT_EQUAL", "POW", "PRELU", "QUANTIZE", "RELU", "RELU6", "RELU_0_TO_1", "RELU_N1_TO_1", "RIGHT_SHIFT",
+    "ROUND", "RSQRT", "SELECT", "SELECT_V2", "SIGN", "SIN", "SQRT", "SQUARE", "SQUARED_DIFFERENCE", "SUB", "TANH",
+});
+
+// They read a whole row before they write it.
+constexpr auto rowWise = std::to_array<std::string_view>({"L2_NORMALIZATION", "LOG_SOFTMAX", "SOFTMAX"});
+
+constexpr auto complex = std::to_array<std::string_view>({
+    "AVERAGE_POOL_2D", "BATCH_MATMUL", "CONV_2D", "CONV_3D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", "L2_POOL_2D",
+    "MAX_POOL_2D", "RESIZE_BILINEAR", "RESIZE_NEAREST_NEIGHBOR", "TRANSPOSE_CONV",
+});
+// clang-format on
+
+// With broadcasting, an input can have the result's size in bytes and yet fewer, wider elements.
+bool keepsPositions(const Document& document, const Op& op) {
+    const auto elements = [&](TensorId id) {
+        return packedSize(document.tensors[id].details->shape.value_or(TensorShape()), 8);
+    };
+    return op.outputs.size() == 1 && std::ranges::all_of(op.inputs, [&](TensorId input) {
+               const TensorId result = op.outputs.front();
+               return document.tensors[input].size != document.tensors[result].size ||
+                      elements(input) == elements(result);
+           });
+}
+
+}  // namespace
+
+void markReuse(const Document& document, Op& op) {
+    const auto isAmong = [&](std::span<const std::string_view> types) {
+        return std::ranges::count(types, op.type) > 0;
+    };
+    op.view = isAmong(views);
+    if (op.view || ((isAmong(elementWise) || isAmong(rowWise)) && keepsPositions(document, op)))
+        op.inPlace = InPlace::Allowed;
+    if (isAmong(elementWise)) op.fusion = FusionKind::Simple;
+    if (isAmong(complex)) op.fusion = FusionKind::Complex;
+}
+
+}  // namespace stowage::tflite

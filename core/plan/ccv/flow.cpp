@@ -1,0 +1,178 @@
+#include "core/plan/ccv/flow.h"
+
+namespace stowage::ccv {
+namespace {
+
+// A block, or a pair of companions.
+struct Candidate {
+    ClaimId first{};
+    ClaimId last{};
+    Bytes size = 0;
+    // Edges before this one do not fit it. Splitting them cannot change that, so only new buffers are worth a look.
+    std::size_t firstUntried = 0;
+
+    ClaimId number() const { return std::min(first, last); }
+};
+
+class Allocator {
+public:
+    Allocator(const IdVector<ClaimId, Claim>& claims, const Order& order)
+        : m_claims(claims), m_order(order), m_precedes(claims.size() * claims.size()), m_rivals(claims.size()) {
+        m_result.placements.resize(claims.size());
+    }
+
+    Result<Allocation> run(const std::stop_token& stop) {
+        if (!relateBlocks(stop)) return cancelled();
+        std::vector<Candidate> waiting = candidates();
+        while (!waiting.empty()) {
+            if (stop.stop_requested()) return cancelled();
+            waiting.erase(waiting.begin() + placeOneOf(waiting));
+        }
+        std::erase_if(m_result.edges, [](const Edge& edge) { return edge.length == 0; });
+        return std::move(m_result);
+    }
+
+private:
+    bool precedes(ClaimId earlier, ClaimId later) const {
+        return m_precedes[indexOf(later) * m_claims.size() + indexOf(earlier)];
+    }
+
+    bool interfere(ClaimId a, ClaimId b) const {
+        return a != b && m_claims[a].pool == m_claims[b].pool && !precedes(a, b) && !precedes(b, a);
+    }
+
+    bool relateBlocks(const std::stop_token& stop) {
+        auto bit = m_precedes.begin();
+        for (const Claim& later : m_claims) {
+            if (stop.stop_requested()) return false;
+            for (const Claim& earlier : m_claims) *bit++ = hop(m_order, earlier.touches, later.touches) > 0;
+        }
+        for (const ClaimId id : m_claims.ids()) {
+            for (const ClaimId other : IdRange<ClaimId>(indexOf(id))) {
+                if (!interfere(id, other)) continue;
+                ++m_rivals[id];
+                ++m_rivals[other];
+            }
+        }
+        return true;
+    }
+
+    std::vector<Candidate> candidates() const {
+        IdVector<ClaimId, bool> accompanies(m_claims.size());
+        for (const Claim& claim : m_claims) {
+            if (claim.companion) accompanies[*claim.companion] = true;
+        }
+        std::vector<Candidate> all;
+        for (const ClaimId id : m_claims.ids()) {
+            const ClaimId last = m_claims[id].companion.value_or(id);
+            if (!accompanies[id]) all.push_back({id, last, std::max(m_claims[id].size, m_claims[last].size)});
+        }
+        std::ranges::sort(all, {}, &Candidate::number);
+        return all;
+    }
+
+    std::size_t rivalsOf(const Candidate& candidate) const {
+        return m_rivals[candidate.first] + (candidate.last == candidate.first ? 0 : m_rivals[candidate.last]);
+    }
+
+    // Returns the position of the one that it placed.
+    std::ptrdiff_t placeOneOf(std::vector<Candidate>& waiting) {
+        const PoolId pool = m_claims[waiting.front().first].pool;
+        std::vector<std::pair<std::size_t, std::ptrdiff_t>> largest;  // A heap of rivals and positions.
+        Bytes size = 0;
+        for (std::ptrdiff_t position = 0; position < std::ssize(waiting); ++position) {
+            const Candidate& candidate = waiting[position];
+            if (candidate.size < size || m_claims[candidate.first].pool != pool) continue;
+            if (std::exchange(size, candidate.size) < candidate.size) largest.clear();
+            largest.emplace_back(rivalsOf(candidate), position);
+        }
+        const std::ptrdiff_t foremost = std::ranges::max(largest).second;
+        const std::size_t count = largest.size();
+        std::erase_if(largest, [&](auto entry) { return waiting[entry.second].firstUntried > m_newestBuffer; });
+        for (std::ranges::make_heap(largest); !largest.empty(); largest.pop_back()) {
+            std::ranges::pop_heap(largest);
+            Candidate& candidate = waiting[largest.back().second];
+            if (const auto edge = cheapestEdge(candidate)) {
+                place(candidate, *edge, {.edge = m_result.edges[*edge], .passedOver = count - largest.size()});
+                return largest.back().second;
+            }
+            candidate.firstUntried = m_result.edges.size();
+        }
+        m_newestBuffer = m_result.edges.size();
+        m_result.edges.push_back({.at = {.arena = m_result.buffers.append({pool, size})}, .length = size});
+        place(waiting[foremost], m_newestBuffer, {.passedOver = count - 1});
+        return foremost;
+    }
+
+    std::optional<std::size_t> cheapestEdge(const Candidate& candidate) const {
+        const Claim& first = m_claims[candidate.first];
+        const Claim& last = m_claims[candidate.last];
+        // An open end counts as long as the whole graph, which keeps it for later.
+        const auto wait = [&](const Claim* earlier, const Claim* later) {
+            return static_cast<std::uint64_t>(earlier && later ? hop(m_order, earlier->touches, later->touches)
+                                                               : m_order.size());
+        };
+        const auto claimAt = [&](std::optional<ClaimId> id) { return id ? &m_claims[*id] : nullptr; };
+        using Rank = std::tuple<std::uint64_t, bool, bool, std::optional<ClaimId>, std::optional<ClaimId>, std::size_t>;
+        std::optional<Rank> best;
+        for (std::size_t index = candidate.firstUntried; index < m_result.edges.size(); ++index) {
+            const auto& [from, to, at, length] = m_result.edges[index];
+            if (length < candidate.size || m_result.buffers[at.arena].pool != first.pool) continue;
+            if ((from && !precedes(*from, candidate.first)) || (to && !precedes(candidate.last, *to))) continue;
+            const Rank rank{wait(claimAt(from), &first) + wait(&last, claimAt(to)),
+                            to.has_value(),
+                            from.has_value(),
+                            from,
+                            to,
+                            index};
+            best = std::min(rank, best.value_or(rank));
+        }
+        return best ? std::optional(std::get<5>(*best)) : std::nullopt;
+    }
+
+    void place(const Candidate& candidate, std::size_t index, Turn turn) {
+        const Edge edge = m_result.edges[index];
+        m_result.edges[index].at.offset += candidate.size;
+        m_result.edges[index].length -= candidate.size;
+        const auto connect = [&](std::optional<ClaimId> from, std::optional<ClaimId> to, Bytes low, Bytes high) {
+            if (high > low) m_result.edges.push_back({from, to, {edge.at.arena, edge.at.offset + low}, high - low});
+        };
+        const Bytes early = m_claims[candidate.first].size;
+        const Bytes late = m_claims[candidate.last].size;
+        connect(edge.from, candidate.first, 0, early);
+        connect(candidate.last, edge.to, 0, late);
+        turn.claim = candidate.first;
+        turn.rivals = rivalsOf(candidate);
+        m_result.turns.push_back(turn);
+        settle(candidate.first, edge.at);
+        if (candidate.last == candidate.first) return;
+        connect(candidate.first, candidate.last, 0, std::min(early, late));
+        // The bytes that the smaller companion does not need pass it by.
+        connect(edge.from, candidate.last, early, late);
+        connect(candidate.first, edge.to, late, early);
+        settle(candidate.last, edge.at);
+    }
+
+    void settle(ClaimId id, Placement at) {
+        m_result.placements[id] = at;
+        if (m_claims[id].pinned) m_result.buffers[at.arena].pinned = true;
+        for (const ClaimId other : m_claims.ids()) {
+            if (interfere(id, other)) --m_rivals[other];
+        }
+    }
+
+    const IdVector<ClaimId, Claim>& m_claims;
+    const Order& m_order;
+    std::vector<bool> m_precedes;
+    IdVector<ClaimId, std::size_t> m_rivals;
+    std::size_t m_newestBuffer = 0;  // Where its edges begin.
+    Allocation m_result;
+};
+
+}  // namespace
+
+Result<Allocation> allocate(const IdVector<ClaimId, Claim>& claims, const Order& order, const std::stop_token& stop) {
+    return Allocator(claims, order).run(stop);
+}
+
+}  // namespace stowage::ccv

@@ -1,0 +1,131 @@
+#include "core/plan/ccv/folding.h"
+
+namespace stowage::ccv {
+namespace {
+
+using Kind = ReuseNote::Kind;
+
+class Folder {
+public:
+    Folder(const Model& model, const Graph& graph, Blocks& blocks)
+        : m_model(model), m_graph(graph), m_blocks(blocks), m_notes(graph.values.size()) {}
+
+    Result<FoldNotes> run() {
+        const ReuseLevel level = m_model.document.options.reuseInForce();
+        for (Node node = 0; node < m_graph.order.size(); ++node) {
+            const Op& op = opAt(node);
+            if (op.inPlace != InPlace::Required) continue;
+            attempt(node, Kind::InPlace, true);
+            if (std::ranges::none_of(op.outputs, [&](TensorId result) { return isSettled(node, result); }))
+                return failInPlace(m_model.document, op, m_notes[valueAt(node, op.outputs.front())]);
+        }
+        for (Node node = 0; node < m_graph.order.size(); ++node) {
+            if (opAt(node).view) attempt(node, Kind::View, allowsViews(level));
+        }
+        for (Node node = 0; node < m_graph.order.size(); ++node) {
+            if (opAt(node).inPlace == InPlace::Allowed) attempt(node, Kind::InPlace, allowsInPlace(level));
+        }
+        return std::move(m_notes);
+    }
+
+private:
+    const Op& opAt(Node node) const { return m_model.document.ops[m_graph.kernelAt(node).ops.front()]; }
+    ValueId valueAt(Node node, TensorId named) const { return m_graph.valueOf(m_model, named, m_graph.copyOf(node)); }
+
+    Blocks::Site siteAt(Node node, TensorId named) const {
+        const auto [block, offset] = m_blocks.siteOf(valueAt(node, named));
+        return {block, offset + m_model.hosts[named].offset};
+    }
+
+    bool isSettled(Node node, TensorId result) const {
+        return m_model.sizeOf(result) == 0 || std::ranges::any_of(opAt(node).inputs, [&](TensorId input) {
+                   const bool bothBound =
+                       m_graph.values[valueAt(node, input)].bound && m_graph.values[valueAt(node, result)].bound;
+                   return bothBound || siteAt(node, input) == siteAt(node, result);
+               });
+    }
+
+    void attempt(Node node, Kind way, bool allowed) {
+        const Kernel& kernel = m_graph.kernelAt(node);
+        for (const TensorId input : kernel.reads) {
+            for (const TensorId result : kernel.writes) {
+                ReuseNote& note = m_notes[valueAt(node, result)];
+                if (note.shares()) continue;
+                noteFurthest(note, {allowed ? obstacle(node, input, result, way).value_or(way) : Kind::Level, input});
+                if (!note.shares()) continue;
+                Block& moved = m_blocks.of(valueAt(node, result));
+                if (way == Kind::View && kernel.writes.size() == 1 && moved.writes.endsAt(node)) moved.writes = {};
+                m_blocks.fold(m_graph.order, valueAt(node, result), siteAt(node, input));
+            }
+        }
+    }
+
+    std::optional<Kind> obstacle(Node node, TensorId input, TensorId result, Kind way) const {
+        const ValueId from = valueAt(node, input);
+        const ValueId made = valueAt(node, result);
+        const Blocks::Site site = siteAt(node, input);
+        if (m_graph.kernelAt(node).ops.size() > 1) return Kind::Fused;
+        const Value& value = m_graph.values[made];
+        const bool early = !value.bound && !m_blocks.of(made).touches.startsAt(node);
+        if (result != m_model.ownerOf(result) || site.block == made || early || value.given || value.throughout)
+            return Kind::ResultTaken;
+        // A view is another shape by its nature.
+        const bool alike =
+            opAt(node).view ? m_model.sizeOf(input) == m_model.sizeOf(result) : m_model.haveOneShape(input, result);
+        if (!alike || value.size == 0) return Kind::Size;
+        if (m_graph.values[from].bound || value.bound) return Kind::Outside;
+        if (m_graph.values[from].pool != value.pool) return Kind::Pool;
+        if (site.offset % m_model.document.tensors[result].alignment != 0) return Kind::Pinned;
+        if (overlapsPartly(node, input)) return Kind::Part;
+        if (!mayMove(m_graph, m_blocks, made, site)) return Kind::Carried;
+        return way == Kind::View ? viewObstacle(node, from, made) : overwriteObstacle(m_graph, m_blocks, node, from);
+    }
+
+    bool overlapsPartly(Node node, TensorId input) const {
+        const Blocks::Site site = siteAt(node, input);
+        return std::ranges::any_of(m_graph.kernelAt(node).reads, [&](TensorId other) {
+            const Blocks::Site at = siteAt(node, other);
+            const bool identical = at == site && m_model.sizeOf(other) == m_model.sizeOf(input);
+            return at.block == site.block && !identical && at.offset < site.offset + m_model.sizeOf(input) &&
+                   site.offset < at.offset + m_model.sizeOf(other);
+        });
+    }
+
+    std::optional<Kind> viewObstacle(Node node, ValueId from, ValueId made) const {
+        const Block& base = m_blocks.of(from);
+        const Block& view = m_blocks.of(made);
+        const bool onlyRead = view.writes.endsAt(node) && !(m_graph.scope && view.guarded);
+        if (!onlyRead) return overwriteObstacle(m_graph, m_blocks, node, from);
+        if (base.rotates || m_graph.values[from].isShared() || m_graph.values[from].handed) return Kind::Carried;
+        const auto isDone = [&](Node writer) { return m_graph.order.isBefore(writer, node); };
+        return std::ranges::all_of(base.writes.tails, isDone) ? std::nullopt : std::optional(Kind::Rewritten);
+    }
+
+    const Model& m_model;
+    const Graph& m_graph;
+    Blocks& m_blocks;
+    FoldNotes m_notes;
+};
+
+}  // namespace
+
+Result<FoldNotes> foldResults(const Model& model, const Graph& graph, Blocks& blocks) {
+    return Folder(model, graph, blocks).run();
+}
+
+std::optional<Kind> overwriteObstacle(const Graph& graph, const Blocks& blocks, Node node, ValueId input) {
+    const Block& block = blocks.of(input);
+    if (block.guarded) return graph.scope || block.rotates ? Kind::Carried : Kind::Protected;
+    if (!block.touches.endsAt(node)) {
+        const auto isLater = [&](Node tail) { return graph.order.isBefore(node, tail); };
+        return std::ranges::any_of(block.touches.tails, isLater) ? Kind::StillNeeded : Kind::Concurrent;
+    }
+    return block.writes.endsAt(node) ? std::optional(Kind::Given) : std::nullopt;
+}
+
+bool mayMove(const Graph& graph, const Blocks& blocks, ValueId result, Blocks::Site site) {
+    const auto target = blocks.of(result).onlyFoldsInto;
+    return !graph.values[result].handed && (!target || blocks.siteOf(*target) == site);
+}
+
+}  // namespace stowage::ccv
