@@ -174,14 +174,13 @@ private:
         }
     }
 
-    std::optional<Operand> takeWorkspace(OpId id, Event event) {
+    void takeWorkspace(OpId id, Event event) {
         const auto place = m_operands.placeOf(Origin::workspaceOf(id));
-        if (!place) return std::nullopt;
-        // The workspaces share one spare tensor, each at the offset of its place.
+        if (!place) return;
+        // Nothing reads a workspace later, so they all share one spare tensor.
         const Operand workspace{
             {static_cast<TensorId>(m_source.tensors.size()), 0}, m_document.ops[id].workspace, place};
         write(workspace, event);
-        return workspace;
     }
 
     // Whether the op may have this result in the very bytes of this input.
@@ -220,7 +219,7 @@ private:
                 return [&, asView](Naming input) { return steps.length() == 1 && mayShare(op, input, result, asView); };
             };
             if (const auto base = std::ranges::find_if(inputs, shares(true));
-                base != inputs.end() && !isDeclaredView(*base, result)) {
+                base != inputs.end() && !haveOneOwner(*base, result)) {
                 transfer({{*base, result}}, event);
                 continue;
             }
@@ -237,9 +236,7 @@ private:
         }
     }
 
-    bool isDeclaredView(Naming a, Naming b) const {
-        return m_operands.ownerOf(a.source) == m_operands.ownerOf(b.source);
-    }
+    bool haveOneOwner(Naming a, Naming b) const { return m_operands.ownerOf(a.source) == m_operands.ownerOf(b.source); }
 
     void runControl(OpId id, Event event) {
         History::Moment moment{.parent = event};
@@ -278,7 +275,11 @@ private:
                 firstValues.emplace_back(m_operands(slot), m_memory.contentsOf(m_operands(slot)));
         }
         transfer(moves, entry);
-        for (const Naming tested : paired(body.condition, copies.front().condition)) read(tested, entry);
+        // What the body makes has no value yet at the first test.
+        for (const Naming tested : paired(body.condition, copies.front().condition)) {
+            if (std::ranges::any_of(inputs, [&](Naming input) { return haveOneOwner(input, tested); }))
+                read(tested, entry);
+        }
 
         std::uint32_t copy = 0;
         for (std::size_t left = m_itinerary.nextIterations(id); left > 0; --left) {

@@ -57,4 +57,12 @@ Result<Solution> solve(const std::shared_ptr<const Problem>& problem, const Plan
     return Solution::verified(problem, planner, std::move(*plan));
 }
 
+Result<Solution> solve(Document document, const PlanContext& context) {
+    return buildProblem(std::move(document)).and_then([&](Problem built) {
+        const auto problem = std::make_shared<const Problem>(std::move(built));
+        return chosenPlanner(*problem).and_then(
+            [&](const Planner* planner) { return solve(problem, *planner, context); });
+    });
+}
+
 }  // namespace stowage

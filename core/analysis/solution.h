@@ -41,4 +41,7 @@ private:
 Result<Solution> solve(const std::shared_ptr<const Problem>& problem, const Planner& planner,
                        const PlanContext& context = {});
 
+// With the planner that the document wants.
+Result<Solution> solve(Document document, const PlanContext& context = {});
+
 }  // namespace stowage

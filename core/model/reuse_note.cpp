@@ -6,7 +6,7 @@ std::string describeObstacle(const Document& document, const ReuseNote& note) {
     using Kind = ReuseNote::Kind;
     const std::string input = note.input ? inQuotes(document.tensors[*note.input].name) : "its input";
     switch (note.kind) {
-    case Kind::Unmarked: return "its op is neither a view nor able to run in place";
+    case Kind::Unmarked: return "its op cannot run in place";
     case Kind::Level: return fmt::format("the reuse level is '{}'", reuseLevelWords[document.options.reuseInForce()]);
     case Kind::Fused: return "a fused kernel's inputs and outputs never share bytes";
     case Kind::ResultTaken: return "its bytes are in use before its op runs";

@@ -15,6 +15,7 @@ struct Family {
     bool guarded = false;
     bool whatIf = false;
     bool pinned = false;
+    bool zeroed = false;
     Bytes alignment = 1;  // The strictest.
 
     void absorb(const Family& other) {
@@ -24,6 +25,7 @@ struct Family {
         guarded = guarded || other.guarded;
         whatIf = whatIf || other.whatIf;
         pinned = pinned || other.pinned;
+        zeroed = zeroed || other.zeroed;
         alignment = std::max(alignment, other.alignment);
     }
 };
@@ -44,6 +46,7 @@ public:
                                  .guarded = storage[id].kept || tensor.role == Role::Output,
                                  .whatIf = storage[id].whatIf,
                                  .pinned = tensor.pin.has_value(),
+                                 .zeroed = tensor.details->zeroed,
                                  .alignment = tensor.alignment});
         }
         for (const OpId id : m_document.ops.ids()) survey(id);
@@ -134,7 +137,9 @@ private:
         const Op& op = m_document.ops[id];
         if (m_problem.fusion.kernelOf(id).length() > 1) return Kind::Fused;
         const bool early = m_storage[result].isPlaced() && familyOf(result).life.first < stepOf(id);
-        if (hostOf(result).owner != result || early || m_storage[result].kept) return Kind::ResultTaken;
+        const bool filled =
+            familyOf(result).zeroed || m_storage[result].kept || m_document.tensors[result].role == Role::Input;
+        if (hostOf(result).owner != result || early || filled) return Kind::ResultTaken;
         if (followsXnnpack(op) && (result != op.outputs.front() || !isInnerAndReadOnce(result)))
             return Kind::ResultUses;
         return Kind::Size;

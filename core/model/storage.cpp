@@ -159,7 +159,8 @@ Residence residenceOf(const Document& document, const Hosts& hosts, TensorId ten
     const Tensor& own = document.tensors[tensor];
     const Tensor& owner = document.tensors[hosts[tensor].owner];
     auto omission = omissionOf(document, owner);
-    if (!omission && &owner != &own) omission = omissionOf(document, own);
+    // An input or an output that is part of a planned tensor cannot be anywhere else.
+    if (!omission && omissionOf(document, own) != Omission::Outside) omission = omissionOf(document, own);
     return {
         .host = hosts[tensor],
         .omission = omission,

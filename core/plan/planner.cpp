@@ -25,7 +25,7 @@ constexpr std::array table{
     greedyPlanner<xnnpackRule>("xnnpack", "XNNPACK best fit",
                                "Largest first, into the tightest gap between two neighbours"),
     Planner{.id = "ccv",
-            .title = "ccv buffers",
+            .title = "ccv flow",
             .summary = "Several buffers that are safe under every schedule, parallel ones too",
             .run = planCcv},
     Planner{.id = "buddy",

@@ -70,7 +70,7 @@ private slots:
             Shell().run("stowage plan - --json --align 16", "name,first,last,size\na,0,3,1000\n").json();
         const auto expected =
             QJsonDocument::fromJson(R"({"format": "stowage-plan", "version": 1, "name": "standard input",
-            "planner": "auto", "options": {"alignment": 16, "reuse": "none", "io": "planned"}, "total": 1008,
+            "planner": "auto", "options": {"alignment": 16, "reuse": "inplace", "io": "planned"}, "total": 1008,
             "lower_bound": 1008, "optimal": true, "steps": 4, "peak_live": 1008, "peak_step": 0, "peak_count": 1,
             "arenas": [{"pool": "cpu", "size": 1008}], "left_out": [],
             "tensors": [{"name": "a", "size": 1000, "first": 0, "last": 3, "arena": 0, "offset": 0}]})");

@@ -110,8 +110,7 @@ private slots:
         QVERIFY(documentIn(text) == document);
         QCOMPARE(savedText(documentIn(text)), text);
         VERIFY_CONTAINS(text, R"("author": {"z":[1,2.5],"a":null})");
-        VERIFY_CONTAINS(must(readBytes(text, "test")).warnings.at(0),
-                        "'author', 'inplace' of an op and 'note' of a tensor");
+        VERIFY_CONTAINS(must(readBytes(text, "test")).warnings.at(0), "'author' and 'note' of a tensor");
     }
 
     void anExportedPlanReopensAsRecorded() {

@@ -1,5 +1,6 @@
 #include "ui/canvas/axes_painter.h"
 
+#include "ui/canvas/flow_painter.h"
 #include "ui/look/strings.h"
 #include "ui/scene/facts.h"
 
@@ -121,6 +122,7 @@ void slideToClearPlace(QRectF& tag, const PixelRect& plot, const DrawList& list,
 // Calls `visit` for each arena whose band is in view and tall enough to carry labels.
 template <class Visit>
 void forEachLegibleBand(const Scene& scene, const Viewport& viewport, const Theme& theme, Visit visit) {
+    if (scene.solution().plan().flow) return;  // Its many buffers are named in the gutter instead.
     for (const ArenaId arena : scene.solution().plan().arenas.ids()) {
         const Band& band = viewport.world.bands[arena];
         const bool last = indexOf(arena) + 1 == viewport.world.bands.size();
@@ -156,6 +158,7 @@ void paintAxes(QPainter& painter, const Scene& scene, const Viewport& viewport, 
         }
         paintOffsetLabels(painter, arena, viewport, theme);
     });
+    if (scene.solution().plan().flow && viewport.plot.height() > 0) paintBuffers(painter, scene, viewport, theme);
     paintStepLabels(painter, scene, viewport, theme);
 }
 

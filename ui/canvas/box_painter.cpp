@@ -54,8 +54,12 @@ public:
     }
 
     void paintBox(const Shape& shape) {
-        const bool isView = sharedWith(m_problem, shape.item).has_value();
-        QRectF rect = snapped(shape.rect);
+        const bool isView = sharedWith(m_problem, shape.item) && !m_scene.takesOver(shape.item);
+        PixelRect pixels = shape.rect;
+        const double handover = std::min(m_viewport.pixelsPerStep() / 2, pixels.width() / 3);
+        if (m_scene.takesOver(shape.item)) pixels.left += handover;
+        if (m_scene.handsOver(shape.item)) pixels.right -= handover;
+        QRectF rect = snapped(pixels);
         if (rect.isNull()) return;
         if (isView && rect.width() > leastRounded && rect.height() > leastRounded) rect.adjust(2, 2, -2, -2);
         const QColor fill = fillOf(shape.item);
@@ -148,7 +152,7 @@ private:
         const Tensor* tensor = tensorOf(m_problem, item);
         const bool mayFitWhole = static_cast<double>(fullName.size()) * m_metrics.averageCharWidth() < inside.width();
         QString name = shown(mayFitWhole ? fullName : shortName(fullName));
-        if (isView) name.prepend(u"↳ "_s);
+        if (isView || m_scene.takesOver(item)) name.prepend(u"↳ "_s);
         QString size = shown(formatBytes(m_problem.items[item].size));
         if (tensor && tensor->pin) size += u" · pinned"_s;
 

@@ -123,6 +123,7 @@ void PlanCanvas::invalidate() {
 
 void PlanCanvas::refreshSelection() {
     m_selected = m_scene ? m_selection.itemsIn(m_scene->problem()) : std::vector<ItemId>();
+    m_concurrent = m_selected.size() == 1 ? m_scene->possiblyLiveWith(m_selected.front()) : std::vector<ItemId>();
     update();
 }
 
@@ -160,6 +161,10 @@ void PlanCanvas::paintEvent(QPaintEvent* /*event*/) {
         return item ? displace(*item, view.rectOf(m_scene->boxOf(*item))) : std::nullopt;
     };
     if (const auto box = shownRect(m_hovered)) paintOutline(painter, *box, view, QPen(withAlpha(theme.text, 0.6), 1.5));
+    for (const ItemId item : m_concurrent) {
+        const auto box = shownRect(item);
+        if (box && box->width() >= 2) paintOutline(painter, *box, view, QPen(theme.bad, 1.5, Qt::DashLine));
+    }
     paintSelection(painter, *m_scene, view, theme, m_selected, currentItem(), displace);
     if (const auto box = shownRect(currentItem()); box && m_use == Use::Editing) paintHandles(painter, *box);
     if (m_gesture) m_gesture->paint(painter);

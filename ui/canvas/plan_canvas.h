@@ -84,6 +84,7 @@ private:
     QImage m_picture;
     std::optional<Viewport> m_pictured;  // What m_picture shows; nothing if it is out of date.
     std::vector<ItemId> m_selected;
+    std::vector<ItemId> m_concurrent;  // Those that could be live beside a lone selected item.
     std::optional<ItemId> m_hovered;
     std::optional<Press> m_press;
     bool m_doubleClicked = false;

@@ -2,6 +2,7 @@
 
 #include "ui/canvas/axes_painter.h"
 #include "ui/canvas/box_painter.h"
+#include "ui/canvas/flow_painter.h"
 #include "ui/look/strings.h"
 
 namespace stowage::ui {
@@ -45,6 +46,7 @@ void paintPlan(QPainter& painter, const Scene& scene, const Viewport& viewport, 
     paintAxes(painter, scene, viewport, theme);
     const DrawList list = visibleShapes(scene, viewport, staging.displace);
     paintShapes(painter, scene, viewport, theme, list, staging.isFaded);
+    paintInheritances(painter, scene, viewport, theme, staging.displace);
     paintLimits(painter, scene, viewport, theme, list, staging);
     paintCautions(painter, scene, viewport.plot, theme);
 }

@@ -45,11 +45,19 @@ Result<std::vector<TensorId>> Editor::selectedTensors() const {
     if (m_selection.all().empty()) return fail("nothing is selected");
     std::vector<TensorId> tensors;
     for (const Origin origin : m_selection.all()) {
-        if (origin.tensor() && indexOf(*origin.tensor()) < m_session.settledDocument().tensors.size())
-            tensors.push_back(*origin.tensor());
+        const auto tensor = originalOf(origin).tensor();
+        if (tensor && indexOf(*tensor) < m_session.settledDocument().tensors.size()) tensors.push_back(*tensor);
     }
+    std::ranges::sort(tensors);
+    tensors.erase(std::ranges::unique(tensors).begin(), tensors.end());
     if (tensors.empty()) return workspaceIsFixed();
     return tensors;
+}
+
+// A copy that the plan has made of a tensor is edited through its original.
+Origin Editor::originalOf(Origin origin) const {
+    const Problem& problem = m_planning.scene()->problem();
+    return findItem(problem, origin) ? sourceOf(problem, origin) : origin;
 }
 
 // The document has the last word, since the scene may be a few edits behind.
@@ -87,13 +95,14 @@ Result<Tensor> Editor::withLifetime(TensorId id, Lifetime life) const {
 QString Editor::textOf(Origin origin, Field field) const {
     const Document& document = m_session.document();
     if (!m_idsMatchScene) return {};
-    if (const auto id = origin.workspaceOp()) {
+    if (const auto id = originalOf(origin).workspaceOp()) {
         const Op& op = document.ops[*id];
         if (field == Field::Pin) return {};
         if (field == Field::Name) return QString::fromStdString(workspaceName(op));
-        return field == Field::Size ? shown(formatBytesLosslessly(op.workspace)) : QString::number(stepOf(*id));
+        return field == Field::Size ? shown(formatBytesLosslessly(op.workspace))
+                                    : QString::number(stepOf(*origin.workspaceOp()));
     }
-    const Tensor& tensor = document.tensors[*origin.tensor()];
+    const Tensor& tensor = document.tensors[*originalOf(origin).tensor()];
     const Problem& problem = m_planning.scene()->problem();
     const auto item = findItem(problem, origin);
     const Lifetime life = item ? problem.items[*item].life : Lifetime{};
@@ -110,6 +119,7 @@ QString Editor::textOf(Origin origin, Field field) const {
 Result<Edit> Editor::changeOf(Origin origin, Field field, std::int64_t value) const {
     if (const auto problem = problemInStep(); !problem) return fail(problem.error());
     const Document& document = m_session.settledDocument();
+    origin = originalOf(origin);
     if (const auto id = origin.workspaceOp()) {
         if (field != Field::Size) return workspaceIsFixed();
         Op op = document.ops[*id];
@@ -135,6 +145,7 @@ Status Editor::setField(Origin origin, Field field, const QString& text) {
         return value.and_then([&](std::int64_t number) { return changeOf(origin, field, number); }).and_then(perform);
     }
     if (const auto problem = problemInStep(); !problem) return fail(problem.error());
+    origin = originalOf(origin);
     if (!origin.tensor()) return workspaceIsFixed();
     Tensor tensor = m_session.document().tensors[*origin.tensor()];
     if (unpins) {
@@ -207,6 +218,7 @@ Status Editor::duplicateSelection() {
             copy.last = lifeOf(id).last;
             copy.pin = copy.recordedOffset = std::nullopt;
             copy.role.reset();
+            copy.details.set(&TensorDetails::home, std::nullopt);
         }
         return performAndSelect(u"Duplicate"_s, additionOf(m_session.document(), copies));
     });
@@ -217,8 +229,8 @@ Status Editor::removeSelection() {
     const Document& document = m_session.document();
     Edit edit = removalOf(document, selectedTensors().value_or(std::vector<TensorId>()));
     for (const Origin origin : m_selection.all()) {
-        const auto id = origin.workspaceOp();
-        if (!id) continue;
+        const auto id = originalOf(origin).workspaceOp();
+        if (!id || indexOf(*id) >= document.ops.size()) continue;
         auto entry = std::ranges::find(edit.replacedOps, *id, &std::pair<OpId, Op>::first);
         (entry == edit.replacedOps.end() ? edit.replacedOps.emplace_back(*id, document.ops[*id]) : *entry)
             .second.workspace = 0;

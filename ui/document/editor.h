@@ -40,6 +40,7 @@ public:
 private:
     Result<const Problem*> problemInStep() const;
     Result<std::vector<TensorId>> selectedTensors() const;
+    Origin originalOf(Origin origin) const;
     Lifetime lifeOf(TensorId id) const;
     Result<Tensor> withLifetime(TensorId id, Lifetime life) const;
     Status performAndSelect(const QString& title, Edit edit, std::vector<Origin> alsoSelected = {});

@@ -146,6 +146,7 @@ void Planning::takeOutcome(const Planner* planner, const Outcome& outcome) {
     if (outcome) {
         const Solution& solution = **outcome;
         standing->total = solution.total();
+        if (solution.plan().flow) standing->buffers = solution.plan().arenas.size();
         standing->optimal = solution.isOptimal();
         standing->faulty = !solution.faults().empty();
         standing->exceeds = verdictOf(solution) == Verdict::Exceeds;

@@ -17,6 +17,7 @@ public:
     struct Standing {
         const Planner* planner = nullptr;
         std::optional<Bytes> total;
+        std::size_t buffers = 0;  // For ccv.
         bool optimal = false;
         bool faulty = false;
         bool exceeds = false;

@@ -29,6 +29,11 @@ std::vector<Fact> totalsOf(const Problem& problem, std::span<const ItemId> items
              .text = fmt::format("{} · {}", formatBytes(atPeak), formatShare(atPeak, problem.live.peak))}};
 }
 
+const LeftOut* findLeftOut(const Problem& problem, std::optional<Origin> origin) {
+    const auto entry = std::ranges::find(problem.leftOut, origin ? origin->tensor() : std::nullopt, &LeftOut::tensor);
+    return entry == problem.leftOut.end() ? nullptr : &*entry;
+}
+
 QString kindOf(const Fact& fact) {
     if (fact.kind == Fact::Kind::Caution) return u"bad"_s;
     return fact.kind == Fact::Kind::Op ? u"link"_s : QString();
@@ -131,10 +136,15 @@ void Inspector::showFields(std::optional<ItemId> item) {
 void Inspector::refresh() {
     const ScenePtr& scene = m_bench.planning.scene();
     const auto items = scene ? m_bench.selection.itemsIn(scene->problem()) : std::vector<ItemId>();
-    m_hint->setVisible(items.empty());
+    const LeftOut* leftOut =
+        scene && items.empty() ? findLeftOut(scene->problem(), m_bench.selection.current()) : nullptr;
+    m_hint->setVisible(items.empty() && !leftOut);
     showFields(items.size() == 1 ? std::optional(items.front()) : std::nullopt);
     m_grid->setColumnMinimumWidth(0, m_bench.theme().scaled(labelWidth));
-    if (items.empty()) {
+    if (leftOut) {
+        m_title->setText(shown(scene->problem().document.tensors[leftOut->tensor].name));
+        showFacts(factsOf(scene->problem(), *leftOut));
+    } else if (items.empty()) {
         m_title->setText(u"Nothing selected"_s);
         showFacts({});
     } else if (items.size() == 1) {

@@ -3,6 +3,7 @@
 #include "core/base/typed_number.h"
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
+#include "ui/panels/reuse_box.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -49,13 +50,16 @@ QComboBox* makePlannerBox(Workbench& bench) {
 
 OptionControls::OptionControls(Workbench& bench) : m_bench(bench), m_layout(new QHBoxLayout(this)) {
     m_layout->setContentsMargins({});
-    m_layout->setSpacing(12);
+    m_layout->setSpacing(10);
     // With large text there is no room for it, and the list of planners does the same.
-    QWidget* planner = addLabelled(u"Planner"_s, makePlannerBox(bench), {});
+    QWidget* planner = makePlannerBox(bench);
+    m_layout->addWidget(planner);
     const auto makeRoom = [this, planner] { planner->setHidden(m_bench.appearance.hasLargeText()); };
     connect(&bench.appearance, &Appearance::changed, this, makeRoom);
     makeRoom();
 
+    addLabelled(u"Reuse"_s, new ReuseBox(bench),
+                u"Which bytes the runtime lets operators share. Open it to see what each level saves"_s);
     addField(
         u"Align"_s, u"Every size is rounded up to a multiple of this"_s, 54,
         [](const Options& options) { return shown(formatBytesLosslessly(options.alignmentInForce())); },

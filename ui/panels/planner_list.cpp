@@ -16,6 +16,7 @@ QString figureOf(const Standing& standing) {
     if (!standing.error.empty()) return u"cannot plan"_s;
     if (!standing.total) return u"…"_s;
     QString figure = shown(formatBytes(*standing.total));
+    if (standing.buffers > 1 && !standing.exceeds) return figure + shown(" · {}", counted(standing.buffers, "buffer"));
     if (standing.faulty) return figure + u" · faults"_s;
     if (standing.exceeds) return figure + u" · over"_s;
     return standing.optimal ? figure + u" · optimal"_s : figure;

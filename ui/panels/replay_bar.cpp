@@ -1,5 +1,7 @@
 #include "ui/panels/replay_bar.h"
 
+#include "core/model/flow_record.h"
+#include "ui/canvas/flow_painter.h"
 #include "ui/canvas/replay_staging.h"
 #include "ui/look/widgets.h"
 
@@ -13,9 +15,16 @@ namespace {
 
 QString hintFor(const Scene& scene) {
     if (scene.problem().items.empty()) return u"Ctrl+drag draws a tensor. Rows from a spreadsheet can be pasted."_s;
+    if (scene.solution().plan().flow)
+        return u"Arrows show who inherits bytes. Select a tensor to see which others it may meet."_s;
     if (scene.solution().planner().greedy)
         return u"Step or play to watch this planner place each tensor, and read why."_s;
     return u"Drag a box, its ends or its top, and the plan follows."_s;
+}
+
+int turnsOf(const Scene& scene) {
+    if (const auto& flow = scene.solution().plan().flow) return static_cast<int>(flow->turns.size());
+    return static_cast<int>(std::ranges::count_if(scene.problem().blocks, std::identity{}, &Block::size));
 }
 
 }  // namespace
@@ -73,14 +82,13 @@ void ReplayBar::takeScene() {
     m_replay.reset();
     m_hand.stop();
     const ScenePtr& scene = m_canvas.scene();
-    const bool greedy = scene && scene->solution().planner().greedy;
-    const auto turns =
-        static_cast<int>(scene ? std::ranges::count_if(scene->problem().blocks, std::identity{}, &Block::size) : 0);
-    m_transport->setVisible(greedy && turns > 0);
-    for (QAction* action : m_transport->commands()) action->setVisible(greedy && turns > 0);
-    m_switch->setVisible(!greedy && turns > 0);
+    const bool replays = scene && (scene->solution().planner().greedy || scene->solution().plan().flow);
+    const int turns = scene ? turnsOf(*scene) : 0;
+    m_transport->setVisible(replays && turns > 0);
+    for (QAction* action : m_transport->commands()) action->setVisible(replays && turns > 0);
+    m_switch->setVisible(!replays && turns > 0);
     m_switchButton->setVisible(m_switch->isVisible());
-    m_transport->reset(turns, greedy && std::exchange(m_startWhenReady, false) ? 0 : turns);
+    m_transport->reset(turns, replays && std::exchange(m_startWhenReady, false) ? 0 : turns);
     showTurn(true);
 }
 
@@ -92,6 +100,10 @@ void ReplayBar::showTurn(bool animate) {
     if (turn == m_transport->last()) {
         m_canvas.setStaging({});
         tell(scene ? hintFor(*scene) : QString());
+        return;
+    }
+    if (scene->solution().plan().flow) {
+        showStaging(stageFlowTurn(scene, turn));
         return;
     }
     if (!m_replay) {
@@ -118,8 +130,13 @@ void ReplayBar::showTurn(bool animate) {
     const auto progress = [this] {
         return m_hand.state() == QAbstractAnimation::Running ? m_hand.currentValue().toDouble() : 1.0;
     };
-    m_canvas.setStaging(stageDecision(scene, m_replay, turn, std::move(decision), progress));
-    tell(shown("{} of {}: ", groupDigits(turn + 1), groupDigits(m_transport->last())) + m_canvas.staging().caption);
+    showStaging(stageDecision(scene, m_replay, turn, std::move(decision), progress));
+}
+
+void ReplayBar::showStaging(Staging staging) {
+    tell(shown("{} of {}: ", groupDigits(m_transport->position() + 1), groupDigits(m_transport->last())) +
+         staging.caption);
+    m_canvas.setStaging(std::move(staging));
 }
 
 void ReplayBar::tell(const QString& text) {

@@ -9,8 +9,8 @@ class QToolButton;
 
 namespace stowage::ui {
 
-// Replays a greedy planner on a canvas, and tells each decision. The last position is the finished plan. A new scene
-// ends the replay.
+// Replays a greedy planner, or ccv, on a canvas, and tells each decision. The last position is the finished plan. A new
+// scene ends the replay.
 class ReplayBar : public QWidget {
     Q_OBJECT
 
@@ -25,6 +25,7 @@ public:
 private:
     const Planner* bestGreedyPlanner() const;
     void showTurn(bool animate);
+    void showStaging(Staging staging);
     void tell(const QString& text);
 
     Workbench& m_bench;

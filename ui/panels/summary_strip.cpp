@@ -43,8 +43,8 @@ std::vector<Entry> entriesOf(const Solution& solution) {
     const Problem& problem = solution.problem();
     const std::size_t arenas = solution.plan().arenas.size();
     std::vector<Entry> entries{
-        sizeEntry(arenas > 1 ? shown(counted(arenas, "arena")) : u"Arena"_s, solution.total(),
-                  u"The bytes that this plan needs."_s),
+        sizeEntry(arenas > 1 ? shown(counted(arenas, solution.plan().flow ? "buffer" : "arena")) : u"Arena"_s,
+                  solution.total(), u"The bytes that this plan needs."_s),
         sizeEntry(u"Lower bound"_s, lowerBoundOf(problem), u"No plan without overlaps can be smaller."_s),
         wasteEntry(solution), peakEntry(problem)};
     if (!solution.lowerBound())

@@ -9,7 +9,8 @@ namespace {
 std::string_view opTypeOf(const Problem& problem, ItemId item) {
     const Tensor* tensor = tensorOf(problem, item);
     if (!tensor) return "workspace";
-    if (const auto producer = producerOf(problem, item)) return problem.document.ops[*producer].type;
+    if (const auto producer = producerOf(problem, item))
+        return opAt(problem.document, problem.fusion.kernelOf(*producer).first)->type;
     return tensor->role == Role::Input ? "input" : "";
 }
 

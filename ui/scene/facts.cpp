@@ -1,5 +1,6 @@
 #include "ui/scene/facts.h"
 
+#include "core/analysis/reuse_story.h"
 #include "core/model/shape.h"
 
 namespace stowage::ui {
@@ -13,6 +14,18 @@ std::string describeOps(const Document& document, std::span<const OpId> ops) {
     return listed(names, "and", mostListed);
 }
 
+void addUses(const Problem& problem, TensorId tensor, std::vector<Fact>& facts) {
+    facts.push_back({Fact::Kind::Op, "Made by", describeOps(problem.document, problem.usage.writers(tensor))});
+    facts.push_back({Fact::Kind::Op, "Read by", describeOps(problem.document, problem.usage.readers(tensor))});
+    facts.push_back({Fact::Kind::Other, "Fusion", describeFusionOf(problem, tensor)});
+}
+
+std::string describeConcurrent(const Scene& scene, ItemId item) {
+    std::vector<std::string> names;
+    for (const ItemId other : scene.possiblyLiveWith(item)) names.push_back(nameOf(scene.problem(), other));
+    return listed(names, "and", mostListed);
+}
+
 void addGraphFacts(const Problem& problem, ItemId id, std::vector<Fact>& facts) {
     const Item& item = problem.items[id];
     if (const auto op = item.origin.workspaceOp()) {
@@ -20,8 +33,9 @@ void addGraphFacts(const Problem& problem, ItemId id, std::vector<Fact>& facts) 
         return;
     }
     const TensorId tensor = *item.origin.tensor();
-    facts.push_back({Fact::Kind::Op, "Made by", describeOps(problem.document, problem.usage.writers(tensor))});
-    facts.push_back({Fact::Kind::Op, "Read by", describeOps(problem.document, problem.usage.readers(tensor))});
+    addUses(problem, tensor, facts);
+    facts.push_back({Fact::Kind::Other, "Bytes", describeBytesTaken(problem, tensor)});
+    facts.push_back({Fact::Kind::Other, "Reused", describeBytesGiven(problem, tensor)});
     std::vector<std::string> idle;
     for (const Lifetime stretch : problem.usage.idleStretches(tensor, item.life)) {
         const std::string steps = formatSteps(stretch);
@@ -65,13 +79,27 @@ std::vector<Fact> factsOf(const Scene& scene, ItemId item) {
     addCautions(scene, item, facts);
     if (tensor) add("Shape", formatShape(*tensor->details));
     addGraphFacts(problem, item, facts);
+    add("May meet", describeConcurrent(scene, item));
+    if (scene.solution().plan().flow) add("Buffer", std::to_string(indexOf(box.arena)));
     if (box.size > size) add("Padding", formatExactBytes(box.size - size));
     if (problem.pools.size() > 1) add("Pool", problem.document.pools[scene.solution().plan().arenas[box.arena].pool]);
-    if (const auto owner = sharedWith(problem, item)) add("Lies in", nameOf(problem, *owner));
+    if (const auto owner = sharedWith(problem, item); owner && !tensor->details->viewOf)
+        add("Lies in", nameOf(problem, *owner));
     if (tensor && tensor->alignment > 1) add("Aligned to", formatBytesLosslessly(tensor->alignment));
     if (tensor && tensor->role) add("Role", roleWords[*tensor->role]);
     if (scene.colouring().by == ColourBy::Module) add("Module", categoryOf(problem, item, ColourBy::Module));
     if (tensor) add("Source", tensor->details->source);
+    std::erase_if(facts, [](const Fact& fact) { return fact.text.empty(); });
+    return facts;
+}
+
+std::vector<Fact> factsOf(const Problem& problem, const LeftOut& entry) {
+    const Tensor& tensor = problem.document.tensors[entry.tensor];
+    const auto size = sizeOf(tensor);
+    std::vector<Fact> facts{{Fact::Kind::Other, "Size", size ? formatBytesInFull(*size) : "unknown"},
+                            {Fact::Kind::Other, "Left out", std::string(omissionWords[entry.reason])},
+                            {Fact::Kind::Other, "Shape", formatShape(*tensor.details)}};
+    addUses(problem, entry.tensor, facts);
     std::erase_if(facts, [](const Fact& fact) { return fact.text.empty(); });
     return facts;
 }

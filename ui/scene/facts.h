@@ -14,6 +14,7 @@ struct Fact {
 };
 
 std::vector<Fact> factsOf(const Scene& scene, ItemId item);
+std::vector<Fact> factsOf(const Problem& problem, const LeftOut& entry);
 
 // "15 concat".
 std::string describeOp(const Document& document, OpId op);

@@ -17,6 +17,26 @@ Scene::Scene(std::shared_ptr<const Solution> solution, ColourBy colourBy)
     markArenas();
     indexBoxes();
     markItems();
+    if (!m_chained.empty() && !problem().reuse.empty()) linkChains();
+    if (!m_solution->plan().flow) return;
+    m_inheritances = inheritancesOf(*m_solution);
+    m_order.emplace(problem());
+}
+
+void Scene::linkChains() {
+    m_links.resize(problem().items.size());
+    for (const ItemId id : problem().items.ids()) {
+        const Item& item = problem().items[id];
+        if (!item.origin.tensor() || !sharedWith(problem(), id)) continue;
+        const ReuseNote& note = problem().reuse[*item.origin.tensor()];
+        const auto input = note.shares() ? findItem(problem(), *note.input) : std::nullopt;
+        if (input && problem().items[*input].life.last == item.life.first)
+            m_links[id].takesOver = m_links[*input].handsOver = true;
+    }
+}
+
+std::vector<ItemId> Scene::possiblyLiveWith(ItemId item) const {
+    return m_order ? stowage::possiblyLiveWith(problem(), *m_order, item) : std::vector<ItemId>();
 }
 
 Box Scene::boxOf(ItemId item) const {
@@ -43,7 +63,7 @@ void Scene::indexBoxes() {
 
 void Scene::markArenas() {
     const auto& arenas = m_solution->plan().arenas;
-    const bool oneEachPool = arenas.size() == problem().pools.size();
+    const bool oneEachPool = arenas.size() == problem().pools.size() && !m_solution->plan().flow;
     const bool bounded = oneEachPool && m_solution->lowerBound();
     for (const ArenaId arena : arenas.ids()) {
         ArenaMarks marks;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/analysis/budget.h"
+#include "core/analysis/happens_before.h"
+#include "core/analysis/inheritance.h"
 #include "core/base/max_tree.h"
 #include "ui/scene/colouring.h"
 
@@ -44,6 +46,14 @@ public:
 
     bool isFaulty(ItemId item) const { return !m_faulty.empty() && m_faulty[item]; }
     bool isInChain(ItemId item) const { return !m_chained.empty() && m_chained[problem().items[item].block]; }
+    // Of an in-place op's result and its input, which meet in the middle of the op's step.
+    bool takesOver(ItemId item) const { return !m_links.empty() && m_links[item].takesOver; }
+    bool handsOver(ItemId item) const { return !m_links.empty() && m_links[item].handsOver; }
+
+    // These two are empty unless the plan holds under every schedule.
+    const std::vector<Inheritance>& inheritances() const { return m_inheritances; }
+    std::vector<ItemId> possiblyLiveWith(ItemId item) const;
+
     Bytes meanSize() const { return m_meanSize; }
 
     // What anyone who looks at the plan must be told: faults, what-ifs and unknown sizes.
@@ -55,7 +65,13 @@ private:
         Step longest = 0;
     };
 
+    struct Links {
+        bool takesOver = false;
+        bool handsOver = false;
+    };
+
     void indexBoxes();
+    void linkChains();
     void markArenas();
     void markItems();
 
@@ -67,6 +83,9 @@ private:
     IdVector<ArenaId, ArenaMarks> m_marks;
     IdVector<ItemId, bool> m_faulty;
     IdVector<BlockId, bool> m_chained;
+    IdVector<ItemId, Links> m_links;
+    std::vector<Inheritance> m_inheritances;
+    std::optional<HappensBefore> m_order;
     Bytes m_meanSize = 1;
     std::vector<std::string> m_cautions;
 };

@@ -23,6 +23,20 @@ Bytes extentOf(const Scene& scene, ArenaId arena) {
     return isSketch(scene.problem()) ? std::min(extent, maxBytes / 2) * 2 : extent;
 }
 
+// Close together, since they need no labels between them, with room for a caption above the last.
+IdVector<ArenaId, Band> bandsOfBuffers(std::span<const double> extents) {
+    const double largest = std::ranges::max(extents);
+    IdVector<ArenaId, Band> bands;
+    double base = 0;
+    for (const double extent : extents) {
+        const double scale = std::max(1.0, largest / 2.5 / extent);
+        const double top = base + extent * scale + largest * 0.09;
+        bands.append({.base = std::exchange(base, top), .scale = scale, .top = top});
+    }
+    bands.back().top *= 1.04;
+    return bands;
+}
+
 }  // namespace
 
 World worldOf(std::span<const Scene* const> scenes) {
@@ -42,6 +56,10 @@ World worldOf(std::span<const Scene* const> scenes) {
     if (extents.empty()) return world;
     std::ranges::replace(extents, 0.0, extents.size() == 1 ? emptyExtent : 1.0);
 
+    if (std::ranges::all_of(scenes, [](const Scene* scene) { return scene->solution().plan().flow != nullptr; })) {
+        world.bands = bandsOfBuffers(extents);
+        return world;
+    }
     const double largest = std::ranges::max(extents);
     const bool few = extents.size() <= mostMagnified;
     const double headroom = extents.size() == 1 ? 0.1 : 0.09 * static_cast<double>(extents.size());

@@ -76,7 +76,7 @@ void Blocks::fold(const Order& order, ValueId value, Site into) {
     Block& block = m_blocks[into.block];
     block.touches.add(order, moved.touches);
     block.writes.add(order, moved.writes);
-    block.size = std::max(block.size, into.offset + moved.size);
+
     block.guarded = block.guarded || moved.guarded;
     block.rotates = block.rotates || moved.rotates;
     block.pinned = block.pinned || moved.pinned;

@@ -1,5 +1,7 @@
 #include "core/plan/ccv/flow.h"
 
+#include "core/plan/ccv/interference.h"
+
 namespace stowage::ccv {
 namespace {
 
@@ -8,6 +10,7 @@ struct Candidate {
     ClaimId first{};
     ClaimId last{};
     Bytes size = 0;
+    PoolId pool{};
     // Edges before this one do not fit it. Splitting them cannot change that, so only new buffers are worth a look.
     std::size_t firstUntried = 0;
 
@@ -16,13 +19,12 @@ struct Candidate {
 
 class Allocator {
 public:
-    Allocator(const IdVector<ClaimId, Claim>& claims, const Order& order)
-        : m_claims(claims), m_order(order), m_precedes(claims.size() * claims.size()), m_rivals(claims.size()) {
+    Allocator(const IdVector<ClaimId, Claim>& claims, const Order& order, Interference interference)
+        : m_claims(claims), m_order(order), m_interference(std::move(interference)) {
         m_result.placements.resize(claims.size());
     }
 
     Result<Allocation> run(const std::stop_token& stop) {
-        if (!relateBlocks(stop)) return cancelled();
         std::vector<Candidate> waiting = candidates();
         while (!waiting.empty()) {
             if (stop.stop_requested()) return cancelled();
@@ -33,30 +35,6 @@ public:
     }
 
 private:
-    bool precedes(ClaimId earlier, ClaimId later) const {
-        return m_precedes[indexOf(later) * m_claims.size() + indexOf(earlier)];
-    }
-
-    bool interfere(ClaimId a, ClaimId b) const {
-        return a != b && m_claims[a].pool == m_claims[b].pool && !precedes(a, b) && !precedes(b, a);
-    }
-
-    bool relateBlocks(const std::stop_token& stop) {
-        auto bit = m_precedes.begin();
-        for (const Claim& later : m_claims) {
-            if (stop.stop_requested()) return false;
-            for (const Claim& earlier : m_claims) *bit++ = hop(m_order, earlier.touches, later.touches) > 0;
-        }
-        for (const ClaimId id : m_claims.ids()) {
-            for (const ClaimId other : IdRange<ClaimId>(indexOf(id))) {
-                if (!interfere(id, other)) continue;
-                ++m_rivals[id];
-                ++m_rivals[other];
-            }
-        }
-        return true;
-    }
-
     std::vector<Candidate> candidates() const {
         IdVector<ClaimId, bool> accompanies(m_claims.size());
         for (const Claim& claim : m_claims) {
@@ -65,24 +43,26 @@ private:
         std::vector<Candidate> all;
         for (const ClaimId id : m_claims.ids()) {
             const ClaimId last = m_claims[id].companion.value_or(id);
-            if (!accompanies[id]) all.push_back({id, last, std::max(m_claims[id].size, m_claims[last].size)});
+            if (!accompanies[id])
+                all.push_back({id, last, std::max(m_claims[id].size, m_claims[last].size), m_claims[id].pool});
         }
         std::ranges::sort(all, {}, &Candidate::number);
         return all;
     }
 
     std::size_t rivalsOf(const Candidate& candidate) const {
-        return m_rivals[candidate.first] + (candidate.last == candidate.first ? 0 : m_rivals[candidate.last]);
+        return m_interference.rivalsOf(candidate.first) +
+               (candidate.last == candidate.first ? 0 : m_interference.rivalsOf(candidate.last));
     }
 
     // Returns the position of the one that it placed.
     std::ptrdiff_t placeOneOf(std::vector<Candidate>& waiting) {
-        const PoolId pool = m_claims[waiting.front().first].pool;
+        const PoolId pool = waiting.front().pool;
         std::vector<std::pair<std::size_t, std::ptrdiff_t>> largest;  // A heap of rivals and positions.
         Bytes size = 0;
         for (std::ptrdiff_t position = 0; position < std::ssize(waiting); ++position) {
             const Candidate& candidate = waiting[position];
-            if (candidate.size < size || m_claims[candidate.first].pool != pool) continue;
+            if (candidate.size < size || candidate.pool != pool) continue;
             if (std::exchange(size, candidate.size) < candidate.size) largest.clear();
             largest.emplace_back(rivalsOf(candidate), position);
         }
@@ -118,7 +98,9 @@ private:
         for (std::size_t index = candidate.firstUntried; index < m_result.edges.size(); ++index) {
             const auto& [from, to, at, length] = m_result.edges[index];
             if (length < candidate.size || m_result.buffers[at.arena].pool != first.pool) continue;
-            if ((from && !precedes(*from, candidate.first)) || (to && !precedes(candidate.last, *to))) continue;
+            if ((from && !m_interference.follows(candidate.first, *from)) ||
+                (to && !m_interference.precedes(candidate.last, *to)))
+                continue;
             const Rank rank{wait(claimAt(from), &first) + wait(&last, claimAt(to)),
                             to.has_value(),
                             from.has_value(),
@@ -156,15 +138,12 @@ private:
     void settle(ClaimId id, Placement at) {
         m_result.placements[id] = at;
         if (m_claims[id].pinned) m_result.buffers[at.arena].pinned = true;
-        for (const ClaimId other : m_claims.ids()) {
-            if (interfere(id, other)) --m_rivals[other];
-        }
+        m_interference.withdraw(id);
     }
 
     const IdVector<ClaimId, Claim>& m_claims;
     const Order& m_order;
-    std::vector<bool> m_precedes;
-    IdVector<ClaimId, std::size_t> m_rivals;
+    Interference m_interference;
     std::size_t m_newestBuffer = 0;  // Where its edges begin.
     Allocation m_result;
 };
@@ -172,7 +151,9 @@ private:
 }  // namespace
 
 Result<Allocation> allocate(const IdVector<ClaimId, Claim>& claims, const Order& order, const std::stop_token& stop) {
-    return Allocator(claims, order).run(stop);
+    Interference interference(claims, order, stop);
+    if (stop.stop_requested()) return cancelled();
+    return Allocator(claims, order, std::move(interference)).run(stop);
 }
 
 }  // namespace stowage::ccv

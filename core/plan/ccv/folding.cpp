@@ -67,15 +67,20 @@ private:
         if (m_graph.kernelAt(node).ops.size() > 1) return Kind::Fused;
         const Value& value = m_graph.values[made];
         const bool early = !value.bound && !m_blocks.of(made).touches.startsAt(node);
-        if (result != m_model.ownerOf(result) || site.block == made || early || value.given || value.throughout)
-            return Kind::ResultTaken;
+        const bool filled = value.given || value.throughout || m_model.families[m_model.ownerOf(result)].zeroed;
+        if (result != m_model.ownerOf(result) || site.block == made || early || filled) return Kind::ResultTaken;
         // A view is another shape by its nature.
         const bool alike =
             opAt(node).view ? m_model.sizeOf(input) == m_model.sizeOf(result) : m_model.haveOneShape(input, result);
         if (!alike || value.size == 0) return Kind::Size;
-        if (m_graph.values[from].bound || value.bound) return Kind::Outside;
+        const bool leftOutView =
+            input != m_model.ownerOf(input) && m_model.document.tensors[input].role >= Role::Constant;
+        if (m_graph.values[from].bound || value.bound || leftOutView) return Kind::Outside;
         if (m_graph.values[from].pool != value.pool) return Kind::Pool;
-        if (site.offset % m_model.document.tensors[result].alignment != 0) return Kind::Pinned;
+        // The result of an op that reads a rotating block may be all that is there, and must then be aligned itself.
+        const Bytes alignment =
+            m_blocks.of(from).rotates ? m_model.rounded(1) : m_model.document.tensors[result].alignment;
+        if (site.offset % alignment != 0) return Kind::Pinned;
         if (overlapsPartly(node, input)) return Kind::Part;
         if (!mayMove(m_graph, m_blocks, made, site)) return Kind::Carried;
         return way == Kind::View ? viewObstacle(node, from, made) : overwriteObstacle(m_graph, m_blocks, node, from);

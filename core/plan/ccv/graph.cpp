@@ -113,8 +113,8 @@ private:
         for (const Carry& carry : m_region.carries) {
             const bool alike = firstValue(carry.from).pool == firstValue(carry.to).pool &&
                                (m_copies == 1 || m_model.sizeOf(carry.from) == m_model.sizeOf(carry.to));
-            const bool sourceIsFree = std::ranges::find(handed, carry.from, &Carry::from) == handed.end();
-            if (isMovable(carry.from) && isMovable(carry.to) && alike && sourceIsFree && !m_written.contains(carry.to))
+            const bool firstOfSource = *std::ranges::find(m_region.carries, carry.from, &Carry::from) == carry;
+            if (isMovable(carry.from) && isMovable(carry.to) && alike && firstOfSource && !m_written.contains(carry.to))
                 handed.push_back(carry);
         }
         const auto hasNoFreshSource = [&](const Carry& carry) {

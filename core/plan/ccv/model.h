@@ -6,7 +6,7 @@ namespace stowage::ccv {
 
 // Beyond these, counted after unrolling, it refuses: time and memory grow with their squares.
 inline constexpr std::size_t mostOps = 10'000;
-inline constexpr std::size_t mostTensors = 15'000;
+inline constexpr std::size_t mostTensors = 10'000;
 
 // How a tensor and its views are used, taken together.
 struct Family {

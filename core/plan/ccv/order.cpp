@@ -37,7 +37,7 @@ Order::Order(const std::vector<std::vector<Node>>& predecessors, Node copies)
 
 Step Order::distance(Node from, Node to) const {
     if (from >= to) return 0;
-    if (m_distances.empty()) return to - from;
+    if (isChain()) return to - from;
     const Node count = std::ssize(m_distances);
     if (to < count) return m_distances[to][from];
     const Node copiesApart = to / count - from / count;

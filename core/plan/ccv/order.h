@@ -22,6 +22,7 @@ public:
     Order(const std::vector<std::vector<Node>>& predecessors, Node copies);
 
     Node size() const { return m_size; }
+    bool isChain() const { return m_distances.empty(); }
 
     // 0 unless there is a path.
     Step distance(Node from, Node to) const;

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/document/workbench.h"
+
+#include <QComboBox>
+
+namespace stowage::ui {
+
+// Shows and sets the reuse level. While its list is open, it plans at every level and shows what each would save.
+class ReuseBox : public QComboBox {
+    Q_OBJECT
+
+public:
+    static constexpr int savingRole = Qt::UserRole;
+
+    explicit ReuseBox(Workbench& bench);
+
+    void showPopup() override;
+    void hidePopup() override;
+
+private:
+    void showLevel();
+    void choose(int row);
+    void weighLevels();
+
+    Workbench& m_bench;
+    Jobs m_jobs{1, [](const QString& /*trouble*/) {}};
+};
+
+}  // namespace stowage::ui
