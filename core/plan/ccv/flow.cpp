@@ -13,6 +13,7 @@ struct Candidate {
     PoolId pool{};
     // Edges before this one do not fit it. Splitting them cannot change that, so only new buffers are worth a look.
     std::size_t firstUntried = 0;
+    std::size_t buffersTried = 0;  // How many there were when it last fitted nowhere.
 
     ClaimId number() const { return std::min(first, last); }
 };
@@ -58,33 +59,49 @@ private:
     // Returns the position of the one that it placed.
     std::ptrdiff_t placeOneOf(std::vector<Candidate>& waiting) {
         const PoolId pool = waiting.front().pool;
-        std::vector<std::pair<std::size_t, std::ptrdiff_t>> largest;  // A heap of rivals and positions.
+        std::vector<std::pair<std::size_t, std::ptrdiff_t>> largest;  // Their rivals and positions.
         Bytes size = 0;
-        for (std::ptrdiff_t position = 0; position < std::ssize(waiting); ++position) {
+        for (std::ptrdiff_t position = std::ssize(waiting) - 1; position >= 0; --position) {
             const Candidate& candidate = waiting[position];
             if (candidate.size < size || candidate.pool != pool) continue;
             if (std::exchange(size, candidate.size) < candidate.size) largest.clear();
             largest.emplace_back(rivalsOf(candidate), position);
         }
-        const std::ptrdiff_t foremost = std::ranges::max(largest).second;
-        const std::size_t count = largest.size();
-        std::erase_if(largest, [&](auto entry) { return waiting[entry.second].firstUntried > m_newestBuffer; });
-        for (std::ranges::make_heap(largest); !largest.empty(); largest.pop_back()) {
-            std::ranges::pop_heap(largest);
-            Candidate& candidate = waiting[largest.back().second];
-            if (const auto edge = cheapestEdge(candidate)) {
-                place(candidate, *edge, {.edge = m_result.edges[*edge], .passedOver = count - largest.size()});
-                return largest.back().second;
-            }
-            candidate.firstUntried = m_result.edges.size();
+        std::optional<std::pair<std::size_t, std::ptrdiff_t>> best;
+        for (const auto& entry : largest) {
+            if (entry > best && fitsSomeEdge(waiting[entry.second])) best = entry;
         }
-        m_newestBuffer = m_result.edges.size();
+        if (best) {
+            const std::size_t edge = cheapestEdge(waiting[best->second]);
+            const auto passedOver = std::ranges::count_if(largest, [&](const auto& entry) { return entry > *best; });
+            place(waiting[best->second], edge,
+                  {.edge = m_result.edges[edge], .passedOver = static_cast<std::size_t>(passedOver)});
+            return best->second;
+        }
+        const std::ptrdiff_t foremost = std::ranges::max(largest).second;
+
         m_result.edges.push_back({.at = {.arena = m_result.buffers.append({pool, size})}, .length = size});
-        place(waiting[foremost], m_newestBuffer, {.passedOver = count - 1});
+        place(waiting[foremost], m_result.edges.size() - 1, {});
+
         return foremost;
     }
 
-    std::optional<std::size_t> cheapestEdge(const Candidate& candidate) const {
+    bool fits(const Candidate& candidate, const Edge& edge) const {
+        return edge.length >= candidate.size && m_result.buffers[edge.at.arena].pool == candidate.pool &&
+               (!edge.from || m_interference.follows(candidate.first, *edge.from)) &&
+               (!edge.to || m_interference.precedes(candidate.last, *edge.to));
+    }
+
+    bool fitsSomeEdge(Candidate& candidate) const {
+        if (candidate.buffersTried == m_result.buffers.size()) return false;
+        for (; candidate.firstUntried < m_result.edges.size(); ++candidate.firstUntried) {
+            if (fits(candidate, m_result.edges[candidate.firstUntried])) return true;
+        }
+        candidate.buffersTried = m_result.buffers.size();
+        return false;
+    }
+
+    std::size_t cheapestEdge(const Candidate& candidate) const {
         const Claim& first = m_claims[candidate.first];
         const Claim& last = m_claims[candidate.last];
         // An open end counts as long as the whole graph, which keeps it for later.
@@ -96,11 +113,8 @@ private:
         using Rank = std::tuple<std::uint64_t, bool, bool, std::optional<ClaimId>, std::optional<ClaimId>, std::size_t>;
         std::optional<Rank> best;
         for (std::size_t index = candidate.firstUntried; index < m_result.edges.size(); ++index) {
+            if (!fits(candidate, m_result.edges[index])) continue;
             const auto& [from, to, at, length] = m_result.edges[index];
-            if (length < candidate.size || m_result.buffers[at.arena].pool != first.pool) continue;
-            if ((from && !m_interference.follows(candidate.first, *from)) ||
-                (to && !m_interference.precedes(candidate.last, *to)))
-                continue;
             const Rank rank{wait(claimAt(from), &first) + wait(&last, claimAt(to)),
                             to.has_value(),
                             from.has_value(),
@@ -109,7 +123,7 @@ private:
                             index};
             best = std::min(rank, best.value_or(rank));
         }
-        return best ? std::optional(std::get<5>(*best)) : std::nullopt;
+        return std::get<5>(*best);
     }
 
     void place(const Candidate& candidate, std::size_t index, Turn turn) {
@@ -144,7 +158,7 @@ private:
     const IdVector<ClaimId, Claim>& m_claims;
     const Order& m_order;
     Interference m_interference;
-    std::size_t m_newestBuffer = 0;  // Where its edges begin.
+
     Allocation m_result;
 };
 
