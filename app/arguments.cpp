@@ -7,6 +7,8 @@
 #include <CLI/CLI.hpp>
 
 #include <bit>
+#include <charconv>
+#include <cmath>
 
 namespace stowage {
 namespace {
@@ -74,6 +76,23 @@ void addProblemOptions(CLI::App& app, CommonArguments& arguments) {
               });
 }
 
+void addSearchOptions(CLI::App& app, SearchOptions& search) {
+    addParsed(
+        app, "--time-limit", "SECONDS", "Have auto search until it has a proof or is out of time",
+        [&](const std::string& text) -> Status {
+            double seconds = 0;
+            const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seconds);
+            if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(seconds) || seconds <= 0)
+                return fail("{} is not a number of seconds above 0", inQuotes(text));
+            search.timeLimit = seconds;
+            return {};
+        });
+    app.add_flag("--stop-when-fits", search.stopWhenFits, "Have auto aim at the capacity and stop there");
+    addParsed(app, "--seed", "N", "For auto's random choices", [&](const std::string& text) {
+        return parseWholeNumber(text).map([&](std::int64_t seed) { search.seed = seed; });
+    });
+}
+
 std::optional<ExitCode> parse(CLI::App& app, int argc, const char* const* argv) {
     app.set_version_flag("--version", "Stowage " STOWAGE_VERSION, "Print the version and exit");
     app.get_formatter()->column_width(28);
@@ -108,6 +127,7 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
             ->type_name("");
         if (command == Command::Plan || command == Command::Convert) addPlannerOption(*added, arguments.options);
         addProblemOptions(*added, arguments);
+        if (command == Command::Plan || command == Command::Compare) addSearchOptions(*added, arguments.search);
         return added;
     };
     CLI::App* plan = addCommand(Command::Plan, "plan", "Plan a file and print a summary",
@@ -144,6 +164,7 @@ tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* con
     app.add_option("FILE", arguments.file, fileHelp)->type_name("");
     addPlannerOption(app, arguments.options);
     addProblemOptions(app, arguments);
+    addSearchOptions(app, arguments.search);
     app.add_option("--view", arguments.view, "The view to show")
         ->check(CLI::IsMember({"plan", "compare", "graph", "buddy"}))
         ->type_name("");

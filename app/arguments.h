@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/options.h"
+#include "core/plan/planner.h"
 
 // The command lines of both programs.
 namespace stowage {
@@ -11,6 +11,7 @@ struct CommonArguments {
     std::string file;
     Options options;
     unsigned threads = 0;
+    SearchOptions search;
 };
 
 struct CliArguments : CommonArguments {

@@ -12,6 +12,7 @@ Result<ExitCode> run(const GuiArguments& arguments) {
                       .options = arguments.options,
                       .view = arguments.view,
                       .threads = arguments.threads,
+                      .search = arguments.search,
                       .size = arguments.size};
     if (!arguments.theme.empty()) launch.dark = arguments.theme == "dark";
     if (arguments.screenshot.empty() && arguments.figure.empty())

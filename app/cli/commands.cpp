@@ -2,14 +2,13 @@
 
 #include "app/cli/buddy_report.h"
 #include "app/cli/reports.h"
-#include "core/analysis/budget.h"
+#include "app/cli/terminal.h"
 #include "core/analysis/caveats.h"
+#include "core/analysis/verdict.h"
 #include "core/io/atomic_file.h"
 #include "core/io/export.h"
 #include "core/io/file_bytes.h"
 #include "core/io/import.h"
-
-#include <unistd.h>
 
 #include <chrono>
 #include <iostream>
@@ -27,30 +26,6 @@ void warn(const std::string& file, std::span<const std::string> warnings) {
         if (!warning.empty()) std::cerr << "stowage: warning: " << displayPath(file) << ": " << warning << '\n';
     }
 }
-
-// Shows on a terminal only, once the work has lasted long enough to wonder about, and is wiped at the end.
-class ProgressLine {
-public:
-    explicit ProgressLine(std::string activity) : m_activity(std::move(activity)) {}
-    ProgressLine(const ProgressLine&) = delete;
-    ProgressLine& operator=(const ProgressLine&) = delete;
-    ~ProgressLine() {
-        if (m_percent) std::cerr << "\r\033[K";
-    }
-
-    void operator()(double share) {
-        const int percent = static_cast<int>(100 * share);
-        if (!m_onTerminal || m_percent == percent || Clock::now() - m_start < std::chrono::milliseconds(500)) return;
-        m_percent = percent;
-        std::cerr << fmt::format("\r\033[K{}… {}%", m_activity, percent);
-    }
-
-private:
-    std::string m_activity;
-    bool m_onTerminal = ::isatty(STDERR_FILENO) != 0;
-    Clock::time_point m_start = Clock::now();
-    std::optional<int> m_percent;
-};
 
 struct Input {
     std::shared_ptr<const Problem> problem;
@@ -75,7 +50,17 @@ Result<Input> load(const CliArguments& arguments) {
 
 Result<Solution> solveUsably(const Input& input, const Planner& planner, const CliArguments& arguments) {
     ProgressLine progress(fmt::format("Planning with {}", planner.id));
-    auto solution = solve(input.problem, planner, {.threads = arguments.threads, .onProgress = std::ref(progress)});
+    PlanContext context{.threads = arguments.threads,
+                        .search = arguments.search,
+                        .onSearch = std::ref(progress),
+                        .onProgress = std::ref(progress)};
+    std::optional<InterruptCatcher> catcher;
+    if (planner.searches) catcher.emplace();
+    context.search.finishNow = &InterruptCatcher::flag();
+    auto solution = solve(input.problem, planner, context);
+    progress.wipe();
+    if (catcher && InterruptCatcher::flag())
+        warn(arguments.file, std::array{std::string("interrupted; this is the best plan so far")});
     if (const Status usable = solution.and_then(&Solution::checkUsable); !usable) return fail(usable.error());
     return solution;
 }
@@ -93,6 +78,8 @@ Result<ExitCode> plan(const CliArguments& arguments) {
     }
     const auto input = load(arguments);
     if (!input) return fail(input.error());
+    if (arguments.search.stopWhenFits && input->problem->document.options.capacity.empty())
+        return fail("{}: --stop-when-fits needs a capacity; give one with --capacity", displayPath(arguments.file));
     const auto solution = chosenPlanner(*input->problem).and_then([&](const Planner* planner) {
         return solveUsably(*input, *planner, arguments);
     });

@@ -1,8 +1,8 @@
 #include "app/cli/reports.h"
 
 #include "app/cli/text_table.h"
-#include "core/analysis/budget.h"
 #include "core/analysis/caveats.h"
+#include "core/analysis/verdict.h"
 #include "core/io/json/json_writer.h"
 
 #include <cmath>
@@ -90,8 +90,11 @@ std::string comparisonReport(const Problem& problem, std::span<const Trial> tria
         rows.push_back({std::string(planner->id), formatBytes(solution->total()), groupDigits(solution->total()),
                         describeWaste(*solution), fmt::format("{:.3f} s", seconds), describeVerdict(*solution)});
     }
-    std::vector<TextRow> facts{{"Lower bound", formatBytesInFull(lowerBoundOf(problem))},
-                               {"Peak", describePeak(problem)}};
+    Bytes bound = lowerBoundOf(problem);
+    for (const Trial& trial : trials) {
+        if (trial.solution && trial.planner->searches) bound = trial.solution->lowerBound().value_or(bound);
+    }
+    std::vector<TextRow> facts{{"Lower bound", formatBytesInFull(bound)}, {"Peak", describePeak(problem)}};
     addCaveats(problem, facts);
     return heading(problem) + formatTable(rows, "<>>>><") + '\n' + formatTable(facts, "<<");
 }

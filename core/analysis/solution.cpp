@@ -28,7 +28,13 @@ Result<Solution> Solution::verified(std::shared_ptr<const Problem> problem, cons
 
 std::optional<Bytes> Solution::lowerBound() const {
     if (std::ranges::find(m_faults, Fault::Kind::Overlap, &Fault::kind) != m_faults.end()) return std::nullopt;
-    return lowerBoundOf(*m_problem);
+    Bytes bound = 0;
+    for (std::size_t pool = 0; pool < m_problem->pools.size(); ++pool) bound += lowerBoundOf(pool);
+    return bound;
+}
+
+Bytes Solution::lowerBoundOf(std::size_t pool) const {
+    return m_plan.provedBounds.empty() ? m_problem->pools[pool].lowerBound : m_plan.provedBounds[pool];
 }
 
 bool Solution::isOptimal() const {

@@ -21,6 +21,7 @@ public:
 
     // Overlaps void the bound: such a plan can be smaller than any valid one.
     std::optional<Bytes> lowerBound() const;
+    Bytes lowerBoundOf(std::size_t pool) const;  // By its position in Problem::pools.
     bool isOptimal() const;
 
     // The first `most` faults in words, and then a count of the rest.

@@ -27,6 +27,7 @@ struct FlowRecord;
 struct Plan {
     IdVector<ArenaId, Arena> arenas;
     IdVector<BlockId, Placement> placements;
+    std::vector<Bytes> provedBounds;          // Parallel to Problem::pools, if the planner knows better than those.
     std::shared_ptr<const Problem> restated;  // If the planner has its own idea of the blocks, it places these.
     std::shared_ptr<const FlowRecord> flow;   // How ccv came to it. Such a plan holds under every schedule.
 

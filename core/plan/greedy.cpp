@@ -34,7 +34,13 @@ Bytes chooseOffset(GapWalk& gaps, const Piece& piece, Fit fit, std::vector<Consi
 }
 
 std::optional<Offsets> packGreedily(const Problem& problem, const Packing& packing, const GreedyRule& rule,
-                                    const PlanContext& context, std::int64_t workLimit) {
+                                    const PlanContext& context, const std::function<bool(std::int64_t)>& givesUp) {
+    return packInOrder(packing, rule.order(problem, packing), rule.fit, context, givesUp);
+}
+
+std::optional<Offsets> packInOrder(const Packing& packing, std::span<const PieceId> order, Fit fit,
+                                   const PlanContext& context, const std::function<bool(std::int64_t)>& givesUp) {
+    constexpr std::size_t piecesBetweenChecks = 64;
     constexpr std::size_t piecesBetweenReports = 4096;
     Offsets offsets = pinnedOffsets(packing);
     ConflictIndex index(packing);
@@ -43,13 +49,14 @@ std::optional<Offsets> packGreedily(const Problem& problem, const Packing& packi
     }
     GapWalk gaps;
     std::size_t placed = 0;
-    for (const PieceId id : rule.order(problem, packing)) {
-        if (context.stop.stop_requested() || gaps.work() > workLimit) return std::nullopt;
+    for (const PieceId id : order) {
+        if (placed % piecesBetweenChecks == 0 && (context.stop.stop_requested() || (givesUp && givesUp(gaps.work()))))
+            return std::nullopt;
         if (++placed % piecesBetweenReports == 0 && context.onProgress)
             context.onProgress(static_cast<double>(placed) / static_cast<double>(offsets.size()));
         const Piece& piece = packing.pieces[id];
         index.findGaps(piece.sections, gaps);
-        offsets[id] = chooseOffset(gaps, piece, rule.fit);
+        offsets[id] = chooseOffset(gaps, piece, fit);
         index.add(piece.sections, {offsets[id], offsets[id] + piece.size});
     }
     return offsets;

@@ -44,11 +44,14 @@ struct ConsideredGap {
 // With a `log`, it also walks the gaps that are too small, and notes each one's fate. The choice is the same.
 Bytes chooseOffset(GapWalk& gaps, const Piece& piece, Fit fit, std::vector<ConsideredGap>* log = nullptr);
 
-// O(n log² n) while few blocks are live at once; towards O(n²) when many are. Gives up, with nothing, once it has
-// passed `workLimit` ranges or is asked to stop.
+// O(n log² n) while few blocks are live at once; towards O(n²) when many are. Gives up, with nothing, when it is
+// asked to stop or when `givesUp` says so of the number of ranges that it has passed.
 std::optional<Offsets> packGreedily(const Problem& problem, const Packing& packing, const GreedyRule& rule,
-                                    const PlanContext& context,
-                                    std::int64_t workLimit = std::numeric_limits<std::int64_t>::max());
+                                    const PlanContext& context, const std::function<bool(std::int64_t)>& givesUp = {});
+
+// The same for any order of the unpinned pieces.
+std::optional<Offsets> packInOrder(const Packing& packing, std::span<const PieceId> order, Fit fit,
+                                   const PlanContext& context, const std::function<bool(std::int64_t)>& givesUp = {});
 
 Result<Plan> planGreedily(const Problem& problem, const GreedyRule& rule, const PlanContext& context);
 

@@ -13,7 +13,14 @@ struct Sections {
     std::uint32_t end = 0;
 
     bool overlaps(Sections other) const { return begin < other.end && other.begin < end; }
+    bool operator==(const Sections&) const = default;
 };
+
+// The smallest run that holds both. An empty run holds nothing.
+inline Sections hull(Sections a, Sections b) {
+    if (a.begin >= a.end) return b;
+    return b.begin >= b.end ? a : Sections{std::min(a.begin, b.begin), std::max(a.end, b.end)};
+}
 
 enum class PieceId : std::uint32_t {};
 

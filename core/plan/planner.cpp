@@ -15,7 +15,11 @@ constexpr Planner greedyPlanner(std::string_view id, std::string_view title, std
 }
 
 constexpr std::array table{
-    Planner{.id = "auto", .title = "Auto", .summary = "The smallest arena that Stowage can find", .run = planAuto},
+    Planner{.id = "auto",
+            .title = "Auto",
+            .summary = "The smallest arena that Stowage can find",
+            .run = planAuto,
+            .searches = true},
     greedyPlanner<breadthRule>("breadth", "Greedy by breadth",
                                "Fullest steps first, each tensor into the tightest gap"),
     greedyPlanner<openvinoRule>("openvino", "OpenVINO",
@@ -27,7 +31,8 @@ constexpr std::array table{
     Planner{.id = "ccv",
             .title = "ccv flow",
             .summary = "Several buffers that are safe under every schedule, parallel ones too",
-            .run = planCcv},
+            .run = planCcv,
+            .isSlow = true},
     Planner{.id = "buddy",
             .title = "Buddy",
             .summary = "A buddy allocator that meets each tensor at run time",

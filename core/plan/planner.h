@@ -2,6 +2,7 @@
 
 #include "core/model/plan.h"
 
+#include <atomic>
 #include <functional>
 #include <stop_token>
 
@@ -9,11 +10,29 @@ namespace stowage {
 
 struct GreedyRule;
 
+// For a planner that searches. None of these makes a plan any less valid, so documents do not keep them.
+struct SearchOptions {
+    std::uint64_t seed = 0;
+    double effort = 1;                // In multiples of the default amount of work.
+    std::optional<double> timeLimit;  // In seconds. It takes the place of the effort.
+    bool stopWhenFits = false;
+    const Plan* start = nullptr;                   // An earlier result for the same problem, to go on from.
+    const std::atomic<bool>* finishNow = nullptr;  // Unlike PlanContext::stop, it yields the best plan so far.
+};
+
+struct SearchProgress {
+    double share = 0;
+    Bytes total = 0;
+    Bytes bound = 0;
+};
+
 struct PlanContext {
     std::stop_token stop;
-    unsigned threads = 0;                          // 0: all cores. The plan does not depend on it.
+    unsigned threads = 0;  // 0: all cores. The plan does not depend on it.
+    SearchOptions search;
+    std::function<void(const SearchProgress&)> onSearch;
     std::function<void(const Plan&)> onInterim;    // A planner that takes a while may offer plans on the way.
-    std::function<void(double share)> onProgress;  // Either may be called from any thread, but never from two at once.
+    std::function<void(double share)> onProgress;  // All three are called on the thread that plans.
 };
 
 struct Planner {
@@ -24,6 +43,8 @@ struct Planner {
     const GreedyRule* greedy = nullptr;           // Set for those that place one block at a time by a fixed rule.
     bool (*appliesTo)(const Problem&) = nullptr;  // Null: to every problem.
     std::string_view refusal;                     // Why not, where it does not.
+    bool isSlow = false;                          // It takes seconds on inputs of ordinary size.
+    bool searches = false;                        // It may find more with more time.
     bool mayOverlap = false;                      // It reports someone else's layout, faults and all.
 };
 

@@ -7,6 +7,8 @@
 #include <QProcess>
 #include <QTemporaryDir>
 
+#include <csignal>
+
 using namespace stowage;
 using namespace stowage::test;
 
@@ -57,6 +59,32 @@ class CliTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void anInterruptKeepsTheBestPlan() {
+        const Shell shell;
+        writeFile(shell.path("hard.json"), savedText(stubbornProblem()));
+        QProcess process;
+        process.start(QString::fromUtf8(PROGRAM_DIR "/stowage"),
+                      {u"plan"_s, shell.path("hard.json"), u"--time-limit"_s, u"600"_s});
+        const auto catchesInterrupts = [&] {
+            const std::string status = contentOf(u"/proc/%1/status"_s.arg(process.processId()));
+            return (std::stoull(status.substr(status.find("SigCgt:") + 7), nullptr, 16) >> (SIGINT - 1) & 1U) != 0;
+        };
+        QVERIFY(process.waitForStarted());
+        QTRY_VERIFY_WITH_TIMEOUT(catchesInterrupts(), 60'000);
+        ::kill(static_cast<pid_t>(process.processId()), SIGINT);
+        QVERIFY(process.waitForFinished());
+        QCOMPARE(process.exitCode(), 0);
+        VERIFY_CONTAINS(process.readAllStandardOutput().toStdString(), "Lower bound");
+        VERIFY_CONTAINS(process.readAllStandardError().toStdString(), "best plan so far");
+    }
+
+    void searchOptionsAreChecked() {
+        const Shell shell;
+        VERIFY_CONTAINS(shell.run("stowage plan in.csv --time-limit soon").err, "'soon' is not a number of seconds");
+        VERIFY_CONTAINS(shell.run("stowage plan in.csv --stop-when-fits").err, "needs a capacity");
+        VERIFY_CONTAINS(shell.run("stowage plan in.csv --capacity 179 --stop-when-fits --seed 3").out,
+                        "cannot fit, proved");
+    }
     void plansAndSummarises() {
         const Outcome outcome = Shell().run("stowage plan in.csv --planner xnnpack");
         QCOMPARE(outcome.status, 0);
@@ -158,3 +186,4 @@ private slots:
 
 QTEST_GUILESS_MAIN(CliTest)
 #include "cli_test.moc"
+

@@ -30,6 +30,7 @@ inline std::shared_ptr<const Problem> problemOf(Document document) {
 
 // Each file of this folder registers its benchmarks.
 void addPlannerBenchmarks();
+void addSearchBenchmarks(const std::string& folder, const std::string& peer);  // Either may be empty.
 void addCanvasBenchmarks();
 void addEditingBenchmarks();
 void addBuddyBenchmarks();

@@ -51,7 +51,7 @@ void keyToRepaintedPlan(benchmark::State& state) {
         QTest::qWait(60);  // As between two presses of a key; the totals and the table catch up meanwhile.
         state.SetIterationTime(secondsFor([&] {
             QTest::keyClick(&open.canvas, std::exchange(forwards, !forwards) ? Qt::Key_Right : Qt::Key_Left);
-            OpenWindow::waitUntil([&] { return open.bench.planning.sceneIsFinal(); });
+            OpenWindow::waitUntil([&] { return open.bench.planning.sceneIsCurrent(); });
         }));
     }
 }

@@ -8,9 +8,13 @@ int main(int argc, char** argv) {
     QLoggingCategory::setFilterRules(QStringLiteral("default.warning=false"));
     const QApplication application(argc, argv);
     benchmark::Initialize(&argc, argv);
-    if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+    const auto isOption = [](std::string_view word) { return word.starts_with('-'); };
+    if ((argc > 3 || std::any_of(argv + 1, argv + argc, isOption)) &&
+        benchmark::ReportUnrecognizedArguments(argc, argv))
+        return 2;
     benchmark::SetDefaultTimeUnit(benchmark::kMillisecond);
     stowage::bench::addPlannerBenchmarks();
+    stowage::bench::addSearchBenchmarks(argc > 1 ? argv[1] : "", argc > 2 ? argv[2] : "");
     stowage::bench::addCanvasBenchmarks();
     stowage::bench::addEditingBenchmarks();
     stowage::bench::addBuddyBenchmarks();

@@ -2,6 +2,8 @@
 #include "tests/reference/generators.h"
 #include "tests/reference/plain_planners.h"
 
+#include <random>
+
 namespace stowage::bench {
 namespace {
 
@@ -25,9 +27,24 @@ void aMillion(benchmark::State& state, const Planner* planner, Document (*genera
         100 * (static_cast<double>(total) / static_cast<double>(lowerBoundOf(*problem)) - 1);
 }
 
+// Each op reads two of the six latest results.
+void manyOps(benchmark::State& state) {
+    std::minstd_rand random;
+    Document document{.options = {.alignment = 64}, .tensors = {{.name = "input", .size = 64}}};
+    for (std::uint32_t op = 0; op < 5000; ++op) {
+        const auto recent = [&] { return static_cast<TensorId>(op - std::min<std::uint64_t>(op, random() % 6)); };
+        const TensorId result =
+            document.tensors.append({.name = fmt::format("t{}", op), .size = 64 * (1 + random() % 1000)});
+        document.ops.append({.name = fmt::format("op{}", op), .inputs = {recent(), recent()}, .outputs = {result}});
+    }
+    const auto problem = problemOf(document);
+    measure(state, [&] { solve(problem, **findPlanner("ccv")).value(); });
+}
+
 }  // namespace
 
 void addPlannerBenchmarks() {
+    benchmark::RegisterBenchmark("plan/5000_ops/ccv", manyOps)->Iterations(3);
     for (const std::string id : {"xnnpack", "openvino", "tflm"})
         benchmark::RegisterBenchmark(("plan/100k/" + id).c_str(), againstPlainForm, *findPlanner(id))->Iterations(5);
     for (const std::string id : {"xnnpack", "openvino", "tflm", "breadth", "buddy", "auto"})

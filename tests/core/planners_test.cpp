@@ -49,10 +49,10 @@ private slots:
     void everyPlanIsValidAndAutoIsTheSmallest() {
         QVERIFY(holdsForRandomSeeds(400, [](auto& random) {
             const auto problem = problemOf(randomDocument(random));
-            const Bytes best = must(solve(problem, planners().front())).total();
+            const Bytes best = must(solve(problem, planners().front(), briefly())).total();
             return best >= lowerBoundOf(*problem) &&
                    std::ranges::all_of(plannersFor(*problem), [&](const Planner* planner) {
-                       const auto attempt = solve(problem, *planner);
+                       const auto attempt = solve(problem, *planner, briefly());
                        if (!attempt)
                            return (planner->id == "buddy" || planner->id == "ccv") &&
                                   attempt.error().message.find("invalid plan") == std::string::npos;
@@ -60,7 +60,8 @@ private slots:
                        const bool pinsCollide = !solution.checkUsable();
                        const bool autoIsNoWorse =
                            solution.total() >= best || planner->id == "buddy" || planner->id == "ccv";
-                       return !pinsCollide && autoIsNoWorse && solution.plan() == must(solve(problem, *planner)).plan();
+                       return !pinsCollide && autoIsNoWorse &&
+                              solution.plan() == must(solve(problem, *planner, briefly())).plan();
                    });
         }));
     }

@@ -1,4 +1,4 @@
-#include "core/analysis/budget.h"
+#include "core/analysis/verdict.h"
 #include "tests/support/fixtures.h"
 
 using namespace stowage;
@@ -85,7 +85,7 @@ private slots:
             R"("capacity": 100, "reserve": 40, "tensors": [{"name": "a", "size": 60, "first": 0, "last": 0}])");
         QCOMPARE(describeVerdict(solved(document, "auto")), "fits · 0 B spare");
         document.options.reserve = {{"cpu", 41}};
-        QCOMPARE(describeVerdict(solved(document, "auto")), "1 B over");
+        QCOMPARE(describeVerdict(solved(document, "auto")), "cannot fit, proved · 1 B over");
         document.options.reserve.clear();
         document.tensors.append({.name = "unknown", .first = 0, .last = 0});
         QCOMPARE(verdictOf(solved(document, "auto")), Verdict::Unknown);

@@ -165,7 +165,7 @@ private slots:
                 document.options.reuse = static_cast<ReuseLevel>(level);
                 const auto problem = problemOf(document);
                 for (const Planner* planner : plannersFor(*problem)) {
-                    const Solution solution = must(solve(problem, *planner));
+                    const Solution solution = must(solve(problem, *planner, briefly()));
                     if (!solution.faults().empty() || solution.total() < solution.lowerBound()) return false;
                 }
             }

@@ -53,4 +53,36 @@ Document trainingProblem(std::size_t count, std::uint64_t seed) {
     return document;
 }
 
+Document tilingProblem(std::size_t count, std::uint64_t seed) {
+    struct Tile {
+        Step first;
+        Step end;
+        Bytes size;
+    };
+    constexpr Bytes unit = 64;
+    Dice dice(seed);
+    std::vector<Tile> tiles{{0, 4 * static_cast<Step>(count), tilingHeight / unit}};
+    const auto any = [&] { return dice.between(0, std::ssize(tiles) - 1); };
+    const auto areaOf = [&](Step index) { return (tiles[index].end - tiles[index].first) * tiles[index].size; };
+    while (tiles.size() < count) {
+        Tile& tile = tiles[std::ranges::max({any(), any(), any()}, {}, areaOf)];
+        Tile rest = tile;
+        if (dice.chance(0.6) && tile.end - tile.first > 1) {
+            tile.end = rest.first = dice.between(tile.first + 1, tile.end - 1);
+        } else if (tile.size > 1) {
+            tile.size = dice.between(1, tile.size - 1);
+            rest.size -= tile.size;
+        } else {
+            continue;
+        }
+        tiles.push_back(rest);
+    }
+    Document document{.name = "tiling"};
+    for (; !tiles.empty(); tiles.pop_back()) {
+        std::swap(tiles[any()], tiles.back());
+        add(document, unit * tiles.back().size, tiles.back().first, tiles.back().end);
+    }
+    return document;
+}
+
 }  // namespace stowage::test

@@ -12,4 +12,8 @@ Document inferenceProblem(std::size_t count, std::uint64_t seed = 1);
 // A third of the tensors are kept from the forward to the backward pass, so very many are live at once.
 Document trainingProblem(std::size_t count, std::uint64_t seed = 1);
 
+// A rectangle of this height cut into boxes, so that the optimum is known.
+inline constexpr Bytes tilingHeight = Bytes{1} << 30;
+Document tilingProblem(std::size_t count, std::uint64_t seed = 1);
+
 }  // namespace stowage::test

@@ -1,5 +1,7 @@
 #include "tests/reference/plain_planners.h"
 
+#include <functional>
+
 namespace stowage::test {
 namespace {
 
@@ -59,6 +61,34 @@ std::vector<Bytes> planPlainly(const Problem& problem, std::string_view planner)
         placed.push_back({block.life, offset, offset + block.size});
     }
     return offsets;
+}
+
+Bytes leastHeight(const Problem& problem) {
+    std::vector<Block> placed;
+    std::vector<Block> waiting;
+    for (const Block& block : problem.blocks) (block.pin ? placed : waiting).push_back(block);
+    Bytes least = maxBytes;
+    const std::function<void(std::size_t, Bytes)> placeFrom = [&](std::size_t first, Bytes height) {
+        if (height >= least) return;
+        if (first == waiting.size()) least = height;
+        for (std::size_t next = first; next < waiting.size(); ++next) {
+            std::swap(waiting[first], waiting[next]);
+            Block block = waiting[first];
+            const auto collides = [&](const Block& other) {
+                return other.life.overlaps(block.life) && *other.pin < *block.pin + block.size &&
+                       *block.pin < *other.pin + other.size;
+            };
+            for (block.pin = 0; std::ranges::any_of(placed, collides);) *block.pin += block.alignment;
+            placed.push_back(block);
+            placeFrom(first + 1, std::max(height, *block.pin + block.size));
+            placed.pop_back();
+            std::swap(waiting[first], waiting[next]);
+        }
+    };
+    Bytes pinned = 0;
+    for (const Block& block : placed) pinned = std::max(pinned, *block.pin + block.size);
+    placeFrom(0, pinned);
+    return least;
 }
 
 }  // namespace stowage::test

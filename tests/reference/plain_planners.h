@@ -8,4 +8,7 @@ namespace stowage::test {
 // for the indexed planners and the yardstick for their speed. One pool only; returns an offset for each block.
 std::vector<Bytes> planPlainly(const Problem& problem, std::string_view planner);
 
+// The least height of all, by first fit in every order. For up to about eight blocks of one pool.
+Bytes leastHeight(const Problem& problem);
+
 }  // namespace stowage::test

@@ -29,8 +29,12 @@ std::shared_ptr<const Problem> problemOf(Document document) {
     return std::make_shared<const Problem>(must(buildProblem(std::move(document))));
 }
 
+PlanContext briefly() {
+    return {.search = {.effort = 0.002}};
+}
+
 Solution solved(Document document, std::string_view planner) {
-    return must(solve(problemOf(std::move(document)), *must(findPlanner(planner))));
+    return must(solve(problemOf(std::move(document)), *must(findPlanner(planner)), briefly()));
 }
 
 ItemId itemNamed(const Problem& problem, std::string_view name) {
@@ -67,6 +71,19 @@ void writeFile(const QString& path, std::string_view content) {
     QFile file(path);
     if (!file.open(QIODevice::WriteOnly)) throw std::runtime_error("cannot write " + path.toStdString());
     file.write(QByteArray::fromStdString(std::string(content)));
+}
+
+Document stubbornProblem() {
+    Document document{.name = "stubborn"};
+    std::minstd_rand random;
+    for (Step step = 0; step < 200; ++step) {
+        document.tensors.append({.name = fmt::format("t{}", step),
+                                 .size = 1000 + random() % 9000,
+                                 .first = step,
+                                 .last = step + 20 + random() % 40,
+                                 .alignment = static_cast<Bytes>(200 + random() % 300)});
+    }
+    return document;
 }
 
 Document randomDocument(std::mt19937_64& random, Variety variety) {

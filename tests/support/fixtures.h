@@ -33,6 +33,8 @@ Document documentIn(std::string_view fileContent);
 std::string savedText(const Document& document);
 
 std::shared_ptr<const Problem> problemOf(Document document);
+// With a search that ends within milliseconds.
+PlanContext briefly();
 Solution solved(Document document, std::string_view planner);
 
 ItemId itemNamed(const Problem& problem, std::string_view name);
@@ -42,6 +44,9 @@ std::vector<Bytes> offsetsOf(const Solution& solution);
 QString sourcePath(const QString& relative);
 std::string contentOf(const QString& path);
 void writeFile(const QString& path, std::string_view content);
+
+// Odd alignments keep its optimum above its peak, and it is too large for a proof, so a search never ends by itself.
+Document stubbornProblem();
 
 struct Variety {
     bool pools = true;

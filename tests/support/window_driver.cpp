@@ -19,6 +19,7 @@ namespace stowage::test {
 
 WindowDriver::WindowDriver(const QString& path) {
     bench.appearance.setMotion(false);
+    bench.planning.setContext(briefly());
     window.resize(1280, 800);
     window.show();
     window.activateWindow();

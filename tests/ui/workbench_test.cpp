@@ -168,7 +168,7 @@ private slots:
         WindowDriver user;
         user.typeInto(u"Reserve"_s, u"100k"_s);
         user.key(Qt::Key_Return);
-        VERIFY_CONTAINS(user.summary(), "Capacity: 4 KiB over");
+        VERIFY_CONTAINS(user.summary(), "Capacity: cannot fit, proved · 4 KiB over");
         QTest::keyClick(&user.find<QComboBox>(u"Inputs and outputs"_s), Qt::Key_Down);
         user.settle();
         QCOMPARE(lifeOf(user, "input"), "steps 0–19");

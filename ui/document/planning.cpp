@@ -3,6 +3,13 @@
 #include "ui/look/strings.h"
 
 namespace stowage::ui {
+namespace {
+
+std::shared_ptr<const Solution> shared(Solution solution) {
+    return std::make_shared<const Solution>(std::move(solution));
+}
+
+}  // namespace
 Planning::Planning(Scope scope) : m_scope(scope) {
     m_grace.setSingleShot(true);
     m_grace.setInterval(50);
@@ -24,7 +31,7 @@ void Planning::follow(const Document& document, std::shared_ptr<const Problem> b
         m_outcomes.clear();
         for (Standing& standing : m_standings) standing.current = false;
     }
-    restart();
+    restart(nextOrder());
     announceStandingsSoon();
     if (sceneIsCurrent()) m_grace.start();
     m_sceneState = SceneState::Stale;
@@ -42,30 +49,71 @@ void Planning::clear() {
 
 void Planning::setColourBy(ColourBy by) {
     m_colourBy = by;
-    restart();
+    restart(nextOrder());
 }
 
 void Planning::cancel() {
     m_interrupted = isBusy();
     m_jobs.cancel();
-    setIdle();
+    m_otherWork.reset();
+    setWork(m_chosenWork, {});
 }
 
-void Planning::restart() {
-    m_interrupted = false;
+void Planning::stopSearch() {
+    if (isSearching()) *m_finishNow = true;
+}
+
+bool Planning::canSearchLonger() const {
+    if (m_chosenWork || !sceneIsFinal() || !m_scene->solution().planner().searches) return false;
+    return m_scene->solution().lowerBound().value_or(maxBytes) < m_scene->solution().total();
+}
+
+void Planning::searchLonger() {
+    constexpr double timesLonger = 15;
+    if (!canSearchLonger()) return;
+    Order order = nextOrder();
+    order.start = *order.known.extract(m_chosen).mapped();
+    SearchOptions& search = order.context.search;
+    search = {
+        .seed = search.seed + ++m_longerSearches, .effort = timesLonger * search.effort, .timeLimit = search.timeLimit};
+    restart(std::move(order));
+}
+
+Planning::Order Planning::nextOrder() {
+    m_finishNow = std::make_shared<std::atomic<bool>>();
+    return {m_document, m_problem, m_outcomes, m_colourBy, m_context, m_finishNow};
+}
+
+void Planning::restart(Order order) {
+    m_interrupted = m_comparing = false;
     m_jobs.cancel();
-    setBusy(u"Planning"_s);
-    m_jobs.start([this, order = Order{m_document, m_problem, m_outcomes, m_colourBy, m_threads}](const Job& job) {
-        work(job, order);
+    m_otherWork.reset();
+    setWork(m_chosenWork, Work{u"Planning"_s});
+    m_jobs.start([this, order = std::move(order)](const Job& job) {
+        planChosen(job, order);
+        job.post([this] { setWork(m_chosenWork, {}); });
     });
 }
 
-void Planning::work(const Job& job, Order order) {
+void Planning::setWork(std::optional<Work>& slot, std::optional<Work> work) {
+    slot = std::move(work);
+    if (const auto& foremost = m_chosenWork ? m_chosenWork : m_otherWork) {
+        setBusy(foremost->description, foremost->share);
+        return;
+    }
+    if (m_standingsDelay.isActive()) {
+        m_standingsDelay.stop();
+        Q_EMIT standingsChanged();
+    }
+    setIdle();
+}
+
+void Planning::planChosen(const Job& job, Order order) {
     if (!order.problem) {
         auto built = buildProblem(order.document);
         if (!built) {
             job.post([this, message = shown(built.error().message)] {
-                setIdle();
+                setWork(m_chosenWork, {});
                 Q_EMIT documentUnsound(message);
             });
             return;
@@ -74,53 +122,80 @@ void Planning::work(const Job& job, Order order) {
     }
     const auto chosen = choosePlanner(*order.problem, order.document.options.planner);
     if (!chosen) {
-        job.post([this, message = shown(chosen.error().message)] { giveUp(message); });
+        job.post([this, message = shown(chosen.error().message)] { Q_EMIT failed(message); });
         return;
     }
-    std::vector<const Planner*> queue = plannersFor(*order.problem);
-    job.post([this, problem = order.problem, queue, chosen] { takeProblem(problem, queue, *chosen); });
-
-    std::erase_if(queue, [&](const Planner* planner) { return planner == *chosen || m_scope == Scope::ChosenPlanner; });
-    queue.insert(queue.begin(), *chosen);
-    for (const Planner* planner : queue) {
-        if (job.stop().stop_requested()) return;
-        const auto known = order.known.find(planner);
-        const Outcome outcome =
-            known != order.known.end() ? known->second : run(job, order, *planner, planner == *chosen);
-        job.post([=, this] { takeOutcome(planner, outcome); });
-        if (planner != *chosen || job.stop().stop_requested()) continue;
-        if (outcome) {
-            job.post([this, scene = std::make_shared<const Scene>(*outcome, order.colourBy)] {
-                takeScene(scene, SceneState::Final);
-            });
-        } else {
-            job.post([=, this] { Q_EMIT failed(asSentence(shown(outcome.error().message))); });
-        }
-    }
-    job.post([this] {
-        m_standingsDelay.stop();
-        Q_EMIT standingsChanged();
-        setIdle();
+    const Planner* planner = *chosen;
+    job.post([=, this, problem = order.problem, offered = plannersFor(*order.problem)] {
+        takeProblem(problem, offered, planner);
+    });
+    const auto known = order.known.find(planner);
+    const Outcome outcome = known != order.known.end() ? known->second : runChosen(job, order, *planner);
+    if (job.stop().stop_requested()) return;
+    job.post([=, this, scene = outcome ? std::make_shared<const Scene>(*outcome, order.colourBy) : nullptr] {
+        takeOutcome(planner, outcome);
+        if (scene) takeScene(scene, SceneState::Final);
+        if (!scene) Q_EMIT failed(asSentence(shown(outcome.error().message)));
+        compareOthers();
     });
 }
 
-Planning::Outcome Planning::run(const Job& job, const Order& order, const Planner& planner, bool isChosen) {
-    const QString description = shown("{} {}", isChosen ? "Planning with" : "Comparing with", planner.title);
-    job.post([=, this] { setBusy(description); });
-    PlanContext context{.stop = job.stop(), .threads = order.threads};
-    context.onProgress = [&](double share) { job.post([=, this] { setBusy(description, share); }); };
-    if (isChosen) {
-        context.onInterim = [&](const Plan& plan) {
-            auto interim = Solution::verified(order.problem, planner, plan);
-            if (!interim) return;
-            const auto scene =
-                std::make_shared<const Scene>(std::make_shared<const Solution>(std::move(*interim)), order.colourBy);
-            job.post([=, this] { takeScene(scene, SceneState::Interim); });
-        };
+Planning::Outcome Planning::runChosen(const Job& job, const Order& order, const Planner& planner) {
+    const auto tell = [&](const Work& work) { job.post([=, this] { setWork(m_chosenWork, work); }); };
+    const QString description = shown("Planning with {}", planner.title);
+    tell({description});
+    PlanContext context = order.context;
+    context.stop = job.stop();
+    context.search.finishNow = order.finishNow.get();
+    if (order.start) context.search.start = &order.start->plan();
+    context.onProgress = [&](double share) { tell({description, share}); };
+    context.onSearch = [&, toldAt = -1.0](const SearchProgress& progress) mutable {
+        if (progress.share - toldAt < 0.01) return;
+        toldAt = progress.share;
+        tell({shown("{} above the bound; searching", formatShare(progress.total - progress.bound, progress.total)),
+              progress.share});
+    };
+    context.onInterim = [&](const Plan& plan) {
+        const Outcome interim = Solution::verified(order.problem, planner, plan).map(shared);
+        if (!interim) return;
+        job.post([this, &planner, interim, scene = std::make_shared<const Scene>(*interim, order.colourBy)] {
+            showStanding(&planner, interim);
+            takeScene(scene, SceneState::Interim);
+            compareOthers();
+        });
+    };
+    return solve(order.problem, planner, context).map(shared);
+}
+
+void Planning::compareOthers() {
+    if (m_scope == Scope::ChosenPlanner || !m_chosenWork || std::exchange(m_comparing, true)) return;
+    std::vector<const Planner*> queue;
+    for (const Standing& standing : m_standings) {
+        if (standing.planner != m_chosen && !m_outcomes.contains(standing.planner)) queue.push_back(standing.planner);
     }
-    return solve(order.problem, planner, context).map([](Solution solution) {
-        return std::make_shared<const Solution>(std::move(solution));
+    // Those that can take long must not hold up the rest.
+    std::ranges::stable_sort(queue, {}, [](const Planner* planner) { return planner->isSlow || planner->searches; });
+    setWork(m_otherWork, Work{u"Comparing"_s});
+    m_jobs.start([this, queue, order = Order{.problem = m_problem, .context = m_context}](const Job& job) {
+        planOthers(job, order, queue);
+        job.post([this] { setWork(m_otherWork, {}); });
     });
+}
+
+void Planning::planOthers(const Job& job, const Order& order, std::span<const Planner* const> queue) {
+    for (const Planner* planner : queue) {
+        if (job.stop().stop_requested()) return;
+        PlanContext context = order.context;
+        context.stop = job.stop();
+        const auto tell = [&](std::optional<double> share) {
+            job.post([=, this] { setWork(m_otherWork, Work{shown("Comparing with {}", planner->title), share}); });
+        };
+        tell({});
+        context.onProgress = tell;
+        job.post([=, this, outcome = solve(order.problem, *planner, context).map(shared)] {
+            takeOutcome(planner, outcome);
+        });
+    }
 }
 
 void Planning::takeProblem(const std::shared_ptr<const Problem>& problem, const std::vector<const Planner*>& offered,
@@ -140,6 +215,10 @@ void Planning::takeProblem(const std::shared_ptr<const Problem>& problem, const 
 
 void Planning::takeOutcome(const Planner* planner, const Outcome& outcome) {
     m_outcomes.insert_or_assign(planner, outcome);
+    showStanding(planner, outcome);
+}
+
+void Planning::showStanding(const Planner* planner, const Outcome& outcome) {
     const auto standing = std::ranges::find(m_standings, planner, &Standing::planner);
     if (standing == m_standings.end()) return;
     *standing = {.planner = planner, .current = true};
@@ -165,7 +244,8 @@ void Planning::takeScene(ScenePtr scene, SceneState state) {
 
 void Planning::giveUp(const QString& message) {
     Q_EMIT failed(message);
-    setIdle();
+    m_otherWork.reset();
+    setWork(m_chosenWork, {});
 }
 
 }  // namespace stowage::ui

@@ -9,7 +9,7 @@
 namespace stowage::ui {
 
 // Keeps a scene of the chosen planner's plan, and every planner's total, in step with a document. The work is done
-// in the background: the chosen planner first, then the others.
+// in the background: the chosen planner first, and the others once there is something to see.
 class Planning : public Activity {
     Q_OBJECT
 
@@ -37,8 +37,17 @@ public:
 
     void setColourBy(ColourBy by);
     ColourBy colourBy() const { return m_colourBy; }
-    void setThreads(unsigned threads) { m_threads = threads; }
     void cancel() override;
+
+    // The threads and the search options for every plan.
+    void setContext(PlanContext context) { m_context = std::move(context); }
+    const PlanContext& context() const { return m_context; }
+
+    // While the chosen planner searches, it can be stopped with what it has. Afterwards it can go on from there.
+    bool isSearching() const { return m_chosenWork && m_chosen && m_chosen->searches && sceneIsCurrent(); }
+    void stopSearch();
+    bool canSearchLonger() const;
+    void searchLonger();
 
     // The latest there is, which may be null, or belong to an earlier document.
     const ScenePtr& scene() const { return m_scene; }
@@ -70,25 +79,42 @@ private:
         std::shared_ptr<const Problem> problem;
         Outcomes known;
         ColourBy colourBy{};
-        unsigned threads = 0;
+        PlanContext context;
+        std::shared_ptr<std::atomic<bool>> finishNow;
+        std::shared_ptr<const Solution> start;
     };
 
-    // These two run on a worker.
-    void work(const Job& job, Order order);
-    Outcome run(const Job& job, const Order& order, const Planner& planner, bool isChosen);
+    struct Work {
+        QString description;
+        std::optional<double> share;
+    };
 
-    void restart();
+    // These three run on a worker.
+    void planChosen(const Job& job, Order order);
+    Outcome runChosen(const Job& job, const Order& order, const Planner& planner);
+    void planOthers(const Job& job, const Order& order, std::span<const Planner* const> queue);
+
+    Order nextOrder();
+    void restart(Order order);
+    void compareOthers();
+    void setWork(std::optional<Work>& slot, std::optional<Work> work);
     void announceStandingsSoon();
     void takeProblem(const std::shared_ptr<const Problem>& problem, const std::vector<const Planner*>& offered,
                      const Planner* chosen);
     void takeOutcome(const Planner* planner, const Outcome& outcome);
+    void showStanding(const Planner* planner, const Outcome& outcome);
     void takeScene(ScenePtr scene, SceneState state);
     void giveUp(const QString& message);
 
     const Scope m_scope;
     Document m_document;
     ColourBy m_colourBy = ColourBy::OpType;
-    unsigned m_threads = 0;
+    PlanContext m_context;
+    std::shared_ptr<std::atomic<bool>> m_finishNow;
+    std::optional<Work> m_chosenWork;
+    std::optional<Work> m_otherWork;
+    bool m_comparing = false;  // The others have been started since the last restart.
+    std::uint64_t m_longerSearches = 0;
     std::shared_ptr<const Problem> m_problem;  // Of m_document, or null.
     Outcomes m_outcomes;                       // For m_problem.
     const Planner* m_chosen = nullptr;
@@ -99,7 +125,7 @@ private:
     SceneState m_sceneState = SceneState::Stale;
     QTimer m_grace;
     QTimer m_standingsDelay;
-    Jobs m_jobs{2, [this](const QString& message) { giveUp(message); }};
+    Jobs m_jobs{3, [this](const QString& message) { giveUp(message); }};
 };
 
 }  // namespace stowage::ui

@@ -38,9 +38,9 @@ private:
     const Workbench& m_bench;
 };
 
-Result<Bytes> totalAt(Document document, ReuseLevel level, const std::stop_token& stop) {
+Result<Bytes> totalAt(Document document, ReuseLevel level, const PlanContext& context) {
     document.options.reuse = level;
-    return solve(std::move(document), {.stop = stop}).map(&Solution::total);
+    return solve(std::move(document), context).map(&Solution::total);
 }
 
 }  // namespace
@@ -86,12 +86,14 @@ void ReuseBox::hidePopup() {
 void ReuseBox::weighLevels() {
     m_jobs.cancel();
     for (int row = 0; row < count(); ++row) setItemData(row, u"…"_s, savingRole);
-    m_jobs.start([this, document = m_bench.session.document(), rows = count()](const Job& job) {
+    m_jobs.start([this, document = m_bench.session.document(), context = m_bench.planning.context(),
+                  rows = count()](const Job& job) mutable {
+        context.stop = job.stop();
         const ReuseLevel current = document.options.reuseInForce();
-        const Result<Bytes> now = totalAt(document, current, job.stop());
+        const Result<Bytes> now = totalAt(document, current, context);
         for (int row = 0; row < rows; ++row) {
             const auto level = static_cast<ReuseLevel>(row);
-            const Result<Bytes> total = level == current ? now : totalAt(document, level, job.stop());
+            const Result<Bytes> total = level == current ? now : totalAt(document, level, context);
             QString text = total ? shown(formatBytes(*total)) : u"cannot plan"_s;
             if (total && now && level != current) text.prepend(shown("{} → ", formatByteChange(*total - *now)));
             job.post([=, this] { setItemData(row, text, savingRole); });

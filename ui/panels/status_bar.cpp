@@ -13,7 +13,7 @@ std::string stateOf(const Planning& planning) {
     if (planning.isLagging()) return "plan out of date";
     const std::size_t faults = planning.scene()->solution().faults().size();
     if (faults > 0) return "the verifier found " + counted(faults, "fault");
-    return planning.sceneIsFinal() ? "plan verified" : "first plan, verified";
+    return planning.sceneIsFinal() ? "plan verified" : "best plan so far, verified";
 }
 
 }  // namespace
@@ -27,6 +27,14 @@ StatusBar::StatusBar(Workbench& bench)
     auto* resume = new QAction(u"Resume planning"_s, this);
     connect(cancel, &QAction::triggered, this, [this] { foremost().cancel(); });
     connect(resume, &QAction::triggered, this, [this] { m_bench.planning.follow(m_bench.session.document()); });
+    auto* stop = new QAction(u"Stop"_s, this);
+    auto* longer = new QAction(u"Search longer"_s, this);
+    stop->setToolTip(u"End the search and keep the best plan so far (L)"_s);
+    longer->setToolTip(u"Go on from this plan, for about half a minute (L)"_s);
+    connect(stop, &QAction::triggered, &bench.planning, &Planning::stopSearch);
+    connect(longer, &QAction::triggered, &bench.planning, &Planning::searchLonger);
+    m_stop = makeButton(stop, u"flat"_s);
+    m_longer = makeButton(longer, u"flat"_s);
     m_cancel = makeButton(cancel, u"flat"_s);
     m_resume = makeButton(resume, u"flat"_s);
     m_progress->setTextVisible(false);
@@ -36,7 +44,8 @@ StatusBar::StatusBar(Workbench& bench)
     setSizeGripEnabled(false);
     setContentsMargins(8, 0, 8, 0);
     addWidget(m_plan, 1);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_activity, m_progress, m_cancel, m_resume})
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{m_activity, m_progress, m_stop, m_cancel, m_resume, m_longer})
         addPermanentWidget(widget);
 
     m_patience.setSingleShot(true);
@@ -78,7 +87,10 @@ void StatusBar::showActivity() {
         m_patience.start();
     }
     for (QWidget* widget : std::initializer_list<QWidget*>{m_activity, m_progress}) widget->setHidden(!m_slow);
-    m_cancel->setVisible(m_slow && activity.canCancel());
+    const bool searching = &activity == &m_bench.planning && m_bench.planning.isSearching();
+    m_stop->setVisible(m_slow && searching);
+    m_cancel->setVisible(m_slow && !searching && activity.canCancel());
+    m_longer->setVisible(m_bench.planning.canSearchLonger());
     m_resume->setVisible(m_bench.planning.wasInterrupted() && !activity.isBusy());
     if (!m_slow) return;
     m_activity->setText(activity.description() + u'…');

@@ -28,6 +28,8 @@ private:
     QLabel* m_plan;
     QLabel* m_activity;
     QProgressBar* m_progress;
+    QToolButton* m_stop = nullptr;
+    QToolButton* m_longer = nullptr;
     QToolButton* m_cancel;
     QToolButton* m_resume;
     QTimer m_patience;

@@ -45,7 +45,7 @@ std::vector<Entry> entriesOf(const Solution& solution) {
     std::vector<Entry> entries{
         sizeEntry(arenas > 1 ? shown(counted(arenas, solution.plan().flow ? "buffer" : "arena")) : u"Arena"_s,
                   solution.total(), u"The bytes that this plan needs."_s),
-        sizeEntry(u"Lower bound"_s, lowerBoundOf(problem), u"No plan without overlaps can be smaller."_s),
+        sizeEntry(u"Lower bound"_s, solution.lowerBound().value_or(0), u"No plan without overlaps can be smaller."_s),
         wasteEntry(solution), peakEntry(problem)};
     if (!solution.lowerBound())
         entries[1] = {.caption = u"Lower bound"_s,

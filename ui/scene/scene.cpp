@@ -67,7 +67,7 @@ void Scene::markArenas() {
     const bool bounded = oneEachPool && m_solution->lowerBound();
     for (const ArenaId arena : arenas.ids()) {
         ArenaMarks marks;
-        if (bounded) marks.lowerBound = problem().pools[indexOf(arena)].lowerBound;
+        if (bounded) marks.lowerBound = m_solution->lowerBoundOf(indexOf(arena));
         if (oneEachPool) marks.budget = budgetOfArena(*m_solution, arena);
         m_marks.append(std::move(marks));
     }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/analysis/budget.h"
 #include "core/analysis/happens_before.h"
 #include "core/analysis/inheritance.h"
+#include "core/analysis/verdict.h"
 #include "core/base/max_tree.h"
 #include "ui/scene/colouring.h"
 

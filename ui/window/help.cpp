@@ -25,7 +25,7 @@ std::vector<KeyGroup> keyGroups() {
           {"F", "Fit everything"},
           {"P", "Go to the peak"},
           {"Ctrl+1, 2, 3, 4", "Plan, Compare, Graph, Buddy space"},
-          {"[ and ]", "Previous and next planner"}}},
+          {"[ and ]", "Previous and next planner"}, {"L", "Search longer, or stop searching"}}},
         {"Selecting",
          {{"Click", "Select a tensor"},
           {"Ctrl+click", "Add or remove one"},

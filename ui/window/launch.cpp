@@ -80,7 +80,7 @@ Status runWindow(const Launch& launch) {
     QSettings settings(u"stowage"_s, u"stowage"_s);
     Workbench bench(settings);
     if (launch.dark) bench.appearance.overrideDark(*launch.dark);
-    bench.planning.setThreads(launch.threads);
+    bench.planning.setContext({.threads = launch.threads, .search = launch.search});
     MainWindow window(bench);
     window.resize(sizeOf(launch, window.size()));
     const auto opened = [&](const LoadedFile& file) { showView(window, bench, launch, file); };
@@ -107,7 +107,7 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
     Workbench bench(settings);
     bench.appearance.overrideDark(launch.dark.value_or(false));
     bench.appearance.setMotion(false);
-    bench.planning.setThreads(launch.threads);
+    bench.planning.setContext({.threads = launch.threads, .search = launch.search});
     MainWindow window(bench);
     window.resize(sizeOf(launch, {1600, 960}));
     window.show();

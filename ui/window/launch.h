@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/budget.h"
+#include "core/analysis/verdict.h"
 
 // The two ways in which the program runs. Each makes its own QApplication.
 namespace stowage::ui {
@@ -10,6 +10,7 @@ struct Launch {
     Options options;
     std::string view;  // Empty: the one that suits the file.
     unsigned threads = 0;
+    SearchOptions search;
     std::optional<bool> dark;
     std::optional<std::pair<int, int>> size;
 };

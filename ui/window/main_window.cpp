@@ -152,6 +152,14 @@ void MainWindow::addPlanMenu() {
     };
     menu->addAction(u"&Next Planner"_s, Qt::Key_BracketRight, this, [step] { step(1); });
     menu->addAction(u"&Previous Planner"_s, Qt::Key_BracketLeft, this, [step] { step(-1); });
+    Planning& planning = m_bench.planning;
+    QAction* search = menu->addAction(u"Search &Longer"_s, Qt::Key_L, this, [&planning] {
+        planning.isSearching() ? planning.stopSearch() : planning.searchLonger();
+    });
+    connect(&planning, &Activity::progressed, search, [&planning, search] {
+        search->setText(planning.isSearching() ? u"&Stop Searching"_s : u"Search &Longer"_s);
+        search->setEnabled(planning.isSearching() || planning.canSearchLonger());
+    });
     menu->addSeparator();
     // The two transports have the same keys, so the menu holds only that of the page in front.
     const auto offerTransport = [this, menu] {

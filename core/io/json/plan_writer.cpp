@@ -1,4 +1,4 @@
-#include "core/analysis/budget.h"
+#include "core/analysis/verdict.h"
 #include "core/io/export.h"
 #include "core/io/json/json_writer.h"
 #include "core/model/flow_record.h"

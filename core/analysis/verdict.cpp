@@ -1,4 +1,4 @@
-#include "core/analysis/budget.h"
+#include "core/analysis/verdict.h"
 
 namespace stowage {
 namespace {
@@ -11,26 +11,15 @@ std::optional<Budget> tightest(std::span<const Budget> budgets) {
 }  // namespace
 
 std::vector<Budget> budgetsOf(const Solution& solution) {
-    const Problem& problem = solution.problem();
-    const Document& document = problem.document;
-    const auto isPlanned = [&](std::string_view pool) {
-        return pool == allPools || !document.options.pool || *document.options.pool == pool;
-    };
-    std::vector<Budget> budgets;
-    for (const auto& [pool, capacity] : document.options.capacity) {
-        if (!isPlanned(pool)) continue;
-        Budget budget{.pool = pool, .capacity = capacity};
-        const bool coversAll =
-            pool == allPools || (problem.pools.size() == 1 && document.pools[problem.pools.front().id] == pool);
-        for (const Arena& arena : solution.plan().arenas) {
-            if (coversAll || document.pools[arena.pool] == pool) budget.arenas += arena.size;
-        }
-        for (const auto& [reserved, size] : document.options.reserve) {
-            if (reserved == pool || (coversAll && isPlanned(reserved))) budget.reserve += size;
-        }
-        budgets.push_back(std::move(budget));
-    }
-    return budgets;
+    return budgetsOf(solution.problem(), solution.plan().arenas);
+}
+
+bool provedNotToFit(const Solution& solution) {
+    if (!solution.lowerBound() || solution.problem().document.gapsIgnored) return false;
+    std::vector<Arena> least;
+    for (const Pool& pool : solution.problem().pools) least.push_back({pool.id, solution.lowerBoundOf(least.size())});
+    const auto budget = tightest(budgetsOf(solution.problem(), least));
+    return budget && budget->spare() < 0;
 }
 
 Verdict verdictOf(const Solution& solution) {
@@ -44,7 +33,11 @@ std::string describeVerdict(const Solution& solution) {
     const auto budget = tightest(budgetsOf(solution));
     if (!budget) return {};
     const std::string where = budget->pool == allPools ? "" : " in " + printable(budget->pool);
-    if (budget->spare() < 0) return fmt::format("{} over{}", formatBytes(-budget->spare()), where);
+    if (budget->spare() < 0) {
+        std::string excess = fmt::format("{} over{}", formatBytes(-budget->spare()), where);
+        if (provedNotToFit(solution)) return "cannot fit, proved · " + excess;
+        return solution.planner().searches ? "not found yet · " + excess : excess;
+    }
     if (!isComplete(solution.problem())) return "unknown";
     return fmt::format("fits · {} spare{}", formatBytes(budget->spare()), where);
 }

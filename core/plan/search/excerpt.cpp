@@ -1,0 +1,63 @@
+#include "core/plan/search/excerpt.h"
+
+#include <numeric>
+
+namespace stowage::search {
+
+Excerpt excerptOf(std::span<const Piece> pieces) {
+    std::vector<std::uint32_t> cuts;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> order;
+    for (std::uint32_t position = 0; position < pieces.size(); ++position) {
+        const Piece& piece = pieces[position];
+        order.emplace_back(piece.sections.begin, position);
+        if (!piece.pin) cuts.insert(cuts.end(), {piece.sections.begin, piece.sections.end});
+    }
+    std::ranges::sort(order);
+    std::ranges::sort(cuts);
+    cuts.erase(std::ranges::unique(cuts).begin(), cuts.end());
+
+    Excerpt excerpt;
+    if (cuts.empty()) return excerpt;
+    const auto count = excerpt.packing.sectionCount = static_cast<std::uint32_t>(cuts.size() - 1);
+    excerpt.packing.pieces.reserve(pieces.size());
+    std::uint32_t begin = 0;
+    for (const auto& [first, position] : order) {
+        Piece piece = pieces[position];
+        while (begin < count && cuts[begin + 1] <= first) ++begin;
+        const auto end = static_cast<std::uint32_t>(std::ranges::lower_bound(cuts, piece.sections.end) - cuts.begin());
+        piece.sections = {begin, std::min(end, count)};
+        if (piece.sections.begin >= piece.sections.end) continue;
+        excerpt.packing.pieces.append(piece);
+        excerpt.positions.append(position);
+    }
+    return excerpt;
+}
+
+std::vector<std::vector<PieceId>> independentParts(const Packing& packing) {
+    std::vector<std::uint32_t> reach(packing.sectionCount);
+    for (const Piece& piece : packing.pieces)
+        reach[piece.sections.begin] = std::max(reach[piece.sections.begin], piece.sections.end);
+    std::vector<std::uint32_t> partOf(packing.sectionCount);
+    std::uint32_t count = 0;
+    for (std::uint32_t section = 0, end = 0; section < packing.sectionCount; ++section) {
+        if (section >= end && reach[section] > 0) ++count;
+        end = std::max(end, reach[section]);
+        partOf[section] = count - 1;
+    }
+    std::vector<std::vector<PieceId>> parts(count);
+    for (const PieceId id : packing.pieces.ids()) parts[partOf[packing.pieces[id].sections.begin]].push_back(id);
+    return parts;
+}
+
+std::vector<Bytes> loadsOf(const Packing& packing) {
+    std::vector<Bytes> loads(packing.sectionCount + 1);
+    for (const Piece& piece : packing.pieces) {
+        loads[piece.sections.begin] += piece.size;
+        loads[piece.sections.end] -= piece.size;
+    }
+    std::partial_sum(loads.begin(), loads.end(), loads.begin());
+    loads.pop_back();
+    return loads;
+}
+
+}  // namespace stowage::search
