@@ -47,6 +47,27 @@ void addBuddyOptions(CLI::App& app, BuddyOptions& options) {
     app.add_flag_callback("--buddy-textbook", [&] { options.trim = false; }, "For the buddy planner: do not trim");
 }
 
+void addSizingOptions(CLI::App& app, Options& options) {
+    const auto addPair = [&](const char* name, const char* form, const char* help,
+                             const std::function<Status(std::string, std::string_view)>& take) {
+        addParsed(app, name, form, help, [form, take](std::string_view text) -> Status {
+            const std::size_t equals = text.rfind('=');
+            if (equals == std::string_view::npos) return fail("{} is not of the form {}", inQuotes(text), form);
+            return take(std::string(trimmed(text.substr(0, equals))), trimmed(text.substr(equals + 1)));
+        });
+    };
+    addPair("--dim", "NAME=N", "Bind a symbolic dimension, to a number or an expression of others; repeatable",
+            [&](std::string name, std::string_view value) {
+                options.dims[std::move(name)] = value;
+                return Status{};
+            });
+    addPair(
+        "--tensor", "NAME=SIZE", "Give a tensor a size, or a shape such as [1,100]; repeatable",
+        [&](std::string name, std::string_view value) {
+            return parseGivenSize(value).map([&](GivenSize size) { options.sizes[std::move(name)] = std::move(size); });
+        });
+}
+
 void addProblemOptions(CLI::App& app, CommonArguments& arguments) {
     Options& options = arguments.options;
     addParsed(app, "--align", "N", "Round every size up to a multiple of N", [&](const std::string& text) -> Status {
@@ -66,6 +87,7 @@ void addProblemOptions(CLI::App& app, CommonArguments& arguments) {
                   return reuseLevelWords.parse(text).map([&](ReuseLevel level) { options.reuse = level; });
               });
     app.add_option("--pool", options.pool, "Plan only this pool (memory type or device)")->type_name("NAME");
+    addSizingOptions(app, options);
     addBuddyOptions(app, options.buddy);
     addParsed(app, "--threads", "N", "Use at most N cores; the result is the same",
               [&](const std::string& text) -> Status {
@@ -107,7 +129,7 @@ std::optional<ExitCode> parse(CLI::App& app, int argc, const char* const* argv) 
     }
 }
 
-constexpr const char* fileHelp = "A TFLite model, a document, a plan or CSV; may be gzipped";
+constexpr const char* fileHelp = "A TFLite or ONNX model, a document, a plan or CSV; may be gzipped";
 
 }  // namespace
 

@@ -6,6 +6,7 @@ find_package(ZLIB REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(Threads REQUIRED)
 find_program(FLATC flatc REQUIRED)
+find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -22,7 +23,7 @@ add_library(stowage_core STATIC ${sources})
 add_library(Stowage::core ALIAS stowage_core)
 add_dependencies(stowage_core tflite_schema)
 target_include_directories(stowage_core PUBLIC ${PROJECT_SOURCE_DIR})
-target_include_directories(stowage_core SYSTEM PRIVATE ${generated} ${FLATBUFFERS_INCLUDE_DIR})
+target_include_directories(stowage_core SYSTEM PRIVATE ${generated} ${FLATBUFFERS_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(stowage_core
     PUBLIC fmt::fmt tl::expected Threads::Threads
     PRIVATE nlohmann_json::nlohmann_json utf8cpp ZLIB::ZLIB Iconv::Iconv)

@@ -40,9 +40,9 @@ Result<Input> load(const CliArguments& arguments) {
     if (!import) return fail(import.error());
     if (import->script)
         return fail("{}: this is a buddy script; run it with 'stowage buddy'", displayPath(arguments.file));
-    warn(arguments.file, import->warnings);
     auto problem =
         applyOverrides(*import, arguments.options).and_then([&] { return buildProblem(std::move(import->document)); });
+    warn(arguments.file, import->warnings);
     if (!problem) return fail(problem.error().within(displayPath(arguments.file)));
     warn(arguments.file, std::array{describeUnknownSizes(*problem), describeWhatIfs(*problem)});
     return Input{std::make_shared<const Problem>(std::move(*problem)), std::move(import->contradictions)};

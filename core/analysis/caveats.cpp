@@ -31,12 +31,18 @@ std::string describeLeftOut(const Problem& problem) {
 }
 
 std::string describeUnknownSizes(const Problem& problem) {
+    std::string cause;
     std::vector<std::string> names;
     for (const auto& [id, reason] : problem.leftOut) {
-        if (reason == Omission::UnknownSize) names.push_back(inQuotes(problem.document.tensors[id].name));
+        const Tensor& tensor = problem.document.tensors[id];
+        if (reason != Omission::UnknownSize) continue;
+        names.push_back(inQuotes(tensor.name));
+        if (cause.empty() && !tensor.details->unknownBecause.empty())
+            cause = "; " + printable(tensor.details->unknownBecause);
     }
     if (names.empty()) return {};
-    return fmt::format("the plan is incomplete: no size is known for {}", listed(names, "and", namesShown));
+    return fmt::format("the plan is incomplete: no size is known for {}{}",
+                       listed(names, "and", cause.empty() ? namesShown : 1), cause);
 }
 
 std::string describeWhatIfs(const Problem& problem) {

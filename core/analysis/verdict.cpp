@@ -1,5 +1,7 @@
 #include "core/analysis/verdict.h"
 
+#include "core/model/sizing.h"
+
 namespace stowage {
 namespace {
 
@@ -26,7 +28,8 @@ Verdict verdictOf(const Solution& solution) {
     const auto budget = tightest(budgetsOf(solution));
     if (!budget) return Verdict::NoCapacity;
     if (budget->spare() < 0) return Verdict::Exceeds;
-    return isComplete(solution.problem()) ? Verdict::Fits : Verdict::Unknown;
+    const bool judged = isComplete(solution.problem()) && unboundDimensions(solution.problem().document).empty();
+    return judged ? Verdict::Fits : Verdict::Unknown;
 }
 
 std::string describeVerdict(const Solution& solution) {
@@ -39,6 +42,7 @@ std::string describeVerdict(const Solution& solution) {
         return solution.planner().searches ? "not found yet · " + excess : excess;
     }
     if (!isComplete(solution.problem())) return "unknown";
+    if (verdictOf(solution) == Verdict::Unknown) return "unknown until the dimensions are bound";
     return fmt::format("fits · {} spare{}", formatBytes(budget->spare()), where);
 }
 

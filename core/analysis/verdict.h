@@ -16,7 +16,7 @@ std::vector<Budget> budgetsOf(const Solution& solution);
 // Whether even the lower bound exceeds a capacity.
 bool provedNotToFit(const Solution& solution);
 
-// Unknown if it would fit but for tensors of unknown size.
+// Unknown if it would fit but for tensors of unknown size, or unbound dimensions.
 Verdict verdictOf(const Solution& solution);
 
 // "fits · 18 KiB spare", "cannot fit, proved · 6 KiB over", "not found yet · 6 KiB over", "unknown". Empty without a

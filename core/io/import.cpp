@@ -1,6 +1,7 @@
 #include "core/io/encoding.h"
 #include "core/io/file_bytes.h"
 #include "core/io/reader.h"
+#include "core/model/sizing.h"
 
 #include <filesystem>
 
@@ -18,6 +19,7 @@ struct Format {
 // Tried in this order, so binary formats come before text, and the least particular comes last.
 constexpr std::array formats{
     Format{.title = "TFLite models", .endings = {"tflite", "lite"}, .recognises = isTflite, .read = readTflite},
+    Format{.title = "ONNX models", .endings = {"onnx"}, .recognises = isOnnx, .read = readOnnx},
     Format{.title = "its own JSON", .endings = {"json"}, .isText = true, .recognises = isJson, .read = readJson},
     Format{.title = "CSV", .endings = {"csv", "tsv", "txt"}, .isText = true, .recognises = isCsv, .read = readCsv},
 };
@@ -79,8 +81,15 @@ Status applyOverrides(Import& import, const Options& overrides) {
         return fail(
             "this plan was made with --reuse {}; for another level, plan the model or document that it came from",
             reuseLevelWords[options.reuseInForce()]);
-    options = overridden(options, overrides);
-    return {};
+    if (!import.document.sizer && import.document.dimensions.empty() && overrides.dims.empty() &&
+        overrides.sizes.empty()) {
+        options = overridden(options, overrides);
+        return {};
+    }
+    return resizingFor(import.document, overridden(options, overrides)).map([&](Resizing resizing) {
+        applyEdit(import.document, std::move(resizing.edit));
+        std::ranges::move(resizing.warnings, std::back_inserter(import.warnings));
+    });
 }
 
 std::string displayPath(const std::string& path) {

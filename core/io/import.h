@@ -28,6 +28,7 @@ Result<Import> readFile(const std::string& path, const ReadContext& context = {}
 // The same for bytes in memory. `name` stands for the file in messages and names a document that has no name.
 Result<Import> readBytes(std::string_view bytes, const std::string& name, const ReadContext& context = {});
 
+// Sizes follow the dimensions, and the warnings that depend on those are added only here.
 // Refuses another io mode or reuse level for a plan, which no longer has its graph.
 Status applyOverrides(Import& import, const Options& overrides);
 

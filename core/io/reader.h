@@ -63,6 +63,8 @@ std::uint32_t arenaNumber(std::int64_t number);
 // One function a format. Text formats are given UTF-8 without a byte-order mark.
 bool isTflite(std::string_view bytes);
 Import readTflite(std::string_view bytes, const ReadContext& context);
+bool isOnnx(std::string_view bytes);
+Import readOnnx(std::string_view bytes, const ReadContext& context);
 bool isJson(std::string_view text);
 Import readJson(std::string_view text, const ReadContext& context);
 bool isCsv(std::string_view text);

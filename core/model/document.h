@@ -34,7 +34,7 @@ inline constexpr Keywords<Omission, 6> omissionWords{
 // Fields of a file that mean nothing to us and must survive a save: each name, with its value as JSON text.
 using UnknownFields = std::vector<std::pair<std::string, std::string>>;
 
-using TensorShape = std::vector<std::int64_t>;
+class Sizer;
 
 // A loop's body, or one branch of a choice.
 struct Scope {
@@ -50,6 +50,8 @@ struct TensorDetails {
     std::string dtype;
     std::string layout;
     std::string source;
+    std::string module;          // The part of the model that it belongs to, such as "encoder.layer.0".
+    std::string unknownBecause;  // Names the op to blame, if the size is unknown.
     std::optional<TensorId> viewOf;
     Bytes viewOffset = 0;
     bool zeroed = false;
@@ -130,8 +132,10 @@ struct Op {
 struct Document {
     std::string name;
     Options options;
-    std::string excludes;      // In words, what the runtime needs on top of any plan.
-    bool gapsIgnored = false;  // Lifetimes are longer than the source's, so no plan may be called optimal.
+    std::string excludes;                 // In words, what the runtime needs on top of any plan.
+    bool gapsIgnored = false;             // Lifetimes are longer than the source's, so no plan may be called optimal.
+    std::vector<std::string> dimensions;  // The symbolic ones that the sizes depend on.
+    std::shared_ptr<const Sizer> sizer;   // Null unless the model itself was opened.
     IdVector<PoolId, std::string> pools{defaultPoolName};
     SharedVector<TensorId, Tensor> tensors;
     SharedVector<OpId, Op> ops;

@@ -2,6 +2,8 @@
 
 #include "core/base/typed_number.h"
 
+#include <fmt/format.h>
+
 namespace stowage {
 
 Options overridden(Options options, const Options& overrides) {
@@ -12,6 +14,8 @@ Options overridden(Options options, const Options& overrides) {
     if (overrides.pool) options.pool = overrides.pool;
     for (const auto& [pool, size] : overrides.capacity) options.capacity[pool] = size;
     for (const auto& [pool, size] : overrides.reserve) options.reserve[pool] = size;
+    for (const auto& [name, value] : overrides.dims) options.dims[name] = value;
+    for (const auto& [name, size] : overrides.sizes) options.sizes[name] = size;
     if (overrides.buddy.logMin) options.buddy.logMin = overrides.buddy.logMin;
     if (overrides.buddy.levels) options.buddy.levels = overrides.buddy.levels;
     if (overrides.buddy.trim) options.buddy.trim = overrides.buddy.trim;
@@ -25,6 +29,28 @@ Status parsePoolSize(std::string_view text, PoolSizes& sizes) {
     if (!size) return fail(size.error());
     sizes[namesPool ? std::string(trimmed(text.substr(0, equals))) : allPools] = *size;
     return {};
+}
+
+Result<GivenSize> parseGivenSize(std::string_view text) {
+    text = trimmed(text);
+    if (!text.starts_with('[') || !text.ends_with(']')) {
+        const auto bytes = parseSize(text);
+        if (!bytes) return fail("{}; a shape is written as [1, 100]", bytes.error().message);
+        return GivenSize{.bytes = *bytes};
+    }
+    TensorShape shape;
+    for (std::string_view rest = trimmed(text.substr(1, text.size() - 2)); !rest.empty();) {
+        const std::size_t comma = std::min(rest.find(','), rest.size());
+        const auto length = parseWholeNumber(rest.substr(0, comma));
+        if (!length || *length < 0) return fail("{} is not a shape such as [1, 100]", inQuotes(text));
+        shape.push_back(*length);
+        rest.remove_prefix(std::min(comma + 1, rest.size()));
+    }
+    return GivenSize{.shape = std::move(shape)};
+}
+
+std::string formatGivenSize(const GivenSize& size) {
+    return size.shape ? fmt::format("[{}]", fmt::join(*size.shape, ", ")) : fmt::format("{} B", size.bytes.value_or(0));
 }
 
 }  // namespace stowage

@@ -29,6 +29,17 @@ constexpr bool allowsInPlace(ReuseLevel level) {
 using PoolSizes = std::map<std::string, Bytes, std::less<>>;
 inline constexpr const char* allPools = "*";
 
+using TensorShape = std::vector<std::int64_t>;
+
+// What the user says of a tensor whose size cannot be inferred: one or the other.
+struct GivenSize {
+    std::optional<Bytes> bytes;
+    std::optional<TensorShape> shape;
+
+    bool operator==(const GivenSize&) const = default;
+};
+using GivenSizes = std::map<std::string, GivenSize, std::less<>>;
+
 // For the buddy planner, which chooses what is not given.
 struct BuddyOptions {
     std::optional<int> logMin;
@@ -48,6 +59,8 @@ struct Options {
     PoolSizes capacity;
     PoolSizes reserve;
     BuddyOptions buddy;
+    std::map<std::string, std::string, std::less<>> dims;  // Numbers, or expressions of other dimensions.
+    GivenSizes sizes;  // By the name of the tensor. Change these two through resizingFor.
 
     Bytes alignmentInForce() const { return alignment.value_or(1); }
     ReuseLevel reuseInForce() const { return reuse.value_or(ReuseLevel::InPlace); }
@@ -61,5 +74,9 @@ Options overridden(Options options, const Options& overrides);
 
 // Reads "SIZE" or "POOL=SIZE" into `sizes`.
 Status parsePoolSize(std::string_view text, PoolSizes& sizes);
+
+// A size such as "4 KiB", or a shape such as "[1, 100]".
+Result<GivenSize> parseGivenSize(std::string_view text);
+std::string formatGivenSize(const GivenSize& size);
 
 }  // namespace stowage

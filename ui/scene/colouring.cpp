@@ -18,6 +18,7 @@ std::string_view opTypeOf(const Problem& problem, ItemId item) {
 // operators with semicolons.
 std::string_view moduleOf(const Problem& problem, ItemId item) {
     const Tensor* tensor = tensorOf(problem, item);
+    if (tensor && !tensor->details->module.empty()) return tensor->details->module;
     std::string_view name = tensor ? tensor->name : problem.document.ops[*producerOf(problem, item)].name;
     name = name.substr(0, name.find(';'));
     const std::size_t end = name.rfind(name.find('/') == std::string_view::npos ? '.' : '/');

@@ -87,7 +87,8 @@ std::vector<Fact> factsOf(const Scene& scene, ItemId item) {
         add("Lies in", nameOf(problem, *owner));
     if (tensor && tensor->alignment > 1) add("Aligned to", formatBytesLosslessly(tensor->alignment));
     if (tensor && tensor->role) add("Role", roleWords[*tensor->role]);
-    if (scene.colouring().by == ColourBy::Module) add("Module", categoryOf(problem, item, ColourBy::Module));
+    if (scene.colouring().by == ColourBy::Module || (tensor && !tensor->details->module.empty()))
+        add("Module", categoryOf(problem, item, ColourBy::Module));
     if (tensor) add("Source", tensor->details->source);
     std::erase_if(facts, [](const Fact& fact) { return fact.text.empty(); });
     return facts;
@@ -98,6 +99,7 @@ std::vector<Fact> factsOf(const Problem& problem, const LeftOut& entry) {
     const auto size = sizeOf(tensor);
     std::vector<Fact> facts{{Fact::Kind::Other, "Size", size ? formatBytesInFull(*size) : "unknown"},
                             {Fact::Kind::Other, "Left out", std::string(omissionWords[entry.reason])},
+                            {Fact::Kind::Caution, "Because", tensor.details->unknownBecause},
                             {Fact::Kind::Other, "Shape", formatShape(*tensor.details)}};
     addUses(problem, entry.tensor, facts);
     std::erase_if(facts, [](const Fact& fact) { return fact.text.empty(); });

@@ -69,6 +69,8 @@ constexpr auto tensorRules = std::to_array<FieldRule<TensorDraft>>({
     {"view_of", [](TensorDraft& t, const Json& v) { t.viewOf = asText(v); }},
     {"view_offset", [](TensorDraft& t, const Json& v) { t.details.viewOffset = asSize(v); }},
     {"source", [](TensorDraft& t, const Json& v) { t.details.source = asText(v); }},
+    {"module", [](TensorDraft& t, const Json& v) { t.details.module = asText(v); }},
+    {"unknown_because", [](TensorDraft& t, const Json& v) { t.details.unknownBecause = asText(v); }},
     {"what_if", [](TensorDraft& t, const Json& v) { t.details.whatIf = asFlag(v); }},
     {"left_out", [](TensorDraft& t, const Json& v) { t.details.leftOut = asKeyword(v, omissionWords); }},
 });
@@ -97,6 +99,7 @@ constexpr auto documentRules = std::to_array<FieldRule<Document>>({
     {"version", [](Document&, const Json&) {}},
     {"name", [](Document& d, const Json& v) { d.name = asText(v); }},
     {"excludes", [](Document& d, const Json& v) { d.excludes = asText(v); }},
+    {"unbound_dims", readUnboundDimensions},
     {"gaps_ignored", [](Document& d, const Json& v) { d.gapsIgnored = asFlag(v); }},
 });
 
@@ -111,6 +114,7 @@ public:
         if (std::ranges::find(lists, "tensors") == lists.end()) reject("'tensors' is missing");
         for (TensorDraft& draft : m_innerTensors) add(std::move(draft));
         resolveNames();
+        addBoundDimensions(m_document);
         orReject(validateNames(m_document));
 
         Import import{.document = std::move(m_document), .isDocument = true};

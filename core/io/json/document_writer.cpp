@@ -29,6 +29,8 @@ void writeTensor(JsonWriter& json, const Document& document, const Tensor& tenso
     if (details.viewOf) json.field("view_of", document.tensors[*details.viewOf].name);
     json.fieldUnless("view_offset", details.viewOffset);
     json.fieldUnless("source", details.source);
+    json.fieldUnless("module", details.module);
+    json.fieldUnless("unknown_because", details.unknownBecause);
     json.fieldUnless("what_if", details.whatIf);
     if (details.leftOut) json.field("left_out", omissionWords[*details.leftOut]);
     writeUnknown(json, details.unknown);
@@ -102,6 +104,7 @@ void writeDocumentJson(const Document& document, std::ostream& out) {
         json.field("version", documentVersion);
         json.fieldUnless("name", document.name);
         writeOptions(json, document.options);
+        writeUnboundDimensions(json, document);
         json.fieldUnless("excludes", document.excludes);
         json.fieldUnless("gaps_ignored", document.gapsIgnored);
         writeUnknown(json, document.unknown);

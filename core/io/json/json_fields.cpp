@@ -2,6 +2,8 @@
 
 #include "core/base/typed_number.h"
 
+#include <set>
+
 namespace stowage {
 namespace {
 
@@ -44,6 +46,15 @@ void readBuddyOptions(Options& options, const Json& object) {
     }
 }
 
+void readDims(Options& options, const Json& object) {
+    for (const auto& [name, value] : asObject(object)) options.dims[name] = asText(value);
+}
+
+void readGivenSizes(Options& options, const Json& object) {
+    for (const auto& [name, value] : asObject(object))
+        options.sizes[name] = orReject(parseGivenSize(value.is_string() ? asText(value) : value.dump()));
+}
+
 constexpr auto optionRules = std::to_array<FieldRule<Options>>({
     {"alignment", [](Options& o, const Json& v) { o.alignment = asSize(v); }},
     {"reuse", [](Options& o, const Json& v) { o.reuse = asKeyword(v, reuseLevelWords); }},
@@ -51,6 +62,8 @@ constexpr auto optionRules = std::to_array<FieldRule<Options>>({
     {"planner", [](Options& o, const Json& v) { o.planner = asText(v); }},
     {"pool", [](Options& o, const Json& v) { o.pool = asText(v); }},
     {"buddy", readBuddyOptions},
+    {"dims", readDims},
+    {"sizes", readGivenSizes},
     {"capacity", [](Options& o, const Json& v) { o.capacity = asPoolSizes(v); }},
     {"reserve", [](Options& o, const Json& v) { o.reserve = asPoolSizes(v); }},
 });
@@ -109,6 +122,17 @@ std::vector<std::string> addPoolsNamedInOptions(Document& document) {
         added.push_back(name);
     }
     return added;
+}
+
+void readUnboundDimensions(Document& document, const Json& names) {
+    std::ranges::transform(asList(names), std::back_inserter(document.dimensions), asText);
+}
+
+void addBoundDimensions(Document& document) {
+    std::set<std::string> all(document.dimensions.begin(), document.dimensions.end());
+    for (const std::string& unbound : all) document.options.dims.erase(unbound);
+    for (const auto& entry : document.options.dims) all.insert(entry.first);
+    document.dimensions.assign(all.begin(), all.end());
 }
 
 const Json* findField(JsonRecord record, std::string_view key) {

@@ -43,6 +43,10 @@ bool readBuddyOption(const JsonField& field, BuddyOptions& options);
 // Options may name a pool that has no tensors, as after its last was deleted. Returns the names of such pools.
 std::vector<std::string> addPoolsNamedInOptions(Document& document);
 
+// A file's dimensions are those in "unbound_dims" and, once all is read, those in "dims".
+void readUnboundDimensions(Document& document, const Json& names);
+void addBoundDimensions(Document& document);
+
 const Json* findField(JsonRecord record, std::string_view key);
 void requireFields(JsonRecord record, std::initializer_list<std::string_view> keys);
 

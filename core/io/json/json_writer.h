@@ -82,6 +82,7 @@ private:
 
 // Those that are set, as members of the open object.
 void writeOptions(JsonWriter& json, const Options& options);
+void writeUnboundDimensions(JsonWriter& json, const Document& document);
 void writeBuddyOptions(JsonWriter& json, const BuddyOptions& options);
 
 }  // namespace stowage

@@ -27,6 +27,8 @@ constexpr auto entryRules = std::to_array<FieldRule<EntryDraft>>({
     {"fixed", [](EntryDraft& e, const Json& v) { e.fixed = asFlag(v); }},
     {"shares", [](EntryDraft& e, const Json& v) { e.shares = asText(v); }},
     {"source", [](EntryDraft& e, const Json& v) { e.details.source = asText(v); }},
+    {"module", [](EntryDraft& e, const Json& v) { e.details.module = asText(v); }},
+    {"because", [](EntryDraft& e, const Json& v) { e.details.unknownBecause = asText(v); }},
     {"pool", [](EntryDraft& e, const Json& v) { e.pool = asText(v); }},
     {"reason", [](EntryDraft& e, const Json& v) { e.details.leftOut = asKeyword(v, omissionWords); }},
 });
@@ -50,6 +52,7 @@ constexpr auto planRules = std::to_array<FieldRule<PlanDraft>>({
     {"name", [](PlanDraft& p, const Json& v) { p.document.name = asText(v); }},
     {"options", readOptions},
     {"order", readOrder},
+    {"unbound_dims", [](PlanDraft& p, const Json& v) { readUnboundDimensions(p.document, v); }},
     {"total", [](PlanDraft& p, const Json& v) { p.total = asSize(v); }},
     {"excludes", [](PlanDraft& p, const Json& v) { p.document.excludes = asText(v); }},
     {"gaps_ignored", [](PlanDraft& p, const Json& v) { p.document.gapsIgnored = asFlag(v); }},
@@ -78,6 +81,7 @@ public:
         const auto lists = streamJson(text, handlers, context);
         if (std::ranges::find(lists, "tensors") == lists.end()) reject("'tensors' is missing");
         addPoolsNamedInOptions(m_plan.document);
+        addBoundDimensions(m_plan.document);
         Import import{.isPlan = true};
         import.contradictions = assignArenas();
         resolveNames();

@@ -2,6 +2,7 @@
 #include "core/io/export.h"
 #include "core/io/json/json_writer.h"
 #include "core/model/flow_record.h"
+#include "core/model/sizing.h"
 
 #include <ranges>
 
@@ -15,6 +16,8 @@ Options optionsInForce(const Document& document) {
     options.io = options.ioInForce();
     options.reuse = options.reuseInForce();
     options.planner.reset();
+    for (const auto& [name, value] : dimensionValues(document, options).value_or(DimensionValues()))
+        options.dims[name] = std::to_string(value);
     return options;
 }
 
@@ -28,6 +31,7 @@ void writeMeasures(JsonWriter& json, const Solution& solution) {
         json.field("fits", verdict == Verdict::Fits);
     json.fieldUnless("excludes", problem.document.excludes);
     json.fieldUnless("complete", isComplete(problem), true);
+    writeUnboundDimensions(json, problem.document);
     json.fieldUnless("gaps_ignored", problem.document.gapsIgnored);
     json.field("steps", problem.steps);
     json.field("peak_live", problem.live.peak);
@@ -64,6 +68,7 @@ void writeItem(JsonWriter& json, const Solution& solution, ItemId id) {
     if (const auto owner = sharedWith(problem, id)) json.field("shares", nameOf(problem, *owner));
     if (const auto original = tensor->details->copyOf) json.field("copy_of", problem.document.tensors[*original].name);
     json.fieldUnless("source", tensor->details->source);
+    json.fieldUnless("module", tensor->details->module);
 }
 
 void writeLeftOut(JsonWriter& json, const Document& document, const LeftOut& entry) {
@@ -72,6 +77,7 @@ void writeLeftOut(JsonWriter& json, const Document& document, const LeftOut& ent
     json.field("size", sizeOf(tensor));
     if (!sizeOf(tensor)) json.field("size", std::nullopt);
     json.field("reason", omissionWords[entry.reason]);
+    if (entry.reason == Omission::UnknownSize) json.fieldUnless("because", tensor.details->unknownBecause);
     if (tensor.pool != defaultPool) json.field("pool", document.pools[tensor.pool]);
     json.fieldUnless("source", tensor.details->source);
 }

@@ -15,7 +15,7 @@ using search::Work;
 
 // The default effort is about two seconds of one core, and a few passes over a large problem.
 constexpr Work baseEffort = 1'600'000'000;
-constexpr Work effortPerPiece = 3000;
+constexpr Work effortPerPiece = 2000;
 
 // Ranges that a greedy planner may pass. It turns quadratic when many tensors are live at once.
 constexpr std::int64_t baseGreedyLimit = 20'000'000;

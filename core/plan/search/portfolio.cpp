@@ -16,7 +16,7 @@ constexpr LineUp smallLineUp{makeFeedback, makeAimer,    makeDescender, makeWeld
                              makeAimer,    makeRepairer, makePeakFirst, makeSettler};
 constexpr LineUp largeLineUp{makeFeedback, makePeakFirst, makeFeedback,  makeSettler,
                              makeRepairer, makeWelder,    makePeakFirst, makeZoom};
-constexpr std::array<StrategyMaker, 4> hugeLineUp{makeFeedback, makeZoom, makeZoom, makeRepairer};
+constexpr std::array hugeLineUp{makeFeedback, makeZoom, makeRepairer};
 
 std::span<const StrategyMaker> lineUpFor(const Packing& packing, bool toFit) {
     constexpr std::size_t mostForManyPasses = 200'000;

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/io/onnx/program.h"
+
+#include <deque>
+#include <functional>
+
+namespace stowage::onnx {
+
+// A rule cannot go on, since it needs something that is not known before the model runs.
+class Undecided : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+using Integers = std::vector<std::int64_t>;
+
+// One node with what is known of its inputs, as a shape rule sees it. The accessors throw Undecided for what is
+// unknown and Mismatch for what is missing or out of range, so that a rule need only state the formula.
+class Call {
+public:
+    Call(const Node& node, std::vector<const Value*> inputs);
+
+    const Node& node() const { return m_node; }
+    std::size_t inputCount() const { return m_inputs.size(); }
+    std::size_t resultCount() const { return m_node.outputs.size(); }
+
+    bool has(std::size_t input) const { return input < m_inputs.size() && m_inputs[input]; }
+    const Value& in(std::size_t input) const;
+    const Shape& shape(std::size_t input) const;
+    Dim length(std::size_t input, std::int64_t axis) const;
+    std::size_t axis(std::size_t input, std::int64_t axis) const { return axisAmong(shape(input).size(), axis); }
+
+    // The elements of a small input: as far as they are known, or all of them.
+    Shape lengthsIn(std::size_t input) const;
+    Dim lengthIn(std::size_t input) const;
+    const Numbers& numbersIn(std::size_t input) const;
+    Integers integersIn(std::size_t input) const;
+
+    const proto::Attribute* attribute(std::string_view name) const;
+    std::int64_t integer(std::string_view name) const;
+    std::int64_t integer(std::string_view name, std::int64_t otherwise) const;
+    Integers integers(std::string_view name, Integers otherwise = {}) const;
+    std::string text(std::string_view name, std::string_view otherwise = {}) const;
+    Type type(std::string_view name, Type otherwise) const;
+
+    // What was an attribute in earlier opsets and is an input in later ones. Empty if it is neither.
+    Integers integersFrom(std::string_view name, std::size_t input) const;
+
+    // A result has the first input's type until the rule says otherwise. It may set those that the node leaves out.
+    Value& out(std::size_t result = 0);
+    std::vector<Value> takeResults();
+
+    // Works out the elements of a result whose shape is set, if it is small.
+    void fill(const std::function<Number(const Integers& position)>& element, std::size_t result = 0);
+
+    // Unknown unless the input's elements are followed. Axes of length 1, and missing leading ones, broadcast.
+    Number at(std::size_t input, const Integers& position) const;
+
+    static std::size_t axisAmong(std::size_t rank, std::int64_t axis);
+
+private:
+    const Node& m_node;
+    std::vector<const Value*> m_inputs;
+    std::deque<Value> m_results;
+};
+
+}  // namespace stowage::onnx

@@ -1,0 +1,86 @@
+#include "core/io/onnx/dim.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace stowage::onnx {
+namespace {
+
+__extension__ using Wide = __int128;
+
+Dim narrowed(Wide length) {
+    if (length > std::numeric_limits<std::int64_t>::max() || length < std::numeric_limits<std::int64_t>::min())
+        throw std::overflow_error("a dimension is beyond the limit of 2^63");
+    return static_cast<std::int64_t>(length);
+}
+
+}  // namespace
+
+Dim operator+(Dim a, Dim b) {
+    return a && b ? narrowed(Wide{*a} + *b) : Dim();
+}
+
+Dim operator-(Dim a, Dim b) {
+    return a && b ? narrowed(Wide{*a} - *b) : Dim();
+}
+
+Dim operator*(Dim a, Dim b) {
+    if (a == 0 || b == 0) return 0;
+    return a && b ? narrowed(Wide{*a} * *b) : Dim();
+}
+
+Dim operator/(Dim a, Dim b) {
+    if (b == 0) throw Mismatch("it divides a dimension by 0");
+    if (!a || !b) return {};
+    const bool roundedUp = Wide{*a} % *b != 0 && (*a < 0) != (*b < 0);
+    return narrowed(Wide{*a} / *b - (roundedUp ? 1 : 0));
+}
+
+Dim divideUp(Dim a, Dim b) {
+    return 0 - (0 - a) / b;
+}
+
+Dim agreed(Dim a, Dim b) {
+    if (a && b && a != b) throw Mismatch(fmt::format("the lengths {} and {} must be equal", *a, *b));
+    return a ? a : b;
+}
+
+Dim product(const Shape& shape) {
+    return std::accumulate(shape.begin(), shape.end(), Dim(1), std::multiplies{});
+}
+
+Shape joined(Shape front, const Shape& back) {
+    front.insert(front.end(), back.begin(), back.end());
+    return front;
+}
+
+Shape axesOf(const Shape& shape, std::int64_t from, std::optional<std::int64_t> to) {
+    const auto at = [&](std::int64_t axis) {
+        return shape.begin() +
+               std::clamp<std::int64_t>(axis < 0 ? axis + std::ssize(shape) : axis, 0, std::ssize(shape));
+    };
+    return {at(from), std::max(at(from), at(to.value_or(std::ssize(shape))))};
+}
+
+Shape broadcast(const Shape& a, const Shape& b) {
+    Shape result = a.size() < b.size() ? b : a;
+    const Shape& shorter = a.size() < b.size() ? a : b;
+    for (std::size_t axis = 0; axis < shorter.size(); ++axis) {
+        Dim& length = result[result.size() - shorter.size() + axis];
+        const Dim other = shorter[axis];
+        if (other == 1) continue;
+        if (length && other && length != 1 && length != other)
+            throw Mismatch(fmt::format("{} and {} do not broadcast", describe(a), describe(b)));
+        if (length == 1 || !length) length = other;
+    }
+    return result;
+}
+
+std::string describe(const Shape& shape) {
+    std::vector<std::string> lengths;
+    for (const Dim length : shape) lengths.push_back(length ? std::to_string(*length) : "?");
+    return fmt::format("[{}]", fmt::join(lengths, ", "));
+}
+
+}  // namespace stowage::onnx

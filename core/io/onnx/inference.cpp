@@ -1,0 +1,193 @@
+#include "core/io/onnx/inference.h"
+
+#include "core/base/expression.h"
+#include "core/io/onnx/rules.h"
+#include "core/io/reader.h"
+
+#include <cmath>
+
+namespace stowage::onnx {
+namespace {
+
+constexpr std::size_t mostAxes = 64;
+
+bool isFullyKnown(const Value& value) {
+    if (!bytesOf(value) || value.room) return false;
+    // A shape that could not be worked out is to blame for whatever is shaped by it.
+    const bool couldBeAShape =
+        value.shape && value.shape->size() <= 1 && isInteger(value.type) && *bytesOf(value) <= 8 * Bytes{mostAxes};
+    return !couldBeAShape ||
+           (value.numbers && std::ranges::none_of(*value.numbers, [](Number number) { return std::isnan(number); }));
+}
+
+// A size in bytes settles the shape too, if only one length is open.
+void applyGiven(const GivenSize& given, Value& value) {
+    if (given.shape) value = {.type = value.type, .shape = Shape(given.shape->begin(), given.shape->end())};
+    value.room = given.bytes;
+    if (!given.bytes || !value.shape || std::ranges::count(*value.shape, Dim()) != 1 || bitsOf(value.type) == 0) return;
+    Dim& open = *std::ranges::find(*value.shape, Dim());
+    open = 1;
+    if (const Dim others = product(*value.shape); others != 0)
+        open = Dim(*given.bytes) * 8 / (others * bitsOf(value.type));
+    value.room.reset();
+    if (bytesOf(value) != given.bytes) value.room = given.bytes;
+}
+
+void checkResult(const Value& value) {
+    if (!value.shape) return;
+    if (value.shape->size() > mostAxes) throw Mismatch(fmt::format("its result has more than {} axes", mostAxes));
+    if (std::ranges::any_of(*value.shape, [](Dim length) { return length && *length < 0; }))
+        throw Mismatch(fmt::format("its result would be {}", describe(*value.shape)));
+}
+
+}  // namespace
+
+Inference::Inference(const Program& program, const DimensionValues& dimensions, const GivenSlots& given)
+    : m_program(program),
+      m_dimensions(dimensions),
+      m_given(given),
+      m_values(program.slots.size()),
+      m_budget(300'000 + 8 * program.slots.size()) {
+    try {
+        for (const SlotId id : program.slots.ids()) {
+            if (const auto& value = program.slots[id].initializer)
+                define(id, *value, "the file gives it no fixed size");
+        }
+        run(program.main, {});
+    } catch (const std::overflow_error& error) {
+        reject("{}", error.what());
+    }
+}
+
+std::vector<Value> Inference::run(const Body& body, std::vector<Value> inputs) {
+    inputs.resize(body.inputs.size());
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+        const std::string because =
+            fmt::format("the file gives no shape for input {}", inQuotes(m_program.slots[body.inputs[index]].name));
+        define(body.inputs[index], inputs[index], inputs[index].because.empty() ? because : inputs[index].because);
+    }
+    for (const Node& node : body.nodes) runNode(node);
+    std::vector<Value> outputs;
+    for (const SlotId output : body.outputs) outputs.push_back(m_values[output].value_or(Value()));
+    return outputs;
+}
+
+void Inference::forget(const Body& body) {
+    for (std::size_t index = indexOf(body.firstSlot); index < indexOf(body.endSlot); ++index) {
+        if (!m_program.slots[static_cast<SlotId>(index)].initializer) m_values[static_cast<SlotId>(index)].reset();
+    }
+}
+
+std::vector<std::optional<Value>> Inference::valuesIn(const Body& body) const {
+    const auto values =
+        std::span(m_values).subspan(indexOf(body.firstSlot), indexOf(body.endSlot) - indexOf(body.firstSlot));
+    return {values.begin(), values.end()};
+}
+
+void Inference::restore(const Body& body, std::vector<std::optional<Value>> values) {
+    std::ranges::move(values, std::span(m_values).subspan(indexOf(body.firstSlot)).begin());
+}
+
+// Returns what to say of a result that it leaves unknown.
+std::string Inference::apply(Call& call) {
+    const Node& node = call.node();
+    const auto mismatched = [&](const std::string& reason) {
+        for (std::size_t result = 0; result < call.resultCount(); ++result)
+            call.out(result) = {.type = call.out(result).type};
+        if (m_mismatches.empty())
+            m_firstMismatch =
+                fmt::format("op {} ({}) cannot run: {}", inQuotes(node.name), printable(node.type), reason);
+        return m_mismatches[&node] = reason;
+    };
+    try {
+        if (node.rule && call.resultCount() > 0) {
+            node.rule->infer(call);
+        } else if (!inferControlFlow(*this, call)) {
+            for (std::size_t result = 0; result < call.resultCount(); ++result) call.out(result) = {};
+            return "there is no shape rule for it, and the file states none";
+        }
+        for (std::size_t result = 0; result < call.resultCount(); ++result) checkResult(call.out(result));
+    } catch (const Undecided& undecided) {
+        return undecided.what();
+    } catch (const Mismatch& mismatch) {
+        return mismatched(mismatch.what());
+    } catch (const std::out_of_range&) {
+        return mismatched("an input or an attribute has too few entries");
+    } catch (const std::overflow_error& error) {
+        reject("node {}: {}", inQuotes(node.name), error.what());
+    }
+    return call.out().type == Type::String ? "strings have no fixed size" : "its size depends on the data";
+}
+
+void Inference::runNode(const Node& node) {
+    ++m_nodesRun;
+    std::vector<const Value*> inputs;
+    std::string because;
+    for (const auto input : node.inputs) {
+        inputs.push_back(input && m_values[*input] ? &*m_values[*input] : nullptr);
+        if (because.empty() && inputs.back()) because = inputs.back()->because;
+    }
+    Call call(node, std::move(inputs));
+    const std::string own = apply(call);
+    std::vector<Value> results = call.takeResults();
+    for (std::size_t index = 0; index < results.size(); ++index) {
+        if (!node.outputs[index]) continue;
+        Value& result = results[index];
+        if (!result.because.empty() && because.empty()) because = result.because;
+        // An integer that merely comes from the data is nobody's fault until a shape depends on it.
+        const bool blamed = because.empty() && (!bytesOf(result) || result.room);
+        define(*node.outputs[index], std::move(result),
+               blamed ? fmt::format("op {} ({}): {}", inQuotes(node.name), printable(node.type), own) : because);
+    }
+}
+
+void Inference::define(SlotId slot, Value value, const std::string& because) {
+    fillFromFile(slot, value);
+    if (const auto given = m_given.find(slot); given != m_given.end()) applyGiven(given->second, value);
+    value.because = isFullyKnown(value) ? "" : because;
+    m_values[slot] = std::move(value);
+}
+
+Dim Inference::lengthOf(const std::string& axis) const {
+    const auto lookup = [&](std::string_view name) {
+        const auto found = m_dimensions.find(name);
+        return found == m_dimensions.end() ? std::nullopt : std::optional(found->second);
+    };
+    if (const auto named = lookup(axis)) return *named;
+    if (axis.size() > 18 && axis.find_first_not_of("0123456789") == std::string::npos) return maxBytes;
+    const auto length = evaluate(axis, lookup);
+    return length && *length >= 0 ? Dim(*length) : Dim();
+}
+
+// What the file states fills the gaps. Where the two differ, the rules win: stated shapes go stale when a model is
+// edited.
+void Inference::fillFromFile(SlotId slot, Value& value) {
+    const proto::StatedType& stated = m_program.slots[slot].stated;
+    if (value.type == Type::Unknown) value.type = stated.type;
+    value.isSequence = value.isSequence || stated.isSequence;
+    if (!stated.axes || value.isSequence || stated.axes->size() > mostAxes) return;
+    Shape shape;
+    for (const std::string& axis : *stated.axes) shape.push_back(lengthOf(axis));
+    if (!value.shape) value.shape = Shape(shape.size());
+    if (std::ranges::equal(shape, *value.shape, [](Dim a, Dim b) { return !a || !b || a == b; })) {
+        std::ranges::transform(*value.shape, shape, value.shape->begin(), agreed);
+    } else if (m_program.slots[slot].topLevel && m_given.empty()) {
+        m_contradictions[slot] = fmt::format("{} is {}, not {}", inQuotes(m_program.slots[slot].name),
+                                             describe(*value.shape), describe(shape));
+    }
+}
+
+std::vector<std::string> Inference::warnings() const {
+    std::vector<std::string> warnings;
+    if (!m_mismatches.empty()) {
+        const std::string others =
+            m_mismatches.size() > 1 ? fmt::format("; nor can {}", counted(m_mismatches.size() - 1, "other")) : "";
+        warnings.push_back(fmt::format("with these dimensions, {}{}", m_firstMismatch, others));
+    }
+    if (!m_contradictions.empty())
+        warnings.push_back(fmt::format("the shapes that the file states differ from those worked out for {}: {}",
+                                       counted(m_contradictions.size(), "tensor"), m_contradictions.begin()->second));
+    return warnings;
+}
+
+}  // namespace stowage::onnx

@@ -1,0 +1,66 @@
+// An ONNX model as a document that can be sized again for other dimensions.
+#include "core/io/onnx/inference.h"
+#include "core/io/onnx/translation.h"
+#include "core/io/reader.h"
+
+namespace stowage {
+namespace {
+
+Sizer::Size sizeFrom(const std::optional<onnx::Value>& value) {
+    if (!value) return {.bytes = 0, .unused = true};
+    Sizer::Size size{.bytes = bytesOf(*value), .dtype = std::string(nameOf(value->type))};
+    if (!size.bytes) size.unknownBecause = value->because;
+    if (value->isSequence || !value->shape || std::ranges::count(*value->shape, onnx::Dim()) > 0) return size;
+    std::ranges::transform(*value->shape, std::back_inserter(size.shape.emplace()),
+                           [](onnx::Dim length) { return *length; });
+    return size;
+}
+
+class OnnxSizer : public Sizer {
+public:
+    explicit OnnxSizer(onnx::Program program) : m_program(std::move(program)) {}
+
+    Result<Sizes> sizes(const DimensionValues& dimensions, const GivenSizes& given) const override {
+        onnx::GivenSlots givenSlots;
+        for (const onnx::SlotId slot : m_program.slots.ids()) {
+            if (const auto size = given.find(sourceOf(slot)); size != given.end()) givenSlots[slot] = size->second;
+        }
+        try {
+            const onnx::Inference inference(m_program, dimensions, givenSlots);
+            Sizes sizes{.warnings = inference.warnings()};
+            for (const onnx::SlotId slot : m_program.slots.ids())
+                sizes.bySource[sourceOf(slot)] = sizeFrom(inference.valueOf(slot));
+            return sizes;
+        } catch (const Rejection& rejection) {
+            return fail(rejection.error());
+        }
+    }
+
+private:
+    onnx::Program m_program;
+};
+
+}  // namespace
+
+// There is no signature, but every writer begins with the IR version, and no text begins with that field's tag.
+bool isOnnx(std::string_view bytes) {
+    return bytes.size() >= 2 && bytes[0] == '\x08' && bytes[1] > 0 && bytes[1] < 64;
+}
+
+Import readOnnx(std::string_view bytes, const ReadContext& context) {
+    onnx::Program program = onnx::link(onnx::proto::readModel(bytes), context);
+    Import import{.document = translate(program), .warnings = program.warnings};
+    Document& document = import.document;
+    document.options.reuse = ReuseLevel::None;
+    document.excludes = "weights and kernel scratch";
+    document.dimensions = program.dimensions;
+    document.sizer = std::make_shared<const OnnxSizer>(std::move(program));
+    const Sizer::Sizes sizes = orReject(document.sizer->sizes(orReject(dimensionValues(document, {})), {}));
+    for (const TensorId id : document.tensors.ids()) {
+        Tensor& tensor = document.tensors.edit(id);
+        applySize(tensor, sizes.bySource.at(tensor.details->source));
+    }
+    return import;
+}
+
+}  // namespace stowage

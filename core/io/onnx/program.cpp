@@ -1,0 +1,253 @@
+#include "core/io/onnx/program.h"
+
+#include "core/base/expression.h"
+#include "core/io/onnx/node_order.h"
+#include "core/io/onnx/rules.h"
+#include "core/io/reader.h"
+
+#include <set>
+#include <unordered_map>
+
+namespace stowage::onnx {
+namespace {
+
+// "encoder.layer.0" from "['', 'encoder', 'encoder.layer.0', 'add_3']", or from a name like "/encoder/layer.0/Add".
+std::string moduleOf(const proto::Node& node) {
+    if (const std::size_t end = node.scopes.rfind("', '"); end != std::string::npos && end > 0) {
+        const std::size_t begin = node.scopes.rfind('\'', end - 1) + 1;
+        return node.scopes.substr(begin, end - begin);
+    }
+    const std::size_t end = node.name.rfind('/');
+    const std::size_t begin = node.name.find_first_not_of('/');
+    if (end == std::string::npos || begin > end) return {};
+    std::string module = node.name.substr(begin, end - begin);
+    std::ranges::replace(module, '/', '.');
+    return module;
+}
+
+// The names that a node can see. A function sees only its own.
+struct Names {
+    const Names* outer = nullptr;
+    std::unordered_map<std::string, std::optional<SlotId>> slots;
+    std::unordered_map<std::string, const proto::StatedType*> stated;
+    const proto::Opsets* opsets = nullptr;
+    std::vector<proto::Attribute> arguments;  // Of the function that it is in.
+    std::string prefix;
+    int depth = 0;
+
+    std::optional<SlotId> find(const std::string& name) const {
+        if (const auto found = slots.find(name); found != slots.end()) return found->second;
+        if (!outer && !name.empty()) reject("there is no tensor {}", inQuotes(name));
+        return outer ? outer->find(name) : std::nullopt;
+    }
+};
+
+class Linker {
+public:
+    Linker(const proto::Model& model, const ReadContext& context)
+        : m_model(model), m_pulse(context, model.graph.nodes.size()) {}
+
+    Program run() {
+        if (nodesIn(m_model.graph, 0) > maxOps)
+            reject("with its functions written out, it is beyond the limit of {}", counted(maxOps, "op"));
+        m_program.main = linkBody(m_model.graph, {.opsets = &m_model.opsets});
+        for (const SlotId input : m_program.main.inputs) nameOpenAxes(m_program.slots[input]);
+        if (m_reordered)
+            m_program.warnings.emplace_back(
+                "some nodes stood before those that they read from, and were moved after them");
+        return std::move(m_program);
+    }
+
+private:
+    const proto::Function* functionOf(const proto::Node& node) const {
+        const auto found = m_model.functions.find({node.domain, node.type, node.overload});
+        return found == m_model.functions.end() ? nullptr : &found->second;
+    }
+
+    std::size_t nodesIn(const proto::Graph& graph, int depth) {
+        if (const auto known = m_counts.find(&graph); known != m_counts.end()) return known->second;
+        if (depth > maxNesting)
+            reject("its functions call themselves, or are nested beyond the limit of {} levels", maxNesting);
+        std::size_t count = 0;
+        for (const proto::Node& node : graph.nodes) {
+            const proto::Function* function = functionOf(node);
+            count += 1 + (function ? nodesIn(function->graph, depth + 1) : 0);
+            for (const proto::Attribute& attribute : node.attributes)
+                count += attribute.graph ? nodesIn(*attribute.graph, depth + 1) : 0;
+        }
+        return m_counts[&graph] = std::min(count, maxOps + 1);
+    }
+
+    // An input's axis that has no name is called after the input, so that it can be bound.
+    void nameOpenAxes(Slot& input) {
+        if (!input.stated.axes) return;
+        std::vector<std::string>& dimensions = m_program.dimensions;
+        for (std::size_t index = 0; index < input.stated.axes->size(); ++index) {
+            std::string& axis = (*input.stated.axes)[index];
+            if (axis.empty() || axis == "?" || axis == "-1" || axis == "None")
+                axis = fmt::format("{}:{}", input.name, index);
+            // People write "batch-size", and exporters write "seq - 1".
+            const bool hyphenated =
+                axis.find('-') != std::string::npos && axis.find_first_of(" +*/(0123456789") == std::string::npos;
+            const auto names = hyphenated || axis.find(':') != std::string::npos ? std::nullopt : namesIn(axis);
+            for (const std::string& name : names.value_or(std::vector{axis})) {
+                if (std::ranges::find(dimensions, name) == dimensions.end()) dimensions.push_back(name);
+            }
+        }
+    }
+
+    SlotId define(Names& names, const std::string& name, Slot slot) {
+        if (m_program.slots.size() >= maxTensors) reject("the limit is {}", counted(maxTensors, "tensor"));
+        slot.name = names.prefix + name;
+        slot.topLevel = names.depth == 0;
+        if (const auto stated = names.stated.find(name); stated != names.stated.end()) slot.stated = *stated->second;
+        const SlotId id = m_program.slots.append(std::move(slot));
+        if (!names.slots.emplace(name, id).second) reject("tensor {} is defined twice", inQuotes(name));
+        return id;
+    }
+
+    Body linkBody(const proto::Graph& graph, Names names) {
+        Body body{.firstSlot = static_cast<SlotId>(m_program.slots.size())};
+        for (const auto* infos : {&graph.others, &graph.outputs, &graph.inputs}) {
+            for (const proto::ValueInfo& info : *infos) {
+                if (info.type.axes || !names.stated.contains(info.name)) names.stated[info.name] = &info.type;
+            }
+        }
+        std::set<std::string_view> initialized;
+        for (const proto::Tensor& tensor : graph.initializers) initialized.insert(tensor.name);
+        for (const proto::ValueInfo& input : graph.inputs) {
+            if (!initialized.contains(input.name)) body.inputs.push_back(define(names, input.name, {}));
+        }
+        for (const proto::Tensor& tensor : graph.initializers) {
+            if (initialized.erase(tensor.name) > 0)
+                define(names, tensor.name, {.initializer = tensor.value, .constant = true});
+        }
+        linkNodes(graph, names, body.nodes);
+        for (const proto::ValueInfo& output : graph.outputs) {
+            const auto slot = atPlace([] { return "outputs"; }, [&] { return names.find(output.name); });
+            if (!slot) reject("an output has no name");
+            body.outputs.push_back(*slot);
+        }
+        body.endSlot = static_cast<SlotId>(m_program.slots.size());
+        return body;
+    }
+
+    void linkNodes(const proto::Graph& graph, Names& names, std::vector<Node>& nodes) {
+        if (names.depth > maxNesting) reject("it is nested beyond the limit of {} levels", maxNesting);
+        const std::vector<const proto::Node*> order = inRunningOrder(graph);
+        m_reordered = m_reordered || !std::ranges::is_sorted(order);
+        for (const proto::Node* node : order) {
+            m_pulse.beat(m_program.main.nodes.size());
+            const std::string name =
+                node->name.empty() ? fmt::format("{}_{}", node->type, node - graph.nodes.data()) : node->name;
+            atPlace([&] { return "node " + inQuotes(name); }, [&] { linkNode(*node, name, names, nodes); });
+        }
+    }
+
+    void linkNode(const proto::Node& source, const std::string& name, Names& names, std::vector<Node>& nodes) {
+        const auto opset = names.opsets->find(source.domain);
+        Node node{.name = names.prefix + name,
+                  .type = source.type,
+                  .opset = opset == names.opsets->end() ? 1 : opset->second,
+                  .rule = findRule(source.domain, source.type)};
+        for (const std::string& input : source.inputs) node.inputs.push_back(names.find(input));
+        for (const proto::Attribute& attribute : source.attributes) {
+            const auto argument = std::ranges::find(names.arguments, attribute.reference, &proto::Attribute::name);
+            if (!attribute.reference.empty() && argument == names.arguments.end()) continue;
+            node.attributes.emplace_back(attribute.reference.empty() ? attribute : *argument).name = attribute.name;
+        }
+        if (const proto::Function* function = functionOf(source)) {
+            writeOut(*function, source, node, names, nodes);
+            return;
+        }
+        linkBodies(node, names);
+        finish(std::move(node), source, names, nodes);
+    }
+
+    void linkBodies(Node& node, const Names& names) {
+        std::ranges::stable_partition(node.attributes,
+                                      [](const proto::Attribute& each) { return each.name == "then_branch"; });
+        const auto first = static_cast<SlotId>(m_program.slots.size());
+        std::set<SlotId> read;
+        for (proto::Attribute& attribute : node.attributes) {
+            if (!attribute.graph) continue;
+            const Body& body = node.bodies.emplace_back(linkBody(*attribute.graph, {.outer = &names,
+                                                                                    .opsets = names.opsets,
+                                                                                    .arguments = names.arguments,
+                                                                                    .prefix = names.prefix,
+                                                                                    .depth = names.depth + 1}));
+            attribute.graph.reset();
+            read.insert(body.outputs.begin(), body.outputs.end());
+            for (const Node& inner : body.nodes) {
+                read.insert(inner.captured.begin(), inner.captured.end());
+                for (const auto input : inner.inputs) read.insert(input.value_or(first));
+            }
+        }
+        node.captured.assign(read.begin(), read.lower_bound(first));
+    }
+
+    void finish(Node node, const proto::Node& source, Names& names, std::vector<Node>& nodes) {
+        const auto isConstant = [&](std::optional<SlotId> slot) { return !slot || m_program.slots[*slot].constant; };
+        const bool repeatable = node.rule ? node.rule->kind != Rule::Kind::Random : !node.inputs.empty();
+        node.constant = repeatable && std::ranges::all_of(node.inputs, isConstant) &&
+                        std::ranges::all_of(node.captured, isConstant);
+        const std::string module = moduleOf(source);
+        for (const std::string& output : source.outputs) {
+            node.outputs.push_back(
+                output.empty() ? std::nullopt
+                               : std::optional(define(names, output, {.module = module, .constant = node.constant})));
+        }
+        nodes.push_back(std::move(node));
+    }
+
+    // The function's results become the call's own, under the caller's names.
+    void writeOut(const proto::Function& function, const proto::Node& source, const Node& call, Names& names,
+                  std::vector<Node>& nodes) {
+        Names inside{.opsets = function.opsets.empty() ? names.opsets : &function.opsets,
+                     .arguments = call.attributes,
+                     .prefix = call.name + '/',
+                     .depth = names.depth + 1};
+        inside.arguments.insert(inside.arguments.end(), function.defaults.begin(), function.defaults.end());
+        for (std::size_t index = 0; index < function.graph.inputs.size(); ++index)
+            inside.slots[function.graph.inputs[index].name] =
+                index < call.inputs.size() ? call.inputs[index] : std::nullopt;
+        const auto first = static_cast<SlotId>(m_program.slots.size());
+        linkNodes(function.graph, inside, nodes);
+        if (source.outputs.size() > function.graph.outputs.size()) reject("it has more outputs than its function");
+        std::set<SlotId> renamed;
+        for (std::size_t index = 0; index < source.outputs.size(); ++index) {
+            const std::string& output = source.outputs[index];
+            if (output.empty()) continue;
+            const auto result = inside.find(function.graph.outputs[index].name);
+            if (result < first || !renamed.insert(*result).second) {
+                finish({.name = call.name, .type = "Identity", .rule = findRule("", "Identity"), .inputs = {result}},
+                       {.outputs = {output}}, names, nodes);
+                continue;
+            }
+            Slot& slot = m_program.slots[*result];
+            slot.name = names.prefix + output;
+            slot.topLevel = names.depth == 0;
+            if (const auto stated = names.stated.find(output); stated != names.stated.end())
+                slot.stated = *stated->second;
+            if (!names.slots.emplace(output, result).second) reject("tensor {} is defined twice", inQuotes(output));
+        }
+        for (std::size_t index = indexOf(first); index < m_program.slots.size(); ++index) {
+            std::string& module = m_program.slots[static_cast<SlotId>(index)].module;
+            if (module.empty()) module = call.name;
+        }
+    }
+
+    const proto::Model& m_model;
+    Pulse m_pulse;
+    Program m_program;
+    std::map<const proto::Graph*, std::size_t> m_counts;
+    bool m_reordered = false;
+};
+
+}  // namespace
+
+Program link(const proto::Model& model, const ReadContext& context) {
+    return Linker(model, context).run();
+}
+
+}  // namespace stowage::onnx

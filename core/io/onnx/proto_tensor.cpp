@@ -1,0 +1,109 @@
+#include "core/io/onnx/proto.h"
+#include "core/io/onnx/wire.h"
+#include "core/io/reader.h"
+
+#include <bit>
+#include <cstring>
+
+namespace stowage::onnx::proto {
+namespace {
+
+template <class Element>
+Numbers unpack(std::string_view raw) {
+    static_assert(std::endian::native == std::endian::little);
+    Numbers numbers;
+    for (Element element{}; raw.size() >= sizeof element; raw.remove_prefix(sizeof element)) {
+        std::memcpy(&element, raw.data(), sizeof element);
+        numbers.push_back(static_cast<Number>(element));
+    }
+    return numbers;
+}
+
+Numbers unpack(Type type, std::string_view raw) {
+    switch (type) {
+    case Type::Float: return unpack<float>(raw);
+    case Type::Double: return unpack<double>(raw);
+    case Type::Bool:
+    case Type::Uint8: return unpack<std::uint8_t>(raw);
+    case Type::Int8: return unpack<std::int8_t>(raw);
+    case Type::Uint16: return unpack<std::uint16_t>(raw);
+    case Type::Int16: return unpack<std::int16_t>(raw);
+    case Type::Uint32: return unpack<std::uint32_t>(raw);
+    case Type::Int32: return unpack<std::int32_t>(raw);
+    case Type::Uint64: return unpack<std::uint64_t>(raw);
+    case Type::Int64: return unpack<std::int64_t>(raw);
+    default: return {};
+    }
+}
+
+Numbers numbersIn(Reader reader, Type type) {
+    Numbers numbers;
+    while (reader.next()) {
+        switch (reader.tag_and_type()) {
+        case fixed32(4):
+        case delimited(4): appendFloats(reader, numbers); break;
+        case varint(5):
+        case delimited(5):
+        case varint(7):
+        case delimited(7):
+        case varint(11):
+        case delimited(11): appendIntegers(reader, numbers); break;
+        case fixed64(10): numbers.push_back(reader.get_double()); break;
+        case delimited(9):
+        case delimited(10): numbers = unpack(type, bytesIn(reader).substr(0, 8 * mostFollowed + 8)); break;
+        default: reader.skip();
+        }
+    }
+    for (Number& number : numbers) number = roundedTo(type, number);
+    return numbers;
+}
+
+Shape shapeFrom(const Numbers& lengths, const std::string& tensor) {
+    if (std::ranges::any_of(lengths, [](Number length) { return length < 0; }))
+        reject("tensor {} has a negative dimension", inQuotes(tensor));
+    Shape shape(lengths.size());
+    std::ranges::transform(lengths, shape.begin(), dimFrom);
+    return shape;
+}
+
+}  // namespace
+
+Tensor readTensor(std::string_view bytes) {
+    Tensor tensor;
+    Numbers lengths;
+    for (Reader reader = readerOf(bytes); reader.next();) {
+        switch (reader.tag_and_type()) {
+        case varint(1):
+        case delimited(1): appendIntegers(reader, lengths); break;
+        case varint(2): tensor.value.type = typeNumbered(reader.get_int64()); break;
+        case delimited(8): tensor.name = reader.get_string(); break;
+        default: reader.skip();
+        }
+    }
+    tensor.value.shape = shapeFrom(lengths, tensor.name);
+    Number count = 1;
+    for (const Number length : lengths) count *= length;
+    if (count > mostFollowed) return tensor;
+    // The count differs where the data is in another file.
+    if (Numbers numbers = numbersIn(readerOf(bytes), tensor.value.type); static_cast<Number>(numbers.size()) == count)
+        tensor.value.numbers = std::move(numbers);
+    return tensor;
+}
+
+// It is counted as the dense tensor that a runtime makes of it.
+Value readSparseTensor(std::string_view bytes, std::string& name) {
+    Tensor values;
+    Numbers lengths;
+    for (Reader reader = readerOf(bytes); reader.next();) {
+        switch (reader.tag_and_type()) {
+        case delimited(1): values = readTensor(bytesIn(reader)); break;
+        case varint(3):
+        case delimited(3): appendIntegers(reader, lengths); break;
+        default: reader.skip();
+        }
+    }
+    name = values.name;
+    return {.type = values.value.type, .shape = shapeFrom(lengths, name)};
+}
+
+}  // namespace stowage::onnx::proto

@@ -1,0 +1,129 @@
+#include "core/model/sizing.h"
+
+#include "core/base/expression.h"
+#include "core/model/name_table.h"
+#include "core/model/shape.h"
+
+namespace stowage {
+namespace {
+
+std::string listedInQuotes(const std::vector<std::string>& names) {
+    std::vector<std::string> quoted(names.size());
+    std::ranges::transform(names, quoted.begin(), inQuotes);
+    return listed(quoted);
+}
+
+Result<Sizer::Sizes> sizesWith(const Document& document, const Options& options) {
+    const auto names = TensorNames::filled(document.tensors);
+    GivenSizes given;
+    for (const auto& [name, size] : options.sizes) {
+        if (const auto id = names.find(name)) given[document.tensors[*id].details->source] = size;
+    }
+    return dimensionValues(document, options).and_then([&](const DimensionValues& values) {
+        return document.sizer->sizes(values, given);
+    });
+}
+
+Status inferAgain(const Document& document, const Options& options, Resizing& resizing) {
+    const auto before = sizesWith(document, document.options);
+    auto after = sizesWith(document, options);
+    if (!after) return fail(after.error());
+    for (const TensorId id : document.tensors.ids()) {
+        const std::string& source = document.tensors[id].details->source;
+        const auto size = after->bySource.find(source);
+        if (size == after->bySource.end() || (before && before->bySource.at(source) == size->second)) continue;
+        applySize(resizing.edit.replaced.emplace_back(id, document.tensors[id]).second, size->second);
+    }
+    resizing.warnings = std::move(after->warnings);
+    return {};
+}
+
+// Without the model, a given size is that tensor's and no more.
+Status setGivenSizes(const Document& document, const Options& options, Edit& edit) {
+    const auto names = TensorNames::filled(document.tensors);
+    for (const auto& [name, given] : options.sizes) {
+        const auto id = names.find(name);
+        if (const auto old = document.options.sizes.find(name);
+            !id || (old != document.options.sizes.end() && old->second == given))
+            continue;
+        Tensor tensor = document.tensors[*id];
+        applySize(tensor, {.bytes = given.bytes, .shape = given.shape, .dtype = tensor.details->dtype});
+        if (!sizeOf(tensor)) return fail("tensor {} has no known type, so give its size in bytes", inQuotes(name));
+        edit.replaced.emplace_back(*id, std::move(tensor));
+    }
+    return {};
+}
+
+}  // namespace
+
+Result<DimensionValues> dimensionValues(const Document& document, const Options& options) {
+    DimensionValues values;
+    for (const std::string& name : document.dimensions) {
+        if (!options.dims.contains(name)) values[name] = 1;
+    }
+    for (const auto& [name, text] : options.dims) {
+        if (std::ranges::find(document.dimensions, name) != document.dimensions.end()) continue;
+        if (document.dimensions.empty())
+            return fail("there is no dimension {}: this file has no symbolic dimensions", inQuotes(name));
+        return fail("there is no dimension {}, only {}", inQuotes(name), listedInQuotes(document.dimensions));
+    }
+    const auto lookup = [&](std::string_view name) {
+        const auto value = values.find(name);
+        return value == values.end() ? std::nullopt : std::optional(value->second);
+    };
+    // One may be bound to an expression of others, so each pass settles those that it can.
+    for (std::size_t settled = 0; values.size() < document.dimensions.size();) {
+        std::optional<Error> obstacle;
+        settled = values.size();
+        for (const auto& [name, text] : options.dims) {
+            auto value = evaluate(text, lookup);
+            if (value && *value < 0) value = fail("it cannot be negative");
+            if (value) values[name] = *value;
+            if (!value) obstacle = value.error().within("dimension " + inQuotes(name));
+        }
+        if (values.size() == settled) return fail(obstacle.value_or(Error{"two dimensions have one name"}));
+    }
+    return values;
+}
+
+std::vector<std::string> unboundDimensions(const Document& document) {
+    std::vector<std::string> unbound = document.dimensions;
+    std::erase_if(unbound, [&](const std::string& name) { return document.options.dims.contains(name); });
+    return unbound;
+}
+
+void applySize(Tensor& tensor, const Sizer::Size& size) {
+    TensorDetails details = *tensor.details;
+    details.shape = size.shape;
+    details.dtype = size.dtype;
+    details.unknownBecause = size.unknownBecause;
+    details.leftOut = size.unused ? std::optional(Omission::Unused) : std::nullopt;
+    tensor.size = size.bytes;
+    tensor.details = std::move(details);
+}
+
+Result<Resizing> resizingFor(const Document& document, Options options) {
+    const auto values = dimensionValues(document, options);
+    if (!values) return fail(values.error());
+    const auto names = TensorNames::filled(document.tensors);
+    for (const auto& [name, size] : options.sizes) {
+        if (!names.find(name) && !document.options.sizes.contains(name))
+            return fail("there is no tensor {} to give a size", inQuotes(name));
+    }
+    if (!document.sizer && values != dimensionValues(document, document.options))
+        return fail(
+            "the sizes in this file are for the dimensions that it was saved with; for others, open the model itself");
+
+    Resizing resizing;
+    const Status sized =
+        document.sizer ? inferAgain(document, options, resizing) : setGivenSizes(document, options, resizing.edit);
+    if (!sized) return fail(sized.error());
+    if (const auto unbound = unboundDimensions({.options = options, .dimensions = document.dimensions});
+        !unbound.empty())
+        resizing.warnings.insert(resizing.warnings.begin(),
+                                 fmt::format("unbound dimensions are taken as 1: {}", listedInQuotes(unbound)));
+    resizing.edit.options = std::move(options);
+    return resizing;
+}
+
+}  // namespace stowage

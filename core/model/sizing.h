@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/model/edit.h"
+
+// Sizes that follow from symbolic dimensions, and from sizes that the user supplies.
+namespace stowage {
+
+using DimensionValues = std::map<std::string, std::int64_t, std::less<>>;
+
+// The imported model behind a document, which can work out every tensor's size again. It is never saved.
+class Sizer {
+public:
+    struct Size {
+        std::optional<Bytes> bytes;
+        std::optional<TensorShape> shape;
+        std::string dtype;
+        std::string unknownBecause;
+        bool unused = false;  // It is in a branch that cannot be taken.
+
+        bool operator==(const Size&) const = default;
+    };
+
+    struct Sizes {
+        std::map<std::string, Size, std::less<>> bySource;
+        std::vector<std::string> warnings;
+    };
+
+    virtual ~Sizer() = default;
+
+    // Every dimension has a value. The given sizes are by the source of their tensors.
+    virtual Result<Sizes> sizes(const DimensionValues& dimensions, const GivenSizes& given) const = 0;
+};
+
+// Each of Document::dimensions, as bound in the options or else 1. A name that is none of them is an error.
+Result<DimensionValues> dimensionValues(const Document& document, const Options& options);
+
+// Those that are 1 only because nobody bound them.
+std::vector<std::string> unboundDimensions(const Document& document);
+
+void applySize(Tensor& tensor, const Sizer::Size& size);
+
+struct Resizing {
+    Edit edit;
+    std::vector<std::string> warnings;  // All that hold for the new sizes, the one for unbound dimensions too.
+};
+
+// The edit that sets these options and gives the tensors the sizes that follow from their `dims` and `sizes`. A tensor
+// whose size does not depend on what changed keeps the user's edits. Takes a few milliseconds for a thousand ops.
+Result<Resizing> resizingFor(const Document& document, Options options);
+
+}  // namespace stowage
