@@ -186,4 +186,3 @@ private slots:
 
 QTEST_GUILESS_MAIN(CliTest)
 #include "cli_test.moc"
-
