@@ -115,6 +115,19 @@ void addSearchOptions(CLI::App& app, SearchOptions& search) {
     });
 }
 
+void addSweepOptions(CLI::App& app, SweepRequest& request) {
+    constexpr int mostPoints = 1000;
+    addParsed(app, "--over", "NAME[=FROM:TO]", "The dimension to vary", [&](const std::string& text) -> Status {
+        const std::size_t equals = text.rfind('=');
+        request.dimension = trimmed(text.substr(0, equals));
+        if (equals == std::string::npos) return {};
+        return parseSweepRange(text.substr(equals + 1)).map([&](SweepRange range) { request.range = range; });
+    })->required();
+    app.add_option("--points", request.points, "How many values to plan: 2 to 1000")
+        ->check(CLI::Range(2, mostPoints).description(""))
+        ->type_name("N");
+}
+
 std::optional<ExitCode> parse(CLI::App& app, int argc, const char* const* argv) {
     app.set_version_flag("--version", "Stowage " STOWAGE_VERSION, "Print the version and exit");
     app.get_formatter()->column_width(28);
@@ -147,7 +160,7 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
         added->add_option("FILE", arguments.file, fmt::format("{}; - is standard input", fileHelp))
             ->required()
             ->type_name("");
-        if (command == Command::Plan || command == Command::Convert) addPlannerOption(*added, arguments.options);
+        if (command != Command::Compare && command != Command::Check) addPlannerOption(*added, arguments.options);
         addProblemOptions(*added, arguments);
         if (command == Command::Plan || command == Command::Compare) addSearchOptions(*added, arguments.search);
         return added;
@@ -158,6 +171,10 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
     plan->add_option("-o,--output", arguments.output, "Write the plan as .json or .csv")->type_name("OUT");
     addCommand(Command::Compare, "compare", "Run every planner on the same problem", "compare model.tflite")
         ->add_flag("--json", arguments.json, "Print the results as JSON");
+    CLI::App* sweep = addCommand(Command::Sweep, "sweep", "Vary a dimension, and find the largest value that fits",
+                                 "sweep model.onnx --over seq --dim batch=1 --capacity 64MiB");
+    addSweepOptions(*sweep, arguments.sweep);
+    sweep->add_flag("--json", arguments.json, "Print the results as JSON");
     addCommand(Command::Check, "check", "Verify the offsets that a file carries", "check plan.json");
     addCommand(Command::Convert, "convert", "Write any input as an editable document",
                "convert model.tflite -o model.json")
@@ -188,7 +205,7 @@ tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* con
     addProblemOptions(app, arguments);
     addSearchOptions(app, arguments.search);
     app.add_option("--view", arguments.view, "The view to show")
-        ->check(CLI::IsMember({"plan", "compare", "graph", "buddy"}))
+        ->check(CLI::IsMember({"plan", "compare", "graph", "buddy", "sweep"}))
         ->type_name("");
     app.add_option("--theme", arguments.theme, "Colours for this run")
         ->check(CLI::IsMember({"light", "dark"}))

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/plan/planner.h"
+#include "core/analysis/dimension_sweep.h"
 
 // The command lines of both programs.
 namespace stowage {
@@ -15,11 +15,12 @@ struct CommonArguments {
 };
 
 struct CliArguments : CommonArguments {
-    enum class Command : std::uint8_t { Plan, Compare, Check, Convert, Buddy, Planners };
+    enum class Command : std::uint8_t { Plan, Compare, Sweep, Check, Convert, Buddy, Planners };
 
     Command command{};
     bool json = false;
     std::string output;
+    SweepRequest sweep;
 };
 
 struct GuiArguments : CommonArguments {

@@ -2,6 +2,7 @@
 
 #include "app/cli/buddy_report.h"
 #include "app/cli/reports.h"
+#include "app/cli/sweep_report.h"
 #include "app/cli/terminal.h"
 #include "core/analysis/caveats.h"
 #include "core/analysis/verdict.h"
@@ -32,14 +33,17 @@ struct Input {
     std::vector<std::string> contradictions;
 };
 
-Result<Input> load(const CliArguments& arguments) {
-    auto import = [&] {
-        ProgressLine progress("Reading");
-        return readFile(arguments.file, {.onProgress = std::ref(progress)});
-    }();
-    if (!import) return fail(import.error());
-    if (import->script)
+Result<Import> readDocument(const CliArguments& arguments) {
+    ProgressLine progress("Reading");
+    auto import = readFile(arguments.file, {.onProgress = std::ref(progress)});
+    if (import && import->script)
         return fail("{}: this is a buddy script; run it with 'stowage buddy'", displayPath(arguments.file));
+    return import;
+}
+
+Result<Input> load(const CliArguments& arguments) {
+    auto import = readDocument(arguments);
+    if (!import) return fail(import.error());
     auto problem =
         applyOverrides(*import, arguments.options).and_then([&] { return buildProblem(std::move(import->document)); });
     warn(arguments.file, import->warnings);
@@ -125,6 +129,22 @@ Result<ExitCode> compare(const CliArguments& arguments) {
     return someFits ? ExitCode::Done : ExitCode::DoesNotHold;
 }
 
+Result<ExitCode> sweep(const CliArguments& arguments) {
+    auto import = readDocument(arguments);
+    if (!import) return fail(import.error());
+    // The overrides add warnings about the sizes at one value, and the sweep has its own for each.
+    warn(arguments.file, import->warnings);
+    ProgressLine progress("Sweeping");
+    const auto swept = applyOverrides(*import, arguments.options).and_then([&] {
+        return sweepDimension(import->document, arguments.sweep,
+                              {.threads = arguments.threads, .onProgress = std::ref(progress)});
+    });
+    progress.wipe();
+    if (!swept) return fail(swept.error().within(displayPath(arguments.file)));
+    (arguments.json ? writeSweepJson : writeSweepReport)(*swept, std::cout);
+    return holds(verdictOf(*swept)) ? ExitCode::Done : ExitCode::DoesNotHold;
+}
+
 Result<ExitCode> check(const CliArguments& arguments) {
     const auto input = load(arguments);
     if (!input) return fail(input.error());
@@ -188,6 +208,7 @@ Result<ExitCode> dispatch(const CliArguments& arguments) {
     switch (arguments.command) {
     case CliArguments::Command::Plan: return plan(arguments);
     case CliArguments::Command::Compare: return compare(arguments);
+    case CliArguments::Command::Sweep: return sweep(arguments);
     case CliArguments::Command::Check: return check(arguments);
     case CliArguments::Command::Convert: return convert(arguments);
     case CliArguments::Command::Buddy: return buddy(arguments);

@@ -176,6 +176,26 @@ private slots:
         QCOMPARE(contentOf(shell.path("kept.json")), "precious");
     }
 
+    void sweepsADimension() {
+        const Shell shell;
+        QVERIFY(QFile::copy(sourcePath(u"samples/onnx/unet.onnx"_s), shell.path("unet.onnx")));
+        const auto sweep = [&](const std::string& more) {
+            return shell.run(("stowage sweep unet.onnx --planner tflm --dim height=32 " + more).c_str());
+        };
+        const Outcome found = sweep("--over batch=1:4 --dim width=32 --capacity 4MiB --json");
+        QCOMPARE(found.status, 0);
+        QCOMPARE(found.err, "");
+        QCOMPARE(found.json()[u"points"].toArray().size(), 4);
+        QCOMPARE(found.json()[u"beyond"][u"value"].toInt(), found.json()[u"largest_fitting"][u"value"].toInt() + 1);
+        QCOMPARE(sweep("--over batch --dim width=32 --capacity 1KiB").status, 1);
+        const Outcome unbound = sweep("--over batch --capacity 4MiB");
+        VERIFY_CONTAINS(unbound.out, "width = 1 (unbound)");
+        QCOMPARE(unbound.status, 1);
+        const Outcome misspelt = sweep("--over bach");
+        VERIFY_CONTAINS(misspelt.err, "only 'batch'");
+        QCOMPARE(misspelt.status, 2);
+    }
+
     void writesPicturesWithNoDisplay() {
         const Shell shell;
         QCOMPARE(shell.run("stowage-gui in.csv --size 1280x720 --screenshot w.png --figure f.pdf").status, 0);

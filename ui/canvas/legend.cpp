@@ -2,6 +2,7 @@
 
 #include "ui/canvas/brushwork.h"
 #include "ui/look/strings.h"
+#include "ui/scene/module_groups.h"
 
 #include <QMouseEvent>
 #include <QToolTip>
@@ -12,12 +13,22 @@ namespace {
 constexpr double swatchRoom = 15;
 constexpr double spacing = 12;
 
+QStringList labelsOf(const Colouring& colouring) {
+    std::vector<std::string_view> full;
+    full.reserve(colouring.legend.size());
+    for (const LegendEntry& entry : colouring.legend) full.emplace_back(entry.label);
+    QStringList labels;
+    for (const std::string_view label : full)
+        labels << shown(colouring.by == ColourBy::Module ? tellingTail(label, full) : label);
+    return labels;
+}
+
 std::vector<QRectF> layOut(const Colouring& colouring, const QRectF& area, const Theme& theme) {
     const QFontMetricsF metrics(theme.smallFont);
     std::vector<double> widths;
     widths.reserve(colouring.legend.size());
-    for (const LegendEntry& entry : colouring.legend)
-        widths.push_back(swatchRoom + metrics.horizontalAdvance(shown(entry.label)) + spacing + 1);
+    for (const QString& label : labelsOf(colouring))
+        widths.push_back(swatchRoom + metrics.horizontalAdvance(label) + spacing + 1);
 
     std::vector<double> ascending = widths;
     std::ranges::sort(ascending);
@@ -43,15 +54,15 @@ void paintLegend(QPainter& painter, const Colouring& colouring, const QRectF& ar
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(theme.smallFont);
     const auto cells = layOut(colouring, area, theme);
-    for (std::size_t i = 0; i < cells.size(); ++i) {
+    const QStringList labels = labelsOf(colouring);
+    for (int i = 0; i < labels.size(); ++i) {
         const QColor fill = colourOf(colouring.legend[i].swatch, theme);
         painter.setPen(mixed(fill, theme.text, 0.2));
         painter.setBrush(fill);
         painter.drawRoundedRect(QRectF(qRound(cells[i].left()) + 0.5, qRound(area.center().y()) - 5.5, 10, 10), 2, 2);
         painter.setPen(theme.muted);
         const auto mode = colouring.by == ColourBy::OpType ? Qt::ElideRight : Qt::ElideLeft;
-        drawFitted(painter, cells[i].adjusted(swatchRoom, 0, -spacing, 0), Qt::AlignLeft,
-                   shown(colouring.legend[i].label), mode);
+        drawFitted(painter, cells[i].adjusted(swatchRoom, 0, -spacing, 0), Qt::AlignLeft, labels[i], mode);
     }
 }
 

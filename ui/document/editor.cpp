@@ -3,6 +3,7 @@
 #include "core/base/typed_number.h"
 #include "core/io/csv/tensor_rows.h"
 #include "core/model/name_table.h"
+#include "ui/document/resizing.h"
 #include "ui/look/strings.h"
 
 #include <bit>
@@ -102,7 +103,9 @@ QString Editor::textOf(Origin origin, Field field) const {
         return field == Field::Size ? shown(formatBytesLosslessly(op.workspace))
                                     : QString::number(stepOf(*origin.workspaceOp()));
     }
-    const Tensor& tensor = document.tensors[*originalOf(origin).tensor()];
+    const TensorId id = *originalOf(origin).tensor();
+    if (field == Field::Size && takesGivenSize(document, id)) return givenSizeOf(document, id);
+    const Tensor& tensor = document.tensors[id];
     const Problem& problem = m_planning.scene()->problem();
     const auto item = findItem(problem, origin);
     const Lifetime life = item ? problem.items[*item].life : Lifetime{};
@@ -138,22 +141,27 @@ Result<Edit> Editor::changeOf(Origin origin, Field field, std::int64_t value) co
 
 Status Editor::setField(Origin origin, Field field, const QString& text) {
     const auto perform = [&](Edit edit) { return m_session.perform(shown(titles[field]), std::move(edit)); };
+    if (const auto problem = problemInStep(); !problem) return fail(problem.error());
+    const Document& document = m_session.document();
+    const auto id = originalOf(origin).tensor();
+    if (field == Field::Size && id && takesGivenSize(document, *id))
+        return giveSize(m_session, *id, text.toStdString());
     const bool unpins = field == Field::Pin && text.trimmed().isEmpty();
     if (field != Field::Name && !unpins) {
         const bool isStep = field == Field::First || field == Field::Last;
         const auto value = isStep ? parseWholeNumber(text.toStdString()) : parseSize(text.toStdString());
         return value.and_then([&](std::int64_t number) { return changeOf(origin, field, number); }).and_then(perform);
     }
-    if (const auto problem = problemInStep(); !problem) return fail(problem.error());
-    origin = originalOf(origin);
-    if (!origin.tensor()) return workspaceIsFixed();
-    Tensor tensor = m_session.document().tensors[*origin.tensor()];
+    if (!id) return workspaceIsFixed();
+    Tensor tensor = document.tensors[*id];
+    Options options = document.options;
     if (unpins) {
         tensor.pin.reset();
     } else {
         tensor.name = text.trimmed().toStdString();
+        if (auto given = options.sizes.extract(document.tensors[*id].name)) options.sizes[tensor.name] = given.mapped();
     }
-    return perform({.replaced = {{*origin.tensor(), std::move(tensor)}}});
+    return perform({.replaced = {{*id, std::move(tensor)}}, .options = std::move(options)});
 }
 
 Result<Edit> Editor::shiftOfSelection(Step first, Step last) const {

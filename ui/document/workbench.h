@@ -5,6 +5,7 @@
 #include "ui/document/planning.h"
 #include "ui/document/selection.h"
 #include "ui/document/session.h"
+#include "ui/document/sweeping.h"
 #include "ui/look/appearance.h"
 
 namespace stowage::ui {
@@ -22,10 +23,11 @@ struct Workbench {
     Loader loader;
     Editor editor{session, selection, planning};
     BuddySession buddy{session, planning};
+    Sweeping sweeping{session, planning};
 
     const Theme& theme() const { return appearance.theme(); }
 
-    bool isBusy() const { return loader.isBusy() || planning.isBusy() || buddy.isBusy(); }
+    bool isBusy() const { return loader.isBusy() || planning.isBusy() || buddy.isBusy() || sweeping.isBusy(); }
 
     // As the document or as the buddy script, whichever it is.
     void open(const LoadedFile& file);

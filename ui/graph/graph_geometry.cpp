@@ -8,6 +8,7 @@ namespace {
 constexpr double widestPitch = 88;
 constexpr double widestBox = 150;
 constexpr double tallestBox = 28;
+constexpr double asideSize = 6;
 constexpr double captionRow = 19;
 constexpr double margin = 80;
 constexpr std::size_t mostFannedOut = 64;
@@ -64,6 +65,10 @@ PixelPoint GraphGeometry::confined(double x, double y) const {
 
 PixelRect GraphGeometry::boxOf(OpId op) const {
     const auto [x, y] = confined(centreOf(stepOf(op)), yOf(m_layout.lanes.ofOp[op]));
+    if (m_layout.wiring.isAside(op)) {
+        const double half = std::min(m_boxWidth / 2, asideSize / 2);
+        return {x - half, m_plot.bottom - asideSize - 2, x + half, m_plot.bottom - 2};
+    }
     return {x - m_boxWidth / 2, y - m_boxHeight / 2, x + m_boxWidth / 2, y + m_boxHeight / 2};
 }
 

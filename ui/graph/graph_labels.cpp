@@ -31,6 +31,7 @@ public:
         std::vector<OpId> ops;
         for (Step step = m_geometry.visibleOps().first; step <= m_geometry.visibleOps().last; ++step)
             ops.push_back(static_cast<OpId>(step));
+        std::erase_if(ops, [&](OpId op) { return layout.wiring.isAside(op); });
         const std::vector<WireId> wires = m_geometry.visibleWires();
         for (const OpId op : ops) m_taken.push_back(toQRect(m_geometry.boxOf(op)));
         for (const WireId wire : wires) keepClear(wire);

@@ -60,6 +60,7 @@ private:
     // else branches off beside what it reads.
     void place(OpId op) {
         std::optional<int> through;
+        if (m_wiring.isAside(op)) through = m_lanes.ofOp.empty() ? 0 : m_lanes.ofOp.back();  // It takes no lane.
         std::optional<int> ending;
         std::optional<int> beside;
         for (const WireId id : m_wiring.wiresAt[op]) {

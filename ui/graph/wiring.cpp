@@ -10,6 +10,11 @@ bool anyWithin(std::span<const OpId> ops, Lifetime steps) {
     return op != ops.end() && stepOf(*op) <= steps.last;
 }
 
+bool makesOnlyConstants(const Document& document, const Op& op) {
+    return !op.outputs.empty() &&
+           std::ranges::all_of(op.outputs, [&](TensorId id) { return document.tensors[id].role == Role::Constant; });
+}
+
 // The tensor whose wire each tensor travels on: a view's owner, and for a region's result the output it stands for.
 IdVector<TensorId, TensorId> carriersOf(const Document& document) {
     const auto hosts = resolveViews(document);
@@ -40,6 +45,10 @@ public:
         for (const OpId id : document.ops.ids()) {
             if (!document.ops[id].regions.empty()) {
                 traceControl(id);
+                continue;
+            }
+            if (makesOnlyConstants(document, document.ops[id])) {
+                m_wiring.asides.push_back(id);
                 continue;
             }
             for (const TensorId input : document.ops[id].inputs) touch(id, input, &Tap::reads);

@@ -36,7 +36,11 @@ struct Wiring {
     IdVector<WireId, Wire> wires;
     IdVector<TensorId, std::optional<WireId>> wireOf;  // Constants and state have none, unless an op writes them.
     IdVector<OpId, std::vector<WireId>> wiresAt;       // Each once, inputs first.
+    std::vector<OpId>
+        asides;  // Ascending. They only make constants, so they are no part of the flow and have no wires.
     Bytes heaviest = 1;
+
+    bool isAside(OpId op) const { return std::ranges::binary_search(asides, op); }
 };
 
 // O(n log n) in the operands.

@@ -44,6 +44,15 @@ void ValueEdit::revert() {
     setKind(this, {});
 }
 
+// With no typing to take back, Undo and Redo are the window's.
+bool ValueEdit::event(QEvent* event) {
+    if (event->type() == QEvent::ShortcutOverride && !isModified()) {
+        const auto* key = static_cast<QKeyEvent*>(event);
+        if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) return false;
+    }
+    return QLineEdit::event(event);
+}
+
 void ValueEdit::keyPressEvent(QKeyEvent* event) {
     if (event->key() == Qt::Key_Escape) {
         revert();

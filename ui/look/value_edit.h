@@ -30,6 +30,7 @@ signals:
     void finished();  // By Enter or Escape.
 
 protected:
+    bool event(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void focusOutEvent(QFocusEvent* event) override;
 

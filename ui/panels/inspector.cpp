@@ -1,5 +1,6 @@
 #include "ui/panels/inspector.h"
 
+#include "ui/document/resizing.h"
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
 
@@ -67,6 +68,8 @@ Inspector::Inspector(Workbench& bench)
     layout->addWidget(m_title);
     layout->addWidget(m_hint);
     layout->addWidget(m_form = makeFields());
+    layout->addWidget(m_given = makeField(Field::Size, u"Given size"_s));
+    m_given->setPlaceholderText(u"a size, or a shape: [1, 100]"_s);
     layout->addLayout(m_grid);
     layout->addStretch();
     setWidget(content);
@@ -75,15 +78,17 @@ Inspector::Inspector(Workbench& bench)
     refresh();
 }
 
+ValueEdit* Inspector::makeField(Field field, const QString& name) {
+    auto* edit = new ValueEdit(name, [this, field](const QString& text) {
+        return m_subject ? m_bench.editor.setField(*m_subject, field, text) : Status{};
+    });
+    edit->setMinimumWidth(30);
+    connect(edit, &ValueEdit::finished, this, &Inspector::finished);
+    return edit;
+}
+
 QWidget* Inspector::makeFields() {
-    const auto make = [this](Field field, const QString& name) {
-        auto* edit = new ValueEdit(name, [this, field](const QString& text) {
-            return m_subject ? m_bench.editor.setField(*m_subject, field, text) : Status{};
-        });
-        edit->setMinimumWidth(30);
-        connect(edit, &ValueEdit::finished, this, &Inspector::finished);
-        return m_fields[field] = edit;
-    };
+    const auto make = [this](Field field, const QString& name) { return m_fields[field] = makeField(field, name); };
     auto* form = new QWidget;
     setKind(form, u"fields"_s);
     auto* grid = new QGridLayout(form);
@@ -110,8 +115,9 @@ QWidget* Inspector::makeFields() {
 
 void Inspector::edit(Field field) {
     if (!m_subject) return;
-    m_fields[field]->setFocus();
-    m_fields[field]->selectAll();
+    ValueEdit* target = m_given->isHidden() ? m_fields[field] : m_given;
+    target->setFocus();
+    target->selectAll();
 }
 
 void Inspector::showFields(std::optional<ItemId> item) {
@@ -133,6 +139,14 @@ void Inspector::showFields(std::optional<ItemId> item) {
     m_pinned->setChecked(pinned);
 }
 
+void Inspector::showGivenSize(const LeftOut* leftOut) {
+    const bool takesOne = leftOut && takesGivenSize(m_bench.planning.scene()->problem().document, leftOut->tensor);
+    m_given->setVisible(takesOne);
+    if (!takesOne) return;
+    m_subject = leftOut->tensor;
+    m_given->setValue(m_bench.editor.textOf(*m_subject, Field::Size));
+}
+
 void Inspector::refresh() {
     const ScenePtr& scene = m_bench.planning.scene();
     const auto items = scene ? m_bench.selection.itemsIn(scene->problem()) : std::vector<ItemId>();
@@ -140,6 +154,7 @@ void Inspector::refresh() {
         scene && items.empty() ? findLeftOut(scene->problem(), m_bench.selection.current()) : nullptr;
     m_hint->setVisible(items.empty() && !leftOut);
     showFields(items.size() == 1 ? std::optional(items.front()) : std::nullopt);
+    showGivenSize(leftOut);
     m_grid->setColumnMinimumWidth(0, m_bench.theme().scaled(labelWidth));
     if (leftOut) {
         m_title->setText(shown(scene->problem().document.tensors[leftOut->tensor].name));

@@ -26,8 +26,10 @@ signals:
     void finished();
 
 private:
+    ValueEdit* makeField(Field field, const QString& name);
     QWidget* makeFields();
     void showFields(std::optional<ItemId> item);
+    void showGivenSize(const LeftOut* leftOut);
     void refresh();
     void showFacts(const std::vector<Fact>& facts);
 
@@ -36,6 +38,7 @@ private:
     QLabel* m_hint;
     QGridLayout* m_grid;
     QWidget* m_form = nullptr;
+    ValueEdit* m_given = nullptr;  // Takes the place of the form for a tensor of unknown size.
     QCheckBox* m_pinned = nullptr;
     std::map<Field, ValueEdit*> m_fields;
     std::optional<Origin> m_subject;                  // What the fields show, and change.

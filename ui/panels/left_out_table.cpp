@@ -17,12 +17,17 @@ public:
             if (planning.scene() == m_scene) return;
             beginResetModel();
             m_scene = planning.scene();
+            m_rows = m_scene ? m_scene->problem().leftOut : std::vector<LeftOut>();
+            std::ranges::stable_partition(m_rows,
+                                          [](const LeftOut& entry) { return entry.reason == Omission::UnknownSize; });
             endResetModel();
         });
     }
 
+    TensorId tensorAt(int row) const { return m_rows[row].tensor; }
+
     int rowCount(const QModelIndex& parent) const override {
-        return parent.isValid() || !m_scene ? 0 : static_cast<int>(m_scene->problem().leftOut.size());
+        return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
     }
 
     int columnCount(const QModelIndex& parent) const override {
@@ -33,11 +38,13 @@ public:
         if (!index.isValid()) return {};
         if (role == Qt::TextAlignmentRole) return alignmentOf(index.column());
         if (role != Qt::DisplayRole && role != Qt::ToolTipRole) return {};
-        const auto [id, reason] = m_scene->problem().leftOut[index.row()];
+        const auto [id, reason] = m_rows[index.row()];
         const Tensor& tensor = m_scene->problem().document.tensors[id];
         const auto size = sizeOf(tensor);
-        const std::array<std::string, titles.size()> cells{tensor.name, size ? formatBytesLosslessly(*size) : "?",
-                                                           formatShape(*tensor.details), std::string(reasons[reason])};
+        const std::string& cause = tensor.details->unknownBecause;
+        const std::array<std::string, titles.size()> cells{
+            tensor.name, size ? formatBytesLosslessly(*size) : "?", formatShape(*tensor.details),
+            reason == Omission::UnknownSize && !cause.empty() ? cause : std::string(reasons[reason])};
         const QString text = shown(cells[index.column()]);
         return role == Qt::DisplayRole ? text : plainTip(text);
     }
@@ -56,13 +63,26 @@ private:
     }
 
     ScenePtr m_scene;
+    std::vector<LeftOut> m_rows;
 };
 
 }  // namespace
 
 LeftOutTable::LeftOutTable(Workbench& bench) : PlainTable(bench.appearance) {
     setAccessibleName(u"Left out"_s);
-    setUp(new LeftOutModel(bench.planning, this), {120, 190, 240});
+    auto* rows = new LeftOutModel(bench.planning, this);
+    setUp(rows, {90, 170, 440});
+    setSelectionMode(SingleSelection);
+    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, [rows, &bench](const QItemSelection& now) {
+        if (!now.isEmpty()) bench.selection.set({rows->tensorAt(now.front().top())});
+    });
+    connect(this, &QTableView::activated, this, &LeftOutTable::editRequested);
+}
+
+void LeftOutTable::editFirst() {
+    clearSelection();
+    setCurrentIndex(model()->index(0, 0));
+    Q_EMIT editRequested();
 }
 
 }  // namespace stowage::ui

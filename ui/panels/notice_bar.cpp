@@ -24,6 +24,7 @@ NoticeBar::NoticeBar() : m_label(makeLabel()) {
 }
 
 void NoticeBar::showError(const QString& message) {
+    m_warnings.clear();
     present(message, u"error"_s);
 }
 
@@ -32,7 +33,14 @@ void NoticeBar::withdraw(const QString& message) {
 }
 
 void NoticeBar::showWarnings(const QStringList& warnings) {
+    m_warnings = warnings;
     present(warnings.join(u'\n'), u"warning"_s);
+}
+
+void NoticeBar::replaceWarnings(const QStringList& earlier, const QStringList& warnings) {
+    QStringList kept = isHidden() ? QStringList() : m_warnings;
+    kept.removeIf([&](const QString& warning) { return earlier.contains(warning); });
+    showWarnings(kept + warnings);
 }
 
 QString NoticeBar::text() const {

@@ -23,6 +23,9 @@ public:
     // With none, it hides.
     void showWarnings(const QStringList& warnings);
 
+    // Other warnings that are on show stay.
+    void replaceWarnings(const QStringList& earlier, const QStringList& warnings);
+
     // It stays until one of the choices is made, under any errors or warnings that come meanwhile.
     using Choice = std::pair<QString, std::function<void()>>;
     void showOffer(const QString& text, const std::vector<Choice>& choices);
@@ -35,6 +38,7 @@ private:
     void withdrawOffer();
 
     QLabel* m_label;
+    QStringList m_warnings;
     QString m_offer;
     QList<QWidget*> m_choices;
 };

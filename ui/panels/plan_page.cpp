@@ -3,6 +3,7 @@
 #include "ui/canvas/legend.h"
 #include "ui/canvas/live_strip.h"
 #include "ui/canvas/plan_figure.h"
+#include "ui/document/resizing.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/replay_bar.h"
 #include "ui/panels/summary_strip.h"
@@ -11,6 +12,15 @@
 #include <QComboBox>
 
 namespace stowage::ui {
+namespace {
+
+// The offsets that were in view then mean nothing any more, though the steps do.
+bool isFarResized(const Scene& before, const Scene& after) {
+    const auto [least, most] = std::minmax({before.solution().total(), after.solution().total()});
+    return !sizedAlike(before.problem().source.options, after.problem().source.options) && most - least > least / 4;
+}
+
+}  // namespace
 
 PlanPage::PlanPage(Workbench& workbench)
     : CanvasPage(workbench, PlanCanvas::Use::Editing),
@@ -48,10 +58,12 @@ void PlanPage::showScene() {
     const ScenePtr& scene = bench().planning.scene();
     m_colourBy->setVisible(scene != nullptr);
     if (scene == canvas().scene()) return;
+    const bool resized = scene && canvas().scene() && isFarResized(*canvas().scene(), *scene);
     canvas().setScene(scene);
     if (scene) {
         if (!canvas().isHoldingBox() || scene->solution().plan().arenas.size() != camera().world().bands.size())
             fitWorld();
+        if (resized) camera().show(camera().steps(), {0, camera().world().height()});
         showColouring(scene->colouring());
     }
     m_replay->takeScene();

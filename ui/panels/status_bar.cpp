@@ -55,6 +55,7 @@ StatusBar::StatusBar(Workbench& bench)
         showActivity();
     });
     connect(&bench.loader, &Activity::progressed, this, &StatusBar::showActivity);
+    connect(&bench.sweeping, &Activity::progressed, this, &StatusBar::showActivity);
     connect(&bench.buddy, &Activity::progressed, this, &StatusBar::showActivity);
     connect(&bench.planning, &Activity::progressed, this, &StatusBar::showActivity);
     connect(&bench.planning, &Planning::sceneChanged, this, &StatusBar::showPlan);
@@ -64,6 +65,7 @@ StatusBar::StatusBar(Workbench& bench)
 Activity& StatusBar::foremost() const {
     if (m_bench.loader.isBusy()) return m_bench.loader;
     if (m_bench.buddy.isBusy()) return m_bench.buddy;
+    if (m_bench.sweeping.isBusy()) return m_bench.sweeping;
     return m_bench.planning;
 }
 

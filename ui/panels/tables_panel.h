@@ -13,6 +13,9 @@ public:
 
     TensorTable& tensors() const { return *m_tensors; }
 
+signals:
+    void sizeRequested();  // For the selected tensor.
+
 private:
     TensorTable* m_tensors;
 };

@@ -1,5 +1,7 @@
 #include "ui/scene/colouring.h"
 
+#include "ui/scene/module_groups.h"
+
 #include <bit>
 #include <unordered_map>
 
@@ -38,21 +40,37 @@ bool anyHasCategory(const Problem& problem, ColourBy by) {
     return index < problem.items.size();
 }
 
+// Exporters leave hundreds of tensors that hold only a shape. Nobody can see their colour.
+Bytes largestSpeck(const Problem& problem) {
+    constexpr Bytes longestShape = 64;
+    Bytes largest = 0;
+    for (const Item& item : problem.items) largest = std::max(largest, item.size);
+    return std::min(longestShape, largest / 256);
+}
+
 // The most frequent categories get the colours. Counts, unlike bytes, hold still while sizes are edited.
 void colourByCategory(const Problem& problem, Colouring& colouring) {
     struct Category {
         std::string_view label;
         std::size_t count = 0;
     };
+    std::vector<std::string_view> labels;
+    labels.reserve(problem.items.size());
+    for (const ItemId item : problem.items.ids()) labels.push_back(categoryOf(problem, item, colouring.by));
+    const auto groups =
+        colouring.by == ColourBy::Module ? groupModules(labels, categoryCount) : std::vector<std::string>();
+    std::ranges::copy(groups, labels.begin());
+
+    const Bytes speck = largestSpeck(problem);
     std::vector<Category> categories;
     std::unordered_map<std::string_view, std::uint32_t> positions;
     std::vector<std::uint32_t> positionOfItem;
     positionOfItem.reserve(problem.items.size());
     for (const ItemId item : problem.items.ids()) {
-        const std::string_view label = categoryOf(problem, item, colouring.by);
+        const std::string_view label = labels[indexOf(item)];
         const auto [entry, isNew] = positions.try_emplace(label, static_cast<std::uint32_t>(categories.size()));
         if (isNew) categories.push_back({label});
-        ++categories[entry->second].count;
+        if (problem.items[item].size > speck) ++categories[entry->second].count;
         positionOfItem.push_back(entry->second);
     }
     std::ranges::stable_sort(categories, std::greater{}, &Category::count);

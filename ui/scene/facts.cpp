@@ -112,6 +112,8 @@ std::string describeOp(const Document& document, OpId op) {
 
 std::string_view shortName(std::string_view name) {
     if (const std::size_t end = name.find(';'); end > 0) name = name.substr(0, end);
+    constexpr std::string_view firstResult = "_output_0";  // PyTorch's exporter ends nearly every name so.
+    if (name.ends_with(firstResult) && name != firstResult) name.remove_suffix(firstResult.size());
     const std::size_t last = name.rfind('/');
     if (last == std::string_view::npos || last == 0) return name;
     return name.substr(name.rfind('/', last - 1) + 1);

@@ -125,6 +125,10 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
         // The other planners' totals are worth a wait, but on some large files they take many minutes.
         waitUntil([&] { return !bench.isBusy(); }, QDeadlineTimer(std::chrono::seconds(30)));
     }
+    if (window.views().current() == View::Sweep) {
+        waitUntil([&] { return !bench.sweeping.isBusy(); });
+        if (!figure()) return fail("{}: {}", displayPath(launch.file), bench.sweeping.whyNone().toStdString());
+    }
     waitUntil([&] { return figure().has_value(); });
 
     Status written;

@@ -13,6 +13,7 @@
 #include "ui/window/exporter.h"
 #include "ui/window/help.h"
 #include "ui/window/opener.h"
+#include "ui/window/sizing_warnings.h"
 
 #include <QBoxLayout>
 #include <QCloseEvent>
@@ -114,6 +115,7 @@ void MainWindow::addViewMenu() {
     menu->addAction(u"&Compare"_s, Qt::CTRL | Qt::Key_2, this, [this] { m_views->setCurrent(View::Compare); });
     menu->addAction(u"&Graph"_s, Qt::CTRL | Qt::Key_3, this, [this] { m_views->setCurrent(View::Graph); });
     menu->addAction(u"&Buddy Space"_s, Qt::CTRL | Qt::Key_4, this, [this] { m_views->setCurrent(View::Buddy); });
+    menu->addAction(u"&Sweep"_s, Qt::CTRL | Qt::Key_5, this, [this] { m_views->setCurrent(View::Sweep); });
     menu->addSeparator();
     menu->addAction(u"&Fit"_s, Qt::Key_F, this, [this] { m_views->page().fit(); });
     m_planCommands << menu->addAction(u"Go to &Peak"_s, Qt::Key_P, this, [this] { m_views->page().goToPeak(); });
@@ -152,6 +154,9 @@ void MainWindow::addPlanMenu() {
     };
     menu->addAction(u"&Next Planner"_s, Qt::Key_BracketRight, this, [step] { step(1); });
     menu->addAction(u"&Previous Planner"_s, Qt::Key_BracketLeft, this, [step] { step(-1); });
+    QAction* dimensions = menu->addAction(u"&Dimensions"_s, Qt::Key_D, m_views, &Views::editDimensions);
+    connect(&m_bench.session, &Session::opened, dimensions,
+            [this, dimensions] { dimensions->setEnabled(!m_bench.session.document().dimensions.empty()); });
     Planning& planning = m_bench.planning;
     QAction* search = menu->addAction(u"Search &Longer"_s, Qt::Key_L, this, [&planning] {
         planning.isSearching() ? planning.stopSearch() : planning.searchLonger();
@@ -220,6 +225,7 @@ void MainWindow::connectParts() {
         m_notices->showWarnings(file.warnings);
         showTitle();
     });
+    keepSizingWarningsCurrent(m_bench.session, *m_notices);
     connect(&m_bench.session, &Session::changed, this, &MainWindow::showTitle);
     connect(&m_bench.session, &Session::saved, this, &MainWindow::showTitle);
     connect(&m_bench.planning, &Planning::documentUnsound, this,

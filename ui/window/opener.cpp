@@ -27,7 +27,8 @@ Opener::Opener(Workbench& bench, QWidget* window, Saver& saver)
       m_samples(new QMenu(u"Open Sa&mple"_s, window)),
       m_recent(new QMenu(u"Open &Recent"_s, window)) {
     for (const Sample& sample : samples)
-        m_samples->addAction(shown(sample.title), this, [=, this] { open(shown(sample.path)); });
+        m_samples->addAction(shown(sample.title), this,
+                             [=, this] { m_bench.loader.open(shown(sample.path), optionsOf(sample)); });
     m_samples->addSeparator();
     for (const Sample& sample : buddySamples)
         m_samples->addAction(shown(sample.title), this, [=, this] { open(shown(sample.path)); });

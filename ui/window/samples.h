@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/options.h"
+
 #include <array>
 #include <string_view>
 
@@ -9,7 +11,16 @@ namespace stowage::ui {
 struct Sample {
     std::string_view title;
     std::string_view path;
+    std::array<std::pair<std::string_view, int>, 3> dims{};  // As many as it has.
 };
+
+inline Options optionsOf(const Sample& sample) {
+    Options options;
+    for (const auto& [name, value] : sample.dims) {
+        if (!name.empty()) options.dims[std::string(name)] = std::to_string(value);
+    }
+    return options;
+}
 
 inline constexpr std::string_view firstSample = ":/samples/unet.json";
 
@@ -18,6 +29,9 @@ inline constexpr std::array samples{
     Sample{"Residual block", ":/samples/residual_block.json"},
     Sample{"U-Net", firstSample},
     Sample{"Transformer block", ":/samples/transformer_block.json"},
+    Sample{"ONNX: a U-Net of any size", ":/samples/onnx/unet.onnx", {{{"batch", 1}, {"height", 256}, {"width", 256}}}},
+    Sample{"ONNX: a decoder in a loop", ":/samples/onnx/loop_decoder.onnx", {{{"batch", 1}, {"seq", 128}}}},
+    Sample{"ONNX: a detector with unknown sizes", ":/samples/onnx/detector.onnx"},
     Sample{"Views and two pools", ":/samples/views_and_pools.json"},
     Sample{"Fused convolution chain", ":/samples/fusion.json"},
     Sample{"Parallel branches", ":/samples/parallel.json"},

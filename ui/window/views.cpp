@@ -5,11 +5,13 @@
 #include "ui/graph/graph_page.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/compare_page.h"
+#include "ui/panels/dimensions_panel.h"
 #include "ui/panels/find_box.h"
 #include "ui/panels/inspector.h"
 #include "ui/panels/plan_page.h"
 #include "ui/panels/planner_list.h"
 #include "ui/panels/tables_panel.h"
+#include "ui/sweep/sweep_page.h"
 
 #include <QBoxLayout>
 #include <QSettings>
@@ -40,6 +42,7 @@ Views::Views(Workbench& bench)
       m_graph(new GraphPage(bench, m_plan->camera())),
       m_buddy(new BuddyPage(bench)),
       m_requests(new RequestPanel(bench)),
+      m_dimensions(new DimensionsPanel(bench)),
       m_inspector(new Inspector(bench)),
       m_tables(new TablesPanel(bench)),
       m_find(new FindBox(bench)),
@@ -48,7 +51,8 @@ Views::Views(Workbench& bench)
     for (const auto& [title, page] : {std::pair<QString, QWidget*>{u"Plan"_s, m_plan},
                                       {u"Compare"_s, m_compare},
                                       {u"Graph"_s, m_graph},
-                                      {u"Buddy space"_s, m_buddy}}) {
+                                      {u"Buddy space"_s, m_buddy},
+                                      {u"Sweep"_s, new SweepPage(bench)}}) {
         m_tabs->addTab(title);
         m_pages->addWidget(page);
     }
@@ -82,7 +86,9 @@ QWidget* Views::makeSidebar() {
     auto* layout = new QVBoxLayout(sidebar);
     layout->setContentsMargins({});
     layout->setSpacing(gutter);
+    layout->addWidget(m_dimensions);
     layout->addWidget(makeCard(planners));
+    m_inspector->setMinimumHeight(160);  // In a low window it is the list of planners that scrolls.
     layout->addWidget(makeCard(m_inspector), 1);
     const auto fitText = [this, sidebar] { sidebar->setMinimumWidth(m_bench.theme().scaled(250)); };
     connect(&m_bench.appearance, &Appearance::changed, sidebar, fitText);
@@ -136,6 +142,8 @@ void Views::connectParts() {
             setCurrent(View::Plan);
     });
     connect(&m_graph->canvas(), &GraphCanvas::editRequested, this, &Views::editInInspector);
+    connect(m_tables, &TablesPanel::sizeRequested, this, [this] { editInInspector(Field::Size); });
+    connect(m_dimensions, &DimensionsPanel::finished, this, &Views::focusPage);
     connect(m_inspector, &Inspector::finished, this, &Views::focusPage);
     for (const CanvasPage* page : std::initializer_list<const CanvasPage*>{m_plan, m_compare})
         connect(&page->canvas(), &PlanCanvas::editRequested, this, &Views::editInInspector);
@@ -163,9 +171,18 @@ void Views::focusPage() const {
     page().setFocus();
 }
 
-void Views::editInInspector(Field field) {
+void Views::revealSidebar() {
     if (m_columns->sizes().front() == 0) m_columns->setSizes({268, m_columns->width() - 268});
+}
+
+void Views::editInInspector(Field field) {
+    revealSidebar();
     m_inspector->edit(field);
+}
+
+void Views::editDimensions() {
+    revealSidebar();
+    m_dimensions->edit();
 }
 
 void Views::rememberLayout() const {

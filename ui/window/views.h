@@ -13,6 +13,7 @@ namespace stowage::ui {
 class BuddyPage;
 class CanvasPage;
 class ComparePage;
+class DimensionsPanel;
 class FindBox;
 class GraphPage;
 class Inspector;
@@ -21,8 +22,8 @@ class PlanPage;
 class RequestPanel;
 class TablesPanel;
 
-enum class View : std::uint8_t { Plan, Compare, Graph, Buddy };
-inline constexpr Keywords<View, 4> viewWords{{"plan", "compare", "graph", "buddy"}};
+enum class View : std::uint8_t { Plan, Compare, Graph, Buddy, Sweep };
+inline constexpr Keywords<View, 5> viewWords{{"plan", "compare", "graph", "buddy", "sweep"}};
 
 // The body of the window: the tabs with their pages, the sidebar and the tables.
 class Views : public QWidget {
@@ -43,6 +44,7 @@ public:
 
     void focusPage() const;
     void editInInspector(Field field);
+    void editDimensions();
     void rememberLayout() const;
 
 signals:
@@ -52,6 +54,7 @@ private:
     QWidget* makeSidebar();
     QWidget* makeCentre();
     void connectParts();
+    void revealSidebar();
 
     Workbench& m_bench;
     PlanPage* m_plan;
@@ -59,6 +62,7 @@ private:
     GraphPage* m_graph;
     BuddyPage* m_buddy;
     RequestPanel* m_requests;
+    DimensionsPanel* m_dimensions;
     Inspector* m_inspector;
     TablesPanel* m_tables;
     FindBox* m_find;

@@ -1,0 +1,80 @@
+#include "app/cli/sweep_report.h"
+
+#include "app/cli/text_table.h"
+#include "core/analysis/sweep_story.h"
+#include "core/io/json/json_writer.h"
+
+namespace stowage {
+namespace {
+
+TextRow rowOf(const SweepPoint& point) {
+    if (point.state == SweepPoint::State::Failed) return {groupDigits(point.value), "", "", "", describeFit(point)};
+    return {groupDigits(point.value), formatBytes(point.peak), formatBytes(point.arena), groupDigits(point.arena),
+            describeFit(point)};
+}
+
+std::vector<TextRow> factsOf(const DimensionSweep& sweep) {
+    std::vector<TextRow> facts{{"Planner", fmt::format("{} ({})", sweep.planner->title, sweep.planner->id)},
+                               {"With", describeOtherDimensions(sweep)}};
+    const auto addDoubt = [&](const SweepPoint& point) {
+        facts.push_back({"At " + groupDigits(point.value), describeDoubt(point)});
+    };
+    const auto doubted =
+        std::ranges::find_if(sweep.points, [](const SweepPoint& point) { return !describeDoubt(point).empty(); });
+    if (doubted != sweep.points.end()) addDoubt(*doubted);
+    if (sweep.limit) {
+        facts.push_back({"Largest that fits", fmt::format("{} ({})", describeLargest(sweep), explainLargest(sweep))});
+        if (sweep.limit->fitting) addDoubt(*sweep.limit->fitting);
+    }
+    facts.push_back({"Not included", printable(sweep.document.excludes)});
+    std::erase_if(facts, [](const TextRow& row) { return row.back().empty(); });
+    return facts;
+}
+
+void writeUnlessEmpty(JsonWriter& json, std::string_view name, const std::vector<std::string>& texts) {
+    if (!texts.empty()) json.key(name).list(texts, [&](const std::string& text) { json.value(text); });
+}
+
+void writePoint(JsonWriter& json, const SweepPoint& point) {
+    json.object([&] {
+        json.field("value", point.value);
+        if (point.state == SweepPoint::State::Failed) {
+            json.field("error", point.trouble);
+            return;
+        }
+        json.field("peak_live", point.peak);
+        json.field("total", point.arena);
+        json.fieldUnless("complete", point.state == SweepPoint::State::Complete, true);
+        if (point.fits() || point.exceeds()) json.field("fits", point.fits());
+        writeUnlessEmpty(json, "warnings", point.warnings);
+    });
+}
+
+}  // namespace
+
+void writeSweepReport(const DimensionSweep& sweep, std::ostream& out) {
+    std::vector<TextRow> rows{{printable(sweep.dimension), "Peak", "Arena", "Bytes", sweep.limit ? "Capacity" : ""}};
+    for (const SweepPoint& point : sweep.points) rows.push_back(rowOf(point));
+    out << fmt::format("{}: memory against {}\n\n", printable(sweep.document.name), printable(sweep.dimension))
+        << formatTable(rows, ">>>><") << '\n'
+        << formatTable(factsOf(sweep), "<<");
+}
+
+void writeSweepJson(const DimensionSweep& sweep, std::ostream& out) {
+    JsonWriter json(out);
+    const auto writeIfAny = [&](std::string_view name, const std::optional<SweepPoint>& point) {
+        point ? writePoint(json.key(name), *point) : json.key(name).value(std::nullopt);
+    };
+    json.object([&] {
+        json.field("dimension", sweep.dimension);
+        json.field("planner", sweep.planner->id);
+        writeUnlessEmpty(json, "unbound", unboundBesides(sweep));
+        json.fieldUnless("excludes", sweep.document.excludes);
+        json.key("points").list(sweep.points, [&](const SweepPoint& point) { writePoint(json, point); });
+        if (!sweep.limit) return;
+        writeIfAny("largest_fitting", sweep.limit->fitting);
+        writeIfAny("beyond", sweep.limit->beyond);
+    });
+}
+
+}  // namespace stowage

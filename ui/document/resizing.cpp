@@ -1,0 +1,50 @@
+#include "ui/document/resizing.h"
+
+#include "core/base/typed_number.h"
+#include "core/model/sizing.h"
+#include "ui/look/strings.h"
+
+namespace stowage::ui {
+
+Status bindDimension(Session& session, const std::string& name, std::string_view text) {
+    Options options = session.settledDocument().options;
+    text = trimmed(text);
+    const auto number = parseWholeNumber(text);  // Expressions know nothing of "2,048".
+    options.dims[name] = number ? std::to_string(*number) : std::string(text);
+    if (text.empty()) options.dims.erase(name);
+    return resizingFor(session.settledDocument(), std::move(options)).and_then([&](Resizing resizing) {
+        return session.perform(plainMenuText(shown("Change {}", name)), std::move(resizing.edit));
+    });
+}
+
+Status giveSize(Session& session, TensorId id, std::string_view text) {
+    const Document& document = session.settledDocument();
+    Tensor tensor = document.tensors[id];
+    Options options = document.options;
+    const bool clears = trimmed(text).empty();
+    if (clears) {
+        options.sizes.erase(tensor.name);
+    } else if (const auto size = parseGivenSize(text)) {
+        options.sizes[tensor.name] = *size;
+    } else {
+        return fail(size.error());
+    }
+    return resizingFor(document, std::move(options)).and_then([&](Resizing resizing) {
+        if (clears && !document.sizer) {  // There is no model to find the size unknown again.
+            applySize(tensor, {.dtype = tensor.details->dtype, .unknownBecause = tensor.details->unknownBecause});
+            resizing.edit.replaced.emplace_back(id, std::move(tensor));
+        }
+        return session.perform(clears ? u"Clear Given Size"_s : u"Give Size"_s, std::move(resizing.edit));
+    });
+}
+
+bool takesGivenSize(const Document& document, TensorId id) {
+    return !sizeOf(document.tensors[id]) || document.options.sizes.contains(document.tensors[id].name);
+}
+
+QString givenSizeOf(const Document& document, TensorId id) {
+    const auto given = document.options.sizes.find(document.tensors[id].name);
+    return given == document.options.sizes.end() ? QString() : shown(formatGivenSize(given->second));
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,162 @@
+#include "ui/panels/dimensions_panel.h"
+
+#include "core/base/typed_number.h"
+#include "core/model/sizing.h"
+#include "ui/document/resizing.h"
+#include "ui/look/value_edit.h"
+#include "ui/look/widgets.h"
+
+#include <QGridLayout>
+#include <QKeyEvent>
+#include <QScrollArea>
+
+namespace stowage::ui {
+namespace {
+
+constexpr int rowHeight = 25;
+
+// Steps its number by the arrow keys and the wheel.
+class SteppingEdit : public ValueEdit {
+public:
+    using ValueEdit::ValueEdit;
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override {
+        if (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down) {
+            step(event->key() == Qt::Key_Up, event->modifiers());
+        } else {
+            ValueEdit::keyPressEvent(event);
+        }
+    }
+
+    void wheelEvent(QWheelEvent* event) override {
+        constexpr int notch = 120;
+        // Some systems turn the wheel sideways while Shift is held, and a touchpad sends parts of a notch.
+        m_turn += event->angleDelta().y() + event->angleDelta().x();
+        if (std::abs(m_turn) >= notch) step(std::exchange(m_turn, 0) > 0, event->modifiers());
+    }
+
+private:
+    void step(bool up, Qt::KeyboardModifiers modifiers) {
+        if (isReadOnly()) return;
+        const auto value = parseWholeNumber(text().isEmpty() ? "1" : text().toStdString());
+        if (!value) {
+            showRefusalAt(this, {0, height() - 12}, {"only a number can be stepped"});
+            return;
+        }
+        const std::int64_t now = std::clamp<std::int64_t>(*value, 0, maxBytes / 2);
+        const bool leaps = modifiers.testFlag(Qt::ShiftModifier) && now > 1;
+        const std::int64_t larger = leaps ? now * 2 : now + 1;
+        const std::int64_t smaller = leaps ? now / 2 : std::max<std::int64_t>(now - 1, 0);
+        setText(QString::number(up ? larger : smaller));
+        setModified(true);
+        offer();
+    }
+
+    int m_turn = 0;
+};
+
+}  // namespace
+
+DimensionsPanel::DimensionsPanel(Workbench& bench)
+    : m_bench(bench),
+      m_state(makeLabel({}, u"muted"_s)),
+      m_whyFixed(makeLabel(u"To change them, open the model itself."_s, u"muted"_s)),
+      m_area(new QScrollArea) {
+    setAccessibleName(u"Dimensions"_s);
+    m_whyFixed->setWordWrap(true);
+    m_area->setWidgetResizable(true);
+    m_area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_area->setFocusPolicy(Qt::NoFocus);
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(makeLabel(u"Dimensions"_s, u"heading"_s), 1);
+    heading->addWidget(m_state);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(12, 8, 12, 6);
+    layout->setSpacing(4);
+    layout->addLayout(heading);
+    layout->addWidget(m_area);
+    layout->addWidget(m_whyFixed);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    connect(&bench.session, &Session::opened, this, &DimensionsPanel::makeRows);
+    connect(&bench.session, &Session::changed, this, &DimensionsPanel::showValues);
+    connect(&bench.appearance, &Appearance::changed, this, &DimensionsPanel::fitRows);
+    hide();
+}
+
+void DimensionsPanel::edit() {
+    if (m_rows.empty()) return;
+    ValueEdit* field = std::ranges::min(m_rows, {}, [](const Row& row) { return !row.field->text().isEmpty(); }).field;
+    field->setFocus();
+    field->selectAll();
+}
+
+void DimensionsPanel::makeRows() {
+    const Document& document = m_bench.session.document();
+    // What is half typed must not be offered to the next document as its field goes.
+    for (const Row& row : std::exchange(m_rows, {})) row.field->setModified(false);
+    auto* form = new QWidget;
+    setKind(form, u"fields"_s);
+    auto* grid = new QGridLayout(form);
+    grid->setContentsMargins({});
+    grid->setVerticalSpacing(0);
+    grid->setColumnStretch(1, 1);
+    for (const std::string& name : document.dimensions) {
+        auto* field = new SteppingEdit(shown(name), [this, name](const QString& text) {
+            return bindDimension(m_bench.session, name, text.toStdString());
+        });
+        field->setReadOnly(!document.sizer);
+        field->setPlaceholderText(u"unbound: 1"_s);
+        field->setMinimumWidth(m_bench.theme().scaled(84));
+        if (document.sizer)
+            field->setToolTip(
+                u"A number, or an expression of the others.\n"
+                "Up, Down and the wheel step it; with Shift they double and halve it."_s);
+        connect(field, &ValueEdit::finished, this, &DimensionsPanel::finished);
+        auto* label = new ElidedLabel({}, Qt::ElideMiddle);
+        label->setText(shown(name));
+        const Row& row = m_rows.emplace_back(Row{name, field, makeLabel({}, u"muted"_s)});
+        auto* value = new QHBoxLayout;
+        value->setSpacing(6);
+        value->addWidget(field, 1);
+        value->addWidget(row.result);
+        grid->addWidget(label, static_cast<int>(m_rows.size()) - 1, 0);
+        grid->addLayout(value, static_cast<int>(m_rows.size()) - 1, 1);
+    }
+    m_area->setWidget(form);
+    m_whyFixed->setHidden(document.sizer != nullptr);
+    setHidden(m_rows.empty());
+    fitRows();
+    showValues();
+}
+
+void DimensionsPanel::showValues() {
+    const Document& document = m_bench.session.document();
+    const auto values = dimensionValues(document, document.options).value_or(DimensionValues());
+    for (const auto& [name, field, result] : m_rows) {
+        const auto bound = document.options.dims.find(name);
+        const std::string text = bound == document.options.dims.end() ? "" : bound->second;
+        field->setValue(shown(text));
+        const bool derived = !text.empty() && !parseWholeNumber(text) && values.contains(name);
+        result->setVisible(derived);
+        if (derived) result->setText(shown("= {}", groupDigits(values.at(name))));
+    }
+    const std::size_t unbound = unboundDimensions(document).size();
+    m_state->setText(document.sizer ? QString() : u"as saved"_s);
+    if (unbound > 0) m_state->setText(shown("{} unbound", unbound));
+    setKind(m_state, unbound > 0 ? u"bad"_s : u"muted"_s);
+    setKind(this, unbound > 0 ? u"warning"_s : u"card"_s);
+}
+
+// Half a row shows that there are more.
+void DimensionsPanel::fitRows() {
+    constexpr double mostRows = 4.5;
+    if (m_rows.empty()) return;
+    const Theme& theme = m_bench.theme();
+    auto* grid = static_cast<QGridLayout*>(m_area->widget()->layout());
+    grid->setColumnMinimumWidth(0, theme.scaled(64));
+    for (int row = 0; row < grid->rowCount(); ++row) grid->setRowMinimumHeight(row, theme.scaled(rowHeight));
+    m_area->setFixedHeight(qRound(std::min<double>(grid->rowCount(), mostRows) * theme.scaled(rowHeight)));
+}
+
+}  // namespace stowage::ui

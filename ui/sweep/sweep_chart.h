@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ui/document/workbench.h"
+#include "ui/sweep/sweep_painter.h"
+
+#include <QWidget>
+
+namespace stowage::ui {
+
+// The sweep on screen. Hovering gives a point's facts; a click, Left or Right gives the document its value.
+class SweepChart : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit SweepChart(Workbench& bench);
+
+    // These two need a sweep.
+    SweepPlot plot() const;
+    std::int64_t presentValue() const;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+
+private:
+    const SweepPoint* pointNear(std::optional<QPointF> position) const;
+    void paintFacts(QPainter& painter, const SweepPoint& point) const;
+    void apply(const SweepPoint& point);
+
+    Workbench& m_bench;
+    std::optional<QPointF> m_pointer;
+};
+
+}  // namespace stowage::ui

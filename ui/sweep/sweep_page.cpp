@@ -1,0 +1,150 @@
+#include "ui/sweep/sweep_page.h"
+
+#include "core/analysis/sweep_story.h"
+#include "ui/look/value_edit.h"
+#include "ui/look/widgets.h"
+#include "ui/panels/figure_strip.h"
+#include "ui/sweep/sweep_chart.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+
+#include <ranges>
+
+namespace stowage::ui {
+namespace {
+
+using Entry = FigureStrip::Entry;
+using Tone = FigureStrip::Tone;
+
+std::vector<Entry> entriesOf(const DimensionSweep& sweep) {
+    std::vector<Entry> entries{{.caption = u"Largest that fits"_s, .value = u"type a capacity"_s}};
+    if (sweep.limit) {
+        Entry& largest = entries.front();
+        largest.value = shown(describeLargest(sweep));
+        largest.tone = verdictOf(sweep) == Verdict::Fits ? Tone::Good : Tone::Bad;
+        largest.help = u"Found by bisection, which takes it that the arena never shrinks as the value grows."_s;
+        const QString why = shown(explainLargest(sweep));
+        entries.push_back({.caption = u"Because"_s, .value = why, .help = why, .tone = Tone::Remark});
+    }
+    if (const QString others = shown(describeOtherDimensions(sweep)); !others.isEmpty())
+        entries.push_back({.caption = u"With"_s, .value = others, .help = others, .tone = Tone::Remark});
+    if (const QString excludes = shown(sweep.document.excludes); !excludes.isEmpty())
+        entries.push_back({.caption = u"Not included"_s, .value = excludes, .help = excludes, .tone = Tone::Remark});
+    return entries;
+}
+
+Figure figureOf(const std::shared_ptr<const DimensionSweep>& sweep, std::int64_t present, const Theme& theme,
+                QSize size) {
+    QStringList facts;
+    for (const Entry& entry : entriesOf(*sweep) | std::views::drop(sweep->limit ? 0 : 1))
+        facts << entry.caption + u": "_s + entry.value;
+    const auto paint = [=](QPainter& painter) {
+        const QRectF area = QRectF({0, 0}, size).adjusted(8, 14 + theme.scaled(50), -12, -8);
+        const SweepPlot plot = layOutSweep(*sweep, area, theme);
+        const QRectF title(plot.rect.left(), 14, plot.rect.width(), theme.scaled(25));
+        painter.setFont(theme.figureFont);
+        painter.setPen(theme.text);
+        drawFitted(painter, title, Qt::AlignLeft, shown("{} · {}", sweep->document.name, sweep->planner->title));
+        painter.setFont(theme.font);
+        painter.setPen(theme.muted);
+        drawFitted(painter, title.translated(0, title.height()), Qt::AlignLeft, facts.join(u" · "_s));
+        paintSweep(painter, plot, present, theme);
+    };
+    return {size, theme.card, paint};
+}
+
+}  // namespace
+
+SweepPage::SweepPage(Workbench& bench)
+    : m_bench(bench),
+      m_summary(new FigureStrip(bench.appearance)),
+      m_chart(new SweepChart(bench)),
+      m_dimension(makeComboBox(u"Sweep over"_s)),
+      m_range(
+          new ValueEdit(u"Range"_s,
+                        [this](const QString& text) -> Status {
+                            if (!text.trimmed().isEmpty())
+                                return parseSweepRange(text.toStdString()).map([&](auto range) { setRange(range); });
+                            fit();
+                            return {};
+                        })),
+      m_controls(makeControls()) {
+    m_summary->setAccessibleName(u"Sweep summary"_s);
+    setFocusProxy(m_chart);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(1);
+    layout->addWidget(m_summary);
+    layout->addWidget(m_chart, 1);
+    layout->addWidget(m_controls);
+    connect(m_dimension, &QComboBox::activated, this, [this](int row) {
+        m_bench.sweeping.setRequest({.dimension = m_bench.session.document().dimensions[row]});
+    });
+    connect(m_range, &ValueEdit::finished, m_chart, qOverload<>(&QWidget::setFocus));
+    connect(&bench.session, &Session::opened, this, &SweepPage::offerDimensions);
+    connect(&bench.sweeping, &Sweeping::changed, this, &SweepPage::refresh);
+}
+
+QWidget* SweepPage::makeControls() {
+    m_range->setMaximumWidth(130);
+    auto* hint = new ElidedLabel(u"muted"_s);
+    hint->setText(u"Click a point, or press Left or Right, to plan with that value."_s);
+    auto* controls = new QWidget;
+    auto* row = new QHBoxLayout(controls);
+    row->setContentsMargins(12, 0, 12, 5);
+    row->addWidget(makeLabel(u"Over"_s, u"muted"_s));
+    row->addWidget(m_dimension);
+    row->addSpacing(gutter);
+    row->addWidget(makeLabel(u"Range"_s, u"muted"_s));
+    row->addWidget(m_range);
+    row->addSpacing(gutter);
+    row->addWidget(hint, 1);
+    return controls;
+}
+
+void SweepPage::showEvent(QShowEvent* /*event*/) {
+    m_bench.sweeping.setWanted(true);
+}
+
+void SweepPage::hideEvent(QHideEvent* /*event*/) {
+    m_bench.sweeping.setWanted(false);
+}
+
+void SweepPage::setRange(std::optional<SweepRange> range) {
+    m_bench.sweeping.setRequest({.dimension = m_bench.sweeping.request().dimension, .range = range});
+}
+
+void SweepPage::zoomBy(double factor) {
+    const auto& sweep = m_bench.sweeping.sweep();
+    if (!sweep) return;
+    const auto [from, to] =
+        m_bench.sweeping.request().range.value_or(SweepRange{sweep->points.front().value, sweep->points.back().value});
+    setRange(SweepRange{from, std::min(factor > 1 ? std::max(to / 2, from + 1) : to * 2, mostSweptValue)});
+}
+
+void SweepPage::offerDimensions() {
+    m_dimension->clear();
+    for (const std::string& name : m_bench.session.document().dimensions) m_dimension->addItem(shown(name));
+    refresh();
+}
+
+void SweepPage::refresh() {
+    const Sweeping& sweeping = m_bench.sweeping;
+    const auto& sweep = sweeping.sweep();
+    const auto& range = sweeping.request().range;
+    m_summary->setEntries(sweep ? entriesOf(*sweep) : std::vector<Entry>());
+    m_summary->setEnabled(!sweeping.isBusy());
+    m_controls->setVisible(m_bench.session.document().sizer && m_dimension->count() > 0);
+    m_dimension->setCurrentText(shown(sweeping.request().dimension));
+    m_range->setValue(range ? shown("{}:{}", range->from, range->to) : QString());
+    m_range->setPlaceholderText(sweep ? shown("{}:{}", sweep->points.front().value, sweep->points.back().value)
+                                      : QString());
+}
+
+std::optional<Figure> SweepPage::figure(QSize size) const {
+    if (!m_bench.sweeping.sweep() || m_bench.sweeping.isBusy()) return std::nullopt;
+    return figureOf(m_bench.sweeping.sweep(), m_chart->presentValue(), m_bench.theme(), size);
+}
+
+}  // namespace stowage::ui
