@@ -19,18 +19,17 @@ using Tone = FigureStrip::Tone;
 
 std::vector<Entry> entriesOf(const DimensionSweep& sweep) {
     std::vector<Entry> entries{{.caption = u"Largest that fits"_s, .value = u"type a capacity"_s}};
-    if (sweep.limit) {
-        Entry& largest = entries.front();
-        largest.value = shown(describeLargest(sweep));
-        largest.tone = verdictOf(sweep) == Verdict::Fits ? Tone::Good : Tone::Bad;
-        largest.help = u"Found by bisection, which takes it that the arena never shrinks as the value grows."_s;
-        const QString why = shown(explainLargest(sweep));
-        entries.push_back({.caption = u"Because"_s, .value = why, .help = why, .tone = Tone::Remark});
-    }
-    if (const QString others = shown(describeOtherDimensions(sweep)); !others.isEmpty())
-        entries.push_back({.caption = u"With"_s, .value = others, .help = others, .tone = Tone::Remark});
-    if (const QString excludes = shown(sweep.document.excludes); !excludes.isEmpty())
-        entries.push_back({.caption = u"Not included"_s, .value = excludes, .help = excludes, .tone = Tone::Remark});
+    const auto remark = [&](const QString& caption, std::string_view text) {
+        if (!text.empty()) entries.push_back({.caption = caption, .value = shown(text), .tone = Tone::Remark});
+    };
+    remark(u"With"_s, describeOtherDimensions(sweep));
+    remark(u"Not included"_s, sweep.document.excludes);
+    if (!sweep.limit) return entries;
+    remark(u"Limit"_s, explainLargest(sweep));  // Last, since it can be long enough to push others out.
+    Entry& largest = entries.front();
+    largest.value = shown(describeLargest(sweep));
+    largest.tone = verdictOf(sweep) == Verdict::Fits ? Tone::Good : Tone::Bad;
+    largest.help = u"Found by bisection, which takes it that the arena never shrinks as the value grows."_s;
     return entries;
 }
 

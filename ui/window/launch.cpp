@@ -127,7 +127,8 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
     }
     if (window.views().current() == View::Sweep) {
         waitUntil([&] { return !bench.sweeping.isBusy(); });
-        if (!figure()) return fail("{}: {}", displayPath(launch.file), bench.sweeping.whyNone().toStdString());
+        if (!figure())
+            return fail("{}: {}", displayPath(file->path.toStdString()), bench.sweeping.whyNone().toStdString());
     }
     waitUntil([&] { return figure().has_value(); });
 
