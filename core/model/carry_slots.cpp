@@ -3,6 +3,8 @@
 #include "core/model/name_table.h"
 #include "core/model/nesting.h"
 
+#include <ranges>
+
 namespace stowage {
 namespace {
 
@@ -77,7 +79,7 @@ bool addCarrySlots(Document& document, const Hosts& hosts) {
     const std::vector<Slot> slots = slotsNeeded(document, hosts);
     Hosts growing = hosts;
     // Inner loops first: their bodies then no longer name the target when an outer loop comes to replace it.
-    for (auto slot = slots.rbegin(); slot != slots.rend(); ++slot) addSlot(document, growing, *slot);
+    for (const Slot& slot : std::views::reverse(slots)) addSlot(document, growing, slot);
     if (!slots.empty()) makeNamesUnique(document.tensors);
     return !slots.empty();
 }

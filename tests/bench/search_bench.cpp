@@ -70,7 +70,10 @@ void fit(benchmark::State& state, const QFileInfo& file, const QString& peer) {
     });
     state.counters["slowest_s"] = slowest;
     if (peer.isEmpty()) return;
-    if (!QFileInfo(peer).isExecutable()) return state.SkipWithError("the peer is not a program");
+    if (!QFileInfo(peer).isExecutable()) {
+        state.SkipWithError("the peer is not a program");
+        return;
+    }
     const auto theirs = secondsOfPeer(peer, file.filePath(), capacity);
     if (!theirs) state.SetLabel("the peer failed, or had no plan after 20 s");
     if (theirs) state.counters["peer_s"] = *theirs;

@@ -6,7 +6,7 @@ namespace stowage::onnx {
 namespace {
 
 Undecided dependsOnData(std::size_t input) {
-    return Undecided(fmt::format("its shape depends on the values in its input {}", input));
+    return Undecided{fmt::format("its shape depends on the values in its input {}", input)};
 }
 
 Integers wholeNumbers(const Numbers& numbers) {
@@ -118,8 +118,10 @@ void Call::fill(const std::function<Number(const Integers&)>& element, std::size
     Integers position(value.shape->size());
     for (Number& number : numbers) {
         number = roundedTo(value.type, element(position));
-        for (std::size_t axis = position.size(); axis-- > 0 && ++position[axis] == *(*value.shape)[axis];)
-            position[axis] = 0;
+        for (std::size_t axis = position.size(); axis-- > 0;) {
+            position[axis] = (position[axis] + 1) % *(*value.shape)[axis];
+            if (position[axis] != 0) break;
+        }
     }
     value.numbers = std::move(numbers);
 }

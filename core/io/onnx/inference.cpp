@@ -46,11 +46,11 @@ Inference::Inference(const Program& program, const DimensionValues& dimensions, 
     : m_program(program),
       m_dimensions(dimensions),
       m_given(given),
-      m_values(program.slots.size()),
-      m_budget(300'000 + 8 * program.slots.size()) {
+      m_values(program.table.size()),
+      m_budget(300'000 + 8 * program.table.size()) {
     try {
-        for (const SlotId id : program.slots.ids()) {
-            if (const auto& value = program.slots[id].initializer)
+        for (const SlotId id : program.table.ids()) {
+            if (const auto& value = program.table[id].initializer)
                 define(id, *value, "the file gives it no fixed size");
         }
         run(program.main, {});
@@ -62,19 +62,23 @@ Inference::Inference(const Program& program, const DimensionValues& dimensions, 
 std::vector<Value> Inference::run(const Body& body, std::vector<Value> inputs) {
     inputs.resize(body.inputs.size());
     for (std::size_t index = 0; index < inputs.size(); ++index) {
-        const std::string because =
-            fmt::format("the file gives no shape for input {}", inQuotes(m_program.slots[body.inputs[index]].name));
-        define(body.inputs[index], inputs[index], inputs[index].because.empty() ? because : inputs[index].because);
+        const SlotId slot = body.inputs[index];
+        fillFromFile(slot, inputs[index]);
+        define(slot, inputs[index], inputs[index].because);
+        if (Value& value = *m_values[slot]; value.because.empty() && !bytesOf(value))
+            value.because =
+                fmt::format("the file gives no fixed size for input {}", inQuotes(m_program.table[slot].name));
     }
     for (const Node& node : body.nodes) runNode(node);
     std::vector<Value> outputs;
+    outputs.reserve(body.outputs.size());
     for (const SlotId output : body.outputs) outputs.push_back(m_values[output].value_or(Value()));
     return outputs;
 }
 
 void Inference::forget(const Body& body) {
     for (std::size_t index = indexOf(body.firstSlot); index < indexOf(body.endSlot); ++index) {
-        if (!m_program.slots[static_cast<SlotId>(index)].initializer) m_values[static_cast<SlotId>(index)].reset();
+        if (!m_program.table[static_cast<SlotId>(index)].initializer) m_values[static_cast<SlotId>(index)].reset();
     }
 }
 
@@ -128,6 +132,7 @@ void Inference::runNode(const Node& node) {
         if (because.empty() && inputs.back()) because = inputs.back()->because;
     }
     Call call(node, std::move(inputs));
+
     const std::string own = apply(call);
     std::vector<Value> results = call.takeResults();
     for (std::size_t index = 0; index < results.size(); ++index) {
@@ -136,13 +141,14 @@ void Inference::runNode(const Node& node) {
         if (!result.because.empty() && because.empty()) because = result.because;
         // An integer that merely comes from the data is nobody's fault until a shape depends on it.
         const bool blamed = because.empty() && (!bytesOf(result) || result.room);
+        // The file's own shapes must not make a model look sound that cannot run.
+        if (!m_mismatches.contains(&node)) fillFromFile(*node.outputs[index], result);
         define(*node.outputs[index], std::move(result),
                blamed ? fmt::format("op {} ({}): {}", inQuotes(node.name), printable(node.type), own) : because);
     }
 }
 
 void Inference::define(SlotId slot, Value value, const std::string& because) {
-    fillFromFile(slot, value);
     if (const auto given = m_given.find(slot); given != m_given.end()) applyGiven(given->second, value);
     value.because = isFullyKnown(value) ? "" : because;
     m_values[slot] = std::move(value);
@@ -162,7 +168,7 @@ Dim Inference::lengthOf(const std::string& axis) const {
 // What the file states fills the gaps. Where the two differ, the rules win: stated shapes go stale when a model is
 // edited.
 void Inference::fillFromFile(SlotId slot, Value& value) {
-    const proto::StatedType& stated = m_program.slots[slot].stated;
+    const proto::StatedType& stated = m_program.table[slot].stated;
     if (value.type == Type::Unknown) value.type = stated.type;
     value.isSequence = value.isSequence || stated.isSequence;
     if (!stated.axes || value.isSequence || stated.axes->size() > mostAxes) return;
@@ -171,8 +177,8 @@ void Inference::fillFromFile(SlotId slot, Value& value) {
     if (!value.shape) value.shape = Shape(shape.size());
     if (std::ranges::equal(shape, *value.shape, [](Dim a, Dim b) { return !a || !b || a == b; })) {
         std::ranges::transform(*value.shape, shape, value.shape->begin(), agreed);
-    } else if (m_program.slots[slot].topLevel && m_given.empty()) {
-        m_contradictions[slot] = fmt::format("{} is {}, not {}", inQuotes(m_program.slots[slot].name),
+    } else if (m_program.table[slot].topLevel && m_given.empty()) {
+        m_contradictions[slot] = fmt::format("{} is {}, not {}", inQuotes(m_program.table[slot].name),
                                              describe(*value.shape), describe(shape));
     }
 }

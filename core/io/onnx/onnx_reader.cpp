@@ -22,13 +22,13 @@ public:
 
     Result<Sizes> sizes(const DimensionValues& dimensions, const GivenSizes& given) const override {
         onnx::GivenSlots givenSlots;
-        for (const onnx::SlotId slot : m_program.slots.ids()) {
+        for (const onnx::SlotId slot : m_program.table.ids()) {
             if (const auto size = given.find(sourceOf(slot)); size != given.end()) givenSlots[slot] = size->second;
         }
         try {
             const onnx::Inference inference(m_program, dimensions, givenSlots);
             Sizes sizes{.warnings = inference.warnings()};
-            for (const onnx::SlotId slot : m_program.slots.ids())
+            for (const onnx::SlotId slot : m_program.table.ids())
                 sizes.bySource[sourceOf(slot)] = sizeFrom(inference.valueOf(slot));
             return sizes;
         } catch (const Rejection& rejection) {

@@ -51,7 +51,7 @@ public:
         if (nodesIn(m_model.graph, 0) > maxOps)
             reject("with its functions written out, it is beyond the limit of {}", counted(maxOps, "op"));
         m_program.main = linkBody(m_model.graph, {.opsets = &m_model.opsets});
-        for (const SlotId input : m_program.main.inputs) nameOpenAxes(m_program.slots[input]);
+        for (const SlotId input : m_program.main.inputs) nameOpenAxes(m_program.table[input]);
         if (m_reordered)
             m_program.warnings.emplace_back(
                 "some nodes stood before those that they read from, and were moved after them");
@@ -97,17 +97,17 @@ private:
     }
 
     SlotId define(Names& names, const std::string& name, Slot slot) {
-        if (m_program.slots.size() >= maxTensors) reject("the limit is {}", counted(maxTensors, "tensor"));
+        if (m_program.table.size() >= maxTensors) reject("the limit is {}", counted(maxTensors, "tensor"));
         slot.name = names.prefix + name;
         slot.topLevel = names.depth == 0;
         if (const auto stated = names.stated.find(name); stated != names.stated.end()) slot.stated = *stated->second;
-        const SlotId id = m_program.slots.append(std::move(slot));
+        const SlotId id = m_program.table.append(std::move(slot));
         if (!names.slots.emplace(name, id).second) reject("tensor {} is defined twice", inQuotes(name));
         return id;
     }
 
     Body linkBody(const proto::Graph& graph, Names names) {
-        Body body{.firstSlot = static_cast<SlotId>(m_program.slots.size())};
+        Body body{.firstSlot = static_cast<SlotId>(m_program.table.size())};
         for (const auto* infos : {&graph.others, &graph.outputs, &graph.inputs}) {
             for (const proto::ValueInfo& info : *infos) {
                 if (info.type.axes || !names.stated.contains(info.name)) names.stated[info.name] = &info.type;
@@ -128,7 +128,7 @@ private:
             if (!slot) reject("an output has no name");
             body.outputs.push_back(*slot);
         }
-        body.endSlot = static_cast<SlotId>(m_program.slots.size());
+        body.endSlot = static_cast<SlotId>(m_program.table.size());
         return body;
     }
 
@@ -167,7 +167,7 @@ private:
     void linkBodies(Node& node, const Names& names) {
         std::ranges::stable_partition(node.attributes,
                                       [](const proto::Attribute& each) { return each.name == "then_branch"; });
-        const auto first = static_cast<SlotId>(m_program.slots.size());
+        const auto first = static_cast<SlotId>(m_program.table.size());
         std::set<SlotId> read;
         for (proto::Attribute& attribute : node.attributes) {
             if (!attribute.graph) continue;
@@ -187,7 +187,7 @@ private:
     }
 
     void finish(Node node, const proto::Node& source, Names& names, std::vector<Node>& nodes) {
-        const auto isConstant = [&](std::optional<SlotId> slot) { return !slot || m_program.slots[*slot].constant; };
+        const auto isConstant = [&](std::optional<SlotId> slot) { return !slot || m_program.table[*slot].constant; };
         const bool repeatable = node.rule ? node.rule->kind != Rule::Kind::Random : !node.inputs.empty();
         node.constant = repeatable && std::ranges::all_of(node.inputs, isConstant) &&
                         std::ranges::all_of(node.captured, isConstant);
@@ -211,7 +211,7 @@ private:
         for (std::size_t index = 0; index < function.graph.inputs.size(); ++index)
             inside.slots[function.graph.inputs[index].name] =
                 index < call.inputs.size() ? call.inputs[index] : std::nullopt;
-        const auto first = static_cast<SlotId>(m_program.slots.size());
+        const auto first = static_cast<SlotId>(m_program.table.size());
         linkNodes(function.graph, inside, nodes);
         if (source.outputs.size() > function.graph.outputs.size()) reject("it has more outputs than its function");
         std::set<SlotId> renamed;
@@ -224,15 +224,15 @@ private:
                        {.outputs = {output}}, names, nodes);
                 continue;
             }
-            Slot& slot = m_program.slots[*result];
+            Slot& slot = m_program.table[*result];
             slot.name = names.prefix + output;
             slot.topLevel = names.depth == 0;
             if (const auto stated = names.stated.find(output); stated != names.stated.end())
                 slot.stated = *stated->second;
             if (!names.slots.emplace(output, result).second) reject("tensor {} is defined twice", inQuotes(output));
         }
-        for (std::size_t index = indexOf(first); index < m_program.slots.size(); ++index) {
-            std::string& module = m_program.slots[static_cast<SlotId>(index)].module;
+        for (std::size_t index = indexOf(first); index < m_program.table.size(); ++index) {
+            std::string& module = m_program.table[static_cast<SlotId>(index)].module;
             if (module.empty()) module = call.name;
         }
     }

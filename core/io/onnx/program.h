@@ -43,7 +43,7 @@ struct Node {
 };
 
 struct Program {
-    IdVector<SlotId, Slot> slots;
+    IdVector<SlotId, Slot> table;
     Body main;                            // Its inputs are those that are not initializers.
     std::vector<std::string> dimensions;  // Those that the inputs leave open.
     std::vector<std::string> warnings;

@@ -3,7 +3,6 @@
 #include "core/io/reader.h"
 
 #include <bit>
-#include <cstring>
 
 namespace stowage::onnx::proto {
 namespace {
@@ -11,12 +10,9 @@ namespace {
 template <class Element>
 Numbers unpack(std::string_view raw) {
     static_assert(std::endian::native == std::endian::little);
-    Numbers numbers;
-    for (Element element{}; raw.size() >= sizeof element; raw.remove_prefix(sizeof element)) {
-        std::memcpy(&element, raw.data(), sizeof element);
-        numbers.push_back(static_cast<Number>(element));
-    }
-    return numbers;
+    std::vector<Element> elements(raw.size() / sizeof(Element));
+    std::copy_n(raw.begin(), elements.size() * sizeof(Element), reinterpret_cast<char*>(elements.data()));
+    return {elements.begin(), elements.end()};
 }
 
 Numbers unpack(Type type, std::string_view raw) {

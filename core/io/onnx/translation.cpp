@@ -40,17 +40,17 @@ std::optional<LoopForm> loopFormOf(const Node& node) {
 
 class Translator {
 public:
-    explicit Translator(const Program& program) : m_program(program), m_tensors(program.slots.size()) {}
+    explicit Translator(const Program& program) : m_program(program), m_tensors(program.table.size()) {}
 
     Document run() {
         // These come first, so that they keep their names if an inner tensor has the same.
-        for (const SlotId slot : m_program.slots.ids()) {
-            if (m_program.slots[slot].topLevel) tensorOf(slot, {});
+        for (const SlotId slot : m_program.table.ids()) {
+            if (m_program.table[slot].topLevel) tensorOf(slot, {});
         }
         for (const auto& [role, slots] :
              {std::pair{Role::Output, &m_program.main.outputs}, {Role::Input, &m_program.main.inputs}}) {
             for (const SlotId slot : *slots) {
-                if (!m_program.slots[slot].constant) m_document.tensors.edit(*m_tensors[slot]).role = role;
+                if (!m_program.table[slot].constant) m_document.tensors.edit(*m_tensors[slot]).role = role;
             }
         }
         for (const Node& node : m_program.main.nodes) addNode(node, {});
@@ -62,7 +62,7 @@ public:
 private:
     TensorId tensorOf(SlotId id, std::optional<Scope> scope) {
         if (m_tensors[id]) return *m_tensors[id];
-        const Slot& slot = m_program.slots[id];
+        const Slot& slot = m_program.table[id];
         Tensor tensor{.name = slot.name.empty() ? "tensor " + sourceOf(id) : slot.name,
                       .details = TensorDetails{
                           .source = sourceOf(id), .module = slot.module, .home = slot.constant ? std::nullopt : scope}};
@@ -93,7 +93,7 @@ private:
 
     // A body's result is computed straight into its op's output, unless it already is something else.
     void aim(const Body& body, SlotId result, TensorId output) {
-        const bool madeInside = result >= body.firstSlot && !m_program.slots[result].constant &&
+        const bool madeInside = result >= body.firstSlot && !m_program.table[result].constant &&
                                 std::ranges::count(body.inputs, result) == 0;
         if (madeInside && !m_tensors[result]) m_tensors[result] = output;
     }

@@ -43,8 +43,9 @@ void comparison(Call& call) {
 }
 
 void modulo(Call& call) {
-    if (call.integer("fmod", 0) != 0) return binary<[](Number a, Number b) { return std::fmod(a, b); }>(call);
-    binary<[](Number a, Number b) { return std::fmod(std::fmod(a, b) + b, b); }>(call);
+    constexpr auto truncated = binary<[](Number a, Number b) { return std::fmod(a, b); }>;
+    constexpr auto floored = binary<[](Number a, Number b) { return std::fmod(std::fmod(a, b) + b, b); }>;
+    (call.integer("fmod", 0) != 0 ? truncated : floored)(call);
 }
 
 void where(Call& call) {

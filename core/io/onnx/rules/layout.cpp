@@ -81,6 +81,7 @@ void transpose(Call& call) {
 
 void concat(Call& call) {
     std::vector<Shape> shapes;
+    shapes.reserve(call.inputCount());
     for (std::size_t input = 0; input < call.inputCount(); ++input) shapes.push_back(call.shape(input));
     call.out().shape = concatenated(shapes, call.integer("axis"));
     const std::size_t axis = Call::axisAmong(call.out().shape->size(), call.integer("axis"));

@@ -21,8 +21,11 @@ void reduceAlong(Call& call, const Integers& axes) {
 void reduce(Call& call) {
     const bool noAxes = call.has(1) && product(call.shape(1)) == 0;
     const Integers axes = noAxes ? Integers() : call.integersFrom("axes", 1);
-    if (axes.empty() && call.integer("noop_with_empty_axes", 0) != 0) return likeInput(call);
-    reduceAlong(call, axes);
+    if (axes.empty() && call.integer("noop_with_empty_axes", 0) != 0) {
+        likeInput(call);
+    } else {
+        reduceAlong(call, axes);
+    }
 }
 
 // A shape is only ever reduced to one number, such as its product.

@@ -22,6 +22,7 @@ std::ptrdiff_t positionIn(const Call& call, std::size_t input, std::int64_t othe
 
 void construct(Call& call) {
     std::vector<Value> elements;
+    elements.reserve(call.inputCount());
     for (std::size_t input = 0; input < call.inputCount(); ++input) elements.push_back(call.in(input));
     call.out() = sequenceOf(std::move(elements), call.in(0).type);
 }

@@ -23,6 +23,7 @@ std::vector<Window> windowsOf(const Call& call, const Shape& kernel) {
     const Integers pads =
         call.text("auto_pad") == "VALID" ? Integers(2 * rank) : call.integers("pads", Integers(2 * rank));
     std::vector<Window> windows;
+    windows.reserve(rank);
     for (std::size_t axis = 0; axis < rank; ++axis)
         windows.push_back(
             {(kernel[axis] - 1) * dilations.at(axis) + 1, strides.at(axis), pads.at(axis), pads.at(axis + rank)});
