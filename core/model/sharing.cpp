@@ -1,6 +1,7 @@
 #include "core/model/sharing.h"
 
 #include "core/model/nesting.h"
+#include "core/model/shape.h"
 
 namespace stowage {
 namespace {
@@ -29,6 +30,11 @@ struct Family {
         alignment = std::max(alignment, other.alignment);
     }
 };
+
+// An input can have as many bytes as the result and yet fewer, wider elements, each of which is read several times.
+bool broadcasts(const TensorDetails& input, const TensorDetails& result) {
+    return input.shape && result.shape && packedSize(*input.shape, 8) < packedSize(*result.shape, 8);
+}
 
 class Sharer {
 public:
@@ -117,6 +123,7 @@ private:
             noteFurthest(note, {barrier});
             if (barrier != Kind::Size) continue;
             for (const TensorId input : op.inputs) {
+                if (way == Kind::View && input != op.inputs.front()) break;  // The others only say how to look at it.
                 const auto obstacle = placeObstacle(op, input, result);
                 const auto later = [&] {
                     return way == Kind::View ? viewObstacle(id, input, result) : overwriteObstacle(id, input);
@@ -150,6 +157,8 @@ private:
         const Tensor& owner = m_document.tensors[host.owner];
         const Tensor& moved = m_document.tensors[result];
         if (size(input) != size(result) || size(result) == 0 || host.owner == result) return Kind::Size;
+        if (op.fusion == FusionKind::Simple && broadcasts(*m_document.tensors[input].details, *moved.details))
+            return Kind::Size;
         if (!m_storage[input].isPlaced() || !m_storage[result].isPlaced()) return Kind::Outside;
         if (owner.pool != moved.pool) return Kind::Pool;
         const bool required = op.inPlace == InPlace::Required;

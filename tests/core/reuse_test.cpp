@@ -92,6 +92,13 @@ private slots:
         VERIFY_CONTAINS(describeBytesTaken(*plain, idOf(*plain, "a")), "level is 'none'");
     }
 
+    void aBroadcastInputIsNotOverwritten() {
+        const auto problem = problemOf(documentOf(R"("tensors": [{"name": "row", "shape": [1, 8], "dtype": "f32"},
+            {"name": "mask", "shape": [4, 8], "dtype": "bool"}],
+            "ops": [{"name": "less", "inputs": ["row"], "outputs": ["mask"], "inplace": true, "fusion": "simple"}])"));
+        QCOMPARE(problem->blocks.size(), 2U);
+    }
+
     void keptInputsAreNeverOverwritten() {
         Document document = chainAt("inplace");
         document.options.io = IoMode::Kept;

@@ -125,7 +125,7 @@ private:
                     return !tensor.details->viewOf && tensor.role != Role::Constant &&
                            (size(id) == size(from) || oneIn(8)) && std::ranges::count(carries, id, &Carry::to) == 0;
                 };
-                const auto outer = std::find_if(inside.rbegin(), inside.rend(), suits);
+                const auto outer = std::ranges::find_if(inside.rbegin(), inside.rend(), suits);
                 const TensorId to = outer == inside.rend() ? addTensor(scope, size(from)) : *outer;
                 inside.push_back(to);
                 carries.push_back({from, to});

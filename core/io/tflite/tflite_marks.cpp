@@ -1,7 +1,5 @@
 #include "core/io/tflite/tflite_marks.h"
 
-#include "core/model/shape.h"
-
 namespace stowage::tflite {
 namespace {
 
@@ -28,27 +26,14 @@ constexpr auto complex = std::to_array<std::string_view>({
 });
 // clang-format on
 
-// With broadcasting, an input can have the result's size in bytes and yet fewer, wider elements.
-bool keepsPositions(const Document& document, const Op& op) {
-    const auto elements = [&](TensorId id) {
-        return packedSize(document.tensors[id].details->shape.value_or(TensorShape()), 8);
-    };
-    return op.outputs.size() == 1 && std::ranges::all_of(op.inputs, [&](TensorId input) {
-               const TensorId result = op.outputs.front();
-               return document.tensors[input].size != document.tensors[result].size ||
-                      elements(input) == elements(result);
-           });
-}
-
 }  // namespace
 
-void markReuse(const Document& document, Op& op) {
+void markReuse(Op& op) {
     const auto isAmong = [&](std::span<const std::string_view> types) {
         return std::ranges::count(types, op.type) > 0;
     };
     op.view = isAmong(views);
-    if (op.view || ((isAmong(elementWise) || isAmong(rowWise)) && keepsPositions(document, op)))
-        op.inPlace = InPlace::Allowed;
+    if (op.view || isAmong(elementWise) || isAmong(rowWise)) op.inPlace = InPlace::Allowed;
     if (isAmong(elementWise)) op.fusion = FusionKind::Simple;
     if (isAmong(complex)) op.fusion = FusionKind::Complex;
 }

@@ -5,6 +5,6 @@
 namespace stowage::tflite {
 
 // Says, by its type, whether an operator is a view, may run in place, and how it fuses.
-void markReuse(const Document& document, Op& op);
+void markReuse(Op& op);
 
 }  // namespace stowage::tflite

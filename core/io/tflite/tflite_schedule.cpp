@@ -66,7 +66,7 @@ private:
                 });
         op.name = fmt::format("{}_{}", lowerCased(op.type), position);
         if (subgraph > 0) op.name = fmt::format("subgraph{}/{}", subgraph, op.name);
-        markReuse(m_document, op);
+        markReuse(op);
         // No op shows that the caller of a subgraph reads its results, so they must be kept from the passes here.
         if (subgraph > 0 && (std::ranges::find_first_of(op.inputs, results) != op.inputs.end())) {
             op.inPlace = InPlace::No;

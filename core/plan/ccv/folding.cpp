@@ -48,6 +48,7 @@ private:
     void attempt(Node node, Kind way, bool allowed) {
         const Kernel& kernel = m_graph.kernelAt(node);
         for (const TensorId input : kernel.reads) {
+            if (way == Kind::View && input != kernel.reads.front()) break;
             for (const TensorId result : kernel.writes) {
                 ReuseNote& note = m_notes[valueAt(node, result)];
                 if (note.shares()) continue;

@@ -27,6 +27,7 @@ constexpr std::size_t leastForThreads = 500;
 // The most that a pool may take and still fit, with the other pools as they are.
 std::optional<Bytes> roomFor(const Problem& problem, std::span<const search::PoolSearch> pools, std::size_t pool) {
     std::vector<Arena> arenas;
+    arenas.reserve(pools.size());
     for (std::size_t each = 0; each < pools.size(); ++each)
         arenas.push_back({problem.pools[each].id, pools[each].height()});
     std::optional<Bytes> room;
@@ -124,6 +125,7 @@ private:
 
     Plan bestPlan() const {
         std::vector<Offsets> offsets;
+        offsets.reserve(m_pools.size());
         for (const search::PoolSearch& pool : m_pools) offsets.push_back(pool.offsets());
         Plan plan = assemblePlan(m_problem, m_packings, offsets);
         for (const search::PoolSearch& pool : m_pools) plan.provedBounds.push_back(pool.bound());

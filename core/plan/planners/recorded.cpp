@@ -12,12 +12,12 @@ std::optional<Bytes> recordedOffset(const Problem& problem, const Block& block) 
 
 // Whether a reuse pass has put together what the file keeps apart.
 bool contradictsRecord(const Problem& problem) {
-    for (const TensorId id : problem.reuse.ids()) {
-        const ReuseNote& note = problem.reuse[id];
-        const auto& tensors = problem.document.tensors;
-        if (note.shares() && tensors[id].recordedOffset != tensors[*note.input].recordedOffset) return true;
-    }
-    return false;
+    const auto& tensors = problem.document.tensors;
+    return std::ranges::any_of(problem.items, [&](const Item& item) {
+        const auto id = item.origin.tensor();
+        if (!id || problem.reuse.empty() || !problem.reuse[*id].shares()) return false;
+        return tensors[*id].recordedOffset != tensors[*problem.reuse[*id].input].recordedOffset;
+    });
 }
 
 Result<Plan> layOut(const Problem& problem, const PlanContext& context) {

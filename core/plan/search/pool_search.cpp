@@ -4,7 +4,7 @@
 
 namespace stowage::search {
 
-PoolSearch::PoolSearch(const Packing& packing, Offsets start, Bytes bound, std::uint64_t seed)
+PoolSearch::PoolSearch(const Packing& packing, const Offsets& start, Bytes bound, std::uint64_t seed)
     : m_packing(packing), m_offsets(start.size()), m_bound(bound), m_seed(seed) {
     for (std::vector<PieceId>& pieces : independentParts(packing))
         m_parts.push_back({.pieces = std::move(pieces), .height = maxBytes});

@@ -10,7 +10,7 @@ namespace stowage::search {
 class PoolSearch {
 public:
     // The packing must outlive it.
-    PoolSearch(const Packing& packing, Offsets start, Bytes bound, std::uint64_t seed);
+    PoolSearch(const Packing& packing, const Offsets& start, Bytes bound, std::uint64_t seed);
 
     const Offsets& offsets() const { return m_offsets; }
     Bytes height() const { return m_byHeight.empty() ? 0 : m_byHeight.rbegin()->first; }

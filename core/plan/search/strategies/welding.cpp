@@ -23,6 +23,7 @@ public:
 
     std::vector<Piece> pieces() const {
         std::vector<Piece> loose;
+        loose.reserve(m_loose.size());
         for (const PieceId id : m_loose) loose.push_back(m_pieces[id]);
         return loose;
     }
