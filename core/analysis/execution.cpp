@@ -1,8 +1,8 @@
 #include "core/analysis/execution.h"
 
-#include "core/analysis/happens_before.h"
 #include "core/analysis/itinerary.h"
 #include "core/analysis/operands.h"
+#include "core/analysis/run_history.h"
 #include "core/model/nesting.h"
 #include "core/model/storage.h"
 
@@ -14,40 +14,6 @@ namespace {
 using Event = SymbolicMemory::Event;
 using Operand = SymbolicMemory::Operand;
 using Contents = SymbolicMemory::Contents;
-
-// Who did what when. The things that a loop or a choice does fall into phases, each over before the next begins.
-class History {
-public:
-    struct Moment {
-        Event parent = SymbolicMemory::outside;
-        std::size_t phase = 0;
-    };
-
-    Event add(OpId op, Moment moment) {
-        m_events.push_back({op, moment, m_events[moment.parent].depth + 1});
-        return m_events.size() - 1;
-    }
-
-    OpId opOf(Event event) const { return m_events[event].op; }
-
-    bool isOrdered(const HappensBefore& order, Event earlier, Event later) const {
-        while (m_events[earlier].moment.parent != m_events[later].moment.parent) {
-            Event& deeper = m_events[earlier].depth > m_events[later].depth ? earlier : later;
-            deeper = m_events[deeper].moment.parent;
-        }
-        return earlier == later || m_events[earlier].moment.phase != m_events[later].moment.phase ||
-               order.holds(opOf(earlier), opOf(later));
-    }
-
-private:
-    struct Entry {
-        OpId op{};
-        Moment moment;
-        int depth = 0;
-    };
-
-    std::vector<Entry> m_events{{}};
-};
 
 // One run of the whole graph. It goes on after a fault, and reports the first.
 class Run {
@@ -161,7 +127,7 @@ private:
         }
     }
 
-    void runRegion(std::optional<Scope> scope, History::Moment moment) {
+    void runRegion(std::optional<Scope> scope, RunHistory::Moment moment) {
         for (const OpId id : opsIn(m_document, scope)) {
             const Lifetime kernel = m_problem.fusion.kernelOf(id);
             if (kernel.first != stepOf(id)) continue;
@@ -239,7 +205,7 @@ private:
     bool haveOneOwner(Naming a, Naming b) const { return m_operands.ownerOf(a.source) == m_operands.ownerOf(b.source); }
 
     void runControl(OpId id, Event event) {
-        History::Moment moment{.parent = event};
+        RunHistory::Moment moment{.parent = event};
         const auto nextPhase = [&] { return m_history.add(id, {event, ++moment.phase}); };
         const Event entry = nextPhase();
         for (const auto& operands : {inputsOf(id), outputsOf(id)}) {
@@ -261,7 +227,7 @@ private:
     }
 
     // Returns the copy that ran last.
-    std::uint32_t runLoop(OpId id, Event entry, History::Moment& moment) {
+    std::uint32_t runLoop(OpId id, Event entry, RunHistory::Moment& moment) {
         const std::vector<Region>& copies = m_document.ops[id].regions;
         const Region& body = sourceOp(id).regions.front();
         const std::vector<Naming> inputs = inputsOf(id);
@@ -346,7 +312,7 @@ private:
     const Document& m_source;
     const Document& m_document;
     Itinerary& m_itinerary;
-    History m_history;
+    RunHistory m_history;
     Operands m_operands;
     SymbolicMemory m_memory;
     std::map<TensorId, std::vector<Event>> m_beforeZeros;
