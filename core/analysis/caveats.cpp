@@ -36,23 +36,23 @@ std::string describeUnknownSizes(const Problem& problem) {
     for (const auto& [id, reason] : problem.leftOut) {
         const Tensor& tensor = problem.document.tensors[id];
         if (reason != Omission::UnknownSize) continue;
-        names.push_back(inQuotes(tensor.name));
+        names.push_back(tensor.name);
         if (cause.empty() && !tensor.details->unknownBecause.empty())
             cause = "; " + printable(tensor.details->unknownBecause);
     }
     if (names.empty()) return {};
     return fmt::format("the plan is incomplete: no size is known for {}{}",
-                       listed(names, "and", cause.empty() ? namesShown : 1), cause);
+                       listedInQuotes(names, cause.empty() ? namesShown : 1), cause);
 }
 
 std::string describeWhatIfs(const Problem& problem) {
     std::vector<std::string> names;
     for (const ItemId id : problem.items.ids()) {
-        if (problem.items[id].whatIf) names.push_back(inQuotes(nameOf(problem, id)));
+        if (problem.items[id].whatIf) names.push_back(nameOf(problem, id));
     }
     if (names.empty()) return {};
     return fmt::format("this is a what-if: the graph needs more of {} than is planned",
-                       listed(names, "and", namesShown));
+                       listedInQuotes(names, namesShown));
 }
 
 }  // namespace stowage

@@ -21,8 +21,7 @@ SweepPoint pointOf(std::int64_t value, const Result<Solution>& solution) {
                      .peak = problem.live.peak,
                      .arena = solution->total(),
                      .cannotFit = provedNotToFit(*solution)};
-    if (const auto budgets = budgetsOf(*solution); !budgets.empty())
-        point.budget = std::ranges::min(budgets, {}, &Budget::spare);
+    point.budget = tightestBudgetOf(*solution);
     return point;
 }
 

@@ -16,6 +16,10 @@ std::vector<Budget> budgetsOf(const Solution& solution) {
     return budgetsOf(solution.problem(), solution.plan().arenas);
 }
 
+std::optional<Budget> tightestBudgetOf(const Solution& solution) {
+    return tightest(budgetsOf(solution));
+}
+
 bool provedNotToFit(const Solution& solution) {
     if (!solution.lowerBound() || solution.problem().document.gapsIgnored) return false;
     std::vector<Arena> least;
@@ -25,7 +29,7 @@ bool provedNotToFit(const Solution& solution) {
 }
 
 Verdict verdictOf(const Solution& solution) {
-    const auto budget = tightest(budgetsOf(solution));
+    const auto budget = tightestBudgetOf(solution);
     if (!budget) return Verdict::NoCapacity;
     if (budget->spare() < 0) return Verdict::Exceeds;
     const bool judged = isComplete(solution.problem()) && unboundDimensions(solution.problem().document).empty();
@@ -33,7 +37,7 @@ Verdict verdictOf(const Solution& solution) {
 }
 
 std::string describeVerdict(const Solution& solution) {
-    const auto budget = tightest(budgetsOf(solution));
+    const auto budget = tightestBudgetOf(solution);
     if (!budget) return {};
     const std::string where = budget->pool == allPools ? "" : " in " + printable(budget->pool);
     if (budget->spare() < 0) {

@@ -13,6 +13,9 @@ constexpr bool holds(Verdict verdict) {
 
 std::vector<Budget> budgetsOf(const Solution& solution);
 
+// The one with the least to spare. Nothing without a capacity.
+std::optional<Budget> tightestBudgetOf(const Solution& solution);
+
 // Whether even the lower bound exceeds a capacity.
 bool provedNotToFit(const Solution& solution);
 

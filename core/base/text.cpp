@@ -4,6 +4,7 @@
 #include <utf8cpp/utf8.h>
 
 #include <algorithm>
+#include <vector>
 
 namespace stowage {
 
@@ -62,6 +63,12 @@ std::string listed(std::span<const std::string> entries, std::string_view conjun
     if (shown < entries.size())
         list += fmt::format(" {} {} more", conjunction, groupDigits(static_cast<std::int64_t>(entries.size() - shown)));
     return list;
+}
+
+std::string listedInQuotes(std::span<const std::string> names, std::size_t most) {
+    std::vector<std::string> quoted(names.size());
+    std::ranges::transform(names, quoted.begin(), inQuotes);
+    return listed(quoted, "and", most);
 }
 
 }  // namespace stowage

@@ -27,4 +27,7 @@ std::string inQuotes(std::string_view text);
 // "a", "a and b", "a, b and c"; beyond `most` entries, "a, b and 7 more".
 std::string listed(std::span<const std::string> entries, std::string_view conjunction = "and", std::size_t most = 12);
 
+// The same for names, each as `inQuotes` gives it.
+std::string listedInQuotes(std::span<const std::string> names, std::size_t most = 12);
+
 }  // namespace stowage

@@ -7,12 +7,6 @@
 namespace stowage {
 namespace {
 
-std::string listedInQuotes(const std::vector<std::string>& names) {
-    std::vector<std::string> quoted(names.size());
-    std::ranges::transform(names, quoted.begin(), inQuotes);
-    return listed(quoted);
-}
-
 Result<Sizer::Sizes> sizesWith(const Document& document, const Options& options) {
     const auto names = TensorNames::filled(document.tensors);
     GivenSizes given;
@@ -25,20 +19,21 @@ Result<Sizer::Sizes> sizesWith(const Document& document, const Options& options)
 }
 
 Status inferAgain(const Document& document, const Options& options, Resizing& resizing) {
-    const auto before = sizesWith(document, document.options);
     auto after = sizesWith(document, options);
     if (!after) return fail(after.error());
+    resizing.warnings = std::move(after->warnings);
+    if (sizedAlike(options, document.options)) return {};
+    const auto before = sizesWith(document, document.options);
     for (const TensorId id : document.tensors.ids()) {
         const std::string& source = document.tensors[id].details->source;
         const auto size = after->bySource.find(source);
         if (size == after->bySource.end() || (before && before->bySource.at(source) == size->second)) continue;
         applySize(resizing.edit.replaced.emplace_back(id, document.tensors[id]).second, size->second);
     }
-    resizing.warnings = std::move(after->warnings);
     return {};
 }
 
-// Without the model, a given size is that tensor's and no more.
+// Without the model, a given size is that tensor's and no more, and taking it back leaves the size unknown.
 Status setGivenSizes(const Document& document, const Options& options, Edit& edit) {
     const auto names = TensorNames::filled(document.tensors);
     for (const auto& [name, given] : options.sizes) {
@@ -50,6 +45,12 @@ Status setGivenSizes(const Document& document, const Options& options, Edit& edi
         applySize(tensor, {.bytes = given.bytes, .shape = given.shape, .dtype = tensor.details->dtype});
         if (!sizeOf(tensor)) return fail("tensor {} has no known type, so give its size in bytes", inQuotes(name));
         edit.replaced.emplace_back(*id, std::move(tensor));
+    }
+    for (const auto& [name, given] : document.options.sizes) {
+        const auto id = names.find(name);
+        if (!id || options.sizes.contains(name)) continue;
+        Tensor& tensor = edit.replaced.emplace_back(*id, document.tensors[*id]).second;
+        applySize(tensor, {.dtype = tensor.details->dtype, .unknownBecause = tensor.details->unknownBecause});
     }
     return {};
 }

@@ -37,6 +37,10 @@ Result<DimensionValues> dimensionValues(const Document& document, const Options&
 // Those that are 1 only because nobody bound them.
 std::vector<std::string> unboundDimensions(const Document& document);
 
+inline bool sizedAlike(const Options& one, const Options& other) {
+    return one.dims == other.dims && one.sizes == other.sizes;
+}
+
 void applySize(Tensor& tensor, const Sizer::Size& size);
 
 struct Resizing {

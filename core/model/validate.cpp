@@ -39,9 +39,7 @@ Status validatePin(const Document& document, const Tensor& tensor) {
 
 Status validatePoolName(const Document& document, std::string_view name, std::string_view option) {
     if (findPool(document, name)) return {};
-    std::vector<std::string> names;
-    for (const std::string& pool : document.pools) names.push_back(inQuotes(pool));
-    return fail("{}: there is no pool {}, only {}", option, inQuotes(name), listed(names));
+    return fail("{}: there is no pool {}, only {}", option, inQuotes(name), listedInQuotes(document.pools));
 }
 
 }  // namespace

@@ -123,6 +123,14 @@ private slots:
         QCOMPARE(documentIn(savedText(given)).options.sizes, sizes);
     }
 
+    void aGivenSizeCanBeTakenBackWithoutTheModel() {
+        Document document = documentIn(savedText(opened(sample(u"detector"_s)).document));
+        applyEdit(document, must(resizingFor(document, {.sizes = {{"boxes", {.bytes = 160}}}})).edit);
+        QCOMPARE(sizeIn(document, "boxes"), 160);
+        applyEdit(document, must(resizingFor(document, {})).edit);
+        QVERIFY(!sizeIn(document, "boxes"));
+    }
+
     void statedShapesFillGapsAndAreCrossChecked() {
         const Import import = opened(model(input("x", {"3"}) + node("Mystery", {"x"}, {"a"}, domain("acme")) +
                                            stated("a", {"7"}) + node("Relu", {"a"}, {"b"}) + stated("b", {"9"}) +

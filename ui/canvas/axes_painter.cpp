@@ -28,27 +28,6 @@ Step roundStride(double least) {
     return maxStep / 2;
 }
 
-void paintStepLabels(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme) {
-    const Lifetime steps = viewport.visibleSteps();
-    const double widest = QFontMetricsF(theme.smallFont).horizontalAdvance(shown(groupDigits(steps.last)));
-    const double gap = viewport.pixelsPerStep() >= 8 ? 8 : 40;
-    const Step stride = roundStride((widest + gap) / viewport.pixelsPerStep());
-    for (Step step = (steps.first + stride - 1) / stride * stride; step <= steps.last; step += stride) {
-        const double x = viewport.xOf(static_cast<double>(step) + 0.5);
-        if (x < viewport.plot.left - 1 || x > viewport.plot.right + 1) continue;
-        const double room = viewport.pixelsPerStep() * static_cast<double>(stride);
-        QRectF cell(x - room / 2, viewport.plot.bottom + 4, room, lineHeight(theme));
-        if (x + widest / 2 > viewport.plot.right + theme.scaled(10)) continue;
-        painter.setPen(theme.text);
-        drawFitted(painter, cell, Qt::AlignCenter, shown(groupDigits(step)));
-        const Op* op = stride == 1 ? opAt(scene.problem().document, step) : nullptr;
-        if (!op) continue;
-        cell.translate(0, lineHeight(theme));
-        painter.setPen(theme.muted);
-        drawFitted(painter, cell.adjusted(1, 0, -1, 0), Qt::AlignCenter, shown(shortLabel(*op)));
-    }
-}
-
 // Deep inside a large arena, whole offsets do not fit in the gutter, and ticks count from the lowest instead.
 void paintOffsetLabels(QPainter& painter, ArenaId arena, const Viewport& viewport, const Theme& theme) {
     const Band& band = viewport.world.bands[arena];
@@ -147,6 +126,27 @@ QRectF columnOf(Step step, const Viewport& viewport) {
     return cutTo({viewport.xOf(step) - widening, plot.top, viewport.xOf(step + 1) + widening, plot.bottom}, plot);
 }
 
+void paintStepLabels(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme) {
+    const Lifetime steps = viewport.visibleSteps();
+    const double widest = QFontMetricsF(theme.smallFont).horizontalAdvance(shown(groupDigits(steps.last)));
+    const double gap = viewport.pixelsPerStep() >= 8 ? 8 : 40;
+    const Step stride = roundStride((widest + gap) / viewport.pixelsPerStep());
+    for (Step step = (steps.first + stride - 1) / stride * stride; step <= steps.last; step += stride) {
+        const double x = viewport.xOf(static_cast<double>(step) + 0.5);
+        if (x < viewport.plot.left - 1 || x > viewport.plot.right + 1) continue;
+        const double room = viewport.pixelsPerStep() * static_cast<double>(stride);
+        QRectF cell(x - room / 2, viewport.plot.bottom + 4, room, lineHeight(theme));
+        if (x + widest / 2 > viewport.plot.right + theme.scaled(10)) continue;
+        painter.setPen(theme.text);
+        drawFitted(painter, cell, Qt::AlignCenter, shown(groupDigits(step)));
+        const Op* op = stride == 1 ? opAt(scene.problem().document, step) : nullptr;
+        if (!op) continue;
+        cell.translate(0, lineHeight(theme));
+        painter.setPen(theme.muted);
+        drawFitted(painter, cell.adjusted(1, 0, -1, 0), Qt::AlignCenter, shown(shortLabel(*op)));
+    }
+}
+
 void paintAxes(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme) {
     painter.setFont(theme.smallFont);
     if (scene.problem().live.peak > 0) painter.fillRect(columnOf(scene.problem().live.peakStep, viewport), theme.peak);
@@ -158,7 +158,7 @@ void paintAxes(QPainter& painter, const Scene& scene, const Viewport& viewport, 
         }
         paintOffsetLabels(painter, arena, viewport, theme);
     });
-    if (scene.solution().plan().flow && viewport.plot.height() > 0) paintBuffers(painter, scene, viewport, theme);
+    if (scene.solution().plan().flow) paintBuffers(painter, scene, viewport, theme);
     paintStepLabels(painter, scene, viewport, theme);
 }
 

@@ -1,7 +1,6 @@
 #include "ui/document/resizing.h"
 
 #include "core/base/typed_number.h"
-#include "core/model/sizing.h"
 #include "ui/look/strings.h"
 
 namespace stowage::ui {
@@ -19,7 +18,7 @@ Status bindDimension(Session& session, const std::string& name, std::string_view
 
 Status giveSize(Session& session, TensorId id, std::string_view text) {
     const Document& document = session.settledDocument();
-    Tensor tensor = document.tensors[id];
+    const Tensor& tensor = document.tensors[id];
     Options options = document.options;
     const bool clears = trimmed(text).empty();
     if (clears) {
@@ -30,10 +29,6 @@ Status giveSize(Session& session, TensorId id, std::string_view text) {
         return fail(size.error());
     }
     return resizingFor(document, std::move(options)).and_then([&](Resizing resizing) {
-        if (clears && !document.sizer) {  // There is no model to find the size unknown again.
-            applySize(tensor, {.dtype = tensor.details->dtype, .unknownBecause = tensor.details->unknownBecause});
-            resizing.edit.replaced.emplace_back(id, std::move(tensor));
-        }
         return session.perform(clears ? u"Clear Given Size"_s : u"Give Size"_s, std::move(resizing.edit));
     });
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/sizing.h"
 #include "ui/document/session.h"
 
 // The edits that make sizes be inferred again. Each is one undo step, and empty text takes the value back.
@@ -10,10 +11,6 @@ Status bindDimension(Session& session, const std::string& name, std::string_view
 
 // A size or a shape.
 Status giveSize(Session& session, TensorId id, std::string_view text);
-
-inline bool sizedAlike(const Options& one, const Options& other) {
-    return one.dims == other.dims && one.sizes == other.sizes;
-}
 
 // Its size is unknown, or known only because it was given.
 bool takesGivenSize(const Document& document, TensorId id);

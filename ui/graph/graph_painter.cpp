@@ -110,11 +110,8 @@ void paintStepAxis(QPainter& painter, const QRectF& area, const Scene& scene, co
         QRectF(QPointF(geometry.bounds().left, plot.bottom), QPointF(geometry.bounds().right, area.bottom())),
         theme.card);
     drawRule(painter, plot.left, plot.right, plot.bottom + 1, theme.border);
-    // Of the plan's axes, a plot without height leaves only the steps.
-    const Viewport axis{.world = worldOf(std::array{&scene}),
-                        .steps = geometry.viewport().steps,
-                        .plot = {plot.left, plot.bottom, plot.right, plot.bottom}};
-    paintAxes(painter, scene, axis, theme);
+    painter.setFont(theme.smallFont);
+    paintStepLabels(painter, scene, {.steps = geometry.viewport().steps, .plot = plot}, theme);
 }
 
 void paintAbsence(QPainter& painter, const QRectF& area, const Theme& theme) {

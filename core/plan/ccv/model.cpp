@@ -11,7 +11,6 @@ Model::Model(const Document& source) : document(source), hosts(*resolveViews(sou
         family.output = family.output || tensor.role == Role::Output;
         family.kept = family.kept || residences[id].kept;
         family.zeroed = family.zeroed || tensor.details->zeroed;
-        if (tensor.details->home) locals[*tensor.details->home].push_back(id);
     }
     for (const OpId id : document.ops.ids()) {
         const Op& op = document.ops[id];

@@ -35,7 +35,6 @@ struct Model {
     Fusion fusion;
     Storage residences;
     IdVector<TensorId, Family> families;  // By owner.
-    std::map<Scope, std::vector<TensorId>> locals;
 };
 
 }  // namespace stowage::ccv

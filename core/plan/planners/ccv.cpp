@@ -18,10 +18,10 @@ Status checkTensors(const Document& document) {
         if (document.options.alignmentInForce() % tensor.alignment != 0)
             return fail("ccv aligns all tensors alike, and {} needs an alignment of {}", inQuotes(tensor.name),
                         tensor.alignment);
-        if (graph && (tensor.first || tensor.last)) overridden.push_back(inQuotes(tensor.name));
+        if (graph && (tensor.first || tensor.last)) overridden.push_back(tensor.name);
     }
     if (overridden.empty()) return {};
-    return fail("ccv takes lifetimes from the ops, but steps are given for {}", listed(overridden, "and", namesShown));
+    return fail("ccv takes lifetimes from the ops, but steps are given for {}", listedInQuotes(overridden, namesShown));
 }
 
 Status checkPlannable(const Document& document) {
