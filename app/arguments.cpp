@@ -87,6 +87,10 @@ void addProblemOptions(CLI::App& app, CommonArguments& arguments) {
                   return reuseLevelWords.parse(text).map([&](ReuseLevel level) { options.reuse = level; });
               });
     app.add_option("--pool", options.pool, "Plan only this pool (memory type or device)")->type_name("NAME");
+    addParsed(app, "--steps", "FIRST:LAST", "Plan only these steps of a trace, such as one iteration",
+              [&](const std::string& text) {
+                  return parseStepRange(text).map([&](Lifetime steps) { options.steps = steps; });
+              });
     addSizingOptions(app, options);
     addBuddyOptions(app, options.buddy);
     addParsed(app, "--threads", "N", "Use at most N cores; the result is the same",
@@ -142,7 +146,8 @@ std::optional<ExitCode> parse(CLI::App& app, int argc, const char* const* argv) 
     }
 }
 
-constexpr const char* fileHelp = "A TFLite or ONNX model, a document, a plan or CSV; may be gzipped";
+constexpr const char* fileHelp =
+    "A TFLite or ONNX model, a PyTorch snapshot or trace, a document, a plan or CSV; may be gzipped";
 
 }  // namespace
 

@@ -30,10 +30,13 @@ target_compile_options(test_support PRIVATE -O0)
 add_dependencies(cli_test stowage stowage-gui)
 
 # The plain planners are built with full optimisation, since the benchmarks measure against them.
-add_library(test_reference STATIC reference/generators.cpp reference/plain_planners.cpp)
+file(GLOB reference CONFIGURE_DEPENDS reference/*.cpp)
+add_library(test_reference STATIC ${reference})
 target_link_libraries(test_reference PUBLIC Stowage::core)
 target_link_libraries(test_support PUBLIC test_reference)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(stowage-bench EXCLUDE_FROM_ALL ${benchmarks})
 target_link_libraries(stowage-bench PRIVATE test_reference stowage_ui Qt6::Test benchmark::benchmark)
+target_compile_definitions(stowage-bench PRIVATE PROGRAM_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+add_dependencies(stowage-bench stowage)

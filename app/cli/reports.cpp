@@ -1,6 +1,7 @@
 #include "app/cli/reports.h"
 
 #include "app/cli/text_table.h"
+#include "core/analysis/allocator_state.h"
 #include "core/analysis/caveats.h"
 #include "core/analysis/verdict.h"
 #include "core/io/json/json_writer.h"
@@ -33,20 +34,32 @@ void addCaveats(const Problem& problem, std::vector<TextRow>& rows) {
     if (!problem.leftOut.empty()) rows.push_back({"Left out", describeLeftOut(problem)});
 }
 
+void addTraceFacts(const Problem& problem, std::vector<TextRow>& rows) {
+    constexpr std::size_t mostFailures = 3;
+    if (problem.document.options.steps) rows.push_back({"Range", formatSteps(plannedSteps(problem))});
+    if (const Profile reserved = reservedBytes(problem); reserved.peak > 0)
+        rows.push_back({"Reserved", fmt::format("{} at most", formatBytesInFull(reserved.peak))});
+    const std::vector<DeviceFailure> failures = failuresOf(problem);
+    for (const DeviceFailure& failure : std::span(failures).first(std::min(failures.size(), mostFailures))) {
+        rows.push_back(
+            {"Out of memory", fmt::format("on {} at step {}", printable(failure.device->pool), failure.request->step)});
+        rows.push_back({"", printable(blameFor(problem, failure).reason)});
+    }
+    if (failures.size() > mostFailures)
+        rows.push_back({"", "and " + counted(failures.size() - mostFailures, "more failure")});
+}
+
 std::string largestAtPeak(const Solution& solution) {
     constexpr std::size_t mostShown = 8;
     const Problem& problem = solution.problem();
-    std::vector<const Block*> live;
-    for (const Block& block : problem.blocks) {
-        if (block.size > 0 && block.life.contains(problem.live.peakStep)) live.push_back(&block);
-    }
+    const std::vector<BlockId> live = blocksLiveAt(problem, problem.live.peakStep);
     if (live.empty()) return {};
-    std::ranges::stable_sort(live, std::greater{}, &Block::size);
     std::vector<TextRow> rows{{"Size", "First", "Last", "Offset", "Live at the peak"}};
-    for (const Block* block : std::span(live).first(std::min(live.size(), mostShown))) {
-        rows.push_back({groupDigits(block->size), std::to_string(block->life.first), std::to_string(block->life.last),
-                        groupDigits(solution.placementOf(block->owner).offset),
-                        printable(nameOf(problem, block->owner))});
+    for (const BlockId id : std::span(live).first(std::min(live.size(), mostShown))) {
+        const Block& block = problem.blocks[id];
+        rows.push_back({groupDigits(block.size), std::to_string(block.life.first), std::to_string(block.life.last),
+                        groupDigits(solution.placementOf(block.owner).offset),
+                        printable(nameOf(problem, block.owner))});
     }
     if (live.size() > mostShown)
         rows.push_back({"", "", "", "", "and " + counted(live.size() - mostShown, "smaller one")});
@@ -68,6 +81,7 @@ std::string summaryReport(const Solution& solution) {
     rows.push_back({"Lower bound", solution.lowerBound() ? formatBytesInFull(*solution.lowerBound()) : "void"});
     rows.push_back({"Waste", describeWaste(solution)});
     rows.push_back({"Peak", describePeak(problem)});
+    addTraceFacts(problem, rows);
     for (const Budget& budget : budgetsOf(solution)) {
         const std::string pool = budget.pool == allPools ? "" : " in " + printable(budget.pool);
         const std::string reserve =

@@ -51,7 +51,8 @@ std::string describeWhatIfs(const Problem& problem) {
         if (problem.items[id].whatIf) names.push_back(nameOf(problem, id));
     }
     if (names.empty()) return {};
-    return fmt::format("this is a what-if: the graph needs more of {} than is planned",
+    return fmt::format("this is a what-if: {} more of {} than is planned",
+                       problem.document.trace->empty() ? "the graph needs" : "the run used",
                        listedInQuotes(names, namesShown));
 }
 

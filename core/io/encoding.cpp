@@ -36,32 +36,13 @@ Result<std::string> convert(std::string_view bytes, const char* encoding) {
     return text;
 }
 
-// Gives `consume` the unpacked data piece by piece. Several members in a row count as one file, as they do for gzip.
 template <class Consume>
-Status inflateAll(std::string_view bytes, const std::stop_token& stop, Consume consume) {
-    constexpr int gzipOnly = 16 + MAX_WBITS;
-    z_stream stream{};
-    if (inflateInit2(&stream, gzipOnly) != Z_OK) throw std::bad_alloc();
-    const std::unique_ptr<z_stream, decltype(&inflateEnd)> closer(&stream, inflateEnd);
-    Chunk chunk{};
-    for (std::size_t total = 0; !stop.stop_requested();) {
-        const auto offered = static_cast<uInt>(std::min(bytes.size(), chunk.size()));
-        stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
-        stream.avail_in = offered;
-        stream.next_out = reinterpret_cast<Bytef*>(chunk.data());
-        stream.avail_out = chunk.size();
-        const int state = inflate(&stream, Z_NO_FLUSH);
-        if (state == Z_BUF_ERROR) return fail("the gzip data is cut off");
-        if (state != Z_OK && state != Z_STREAM_END)
-            return fail("the gzip data is damaged: {}", stream.msg ? stream.msg : zError(state));
-        bytes.remove_prefix(offered - stream.avail_in);
-        const std::string_view piece(chunk.data(), chunk.size() - stream.avail_out);
-        total += piece.size();
-        if (total > maxTextBytes) return fail("unpacked, it is beyond the limit of 8 GiB");
-        consume(piece);
-        if (state != Z_STREAM_END) continue;
-        if (!isGzip(bytes)) return {};
-        inflateReset(&stream);
+Status unpackAll(std::string_view bytes, const std::stop_token& stop, Consume consume) {
+    for (Unpacker unpacker(bytes); !stop.stop_requested();) {
+        const auto piece = unpacker.next();
+        if (!piece) return fail(piece.error());
+        if (piece->empty()) return {};
+        consume(*piece);
     }
     return cancelled();
 }
@@ -72,13 +53,73 @@ bool isGzip(std::string_view bytes) {
     return bytes.starts_with("\x1F\x8B");
 }
 
+struct Unpacker::Inflation {
+    Inflation() {
+        constexpr int gzipOnly = 16 + MAX_WBITS;
+        if (inflateInit2(&stream, gzipOnly) != Z_OK) throw std::bad_alloc();
+    }
+    Inflation(const Inflation&) = delete;
+    Inflation& operator=(const Inflation&) = delete;
+    ~Inflation() { inflateEnd(&stream); }
+
+    z_stream stream{};
+    Chunk chunk{};
+    bool ended = false;
+};
+
+Unpacker::Unpacker(std::string_view bytes)
+    : m_rest(bytes), m_size(bytes.size()), m_inflation(isGzip(bytes) ? std::make_shared<Inflation>() : nullptr) {}
+
+Result<std::string_view> Unpacker::next() {
+    if (m_size > maxTextBytes) return fail("it is beyond the limit of 8 GiB");
+    if (!m_inflation) {
+        const std::string_view piece = m_rest.substr(0, sizeof(Chunk));
+        m_rest.remove_prefix(piece.size());
+        return piece;
+    }
+    Result<std::string_view> piece;
+    while (piece && piece->empty() && !m_inflation->ended) piece = inflateSome();
+    return piece;
+}
+
+// Several members in a row count as one file, as they do for gzip.
+Result<std::string_view> Unpacker::inflateSome() {
+    auto& [stream, chunk, ended] = *m_inflation;
+    const auto offered = static_cast<uInt>(std::min(m_rest.size(), chunk.size()));
+    stream.next_in = reinterpret_cast<const Bytef*>(m_rest.data());
+    stream.avail_in = offered;
+    stream.next_out = reinterpret_cast<Bytef*>(chunk.data());
+    stream.avail_out = static_cast<uInt>(chunk.size());
+    const int state = inflate(&stream, Z_NO_FLUSH);
+    if (state == Z_BUF_ERROR) return fail("the gzip data is cut off");
+    if (state != Z_OK && state != Z_STREAM_END)
+        return fail("the gzip data is damaged: {}", stream.msg ? stream.msg : zError(state));
+
+    m_rest.remove_prefix(offered - stream.avail_in);
+    const std::string_view piece(chunk.data(), chunk.size() - stream.avail_out);
+    m_unpacked += piece.size();
+    if (m_unpacked > maxTextBytes) return fail("unpacked, it is beyond the limit of 8 GiB");
+    ended = state == Z_STREAM_END && !isGzip(m_rest);
+    if (state == Z_STREAM_END) inflateReset(&stream);
+    return piece;
+}
+
+std::string startOf(std::string_view bytes) {
+    constexpr std::size_t enough = 1 << 20;
+    std::string start;
+    Unpacker unpacker(bytes);
+    for (auto piece = unpacker.next(); piece && !piece->empty() && start.size() < enough; piece = unpacker.next())
+        start += *piece;
+    return start;
+}
+
 Result<std::string> gunzip(std::string_view bytes, const std::stop_token& stop) {
     // Measuring first costs a second pass, but a file past the limit is then refused without filling memory.
     std::size_t size = 0;
     std::string unpacked;
-    const Status done = inflateAll(bytes, stop, [&](std::string_view piece) { size += piece.size(); }).and_then([&] {
+    const Status done = unpackAll(bytes, stop, [&](std::string_view piece) { size += piece.size(); }).and_then([&] {
         unpacked.reserve(size);
-        return inflateAll(bytes, stop, [&](std::string_view piece) { unpacked += piece; });
+        return unpackAll(bytes, stop, [&](std::string_view piece) { unpacked += piece; });
     });
     if (!done) return fail(done.error());
     return unpacked;
@@ -86,7 +127,7 @@ Result<std::string> gunzip(std::string_view bytes, const std::stop_token& stop) 
 
 Result<Text> Text::decode(std::string_view bytes) {
     if (bytes.size() > maxTextBytes) return fail("it is beyond the limit of 8 GiB");
-    constexpr std::string_view utf8Mark = "\xEF\xBB\xBF";
+
     Text text;
     text.m_original = bytes.substr(bytes.starts_with(utf8Mark) ? utf8Mark.size() : 0);
     const bool utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");

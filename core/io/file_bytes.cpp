@@ -27,7 +27,7 @@ Result<FileBytes> FileBytes::fromDescriptor(int descriptor) {
         const auto size = static_cast<std::size_t>(status.st_size);
         if (void* address = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0); address != MAP_FAILED) {
             const std::shared_ptr<void> mapping(address, [size](void* mapped) { ::munmap(mapped, size); });
-            return FileBytes(mapping, {static_cast<const char*>(address), size});
+            return FileBytes(mapping, {static_cast<const char*>(address), size}, true);
         }
     }
     const auto content = std::make_shared<std::string>();
@@ -38,7 +38,11 @@ Result<FileBytes> FileBytes::fromDescriptor(int descriptor) {
         if (content->size() + count > maxTextBytes) return fail("it is beyond the limit of 8 GiB");
         content->append(chunk.data(), count);
     }
-    return FileBytes(content, *content);
+    return FileBytes(content, *content, false);
+}
+
+void FileBytes::shed() const {
+    if (m_mapped) ::madvise(const_cast<char*>(m_bytes.data()), m_bytes.size(), MADV_DONTNEED);
 }
 
 std::string lastSystemError() {

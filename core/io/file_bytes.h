@@ -17,12 +17,17 @@ public:
 
     std::string_view bytes() const { return m_bytes; }
 
+    // Gives back the memory that the parts read so far take up. They are read again if they are needed.
+    void shed() const;
+
 private:
-    FileBytes(std::shared_ptr<const void> owner, std::string_view bytes) : m_owner(std::move(owner)), m_bytes(bytes) {}
+    FileBytes(std::shared_ptr<const void> owner, std::string_view bytes, bool mapped)
+        : m_owner(std::move(owner)), m_bytes(bytes), m_mapped(mapped) {}
     static Result<FileBytes> fromDescriptor(int descriptor);
 
     std::shared_ptr<const void> m_owner;
     std::string_view m_bytes;
+    bool m_mapped;
 };
 
 // What errno says, as the end of a sentence: "no such file or directory".

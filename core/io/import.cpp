@@ -12,6 +12,7 @@ struct Format {
     std::string_view title;
     std::array<std::string_view, 3> endings;
     bool isText = false;
+    bool streams = false;  // It unpacks the file itself, as it goes.
     bool (*recognises)(std::string_view) = nullptr;
     Import (*read)(std::string_view, const ReadContext&) = nullptr;
 };
@@ -19,12 +20,26 @@ struct Format {
 // Tried in this order, so binary formats come before text, and the least particular comes last.
 constexpr std::array formats{
     Format{.title = "TFLite models", .endings = {"tflite", "lite"}, .recognises = isTflite, .read = readTflite},
+    Format{.title = "PyTorch memory snapshots",
+           .endings = {"pickle", "pkl"},
+           .recognises = isPickle,
+           .read = readSnapshot},
     Format{.title = "ONNX models", .endings = {"onnx"}, .recognises = isOnnx, .read = readOnnx},
+    Format{.title = "profiler traces",
+           .isText = true,
+           .streams = true,
+           .recognises = isProfilerTrace,
+           .read = readProfilerTrace},
     Format{.title = "its own JSON", .endings = {"json"}, .isText = true, .recognises = isJson, .read = readJson},
     Format{.title = "CSV", .endings = {"csv", "tsv", "txt"}, .isText = true, .recognises = isCsv, .read = readCsv},
 };
 
 Import readAnyFormat(std::string_view bytes, const ReadContext& context) {
+    const std::string start = startOf(bytes);
+    for (const Format& format : formats) {
+        if (format.streams && format.recognises(start)) return format.read(bytes, context);
+    }
+
     std::string unpacked;
     if (isGzip(bytes)) bytes = unpacked = orReject(gunzip(bytes, context.stop));
     std::optional<Text> text;
@@ -48,7 +63,9 @@ Import readAnyFormat(std::string_view bytes, const ReadContext& context) {
 
 std::string stemOf(const std::string& name) {
     const std::filesystem::path path(name);
-    return printable((path.extension() == ".gz" ? path.stem() : path).stem().string());
+    std::filesystem::path stem = (path.extension() == ".gz" ? path.stem() : path).stem();
+    while (stem.extension() == ".trace" || stem.extension() == ".pt") stem = stem.stem();  // As profilers name files.
+    return printable(stem.string());
 }
 
 }  // namespace
@@ -69,7 +86,17 @@ Result<Import> readBytes(std::string_view bytes, const std::string& name, const 
 Result<Import> readFile(const std::string& path, const ReadContext& context) {
     const auto file = FileBytes::open(path);
     if (!file) return fail(file.error().within(displayPath(path)));
-    return readBytes(file->bytes(), displayPath(path), context);
+    // A reader that reports progress passes through the file once, so what lies behind it need not stay in memory.
+    const auto onProgress = [&, shedAt = 0.0](double share) mutable {
+        if (share > shedAt + 0.02) {
+            shedAt = share;
+            file->shed();
+        }
+        if (context.onProgress) context.onProgress(share);
+    };
+    auto import = readBytes(file->bytes(), displayPath(path), {context.stop, onProgress});
+    if (import && path != "-") import->document.path = std::filesystem::absolute(path);
+    return import;
 }
 
 Status applyOverrides(Import& import, const Options& overrides) {

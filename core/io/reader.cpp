@@ -6,7 +6,7 @@ void Pulse::beat(std::size_t done) {
     constexpr std::uint32_t beatsBetweenReports = 8192;
     if (m_beats++ % beatsBetweenReports != 0) return;
     if (m_context.stop.stop_requested()) throw Rejection(cancelled().value());
-    if (m_context.onProgress) m_context.onProgress(static_cast<double>(done) / static_cast<double>(m_total));
+    if (m_context.onProgress) m_context.onProgress(m_from + static_cast<double>(done) * m_rate);
 }
 
 TensorId addTensor(Document& document, Tensor tensor) {
@@ -40,6 +40,13 @@ void shareWith(Document& document, TensorId tensor, TensorId base) {
     if (details.viewOffset < 0 || view.recordedArena != host.recordedArena)
         reject("tensor {} lies outside {}, whose bytes it shares", inQuotes(view.name), inQuotes(host.name));
     view.details = std::move(details);
+}
+
+// "[id] parse error at …: syntax error while … - the cause".
+std::string causeOfJsonError(std::string_view message) {
+    const std::size_t dash = message.find(" - ");
+    message.remove_prefix(dash == std::string_view::npos ? message.find(']') + 2 : dash + 3);
+    return printable(message.substr(0, 200));
 }
 
 std::uint32_t arenaNumber(std::int64_t number) {

@@ -40,12 +40,15 @@ decltype(auto) atPlace(Place place, Read read) {
 // To be called once a record. Now and then it reports progress, and throws if the read has been cancelled.
 class Pulse {
 public:
-    Pulse(const ReadContext& context, std::size_t total) : m_context(context), m_total(total) {}
+    // For the stage of reading that takes the progress from one share to another.
+    Pulse(const ReadContext& context, std::size_t total, double from = 0, double to = 1)
+        : m_context(context), m_from(from), m_rate((to - from) / static_cast<double>(total)) {}
     void beat(std::size_t done);
 
 private:
     const ReadContext& m_context;
-    std::size_t m_total;
+    double m_from;
+    double m_rate;
     std::uint32_t m_beats = 0;
 };
 
@@ -60,11 +63,21 @@ void shareWith(Document& document, TensorId tensor, TensorId base);
 // A recorded layout's way of telling buffers apart.
 std::uint32_t arenaNumber(std::int64_t number);
 
+// The JSON library's message, without its number and its place.
+std::string causeOfJsonError(std::string_view message);
+
 // One function a format. Text formats are given UTF-8 without a byte-order mark.
 bool isTflite(std::string_view bytes);
 Import readTflite(std::string_view bytes, const ReadContext& context);
 bool isOnnx(std::string_view bytes);
 Import readOnnx(std::string_view bytes, const ReadContext& context);
+bool isPickle(std::string_view bytes);
+Import readSnapshot(std::string_view bytes, const ReadContext& context);
+
+// It is shown the start of the text, and then given the file as it is, gzipped or not.
+bool isProfilerTrace(std::string_view start);
+Import readProfilerTrace(std::string_view bytes, const ReadContext& context);
+
 bool isJson(std::string_view text);
 Import readJson(std::string_view text, const ReadContext& context);
 bool isCsv(std::string_view text);

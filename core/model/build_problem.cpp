@@ -32,6 +32,8 @@ Result<Storage> settleLifetimes(Problem& problem, const Hosts& hosts) {
         const auto life = rules.inForce(id);
         if (!life) return failAt(tensor, life.error());
         residence.life = *life;
+        if (const auto& recorded = tensor.details->asRecorded)
+            residence.whatIf = residence.whatIf || !life->covers(recorded->life) || sizeOf(tensor) < recorded->size;
         const auto needed = rules.needed(id);
         if (!needed) continue;
         problem.needed[id] = needed;
@@ -39,6 +41,22 @@ Result<Storage> settleLifetimes(Problem& problem, const Hosts& hosts) {
             residence.whatIf || !life->covers(*needed) || sizeOf(tensor) < sizeFromShape(*tensor.details);
     }
     return storage;
+}
+
+// Steps keep their numbers. What lives across an end of the range is cut off there.
+Status keepToRange(const Problem& problem, Storage& storage, Lifetime range) {
+    const Document& document = problem.document;
+    if (hasGraph(document) || document.tensors.any([](const Tensor& each) { return each.details->viewOf.has_value(); }))
+        return fail(
+            "a range of steps can be taken from a trace or a list of lifetimes, but not from a graph or from views");
+    if (range.first >= std::max<Step>(problem.steps, 1))
+        return fail("the range begins at step {}, but there are only {}", range.first, counted(problem.steps, "step"));
+    for (Residence& residence : storage) {
+        if (!residence.isPlaced()) continue;
+        residence.selected = residence.life.overlaps(range);
+        if (residence.selected) residence.life = residence.life.within(range);
+    }
+    return {};
 }
 
 // Intermediates leave the arena, and a kernel's arguments are live throughout it.
@@ -68,6 +86,9 @@ Result<Problem> buildProblem(Document document, RecordedOffsets recorded) {
     problem.document = std::move(document);
     auto storage = settleLifetimes(problem, *hosts);
     if (!storage) return fail(storage.error());
+    if (const auto range = problem.document.options.steps) {
+        if (auto kept = keepToRange(problem, *storage, *range); !kept) return fail(kept.error());
+    }
     if (hasGraph(problem.document)) {
         if (problem.document.options.reuseInForce() == ReuseLevel::Fusion) {
             problem.fusion = fuse(problem.document, problem.usage, *hosts);

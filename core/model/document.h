@@ -4,6 +4,7 @@
 #include "core/base/sparse.h"
 #include "core/model/lifetime.h"
 #include "core/model/options.h"
+#include "core/model/trace.h"
 
 #include <utility>
 
@@ -44,7 +45,15 @@ struct Scope {
     auto operator<=>(const Scope&) const = default;
 };
 
-// What most tensors of a large file lack.
+// The size and the steps that a block had in a real run.
+struct Extent {
+    Bytes size = 0;
+    Lifetime life;
+
+    bool operator==(const Extent&) const = default;
+};
+
+// What most tensors of a large file lack, or share with many others.
 struct TensorDetails {
     std::optional<TensorShape> shape;
     std::string dtype;
@@ -52,6 +61,11 @@ struct TensorDetails {
     std::string source;
     std::string module;          // The part of the model that it belongs to, such as "encoder.layer.0".
     std::string unknownBecause;  // Names the op to blame, if the size is unknown.
+    std::string opType;          // Of what made it, where there are no ops to say so.
+    std::optional<StackId> stack;
+    std::optional<std::uint64_t> stream;
+    bool olderThanTrace = false;
+    std::optional<Extent> asRecorded;  // Of a trace's block, while it is edited to differ.
     std::optional<TensorId> viewOf;
     Bytes viewOffset = 0;
     bool zeroed = false;
@@ -136,6 +150,9 @@ struct Document {
     bool gapsIgnored = false;             // Lifetimes are longer than the source's, so no plan may be called optimal.
     std::vector<std::string> dimensions;  // The symbolic ones that the sizes depend on.
     std::shared_ptr<const Sizer> sizer;   // Null unless the model itself was opened.
+    std::string path;                     // Of the file that was read, if one was. It is never saved.
+    bool orderProved = false;             // No order of the ops has a lower peak. Never saved either.
+    Sparse<Trace> trace;
     IdVector<PoolId, std::string> pools{defaultPoolName};
     SharedVector<TensorId, Tensor> tensors;
     SharedVector<OpId, Op> ops;

@@ -96,6 +96,20 @@ Edit applyEdit(Document& document, Edit edit) {
     return edit;
 }
 
+Edit keepingRecord(const Document& document, Edit edit) {
+    if (document.trace->empty()) return edit;
+    const auto extentOf = [](const Tensor& tensor) {
+        return Extent{sizeOf(tensor).value_or(0), {tensor.first.value_or(0), tensor.last.value_or(0)}};
+    };
+    for (auto& [id, tensor] : edit.replaced) {
+        if (indexOf(id) >= document.tensors.size() || !document.tensors[id].recordedOffset) continue;
+        const Extent recorded = document.tensors[id].details->asRecorded.value_or(extentOf(document.tensors[id]));
+        const auto kept = recorded == extentOf(tensor) ? std::nullopt : std::optional(recorded);
+        if (kept != tensor.details->asRecorded) tensor.details.set(&TensorDetails::asRecorded, kept);
+    }
+    return edit;
+}
+
 Edit removalOf(const Document& document, std::vector<TensorId> tensors) {
     Edit edit{.removed = std::move(tensors)};
     std::ranges::sort(edit.removed);

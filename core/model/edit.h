@@ -18,6 +18,9 @@ struct Edit {
 // Returns the edit that undoes it. O(size of the edit), or O(n) if tensors are renumbered.
 Edit applyEdit(Document& document, Edit edit);
 
+// The same edit, but a trace's blocks remember the size and the steps that it changes, and so count as what-ifs.
+Edit keepingRecord(const Document& document, Edit edit);
+
 // Also takes the tensors out of the ops that name them, and gives their views bytes of their own.
 Edit removalOf(const Document& document, std::vector<TensorId> tensors);
 

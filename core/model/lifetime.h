@@ -20,6 +20,9 @@ struct Lifetime {
     bool overlaps(Lifetime other) const { return first <= other.last && other.first <= last; }
     Lifetime joined(Lifetime other) const { return {std::min(first, other.first), std::max(last, other.last)}; }
 
+    // The two must overlap.
+    Lifetime within(Lifetime other) const { return {std::max(first, other.first), std::min(last, other.last)}; }
+
     bool operator==(const Lifetime&) const = default;
 };
 

@@ -12,6 +12,8 @@ Options overridden(Options options, const Options& overrides) {
     if (overrides.io) options.io = overrides.io;
     if (overrides.planner) options.planner = overrides.planner;
     if (overrides.pool) options.pool = overrides.pool;
+    if (overrides.steps) options.steps = overrides.steps;
+    if (overrides.reorder) options.reorder = overrides.reorder;
     for (const auto& [pool, size] : overrides.capacity) options.capacity[pool] = size;
     for (const auto& [pool, size] : overrides.reserve) options.reserve[pool] = size;
     for (const auto& [name, value] : overrides.dims) options.dims[name] = value;
@@ -29,6 +31,19 @@ Status parsePoolSize(std::string_view text, PoolSizes& sizes) {
     if (!size) return fail(size.error());
     sizes[namesPool ? std::string(trimmed(text.substr(0, equals))) : allPools] = *size;
     return {};
+}
+
+Result<Lifetime> parseStepRange(std::string_view text) {
+    const std::size_t colon = text.find(':');
+    if (colon == std::string_view::npos) return fail("{} is not a range of steps such as 100:250", inQuotes(text));
+    const auto endOr = [](std::string_view end, Step open) {
+        return trimmed(end).empty() ? open : parseWholeNumber(end);
+    };
+    const auto first = endOr(text.substr(0, colon), 0);
+    const auto last = endOr(text.substr(colon + 1), maxStep);
+    if (!first || !last) return fail((first ? last : first).error());
+    if (*first < 0 || *last < *first) return fail("{} holds no steps", inQuotes(text));
+    return Lifetime{*first, *last};
 }
 
 Result<GivenSize> parseGivenSize(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include "core/base/bytes.h"
 #include "core/base/keywords.h"
+#include "core/model/lifetime.h"
 
 #include <map>
 #include <optional>
@@ -56,6 +57,8 @@ struct Options {
     std::optional<IoMode> io;
     std::optional<std::string> planner;
     std::optional<std::string> pool;  // Plan this pool only.
+    std::optional<Lifetime> steps;    // Plan these steps only.
+    std::optional<bool> reorder;      // True: search for an order on opening. False: the ops were moved by hand.
     PoolSizes capacity;
     PoolSizes reserve;
     BuddyOptions buddy;
@@ -74,6 +77,9 @@ Options overridden(Options options, const Options& overrides);
 
 // Reads "SIZE" or "POOL=SIZE" into `sizes`.
 Status parsePoolSize(std::string_view text, PoolSizes& sizes);
+
+// "FIRST:LAST", both inclusive. Without one of them, it runs from the start or to the end.
+Result<Lifetime> parseStepRange(std::string_view text);
 
 // A size such as "4 KiB", or a shape such as "[1, 100]".
 Result<GivenSize> parseGivenSize(std::string_view text);

@@ -53,6 +53,20 @@ std::optional<ItemId> sharedWith(const Problem& problem, ItemId item) {
     return owner == item ? std::nullopt : std::optional(owner);
 }
 
+std::vector<BlockId> blocksLiveAt(const Problem& problem, Step step) {
+    std::vector<BlockId> live;
+    for (const BlockId id : problem.blocks.ids()) {
+        if (problem.blocks[id].size > 0 && problem.blocks[id].life.contains(step)) live.push_back(id);
+    }
+    std::ranges::stable_sort(live, std::greater{}, [&](BlockId id) { return problem.blocks[id].size; });
+    return live;
+}
+
+Lifetime plannedSteps(const Problem& problem) {
+    const Lifetime all{0, std::max<Step>(problem.steps - 1, 0)};
+    return all.within(problem.document.options.steps.value_or(all));
+}
+
 Bytes lowerBoundOf(const Problem& problem) {
     Bytes bound = 0;
     for (const Pool& pool : problem.pools) bound += pool.lowerBound;

@@ -100,6 +100,17 @@ std::optional<ItemId> findItem(const Problem& problem, Origin origin);
 // The item in whose bytes this one lies, if that is another.
 std::optional<ItemId> sharedWith(const Problem& problem, ItemId item);
 
+// Whether it takes any bytes at that step.
+inline bool isLiveAt(const Item& item, Step step) {
+    return item.size > 0 && item.life.contains(step);
+}
+
+// Largest first. Their sizes add up to Problem::live at that step.
+std::vector<BlockId> blocksLiveAt(const Problem& problem, Step step);
+
+// The steps that are planned: all, or those of the range in the options.
+Lifetime plannedSteps(const Problem& problem);
+
 // No valid plan is smaller.
 Bytes lowerBoundOf(const Problem& problem);
 

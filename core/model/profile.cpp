@@ -9,6 +9,14 @@ std::size_t Profile::levelAt(Step step) const {
     return static_cast<std::size_t>(after - levels.begin()) - 1;
 }
 
+void Profile::continueWith(Step from, Bytes value) {
+    if (!levels.empty() && levels.back().value == value) return;
+    levels.push_back({levels.empty() ? 0 : from, value});
+    if (value <= peak) return;
+    peak = value;
+    peakStep = levels.back().from;
+}
+
 Profile sumOverSteps(std::span<const Lifetime> lifetimes, std::span<const Bytes> weights) {
     const Timeline timeline(lifetimes);
     std::vector<Bytes> changes(timeline.size());

@@ -23,6 +23,16 @@ struct Profile {
 
     std::size_t levelAt(Step step) const;
     Bytes at(Step step) const { return levels[levelAt(step)].value; }
+
+    // The steps for which a level holds. The last holds for ever.
+    Lifetime stepsOf(std::size_t level) const {
+        return {levels[level].from, level + 1 < levels.size() ? levels[level + 1].from - 1 : maxStep};
+    }
+
+    // From a step that comes after all earlier ones.
+    void continueWith(Step from, Bytes value);
+
+    bool operator==(const Profile&) const = default;
 };
 
 // At each step, the sum of the weights whose lifetimes contain it. O(n log n), and O(n) on dense steps.

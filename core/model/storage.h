@@ -11,7 +11,7 @@ struct Residence {
     Lifetime life;
     Host host;
     std::optional<Omission> omission;
-    bool selected = true;  // In the pool that is being planned.
+    bool selected = true;  // In the pool and the steps that are being planned.
     bool whatIf = false;
     bool kept = false;  // Live throughout, and never overwritten.
 

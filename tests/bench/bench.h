@@ -34,5 +34,6 @@ void addSearchBenchmarks(const std::string& folder, const std::string& peer);  /
 void addCanvasBenchmarks();
 void addEditingBenchmarks();
 void addBuddyBenchmarks();
+void addTraceBenchmarks();
 
 }  // namespace stowage::bench

@@ -18,6 +18,7 @@ int main(int argc, char** argv) {
     stowage::bench::addCanvasBenchmarks();
     stowage::bench::addEditingBenchmarks();
     stowage::bench::addBuddyBenchmarks();
+    stowage::bench::addTraceBenchmarks();
     benchmark::RunSpecifiedBenchmarks();
     return 0;
 }

@@ -1,9 +1,11 @@
 #include "core/io/json/json_fields.h"
+#include "core/io/json/trace_json.h"
 #include "core/model/name_table.h"
 #include "core/model/validate.h"
 
 #include <deque>
 #include <set>
+#include <unordered_map>
 
 namespace stowage {
 namespace {
@@ -26,13 +28,6 @@ struct OpDraft {
     std::vector<std::string> condition;
 };
 
-template <class Read>
-auto asListOf(const Json& value, Read read) {
-    std::vector<decltype(read(value))> list;
-    for (const Json& element : asList(value)) list.push_back(read(element));
-    return list;
-}
-
 InPlace asInPlace(const Json& value) {
     if (value.is_string() && lowerCased(asText(value)) == "required") return InPlace::Required;
     return asFlag(value) ? InPlace::Allowed : InPlace::No;
@@ -49,6 +44,12 @@ std::pair<std::string, std::string> asCarry(const Json& value) {
     requireFields(record, {"from", "to"});
     if (record.size() > 2) reject("a carry has only 'from' and 'to'");
     return {asText(*findField(record, "from")), asText(*findField(record, "to"))};
+}
+
+Extent asExtent(const Json& value) {
+    const std::vector<JsonField> record = asRecord(value);
+    requireFields(record, {"size", "steps"});
+    return {asSize(*findField(record, "size")), asSteps(*findField(record, "steps"))};
 }
 
 constexpr auto tensorRules = std::to_array<FieldRule<TensorDraft>>({
@@ -71,6 +72,11 @@ constexpr auto tensorRules = std::to_array<FieldRule<TensorDraft>>({
     {"source", [](TensorDraft& t, const Json& v) { t.details.source = asText(v); }},
     {"module", [](TensorDraft& t, const Json& v) { t.details.module = asText(v); }},
     {"unknown_because", [](TensorDraft& t, const Json& v) { t.details.unknownBecause = asText(v); }},
+    {"op_type", [](TensorDraft& t, const Json& v) { t.details.opType = asText(v); }},
+    {"stack", [](TensorDraft& t, const Json& v) { t.details.stack = asStackId(v); }},
+    {"stream", [](TensorDraft& t, const Json& v) { t.details.stream = asAddress(v); }},
+    {"older_than_trace", [](TensorDraft& t, const Json& v) { t.details.olderThanTrace = asFlag(v); }},
+    {"as_recorded", [](TensorDraft& t, const Json& v) { t.details.asRecorded = asExtent(v); }},
     {"what_if", [](TensorDraft& t, const Json& v) { t.details.whatIf = asFlag(v); }},
     {"left_out", [](TensorDraft& t, const Json& v) { t.details.leftOut = asKeyword(v, omissionWords); }},
 });
@@ -100,6 +106,7 @@ constexpr auto documentRules = std::to_array<FieldRule<Document>>({
     {"name", [](Document& d, const Json& v) { d.name = asText(v); }},
     {"excludes", [](Document& d, const Json& v) { d.excludes = asText(v); }},
     {"unbound_dims", readUnboundDimensions},
+    {"trace", [](Document& d, const Json& v) { d.trace = asTrace(v); }},
     {"gaps_ignored", [](Document& d, const Json& v) { d.gapsIgnored = asFlag(v); }},
 });
 
@@ -114,6 +121,10 @@ public:
         if (std::ranges::find(lists, "tensors") == lists.end()) reject("'tensors' is missing");
         for (TensorDraft& draft : m_innerTensors) add(std::move(draft));
         resolveNames();
+        for (const Tensor& tensor : m_document.tensors)
+            atPlace([&] { return "tensor " + inQuotes(tensor.name); },
+                    [&] { checkStack(*m_document.trace, tensor.details->stack); });
+        for (const TracedDevice& device : m_document.trace->devices) addPool(m_document, device.pool);
         addBoundDimensions(m_document);
         orReject(validateNames(m_document));
 
@@ -148,11 +159,19 @@ private:
             requireFields(record, {"name"});
             if (draft.details.viewOffset != 0 && !draft.viewOf) reject("'view_offset' needs 'view_of'");
             if (draft.pool) draft.tensor.pool = addPool(m_document, *draft.pool);
-            draft.tensor.details = std::move(draft.details);
+            draft.tensor.details = sharedWithLikes(std::move(draft.details));
             if (!findField(record, "size") && !sizeOf(draft.tensor))
                 reject("'size' is missing, and there is no 'shape' with a known 'dtype' to give it");
             return draft;
         });
+    }
+
+    // The blocks of a trace that have one stack mostly agree in all their details.
+    Sparse<TensorDetails> sharedWithLikes(TensorDetails details) {
+        if (!details.stack) return details;
+        Sparse<TensorDetails>& latest = m_detailsByStack[*details.stack];
+        if (*latest != details) latest = std::move(details);
+        return latest;
     }
 
     void add(TensorDraft draft) {
@@ -242,6 +261,7 @@ private:
     int m_depth = 0;
     std::vector<std::pair<TensorId, std::string>> m_views;
     std::set<std::string> m_unknown;
+    std::unordered_map<StackId, Sparse<TensorDetails>> m_detailsByStack;
 };
 
 }  // namespace

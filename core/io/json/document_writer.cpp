@@ -1,5 +1,6 @@
 #include "core/io/export.h"
 #include "core/io/json/json_writer.h"
+#include "core/io/json/trace_json.h"
 #include "core/model/nesting.h"
 
 namespace stowage {
@@ -7,6 +8,18 @@ namespace {
 
 void writeUnknown(JsonWriter& json, const UnknownFields& fields) {
     for (const auto& [name, value] : fields) json.key(name).raw(value);
+}
+
+void writeTracedDetails(JsonWriter& json, const TensorDetails& details) {
+    json.fieldUnless("op_type", details.opType);
+    if (details.stack) json.field("stack", indexOf(*details.stack));
+    if (details.stream) json.field("stream", formatAddress(*details.stream));
+    json.fieldUnless("older_than_trace", details.olderThanTrace);
+    if (!details.asRecorded) return;
+    json.key("as_recorded").object([&] {
+        json.field("size", details.asRecorded->size);
+        json.field("steps", details.asRecorded->life);
+    });
 }
 
 void writeTensor(JsonWriter& json, const Document& document, const Tensor& tensor) {
@@ -30,6 +43,7 @@ void writeTensor(JsonWriter& json, const Document& document, const Tensor& tenso
     json.fieldUnless("view_offset", details.viewOffset);
     json.fieldUnless("source", details.source);
     json.fieldUnless("module", details.module);
+    writeTracedDetails(json, details);
     json.fieldUnless("unknown_because", details.unknownBecause);
     json.fieldUnless("what_if", details.whatIf);
     if (details.leftOut) json.field("left_out", omissionWords[*details.leftOut]);
@@ -109,6 +123,7 @@ void writeDocumentJson(const Document& document, std::ostream& out) {
         json.fieldUnless("gaps_ignored", document.gapsIgnored);
         writeUnknown(json, document.unknown);
         GraphWriter(json, document).writeContents(std::nullopt);
+        if (!document.trace->empty()) writeTrace(json.key("trace"), *document.trace);
     });
 }
 

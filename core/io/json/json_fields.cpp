@@ -61,6 +61,8 @@ constexpr auto optionRules = std::to_array<FieldRule<Options>>({
     {"io", [](Options& o, const Json& v) { o.io = asKeyword(v, ioModeWords); }},
     {"planner", [](Options& o, const Json& v) { o.planner = asText(v); }},
     {"pool", [](Options& o, const Json& v) { o.pool = asText(v); }},
+    {"step_range", [](Options& o, const Json& v) { o.steps = asSteps(v); }},
+    {"reorder", [](Options& o, const Json& v) { o.reorder = asFlag(v); }},
     {"buddy", readBuddyOptions},
     {"dims", readDims},
     {"sizes", readGivenSizes},
@@ -94,6 +96,13 @@ std::string asText(const Json& value) {
 const Json::array_t& asList(const Json& value) {
     if (!value.is_array()) reject("a list, […], is needed, not {}", inQuotes(value.dump()));
     return value.get_ref<const Json::array_t&>();
+}
+
+Lifetime asSteps(const Json& value) {
+    if (asList(value).size() != 2) reject("a first and a last step, such as [100, 250], are needed");
+    const Lifetime steps{asInteger(value[0]), asInteger(value[1])};
+    if (steps.first < 0 || steps.last < steps.first) reject("{} holds no steps", value.dump());
+    return steps;
 }
 
 const Json::object_t& asObject(const Json& value) {

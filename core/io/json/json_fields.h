@@ -16,6 +16,17 @@ const Json::object_t& asObject(const Json& value);
 std::string asText(const Json& value);
 const Json::array_t& asList(const Json& value);
 
+// [first, last].
+Lifetime asSteps(const Json& value);
+
+template <class Read>
+auto asListOf(const Json& value, Read read) {
+    std::vector<decltype(read(value))> list;
+    list.reserve(asList(value).size());
+    for (const Json& element : asList(value)) list.push_back(read(element));
+    return list;
+}
+
 template <class Enum, std::size_t count>
 Enum asKeyword(const Json& value, const Keywords<Enum, count>& words) {
     return orReject(words.parse(asText(value)));

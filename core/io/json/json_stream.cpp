@@ -56,12 +56,9 @@ public:
     bool parse_error(std::size_t position, const std::string& /*token*/, const Json::exception& error) final {
         m_blamed = nullptr;
         if (position > m_text.size()) reject("the JSON ends too soon; is the file cut off?");
-        std::string_view cause = error.what();  // "[id] parse error at …: syntax error while … - the cause".
-        const std::size_t dash = cause.find(" - ");
-        cause.remove_prefix(dash == std::string_view::npos ? cause.find(']') + 2 : dash + 3);
         const std::size_t lineStart = m_text.rfind('\n', m_mark - m_text.data()) + 1;
         reject("column {}: not valid JSON: {}", std::max(position, lineStart) - lineStart,
-               printable(cause.substr(0, 200)));
+               causeOfJsonError(error.what()));
     }
 
 protected:

@@ -14,6 +14,11 @@ JsonWriter& JsonWriter::key(std::string_view name) {
     return *this;
 }
 
+JsonWriter& JsonWriter::onLines() {
+    m_nextOnLines = true;
+    return *this;
+}
+
 void JsonWriter::value(std::string_view text) {
     if (!std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; })) {
         raw(nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
@@ -31,7 +36,8 @@ void JsonWriter::raw(std::string_view json) {
 void JsonWriter::open(char bracket) {
     separate();
     m_pending += bracket;
-    m_scopes.push_back({.onLines = m_scopes.empty() || (m_scopes.size() == 1 && bracket == '[')});
+    m_scopes.push_back({.onLines = std::exchange(m_nextOnLines, false) || m_scopes.empty() ||
+                                   (m_scopes.size() == 1 && bracket == '[')});
 }
 
 void JsonWriter::close(char bracket) {
@@ -74,6 +80,8 @@ void writeOptions(JsonWriter& json, const Options& options) {
     if (options.io) json.field("io", ioModeWords[*options.io]);
     json.field("planner", options.planner);
     json.field("pool", options.pool);
+    json.field("step_range", options.steps);
+    json.field("reorder", options.reorder);
     if (!options.dims.empty()) {
         json.key("dims").object([&] {
             for (const auto& [name, text] : options.dims) {

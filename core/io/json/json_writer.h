@@ -36,7 +36,11 @@ public:
 
     JsonWriter& key(std::string_view name);
 
+    // The next object or list gives each of its entries a line, however deep it lies.
+    JsonWriter& onLines();
+
     void value(std::string_view text);
+    void value(Lifetime steps) { raw(fmt::format("[{}, {}]", steps.first, steps.last)); }
     void value(std::nullopt_t /*null*/) { raw("null"); }
     void value(std::same_as<bool> auto flag) { raw(flag ? "true" : "false"); }
     template <class Number>
@@ -78,6 +82,7 @@ private:
     std::string m_pending;
     std::vector<Scope> m_scopes;
     bool m_afterKey = false;
+    bool m_nextOnLines = false;
 };
 
 // Those that are set, as members of the open object.

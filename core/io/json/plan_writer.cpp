@@ -1,3 +1,4 @@
+#include "core/analysis/allocator_state.h"
 #include "core/analysis/verdict.h"
 #include "core/io/export.h"
 #include "core/io/json/json_writer.h"
@@ -37,6 +38,7 @@ void writeMeasures(JsonWriter& json, const Solution& solution) {
     json.field("peak_live", problem.live.peak);
     json.field("peak_step", problem.live.peakStep);
     json.field("peak_count", problem.peakCount);
+    if (const Profile reserved = reservedBytes(problem); reserved.peak > 0) json.field("peak_reserved", reserved.peak);
 }
 
 void writeCaveats(JsonWriter& json, const Solution& solution) {

@@ -35,7 +35,9 @@ Result<Plan> layOut(const Problem& problem, const PlanContext& context) {
         for (Piece& piece : packing.pieces) {
             if (!piece.pin) piece.pin = recordedOffset(problem, problem.blocks[piece.block]);
         }
-        const auto offsets = packGreedily(problem, packing, tflmRule, context);
+        const bool settled =
+            std::ranges::all_of(packing.pieces, [](const Piece& piece) { return piece.pin.has_value(); });
+        const auto offsets = settled ? pinnedOffsets(packing) : packGreedily(problem, packing, tflmRule, context);
         if (!offsets) return cancelled();
         const ArenaId arena = plan.arenas.append({buffer.first, heightOf(packing, *offsets)});
         for (const BlockId id : blocks) plan.placements[id].arena = arena;

@@ -1,0 +1,215 @@
+#include "core/io/json/trace_json.h"
+
+#include "core/io/json/json_fields.h"
+
+#include <charconv>
+
+namespace stowage {
+namespace {
+
+// Unlike the rest of a document, this part is not for people to write, so it takes no unknown fields.
+template <class Target, std::size_t count>
+Target asStruct(const Json& object, const std::array<FieldRule<Target>, count>& rules) {
+    Target target;
+    for (const auto& [key, value] : asObject(object)) {
+        const auto rule = std::ranges::find(rules, key, &FieldRule<Target>::key);
+        if (rule == rules.end()) reject("{} is not known", inQuotes(key));
+        atPlace([&] { return rule->key; }, [&] { rule->read(target, value); });
+    }
+    return target;
+}
+
+template <const auto& rules>
+auto asStructs(const Json& list) {
+    return asListOf(list, [](const Json& object) { return asStruct(object, rules); });
+}
+
+Step asStep(const Json& value) {
+    const Step step = asInteger(value);
+    if (step < 0) reject("steps start at 0");
+    return step;
+}
+
+double asTime(const Json& value) {
+    if (!value.is_number()) reject("a number is needed, not {}", inQuotes(value.dump()));
+    return value.get<double>();
+}
+
+CallStack asCallStack(const Json& frames) {
+    return asListOf(frames, [](const Json& frame) { return static_cast<FrameId>(asStackId(frame)); });
+}
+
+// Pairs of a step and the bytes from there on.
+Profile asProfile(const Json& levels) {
+    Profile profile;
+    for (Step earliest = 0; const Json& level : asList(levels)) {
+        if (asList(level).size() != 2 || asStep(level[0]) < earliest)
+            reject("each entry must be [step, bytes], in order");
+        profile.continueWith(asStep(level[0]), asSize(level[1]));
+        earliest = asStep(level[0]) + 1;
+    }
+    return profile;
+}
+
+constexpr auto frameRules = std::to_array<FieldRule<Frame>>({
+    {"function", [](Frame& f, const Json& v) { f.function = asText(v); }},
+    {"file", [](Frame& f, const Json& v) { f.file = asText(v); }},
+    {"line", [](Frame& f, const Json& v) { f.line = asInteger(v); }},
+});
+
+constexpr auto addressRules = std::to_array<FieldRule<AddressRun>>({
+    {"offset", [](AddressRun& a, const Json& v) { a.offset = asSize(v); }},
+    {"address", [](AddressRun& a, const Json& v) { a.address = asAddress(v); }},
+});
+
+constexpr auto segmentRules = std::to_array<FieldRule<Segment>>({
+    {"offset", [](Segment& s, const Json& v) { s.offset = asSize(v); }},
+    {"size", [](Segment& s, const Json& v) { s.size = asSize(v); }},
+    {"steps", [](Segment& s, const Json& v) { s.life = asSteps(v); }},
+    {"expandable", [](Segment& s, const Json& v) { s.expandable = asFlag(v); }},
+});
+
+constexpr auto failureRules = std::to_array<FieldRule<OutOfMemory>>({
+    {"step", [](OutOfMemory& f, const Json& v) { f.step = asStep(v); }},
+    {"size", [](OutOfMemory& f, const Json& v) { f.size = asSize(v); }},
+    {"device_free", [](OutOfMemory& f, const Json& v) { f.deviceFree = asSize(v); }},
+    {"stack", [](OutOfMemory& f, const Json& v) { f.stack = asStackId(v); }},
+});
+
+constexpr auto deviceRules = std::to_array<FieldRule<TracedDevice>>({
+    {"pool", [](TracedDevice& d, const Json& v) { d.pool = asText(v); }},
+    {"unseen", [](TracedDevice& d, const Json& v) { d.unseen = asSize(v); }},
+    {"failures", [](TracedDevice& d, const Json& v) { d.failures = asStructs<failureRules>(v); }},
+    {"addresses", [](TracedDevice& d, const Json& v) { d.addresses = asStructs<addressRules>(v); }},
+    {"segments", [](TracedDevice& d, const Json& v) { d.segments = asStructs<segmentRules>(v); }},
+    {"reserved", [](TracedDevice& d, const Json& v) { d.reserved = asProfile(v); }},
+});
+
+constexpr auto annotationRules = std::to_array<FieldRule<Annotation>>({
+    {"name", [](Annotation& a, const Json& v) { a.name = asText(v); }},
+    {"steps", [](Annotation& a, const Json& v) { a.steps = asSteps(v); }},
+});
+
+template <class List, class Values>
+void assign(List& list, Values values) {
+    list.assign(std::make_move_iterator(values.begin()), std::make_move_iterator(values.end()));
+}
+
+constexpr auto traceRules = std::to_array<FieldRule<Trace>>({
+    {"devices", [](Trace& t, const Json& v) { t.devices = asStructs<deviceRules>(v); }},
+    {"annotations", [](Trace& t, const Json& v) { t.annotations = asStructs<annotationRules>(v); }},
+    {"frames", [](Trace& t, const Json& v) { assign(t.frames, asStructs<frameRules>(v)); }},
+    {"stacks", [](Trace& t, const Json& v) { assign(t.stacks, asListOf(v, asCallStack)); }},
+    {"times_us", [](Trace& t, const Json& v) { t.times = asListOf(v, asTime); }},
+});
+
+void checkDevice(const Trace& trace, const TracedDevice& device) {
+    for (const OutOfMemory& failure : device.failures) checkStack(trace, failure.stack);
+    const bool ordered = std::ranges::is_sorted(device.addresses, {}, &AddressRun::offset) &&
+                         std::ranges::is_sorted(device.segments, {}, &Segment::offset) &&
+                         std::ranges::is_sorted(device.failures, {}, &OutOfMemory::step);
+    if (!ordered) reject("the addresses, segments and failures of {} must be in order", inQuotes(device.pool));
+    for (const Segment& segment : device.segments) {
+        if (segment.size >= maxBytes - segment.offset) reject("a segment ends beyond the limit of 2^62 bytes");
+    }
+}
+
+template <class List, class Write>
+void writeObjects(JsonWriter& json, std::string_view key, const List& list, Write write) {
+    if (!list.empty())
+        json.key(key).onLines().list(list, [&](const auto& entry) { json.object([&] { write(entry); }); });
+}
+
+void writeDevice(JsonWriter& json, const TracedDevice& device) {
+    json.field("pool", device.pool);
+    json.fieldUnless("unseen", device.unseen);
+    writeObjects(json, "failures", device.failures, [&](const OutOfMemory& failure) {
+        json.field("step", failure.step);
+        json.field("size", failure.size);
+        json.field("device_free", failure.deviceFree);
+        if (failure.stack) json.field("stack", indexOf(*failure.stack));
+    });
+    writeObjects(json, "addresses", device.addresses, [&](const AddressRun& run) {
+        json.field("offset", run.offset);
+        json.field("address", formatAddress(run.address));
+    });
+    writeObjects(json, "segments", device.segments, [&](const Segment& segment) {
+        json.field("offset", segment.offset);
+        json.field("size", segment.size);
+        json.key("steps").value(segment.life);
+        json.fieldUnless("expandable", segment.expandable);
+    });
+    json.key("reserved").list(device.reserved.levels, [&](const Profile::Level& level) {
+        json.list(std::array{level.from, level.value}, [&](std::int64_t number) { json.value(number); });
+    });
+}
+
+}  // namespace
+
+Trace asTrace(const Json& object) {
+    Trace trace = asStruct(object, traceRules);
+    for (const CallStack& stack : trace.stacks) {
+        for (const FrameId frame : stack) {
+            if (indexOf(frame) >= trace.frames.size()) reject("stacks: there is no frame {}", indexOf(frame));
+        }
+    }
+    Bytes reserved = 0;
+    for (const TracedDevice& device : trace.devices) {
+        checkDevice(trace, device);
+        for (const Bytes bytes : {device.reserved.peak, device.unseen}) {
+            if (bytes >= maxBytes - reserved) reject("the sizes add up to the limit of 2^62 bytes");
+            reserved += bytes;
+        }
+    }
+    std::ranges::stable_sort(trace.annotations, {}, [](const Annotation& each) { return each.steps.first; });
+    return trace;
+}
+
+void writeTrace(JsonWriter& json, const Trace& trace) {
+    json.onLines().object([&] {
+        json.key("devices").onLines().list(trace.devices, [&](const TracedDevice& device) {
+            json.onLines().object([&] { writeDevice(json, device); });
+        });
+        writeObjects(json, "annotations", trace.annotations, [&](const Annotation& annotation) {
+            json.field("name", annotation.name);
+            json.key("steps").value(annotation.steps);
+        });
+        writeObjects(json, "frames", trace.frames, [&](const Frame& frame) {
+            json.field("function", frame.function);
+            json.fieldUnless("file", frame.file);
+            json.fieldUnless("line", frame.line);
+        });
+        json.key("stacks").onLines().list(trace.stacks, [&](const CallStack& stack) {
+            json.list(stack, [&](FrameId frame) { json.value(indexOf(frame)); });
+        });
+        if (!trace.times.empty()) json.key("times_us").list(trace.times, [&](double time) { json.value(time); });
+    });
+}
+
+std::uint64_t asAddress(const Json& value) {
+    if (value.is_number_unsigned()) return value.get<std::uint64_t>();
+    const std::string text = asText(value);
+    const bool hexadecimal = text.starts_with("0x");
+    const char* last = text.data() + text.size();
+    std::uint64_t address = 0;
+    const auto [end, error] =
+        std::from_chars(text.data() + (hexadecimal ? 2 : 0), last, address, hexadecimal ? 16 : 10);
+    if (error != std::errc() || end != last) reject("{} is not a number such as 0x7f00", inQuotes(text));
+    return address;
+}
+
+std::string formatAddress(std::uint64_t address) {
+    return fmt::format("0x{:x}", address);
+}
+
+StackId asStackId(const Json& value) {
+    const std::int64_t number = asInteger(value);
+    if (!std::in_range<std::uint32_t>(number)) reject("{} is not a position in a list", number);
+    return static_cast<StackId>(number);
+}
+
+void checkStack(const Trace& trace, std::optional<StackId> stack) {
+    if (stack && indexOf(*stack) >= trace.stacks.size()) reject("the trace has no stack {}", indexOf(*stack));
+}
+
+}  // namespace stowage

@@ -1,0 +1,93 @@
+#include "core/io/trace/address_space.h"
+
+namespace stowage::trace {
+namespace {
+
+std::uint64_t endOf(const Reservation& reservation) {
+    return reservation.address + static_cast<std::uint64_t>(reservation.size);
+}
+
+Reservation partOf(Reservation whole, std::uint64_t begin, std::uint64_t end) {
+    whole.address = begin;
+    whole.size = static_cast<Bytes>(end - begin);
+    return whole;
+}
+
+// Goes back in time, so it knows when each held stretch ends and has yet to learn when it began.
+class Rewinder {
+public:
+    void hold(const Event& event, Step last) {
+        settle(event, last + 1);
+        if (event.size > 0) m_held[event.address] = {event.address, event.size, {0, last}, event.expandable};
+    }
+
+    // Whatever is held of the event's bytes began at this step.
+    void settle(const Event& event, Step first) {
+        const std::uint64_t end = event.address + static_cast<std::uint64_t>(event.size);
+        auto entry = m_held.upper_bound(event.address);
+        if (entry != m_held.begin() && endOf(std::prev(entry)->second) > event.address) --entry;
+        while (entry != m_held.end() && entry->first < end && event.size > 0) {
+            const Reservation held = entry->second;
+            entry = m_held.erase(entry);
+            if (held.address < event.address) m_held[held.address] = partOf(held, held.address, event.address);
+            if (endOf(held) > end) m_held[end] = partOf(held, end, endOf(held));
+            if (first > held.life.last) continue;
+            m_settled.push_back(partOf(held, std::max(held.address, event.address), std::min(endOf(held), end)));
+            m_settled.back().life.first = first;
+        }
+    }
+
+    std::vector<Reservation> finish() {
+        for (const auto& entry : m_held) m_settled.push_back(entry.second);
+        std::ranges::sort(m_settled, {},
+                          [](const Reservation& each) { return std::pair(each.address, each.life.first); });
+        return std::move(m_settled);
+    }
+
+private:
+    std::map<std::uint64_t, Reservation> m_held;
+    std::vector<Reservation> m_settled;
+};
+
+}  // namespace
+
+std::vector<Reservation> reservationsOf(const RecordedDevice& device, std::span<const Event> events,
+                                        std::span<const Step> steps, Step lastStep) {
+    Rewinder rewinder;
+    for (const Event& segment : device.finalSegments) rewinder.hold(segment, lastStep);
+    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+        const Event& event = events[*step - 1];
+        if (event.kind == Event::Kind::Reserve) rewinder.settle(event, *step);
+        if (event.kind == Event::Kind::Release) rewinder.hold(event, *step - 1);
+    }
+    return rewinder.finish();
+}
+
+void AddressSpace::add(std::uint64_t address, Bytes size) {
+    const auto granule = static_cast<std::uint64_t>(m_granule);
+    const std::uint64_t end = address + static_cast<std::uint64_t>(size) + granule - 1;
+    m_used.emplace_back(address - address % granule, end - end % granule);
+}
+
+const std::vector<AddressRun>& AddressSpace::closeUp() {
+    std::ranges::sort(m_used);
+    std::uint64_t total = 0;
+    std::uint64_t reached = 0;
+    for (const auto& [begin, end] : std::exchange(m_used, {})) {
+        if (m_runs.empty() || begin > reached) {
+            m_runs.push_back({static_cast<Bytes>(total), begin});
+            reached = begin;
+        }
+        total += std::max(end, reached) - reached;
+        reached = std::max(end, reached);
+        if (total >= maxBytes) reject("the sizes add up to the limit of 2^62 bytes");
+    }
+    return m_runs;
+}
+
+Bytes AddressSpace::offsetOf(std::uint64_t address) const {
+    const AddressRun& run = std::ranges::upper_bound(m_runs, address, {}, &AddressRun::address)[-1];
+    return run.offset + static_cast<Bytes>(address - run.address);
+}
+
+}  // namespace stowage::trace

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/io/trace/recording.h"
+
+namespace stowage::trace {
+
+// A segment, before its address has become an offset.
+struct Reservation {
+    std::uint64_t address = 0;
+    Bytes size = 0;
+    Lifetime life;
+    bool expandable = false;
+};
+
+// What a device's allocator held and when. Only the final segments are given, so the events are undone one by one.
+std::vector<Reservation> reservationsOf(const RecordedDevice& device, std::span<const Event> events,
+                                        std::span<const Step> steps, Step lastStep);
+
+// Gives offsets to addresses, in their order and without the stretches that nothing ever uses.
+class AddressSpace {
+public:
+    // Offsets keep the alignment of their addresses up to the granule.
+    explicit AddressSpace(Bytes granule) : m_granule(granule) {}
+
+    void add(std::uint64_t address, Bytes size);
+
+    // Once all is added.
+    const std::vector<AddressRun>& closeUp();
+    Bytes offsetOf(std::uint64_t address) const;
+
+private:
+    Bytes m_granule;
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> m_used;
+    std::vector<AddressRun> m_runs;
+};
+
+}  // namespace stowage::trace

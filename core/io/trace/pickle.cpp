@@ -1,0 +1,312 @@
+#include "core/io/trace/pickle.h"
+
+#include <bit>
+
+namespace stowage::trace {
+namespace {
+
+using Kind = Pickle::Kind;
+using Value = Pickle::Value;
+
+// clang-format off
+enum Opcode : std::uint8_t {
+    Mark = '(', Stop = '.', Pop = '0', PopMark = '1', Dup = '2', None = 'N', True = 0x88, False = 0x89,
+    Int1 = 'K', Int2 = 'M', Int4 = 'J', Long1 = 0x8A, Long4 = 0x8B, Float = 'G',
+    Unicode1 = 0x8C, Unicode4 = 'X', Unicode8 = 0x8D, String1 = 'U', String4 = 'T',
+    Bytes1 = 'C', Bytes4 = 'B', Bytes8 = 0x8E, ByteArray8 = 0x96,
+    EmptyList = ']', EmptyTuple = ')', EmptySet = 0x8F, EmptyDict = '}',
+    List = 'l', Tuple = 't', FrozenSet = 0x91, Dict = 'd', Tuple1 = 0x85, Tuple2 = 0x86, Tuple3 = 0x87,
+    Append = 'a', Appends = 'e', AddItems = 0x90, SetItem = 's', SetItems = 'u',
+    Memoize = 0x94, Put1 = 'q', Put4 = 'r', Get1 = 'h', Get4 = 'j', Protocol = 0x80, FrameLength = 0x95,
+};
+
+constexpr auto codeOpcodes = std::to_array<std::pair<std::uint8_t, std::string_view>>({
+    {'c', "GLOBAL"}, {0x93, "STACK_GLOBAL"}, {'R', "REDUCE"}, {'b', "BUILD"}, {'i', "INST"}, {'o', "OBJ"},
+    {0x81, "NEWOBJ"}, {0x92, "NEWOBJ_EX"}, {0x82, "EXT1"}, {0x83, "EXT2"}, {0x84, "EXT4"},
+    {'P', "PERSID"}, {'Q', "BINPERSID"},
+});
+// clang-format on
+
+// A text's payload is its position in the file, and above that its length.
+constexpr unsigned positionBits = 34;
+constexpr std::uint64_t longestText = (1U << 27U) - 1;
+constexpr std::size_t longestContainer = (1U << 30U) - 1;
+
+// In the memo, where nothing has been put. None is Value().
+const Value vacant(Kind::Other, 1);
+
+[[noreturn]] void refuse(std::uint8_t opcode) {
+    for (const auto& [code, name] : codeOpcodes) {
+        if (code == opcode)
+            reject(
+                "the pickle names or calls Python code ({}), which Stowage never runs; a memory snapshot is plain data",
+                name);
+    }
+    reject("the pickle is damaged: 0x{:02X} is not an opcode of plain data", opcode);
+}
+
+[[noreturn]] void rejectDamaged(std::string_view how) {
+    reject("the pickle is damaged: {}", how);
+}
+
+std::string_view contentOf(std::span<const Value> items) {
+    return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
+}
+
+}  // namespace
+
+Pickle::Pickle(std::string_view bytes, Pulse pulse) : m_bytes(bytes) {
+    if (bytes.size() >> positionBits != 0) reject("it is beyond the limit of 8 GiB");
+    std::size_t start = 0;
+    atPlace([&] { return fmt::format("byte {}", groupDigits(static_cast<std::int64_t>(start))); },
+            [&] {
+                for (std::size_t nextBeat = 0; step(); start = m_position) {
+                    if (m_position < nextBeat) continue;
+                    nextBeat = m_position + 256;
+                    pulse.beat(m_position);
+                }
+                top();
+            });
+    if (m_mayHaveCycles) refuseCycles();
+}
+
+inline std::string_view Pickle::take(std::uint64_t count) {
+    if (count > m_bytes.size() - m_position) reject("the pickle ends too soon; is the file cut off?");
+    return {m_bytes.data() + std::exchange(m_position, m_position + count), count};
+}
+
+inline std::uint64_t Pickle::takeUnsigned(std::size_t width) {
+    std::uint64_t value = 0;
+    for (unsigned shift = 0; const char byte : take(width)) {
+        value |= std::uint64_t{static_cast<std::uint8_t>(byte)} << shift;
+        shift += 8;
+    }
+    return value;
+}
+
+inline void Pickle::fetch(std::uint64_t slot) {
+    if (slot >= m_memo.size() || m_memo[slot] == vacant) rejectDamaged("it refers to a value that it never stored");
+    const Value value = m_memo[slot];
+    if (value.isContainer()) m_containers[value.payload()].fetched = true;
+    m_stack.push_back(value);
+}
+
+bool Pickle::step() {
+    switch (const auto opcode = static_cast<std::uint8_t>(takeUnsigned(1))) {
+    case Get1: fetch(takeUnsigned(1)); break;
+    case Get4: fetch(takeUnsigned(4)); break;
+    case Memoize: remember(m_memo.size()); break;
+    case Put1: remember(takeUnsigned(1)); break;
+    case Put4: remember(takeUnsigned(4)); break;
+
+    case None: m_stack.emplace_back(); break;
+    case True:
+    case False: m_stack.emplace_back(Kind::Integer, opcode == True); break;
+    case Int1: m_stack.emplace_back(Kind::Integer, takeUnsigned(1)); break;
+    case Int2: m_stack.emplace_back(Kind::Integer, takeUnsigned(2)); break;
+    case Int4: m_stack.emplace_back(Kind::Integer, static_cast<std::int32_t>(takeUnsigned(4))); break;
+    case Long1: pushInteger(take(takeUnsigned(1))); break;
+    case Long4: pushInteger(take(takeUnsigned(4))); break;
+    case Float:
+        m_stack.emplace_back(Kind::Real, m_wide.size());
+        m_wide.push_back(__builtin_bswap64(takeUnsigned(8)));
+        break;
+
+    case Unicode1:
+    case String1:
+    case Bytes1: pushText(takeUnsigned(1)); break;
+    case Unicode4:
+    case String4:
+    case Bytes4: pushText(takeUnsigned(4)); break;
+    case Unicode8:
+    case Bytes8:
+    case ByteArray8: pushText(takeUnsigned(8)); break;
+
+    case EmptyList:
+    case EmptyTuple:
+    case EmptySet: pushContainer(Kind::List, m_stack.size()); break;
+    case EmptyDict: pushContainer(Kind::Dict, m_stack.size()); break;
+    case List:
+    case Tuple:
+    case FrozenSet: pushContainer(Kind::List, popMark()); break;
+    case Dict: pushContainer(Kind::Dict, popMark()); break;
+    case Tuple1:
+    case Tuple2:
+    case Tuple3: pushContainer(Kind::List, lastOnStack(opcode - Tuple1 + 1)); break;
+    case Append: moveIntoContainer(Kind::List, lastOnStack(1)); break;
+    case Appends:
+    case AddItems: moveIntoContainer(Kind::List, popMark()); break;
+    case SetItem: moveIntoContainer(Kind::Dict, lastOnStack(2)); break;
+    case SetItems: moveIntoContainer(Kind::Dict, popMark()); break;
+
+    case Mark: m_marks.push_back(m_stack.size()); break;
+    case Pop: m_stack.resize(lastOnStack(1)); break;
+    case PopMark: m_stack.resize(popMark()); break;
+    case Dup:
+        m_mayHaveCycles = true;
+        m_stack.push_back(top());
+        break;
+    case Protocol: take(1); break;
+    case FrameLength: take(8); break;
+    case Stop: return false;
+    default: refuse(opcode);
+    }
+    return true;
+}
+
+// Two's complement, least significant byte first. What fits in no 64 bits becomes a value of no kind.
+void Pickle::pushInteger(std::string_view digits) {
+    const bool negative = !digits.empty() && static_cast<std::uint8_t>(digits.back()) >= 0x80;
+    if (digits.size() == 9 && digits.back() == 0) digits.remove_suffix(1);
+    std::uint64_t bits = negative ? ~std::uint64_t{0} : 0;
+    for (std::size_t at = digits.size(); at-- > 0;) bits = bits << 8U | static_cast<std::uint8_t>(digits[at]);
+
+    if (digits.size() < 8) {
+        m_stack.emplace_back(Kind::Integer, bits);
+    } else if (digits.size() == 8 && !negative) {
+        m_stack.emplace_back(Kind::WideInteger, m_wide.size());
+        m_wide.push_back(bits);
+    } else {
+        m_stack.emplace_back();
+    }
+}
+
+void Pickle::pushText(std::uint64_t length) {
+    const std::size_t position = m_position;
+    take(length);
+    m_stack.push_back(length <= longestText ? Value(Kind::Text, length << positionBits | position) : Value());
+}
+
+void Pickle::pushContainer(Kind kind, std::size_t from) {
+    m_stack.insert(m_stack.begin() + static_cast<std::ptrdiff_t>(from), Value(kind, m_containers.size()));
+    m_containers.emplace_back();
+    moveIntoContainer(kind, from + 1);
+}
+
+void Pickle::remember(std::uint64_t slot) {
+    if (slot == m_memo.size()) {
+        m_memo.push_back(top());
+        return;
+    }
+    if (slot > m_position + 255) rejectDamaged("it numbers more values than it holds");
+    if (slot > m_memo.size()) m_memo.resize(slot + 1, vacant);
+    m_memo[slot] = top();
+}
+
+Value Pickle::top() const {
+    return m_stack[lastOnStack(1)];
+}
+
+std::size_t Pickle::popMark() {
+    if (m_marks.empty()) rejectDamaged("it ends a list that it never began");
+    const std::size_t mark = m_marks.back();
+    m_marks.pop_back();
+    return mark;
+}
+
+std::size_t Pickle::lastOnStack(std::size_t count) const {
+    if (m_stack.size() < count + (m_marks.empty() ? 0 : m_marks.back())) rejectDamaged("a value is missing");
+    return m_stack.size() - count;
+}
+
+// The values from `from` on go into the container just below them.
+void Pickle::moveIntoContainer(Kind kind, std::size_t from) {
+    constexpr std::size_t longestShared = 999;  // Python writes longer lists in several batches.
+    const std::span<const Value> items = std::span(m_stack).subspan(from);
+    if (from == 0 || m_stack[from - 1].kind() != kind) rejectDamaged("it adds items to something that takes none");
+    if (kind == Kind::Dict && items.size() % 2 != 0) rejectDamaged("a key has no value");
+    if (items.empty()) return;
+
+    Container& container = m_containers[m_stack[from - 1].payload()];
+    m_mayHaveCycles = m_mayHaveCycles || container.fetched;
+    // Most of a snapshot is the same few call stacks, written out again for every event.
+    const bool mayShare = kind == Kind::List && container.size == 0 && items.size() <= longestShared;
+    if (const auto known = mayShare ? m_listsByContent.find(contentOf(items)) : m_listsByContent.end();
+        known != m_listsByContent.end()) {
+        container.items = known->second;
+        container.size = static_cast<std::uint32_t>(items.size());
+    } else {
+        append(container, items);
+        if (mayShare) m_listsByContent.emplace(contentOf({container.items, container.size}), container.items);
+    }
+    m_stack.resize(from);
+}
+
+// The first items fit exactly, so a list that grows moves out and leaves them to those that share them.
+void Pickle::append(Container& container, std::span<const Value> items) {
+    const std::size_t size = container.size + items.size();
+    if (size > longestContainer) reject("a list is beyond the limit of {}", counted(longestContainer, "item"));
+    if (size > container.capacity) {
+        const std::size_t capacity = container.size == 0 ? size : 2 * size;
+        Value* moved = std::pmr::polymorphic_allocator<Value>(&m_items).allocate(capacity);
+        std::uninitialized_copy_n(container.items, container.size, moved);
+        container.items = moved;
+        container.capacity = capacity & 0x7FFF'FFFFU;
+    }
+    std::uninitialized_copy(items.begin(), items.end(), container.items + container.size);
+    container.size = static_cast<std::uint32_t>(size);
+}
+
+void Pickle::refuseCycles() const {
+    enum class Visit : std::uint8_t { None, Open, Done };
+    std::vector<Visit> visits(m_containers.size());
+    std::vector<std::pair<Value, std::size_t>> path;  // Each container, and the next of its items.
+    const auto enter = [&](Value value) {
+        if (!value.isContainer() || visits[value.payload()] == Visit::Done) return;
+        if (std::exchange(visits[value.payload()], Visit::Open) == Visit::Open)
+            reject("a list or a dictionary in the pickle contains itself, which none in a memory snapshot does");
+        path.emplace_back(value, 0);
+    };
+    for (enter(root()); !path.empty();) {
+        const auto [container, next] = path.back();
+        if (next < itemsOf(container).size()) {
+            ++path.back().second;
+            enter(itemsOf(container)[next]);
+        } else {
+            visits[container.payload()] = Visit::Done;
+            path.pop_back();
+        }
+    }
+}
+
+void Pickle::expect(Value value, Kind kind) const {
+    constexpr Keywords<Kind, 7> nouns{
+        {"None or the like", "a whole number", "a whole number", "a fraction", "text", "a list", "a dictionary"}};
+    if (value.kind() == kind) return;
+    reject("{} is needed, not {}", nouns[kind],
+           value.kind() == Kind::Text ? inQuotes(text(value)) : nouns[value.kind()]);
+}
+
+std::span<const Value> Pickle::itemsOf(Value container) const {
+    return {m_containers[container.payload()].items, m_containers[container.payload()].size};
+}
+
+std::uint64_t Pickle::count(Value value) const {
+    if (value.kind() == Kind::WideInteger) return m_wide[value.payload()];
+    expect(value, Kind::Integer);
+    if (value.signedPayload() < 0) reject("{} is negative", value.signedPayload());
+    return value.payload();
+}
+
+double Pickle::number(Value value) const {
+    if (value.kind() == Kind::Real) return std::bit_cast<double>(m_wide[value.payload()]);
+    return value.kind() == Kind::Integer ? static_cast<double>(value.signedPayload())
+                                         : static_cast<double>(count(value));
+}
+
+std::string_view Pickle::text(Value value) const {
+    if (value.kind() != Kind::Text) expect(value, Kind::Text);
+    return m_bytes.substr(value.payload() & ((std::uint64_t{1} << positionBits) - 1), value.payload() >> positionBits);
+}
+
+std::span<const Value> Pickle::list(Value value) const {
+    expect(value, Kind::List);
+    return itemsOf(value);
+}
+
+std::span<const Value> Pickle::dict(Value value) const {
+    expect(value, Kind::Dict);
+    return itemsOf(value);
+}
+
+}  // namespace stowage::trace

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "core/io/reader.h"
+
+#include <memory_resource>
+#include <unordered_map>
+
+namespace stowage::trace {
+
+// A Python pickle of protocol 2 to 5, as plain data. Every opcode that would name or call code is refused, and so is
+// data that holds itself. Values are eight bytes, text stays in the file, and lists with the same items share them;
+// the file must outlive it.
+class Pickle {
+public:
+    enum class Kind : std::uint8_t { Other, Integer, WideInteger, Real, Text, List, Dict };
+
+    class Value {
+    public:
+        Value() = default;
+        Value(Kind kind, std::uint64_t payload) : m_bits(payload << kindBits | static_cast<std::uint64_t>(kind)) {}
+
+        Kind kind() const { return static_cast<Kind>(m_bits & ((1U << kindBits) - 1)); }
+        bool isContainer() const { return kind() >= Kind::List; }
+        std::uint64_t payload() const { return m_bits >> kindBits; }
+        std::int64_t signedPayload() const { return static_cast<std::int64_t>(m_bits) >> kindBits; }
+        bool operator==(const Value&) const = default;
+
+    private:
+        static constexpr unsigned kindBits = 3;
+        std::uint64_t m_bits = 0;
+    };
+
+    Pickle(std::string_view bytes, Pulse pulse);
+
+    Value root() const { return m_stack.back(); }
+
+    // These reject a value of another kind. Tuples and sets count as lists, and truth values as numbers.
+    std::uint64_t count(Value value) const;
+    double number(Value value) const;
+    std::string_view text(Value value) const;
+    std::span<const Value> list(Value value) const;
+    std::span<const Value> dict(Value value) const;  // Keys and values in turn.
+
+private:
+    struct Container {
+        Value* items = nullptr;
+        std::uint32_t size = 0;
+        std::uint32_t capacity : 31 = 0;  // 0 where the items are not its own.
+        bool fetched : 1 = false;         // From the memo, so something else holds it too.
+    };
+
+    bool step();
+    std::string_view take(std::uint64_t count);
+    std::uint64_t takeUnsigned(std::size_t width);
+    void pushInteger(std::string_view digits);
+    void pushText(std::uint64_t length);
+    void pushContainer(Kind kind, std::size_t from);
+    void remember(std::uint64_t slot);
+    void fetch(std::uint64_t slot);
+
+    Value top() const;
+    std::size_t popMark();
+    std::size_t lastOnStack(std::size_t count) const;
+    void moveIntoContainer(Kind kind, std::size_t from);
+    void append(Container& container, std::span<const Value> items);
+    void refuseCycles() const;
+
+    void expect(Value value, Kind kind) const;
+    std::span<const Value> itemsOf(Value container) const;
+
+    std::string_view m_bytes;
+    std::size_t m_position = 0;
+    std::vector<Value> m_stack;
+    std::vector<std::size_t> m_marks;
+    std::vector<Value> m_memo;
+    bool m_mayHaveCycles = false;
+
+    std::vector<Container> m_containers;
+    std::vector<std::uint64_t> m_wide;  // The bits of wide integers and of reals.
+    std::pmr::monotonic_buffer_resource m_items;
+    std::unordered_map<std::string_view, Value*> m_listsByContent;
+};
+
+}  // namespace stowage::trace

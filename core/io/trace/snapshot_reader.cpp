@@ -1,0 +1,312 @@
+#include "core/io/trace/pickle.h"
+#include "core/io/trace/recording.h"
+
+#include <utf8cpp/utf8.h>
+
+#include <cmath>
+
+// PyTorch's CUDA memory snapshots.
+namespace stowage {
+namespace trace {
+namespace {
+
+using Value = Pickle::Value;
+
+constexpr double unpickled = 0.6;  // Shares of the progress.
+constexpr double collected = 0.8;
+constexpr std::size_t mostDevices = 4096;
+
+struct Action {
+    std::string_view name;
+    Event::Kind kind;
+    bool expandable = false;
+};
+
+// A block can be used again only once its free is completed, which waits for other streams.
+constexpr auto actions = std::to_array<Action>({
+    {"alloc", Event::Kind::Alloc},
+    {"free_requested", Event::Kind::Other},
+    {"free_completed", Event::Kind::Free},
+    {"free", Event::Kind::Free},
+    {"segment_alloc", Event::Kind::Reserve},
+    {"segment_free", Event::Kind::Release},
+    {"segment_map", Event::Kind::Reserve, true},
+    {"segment_unmap", Event::Kind::Release, true},
+    {"oom", Event::Kind::Failure},
+    {"snapshot", Event::Kind::Other},
+});
+
+// A dictionary with text for keys. A key whose value is None counts as absent.
+class Record {
+public:
+    Record(const Pickle& pickle, std::span<const Value> items) : m_pickle(pickle), m_items(items) {}
+
+    std::optional<Value> find(std::string_view key) const {
+        for (std::size_t at = 0; at < m_items.size(); at += 2) {
+            if (m_items[at].kind() == Pickle::Kind::Text && m_pickle.text(m_items[at]) == key)
+                return m_items[at + 1] == Value() ? std::nullopt : std::optional(m_items[at + 1]);
+        }
+        return std::nullopt;
+    }
+
+    // As one of Pickle's functions reads it.
+    template <class T>
+    std::optional<T> given(std::string_view key, T (Pickle::*read)(Value) const) const {
+        const auto value = find(key);
+        if (!value) return std::nullopt;
+        return atPlace([&] { return key; }, [&] { return (m_pickle.*read)(*value); });
+    }
+
+    template <class T>
+    T needed(std::string_view key, T (Pickle::*read)(Value) const) const {
+        const auto value = given(key, read);
+        if (!value) reject("'{}' is missing", key);
+        return *value;
+    }
+
+    std::span<const Value> list(std::string_view key) const {
+        return given(key, &Pickle::list).value_or(std::span<const Value>());
+    }
+
+    std::string text(std::string_view key) const {
+        return utf8::replace_invalid(given(key, &Pickle::text).value_or(""));
+    }
+
+private:
+    const Pickle& m_pickle;
+    std::span<const Value> m_items;
+};
+
+class SnapshotReader {
+public:
+    SnapshotReader(std::string_view bytes, const ReadContext& context)
+        : m_pickle(bytes, Pulse(context, bytes.size(), 0, unpickled)),
+          m_context(context),
+          m_allowance(16 * bytes.size()) {}
+
+    std::vector<std::string> warnings;
+
+    Recording read() {
+        if (m_pickle.root().kind() == Pickle::Kind::List) {
+            readSegments(m_pickle.list(m_pickle.root()));
+        } else {
+            const bool isDict = m_pickle.root().kind() == Pickle::Kind::Dict;
+            const Record top(m_pickle, isDict ? m_pickle.dict(m_pickle.root()) : std::span<const Value>());
+            if (!top.find("segments"))
+                reject(
+                    "this pickle is no memory snapshot, since it has no 'segments'; torch.cuda.memory._dump_snapshot "
+                    "writes one");
+            readSegments(top.list("segments"));
+            readTraces(top.list("device_traces"));
+            readAnnotations(top.list("external_annotations"));
+        }
+        if (!m_unknownAction.empty())
+            warnings.push_back(fmt::format("unknown actions, such as {}, are passed over", inQuotes(m_unknownAction)));
+        if (std::ranges::all_of(m_recording.events,
+                                [](const Event& event) { return event.kind == Event::Kind::Other; }))
+            warnings.emplace_back(
+                "the snapshot has no history, so this is its final state. To record one, call "
+                "torch.cuda.memory._record_memory_history() before the run");
+        return std::move(m_recording);
+    }
+
+private:
+    // A pickle can name one list many times over, so that a small file would keep us busy for ever.
+    void spend(std::size_t work) {
+        if (work > m_allowance) reject("the pickle refers to its own parts over and over, as no memory snapshot does");
+        m_allowance -= work;
+    }
+
+    template <class Read>
+    void forEachRecord(std::span<const Value> values, std::string_view noun, Read read) {
+        for (std::size_t index = 0; index < values.size(); ++index) {
+            atPlace([&] { return fmt::format("{} {}", noun, index + 1); },
+                    [&] {
+                        const auto items = m_pickle.dict(values[index]);
+                        spend(items.size() + 1);
+                        read(Record(m_pickle, items));
+                    });
+        }
+    }
+
+    RecordedDevice& device(std::uint64_t index) {
+        if (index >= mostDevices) reject("the limit is {}", counted(mostDevices, "device"));
+        while (m_recording.devices.size() <= index)
+            m_recording.devices.push_back({.pool = fmt::format("cuda:{}", m_recording.devices.size())});
+        return m_recording.devices[index];
+    }
+
+    std::optional<StackId> stackOf(const Record& record) {
+        const auto frames = record.list("frames");
+        if (frames.empty()) return std::nullopt;
+        if (const auto known = m_stacks.find(frames.data()); known != m_stacks.end()) return known->second;
+        CallStack stack;
+        forEachRecord(frames, "frame", [&](const Record& frame) { stack.push_back(frameOf(frame)); });
+        return m_stacks[frames.data()] = m_recording.stacks.add(stack);
+    }
+
+    FrameId frameOf(const Record& frame) {
+        const double line = frame.given("line", &Pickle::number).value_or(0);
+        const FrameKey key{frame.given("name", &Pickle::text).value_or(""),
+                           frame.given("filename", &Pickle::text).value_or(""),
+                           line > 0 && line < 1e15 ? static_cast<std::int64_t>(line) : 0};
+        const auto [entry, isNew] = m_frames.try_emplace(key);
+        if (isNew) {
+            spend(key.function.size() / 16 + key.file.size() / 16);
+            entry->second = m_recording.stacks.add(Frame{frame.text("name"), frame.text("filename"), key.line});
+        }
+        return entry->second;
+    }
+
+    void readSegments(std::span<const Value> segments) {
+        forEachRecord(segments, "segment", [&](const Record& record) {
+            Event segment{.expandable = record.given("is_expandable", &Pickle::count).value_or(0) != 0,
+                          .address = record.needed("address", &Pickle::count),
+                          .stream = record.given("stream", &Pickle::count)};
+            segment.size = checkedSize(record.needed("total_size", &Pickle::count), segment.address);
+            RecordedDevice& owner = device(record.given("device", &Pickle::count).value_or(0));
+            owner.finalSegments.push_back(segment);
+            std::uint64_t next = segment.address;
+            forEachRecord(record.list("blocks"), "block", [&](const Record& block) {
+                const std::uint64_t address = block.given("address", &Pickle::count).value_or(next);
+                next = address + checkedSize(block.needed("size", &Pickle::count), address);
+                if (block.needed("state", &Pickle::text) == "inactive") return;
+                if (owner.finalBlocks.size() >= maxTensors) reject("the limit is {}", counted(maxTensors, "tensor"));
+                owner.finalBlocks.push_back(readBlock(block, address));
+                owner.finalBlocks.back().stream = segment.stream;
+            });
+        });
+    }
+
+    // Older layouts keep the stack, and some the requested size, in the first entry of a history.
+    Event readBlock(const Record& block, std::uint64_t address) {
+        Event event{.stack = stackOf(block), .address = address};
+        auto size = block.given("requested_size", &Pickle::count);
+        const auto history = block.list("history");
+        forEachRecord(history.first(std::min<std::size_t>(history.size(), 1)), "history entry",
+                      [&](const Record& entry) {
+                          if (!event.stack) event.stack = stackOf(entry);
+                          if (!size) size = entry.given("real_size", &Pickle::count);
+                      });
+        event.size = checkedSize(size.value_or(block.needed("size", &Pickle::count)), address);
+        return event;
+    }
+
+    void readTraces(std::span<const Value> traces) {
+        constexpr std::size_t mostEvents = 5 * maxTensors;
+        std::size_t total = 0;
+        for (const Value trace : traces)
+            total += atPlace([] { return "device_traces"; }, [&] { return m_pickle.list(trace).size(); });
+        if (total > mostEvents) reject("the limit is {}", counted(mostEvents, "event"));
+
+        std::vector<Event>& events = m_recording.events;
+        events.reserve(std::min(total, m_allowance / 16));
+        Pulse pulse(m_context, total + 1, unpickled, collected);
+        for (std::uint32_t index = 0; index < traces.size(); ++index) {
+            const auto first = std::ssize(events);
+            double time = 0;  // The order of the list counts, even where the clock goes back.
+            forEachRecord(m_pickle.list(traces[index]), device(index).pool + ", event", [&](const Record& record) {
+                pulse.beat(events.size());
+                Event& event = events.emplace_back(readEvent(record));
+                event.device = index;
+                event.time = time = std::max(time, event.time);
+            });
+            std::ranges::inplace_merge(events, events.begin() + first, {}, &Event::time);
+        }
+    }
+
+    Event readEvent(const Record& record) {
+        const std::string_view name = record.needed("action", &Pickle::text);
+        const auto* action = std::ranges::find(actions, name, &Action::name);
+        Event event{.time = timeOf(record).value_or(0)};
+        m_recording.isTimed = m_recording.isTimed || event.time > 0;
+        if (action == actions.end()) m_unknownAction = name;
+        if (action == actions.end() || action->kind == Event::Kind::Other) return event;
+
+        event.kind = action->kind;
+        event.expandable = action->expandable;
+        if (event.kind != Event::Kind::Failure) event.address = record.needed("addr", &Pickle::count);
+        event.size = checkedSize(record.needed("size", &Pickle::count), event.address);
+        event.stream = record.given("stream", &Pickle::count);
+        if (event.kind == Event::Kind::Alloc || event.kind == Event::Kind::Failure) event.stack = stackOf(record);
+        if (event.kind != Event::Kind::Failure) return event;
+        if (const auto free = record.given("device_free", &Pickle::count)) event.deviceFree = checkedSize(*free);
+        return event;
+    }
+
+    static std::optional<double> timeOf(const Record& record) {
+        const auto time = record.given("time_us", &Pickle::number);
+        if (time && !(std::abs(*time) < 1e20)) reject("time_us: {} is not a time", *time);
+        return time;
+    }
+
+    // One that lacks its start or its end was open when the recording began or ended.
+    void readAnnotations(std::span<const Value> marks) {
+        std::vector<TimeSpan>& spans = m_recording.annotations;
+        std::map<std::string, std::vector<std::size_t>> open;
+        forEachRecord(marks, "annotation", [&](const Record& mark) {
+            const auto time = timeOf(mark);
+            if (!time) return;
+            const std::string name = mark.text("name");
+            spend(name.size() / 16);
+            std::vector<std::size_t>& begun = open[name];
+            if (mark.text("stage") == "START") {
+                begun.push_back(spans.size());
+                spans.push_back({name, *time, HUGE_VAL});
+            } else if (begun.empty()) {
+                spans.push_back({name, -HUGE_VAL, *time});
+            } else {
+                spans[begun.back()].to = *time;
+                begun.pop_back();
+            }
+        });
+    }
+
+    struct FrameKey {
+        std::string_view function;
+        std::string_view file;
+        std::int64_t line = 0;
+
+        bool operator==(const FrameKey&) const = default;
+    };
+    // C++ frames have names of many hundreds of letters, which differ early or late.
+    struct FrameHash {
+        std::size_t operator()(const FrameKey& key) const {
+            const auto hash = [](std::string_view text) {
+                constexpr std::size_t end = 48;
+                const std::hash<std::string_view> of;
+                return text.size() + of(text.substr(0, end)) * 31 +
+                       of(text.substr(text.size() - std::min(end, text.size())));
+            };
+            return hash(key.function) * 31 + hash(key.file) + static_cast<std::size_t>(key.line);
+        }
+    };
+
+    const Pickle m_pickle;
+    const ReadContext& m_context;
+    std::size_t m_allowance;
+    Recording m_recording;
+    std::unordered_map<const Value*, StackId> m_stacks;
+    std::unordered_map<FrameKey, FrameId, FrameHash> m_frames;
+    std::string_view m_unknownAction;
+};
+
+}  // namespace
+}  // namespace trace
+
+bool isPickle(std::string_view bytes) {
+    return bytes.size() >= 2 && bytes[0] == '\x80' && bytes[1] >= 2 && bytes[1] <= 5;
+}
+
+Import readSnapshot(std::string_view bytes, const ReadContext& context) {
+    // The unpickled data is let go before the tensors are made.
+    std::optional<trace::SnapshotReader> reader(std::in_place, bytes, context);
+    trace::Recording recording = reader->read();
+    const std::vector<std::string> warnings = std::move(reader->warnings);
+    reader.reset();
+    Import import = replay(std::move(recording), context, trace::collected);
+    import.warnings.insert(import.warnings.begin(), warnings.begin(), warnings.end());
+    return import;
+}
+
+}  // namespace stowage

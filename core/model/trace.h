@@ -1,0 +1,98 @@
+#pragma once
+
+#include "core/base/ids.h"
+#include "core/model/profile.h"
+
+#include <optional>
+#include <string_view>
+
+namespace stowage {
+
+// What a recording of a real run holds besides its blocks. Step 0 is the state before the first event, and step k the
+// state after the k-th event of any device.
+
+enum class FrameId : std::uint32_t {};
+enum class StackId : std::uint32_t {};
+
+struct Frame {
+    std::string function;
+    std::string file;
+    std::int64_t line = 0;
+
+    auto operator<=>(const Frame&) const = default;
+};
+
+// The innermost call comes first.
+using CallStack = std::vector<FrameId>;
+
+// Offsets are addresses with the unused stretches closed up. From `offset` on, they run parallel to `address`.
+struct AddressRun {
+    Bytes offset = 0;
+    std::uint64_t address = 0;
+
+    bool operator==(const AddressRun&) const = default;
+};
+
+// Memory that the allocator holds, whether or not a block lies in it.
+struct Segment {
+    Bytes offset = 0;
+    Bytes size = 0;
+    Lifetime life;
+    bool expandable = false;  // It is one with the expandable segments that it touches.
+
+    bool operator==(const Segment&) const = default;
+};
+
+struct OutOfMemory {
+    Step step = 0;
+    Bytes size = 0;                   // What was asked for.
+    std::optional<Bytes> deviceFree;  // Outside the allocator.
+    std::optional<StackId> stack;
+
+    bool operator==(const OutOfMemory&) const = default;
+};
+
+struct TracedDevice {
+    std::string pool;
+    std::vector<AddressRun> addresses;  // Ascending.
+    std::vector<Segment> segments;      // By offset. Profilers record none.
+    Profile reserved;                   // Without levels if it was not recorded.
+    Bytes unseen = 0;                   // Allocated throughout, in blocks that no event touches.
+    std::vector<OutOfMemory> failures;  // In order.
+
+    bool operator==(const TracedDevice&) const = default;
+};
+
+struct Annotation {
+    std::string name;
+    Lifetime steps;
+
+    bool operator==(const Annotation&) const = default;
+};
+
+struct Trace {
+    IdVector<FrameId, Frame> frames;
+    IdVector<StackId, CallStack> stacks;
+    std::vector<TracedDevice> devices;
+    std::vector<Annotation> annotations;  // By first step, outer ones first.
+    std::vector<double> times;            // Of each step, in microseconds from the first. Older files have none.
+
+    bool empty() const { return devices.empty(); }
+    bool operator==(const Trace&) const = default;
+};
+
+const TracedDevice* findDevice(const Trace& trace, std::string_view pool);
+
+// PyTorch's allocators round every block up to this.
+constexpr Bytes granuleOf(std::string_view pool) {
+    return pool == "cpu" ? 64 : 512;
+}
+
+std::optional<std::uint64_t> addressAt(const TracedDevice& device, Bytes offset);
+
+std::optional<double> timeAt(const Trace& trace, Step step);
+
+// "850 µs", "12.4 ms", "3.1 s".
+std::string formatDuration(double microseconds);
+
+}  // namespace stowage

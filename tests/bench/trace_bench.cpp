@@ -1,0 +1,110 @@
+#include "core/analysis/explanation.h"
+#include "core/io/import.h"
+#include "tests/bench/bench.h"
+#include "tests/reference/snapshots.h"
+#include "ui/canvas/axes_painter.h"
+#include "ui/canvas/camera.h"
+#include "ui/canvas/plan_painter.h"
+
+#include <QImage>
+#include <QPainter>
+#include <QTemporaryDir>
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <filesystem>
+#include <fstream>
+
+namespace stowage::bench {
+namespace {
+
+using namespace ui;
+
+const std::string& snapshotOf(std::int64_t allocations) {
+    static const QTemporaryDir folder;
+    static std::map<std::int64_t, std::string> paths;
+    const auto [entry, isNew] =
+        paths.try_emplace(allocations, folder.filePath(QString::number(allocations)).toStdString());
+    if (isNew) {
+        std::ofstream out(entry->second, std::ios::binary);
+        test::writeSnapshot(out, {.allocations = static_cast<std::size_t>(allocations)});
+    }
+    return entry->second;
+}
+
+struct Cost {
+    double seconds = 0;
+    double mebibytes = 0;
+};
+
+// Nothing if the program fails.
+std::optional<Cost> costOf(std::vector<std::string> command) {
+    std::vector<char*> words(command.size() + 1);
+    std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
+    posix_spawn_file_actions_t silence{};
+    posix_spawn_file_actions_init(&silence);
+    posix_spawn_file_actions_addopen(&silence, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    int status = -1;
+    rusage usage{};
+    const double seconds = secondsFor([&] {
+        if (pid_t child = 0; posix_spawnp(&child, words[0], &silence, nullptr, words.data(), environ) == 0)
+            wait4(child, &status, 0, &usage);
+    });
+    posix_spawn_file_actions_destroy(&silence);
+    return status == 0 ? std::optional(Cost{seconds, static_cast<double>(usage.ru_maxrss) / 1024}) : std::nullopt;
+}
+
+// Ours is the whole of `stowage plan`. Python only loads, and is spared the time to let go of what it has loaded.
+void openSnapshot(benchmark::State& state) {
+    const std::string& path = snapshotOf(state.range(0));
+    std::optional<Cost> ours;
+    measure(state, [&] { ours = costOf({PROGRAM_DIR "/stowage", "plan", path}); });
+    const auto python = costOf(
+        {"python3", "-c", "import os, pickle, sys; kept = pickle.load(open(sys.argv[1], 'rb')); os._exit(0)", path});
+    if (!ours || !python) {
+        state.SkipWithError("stowage or python3 failed");
+        return;
+    }
+    state.counters["file_MB"] = static_cast<double>(std::filesystem::file_size(path)) / 1e6;
+    state.counters["MiB"] = ours->mebibytes;
+    state.counters["python_s"] = python->seconds;
+    state.counters["python_MiB"] = python->mebibytes;
+}
+
+void panSnapshot(benchmark::State& state) {
+    static const Scene scene(
+        std::make_shared<const Solution>(solve(readFile(snapshotOf(1'000'000)).value().document).value()),
+        ColourBy::Source);
+    const Theme theme = loadTheme(QStringLiteral("light"));
+    QImage image(1600, 900, QImage::Format_RGB32);
+    Camera camera;
+    camera.setWorld(worldOf(std::array{&scene}));
+    camera.zoom(static_cast<double>(state.range(0)), 1, camera.world().steps / 2, 0);
+    measure(state, [&] {
+        camera.pan(0.01, 0);
+        image.fill(theme.card);
+        QPainter painter(&image);
+        paintPlan(painter, scene, camera.viewportIn(plotWithin(image.rect(), theme, false)), theme);
+    });
+    state.counters["explain_ms"] = 1e3 * secondsFor([] { explain(scene.solution(), scene.problem().live.peakStep); });
+}
+
+}  // namespace
+
+void addTraceBenchmarks() {
+    benchmark::RegisterBenchmark("snapshot/open", openSnapshot)
+        ->Arg(100'000)
+        ->Arg(1'000'000)
+        ->Iterations(1)
+        ->UseRealTime();
+    benchmark::RegisterBenchmark("snapshot/pan", panSnapshot)
+        ->ArgName("zoom")
+        ->RangeMultiplier(10)
+        ->Range(1, 10'000)
+        ->Iterations(30);
+}
+
+}  // namespace stowage::bench
