@@ -45,6 +45,13 @@ QString WindowDriver::openText(const QString& name, std::string_view content) {
     return path;
 }
 
+QToolButton& WindowDriver::button(const QString& text) const {
+    for (QToolButton* candidate : window.findChildren<QToolButton*>()) {
+        if (candidate->text() == text) return *candidate;
+    }
+    throw std::runtime_error("no button " + text.toStdString());
+}
+
 std::string WindowDriver::notice() const {
     return find<ui::NoticeBar>().text().toStdString();
 }

@@ -6,6 +6,7 @@
 
 #include <QSettings>
 #include <QTemporaryDir>
+#include <QToolButton>
 
 namespace stowage::test {
 
@@ -38,6 +39,8 @@ public:
         }
         throw std::runtime_error("no widget " + accessibleName.toStdString());
     }
+
+    QToolButton& button(const QString& text) const;
 
     QRectF rectOf(std::string_view tensor) const;
     void click(std::string_view tensor, Qt::KeyboardModifiers modifiers = {});

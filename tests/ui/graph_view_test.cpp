@@ -99,7 +99,7 @@ public:
 
     std::string captions() const {
         std::vector<std::string> all;
-        for (const Frame& frame : layout().frames) all.push_back(captionsOf(problem(), frame).front());
+        for (const GraphFrame& frame : layout().frames) all.push_back(captionsOf(problem(), frame).front());
         return fmt::to_string(fmt::join(all, ", "));
     }
 
@@ -198,7 +198,7 @@ private slots:
         GraphUser user("choice");
         QCOMPARE(user.captions(), "choice route, branch 1, branch 2");
         const auto outline = [&](std::uint32_t frame) {
-            return toQRect(user.view().parts().outlineOf(user.layout().frames[FrameId{frame}]));
+            return toQRect(user.view().parts().outlineOf(user.layout().frames[GraphFrameId{frame}]));
         };
         QVERIFY(outline(0).contains(outline(1)) && outline(0).contains(outline(2)));
         QVERIFY(!outline(1).intersects(outline(2)) && outline(2).contains(user.on(user.op("gelu"))));

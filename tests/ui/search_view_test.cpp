@@ -6,37 +6,25 @@ using namespace stowage;
 using namespace stowage::test;
 using namespace stowage::ui;
 
-namespace {
-
-QToolButton& button(const WindowDriver& user, const QString& text) {
-    for (QToolButton* candidate : user.window.findChildren<QToolButton*>()) {
-        if (candidate->text() == text) return *candidate;
-    }
-    throw std::runtime_error("no button " + text.toStdString());
-}
-
-}  // namespace
-
 class SearchViewTest : public QObject {
     Q_OBJECT
 
 private slots:
     void searchingLongerTightensThePlanUntilItIsStopped() {
         WindowDriver user;
-        QVERIFY(!button(user, u"Search longer"_s).isVisible());
+        QVERIFY(!user.button(u"Search longer"_s).isVisible());
         user.bench.planning.setContext({.search = {.effort = 0}});
         user.openText(u"stubborn.json"_s, savedText(stubbornProblem()));
         const Bytes first = user.scene().solution().total();
 
         user.bench.planning.setContext({.search = {.timeLimit = 600}});
-        QTest::mouseClick(&button(user, u"Search longer"_s), Qt::LeftButton);
-        QTRY_VERIFY_WITH_TIMEOUT(user.scene().solution().total() < first && button(user, u"Stop"_s).isVisible(),
-                                 60'000);
+        QTest::mouseClick(&user.button(u"Search longer"_s), Qt::LeftButton);
+        QTRY_VERIFY_WITH_TIMEOUT(user.scene().solution().total() < first && user.button(u"Stop"_s).isVisible(), 60'000);
         const Bytes seen = user.scene().solution().total();
-        QTest::mouseClick(&button(user, u"Stop"_s), Qt::LeftButton);
+        QTest::mouseClick(&user.button(u"Stop"_s), Qt::LeftButton);
         user.settle();
         QVERIFY(user.bench.planning.sceneIsFinal() && user.scene().solution().total() <= seen);
-        QVERIFY(button(user, u"Search longer"_s).isVisible());
+        QVERIFY(user.button(u"Search longer"_s).isVisible());
     }
 
     void anEditOrAnotherFileEndsTheSearch() {

@@ -73,6 +73,7 @@ public:
         if (!faulty) paintIdleStretches(shape, inside, fill);
         paintPadding(shape, inside);
         paintExcess(shape, inside);
+        paintAge(shape, inside);
         paintLabel(shape.item, inside, isView);
     }
 
@@ -142,6 +143,19 @@ private:
         drawHatching(m_painter, excess, withAlpha(m_theme.bad, 0.55), 8);
     }
 
+    bool isOlderThanTrace(ItemId item) const {
+        const Tensor* tensor = tensorOf(m_problem, item);
+        return tensor && tensor->details->olderThanTrace;
+    }
+
+    // A box that began before the trace is open to the left.
+    void paintAge(const Shape& shape, const QRectF& inside) {
+        constexpr double width = 8;
+        if (!isOlderThanTrace(shape.item) || shape.rect.left < m_viewport.plot.left - width) return;
+        drawHatching(m_painter, {inside.topLeft(), QSizeF(std::min(width, inside.width()), inside.height())},
+                     withAlpha(m_theme.boxText, 0.6), 3);
+    }
+
     // Across if there is room; up the side of a box that is narrow but tall.
     void paintLabel(ItemId item, const QRectF& inside, bool isView) {
         const double line = m_metrics.height();
@@ -154,10 +168,11 @@ private:
         QString name = shown(mayFitWhole ? fullName : shortName(fullName));
         if (isView || m_scene.takesOver(item)) name.prepend(u"↳ "_s);
         QString size = shown(formatBytes(m_problem.items[item].size));
+        if (isOlderThanTrace(item)) size += u" · from before the trace"_s;
         if (tensor && tensor->pin) size += u" · pinned"_s;
 
         const double margin = inside.width() > 3 * line ? 5 : 2;
-        QRectF room = inside.adjusted(margin, 0, -std::min(margin, 3.0), 0);
+        QRectF room = inside.adjusted(margin + (isOlderThanTrace(item) ? 6 : 0), 0, -std::min(margin, 3.0), 0);
         const bool upright = m_metrics.horizontalAdvance(name) > room.width() && inside.height() > 1.4 * inside.width();
         if (upright) {
             m_painter.save();

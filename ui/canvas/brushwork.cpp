@@ -1,5 +1,7 @@
 #include "ui/canvas/brushwork.h"
 
+#include <QStyleOptionViewItem>
+
 #include <cmath>
 
 namespace stowage::ui {
@@ -23,6 +25,7 @@ QColor colourOf(Swatch swatch, const Theme& theme) {
     switch (swatch.scale) {
     case Swatch::Scale::Categories: return theme.categories[swatch.index];
     case Swatch::Scale::Ramp: return theme.ramp[swatch.index];
+    case Swatch::Scale::Free: return mixed(theme.card, theme.other, 0.35);
     case Swatch::Scale::Other: break;
     }
     return theme.other;
@@ -85,6 +88,15 @@ void drawFitted(QPainter& painter, const QRectF& rect, Qt::Alignment alignment, 
     if (alignment.testFlag(Qt::AlignHCenter)) x = rect.center().x() - width / 2;
     const double top = alignment.testFlag(Qt::AlignTop) ? rect.top() : rect.center().y() - metrics.height() / 2;
     painter.drawText(QPointF(x, std::round(top + metrics.ascent())), fitted);
+}
+
+void paintRowBacking(QPainter& painter, const QStyleOptionViewItem& option, bool chosen, const Theme& theme) {
+    painter.setRenderHint(QPainter::Antialiasing);
+    const bool byKeyboard = option.state.testFlags(QStyle::State_HasFocus | QStyle::State_KeyboardFocusChange);
+    if (!chosen && !byKeyboard && !option.state.testFlag(QStyle::State_MouseOver)) return;
+    painter.setPen(byKeyboard ? QPen(theme.accent) : QPen(Qt::NoPen));
+    painter.setBrush(chosen ? theme.selected : theme.window);
+    painter.drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
 }
 
 QSizeF tagSize(const QPainter& painter, const QString& text) {

@@ -5,6 +5,8 @@
 
 #include <QPainter>
 
+class QStyleOptionViewItem;
+
 // Strokes that the painters share. They cut their own geometry to size, since Qt's SVG writer cannot clip.
 namespace stowage::ui {
 
@@ -38,6 +40,9 @@ void drawHatching(QPainter& painter, const QRectF& rect, const QColor& colour, d
 // One line in the painter's font, shortened to fit. If only a letter or two would be left, nothing is drawn.
 void drawFitted(QPainter& painter, const QRectF& rect, Qt::Alignment alignment, const QString& text,
                 Qt::TextElideMode mode = Qt::ElideRight);
+
+// Behind a row of a list: tinted if it is chosen, and outlined if the keyboard is on it.
+void paintRowBacking(QPainter& painter, const QStyleOptionViewItem& option, bool chosen, const Theme& theme);
 
 // Text on a backing, so that it can be read over boxes.
 QSizeF tagSize(const QPainter& painter, const QString& text);

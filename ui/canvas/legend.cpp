@@ -7,6 +7,8 @@
 #include <QMouseEvent>
 #include <QToolTip>
 
+#include <numeric>
+
 namespace stowage::ui {
 namespace {
 
@@ -18,19 +20,17 @@ QStringList labelsOf(const Colouring& colouring) {
     full.reserve(colouring.legend.size());
     for (const LegendEntry& entry : colouring.legend) full.emplace_back(entry.label);
     QStringList labels;
-    for (const std::string_view label : full)
-        labels << shown(colouring.by == ColourBy::Module ? tellingTail(label, full) : label);
+    for (const std::string_view label : full) {
+        // Of "model.py:42 forward" the place is enough.
+        const std::size_t afterLine = label.find(' ', std::min(label.find(".py:"), label.size()));
+        labels << shown(colouring.by == ColourBy::Module ? tellingTail(label, full) : label.substr(0, afterLine));
+    }
     return labels;
 }
 
-std::vector<QRectF> layOut(const Colouring& colouring, const QRectF& area, const Theme& theme) {
-    const QFontMetricsF metrics(theme.smallFont);
-    std::vector<double> widths;
-    widths.reserve(colouring.legend.size());
-    for (const QString& label : labelsOf(colouring))
-        widths.push_back(swatchRoom + metrics.horizontalAdvance(label) + spacing + 1);
-
-    std::vector<double> ascending = widths;
+// The widest give way first.
+std::vector<QRectF> layOutRow(std::span<const double> widths, const QRectF& area) {
+    std::vector<double> ascending(widths.begin(), widths.end());
     std::ranges::sort(ascending);
     double room = area.width();
     double most = room;
@@ -48,6 +48,23 @@ std::vector<QRectF> layOut(const Colouring& colouring, const QRectF& area, const
     return cells;
 }
 
+// On two rows if one is too short.
+std::vector<QRectF> layOut(const Colouring& colouring, const QRectF& area, const Theme& theme) {
+    const QFontMetricsF metrics(theme.smallFont);
+    std::vector<double> widths;
+    widths.reserve(colouring.legend.size());
+    for (const QString& label : labelsOf(colouring))
+        widths.push_back(swatchRoom + metrics.horizontalAdvance(label) + spacing + 1);
+    if (std::reduce(widths.begin(), widths.end()) <= area.width()) return layOutRow(widths, area);
+
+    const std::size_t half = (widths.size() + 1) / 2;
+    const QRectF upper = area.adjusted(0, 0, 0, -area.height() / 2);
+    std::vector<QRectF> cells = layOutRow(std::span(widths).first(half), upper);
+    std::ranges::copy(layOutRow(std::span(widths).subspan(half), upper.translated(0, upper.height())),
+                      std::back_inserter(cells));
+    return cells;
+}
+
 }  // namespace
 
 void paintLegend(QPainter& painter, const Colouring& colouring, const QRectF& area, const Theme& theme) {
@@ -59,15 +76,19 @@ void paintLegend(QPainter& painter, const Colouring& colouring, const QRectF& ar
         const QColor fill = colourOf(colouring.legend[i].swatch, theme);
         painter.setPen(mixed(fill, theme.text, 0.2));
         painter.setBrush(fill);
-        painter.drawRoundedRect(QRectF(qRound(cells[i].left()) + 0.5, qRound(area.center().y()) - 5.5, 10, 10), 2, 2);
+        painter.drawRoundedRect(QRectF(qRound(cells[i].left()) + 0.5, qRound(cells[i].center().y()) - 5.5, 10, 10), 2,
+                                2);
         painter.setPen(theme.muted);
-        const auto mode = colouring.by == ColourBy::OpType ? Qt::ElideRight : Qt::ElideLeft;
+        const auto mode = colouring.by == ColourBy::Module ? Qt::ElideLeft : Qt::ElideRight;
         drawFitted(painter, cells[i].adjusted(swatchRoom, 0, -spacing, 0), Qt::AlignLeft, labels[i], mode);
     }
 }
 
 Legend::Legend(Workbench& bench) : m_bench(bench) {
     setAccessibleName(u"Legend"_s);
+    const auto fitText = [this] { setMinimumHeight(m_bench.theme().scaled(28)); };
+    connect(&bench.appearance, &Appearance::changed, this, fitText);
+    fitText();
     connect(&bench.planning, &Planning::sceneChanged, this, qOverload<>(&QWidget::update));
 }
 

@@ -1,6 +1,7 @@
 #include "ui/canvas/live_strip.h"
 
 #include "ui/canvas/axes_painter.h"
+#include "ui/canvas/trace_painter.h"
 #include "ui/look/strings.h"
 
 #include <QMouseEvent>
@@ -16,42 +17,70 @@ Viewport stripViewport(Span steps, const QRectF& area, const Theme& theme) {
     return {.steps = steps, .plot = {margins.left, area.top() + 2, margins.right, area.bottom() - 2}};
 }
 
-}  // namespace
-
-void paintLiveBytes(QPainter& painter, const Scene& scene, Span steps, const QRectF& area, const Theme& theme) {
-    const Profile& live = scene.problem().live;
-    Viewport view = stripViewport(steps, area, theme);
-    view.heights = {0, 1.12 * static_cast<double>(std::max<Bytes>(live.peak, 1))};
+// Flat fills, one a run of equal columns: an antialiased path through a jagged curve costs many frames.
+template <class StepOf>
+void paintCurve(QPainter& painter, const Profile& curve, const Viewport& view, const QColor& fill, const QColor& ink,
+                StepOf stepOf) {
     const PixelRect& plot = view.plot;
-
-    // Flat fills, one a run of equal columns: an antialiased path through a jagged curve costs many frames.
-    painter.setRenderHint(QPainter::Antialiasing, false);
-    if (live.peak > 0) painter.fillRect(columnOf(live.peakStep, view), theme.peak);
     const auto rowAt = [&](int x) {
-        const Step step = view.pixelsPerStep() >= 1 ? view.stepsBetween(x + 0.5, x + 0.5).first
-                                                    : scene.fullestStep(view.stepsBetween(x, x + 1));
-        return static_cast<int>(std::lround(view.yOf(static_cast<double>(live.at(step)))));
+        const Step step =
+            view.pixelsPerStep() >= 1 ? view.stepsBetween(x + 0.5, x + 0.5).first : stepOf(view.stepsBetween(x, x + 1));
+        return static_cast<int>(std::lround(view.yOf(static_cast<double>(curve.at(step)))));
     };
     const auto right = static_cast<int>(plot.right);
-    const QColor fill = mixed(theme.card, theme.accent, 0.2);
     for (int x = static_cast<int>(plot.left), row = rowAt(x), before = row; x < right;) {
         int end = x + 1;
         int next = row;
         while (end < right && (next = rowAt(end)) == row) ++end;
         painter.fillRect(x, row, end - x, static_cast<int>(plot.bottom) - row, fill);
-        painter.fillRect(x, row - 1, end - x, 1, theme.accentText);
-        painter.fillRect(x, std::min(row, before) - 1, 1, std::abs(row - before) + 1, theme.accentText);
+        painter.fillRect(x, row - 1, end - x, 1, ink);
+        painter.fillRect(x, std::min(row, before) - 1, 1, std::abs(row - before) + 1, ink);
         before = std::exchange(row, next);
         x = end;
     }
+}
+
+// It changes seldom, so the levels can simply be walked.
+Step highestStepOf(const Profile& curve, Lifetime steps) {
+    const auto levels =
+        std::span(curve.levels).first(curve.levelAt(steps.last) + 1).subspan(curve.levelAt(steps.first));
+    return std::ranges::max(levels, {}, &Profile::Level::value).from;
+}
+
+}  // namespace
+
+void paintLiveBytes(QPainter& painter, const Scene& scene, Span steps, const QRectF& area, const Theme& theme) {
+    const Profile& live = scene.problem().live;
+    const Profile& reserved = scene.reserved();
+    Viewport view = stripViewport(steps, area, theme);
+    view.heights = {0, 1.12 * static_cast<double>(std::max<Bytes>({live.peak, reserved.peak, 1}))};
+    const PixelRect& plot = view.plot;
+
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    paintRangeVeil(painter, scene, view, theme);
+    if (live.peak > 0) painter.fillRect(columnOf(live.peakStep, view), theme.peak);
+    if (reserved.peak > 0)
+        paintCurve(painter, reserved, view, colourOf({Swatch::Scale::Free}, theme), theme.muted,
+                   [&](Lifetime each) { return highestStepOf(reserved, each); });
+    paintCurve(painter, live, view, mixed(theme.card, theme.accent, 0.2), theme.accentText,
+               [&](Lifetime each) { return scene.fullestStep(each); });
+    if (reserved.peak > 0) painter.fillRect(columnOf(live.peakStep, view), withAlpha(theme.bad, 0.25));
+    paintFailures(painter, scene, view, theme, false);
+
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(theme.border);
     painter.setBrush(Qt::NoBrush);
     painter.drawRect(toQRect(plot).adjusted(-0.5, -0.5, 0.5, 0.5));
     painter.setFont(theme.smallFont);
     painter.setPen(theme.muted);
-    drawFitted(painter, {area.left(), plot.top, plot.left - area.left() - 6, plot.height()}, Qt::AlignRight,
-               u"live bytes"_s);
+    QRectF label(area.left(), plot.top, plot.left - area.left() - 6, plot.height());
+    if (reserved.peak > 0) {
+        label.setHeight(label.height() / 2);
+        drawFitted(painter, label, Qt::AlignRight, u"reserved"_s);
+        label.translate(0, label.height());
+        painter.setPen(theme.accentText);
+    }
+    drawFitted(painter, label, Qt::AlignRight, u"live bytes"_s);
 }
 
 LiveStrip::LiveStrip(Workbench& bench, Camera& camera) : m_bench(bench), m_camera(camera) {
@@ -59,6 +88,7 @@ LiveStrip::LiveStrip(Workbench& bench, Camera& camera) : m_bench(bench), m_camer
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     connect(&camera, &Camera::moved, this, qOverload<>(&QWidget::update));
     connect(&bench.planning, &Planning::sceneChanged, this, &LiveStrip::invalidate);
+    connect(&bench.explaining, &Explaining::moved, this, qOverload<>(&QWidget::update));
     connect(&bench.appearance, &Appearance::changed, this, &LiveStrip::invalidate);
 }
 
@@ -90,6 +120,11 @@ void LiveStrip::paintEvent(QPaintEvent* /*event*/) {
     }
     QPainter painter(this);
     painter.drawPixmap(0, 0, m_curve);
+    paintStepCursor(painter, *scene, m_bench.explaining.stepIn(scene->problem()), view, theme);
+    if (m_rangeDrag)
+        painter.fillRect(cutTo({m_rangeDrag->from, view.plot.top, m_rangeDrag->to, view.plot.bottom}, view.plot) |
+                             cutTo({m_rangeDrag->to, view.plot.top, m_rangeDrag->from, view.plot.bottom}, view.plot),
+                         withAlpha(theme.accent, 0.3));
     if (m_camera.steps() == view.steps) return;
 
     constexpr double leastWidth = 5;
@@ -113,21 +148,43 @@ bool LiveStrip::event(QEvent* event) {
     const Problem& problem = scene->problem();
     const Step step = scene->fullestStep(viewport().stepsBetween(help->x(), help->x() + 1));
     const Op* op = opAt(problem.document, step);
-    const QString text = shown("Step {}{}: {} live", groupDigits(step), op ? " (" + op->name + ")" : "",
-                               formatBytesInFull(problem.live.at(step)));
+    QString text = shown("Step {}{}: {} live", groupDigits(step), op ? " (" + op->name + ")" : "",
+                         formatBytesInFull(problem.live.at(step)));
+    if (scene->reserved().peak > 0) text += shown(", {} reserved", formatBytes(scene->reserved().at(step)));
+    if (!problem.document.trace->empty()) text += u"\nShift+drag to plan just a range of steps."_s;
     QToolTip::showText(help->globalPos(), plainTip(text), this);
     return true;
 }
 
 void LiveStrip::mousePressEvent(QMouseEvent* event) {
+    if (event->modifiers().testFlag(Qt::ShiftModifier) && !m_bench.session.document().trace->empty())
+        m_rangeDrag = {event->position().x(), event->position().x()};
     const Span frame = m_camera.steps();
     const double step = viewport().stepAt(event->position().x());
     m_grip = step >= frame.from && step <= frame.to ? step - frame.from : frame.length() / 2;
     mouseMoveEvent(event);
 }
 
+void LiveStrip::mouseReleaseEvent(QMouseEvent* event) {
+    const auto drag = std::exchange(m_rangeDrag, std::nullopt);
+    if (!drag) return;
+    update();
+    const auto [left, right] = std::minmax({drag->from, event->position().x()});
+    const Lifetime all{0, static_cast<Step>(m_camera.world().steps) - 1};
+    m_bench.session.chooseSteps(right - left < 3 ? std::nullopt
+                                                 : std::optional(viewport().stepsBetween(left, right).within(all)));
+}
+
 void LiveStrip::mouseMoveEvent(QMouseEvent* event) {
-    const double from = viewport().stepAt(event->position().x()) - m_grip;
+    const double x = event->position().x();
+    if (m_rangeDrag) {
+        m_rangeDrag->to = x;
+        update();
+        return;
+    }
+    if (const ScenePtr& scene = m_bench.planning.scene())
+        m_bench.explaining.setStep(scene->fullestStep(viewport().stepsBetween(x, x + 1)));
+    const double from = viewport().stepAt(x) - m_grip;
     m_camera.show({from, from + m_camera.steps().length()}, m_camera.heights());
 }
 

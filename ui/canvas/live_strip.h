@@ -7,10 +7,12 @@
 
 namespace stowage::ui {
 
-// The live bytes over `steps`, in `area` less the canvas's margins. Each pixel column shows its fullest step.
+// The live bytes, and those that a trace reserved, over `steps`, in `area` less the canvas's margins. Each pixel column
+// shows its fullest step.
 void paintLiveBytes(QPainter& painter, const Scene& scene, Span steps, const QRectF& area, const Theme& theme);
 
 // That curve over all steps, as the minimap: it frames what the camera shows, and a click or a drag goes there.
+// With Shift, a drag chooses the range of a trace that is planned.
 class LiveStrip : public QWidget {
     Q_OBJECT
 
@@ -24,6 +26,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
 
 private:
@@ -34,7 +37,8 @@ private:
     Camera& m_camera;
     QPixmap m_curve;
     double m_curveSteps = 0;
-    double m_grip = 0;  // Steps from the start of the frame to the pointer.
+    std::optional<Span> m_rangeDrag;  // In pixels, from the press to the pointer.
+    double m_grip = 0;                // Steps from the start of the frame to the pointer.
 };
 
 }  // namespace stowage::ui

@@ -3,6 +3,7 @@
 #include "ui/canvas/axes_painter.h"
 #include "ui/canvas/plan_painter.h"
 #include "ui/canvas/tooltip.h"
+#include "ui/canvas/trace_painter.h"
 #include "ui/look/value_edit.h"
 
 #include <QApplication>
@@ -23,6 +24,7 @@ PlanCanvas::PlanCanvas(Workbench& bench, Camera& camera, Selection& selection, U
     connect(&bench.appearance, &Appearance::changed, this, &PlanCanvas::invalidate);
     connect(&selection, &Selection::changed, this, &PlanCanvas::refreshSelection);
     connect(&bench.planning, &Planning::sceneChanged, this, qOverload<>(&QWidget::update));
+    connect(&bench.explaining, &Explaining::moved, this, qOverload<>(&QWidget::update));
     connect(&m_motion, &Motion::valueChanged, this, &PlanCanvas::invalidate);
     connect(&m_motion, &Motion::finished, this, &PlanCanvas::invalidate);
 }
@@ -156,6 +158,8 @@ void PlanCanvas::paintEvent(QPaintEvent* /*event*/) {
     const Viewport& view = *m_pictured;
     if (m_bench.planning.isLagging()) painter.fillRect(rect(), withAlpha(theme.card, 0.45));
     if (m_staging.overlay) m_staging.overlay(painter, view, theme);
+    if (m_use == Use::Editing)
+        paintStepCursor(painter, *m_scene, m_bench.explaining.stepIn(m_scene->problem()), view, theme);
     const Displacement displace = displacement();
     const auto shownRect = [&](std::optional<ItemId> item) {
         return item ? displace(*item, view.rectOf(m_scene->boxOf(*item))) : std::nullopt;
@@ -256,6 +260,9 @@ void PlanCanvas::click(const Press& press) {
     const bool extend = press.modifiers.testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier);
     if (!press.item) {
         if (!extend) m_selection.clear();
+        const double x = press.position.x();
+        if (!extend && m_use == Use::Editing && x >= press.viewport.plot.left)
+            m_bench.explaining.setStep(press.viewport.stepsBetween(x, x).first);
     } else if (const Origin origin = press.scene->problem().items[*press.item].origin; extend) {
         m_selection.toggle(origin);
     } else {

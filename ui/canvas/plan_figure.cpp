@@ -1,5 +1,6 @@
 #include "ui/canvas/plan_figure.h"
 
+#include "ui/canvas/annotation_strip.h"
 #include "ui/canvas/axes_painter.h"
 #include "ui/canvas/legend.h"
 #include "ui/canvas/live_strip.h"
@@ -44,6 +45,8 @@ void paintTitledPlan(QPainter& painter, const FigurePanel& panel, Viewport viewp
                staging.caption.isEmpty() ? totalsOf(scene.solution()) : staging.caption);
     paintLegend(painter, scene.colouring(), takeRow(area, -theme.scaled(26)).adjusted(indent, 0, 0, 0), theme);
     paintLiveBytes(painter, scene, viewport.steps, takeRow(area, -48), theme);
+    if (const int height = annotationsHeight(scene, theme); height > 0)
+        paintAnnotations(painter, scene, viewport.steps, takeRow(area, height), theme);
     viewport.plot = plotWithin(area, theme, !scene.problem().document.ops.empty());
     paintPlan(painter, scene, viewport, theme, staging);
     if (staging.overlay) staging.overlay(painter, viewport, theme);

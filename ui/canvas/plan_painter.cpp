@@ -3,6 +3,7 @@
 #include "ui/canvas/axes_painter.h"
 #include "ui/canvas/box_painter.h"
 #include "ui/canvas/flow_painter.h"
+#include "ui/canvas/trace_painter.h"
 #include "ui/look/strings.h"
 
 namespace stowage::ui {
@@ -43,11 +44,14 @@ void paintUses(QPainter& painter, const Scene& scene, const Viewport& viewport, 
 void paintPlan(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
                const Staging& staging) {
     painter.setRenderHint(QPainter::Antialiasing);
+    paintSegments(painter, scene, viewport, theme);
+    paintRangeVeil(painter, scene, viewport, theme);
     paintAxes(painter, scene, viewport, theme);
     const DrawList list = visibleShapes(scene, viewport, staging.displace);
     paintShapes(painter, scene, viewport, theme, list, staging.isFaded);
     paintInheritances(painter, scene, viewport, theme, staging.displace);
     paintLimits(painter, scene, viewport, theme, list, staging);
+    paintFailures(painter, scene, viewport, theme, true);
     paintCautions(painter, scene, viewport.plot, theme);
 }
 

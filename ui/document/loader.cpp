@@ -15,6 +15,15 @@ Result<Import> read(const QString& path, const ReadContext& context) {
     return readBytes(sample.readAll().toStdString(), QFileInfo(path).fileName().toStdString(), context);
 }
 
+// The first that ran out of memory, or else the one with the most bytes in its addresses.
+std::string mostTellingDevice(const Trace& trace) {
+    const auto interest = [](const TracedDevice& device) {
+        return std::tuple(device.failures.empty() ? -maxStep : -device.failures.front().step, device.reserved.peak,
+                          device.addresses.empty() ? 0 : device.addresses.back().offset);
+    };
+    return std::ranges::max_element(trace.devices, {}, interest)->pool;
+}
+
 }  // namespace
 
 Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const ReadContext& context) {
@@ -22,6 +31,8 @@ Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const
     if (!import) return fail(import.error());
 
     if (import->script) import->document.name = "untitled";
+    if (const Trace& trace = *import->document.trace; trace.devices.size() > 1 && !import->isDocument)
+        import->document.options.pool = mostTellingDevice(trace);
     auto problem =
         applyOverrides(*import, overrides).and_then([&] { return buildProblem(std::move(import->document)); });
     const std::string place = displayPath(path.toStdString());

@@ -52,6 +52,14 @@ void Planning::setColourBy(ColourBy by) {
     restart(nextOrder());
 }
 
+void Planning::resetColours(const Document& next) {
+    if (!next.trace->empty()) {
+        m_colourBy = ColourBy::Source;
+    } else if (!m_document.trace->empty()) {
+        m_colourBy = ColourBy::OpType;
+    }
+}
+
 void Planning::cancel() {
     m_interrupted = isBusy();
     m_jobs.cancel();

@@ -36,6 +36,8 @@ public:
     void clear();
 
     void setColourBy(ColourBy by);
+    // Before following another file. Traces begin coloured by source line, and what follows one by operator again.
+    void resetColours(const Document& next);
     ColourBy colourBy() const { return m_colourBy; }
     void cancel() override;
 

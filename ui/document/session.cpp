@@ -33,7 +33,11 @@ private:
 
 bool Session::hasUnsavedWork() const {
     if (!m_saved) return !m_document.tensors.empty();
-    return m_ownsPath ? *m_saved != m_document : !poseSameProblem(*m_saved, m_document);
+    if (m_ownsPath) return *m_saved != m_document;
+    Document whole = m_document;
+    whole.options.pool = m_saved->options.pool;
+    whole.options.steps = m_saved->options.steps;
+    return !poseSameProblem(*m_saved, whole);
 }
 
 void Session::open(const LoadedFile& file) {
@@ -73,9 +77,15 @@ void Session::choosePlanner(std::string_view id) {
     perform(u"Switch Planner"_s, {.options = std::move(options)});
 }
 
+Status Session::chooseSteps(std::optional<Lifetime> steps) {
+    Options options = settledDocument().options;
+    options.steps = steps;
+    return perform(u"Choose Steps"_s, {.options = std::move(options)});
+}
+
 Status Session::preview(Edit edit) {
     Document document = settledDocument();
-    Edit undo = applyEdit(document, std::move(edit));
+    Edit undo = applyEdit(document, keepingRecord(document, std::move(edit)));
     if (Status valid = validateAfterEdit(document, undo); !valid) return valid;
     if (!m_beforePreview) m_beforePreview = m_document;
     m_undoOfPreview = std::move(undo);

@@ -20,7 +20,7 @@ public:
     const QString& path() const { return m_path; }
     bool canSaveInPlace() const { return m_ownsPath; }
 
-    // Merely trying planners on an import or a sample does not count.
+    // Merely trying planners, devices or ranges on an import or a sample does not count.
     bool hasUnsavedWork() const;
 
     void open(const LoadedFile& file);
@@ -29,6 +29,7 @@ public:
     // One undo step, unless it changes nothing. If it is refused, the document stays as it was.
     Status perform(const QString& title, Edit edit);
     void choosePlanner(std::string_view id);
+    Status chooseSteps(std::optional<Lifetime> steps);
 
     // A drag is a series of previews, each an edit of the document as it was before the first, and then one of the
     // two endings. A refused preview leaves the one before it.

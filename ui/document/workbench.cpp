@@ -6,6 +6,7 @@ Workbench::Workbench(QSettings& userSettings) : settings(userSettings), appearan
     QObject::connect(&session, &Session::opened, &planning, [this](const LoadedFile& file) {
         selection.clear();
         planning.clear();
+        planning.resetColours(session.document());
         planning.follow(session.document(), file.problem);
     });
     QObject::connect(&session, &Session::changed, &planning, [this] { planning.follow(session.document()); });

@@ -2,6 +2,7 @@
 
 #include "ui/document/buddy_session.h"
 #include "ui/document/editor.h"
+#include "ui/document/explaining.h"
 #include "ui/document/planning.h"
 #include "ui/document/selection.h"
 #include "ui/document/session.h"
@@ -20,6 +21,7 @@ struct Workbench {
     Session session;
     Selection selection;
     Planning planning;
+    Explaining explaining{session, planning};
     Loader loader;
     Editor editor{session, selection, planning};
     BuddySession buddy{session, planning};
@@ -27,7 +29,9 @@ struct Workbench {
 
     const Theme& theme() const { return appearance.theme(); }
 
-    bool isBusy() const { return loader.isBusy() || planning.isBusy() || buddy.isBusy() || sweeping.isBusy(); }
+    bool isBusy() const {
+        return loader.isBusy() || planning.isBusy() || buddy.isBusy() || sweeping.isBusy() || explaining.isBusy();
+    }
 
     // As the document or as the buddy script, whichever it is.
     void open(const LoadedFile& file);

@@ -27,9 +27,9 @@ std::vector<Handover> handoversOf(const Problem& problem, OpId loop) {
     return handovers;
 }
 
-IdVector<FrameId, Frame> listFrames(const Problem& problem) {
-    using enum Frame::Kind;
-    IdVector<FrameId, Frame> frames;
+IdVector<GraphFrameId, GraphFrame> listFrames(const Problem& problem) {
+    using enum GraphFrame::Kind;
+    IdVector<GraphFrameId, GraphFrame> frames;
     for (const OpId id : problem.document.ops.ids()) {
         const Op& op = problem.document.ops[id];
         if (op.regions.empty()) continue;
@@ -44,12 +44,13 @@ IdVector<FrameId, Frame> listFrames(const Problem& problem) {
     for (const FusionGroup& group : problem.fusion.groups) {
         if (group.steps.length() > 1) frames.append({Kernel, group.steps});
     }
-    std::ranges::sort(frames, {},
-                      [](const Frame& frame) { return std::tuple(frame.steps.first, -frame.steps.last, frame.kind); });
+    std::ranges::sort(frames, {}, [](const GraphFrame& frame) {
+        return std::tuple(frame.steps.first, -frame.steps.last, frame.kind);
+    });
     return frames;
 }
 
-void spanLanes(Frame& frame, const Wiring& wiring, const Lanes& lanes) {
+void spanLanes(GraphFrame& frame, const Wiring& wiring, const Lanes& lanes) {
     frame.topLane = frame.bottomLane = lanes.ofOp[frame.firstOp()];
     const auto include = [&frame](int lane) {
         frame.topLane = std::min(frame.topLane, lane);
@@ -64,17 +65,17 @@ void spanLanes(Frame& frame, const Wiring& wiring, const Lanes& lanes) {
     }
 }
 
-void nest(IdVector<FrameId, Frame>& frames) {
-    std::vector<Frame*> open;
+void nest(IdVector<GraphFrameId, GraphFrame>& frames) {
+    std::vector<GraphFrame*> open;
     const auto close = [&open] {
-        Frame& inner = *open.back();
+        GraphFrame& inner = *open.back();
         open.pop_back();
         if (!inner.handovers.empty()) ++inner.rowsBelow;
         if (open.empty()) return;
         open.back()->rowsAbove = std::max(open.back()->rowsAbove, inner.rowsAbove + 1);
         open.back()->rowsBelow = std::max(open.back()->rowsBelow, inner.rowsBelow + 1);
     };
-    for (Frame& frame : frames) {
+    for (GraphFrame& frame : frames) {
         while (!open.empty() && !open.back()->steps.covers(frame.steps)) close();
         frame.depth = static_cast<int>(open.size());
         open.push_back(&frame);
@@ -84,9 +85,9 @@ void nest(IdVector<FrameId, Frame>& frames) {
 
 }  // namespace
 
-IdVector<FrameId, Frame> findFrames(const Problem& problem, const Wiring& wiring, const Lanes& lanes) {
+IdVector<GraphFrameId, GraphFrame> findFrames(const Problem& problem, const Wiring& wiring, const Lanes& lanes) {
     auto frames = listFrames(problem);
-    for (Frame& frame : frames) spanLanes(frame, wiring, lanes);
+    for (GraphFrame& frame : frames) spanLanes(frame, wiring, lanes);
     nest(frames);
     return frames;
 }

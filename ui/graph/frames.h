@@ -4,7 +4,7 @@
 
 namespace stowage::ui {
 
-enum class FrameId : std::uint32_t {};
+enum class GraphFrameId : std::uint32_t {};
 
 // A carried value on its way from the op that makes it to where it is taken up again.
 struct Handover {
@@ -14,7 +14,7 @@ struct Handover {
 };
 
 // An outline around a run of ops. Two frames are either nested or apart.
-struct Frame {
+struct GraphFrame {
     // Of two that hold the same steps, the earlier kind is the outer.
     enum class Kind : std::uint8_t { Loop, Choice, Copy, Branch, Kernel };
 
@@ -32,6 +32,6 @@ struct Frame {
 };
 
 // Outer frames come before those inside them. O(n) for each level of nesting.
-IdVector<FrameId, Frame> findFrames(const Problem& problem, const Wiring& wiring, const Lanes& lanes);
+IdVector<GraphFrameId, GraphFrame> findFrames(const Problem& problem, const Wiring& wiring, const Lanes& lanes);
 
 }  // namespace stowage::ui

@@ -72,7 +72,7 @@ PixelRect GraphGeometry::boxOf(OpId op) const {
     return {x - m_boxWidth / 2, y - m_boxHeight / 2, x + m_boxWidth / 2, y + m_boxHeight / 2};
 }
 
-PixelRect GraphGeometry::outlineOf(const Frame& frame) const {
+PixelRect GraphGeometry::outlineOf(const GraphFrame& frame) const {
     const double gap = (m_view.pixelsPerStep() - m_boxWidth) / 2;
     const double inset = std::min(1.5 + 3 * frame.depth, 0.8 * gap);
     const double clearance = std::min(m_boxHeight / 2 + 1.3 * m_row, std::max(0.62 * lanePitch(), m_boxHeight / 2 + 9));
@@ -157,10 +157,10 @@ std::vector<WireId> GraphGeometry::visibleWires() const {
     return visible;
 }
 
-std::vector<FrameId> GraphGeometry::visibleFrames() const {
+std::vector<GraphFrameId> GraphGeometry::visibleFrames() const {
     constexpr double leastWidth = 10;
-    std::vector<FrameId> visible;
-    for (const FrameId id : m_layout.frames.ids()) {
+    std::vector<GraphFrameId> visible;
+    for (const GraphFrameId id : m_layout.frames.ids()) {
         const Lifetime steps = m_layout.frames[id].steps;
         if (steps.overlaps(m_ops) && static_cast<double>(steps.length()) * m_view.pixelsPerStep() >= leastWidth)
             visible.push_back(id);
@@ -190,7 +190,7 @@ GraphPart GraphGeometry::partAt(PixelPoint point) const {
     if (m_ops.contains(step) && holds(boxOf(static_cast<OpId>(step)), point, 1)) return static_cast<OpId>(step);
     if (const auto wire = wireAt(point)) return *wire;
     GraphPart innermost;
-    for (const FrameId frame : visibleFrames()) {
+    for (const GraphFrameId frame : visibleFrames()) {
         if (holds(outlineOf(m_layout.frames[frame]), point, m_row / 3)) innermost = frame;
     }
     return innermost;

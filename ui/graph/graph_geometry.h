@@ -24,7 +24,7 @@ struct Route {
     std::vector<Stroke> bends;
 };
 
-using GraphPart = std::variant<std::monostate, OpId, WireId, FrameId>;
+using GraphPart = std::variant<std::monostate, OpId, WireId, GraphFrameId>;
 
 // Where the parts of a layout lie in pixels, and which of them are in view. The layout must outlive it.
 class GraphGeometry {
@@ -51,7 +51,7 @@ public:
 
     double yOf(int lane) const;
     PixelRect boxOf(OpId op) const;
-    PixelRect outlineOf(const Frame& frame) const;
+    PixelRect outlineOf(const GraphFrame& frame) const;
     double widthOf(WireId wire) const;
     Stroke trunkOf(WireId id) const;
     Route routeOf(WireId id) const;
@@ -61,7 +61,7 @@ public:
 
     // Where wires crowd into one pixel, only one of them is listed.
     std::vector<WireId> visibleWires() const;
-    std::vector<FrameId> visibleFrames() const;
+    std::vector<GraphFrameId> visibleFrames() const;
 
     // An op before a wire, and a wire before the innermost frame.
     GraphPart partAt(PixelPoint point) const;

@@ -25,7 +25,7 @@ public:
     void run() {
         const GraphLayout& layout = m_geometry.layout();
         pointToHiddenOps();
-        for (const FrameId frame : m_geometry.visibleFrames()) caption(layout.frames[frame]);
+        for (const GraphFrameId frame : m_geometry.visibleFrames()) caption(layout.frames[frame]);
         if (!m_geometry.hasLabels()) return;
 
         std::vector<OpId> ops;
@@ -37,7 +37,7 @@ public:
         for (const WireId wire : wires) keepClear(wire);
         for (const OpId op : ops) labelType(op);
         for (const WireId wire : wires) labelEnds(wire);
-        for (const FrameId frame : m_geometry.visibleFrames()) keepClear(layout.frames[frame]);
+        for (const GraphFrameId frame : m_geometry.visibleFrames()) keepClear(layout.frames[frame]);
         for (const WireId wire : wires) labelRun(wire);
         for (const OpId op : ops) labelName(op);
     }
@@ -103,14 +103,14 @@ private:
         point(below, "↓", m_page.bottom() - m_metrics.height());
     }
 
-    void caption(const Frame& frame) {
+    void caption(const GraphFrame& frame) {
         const PixelRect outline = m_geometry.outlineOf(frame);
         const QColor ink = inkOf(frame, m_theme);
         // In a low window, the caption of the frame around this one may be in the way.
         for (const double alignment : {0.0, 0.2, 1.0}) {
             if (tag(captionsOf(m_problem, frame), outline.left, outline.right, outline.top, alignment, ink)) break;
         }
-        if (frame.kind == Frame::Kind::Kernel) {
+        if (frame.kind == GraphFrame::Kind::Kernel) {
             const Wordings endings = endingsOf(m_problem, *m_problem.fusion.groupOf(frame.firstOp()));
             tag(endings, outline.left, outline.right, outline.bottom, 1, ink);
         }
@@ -126,7 +126,7 @@ private:
         }
     }
 
-    void keepClear(const Frame& frame) {
+    void keepClear(const GraphFrame& frame) {
         const PixelRect outline = m_geometry.outlineOf(frame);
         for (const double x : {outline.left, outline.right}) m_taken.emplace_back(x, outline.top, 1, outline.height());
     }

@@ -13,7 +13,7 @@ GraphLayout layOutGraph(const Problem& problem) {
     GraphLayout layout{.wiring = traceWires(problem)};
     layout.lanes = assignLanes(layout.wiring);
     layout.frames = findFrames(problem, layout.wiring, layout.lanes);
-    for (const Frame& frame : layout.frames) {
+    for (const GraphFrame& frame : layout.frames) {
         layout.rowsAbove = std::max(layout.rowsAbove, frame.rowsAbove + 1);
         layout.rowsBelow = std::max(layout.rowsBelow, frame.rowsBelow + 1);
     }

@@ -9,7 +9,7 @@ namespace stowage::ui {
 struct GraphLayout {
     Wiring wiring;
     Lanes lanes;
-    IdVector<FrameId, Frame> frames;
+    IdVector<GraphFrameId, GraphFrame> frames;
     int rowsAbove = 0;  // What the frames need beyond the outermost lanes.
     int rowsBelow = 0;
 };

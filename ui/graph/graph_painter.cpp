@@ -90,7 +90,8 @@ void paintUnfolded(QPainter& painter, const Scene& scene, const GraphGeometry& g
     for (const WireId wire : wires) {
         if (std::ranges::binary_search(selected, wire)) drawWire(painter, geometry, wire, theme.accentText, theme);
     }
-    for (const FrameId frame : geometry.visibleFrames()) drawHandovers(painter, geometry, layout.frames[frame], theme);
+    for (const GraphFrameId frame : geometry.visibleFrames())
+        drawHandovers(painter, geometry, layout.frames[frame], theme);
     for (Step step = geometry.visibleOps().first; step <= geometry.visibleOps().last; ++step) {
         const auto op = static_cast<OpId>(step);
         const QColor fill = fillOf(scene, op, theme);
@@ -149,7 +150,7 @@ void paintGraph(QPainter& painter, const QRectF& area, const Graph& graph, const
 
     painter.setRenderHint(QPainter::Antialiasing);
     if (!geometry.isFolded()) painter.fillRect(peak, theme.peak);
-    for (const FrameId frame : geometry.visibleFrames())
+    for (const GraphFrameId frame : geometry.visibleFrames())
         drawFrame(painter, geometry, graph.layout->frames[frame], theme);
     if (geometry.isFolded()) {
         paintFolded(painter, scene, geometry, theme);

@@ -49,12 +49,12 @@ QColor fillOf(const Scene& scene, OpId op, const Theme& theme) {
     return item ? colourOf(colouring.legend[colouring.entries[*item]].swatch, theme) : theme.other;
 }
 
-QColor inkOf(const Frame& frame, const Theme& theme) {
-    if (frame.kind == Frame::Kind::Kernel) return theme.good;
+QColor inkOf(const GraphFrame& frame, const Theme& theme) {
+    if (frame.kind == GraphFrame::Kind::Kernel) return theme.good;
     return frame.number > 0 ? theme.muted : theme.warning;
 }
 
-std::array<QPointF, 4> cornersOf(const GraphGeometry& geometry, const Frame& loop, std::size_t handover) {
+std::array<QPointF, 4> cornersOf(const GraphGeometry& geometry, const GraphFrame& loop, std::size_t handover) {
     const QRectF from = toQRect(geometry.boxOf(loop.handovers[handover].from));
     const QRectF to = toQRect(geometry.boxOf(loop.handovers[handover].to));
     // Arrows that share an op fan out, so that each can be followed.
@@ -94,7 +94,7 @@ void drawWire(QPainter& painter, const GraphGeometry& geometry, WireId id, const
     if (wire.isOutput) painter.drawEllipse(toQPoint(route.trunk.to), radius, radius);
 }
 
-void drawFrame(QPainter& painter, const GraphGeometry& geometry, const Frame& frame, const Theme& theme) {
+void drawFrame(QPainter& painter, const GraphGeometry& geometry, const GraphFrame& frame, const Theme& theme) {
     const QColor ink = inkOf(frame, theme);
     const QRectF outline = toQRect(geometry.outlineOf(frame));
     const double radius = std::min(8.0, outline.width() / 4);
@@ -103,7 +103,7 @@ void drawFrame(QPainter& painter, const GraphGeometry& geometry, const Frame& fr
     painter.drawRoundedRect(QRectF(outline.toRect()).translated(0.5, 0.5), radius, radius);
 }
 
-void drawHandovers(QPainter& painter, const GraphGeometry& geometry, const Frame& loop, const Theme& theme) {
+void drawHandovers(QPainter& painter, const GraphGeometry& geometry, const GraphFrame& loop, const Theme& theme) {
     constexpr double headLength = 7;
     for (std::size_t index = 0; index < std::min(loop.handovers.size(), mostHandovers); ++index) {
         const auto [start, first, second, end] = cornersOf(geometry, loop, index);

@@ -60,12 +60,12 @@ Lines describeWire(const Scene& scene, const Wire& wire) {
     return lines;
 }
 
-Lines describeFrame(const Problem& problem, const Frame& frame) {
+Lines describeFrame(const Problem& problem, const GraphFrame& frame) {
     Lines lines{fmt::format("{}, {}", captionsOf(problem, frame).front(), formatSteps(frame.steps))};
     Lines carries;
     for (const Handover& handover : frame.handovers) carries.push_back(labelsOf(problem, handover).front());
     add(lines, "Carries", listed(carries, "and", mostListed));
-    if (frame.kind != Frame::Kind::Kernel) return lines;
+    if (frame.kind != GraphFrame::Kind::Kernel) return lines;
     const FusionGroup& group = *problem.fusion.groupOf(frame.firstOp());
     add(lines, "Reads", listTensors(problem, group.inputs));
     add(lines, "Writes", listTensors(problem, group.outputs));
@@ -91,14 +91,14 @@ Wordings labelsOf(const Problem& problem, const Handover& handover) {
     return {fmt::format("{} → {}", briefName(problem, handover.carry.from), briefName(problem, handover.carry.to))};
 }
 
-Wordings captionsOf(const Problem& problem, const Frame& frame) {
+Wordings captionsOf(const Problem& problem, const GraphFrame& frame) {
     const std::string_view name = shortName(problem.document.ops[frame.firstOp()].name);
     switch (frame.kind) {
-    case Frame::Kind::Loop: return {fmt::format("loop {}", name), "loop"};
-    case Frame::Kind::Choice: return {fmt::format("choice {}", name), "choice"};
-    case Frame::Kind::Copy: return {fmt::format("copy {}", frame.number), std::to_string(frame.number)};
-    case Frame::Kind::Branch: return {fmt::format("branch {}", frame.number), std::to_string(frame.number)};
-    case Frame::Kind::Kernel: break;
+    case GraphFrame::Kind::Loop: return {fmt::format("loop {}", name), "loop"};
+    case GraphFrame::Kind::Choice: return {fmt::format("choice {}", name), "choice"};
+    case GraphFrame::Kind::Copy: return {fmt::format("copy {}", frame.number), std::to_string(frame.number)};
+    case GraphFrame::Kind::Branch: return {fmt::format("branch {}", frame.number), std::to_string(frame.number)};
+    case GraphFrame::Kind::Kernel: break;
     }
     const std::string tiles = counted(problem.fusion.groupOf(frame.firstOp())->tiles.size(), "tile");
     return {fmt::format("{} ops fused · {}", frame.steps.length(), tiles), "fused · " + tiles, "fused"};
@@ -120,7 +120,8 @@ std::vector<std::string> describePart(const Graph& graph, GraphPart part) {
     if (const auto* op = std::get_if<OpId>(&part)) return describeOpInFull(problem, *op);
     if (const auto* wire = std::get_if<WireId>(&part))
         return describeWire(*graph.scene, graph.layout->wiring.wires[*wire]);
-    if (const auto* frame = std::get_if<FrameId>(&part)) return describeFrame(problem, graph.layout->frames[*frame]);
+    if (const auto* frame = std::get_if<GraphFrameId>(&part))
+        return describeFrame(problem, graph.layout->frames[*frame]);
     return {};
 }
 

@@ -10,7 +10,7 @@ using Wordings = std::vector<std::string>;
 
 Wordings labelsOf(const Problem& problem, const Wire& wire);
 Wordings labelsOf(const Problem& problem, const Handover& handover);
-Wordings captionsOf(const Problem& problem, const Frame& frame);
+Wordings captionsOf(const Problem& problem, const GraphFrame& frame);
 
 // Why a fusion group does not take the op after it.
 Wordings endingsOf(const Problem& problem, const FusionGroup& group);

@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QEvent>
+#include <QMenu>
 #include <QPainter>
 #include <QStyle>
 #include <QStyledItemDelegate>
@@ -27,6 +28,14 @@ QLabel* makeLabel(const QString& text, const QString& kind) {
     return label;
 }
 
+QLabel* makeWrappingLabel(const QString& text, const QString& kind) {
+    QLabel* label = makeLabel(text, kind);
+    label->setWordWrap(true);
+    label->setAlignment(Qt::AlignTop);
+    label->setMinimumWidth(1);
+    return label;
+}
+
 QFrame* makeCard(QWidget* content) {
     auto* card = new QFrame;
     setKind(card, u"card"_s);
@@ -42,6 +51,13 @@ QToolButton* makeButton(QAction* action, const QString& kind) {
     button->setFocusPolicy(Qt::TabFocus);
     button->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     setKind(button, kind);
+    return button;
+}
+
+QToolButton* makeMenuButton(const QString& text, QMenu* menu, const QString& kind) {
+    QToolButton* button = makeButton(new QAction(text, menu), kind);
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
     return button;
 }
 

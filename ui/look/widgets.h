@@ -6,6 +6,7 @@
 
 class QAction;
 class QComboBox;
+class QMenu;
 class QTabBar;
 class QToolButton;
 
@@ -20,10 +21,13 @@ void setKind(QWidget* widget, const QString& kind);
 // Shows its text as it is, never as markup.
 QLabel* makeLabel(const QString& text = {}, const QString& kind = {});
 
+QLabel* makeWrappingLabel(const QString& text = {}, const QString& kind = {});
+
 // A white panel around one widget.
 QFrame* makeCard(QWidget* content);
 
 QToolButton* makeButton(QAction* action, const QString& kind = {});
+QToolButton* makeMenuButton(const QString& text, QMenu* menu, const QString& kind = {});
 QComboBox* makeComboBox(const QString& name);
 
 QTabBar* makeTabBar(const QString& name);

@@ -5,8 +5,7 @@ namespace stowage::ui {
 void selectLiveAtPeak(Selection& selection, const Problem& problem) {
     std::vector<ItemId> live;
     for (const ItemId item : problem.items.ids()) {
-        if (problem.items[item].size > 0 && problem.items[item].life.contains(problem.live.peakStep))
-            live.push_back(item);
+        if (isLiveAt(problem.items[item], problem.live.peakStep)) live.push_back(item);
     }
     selection.setItems(problem, live);
 }
@@ -20,8 +19,18 @@ CanvasPage::CanvasPage(Workbench& bench, PlanCanvas::Use use)
 void CanvasPage::goToPeak() {
     const ScenePtr& scene = m_canvas->scene();
     if (!scene) return;
-    selectLiveAtPeak(m_bench.selection, scene->problem());
+    // Of a trace that would be thousands of blocks.
+    if (scene->problem().document.trace->empty()) selectLiveAtPeak(m_bench.selection, scene->problem());
+    m_bench.explaining.setStep(std::nullopt);
     m_camera.goToStep(scene->problem().live.peakStep);
+}
+
+void CanvasPage::fit() {
+    m_camera.fit();
+    if (const auto& range = m_bench.session.document().options.steps)
+        m_camera.show(
+            {static_cast<double>(range->first), std::min(static_cast<double>(range->last) + 1, m_camera.world().steps)},
+            m_camera.heights());
 }
 
 void CanvasPage::reveal(ItemId item) {

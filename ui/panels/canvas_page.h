@@ -14,7 +14,7 @@ public:
     Camera& camera() { return m_camera; }
     const Camera& camera() const { return m_camera; }
 
-    void fit() override { m_camera.fit(); }
+    void fit() override;
     void zoomBy(double factor) override { m_canvas->zoomBy(factor); }
     void goToPeak() override;
     void reveal(ItemId item) override;

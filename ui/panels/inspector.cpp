@@ -3,6 +3,7 @@
 #include "ui/document/resizing.h"
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
+#include "ui/panels/stack_view.h"
 
 #include <QCheckBox>
 #include <QGridLayout>
@@ -40,21 +41,14 @@ QString kindOf(const Fact& fact) {
     return fact.kind == Fact::Kind::Op ? u"link"_s : QString();
 }
 
-QLabel* makeWrappingLabel(const QString& text = {}, const QString& kind = {}) {
-    QLabel* label = makeLabel(text, kind);
-    label->setWordWrap(true);
-    label->setAlignment(Qt::AlignTop);
-    label->setMinimumWidth(1);
-    return label;
-}
-
 }  // namespace
 
 Inspector::Inspector(Workbench& bench)
     : m_bench(bench),
       m_title(new ElidedLabel(u"heading"_s, Qt::ElideMiddle)),
       m_hint(makeWrappingLabel(u"Click a box or a row to see its size, its lifetime and who uses it."_s, u"muted"_s)),
-      m_grid(new QGridLayout) {
+      m_grid(new QGridLayout),
+      m_stack(new StackView) {
     setAccessibleName(u"Inspector"_s);
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -70,6 +64,7 @@ Inspector::Inspector(Workbench& bench)
     layout->addWidget(m_form = makeFields());
     layout->addWidget(m_given = makeField(Field::Size, u"Given size"_s));
     m_given->setPlaceholderText(u"a size, or a shape: [1, 100]"_s);
+    layout->addWidget(m_stack);
     layout->addLayout(m_grid);
     layout->addStretch();
     setWidget(content);
@@ -147,6 +142,22 @@ void Inspector::showGivenSize(const LeftOut* leftOut) {
     m_given->setValue(m_bench.editor.textOf(*m_subject, Field::Size));
 }
 
+// Of several tensors, only if they share it.
+void Inspector::showStack(std::span<const ItemId> items) {
+    if (items.empty()) {
+        m_stack->hide();
+        return;
+    }
+    const Problem& problem = m_bench.planning.scene()->problem();
+    const auto stackOf = [&](ItemId item) {
+        const Tensor* tensor = tensorOf(problem, item);
+        return tensor ? tensor->details->stack : std::nullopt;
+    };
+    const bool shared =
+        std::ranges::all_of(items, [&](ItemId item) { return stackOf(item) == stackOf(items.front()); });
+    m_stack->setStack(*problem.document.trace, shared ? stackOf(items.front()) : std::nullopt);
+}
+
 void Inspector::refresh() {
     const ScenePtr& scene = m_bench.planning.scene();
     const auto items = scene ? m_bench.selection.itemsIn(scene->problem()) : std::vector<ItemId>();
@@ -155,6 +166,7 @@ void Inspector::refresh() {
     m_hint->setVisible(items.empty() && !leftOut);
     showFields(items.size() == 1 ? std::optional(items.front()) : std::nullopt);
     showGivenSize(leftOut);
+    showStack(items);
     m_grid->setColumnMinimumWidth(0, m_bench.theme().scaled(labelWidth));
     if (leftOut) {
         m_title->setText(shown(scene->problem().document.tensors[leftOut->tensor].name));

@@ -11,6 +11,7 @@ class QLabel;
 
 namespace stowage::ui {
 
+class StackView;
 class ValueEdit;
 
 // All that is known of the selected tensor, with fields to change it; or the totals of several.
@@ -30,6 +31,7 @@ private:
     QWidget* makeFields();
     void showFields(std::optional<ItemId> item);
     void showGivenSize(const LeftOut* leftOut);
+    void showStack(std::span<const ItemId> items);
     void refresh();
     void showFacts(const std::vector<Fact>& facts);
 
@@ -37,6 +39,7 @@ private:
     QLabel* m_title;
     QLabel* m_hint;
     QGridLayout* m_grid;
+    StackView* m_stack;
     QWidget* m_form = nullptr;
     ValueEdit* m_given = nullptr;  // Takes the place of the form for a tensor of unknown size.
     QCheckBox* m_pinned = nullptr;

@@ -4,6 +4,7 @@
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/reuse_box.h"
+#include "ui/panels/trace_controls.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -51,15 +52,11 @@ QComboBox* makePlannerBox(Workbench& bench) {
 OptionControls::OptionControls(Workbench& bench) : m_bench(bench), m_layout(new QHBoxLayout(this)) {
     m_layout->setContentsMargins({});
     m_layout->setSpacing(10);
-    // With large text there is no room for it, and the list of planners does the same.
     QWidget* planner = makePlannerBox(bench);
     m_layout->addWidget(planner);
-    const auto makeRoom = [this, planner] { planner->setHidden(m_bench.appearance.hasLargeText()); };
-    connect(&bench.appearance, &Appearance::changed, this, makeRoom);
-    makeRoom();
-
-    addLabelled(u"Reuse"_s, new ReuseBox(bench),
-                u"Which bytes the runtime lets operators share. Open it to see what each level saves"_s);
+    QWidget* reuse =
+        addLabelled(u"Reuse"_s, new ReuseBox(bench),
+                    u"Which bytes the runtime lets operators share. Open it to see what each level saves"_s);
     addField(
         u"Align"_s, u"Every size is rounded up to a multiple of this"_s, 54,
         [](const Options& options) { return shown(formatBytesLosslessly(options.alignmentInForce())); },
@@ -74,7 +71,30 @@ OptionControls::OptionControls(Workbench& bench) : m_bench(bench), m_layout(new 
         u"Reserve"_s, u"Counts against the capacity: kernel scratch and whatever else the plan excludes"_s, 70,
         [](const Options& options) { return textOf(options.reserve); },
         [](Options& options, const QString& text) { return parse(text, options.reserve); });
-    addIoMode();
+    QWidget* io = addIoMode();
+
+    // A trace has no operators, and what it has instead takes their room.
+    QWidget* device = addLabelled(u"Device"_s, makeDeviceBox(bench), u"Which device's memory is shown and planned"_s);
+    QWidget* range =
+        addLabelled(u"Steps"_s, makeRangeControl(bench, [this] { Q_EMIT finished(); }),
+                    u"Plan just these steps, such as 100:250. Or Shift+drag in the curve below the plan"_s);
+    const auto offer = [=, this] {
+        const Document& document = m_bench.session.document();
+        const bool traced = !document.trace->empty();
+        const bool ranged = traced || document.options.steps;
+        // With large text there is no room for the planner either, and the list of planners does the same.
+        const std::array wanted{std::pair{planner, !traced && !m_bench.appearance.hasLargeText()},
+                                std::pair{reuse, !ranged}, std::pair{io, !ranged}, std::pair{device, traced},
+                                std::pair{range, ranged}};
+        for (const bool visible : {false, true}) {  // Hiding comes first, lest the window grow.
+            for (const auto& [control, shows] : wanted) {
+                if (shows == visible) control->setVisible(visible);
+            }
+        }
+    };
+    connect(&bench.appearance, &Appearance::changed, this, offer);
+    whenDocumentChanges(offer);
+    offer();
 }
 
 QWidget* OptionControls::addLabelled(const QString& label, QWidget* control, const QString& help) {
@@ -103,7 +123,7 @@ void OptionControls::addField(const QString& label, const QString& help, int wid
     addLabelled(label, field, help);
 }
 
-void OptionControls::addIoMode() {
+QWidget* OptionControls::addIoMode() {
     QComboBox* box = makeComboBox(u"Inputs and outputs"_s);
     for (const std::string_view word : ioModeWords.words) box->addItem(shown(word));
     const auto showMode = [=, this] {
@@ -124,7 +144,7 @@ void OptionControls::addIoMode() {
             hasIo = hasIo || tensor.role == Role::Input || tensor.role == Role::Output;
         box->setEnabled(hasIo);
     });
-    addLabelled(
+    return addLabelled(
         u"I/O"_s, box,
         u"The graph's inputs and outputs: planned like any tensor, kept live throughout, or outside the arena"_s);
 }

@@ -28,7 +28,7 @@ private:
 
     QWidget* addLabelled(const QString& label, QWidget* control, const QString& help);
     void addField(const QString& label, const QString& help, int width, const Read& read, const Write& write);
-    void addIoMode();
+    QWidget* addIoMode();
     Status change(const QString& title, const std::function<Status(Options&)>& write);
     void whenDocumentChanges(const std::function<void()>& show);
 

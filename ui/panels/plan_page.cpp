@@ -1,5 +1,6 @@
 #include "ui/panels/plan_page.h"
 
+#include "ui/canvas/annotation_strip.h"
 #include "ui/canvas/legend.h"
 #include "ui/canvas/live_strip.h"
 #include "ui/canvas/plan_figure.h"
@@ -20,6 +21,13 @@ bool isFarResized(const Scene& before, const Scene& after) {
     return !sizedAlike(before.problem().source.options, after.problem().source.options) && most - least > least / 4;
 }
 
+bool showsAnotherPart(const Scene* before, const Scene& after) {
+    const Options& options = after.problem().source.options;
+    if (!before) return options.steps.has_value();
+    return before->problem().source.options.steps != options.steps ||
+           before->problem().source.options.pool != options.pool;
+}
+
 }  // namespace
 
 PlanPage::PlanPage(Workbench& workbench)
@@ -36,6 +44,7 @@ PlanPage::PlanPage(Workbench& workbench)
     layout->setContentsMargins({});
     layout->setSpacing(1);
     layout->addWidget(new SummaryStrip(workbench));
+    layout->addWidget(new AnnotationStrip(workbench, camera()));
     layout->addWidget(&canvas(), 1);
     layout->addWidget(new LiveStrip(workbench, camera()));
     layout->addLayout(colours);
@@ -59,11 +68,14 @@ void PlanPage::showScene() {
     m_colourBy->setVisible(scene != nullptr);
     if (scene == canvas().scene()) return;
     const bool resized = scene && canvas().scene() && isFarResized(*canvas().scene(), *scene);
+    const bool another = scene && showsAnotherPart(canvas().scene().get(), *scene);
     canvas().setScene(scene);
+    m_replay->setVisible(!scene || scene->problem().document.trace->empty());
     if (scene) {
         if (!canvas().isHoldingBox() || scene->solution().plan().arenas.size() != camera().world().bands.size())
             fitWorld();
         if (resized) camera().show(camera().steps(), {0, camera().world().height()});
+        if (another) fit();
         showColouring(scene->colouring());
     }
     m_replay->takeScene();
@@ -87,6 +99,17 @@ std::optional<Figure> PlanPage::figure(QSize size) const {
     const Scene& scene = *canvas().scene();
     const QString title = shown("{} · {}", scene.problem().document.name, scene.solution().planner().title);
     return planFigure({{canvas().scene(), title, canvas().staging()}}, camera(), bench().theme(), size);
+}
+
+void PlanPage::goToNextFailure() {
+    const ScenePtr& scene = canvas().scene();
+    if (!scene || scene->failures().empty()) return;
+    const auto stepOf = [](const DeviceFailure& failure) { return failure.request->step; };
+    const auto next =
+        std::ranges::upper_bound(scene->failures(), bench().explaining.stepIn(scene->problem()), {}, stepOf);
+    const Step step = stepOf(next == scene->failures().end() ? scene->failures().front() : *next);
+    bench().explaining.setStep(step);
+    camera().goToStep(step);
 }
 
 QList<QAction*> PlanPage::replayCommands() const {

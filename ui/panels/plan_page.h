@@ -17,6 +17,7 @@ public:
 
     std::optional<Figure> figure(QSize size) const override;
     QList<QAction*> replayCommands() const;
+    void goToNextFailure();
 
 private:
     void showScene();

@@ -43,13 +43,8 @@ public:
         const Theme& theme = m_bench.theme();
         const bool chosen = standing.planner == m_bench.planning.chosen();
         painter->save();
-        painter->setRenderHint(QPainter::Antialiasing);
-        if (chosen || option.state.testFlag(QStyle::State_MouseOver)) {
-            const bool byKeyboard = option.state.testFlags(QStyle::State_HasFocus | QStyle::State_KeyboardFocusChange);
-            painter->setPen(byKeyboard ? QPen(theme.accent) : QPen(Qt::NoPen));
-            painter->setBrush(chosen ? theme.selected : theme.window);
-            painter->drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
-        }
+        paintRowBacking(*painter, option, chosen, theme);
+
         const QRectF area = QRectF(option.rect).adjusted(9, 3, -9, -7);
         QRectF line(area.topLeft(), QSizeF(area.width(), area.height() - 7));
         const QString figure = figureOf(standing);

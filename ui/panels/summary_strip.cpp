@@ -39,7 +39,8 @@ Entry peakEntry(const Problem& problem) {
             .help = shown("{} are live here. Press P to go there.", formatBytesInFull(problem.live.peak))};
 }
 
-std::vector<Entry> entriesOf(const Solution& solution) {
+std::vector<Entry> entriesOf(const Scene& scene) {
+    const Solution& solution = scene.solution();
     const Problem& problem = solution.problem();
     const std::size_t arenas = solution.plan().arenas.size();
     std::vector<Entry> entries{
@@ -51,6 +52,11 @@ std::vector<Entry> entriesOf(const Solution& solution) {
         entries[1] = {.caption = u"Lower bound"_s,
                       .value = u"void"_s,
                       .help = shown("Without overlaps it would be {}.", formatBytesInFull(lowerBoundOf(problem)))};
+    if (scene.reserved().peak > 0)
+        entries.push_back(
+            {.caption = u"Reserved"_s,
+             .value = shown(formatBytes(scene.reserved().peak)),
+             .help = shown("The most that the allocator held: {}.", formatExactBytes(scene.reserved().peak))});
     if (const Verdict verdict = verdictOf(solution); verdict != Verdict::NoCapacity) {
         entries.push_back({.caption = u"Capacity"_s,
                            .value = shown(describeVerdict(solution)),
@@ -77,7 +83,7 @@ SummaryStrip::SummaryStrip(Workbench& bench) : FigureStrip(bench.appearance), m_
 
 void SummaryStrip::refresh() {
     const ScenePtr& scene = m_bench.planning.scene();
-    setEntries(scene ? entriesOf(scene->solution()) : std::vector<Entry>());
+    setEntries(scene ? entriesOf(*scene) : std::vector<Entry>());
     setEnabled(!m_bench.planning.isLagging());
 }
 

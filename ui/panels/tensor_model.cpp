@@ -15,7 +15,7 @@ int alignmentOf(int column) {
 }
 
 bool isAtPeak(const Problem& problem, ItemId item) {
-    return problem.items[item].size > 0 && problem.items[item].life.contains(problem.live.peakStep);
+    return isLiveAt(problem.items[item], problem.live.peakStep);
 }
 
 std::int64_t numberIn(const Scene& scene, ItemId item, int column) {

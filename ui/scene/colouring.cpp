@@ -1,5 +1,6 @@
 #include "ui/scene/colouring.h"
 
+#include "core/analysis/category.h"
 #include "ui/scene/module_groups.h"
 
 #include <bit>
@@ -8,36 +9,9 @@
 namespace stowage::ui {
 namespace {
 
-std::string_view opTypeOf(const Problem& problem, ItemId item) {
-    const Tensor* tensor = tensorOf(problem, item);
-    if (!tensor) return "workspace";
-    if (const auto producer = producerOf(problem, item))
-        return opAt(problem.document, problem.fusion.kernelOf(*producer).first)->type;
-    return tensor->role == Role::Input ? "input" : "";
-}
-
-// The scope that a name such as "encoder/block1/conv" or "encoder.0.conv" lies in. TFLite joins the names of fused
-// operators with semicolons.
-std::string_view moduleOf(const Problem& problem, ItemId item) {
-    const Tensor* tensor = tensorOf(problem, item);
-    if (tensor && !tensor->details->module.empty()) return tensor->details->module;
-    std::string_view name = tensor ? tensor->name : problem.document.ops[*producerOf(problem, item)].name;
-    name = name.substr(0, name.find(';'));
-    const std::size_t end = name.rfind(name.find('/') == std::string_view::npos ? '.' : '/');
-    return end == std::string_view::npos ? "" : name.substr(0, end);
-}
-
-// TFLite's "0:12" is a position in the file, which no two tensors share.
-std::string_view sourceLineOf(const Problem& problem, ItemId item) {
-    const Tensor* tensor = tensorOf(problem, item);
-    if (!tensor || tensor->details->source.find_first_not_of("0123456789:") == std::string::npos) return {};
-    return tensor->details->source;
-}
-
-bool anyHasCategory(const Problem& problem, ColourBy by) {
-    std::size_t index = 0;
-    while (index < problem.items.size() && categoryOf(problem, static_cast<ItemId>(index), by).empty()) ++index;
-    return index < problem.items.size();
+GroupBy groupingOf(ColourBy by) {
+    if (by == ColourBy::OpType) return GroupBy::OpType;
+    return by == ColourBy::Module ? GroupBy::Module : GroupBy::Source;
 }
 
 // Exporters leave hundreds of tensors that hold only a shape. Nobody can see their colour.
@@ -48,15 +22,16 @@ Bytes largestSpeck(const Problem& problem) {
     return std::min(longestShape, largest / 256);
 }
 
-// The most frequent categories get the colours. Counts, unlike bytes, hold still while sizes are edited.
+// The most frequent categories get the colours: counts, unlike bytes, hold still while sizes are edited. In a trace,
+// where most blocks are too brief to see, those that cover the most get them.
 void colourByCategory(const Problem& problem, Colouring& colouring) {
     struct Category {
         std::string_view label;
-        std::size_t count = 0;
+        double weight = 0;
     };
     std::vector<std::string_view> labels;
     labels.reserve(problem.items.size());
-    for (const ItemId item : problem.items.ids()) labels.push_back(categoryOf(problem, item, colouring.by));
+    for (const ItemId item : problem.items.ids()) labels.push_back(categoryOf(problem, item, groupingOf(colouring.by)));
     const auto groups =
         colouring.by == ColourBy::Module ? groupModules(labels, categoryCount) : std::vector<std::string>();
     std::ranges::copy(groups, labels.begin());
@@ -70,10 +45,12 @@ void colourByCategory(const Problem& problem, Colouring& colouring) {
         const std::string_view label = labels[indexOf(item)];
         const auto [entry, isNew] = positions.try_emplace(label, static_cast<std::uint32_t>(categories.size()));
         if (isNew) categories.push_back({label});
-        if (problem.items[item].size > speck) ++categories[entry->second].count;
+        const Item& weighed = problem.items[item];
+        const double area = static_cast<double>(weighed.size) * static_cast<double>(weighed.life.length());
+        if (weighed.size > speck) categories[entry->second].weight += problem.document.trace->empty() ? 1 : area;
         positionOfItem.push_back(entry->second);
     }
-    std::ranges::stable_sort(categories, std::greater{}, &Category::count);
+    std::ranges::stable_sort(categories, std::greater{}, &Category::weight);
 
     std::vector<std::optional<std::uint8_t>> entryAt(categories.size());
     std::uint8_t coloured = 0;
@@ -139,22 +116,11 @@ bool isAmount(ColourBy by) {
 
 }  // namespace
 
-std::string_view categoryOf(const Problem& problem, ItemId item, ColourBy by) {
-    switch (by) {
-    case ColourBy::OpType: return problem.document.ops.empty() ? "" : opTypeOf(problem, item);
-    case ColourBy::Module: return moduleOf(problem, item);
-    case ColourBy::Source: return sourceLineOf(problem, item);
-    case ColourBy::Size:
-    case ColourBy::Lifetime: break;
-    }
-    return {};
-}
-
 Colouring colourItems(const Problem& problem, ColourBy wanted) {
     Colouring colouring;
     for (const ColourBy by :
          {ColourBy::OpType, ColourBy::Size, ColourBy::Lifetime, ColourBy::Module, ColourBy::Source}) {
-        if (isAmount(by) || anyHasCategory(problem, by)) colouring.offered.push_back(by);
+        if (isAmount(by) || anyHasCategory(problem, groupingOf(by))) colouring.offered.push_back(by);
     }
     colouring.by = std::ranges::count(colouring.offered, wanted) > 0 ? wanted : colouring.offered.front();
     colouring.entries.reserve(problem.items.size());

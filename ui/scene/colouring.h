@@ -10,7 +10,7 @@ inline constexpr Keywords<ColourBy, 5> colourByTitles{{"operator", "size", "life
 
 // A colour of the theme.
 struct Swatch {
-    enum class Scale : std::uint8_t { Categories, Ramp, Other };
+    enum class Scale : std::uint8_t { Categories, Ramp, Free, Other };
 
     Scale scale = Scale::Other;
     std::uint8_t index = 0;
@@ -36,8 +36,5 @@ struct Colouring {
 
 // By the first mode on offer if `wanted` is not.
 Colouring colourItems(const Problem& problem, ColourBy wanted);
-
-// What the colour of an item stands for, even where the legend says only "other". Empty if nothing.
-std::string_view categoryOf(const Problem& problem, ItemId item, ColourBy by);
 
 }  // namespace stowage::ui

@@ -1,5 +1,6 @@
 #include "ui/scene/facts.h"
 
+#include "core/analysis/category.h"
 #include "core/analysis/reuse_story.h"
 #include "core/model/shape.h"
 
@@ -44,6 +45,31 @@ void addGraphFacts(const Problem& problem, ItemId id, std::vector<Fact>& facts) 
     facts.push_back({Fact::Kind::Other, "Idle", listed(idle, "and", 3)});
 }
 
+void addTraceFacts(const Problem& problem, const Tensor& tensor, std::vector<Fact>& facts) {
+    const Trace& trace = *problem.document.trace;
+    const TensorDetails& details = *tensor.details;
+    const TracedDevice* device = findDevice(trace, problem.document.pools[tensor.pool]);
+    if (!device || !tensor.recordedOffset) return;
+    const auto add = [&facts](const char* label, std::string text) {
+        facts.push_back({Fact::Kind::Other, label, std::move(text)});
+    };
+
+    const Lifetime life =
+        details.asRecorded ? details.asRecorded->life : Lifetime{tensor.first.value_or(0), tensor.last.value_or(0)};
+    const auto born = timeAt(trace, life.first);
+    const auto freed = timeAt(trace, life.last + 1);
+    if (details.olderThanTrace) {
+        add("Born", "before the trace");
+    } else if (born) {
+        add("Born", fmt::format("at {}, {}", formatDuration(*born),
+                                freed ? "for " + formatDuration(*freed - *born) : "never freed"));
+    }
+    add("Made by", details.opType);
+    if (const auto address = addressAt(*device, *tensor.recordedOffset))
+        add("Address", fmt::format("0x{:x}", *address));
+    if (details.stream) add("Stream", fmt::format("{:#x}", *details.stream));
+}
+
 void addCautions(const Scene& scene, ItemId id, std::vector<Fact>& facts) {
     const Problem& problem = scene.problem();
     const Box box = scene.boxOf(id);
@@ -53,7 +79,9 @@ void addCautions(const Scene& scene, ItemId id, std::vector<Fact>& facts) {
         facts.push_back({Fact::Kind::Caution, "Fault", describe(*fault, problem, scene.solution().plan())});
     }
     if (problem.items[id].whatIf)
-        facts.push_back({Fact::Kind::Caution, "What-if", "shorter or smaller than the graph needs"});
+        facts.push_back({Fact::Kind::Caution, "What-if",
+                         problem.document.trace->empty() ? "shorter or smaller than the graph needs"
+                                                         : "shorter or smaller than it was recorded"});
     if (const auto& budget = scene.marksOf(box.arena).budget; budget && box.size > 0) {
         const Bytes excess = box.offset + box.size - (budget->capacity - budget->reserve);
         if (excess > 0)
@@ -88,8 +116,9 @@ std::vector<Fact> factsOf(const Scene& scene, ItemId item) {
     if (tensor && tensor->alignment > 1) add("Aligned to", formatBytesLosslessly(tensor->alignment));
     if (tensor && tensor->role) add("Role", roleWords[*tensor->role]);
     if (scene.colouring().by == ColourBy::Module || (tensor && !tensor->details->module.empty()))
-        add("Module", categoryOf(problem, item, ColourBy::Module));
+        add("Module", categoryOf(problem, item, GroupBy::Module));
     if (tensor) add("Source", tensor->details->source);
+    if (tensor) addTraceFacts(problem, *tensor, facts);
     std::erase_if(facts, [](const Fact& fact) { return fact.text.empty(); });
     return facts;
 }

@@ -1,6 +1,7 @@
 #include "ui/scene/scene.h"
 
 #include "core/analysis/caveats.h"
+#include "core/analysis/iterations.h"
 
 #include <fmt/format.h>
 
@@ -17,10 +18,39 @@ Scene::Scene(std::shared_ptr<const Solution> solution, ColourBy colourBy)
     markArenas();
     indexBoxes();
     markItems();
+    if (!problem().document.trace->empty()) markTrace();
     if (!m_chained.empty() && !problem().reuse.empty()) linkChains();
     if (!m_solution->plan().flow) return;
     m_inheritances = inheritancesOf(*m_solution);
     m_order.emplace(problem());
+}
+
+void Scene::markTrace() {
+    constexpr std::size_t mostRows = 3;
+    m_reserved = reservedBytes(problem());
+    m_failures = failuresOf(problem());
+    const auto hasSegments = [](const TracedDevice* device) { return !device->segments.empty(); };
+    m_showsSegments = m_solution->planner().mayOverlap && std::ranges::any_of(plannedDevices(problem()), hasSegments);
+    if (m_showsSegments) m_colouring.legend.push_back({"reserved", {Swatch::Scale::Free}});
+
+    const std::vector<Annotation> iterations = iterationsOf(problem().document);
+    std::vector<std::vector<Annotation>> rows(mostRows - (iterations.empty() ? 0 : 1));
+    for (const Annotation& annotation : problem().document.trace->annotations) {
+        const auto same = std::ranges::lower_bound(iterations, annotation.steps.first, {},
+                                                   [](const Annotation& each) { return each.steps.first; });
+        if (same != iterations.end() && *same == annotation) continue;
+        const auto hasRoom = [&](const auto& row) {
+            return row.empty() || row.back().steps.last < annotation.steps.first;
+        };
+        if (const auto row = std::ranges::find_if(rows, hasRoom); row != rows.end()) row->push_back(annotation);
+    }
+    rows.insert(rows.begin(), iterations);
+    std::erase(rows, std::vector<Annotation>());
+    m_annotationRows = std::move(rows);
+}
+
+const TracedDevice* Scene::deviceOf(ArenaId arena) const {
+    return findDevice(*problem().document.trace, problem().document.pools[m_solution->plan().arenas[arena].pool]);
 }
 
 void Scene::linkChains() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/allocator_state.h"
 #include "core/analysis/happens_before.h"
 #include "core/analysis/inheritance.h"
 #include "core/analysis/verdict.h"
@@ -54,6 +55,13 @@ public:
     const std::vector<Inheritance>& inheritances() const { return m_inheritances; }
     std::vector<ItemId> possiblyLiveWith(ItemId item) const;
 
+    // Of a trace. The annotations, iterations among them, are in a few rows within which none overlap.
+    const Profile& reserved() const { return m_reserved; }
+    const std::vector<DeviceFailure>& failures() const { return m_failures; }
+    const std::vector<std::vector<Annotation>>& annotationRows() const { return m_annotationRows; }
+    const TracedDevice* deviceOf(ArenaId arena) const;
+    bool showsSegments() const { return m_showsSegments; }
+
     Bytes meanSize() const { return m_meanSize; }
 
     // What anyone who looks at the plan must be told: faults, what-ifs and unknown sizes.
@@ -74,6 +82,7 @@ private:
     void linkChains();
     void markArenas();
     void markItems();
+    void markTrace();
 
     std::shared_ptr<const Solution> m_solution;
     Colouring m_colouring;
@@ -86,6 +95,10 @@ private:
     IdVector<ItemId, Links> m_links;
     std::vector<Inheritance> m_inheritances;
     std::optional<HappensBefore> m_order;
+    Profile m_reserved;
+    std::vector<DeviceFailure> m_failures;
+    std::vector<std::vector<Annotation>> m_annotationRows;
+    bool m_showsSegments = false;
     Bytes m_meanSize = 1;
     std::vector<std::string> m_cautions;
 };

@@ -7,7 +7,7 @@ namespace {
 
 // A document that is only being begun keeps room for drawing more.
 bool isSketch(const Problem& problem) {
-    return problem.document.ops.empty() && problem.items.size() < 3;
+    return problem.document.ops.empty() && problem.document.trace->empty() && problem.items.size() < 3;
 }
 
 // A capacity far above the arena is left out of view; it would squash the boxes.
@@ -15,6 +15,9 @@ Bytes extentOf(const Scene& scene, ArenaId arena) {
     const Scene::ArenaMarks& marks = scene.marksOf(arena);
     const Bytes size = scene.solution().plan().arenas[arena].size;
     Bytes extent = std::max(size, marks.lowerBound.value_or(0));
+    if (const TracedDevice* device = scene.showsSegments() ? scene.deviceOf(arena) : nullptr) {
+        for (const Segment& segment : device->segments) extent = std::max(extent, segment.offset + segment.size);
+    }
     if (marks.budget) {
         for (const Bytes line : {marks.budget->capacity - marks.budget->reserve, marks.budget->capacity}) {
             if (line / 3 <= size) extent = std::max(extent, line);

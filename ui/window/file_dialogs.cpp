@@ -29,7 +29,8 @@ void askPathToOpen(QWidget* parent, QSettings& settings, const PathReceiver& rec
     for (const std::string_view ending : readableEndings()) patterns << shown("*.{}", ending);
     QFileDialog* dialog = makeDialog(parent, settings, u"Open"_s, receive);
     dialog->setFileMode(QFileDialog::ExistingFile);
-    dialog->setNameFilters({u"Models, documents and plans (%1)"_s.arg(patterns.join(u' ')), u"All files (*)"_s});
+    dialog->setNameFilters(
+        {u"Models, traces, documents and plans (%1)"_s.arg(patterns.join(u' ')), u"All files (*)"_s});
     dialog->open();
 }
 

@@ -27,14 +27,6 @@ namespace {
 
 constexpr auto geometryKey = "window/geometry"_L1;
 
-QToolButton* makeMenuButton(const QString& text, QMenu* menu, const QString& kind = {}) {
-    auto* action = new QAction(text, menu);
-    QToolButton* button = makeButton(action, kind);
-    button->setMenu(menu);
-    button->setPopupMode(QToolButton::InstantPopup);
-    return button;
-}
-
 }  // namespace
 
 MainWindow::MainWindow(Workbench& bench)
@@ -119,6 +111,14 @@ void MainWindow::addViewMenu() {
     menu->addSeparator();
     menu->addAction(u"&Fit"_s, Qt::Key_F, this, [this] { m_views->page().fit(); });
     m_planCommands << menu->addAction(u"Go to &Peak"_s, Qt::Key_P, this, [this] { m_views->page().goToPeak(); });
+    m_planCommands << menu->addAction(u"Go to S&tep"_s, Qt::Key_G, m_views, &Views::editStep);
+    QAction* failure = menu->addAction(u"Go to Next Out of Memor&y"_s, Qt::Key_O, this, [this] {
+        m_views->setCurrent(View::Plan);
+        m_views->planPage().goToNextFailure();
+    });
+    connect(&m_bench.planning, &Planning::sceneChanged, failure, [this, failure] {
+        failure->setEnabled(m_bench.planning.scene() && !m_bench.planning.scene()->failures().empty());
+    });
     menu->addAction(u"Zoom &In"_s, this, [this] { m_views->page().zoomBy(zoomStep); })
         ->setShortcuts({Qt::Key_Plus, Qt::Key_Equal, QKeySequence::ZoomIn});
     menu->addAction(u"Zoom &Out"_s, this, [this] { m_views->page().zoomBy(1 / zoomStep); })

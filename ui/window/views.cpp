@@ -2,6 +2,7 @@
 
 #include "ui/buddy/buddy_page.h"
 #include "ui/buddy/request_panel.h"
+#include "ui/explain/why_panel.h"
 #include "ui/graph/graph_page.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/compare_page.h"
@@ -23,6 +24,8 @@ namespace stowage::ui {
 namespace {
 
 constexpr auto columnsKey = "window/columns"_L1;
+constexpr int sidebarWidth = 250;
+constexpr int explanationsWidth = 290;
 constexpr auto rowsKey = "window/rows"_L1;
 
 QSplitter* makeSplitter(Qt::Orientation orientation, QWidget* first, QWidget* second) {
@@ -45,6 +48,7 @@ Views::Views(Workbench& bench)
       m_dimensions(new DimensionsPanel(bench)),
       m_inspector(new Inspector(bench)),
       m_tables(new TablesPanel(bench)),
+      m_why(new WhyPanel(bench)),
       m_find(new FindBox(bench)),
       m_tabs(makeTabBar(u"Views"_s)),
       m_pages(new QStackedWidget) {
@@ -60,9 +64,10 @@ Views::Views(Workbench& bench)
     m_sidebars->addWidget(makeSidebar());
     m_sidebars->addWidget(makeCard(m_requests));
     m_columns = makeSplitter(Qt::Horizontal, m_sidebars, makeCentre());
+    m_columns->addWidget(makeExplanations());
     m_columns->setCollapsible(1, false);
     m_columns->setStretchFactor(1, 1);
-    m_columns->setSizes({268, 1000});
+    m_columns->setSizes({sidebarWidth, 600, explanationsWidth});
     m_columns->restoreState(bench.settings.value(columnsKey).toByteArray());
     m_rows->restoreState(bench.settings.value(rowsKey).toByteArray());
     auto* layout = new QVBoxLayout(this);
@@ -100,14 +105,14 @@ QWidget* Views::makeCentre() {
     m_rows = makeSplitter(Qt::Vertical, makeCard(m_pages), makeCard(m_tables));
     m_rows->setCollapsible(0, false);
     m_rows->setSizes({7700, 2300});
-    m_find->setFixedWidth(260);
+    m_find->setMaximumWidth(260);
     QSizePolicy steady = m_find->sizePolicy();
     steady.setRetainSizeWhenHidden(true);
     m_find->setSizePolicy(steady);
     auto* top = new QHBoxLayout;
     top->addWidget(m_tabs, 0, Qt::AlignBottom);
     top->addStretch();
-    top->addWidget(m_find);
+    top->addWidget(m_find, 1);
     auto* centre = new QWidget;
     auto* layout = new QVBoxLayout(centre);
     layout->setContentsMargins({});
@@ -115,6 +120,14 @@ QWidget* Views::makeCentre() {
     layout->addLayout(top);
     layout->addWidget(m_rows, 1);
     return centre;
+}
+
+QWidget* Views::makeExplanations() {
+    QWidget* column = makeCard(m_why);
+    const auto fitText = [this, column] { column->setMinimumWidth(m_bench.theme().scaled(260)); };
+    connect(&m_bench.appearance, &Appearance::changed, column, fitText);
+    fitText();
+    return column;
 }
 
 void Views::connectParts() {
@@ -125,6 +138,7 @@ void Views::connectParts() {
         m_sidebars->setCurrentIndex(buddy ? 1 : 0);
         m_rows->widget(1)->setHidden(buddy);
         m_find->setHidden(buddy);
+        m_columns->widget(2)->setVisible(current() == View::Plan || current() == View::Graph);
         Q_EMIT switched();
     });
     connect(m_tabs, &QTabBar::tabBarClicked, this, &Views::focusPage, Qt::QueuedConnection);
@@ -144,6 +158,8 @@ void Views::connectParts() {
     connect(&m_graph->canvas(), &GraphCanvas::editRequested, this, &Views::editInInspector);
     connect(m_tables, &TablesPanel::sizeRequested, this, [this] { editInInspector(Field::Size); });
     connect(m_dimensions, &DimensionsPanel::finished, this, &Views::focusPage);
+    connect(m_why, &WhyPanel::finished, this, &Views::focusPage);
+    connect(m_why, &WhyPanel::stepRequested, &m_plan->camera(), &Camera::goToStep);
     connect(m_inspector, &Inspector::finished, this, &Views::focusPage);
     for (const CanvasPage* page : std::initializer_list<const CanvasPage*>{m_plan, m_compare})
         connect(&page->canvas(), &PlanCanvas::editRequested, this, &Views::editInInspector);
@@ -171,17 +187,26 @@ void Views::focusPage() const {
     page().setFocus();
 }
 
-void Views::revealSidebar() {
-    if (m_columns->sizes().front() == 0) m_columns->setSizes({268, m_columns->width() - 268});
+void Views::revealColumn(int column, int width) {
+    QList<int> sizes = m_columns->sizes();
+    if (sizes[column] > 0) return;
+    sizes[1] -= sizes[column] = width;
+    m_columns->setSizes(sizes);
+}
+
+void Views::editStep() {
+    setCurrent(View::Plan);
+    revealColumn(2, explanationsWidth);
+    m_why->editStep();
 }
 
 void Views::editInInspector(Field field) {
-    revealSidebar();
+    revealColumn(0, sidebarWidth);
     m_inspector->edit(field);
 }
 
 void Views::editDimensions() {
-    revealSidebar();
+    revealColumn(0, sidebarWidth);
     m_dimensions->edit();
 }
 

@@ -21,6 +21,7 @@ class Page;
 class PlanPage;
 class RequestPanel;
 class TablesPanel;
+class WhyPanel;
 
 enum class View : std::uint8_t { Plan, Compare, Graph, Buddy, Sweep };
 inline constexpr Keywords<View, 5> viewWords{{"plan", "compare", "graph", "buddy", "sweep"}};
@@ -45,6 +46,7 @@ public:
     void focusPage() const;
     void editInInspector(Field field);
     void editDimensions();
+    void editStep();
     void rememberLayout() const;
 
 signals:
@@ -53,8 +55,9 @@ signals:
 private:
     QWidget* makeSidebar();
     QWidget* makeCentre();
+    QWidget* makeExplanations();
     void connectParts();
-    void revealSidebar();
+    void revealColumn(int column, int width);
 
     Workbench& m_bench;
     PlanPage* m_plan;
@@ -65,6 +68,7 @@ private:
     DimensionsPanel* m_dimensions;
     Inspector* m_inspector;
     TablesPanel* m_tables;
+    WhyPanel* m_why;
     FindBox* m_find;
     QTabBar* m_tabs;
     QStackedWidget* m_pages;

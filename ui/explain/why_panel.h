@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/document/workbench.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QGridLayout;
+class QLabel;
+
+namespace stowage::ui {
+
+class ValueEdit;
+
+// Why the plan needs what it does at the peak or at another step: the figures, the blame, and what is live.
+class WhyPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit WhyPanel(Workbench& bench);
+
+    void editStep();
+
+signals:
+    void finished();
+    void stepRequested(stowage::Step step);  // It is to be brought into view.
+
+private:
+    Status goTo(const QString& text);
+    void refresh();
+    void showFigures(const Explanation& explanation);
+    void showListings(const Account& account);
+
+    Workbench& m_bench;
+    QLabel* m_title;
+    ValueEdit* m_step;
+    QGridLayout* m_figures;
+    QLabel* m_blame;
+    QComboBox* m_listing;
+    QLabel* m_footer;
+    std::vector<Listing> m_offered;
+};
+
+}  // namespace stowage::ui
