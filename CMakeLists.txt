@@ -34,3 +34,6 @@ if(STOWAGE_GUI AND STOWAGE_TESTS)
     enable_testing()
     add_subdirectory(tests)
 endif()
+
+include(GNUInstallDirs)
+install(DIRECTORY resources/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/stowage)

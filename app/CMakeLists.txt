@@ -4,8 +4,8 @@ add_library(stowage_arguments STATIC arguments.cpp)
 target_link_libraries(stowage_arguments PUBLIC Stowage::core CLI11::CLI11)
 target_compile_definitions(stowage_arguments PRIVATE STOWAGE_VERSION="${PROJECT_VERSION}")
 
-add_executable(stowage stowage_main.cpp cli/buddy_report.cpp cli/commands.cpp cli/reports.cpp
-    cli/sweep_report.cpp cli/terminal.cpp cli/text_table.cpp)
+file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(stowage stowage_main.cpp ${commands})
 target_link_libraries(stowage PRIVATE stowage_arguments)
 
 if(STOWAGE_GUI)

@@ -5,6 +5,7 @@
 #include "core/plan/planner.h"
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 #include <bit>
 #include <charconv>
@@ -86,6 +87,8 @@ void addProblemOptions(CLI::App& app, CommonArguments& arguments) {
               [&](const std::string& text) {
                   return reuseLevelWords.parse(text).map([&](ReuseLevel level) { options.reuse = level; });
               });
+    app.add_flag_callback(
+        "--reorder", [&] { options.reorder = true; }, "Search for an operator order with a lower peak");
     app.add_option("--pool", options.pool, "Plan only this pool (memory type or device)")->type_name("NAME");
     addParsed(app, "--steps", "FIRST:LAST", "Plan only these steps of a trace, such as one iteration",
               [&](const std::string& text) {
@@ -151,6 +154,31 @@ constexpr const char* fileHelp =
 
 }  // namespace
 
+std::vector<std::string> argumentsFor(const Options& options, std::uint64_t seed) {
+    std::vector<std::string> words;
+    const auto add = [&words](const char* name, const auto& value) {
+        words.insert(words.end(), {name, fmt::to_string(value)});
+    };
+    if (options.planner) add("--planner", *options.planner);
+    if (options.reorder == true) words.emplace_back("--reorder");
+    if (options.reuse) add("--reuse", reuseLevelWords[*options.reuse]);
+    if (options.io) add("--io", ioModeWords[*options.io]);
+    if (options.alignment) add("--align", *options.alignment);
+    if (options.pool) add("--pool", *options.pool);
+    if (options.steps) add("--steps", fmt::format("{}:{}", options.steps->first, options.steps->last));
+    for (const auto& [name, value] : options.dims) add("--dim", fmt::format("{}={}", name, value));
+    for (const auto& [name, size] : options.sizes) add("--tensor", fmt::format("{}={}", name, formatGivenSize(size)));
+    for (const auto& [name, sizes] : {std::pair{"--capacity", &options.capacity}, {"--reserve", &options.reserve}}) {
+        for (const auto& [pool, size] : *sizes)
+            add(name, fmt::format("{}{}", pool == allPools ? "" : pool + '=', size));
+    }
+    if (options.buddy.logMin) add("--buddy-unit", Bytes{1} << *options.buddy.logMin);
+    if (options.buddy.levels) add("--buddy-levels", *options.buddy.levels);
+    if (options.buddy.trim == false) words.emplace_back("--buddy-textbook");
+    if (seed != 0) add("--seed", static_cast<std::int64_t>(seed));
+    return words;
+}
+
 tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* const* argv) {
     using Command = CliArguments::Command;
     CliArguments arguments;
@@ -162,20 +190,43 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
         added->footer(fmt::format("Example:\n  stowage {}", example));
         added->callback([&arguments, command] { arguments.command = command; });
         if (command == Command::Planners || command == Command::Buddy) return added;
-        added->add_option("FILE", arguments.file, fmt::format("{}; - is standard input", fileHelp))
+        added
+            ->add_option(command == Command::Diff ? "BEFORE" : "FILE", arguments.file,
+                         fmt::format("{}; - is standard input", fileHelp))
             ->required()
             ->type_name("");
         if (command != Command::Compare && command != Command::Check) addPlannerOption(*added, arguments.options);
         addProblemOptions(*added, arguments);
-        if (command == Command::Plan || command == Command::Compare) addSearchOptions(*added, arguments.search);
+        if (command != Command::Sweep && command != Command::Check && command != Command::Convert)
+            addSearchOptions(*added, arguments.search);
         return added;
     };
     CLI::App* plan = addCommand(Command::Plan, "plan", "Plan a file and print a summary",
                                 "plan model.tflite --planner tflm --capacity 96KiB --reserve 30KiB -o plan.json");
     plan->add_flag("--json", arguments.json, "Print the whole plan as JSON instead");
-    plan->add_option("-o,--output", arguments.output, "Write the plan as .json or .csv")->type_name("OUT");
+    plan->add_option("-o,--output", arguments.output,
+                     "Write the plan as .json, .csv or .h, or into a copy of the model as .tflite")
+        ->type_name("OUT");
     addCommand(Command::Compare, "compare", "Run every planner on the same problem", "compare model.tflite")
         ->add_flag("--json", arguments.json, "Print the results as JSON");
+    const auto addReportOptions = [&](CLI::App& command, const char* groupingHelp) {
+        addParsed(command, "--by", "GROUP", groupingHelp, [&](const std::string& text) {
+            return groupByWords.parse(text).map([&](GroupBy by) { arguments.groupBy = by; });
+        });
+        command.add_flag("--json", arguments.json, "Print the results as JSON");
+    };
+    CLI::App* explain = addCommand(Command::Explain, "explain", "Say what makes the peak, and what would lower it",
+                                   "explain model.tflite --planner tflm");
+    addParsed(*explain, "--step", "N", "Explain this step, and not the peak", [&](const std::string& text) {
+        return parseWholeNumber(text).map([&](Step step) { arguments.step = step; });
+    });
+    addReportOptions(*explain, "Group what is live by tensor, operator, module or source");
+    CLI::App* diff =
+        addCommand(Command::Diff, "diff", "Say what grew, shrank, came or went", "diff before.pickle after.pickle");
+    diff->add_option("AFTER", arguments.laterFile, "The file to compare it with; the options apply to both")
+        ->required()
+        ->type_name("");
+    addReportOptions(*diff, "Compare what is live at the peaks, by tensor, operator, module or source");
     CLI::App* sweep = addCommand(Command::Sweep, "sweep", "Vary a dimension, and find the largest value that fits",
                                  "sweep model.onnx --over seq --dim batch=1 --capacity 64MiB");
     addSweepOptions(*sweep, arguments.sweep);

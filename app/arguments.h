@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/category.h"
 #include "core/analysis/dimension_sweep.h"
 
 // The command lines of both programs.
@@ -15,12 +16,15 @@ struct CommonArguments {
 };
 
 struct CliArguments : CommonArguments {
-    enum class Command : std::uint8_t { Plan, Compare, Sweep, Check, Convert, Buddy, Planners };
+    enum class Command : std::uint8_t { Plan, Compare, Explain, Diff, Sweep, Check, Convert, Buddy, Planners };
 
     Command command{};
     bool json = false;
     std::string output;
     SweepRequest sweep;
+    std::string laterFile;
+    std::optional<Step> step;
+    std::optional<GroupBy> groupBy;
 };
 
 struct GuiArguments : CommonArguments {
@@ -30,6 +34,9 @@ struct GuiArguments : CommonArguments {
     std::string theme;
     std::optional<std::pair<int, int>> size;
 };
+
+// The words that give `plan` these options and this seed.
+std::vector<std::string> argumentsFor(const Options& options, std::uint64_t seed);
 
 // After --help or a mistake they print, and return how the program should end.
 tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* const* argv);

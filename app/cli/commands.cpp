@@ -1,6 +1,8 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/buddy_report.h"
+#include "app/cli/diff_report.h"
+#include "app/cli/explain_report.h"
 #include "app/cli/reports.h"
 #include "app/cli/sweep_report.h"
 #include "app/cli/terminal.h"
@@ -10,6 +12,7 @@
 #include "core/io/export.h"
 #include "core/io/file_bytes.h"
 #include "core/io/import.h"
+#include "core/order/reorder.h"
 
 #include <chrono>
 #include <iostream>
@@ -31,6 +34,7 @@ void warn(const std::string& file, std::span<const std::string> warnings) {
 struct Input {
     std::shared_ptr<const Problem> problem;
     std::vector<std::string> contradictions;
+    Document inGivenOrder;
 };
 
 Result<Import> readDocument(const CliArguments& arguments) {
@@ -44,12 +48,15 @@ Result<Import> readDocument(const CliArguments& arguments) {
 Result<Input> load(const CliArguments& arguments) {
     auto import = readDocument(arguments);
     if (!import) return fail(import.error());
-    auto problem =
-        applyOverrides(*import, arguments.options).and_then([&] { return buildProblem(std::move(import->document)); });
+    auto problem = applyOverrides(*import, arguments.options).and_then([&] {
+        Document document = import->document;
+        return reorderIfAsked(document).and_then([&] { return buildProblem(std::move(document)); });
+    });
     warn(arguments.file, import->warnings);
     if (!problem) return fail(problem.error().within(displayPath(arguments.file)));
     warn(arguments.file, std::array{describeUnknownSizes(*problem), describeWhatIfs(*problem)});
-    return Input{std::make_shared<const Problem>(std::move(*problem)), std::move(import->contradictions)};
+    return Input{std::make_shared<const Problem>(std::move(*problem)), std::move(import->contradictions),
+                 std::move(import->document)};
 }
 
 Result<Solution> solveUsably(const Input& input, const Planner& planner, const CliArguments& arguments) {
@@ -69,6 +76,25 @@ Result<Solution> solveUsably(const Input& input, const Planner& planner, const C
     return solution;
 }
 
+Result<Solution> solveAsChosen(const Input& input, const CliArguments& arguments) {
+    if (arguments.search.stopWhenFits && input.problem->document.options.capacity.empty())
+        return fail("{}: --stop-when-fits needs a capacity; give one with --capacity", displayPath(arguments.file));
+    auto solution = chosenPlanner(*input.problem).and_then([&](const Planner* planner) {
+        return solveUsably(input, *planner, arguments);
+    });
+    if (!solution) return fail(solution.error().within(displayPath(arguments.file)));
+    warn(arguments.file, std::span(input.contradictions).first(std::min(input.contradictions.size(), faultsWarnedOf)));
+    warn(arguments.file, solution->describeFaults(faultsWarnedOf));
+    return solution;
+}
+
+ExitCode exitCodeFor(const Solution& solution, const CliArguments& arguments) {
+    if (holds(verdictOf(solution))) return ExitCode::Done;
+    const bool wasPrinted = arguments.command == CliArguments::Command::Plan && !arguments.json;
+    if (!wasPrinted) warn(arguments.file, std::array{"capacity: " + describeVerdict(solution)});
+    return ExitCode::DoesNotHold;
+}
+
 Status checkNotInput(const CliArguments& arguments) {
     if (!isSameFile(arguments.file, arguments.output)) return {};
     return fail("{}: this is the input file; choose another name for the output", printable(arguments.output));
@@ -80,31 +106,50 @@ Result<ExitCode> plan(const CliArguments& arguments) {
             planFormatFor(arguments.output).and_then([&](auto) { return checkNotInput(arguments); });
         if (!writable) return fail(writable.error());
     }
-    const auto input = load(arguments);
-    if (!input) return fail(input.error());
-    if (arguments.search.stopWhenFits && input->problem->document.options.capacity.empty())
-        return fail("{}: --stop-when-fits needs a capacity; give one with --capacity", displayPath(arguments.file));
-    const auto solution = chosenPlanner(*input->problem).and_then([&](const Planner* planner) {
-        return solveUsably(*input, *planner, arguments);
-    });
-    if (!solution) return fail(solution.error().within(displayPath(arguments.file)));
-    warn(arguments.file,
-         std::span(input->contradictions).first(std::min(input->contradictions.size(), faultsWarnedOf)));
-    warn(arguments.file, solution->describeFaults(faultsWarnedOf));
+    const auto solution = load(arguments).and_then([&](const Input& input) { return solveAsChosen(input, arguments); });
+    if (!solution) return fail(solution.error());
 
     if (!arguments.output.empty()) {
-        const auto losses = exportPlan(*solution, arguments.output);
-        if (!losses) return fail(losses.error());
-        warn(arguments.output, *losses);
+        const auto cautions = exportPlan(*solution, arguments.output);
+        if (!cautions) return fail(cautions.error());
+        warn(arguments.output, *cautions);
     }
     if (arguments.json) {
         writePlanJson(*solution, std::cout);
     } else {
         std::cout << summaryReport(*solution);
     }
-    if (holds(verdictOf(*solution))) return ExitCode::Done;
-    if (arguments.json) warn(arguments.file, std::array{"capacity: " + describeVerdict(*solution)});
-    return ExitCode::DoesNotHold;
+    return exitCodeFor(*solution, arguments);
+}
+
+Result<ExitCode> explain(const CliArguments& arguments) {
+    const auto input = load(arguments);
+    if (!input) return fail(input.error());
+    const auto solution = solveAsChosen(*input, arguments);
+    if (!solution) return fail(solution.error());
+    const Problem& problem = solution->problem();
+    if (const Lifetime steps = plannedSteps(problem); arguments.step && !steps.contains(*arguments.step))
+        return fail("{}: there is no step {}; the plan has {}", displayPath(arguments.file), *arguments.step,
+                    formatSteps(steps));
+
+    const auto advice =
+        adviceFor(input->inGivenOrder, *solution, {.threads = arguments.threads, .search = arguments.search});
+    if (!advice) return fail(advice.error());
+    (arguments.json ? writeExplanationJson : writeExplanationReport)(*solution, *advice, arguments, std::cout);
+    return exitCodeFor(*solution, arguments);
+}
+
+Result<ExitCode> diff(const CliArguments& arguments) {
+    const auto solveFile = [](const CliArguments& each) {
+        return load(each).and_then([&](const Input& input) { return solveAsChosen(input, each); });
+    };
+    CliArguments later = arguments;
+    later.file = arguments.laterFile;
+    const auto before = solveFile(arguments);
+    const auto after = before.and_then([&](const Solution&) { return solveFile(later); });
+    if (!after) return fail(after.error());
+    (arguments.json ? writeDiffJson : writeDiffReport)(*before, *after, arguments.groupBy, std::cout);
+    return exitCodeFor(*after, later);
 }
 
 Result<ExitCode> compare(const CliArguments& arguments) {
@@ -208,6 +253,8 @@ Result<ExitCode> dispatch(const CliArguments& arguments) {
     switch (arguments.command) {
     case CliArguments::Command::Plan: return plan(arguments);
     case CliArguments::Command::Compare: return compare(arguments);
+    case CliArguments::Command::Explain: return explain(arguments);
+    case CliArguments::Command::Diff: return diff(arguments);
     case CliArguments::Command::Sweep: return sweep(arguments);
     case CliArguments::Command::Check: return check(arguments);
     case CliArguments::Command::Convert: return convert(arguments);

@@ -5,16 +5,12 @@
 #include "core/analysis/caveats.h"
 #include "core/analysis/verdict.h"
 #include "core/io/json/json_writer.h"
+#include "core/model/nesting.h"
 
 #include <cmath>
 
 namespace stowage {
 namespace {
-
-std::string heading(const Problem& problem) {
-    return fmt::format("{}: {} over {}\n\n", printable(problem.document.name), counted(problem.items.size(), "tensor"),
-                       counted(problem.steps, "step"));
-}
 
 std::string describePeak(const Problem& problem) {
     const Op* op = opAt(problem.document, problem.live.peakStep);
@@ -35,18 +31,9 @@ void addCaveats(const Problem& problem, std::vector<TextRow>& rows) {
 }
 
 void addTraceFacts(const Problem& problem, std::vector<TextRow>& rows) {
-    constexpr std::size_t mostFailures = 3;
     if (problem.document.options.steps) rows.push_back({"Range", formatSteps(plannedSteps(problem))});
     if (const Profile reserved = reservedBytes(problem); reserved.peak > 0)
         rows.push_back({"Reserved", fmt::format("{} at most", formatBytesInFull(reserved.peak))});
-    const std::vector<DeviceFailure> failures = failuresOf(problem);
-    for (const DeviceFailure& failure : std::span(failures).first(std::min(failures.size(), mostFailures))) {
-        rows.push_back(
-            {"Out of memory", fmt::format("on {} at step {}", printable(failure.device->pool), failure.request->step)});
-        rows.push_back({"", printable(blameFor(problem, failure).reason)});
-    }
-    if (failures.size() > mostFailures)
-        rows.push_back({"", "and " + counted(failures.size() - mostFailures, "more failure")});
 }
 
 std::string largestAtPeak(const Solution& solution) {
@@ -68,6 +55,24 @@ std::string largestAtPeak(const Solution& solution) {
 
 }  // namespace
 
+std::string headingOf(const Problem& problem) {
+    return fmt::format("{}: {} over {}\n\n", printable(problem.document.name), counted(problem.items.size(), "tensor"),
+                       counted(problem.steps, "step"));
+}
+
+std::string describeFailures(const Problem& problem) {
+    constexpr std::size_t mostShown = 3;
+    const std::vector<DeviceFailure> failures = failuresOf(problem);
+    std::string text;
+    for (const DeviceFailure& failure : std::span(failures).first(std::min(failures.size(), mostShown))) {
+        text += fmt::format("\n  Out of memory on {} at step {}\n  {}\n", printable(failure.device->pool),
+                            failure.request->step, printable(blameFor(problem, failure).reason));
+    }
+    return failures.size() > mostShown
+               ? text + fmt::format("  and {}\n", counted(failures.size() - mostShown, "more failure"))
+               : text;
+}
+
 std::string summaryReport(const Solution& solution) {
     constexpr std::size_t mostArenasShown = 16;
     const Problem& problem = solution.problem();
@@ -81,6 +86,9 @@ std::string summaryReport(const Solution& solution) {
     rows.push_back({"Lower bound", solution.lowerBound() ? formatBytesInFull(*solution.lowerBound()) : "void"});
     rows.push_back({"Waste", describeWaste(solution)});
     rows.push_back({"Peak", describePeak(problem)});
+    if (problem.source.options.reorder == true && hasGraph(problem.source))
+        rows.push_back({"Order", problem.source.orderProved ? "no other has a lower peak, proved"
+                                                            : "the best that was found, not proved"});
     addTraceFacts(problem, rows);
     for (const Budget& budget : budgetsOf(solution)) {
         const std::string pool = budget.pool == allPools ? "" : " in " + printable(budget.pool);
@@ -90,7 +98,7 @@ std::string summaryReport(const Solution& solution) {
     }
     if (verdictOf(solution) != Verdict::NoCapacity) rows.push_back({"Verdict", describeVerdict(solution)});
     addCaveats(problem, rows);
-    return heading(problem) + formatTable(rows, "<<") + largestAtPeak(solution);
+    return headingOf(problem) + formatTable(rows, "<<") + describeFailures(problem) + largestAtPeak(solution);
 }
 
 std::string comparisonReport(const Problem& problem, std::span<const Trial> trials) {
@@ -110,7 +118,7 @@ std::string comparisonReport(const Problem& problem, std::span<const Trial> tria
     }
     std::vector<TextRow> facts{{"Lower bound", formatBytesInFull(bound)}, {"Peak", describePeak(problem)}};
     addCaveats(problem, facts);
-    return heading(problem) + formatTable(rows, "<>>>><") + '\n' + formatTable(facts, "<<");
+    return headingOf(problem) + formatTable(rows, "<>>>><") + '\n' + formatTable(facts, "<<");
 }
 
 void writeComparisonJson(const Problem& problem, std::span<const Trial> trials, std::ostream& out) {

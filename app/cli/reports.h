@@ -13,6 +13,11 @@ struct Trial {
     double seconds = 0;
 };
 
+std::string headingOf(const Problem& problem);
+
+// Of a trace that ran out of memory; otherwise empty.
+std::string describeFailures(const Problem& problem);
+
 std::string summaryReport(const Solution& solution);
 std::string comparisonReport(const Problem& problem, std::span<const Trial> trials);
 void writeComparisonJson(const Problem& problem, std::span<const Trial> trials, std::ostream& out);

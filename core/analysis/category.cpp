@@ -43,6 +43,15 @@ std::string_view categoryOf(const Problem& problem, ItemId item, GroupBy by) {
     return {};
 }
 
+std::string_view shortName(std::string_view name) {
+    if (const std::size_t end = name.find(';'); end > 0) name = name.substr(0, end);
+    constexpr std::string_view firstResult = "_output_0";  // PyTorch's exporter ends nearly every name so.
+    if (name.ends_with(firstResult) && name != firstResult) name.remove_suffix(firstResult.size());
+    const std::size_t last = name.rfind('/');
+    if (last == std::string_view::npos || last == 0) return name;
+    return name.substr(name.rfind('/', last - 1) + 1);
+}
+
 bool anyHasCategory(const Problem& problem, GroupBy by) {
     std::size_t index = 0;
     while (index < problem.items.size() && categoryOf(problem, static_cast<ItemId>(index), by).empty()) ++index;

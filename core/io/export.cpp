@@ -1,5 +1,6 @@
 #include "core/io/export.h"
 
+#include "core/analysis/caveats.h"
 #include "core/io/atomic_file.h"
 
 namespace stowage {
@@ -7,8 +8,20 @@ namespace {
 
 constexpr std::array formats{
     PlanFormat{.ending = ".json", .title = "Plan as JSON", .write = writePlanJson},
-    PlanFormat{.ending = ".csv", .title = "Plan as CSV", .write = writePlanCsv, .losses = csvLosses},
+    PlanFormat{.ending = ".csv", .title = "Plan as CSV", .write = writePlanCsv, .cautions = csvCautions},
+    PlanFormat{.ending = ".h", .title = "Plan as a C header", .build = buildCHeader, .cautions = cHeaderCautions},
+    PlanFormat{.ending = ".tflite",
+               .title = "TFLite model with the plan inside",
+               .build = buildPlannedTflite,
+               .cautions = tfliteCautions},
 };
+
+Status writePlan(const PlanFormat& format, const Solution& solution, const std::string& path) {
+    if (format.write) return writeFileAtomically(path, [&](std::ostream& out) { format.write(solution, out); });
+    const auto content = format.build(solution);
+    if (!content) return fail("{}: nothing was written: {}", printable(path), content.error().message);
+    return writeFileAtomically(path, [&](std::ostream& out) { out << *content; });
+}
 
 }  // namespace
 
@@ -23,10 +36,15 @@ Result<const PlanFormat*> planFormatFor(const std::string& path) {
 Result<std::vector<std::string>> exportPlan(const Solution& solution, const std::string& path) {
     const auto format = planFormatFor(path);
     if (!format) return fail(format.error());
-    const Status written = solution.checkUsable().and_then(
-        [&] { return writeFileAtomically(path, [&](std::ostream& out) { (*format)->write(solution, out); }); });
+    const Status written = solution.checkUsable().and_then([&] { return writePlan(**format, solution, path); });
     if (!written) return fail(written.error());
-    return (*format)->losses ? (*format)->losses(solution) : std::vector<std::string>{};
+    return (*format)->cautions ? (*format)->cautions(solution) : std::vector<std::string>{};
+}
+
+Status checkDeployable(const Solution& solution) {
+    if (const std::string whatIfs = describeWhatIfs(solution.problem()); !whatIfs.empty()) return fail("{}", whatIfs);
+    if (!solution.faults().empty()) return fail("the layout has faults: {}", solution.describeFaults(1).front());
+    return {};
 }
 
 Status saveBuddyScript(const BuddyScript& script, const std::string& path) {

@@ -11,7 +11,8 @@ struct PlanFormat {
     std::string_view ending;
     std::string_view title;
     void (*write)(const Solution&, std::ostream&) = nullptr;
-    std::vector<std::string> (*losses)(const Solution&) = nullptr;  // What the format cannot say about this plan.
+    Result<std::string> (*build)(const Solution&) = nullptr;  // In place of that, for one that may refuse a plan.
+    std::vector<std::string> (*cautions)(const Solution&) = nullptr;  // What its reader must be told.
 };
 
 std::span<const PlanFormat> planFormats();
@@ -44,6 +45,16 @@ void writeBuddyScriptJson(const BuddyScript& script, std::ostream& out);
 // The run must have no mistakes.
 void writeBuddyStepsJson(const BuddyRun& run, std::ostream& out);
 
-std::vector<std::string> csvLosses(const Solution& solution);
+// What a runtime is given must be true of the model: no what-ifs, and no overlaps.
+Status checkDeployable(const Solution& solution);
+
+Result<std::string> buildCHeader(const Solution& solution);
+
+// The file that the solution's document was read from, with the plan inside. It has been read back and verified.
+Result<std::string> buildPlannedTflite(const Solution& solution);
+
+std::vector<std::string> csvCautions(const Solution& solution);
+std::vector<std::string> cHeaderCautions(const Solution& solution);
+std::vector<std::string> tfliteCautions(const Solution& solution);
 
 }  // namespace stowage

@@ -134,6 +134,7 @@ struct Op {
     InPlace inPlace = InPlace::No;
     std::optional<FusionKind> fusion;
     Stage stage = Stage::Run;
+    bool barrier = false;  // No change of order moves it, or moves another op across it.
     Control control = Control::None;
     std::vector<Region> regions;  // A loop has one or, unrolled in a problem's own document, one for each copy.
     std::optional<OpId> copyOf;   // Only in a problem's own document, where the ops have been renumbered.

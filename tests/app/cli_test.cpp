@@ -123,6 +123,33 @@ private slots:
         for (const Planner& planner : planners()) VERIFY_CONTAINS(shell.run("stowage planners").out, planner.id);
     }
 
+    void suggestionsGiveTheirWholeOptions() {
+        const Shell shell;
+        QVERIFY(QFile::copy(sourcePath(u"samples/order.json"_s), shell.path("order.json")));
+        const QJsonArray suggestions = shell.run("stowage explain order.json --json --planner xnnpack --align 5000")
+                                           .json()[u"suggestions"]
+                                           .toArray();
+        QVERIFY(suggestions.size() >= 2);
+        for (const auto& suggestion : suggestions) {
+            const QString options = suggestion.toObject()[u"options"].toVariant().toStringList().join(u' ');
+            QCOMPARE(shell.run(qPrintable(u"stowage plan order.json --json "_s + options)).json()[u"total"].toInt(),
+                     suggestion.toObject()[u"total"].toInt());
+        }
+        VERIFY_CONTAINS(shell.run("stowage explain order.json --step 0").out, "written by this step");
+        VERIFY_CONTAINS(shell.run("stowage explain order.json --step 7").err, "there is no step 7");
+        VERIFY_CONTAINS(shell.run("stowage plan order.json --reorder -o order.csv").err, "CSV lacks the order");
+    }
+
+    void diffSaysWhatCameAndWent() {
+        const QJsonObject diff =
+            Shell().run("stowage diff in.csv - --json", "id,lower,upper,size\na,0,2,100\nd,1,3,10\nc,2,4,60\n").json();
+        QCOMPARE(diff[u"after"][u"peak_live"].toInt(), 110);
+        QCOMPARE(diff[u"changes"].toArray(),
+                 QJsonDocument::fromJson(
+                     R"([{"name": "b", "before": 80, "after": null}, {"name": "d", "before": null, "after": 10}])")
+                     .array());
+    }
+
     void checkNamesAnOverlap() {
         const Outcome outcome =
             Shell().run("stowage check -", "id,lower,upper,size,offset\nleft,0,3,8,0\nright,2,4,8,4\n");
@@ -160,7 +187,7 @@ private slots:
             {"stowage plan in.csv --planner recorded -o kept.json", "carries no offsets"},
             {"stowage plan in.csv --capacity lots", "--capacity: 'lots' is not a size"},
             {"stowage plan in.csv --pool gpu", "there is no pool 'gpu'"},
-            {"stowage plan in.csv -o plan.txt", "must be .json or .csv"},
+            {"stowage plan in.csv -o plan.txt", "must be .json, .csv, .h or .tflite"},
             {"stowage plan in.csv -o in.csv", "this is the input file"},
             {"stowage plan in.csv -o no/folder.json", "no/folder.json: cannot write it"},
             {"stowage check in.csv", "carries no offsets"},

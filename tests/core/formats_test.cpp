@@ -117,6 +117,7 @@ private slots:
         QVERIFY(holdsForRandomSeeds(150, [](auto& random) {
             const Solution solution = solved(randomDocument(random), "auto");
             return std::ranges::all_of(planFormats(), [&](const PlanFormat& format) {
+                if (!format.write) return true;
                 const Import import = must(readBytes(written(solution, format), "test"));
                 const Solution reopened = solved(import.document, "recorded");
                 return import.contradictions.empty() && reopened.faults().empty() &&

@@ -43,11 +43,15 @@ void writePlanCsv(const Solution& solution, std::ostream& out) {
     }
 }
 
-std::vector<std::string> csvLosses(const Solution& solution) {
+std::vector<std::string> csvCautions(const Solution& solution) {
     std::vector<std::string> losses;
     for (const std::string& caveat : {describeUnknownSizes(solution.problem()), describeWhatIfs(solution.problem())}) {
         if (!caveat.empty()) losses.push_back("CSV has no way to say that " + caveat);
     }
+    const Document& document = solution.problem().document;
+    if (!document.dimensions.empty()) losses.emplace_back("CSV lacks the dimensions that the plan is for");
+    if (document.options.reorder && !document.ops.empty())
+        losses.emplace_back("CSV lacks the order of the operators that the plan is for");
     return losses;
 }
 

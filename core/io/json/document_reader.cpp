@@ -91,6 +91,7 @@ constexpr auto opRules = std::to_array<FieldRule<OpDraft>>({
     {"inplace", [](OpDraft& o, const Json& v) { o.op.inPlace = asInPlace(v); }},
     {"fusion", [](OpDraft& o, const Json& v) { o.op.fusion = asKeyword(v, fusionKindWords); }},
     {"stage", [](OpDraft& o, const Json& v) { o.op.stage = asKeyword(v, stageWords); }},
+    {"barrier", [](OpDraft& o, const Json& v) { o.op.barrier = asFlag(v); }},
     {"body", [](OpDraft& o, const Json& v) { o.body = &v; }},
     {"branches", [](OpDraft& o, const Json& v) { o.branches = &v; }},
 });

@@ -81,6 +81,7 @@ private:
         if (op.inPlace == InPlace::Required) m_json.field("inplace", "required");
         if (op.fusion) m_json.field("fusion", fusionKindWords[*op.fusion]);
         if (op.stage != Stage::Run) m_json.field("stage", stageWords[op.stage]);
+        m_json.fieldUnless("barrier", op.barrier);
         writeUnknown(m_json, op.unknown);
         const auto region = [&](Scope scope) { m_json.object([&] { writeRegion(scope); }); };
         if (op.control == Control::Choice) m_json.key("branches").list(scopesOf(m_document, id), region);

@@ -34,6 +34,12 @@ public:
         close(']');
     }
 
+    // A member that lists an object for each entry, a line each.
+    template <class Range, class Members>
+    void objects(std::string_view name, const Range& range, Members members) {
+        key(name).onLines().list(range, [&](const auto& entry) { object([&] { members(entry); }); });
+    }
+
     JsonWriter& key(std::string_view name);
 
     // The next object or list gives each of its entries a line, however deep it lies.

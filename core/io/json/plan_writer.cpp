@@ -3,6 +3,7 @@
 #include "core/io/export.h"
 #include "core/io/json/json_writer.h"
 #include "core/model/flow_record.h"
+#include "core/model/nesting.h"
 #include "core/model/sizing.h"
 
 #include <ranges>
@@ -30,6 +31,8 @@ void writeMeasures(JsonWriter& json, const Solution& solution) {
     json.field("optimal", solution.isOptimal());
     if (const Verdict verdict = verdictOf(solution); verdict == Verdict::Fits || verdict == Verdict::Exceeds)
         json.field("fits", verdict == Verdict::Fits);
+    if (problem.source.options.reorder == true && hasGraph(problem.source))
+        json.field("order_proved", problem.source.orderProved);
     json.fieldUnless("excludes", problem.document.excludes);
     json.fieldUnless("complete", isComplete(problem), true);
     writeUnboundDimensions(json, problem.document);

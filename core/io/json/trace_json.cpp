@@ -114,26 +114,20 @@ void checkDevice(const Trace& trace, const TracedDevice& device) {
     }
 }
 
-template <class List, class Write>
-void writeObjects(JsonWriter& json, std::string_view key, const List& list, Write write) {
-    if (!list.empty())
-        json.key(key).onLines().list(list, [&](const auto& entry) { json.object([&] { write(entry); }); });
-}
-
 void writeDevice(JsonWriter& json, const TracedDevice& device) {
     json.field("pool", device.pool);
     json.fieldUnless("unseen", device.unseen);
-    writeObjects(json, "failures", device.failures, [&](const OutOfMemory& failure) {
+    json.objects("failures", device.failures, [&](const OutOfMemory& failure) {
         json.field("step", failure.step);
         json.field("size", failure.size);
         json.field("device_free", failure.deviceFree);
         if (failure.stack) json.field("stack", indexOf(*failure.stack));
     });
-    writeObjects(json, "addresses", device.addresses, [&](const AddressRun& run) {
+    json.objects("addresses", device.addresses, [&](const AddressRun& run) {
         json.field("offset", run.offset);
         json.field("address", formatAddress(run.address));
     });
-    writeObjects(json, "segments", device.segments, [&](const Segment& segment) {
+    json.objects("segments", device.segments, [&](const Segment& segment) {
         json.field("offset", segment.offset);
         json.field("size", segment.size);
         json.key("steps").value(segment.life);
@@ -170,11 +164,11 @@ void writeTrace(JsonWriter& json, const Trace& trace) {
         json.key("devices").onLines().list(trace.devices, [&](const TracedDevice& device) {
             json.onLines().object([&] { writeDevice(json, device); });
         });
-        writeObjects(json, "annotations", trace.annotations, [&](const Annotation& annotation) {
+        json.objects("annotations", trace.annotations, [&](const Annotation& annotation) {
             json.field("name", annotation.name);
             json.key("steps").value(annotation.steps);
         });
-        writeObjects(json, "frames", trace.frames, [&](const Frame& frame) {
+        json.objects("frames", trace.frames, [&](const Frame& frame) {
             json.field("function", frame.function);
             json.fieldUnless("file", frame.file);
             json.fieldUnless("line", frame.line);

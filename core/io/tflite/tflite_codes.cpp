@@ -1,5 +1,9 @@
 #include "core/io/tflite/tflite_codes.h"
 
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
 #include <array>
 #include <utility>
 
@@ -58,6 +62,10 @@ static_assert(operatorNames[callOnceOp] == "CALL_ONCE" && operatorNames[varHandl
 std::string operatorName(int code) {
     if (code < 0 || std::cmp_greater_equal(code, operatorNames.size())) return "BUILTIN_" + std::to_string(code);
     return std::string(operatorNames[code]);
+}
+
+std::string opNameAt(std::string_view type, std::size_t subgraph, std::size_t position) {
+    return fmt::format("{}{}_{}", subgraph > 0 ? fmt::format("subgraph{}/", subgraph) : "", lowerCased(type), position);
 }
 
 ElementType elementType(int code) {

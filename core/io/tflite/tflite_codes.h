@@ -16,6 +16,11 @@ inline constexpr int varHandleOp = 142;
 // "CONV_2D"; for a code newer than we know, "BUILTIN_210".
 std::string operatorName(int code);
 
+// What an op is called in a document: "conv_2d_3", "subgraph1/add_0".
+std::string opNameAt(std::string_view type, std::size_t subgraph, std::size_t position);
+
+inline constexpr int runtimeAlignment = 16;
+
 struct ElementType {
     std::string_view name;
     int bitsInArena = 0;  // As TFLite Micro counts them. 0: it has no fixed size.

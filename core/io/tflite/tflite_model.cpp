@@ -106,7 +106,7 @@ std::vector<std::int32_t> ModelFile::offlinePlan() const {
     const Metadata* found = nullptr;  // The runtime takes the last.
     if (const auto* entries = m_model->metadata()) {
         for (const Metadata* metadata : *entries) {
-            if (textOf(metadata->name()) == "OfflineMemoryAllocation") found = metadata;
+            if (textOf(metadata->name()) == offlinePlanName) found = metadata;
         }
     }
     if (!found) return {};

@@ -11,6 +11,8 @@ std::size_t countOf(const flatbuffers::Vector<T>* vector) {
     return vector ? vector->size() : 0;
 }
 
+inline constexpr std::string_view offlinePlanName = "OfflineMemoryAllocation";
+
 std::string textOf(const flatbuffers::String* text);
 
 // A TFLite file that has passed the FlatBuffers verifier. What that cannot check, the indices from one table into
@@ -40,10 +42,11 @@ public:
     // The OfflineMemoryAllocation entry: an offset, or -1, for each tensor. Empty if there is none.
     std::vector<std::int32_t> offlinePlan() const;
 
+    flatbuffers::Verifier verifier() const;
+
 private:
     const OperatorCode& operatorCode(const Operator& op) const;
     const Buffer& buffer(std::uint32_t index) const;
-    flatbuffers::Verifier verifier() const;
 
     std::string_view m_bytes;
     const Model* m_model = nullptr;

@@ -10,8 +10,6 @@ namespace {
 using tflite::countOf;
 using tflite::ModelFile;
 
-constexpr Bytes runtimeAlignment = 16;
-
 // What the user should hear of, gathered over all tensors.
 struct Findings {
     std::vector<std::string> dynamic;
@@ -106,7 +104,7 @@ bool isTflite(std::string_view bytes) {
 Import readTflite(std::string_view bytes, const ReadContext& context) {
     const ModelFile model(bytes);
     Import import;
-    import.document.options = {.alignment = runtimeAlignment, .reuse = ReuseLevel::None};
+    import.document.options = {.alignment = tflite::runtimeAlignment, .reuse = ReuseLevel::None};
     import.document.excludes = "kernel scratch and persistent data";
     addTensors(model, import, context);
     atPlace([] { return "subgraph 0"; }, [&] { assignRoles(model, import.document); });

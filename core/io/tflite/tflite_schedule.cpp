@@ -42,7 +42,9 @@ private:
         const auto inputs = atPlace(place, [&] { return m_model.tensorsAt(index, graph.inputs()); });
         const auto outputs = atPlace(place, [&] { return m_model.tensorsAt(index, graph.outputs()); });
         if (!m_path.empty())
-            addOp(m_document, {.name = fmt::format("enter subgraph {}", index), .type = "ENTER", .outputs = inputs});
+            addOp(
+                m_document,
+                {.name = fmt::format("enter subgraph {}", index), .type = "ENTER", .outputs = inputs, .barrier = true});
         m_path.push_back(index);
         create(inputs);
         use(inputs);
@@ -64,8 +66,8 @@ private:
                     op.outputs = m_model.tensorsAt(subgraph, source.outputs());
                     called = m_model.subgraphsCalledBy(source);
                 });
-        op.name = fmt::format("{}_{}", lowerCased(op.type), position);
-        if (subgraph > 0) op.name = fmt::format("subgraph{}/{}", subgraph, op.name);
+        op.name = opNameAt(op.type, subgraph, position);
+        op.barrier = subgraph > 0 || !called.empty();
         markReuse(op);
         // No op shows that the caller of a subgraph reads its results, so they must be kept from the passes here.
         if (subgraph > 0 && (std::ranges::find_first_of(op.inputs, results) != op.inputs.end())) {
@@ -103,9 +105,11 @@ bool addLeadingStepsIfNeeded(const ModelFile& model, Document& document, const I
     }
     if (!needed) return false;
     const auto operators = std::exchange(document.ops, {});
-    addOp(document, {.name = "before the run", .type = "UNUSED"});
-    addOp(document,
-          {.name = "set the inputs", .type = "INPUT", .outputs = model.tensorsAt(0, model.subgraph(0).inputs())});
+    addOp(document, {.name = "before the run", .type = "UNUSED", .barrier = true});
+    addOp(document, {.name = "set the inputs",
+                     .type = "INPUT",
+                     .outputs = model.tensorsAt(0, model.subgraph(0).inputs()),
+                     .barrier = true});
     for (const Op& op : operators) addOp(document, op);
     return true;
 }

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/analysis/category.h"
+#include "core/analysis/solution.h"
+
+#include <iosfwd>
+
+namespace stowage {
+
+// With a grouping, the changes are those at the peaks.
+void writeDiffReport(const Solution& before, const Solution& after, std::optional<GroupBy> by, std::ostream& out);
+void writeDiffJson(const Solution& before, const Solution& after, std::optional<GroupBy> by, std::ostream& out);
+
+}  // namespace stowage

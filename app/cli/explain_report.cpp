@@ -1,0 +1,189 @@
+#include "app/cli/explain_report.h"
+
+#include "app/cli/reports.h"
+#include "app/cli/text_table.h"
+#include "core/analysis/explanation.h"
+#include "core/io/json/json_writer.h"
+
+#include <fmt/format.h>
+
+#include <ostream>
+
+namespace stowage {
+namespace {
+
+Explanation explanationFor(const Solution& solution, const CliArguments& arguments) {
+    const Problem& problem = solution.problem();
+    return explain(solution, arguments.step.value_or(std::max(problem.live.peakStep, plannedSteps(problem).first)));
+}
+
+std::vector<Share> sharesFor(const Problem& problem, const Explanation& explanation, const CliArguments& arguments) {
+    return sharesOf(problem, explanation.live, arguments.groupBy.value_or(usualGroupingOf(problem)));
+}
+
+std::string factsOf(const Solution& solution, const Explanation& explanation) {
+    const Problem& problem = solution.problem();
+    const Op* op = opAt(problem.document, explanation.step);
+    std::vector<TextRow> rows{
+        {"Live", fmt::format("{} at step {}{}{}", formatBytesInFull(explanation.liveBytes()), explanation.step,
+                             op ? fmt::format(" ({})", printable(op->name)) : "",
+                             explanation.step == problem.live.peakStep ? ", the peak" : "")},
+        {"Arena", fmt::format("{} by {}: {} of data, {} of padding and {} of holes",
+                              formatBytesInFull(solution.total()), solution.planner().id, formatBytes(explanation.data),
+                              formatBytes(explanation.padding), formatBytes(explanation.holes))}};
+    if (const auto& allocator = explanation.allocator) {
+        rows.push_back(
+            {"Reserved",
+             fmt::format(
+                 "{}, of which {} is free{}", formatBytesInFull(allocator->reserved), formatBytes(allocator->free),
+                 allocator->largestFree ? "; the largest free block is " + formatBytes(*allocator->largestFree) : "")});
+    }
+    if (const auto blame = blameForReserve(problem)) rows.push_back({"Run", blame->reason});
+    if (!problem.document.excludes.empty()) rows.push_back({"Not included", printable(problem.document.excludes)});
+    return formatTable(rows, "<<") + describeFailures(problem);
+}
+
+std::string tableOf(const Problem& problem, std::span<const Share> shares, Bytes live) {
+    constexpr std::size_t mostShown = 12;
+    if (shares.empty()) return {};
+    std::vector<TextRow> rows{{"Bytes", "Share", "Why", "Live"}};
+    Bytes rest = live;
+    for (const Share& share : shares.first(std::min(shares.size(), mostShown))) {
+        rows.push_back({groupDigits(share.size), formatShare(share.size, live), describe(problem, share),
+                        printable(shortName(share.label))});
+        rest -= share.size;
+    }
+    if (rest > 0)
+        rows.push_back({groupDigits(rest), formatShare(rest, live), "", counted(shares.size() - mostShown, "other")});
+    return '\n' + formatTable(rows, ">><<");
+}
+
+std::string tableOf(std::string_view heading, std::span<const Suggestion> suggestions, bool withOptions) {
+    if (suggestions.empty()) return {};
+    std::vector<TextRow> rows;
+    for (const Suggestion& each : suggestions) {
+        rows.push_back({each.saving > 0 ? formatByteChange(-each.saving) : "",
+                        fmt::format("{}. {}", printable(each.title), printable(each.detail))});
+        if (withOptions)
+            rows.push_back({"", fmt::format("{} gives {}", fmt::join(argumentsFor(each.options, 0), " "),
+                                            formatExactBytes(each.total))});
+    }
+    return fmt::format("\n{}\n{}", heading, formatTable(rows, "><"));
+}
+
+void writePresence(JsonWriter& json, const Problem& problem, const Presence& presence) {
+    const Block& block = problem.blocks[presence.block];
+    json.field("name", nameOf(problem, presence.item));
+    json.field("size", block.size);
+    json.field("first", block.life.first);
+    json.field("last", block.life.last);
+    json.field("reason", presenceWords[presence.reason]);
+    if (presence.reason == Presence::Reason::Held) json.field("next_use", presence.nextUse);
+    for (const GroupBy by : {GroupBy::OpType, GroupBy::Module, GroupBy::Source})
+        json.fieldUnless(groupByWords[by], categoryOf(problem, presence.item, by));
+}
+
+void writeAllocator(JsonWriter& json, const Problem& problem, const AllocatorState& state) {
+    json.field("reserved", state.reserved);
+    json.field("free", state.free);
+    json.field("largest_free", state.largestFree);
+    json.key("splitters").list(state.splitters, [&](BlockId block) {
+        json.value(nameOf(problem, problem.blocks[block].owner));
+    });
+}
+
+void writeFailure(JsonWriter& json, const Problem& problem, const DeviceFailure& failure) {
+    const Blame blame = blameFor(problem, failure);
+    json.field("pool", failure.device->pool);
+    json.field("step", failure.request->step);
+    json.field("size", failure.request->size);
+    json.field("cause", causeWords[blame.cause]);
+    json.field("detail", blame.reason);
+}
+
+void writeOverview(JsonWriter& json, const Problem& problem) {
+    constexpr std::size_t mostFailures = 100;
+    const Overview overview = overviewOf(problem);
+    json.objects("next_peaks", overview.nextPeaks, [&](const Peak& peak) {
+        json.field("step", peak.step);
+        json.field("live", peak.live);
+    });
+    if (problem.document.trace->empty()) return;
+    json.objects("pile_ups", overview.pileUps, [&](const PileUp& pileUp) {
+        json.field("source", pileUp.source);
+        json.field("growth", pileUp.growth);
+        json.field("iterations", pileUp.iterations);
+    });
+    std::vector<DeviceFailure> failures = failuresOf(problem);
+    failures.resize(std::min(failures.size(), mostFailures));
+    json.objects("failures", failures, [&](const DeviceFailure& failure) { writeFailure(json, problem, failure); });
+}
+
+void writeAdvice(JsonWriter& json, const Advice& advice, const CliArguments& arguments) {
+    const auto writeWords = [&](const Suggestion& each) {
+        json.field("title", each.title);
+        json.field("detail", each.detail);
+    };
+    const auto writeWorth = [&](const Suggestion& each) {
+        writeWords(each);
+        json.field("total", each.total);
+        json.field("saving", each.saving);
+    };
+    json.objects("suggestions", advice.suggestions, [&](const Suggestion& each) {
+        writeWorth(each);
+        json.key("options").list(argumentsFor(overridden(arguments.options, each.options), arguments.search.seed),
+                                 [&](const std::string& word) { json.value(word); });
+    });
+    json.objects("what_ifs", advice.whatIfs, writeWorth);
+    json.objects("ruled_out", advice.ruledOut, writeWords);
+}
+
+}  // namespace
+
+void writeExplanationReport(const Solution& solution, const Advice& advice, const CliArguments& arguments,
+                            std::ostream& out) {
+    constexpr std::size_t mostPileUps = 5;
+    const Problem& problem = solution.problem();
+    const Explanation explanation = explanationFor(solution, arguments);
+    const Overview overview = overviewOf(problem);
+    out << headingOf(problem) << factsOf(solution, explanation)
+        << tableOf(problem, sharesFor(problem, explanation, arguments), explanation.liveBytes()) << '\n'
+        << describeNextPeaks(problem, overview) << '\n';
+    for (const PileUp& pileUp : std::span(overview.pileUps).first(std::min(overview.pileUps.size(), mostPileUps)))
+        out << printable(describe(pileUp)) << ".\n";
+    out << tableOf("What would help", advice.suggestions, true)
+        << tableOf("What-ifs, which need a change to the model", advice.whatIfs, false)
+        << tableOf("What would not", advice.ruledOut, false);
+}
+
+void writeExplanationJson(const Solution& solution, const Advice& advice, const CliArguments& arguments,
+                          std::ostream& out) {
+    const Problem& problem = solution.problem();
+    const Explanation explanation = explanationFor(solution, arguments);
+    JsonWriter json(out);
+    json.object([&] {
+        json.field("planner", solution.planner().id);
+        json.field("total", solution.total());
+        json.field("peak_live", problem.live.peak);
+        json.field("peak_step", problem.live.peakStep);
+        json.field("step", explanation.step);
+        json.field("step_live", explanation.liveBytes());
+        json.field("padding", explanation.padding);
+        json.field("holes", explanation.holes);
+        if (explanation.allocator)
+            json.key("allocator").object([&] { writeAllocator(json, problem, *explanation.allocator); });
+        json.objects("live", explanation.live,
+                     [&](const Presence& presence) { writePresence(json, problem, presence); });
+        if (arguments.groupBy.value_or(usualGroupingOf(problem)) != GroupBy::Tensor) {
+            json.objects("groups", sharesFor(problem, explanation, arguments), [&](const Share& share) {
+                json.field("name", share.label);
+                json.field("size", share.size);
+                json.field("count", share.members.size());
+            });
+        }
+        writeOverview(json, problem);
+        writeAdvice(json, advice, arguments);
+    });
+}
+
+}  // namespace stowage

@@ -1,0 +1,149 @@
+#include "core/analysis/caveats.h"
+#include "core/io/export.h"
+#include "core/model/sizing.h"
+
+#include <numeric>
+#include <set>
+
+// A plan as macros, so that the header defines no object, and compiles as C and as C++ without a warning.
+namespace stowage {
+namespace {
+
+// Capitals, digits and single underscores. It may be empty, or begin with a digit.
+std::string wordOf(std::string_view name) {
+    constexpr std::size_t longest = 48;
+    std::string word;
+    for (const char letter : lowerCased(name)) {
+        if (letter >= 'a' && letter <= 'z') {
+            word += static_cast<char>(letter - 'a' + 'A');
+        } else if (letter >= '0' && letter <= '9') {
+            word += letter;
+        } else if (!word.empty() && !word.ends_with('_')) {
+            word += '_';
+        }
+    }
+    if (word.size() > longest) word.erase(0, word.size() - longest);  // It is the end of a long name that tells.
+    if (word.ends_with('_')) word.pop_back();
+    return word.starts_with('_') ? word.substr(1) : word;
+}
+
+// Octal escapes cannot run on into the next letter, and an escaped question mark begins no trigraph.
+std::string literalOf(std::string_view text) {
+    std::string literal = "\"";
+    for (const char letter : text) {
+        if (letter < ' ' || letter > '~') {
+            literal += fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
+            continue;
+        }
+        if (letter == '"' || letter == '\\' || letter == '?') literal += '\\';
+        literal += letter;
+    }
+    return literal + '"';
+}
+
+class HeaderWriter {
+public:
+    explicit HeaderWriter(const Solution& solution)
+        : m_solution(solution), m_problem(solution.problem()), m_prefix(wordOf(m_problem.document.name)) {
+        if (m_prefix.empty() || m_prefix.front() <= '9') m_prefix.insert(0, m_prefix.empty() ? "MODEL" : "MODEL_");
+    }
+
+    std::string write() {
+        add("/* A memory plan, made by Stowage's {} planner. Sizes and offsets are in bytes. */\n",
+            m_solution.planner().id);
+        add("#ifndef {0}_PLAN_H\n#define {0}_PLAN_H\n\n#include <stddef.h>\n\n", m_prefix);
+        writeArenas();
+        writeConditions();
+        writeTensors();
+        writeOrder();
+        add("\n#endif\n");
+        return std::move(m_text);
+    }
+
+private:
+    template <class... Args>
+    void add(fmt::format_string<Args...> format, Args&&... args) {
+        fmt::format_to(std::back_inserter(m_text), format, std::forward<Args>(args)...);
+    }
+
+    // A name that is taken gets a number.
+    template <class Value>
+    void define(std::string name, const Value& value) {
+        if (name.ends_with('_')) name += "UNNAMED";
+        std::string unique = name;
+        for (int& repeats = m_repeats[name]; !m_taken.insert(unique).second;)
+            unique = fmt::format("{}_{}", name, ++repeats + 1);
+        add("#define {}_{} {}\n", m_prefix, unique, value);
+    }
+
+    void writeArenas() {
+        const auto& arenas = m_solution.plan().arenas;
+        Bytes alignment = m_problem.document.options.alignmentInForce();
+        for (const Block& block : m_problem.blocks) {
+            if (const Bytes factor = block.alignment / std::gcd(alignment, block.alignment);
+                factor < maxBytes / alignment)
+                alignment *= factor;
+        }
+        add("/* The size of all arenas together, and what the start of each must be a multiple of. */\n");
+        define("ARENA_SIZE", m_solution.total());
+        define("ALIGNMENT", alignment);
+        define("ARENA_COUNT", arenas.size());
+        for (std::size_t arena = 0; arenas.size() > 1 && arena < arenas.size(); ++arena) {
+            define(fmt::format("ARENA_{}_SIZE", arena), arenas.at(arena).size);
+            define(fmt::format("ARENA_{}_POOL", arena), literalOf(m_problem.document.pools[arenas.at(arena).pool]));
+        }
+    }
+
+    void writeConditions() {
+        const Document& document = m_problem.document;
+        add("\n/* What the plan holds for, and what the runtime needs on top of it. */\n");
+        define("REUSE", literalOf(reuseLevelWords[document.options.reuseInForce()]));
+        define("IO", literalOf(ioModeWords[document.options.ioInForce()]));
+        for (const auto& [name, value] : dimensionValues(document, document.options).value_or(DimensionValues()))
+            define("DIM_" + wordOf(name), value);
+        if (!document.excludes.empty()) define("EXCLUDES", literalOf(document.excludes));
+        if (!isComplete(m_problem)) define("INCOMPLETE", literalOf(describeUnknownSizes(m_problem)));
+    }
+
+    void writeTensors() {
+        add("\n");
+        define("TENSOR_COUNT", m_problem.items.size());
+        for (const ItemId id : m_problem.items.ids())
+            define("OFFSET_" + wordOf(nameOf(m_problem, id)), m_solution.placementOf(id).offset);
+        add("\n/* Calls X(name, arena, offset, size) for each tensor. */\n#define {}_TENSORS(X)", m_prefix);
+        for (const ItemId id : m_problem.items.ids()) {
+            const auto [arena, offset] = m_solution.placementOf(id);
+            add(" \\\n    X({}, {}, {}, {})", literalOf(nameOf(m_problem, id)), indexOf(arena), offset,
+                m_problem.items[id].size);
+        }
+        add("\n");
+    }
+
+    void writeOrder() {
+        if (m_problem.document.ops.empty()) return;
+        add("\n/* Calls X(name) for each operator, in the order in which they must run.{} */\n#define {}_ORDER(X)",
+            m_problem.document.options.reorder ? " It may differ from the model's." : "", m_prefix);
+        for (const Op& op : m_problem.document.ops) add(" \\\n    X({})", literalOf(op.name));
+        add("\n");
+    }
+
+    const Solution& m_solution;
+    const Problem& m_problem;
+    std::string m_prefix;
+    std::string m_text;
+    std::set<std::string> m_taken;
+    std::map<std::string, int> m_repeats;
+};
+
+}  // namespace
+
+Result<std::string> buildCHeader(const Solution& solution) {
+    return checkDeployable(solution).map([&] { return HeaderWriter(solution).write(); });
+}
+
+std::vector<std::string> cHeaderCautions(const Solution& solution) {
+    if (isComplete(solution.problem())) return {};
+    return {describeUnknownSizes(solution.problem())};
+}
+
+}  // namespace stowage

@@ -1,0 +1,148 @@
+#include "core/analysis/caveats.h"
+#include "core/io/encoding.h"
+#include "core/io/export.h"
+#include "core/io/file_bytes.h"
+#include "core/io/reader.h"
+#include "core/io/tflite/tflite_codes.h"
+#include "core/io/tflite/tflite_patch.h"
+
+#include <unordered_map>
+
+// Whether TFLite Micro can honour a plan, and the model with the plan inside. That runtime checks nothing itself.
+namespace stowage {
+namespace {
+
+void requireHonourable(const Solution& solution) {
+    const Problem& problem = solution.problem();
+    const Options& options = problem.document.options;
+    if (options.alignmentInForce() % tflite::runtimeAlignment != 0)
+        reject("TFLite Micro needs an alignment that is a multiple of {}, and this plan has {}",
+               tflite::runtimeAlignment, options.alignmentInForce());
+    const auto isLeftOut = [&](Omission reason) {
+        return std::ranges::count(problem.leftOut, reason, &LeftOut::reason) > 0;
+    };
+    if (problem.blocks.size() < problem.items.size() || isLeftOut(Omission::Tile))
+        reject(
+            "TFLite Micro's kernels need bytes of their own for every tensor, and in this plan some share; plan with "
+            "--reuse none");
+    if (isLeftOut(Omission::Outside))
+        reject("TFLite Micro keeps inputs and outputs in the arena; plan without --io outside");
+    if (!isComplete(problem)) reject("{}", describeUnknownSizes(problem));
+    if (const std::size_t arenas = solution.plan().arenas.size(); arenas > 1)
+        reject("TFLite Micro has one arena, and this plan has {}", arenas);
+    if (!std::in_range<std::int32_t>(solution.total()))
+        reject("its offsets have 31 bits, and this plan takes {}", formatBytes(solution.total()));
+}
+
+Solution ownPlanOf(Document model) {
+    model.options.planner = "recorded";
+    return orReject(solve(std::move(model)));
+}
+
+void refuseOwnOverlaps(const Document& model) {
+    if (!model.tensors.any([](const Tensor& tensor) { return tensor.recordedOffset.has_value(); })) return;
+    if (const Solution own = ownPlanOf(model); !own.lowerBound())
+        reject("the model's own plan overlaps tensors on purpose, as Vela's do, and its kernels rely on that: {}",
+               own.describeFaults(1).front());
+}
+
+[[noreturn]] void rejectMismatch(std::string_view what) {
+    reject("the plan is not for this model, which has changed or was edited: {}", what);
+}
+
+std::vector<std::int32_t> offsetsFor(const Document& model, const Solution& solution) {
+    const Document& planned = solution.problem().document;
+    std::unordered_map<std::string_view, TensorId> bySource;
+    for (const TensorId id : planned.tensors.ids()) bySource.emplace(planned.tensors[id].details->source, id);
+    std::vector<std::int32_t> offsets;
+    offsets.reserve(model.tensors.size());
+    for (const Tensor& tensor : model.tensors) {
+        const auto id = bySource.find(tensor.details->source);
+        if (id == bySource.end()) rejectMismatch("it lacks tensor " + inQuotes(tensor.name));
+        const auto item = tensor.size > 0 ? findItem(solution.problem(), id->second) : std::nullopt;
+        offsets.push_back(item ? static_cast<std::int32_t>(solution.placementOf(*item).offset) : -1);
+    }
+    return offsets;
+}
+
+bool namesSameTensors(const Document& one, const Op& op, const Document& other, const Op& counterpart) {
+    const auto same = [&](TensorId a, TensorId b) {
+        return one.tensors[a].details->source == other.tensors[b].details->source;
+    };
+    return std::ranges::equal(op.inputs, counterpart.inputs, same) &&
+           std::ranges::equal(op.outputs, counterpart.outputs, same);
+}
+
+void requireSameOps(const Document& written, const Document& planned) {
+    if (written.ops.size() != planned.ops.size()) rejectMismatch("the number of operators differs");
+    for (const OpId id : planned.ops.ids()) {
+        if (!namesSameTensors(written, written.ops[id], planned, planned.ops[id]))
+            rejectMismatch("operator " + inQuotes(planned.ops[id].name) + " differs");
+    }
+}
+
+// The positions in subgraph 0 of its operators, in the planned order.
+std::vector<std::uint32_t> orderFor(const Document& model, const Document& planned) {
+    std::unordered_map<std::string_view, std::uint32_t> positions;
+    for (const Op& op : model.ops) {
+        if (op.name == tflite::opNameAt(op.type, 0, positions.size())) positions.emplace(op.name, positions.size());
+    }
+    std::vector<std::uint32_t> order;
+    for (const Op& op : planned.ops) {
+        if (const auto position = positions.extract(op.name)) order.push_back(position.mapped());
+    }
+    if (!positions.empty()) rejectMismatch("the operators differ");
+    return order;
+}
+
+// By the runtime's own lifetimes and rounding, as the reader gives them.
+void verifyWritten(std::string_view bytes, const Solution& solution, std::span<const std::int32_t> offsets) {
+    const Document written = readTflite(bytes, {}).document;
+    requireSameOps(written, solution.problem().document);
+    if (std::ranges::none_of(offsets, [](std::int32_t offset) { return offset >= 0; })) return;
+    const Solution run = ownPlanOf(written);
+    if (!run.faults().empty()) reject("in TFLite Micro, {}", run.describeFaults(1).front());
+    for (const ItemId id : run.problem().items.ids()) {
+        const Item& item = run.problem().items[id];
+        if (item.size > 0 && run.placementOf(id).offset != offsets[indexOf(*item.origin.tensor())])
+            rejectMismatch(inQuotes(nameOf(run.problem(), id)) + " has no place in it");
+    }
+    if (run.total() > solution.total()) rejectMismatch("its tensors are larger");
+}
+
+std::string build(const Solution& solution) {
+    const std::string& path = solution.problem().source.path;
+    const auto file = FileBytes::open(path);
+    if (!path.empty() && !file) throw Rejection(file.error().within(displayPath(path)));
+    std::string_view bytes = file ? file->bytes() : "";
+    std::string unpacked;
+    if (isGzip(bytes)) bytes = unpacked = orReject(gunzip(bytes, {}));
+    if (!isTflite(bytes))
+        reject("the plan goes into a copy of the model, so the input must be the .tflite file itself");
+
+    const Document model = readTflite(bytes, {}).document;
+    refuseOwnOverlaps(model);
+    orReject(checkDeployable(solution));
+    requireHonourable(solution);
+    const std::vector<std::int32_t> offsets = offsetsFor(model, solution);
+    std::string written = tflite::withOfflinePlan(bytes, offsets, orderFor(model, solution.problem().document));
+    verifyWritten(written, solution, offsets);
+    return written;
+}
+
+}  // namespace
+
+Result<std::string> buildPlannedTflite(const Solution& solution) {
+    try {
+        return build(solution);
+    } catch (const Rejection& rejection) {
+        return fail(rejection.error());
+    }
+}
+
+std::vector<std::string> tfliteCautions(const Solution& solution) {
+    return {fmt::format("the plan takes {}; kernel scratch and persistent data come on top",
+                        formatBytesInFull(solution.total()))};
+}
+
+}  // namespace stowage

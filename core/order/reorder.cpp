@@ -1,0 +1,127 @@
+#include "core/order/reorder.h"
+
+#include "core/model/nesting.h"
+#include "core/order/least_peak.h"
+
+namespace stowage {
+namespace {
+
+using namespace order;
+
+// About two seconds.
+constexpr double usualWork = 120e6;
+
+Edit editFor(const Document& document, const Precedence& precedence, const Order& order) {
+    Edit edit;
+    IdVector<OpId, OpId> newIds(document.ops.size());
+    for (Step next = 0; const TaskId task : order) {
+        const Lifetime steps = precedence.steps[task];
+        const Step shift = next - steps.first;
+        for (Step step = steps.first; step <= steps.last; ++step, ++next) {
+            newIds[static_cast<OpId>(step)] = static_cast<OpId>(next);
+            if (shift == 0) continue;
+            for (Region& region :
+                 edit.replacedOps.emplace_back(static_cast<OpId>(next), *opAt(document, step)).second.regions)
+                region.steps = {region.steps.first + shift, region.steps.last + shift};
+        }
+    }
+    for (const TensorId id : document.tensors.ids()) {
+        const auto home = document.tensors[id].details->home;
+        if (!home || newIds[home->op] == home->op) continue;
+        edit.replaced.emplace_back(id, document.tensors[id])
+            .second.details.set(&TensorDetails::home, Scope{newIds[home->op], home->region});
+    }
+    return edit;
+}
+
+}  // namespace
+
+Result<Reordering> findOrder(const Document& document, const PlanContext& context) {
+    const auto problem = buildProblem(document);
+    const auto precedence =
+        problem.and_then([](const Problem& built) { return precedenceOf(built, Kernels::StayWhole); });
+    if (!precedence) return fail(precedence.error());
+    Allowance allowance{static_cast<std::int64_t>(usualWork * context.search.effort), context.stop};
+    const LeastPeak least = leastPeakOf(workloadOf(*problem, *precedence), allowance);
+    if (context.stop.stop_requested()) return cancelled();
+
+    // The search works on a simplification, so the real peak has the last word.
+    Reordering found{editFor(document, *precedence, least.order), problem->live.peak};
+    Document reordered = document;
+    applyEdit(reordered, found.edit);
+    if (const auto after = buildProblem(std::move(reordered)); after && after->live.peak < found.peak) {
+        found.peak = after->live.peak;
+    } else {
+        found.edit = {};
+    }
+    // In another order, other ops would fuse.
+    found.proved =
+        found.peak == least.bound && precedence->allowsAll && document.options.reuseInForce() != ReuseLevel::Fusion;
+    return found;
+}
+
+Status reorderIfAsked(Document& document, const PlanContext& context) {
+    if (document.options.reorder != true || !hasGraph(document)) return {};
+    return findOrder(document, context).map([&](Reordering found) {
+        applyEdit(document, std::move(found.edit));
+        document.orderProved = found.proved;
+    });
+}
+
+Result<OpMover> OpMover::of(const Document& document, OpId op) {
+    if (!hasGraph(document)) return fail("this file does not say what its operators read and write");
+    return buildProblem(document)
+        .and_then([](const Problem& problem) { return precedenceOf(problem, Kernels::MayBreak); })
+        .and_then([&](Precedence precedence) -> Result<OpMover> {
+            const TaskId task = precedence.taskAt(stepOf(op));
+            if (const Step first = precedence.steps[task].first; first != stepOf(op))
+                return fail("{} moves only with {}", inQuotes(document.ops[op].name),
+                            inQuotes(opAt(document, first)->name));
+            return OpMover(document, std::move(precedence), task);
+        });
+}
+
+OpMover::OpMover(Document document, Precedence precedence, TaskId task)
+    : m_document(std::move(document)), m_precedence(std::move(precedence)), m_task(indexOf(task)), m_latest(m_task) {
+    if (!m_precedence.before[task].empty()) m_earliest = indexOf(m_precedence.before[task].back()) + 1;
+    while (m_latest + 1 < m_precedence.steps.size() &&
+           !std::ranges::binary_search(m_precedence.before[static_cast<TaskId>(m_latest + 1)], task))
+        ++m_latest;
+}
+
+Step OpMover::stepAt(std::size_t position) const {
+    const Lifetime other = m_precedence.steps[static_cast<TaskId>(position)];
+    return position <= m_task ? other.first : other.last + 1 - m_precedence.steps[static_cast<TaskId>(m_task)].length();
+}
+
+// Away from where it is, so that one step's worth of moving always gets past a loop.
+std::size_t OpMover::positionFor(Step step) const {
+    std::size_t position = m_task;
+    while (position < m_latest && stepAt(position) < step) ++position;
+    while (position <= m_task && position > m_earliest && stepAt(position) > step) --position;
+    return position;
+}
+
+Lifetime OpMover::range() const {
+    return {stepAt(m_earliest), stepAt(m_latest)};
+}
+
+Step OpMover::landingFor(Step step) const {
+    return stepAt(positionFor(step));
+}
+
+Edit OpMover::moveTo(Step step) const {
+    const std::size_t position = positionFor(step);
+    if (position == m_task) return {};
+    Order order;
+    for (const TaskId task : m_precedence.steps.ids()) {
+        if (indexOf(task) != m_task) order.push_back(task);
+    }
+    order.insert(order.begin() + static_cast<std::ptrdiff_t>(position), static_cast<TaskId>(m_task));
+    Edit edit = editFor(m_document, m_precedence, order);
+    edit.options = m_document.options;
+    edit.options->reorder = false;
+    return edit;
+}
+
+}  // namespace stowage

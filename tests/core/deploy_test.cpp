@@ -1,0 +1,196 @@
+#include "core/io/export.h"
+#include "core/io/import.h"
+#include "core/order/reorder.h"
+#include "tests/support/random_graph.h"
+#include "tests/support/tflite_builder.h"
+#include "tests/support/vectors.h"
+
+#include <QDirIterator>
+#include <QProcess>
+
+using namespace stowage;
+using namespace stowage::test;
+
+namespace {
+
+constexpr int conv = 3;
+constexpr int relu = 19;
+
+// Two branches, in the worst order.
+TfliteGraph branches() {
+    return {.tensors = {{"in", {16}},
+                        {"a", {160}},
+                        {"b", {160}},
+                        {"a2", {16}},
+                        {"b2", {16}},
+                        {"out", {16}},
+                        {"active", {16}},
+                        {.name = "weights", .shape = {4}, .constant = true},
+                        {"empty", {0}}},
+            .inputs = {0},
+            .outputs = {6},
+            .ops = {{conv, {0, 7}, {1}},
+                    {conv, {0}, {2}},
+                    {conv, {1}, {3}},
+                    {conv, {2}, {4, 8}},
+                    {conv, {3, 4}, {5}},
+                    {relu, {5}, {6}}}};
+}
+
+class Folder {
+public:
+    QString path(const char* name) const { return m_folder.filePath(QString::fromUtf8(name)); }
+
+    Document open(std::string_view content, const Options& options = {}) const {
+        writeFile(path("in"), content);
+        Import import = must(readFile(path("in").toStdString()));
+        must(applyOverrides(import, options));
+        must(reorderIfAsked(import.document));
+        return import.document;
+    }
+
+    // What the program says, and then its exit status.
+    std::string run(const QString& program, const QStringList& arguments) const {
+        QProcess process;
+        process.setWorkingDirectory(m_folder.path());
+        process.setProcessChannelMode(QProcess::MergedChannels);
+        process.start(program, arguments);
+        if (!process.waitForFinished(120'000)) throw std::runtime_error(program.toStdString() + " did not run");
+        return process.readAll().toStdString() + std::to_string(process.exitCode());
+    }
+
+private:
+    QTemporaryDir m_folder;
+};
+
+// So that a field which the schema does not list is an error too.
+void closeObjects(nlohmann::json& schema) {
+    if (schema.is_object() && schema.contains("properties")) schema["additionalProperties"] = false;
+    if (!schema.is_structured()) return;
+    for (auto& part : schema) closeObjects(part);
+}
+
+std::string validated(const char* schemaName, const std::vector<std::string>& instances) {
+    const Folder folder;
+    auto schema = nlohmann::json::parse(
+        contentOf(sourcePath(u"resources/schemas/%1.schema.json"_s.arg(QString::fromUtf8(schemaName)))));
+    closeObjects(schema);
+    writeFile(folder.path("schema"), schema.dump());
+    QStringList arguments{u"-Wignore"_s, u"-m"_s, u"jsonschema"_s, u"schema"_s};
+    for (std::size_t index = 0; index < instances.size(); ++index) {
+        arguments << u"-i"_s << folder.path(std::to_string(index).c_str());
+        writeFile(arguments.back(), instances[index]);
+    }
+    return folder.run(u"/usr/bin/python3"_s, arguments);
+}
+
+}  // namespace
+
+class DeployTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aModelCarriesItsPlanAndOrder() {
+        const Folder folder;
+        const std::string model = buildTflite({branches()});
+        const Solution solution = must(solve(folder.open(model, {.reorder = true})));
+        QCOMPARE(solution.total(), 192);
+        const std::string written = must(buildPlannedTflite(solution));
+        const Solution reopened = must(solve(folder.open(written)));
+        QCOMPARE(reopened.planner().id, "recorded");
+        QVERIFY(reopened.faults().empty());
+        QCOMPARE(offsetsOf(reopened), offsetsOf(solution));
+
+        // A second plan replaces the first, and without a new order the old bytes are all there.
+        const Solution loose = solved(folder.open(written), "no-reuse");
+        const std::string again = must(buildPlannedTflite(loose));
+        QVERIFY(again.ends_with(written) && (again.size() - written.size()) % 64 == 0);
+        QCOMPARE(offsetsOf(must(solve(folder.open(again)))), offsetsOf(loose));
+    }
+
+    void plansThatTheRuntimeCannotHonourAreRefused() {
+        const Folder folder;
+        const std::string model = buildTflite({branches()});
+        const auto refusalOf = [](const Document& document) {
+            return errorOf(buildPlannedTflite(must(solve(document))));
+        };
+        VERIFY_CONTAINS(refusalOf(folder.open(model, {.alignment = 4})), "multiple of 16");
+        VERIFY_CONTAINS(refusalOf(folder.open(model, {.reuse = ReuseLevel::InPlace})), "--reuse none");
+        VERIFY_CONTAINS(refusalOf(folder.open(model, {.io = IoMode::Outside})), "--io outside");
+        VERIFY_CONTAINS(refusalOf(folder.open(model, {.planner = "ccv"})), "one arena");
+        VERIFY_CONTAINS(refusalOf(folder.open(savedText(folder.open(model)))), "the .tflite file itself");
+        VERIFY_CONTAINS(refusalOf(folder.open(buildTflite({branches()}, {0, 1, 9, 0, 0, 0, 0, 0, 0, 0, -1, -1}),
+                                              {.planner = "auto"})),
+                        "on purpose");
+
+        Document document = folder.open(model);
+        document.tensors.edit(TensorId{1}).last = 1;
+        VERIFY_CONTAINS(refusalOf(document), "what-if");
+        VERIFY_CONTAINS(errorOf(buildCHeader(must(solve(document)))), "what-if");
+
+        document = folder.open(model);
+        TfliteGraph regenerated = branches();
+        regenerated.tensors[1].shape = {1600};
+        writeFile(folder.path("in"), buildTflite({regenerated}));
+        writeFile(folder.path("out.tflite"), "precious");
+        QVERIFY(!exportPlan(must(solve(document)), folder.path("out.tflite").toStdString()));
+        QCOMPARE(contentOf(folder.path("out.tflite")), "precious");
+    }
+
+    void aHeaderCompilesWhateverTheNames() {
+        const Folder folder;
+        Document document{.name = "3d */ net", .options = {.alignment = 8}};
+        std::string expected;
+        for (const std::string name :
+             {"a/b", "a.b", "A_B_2", "\xC3\xA9", "*/ \"x\\", "?\?/", "int", "line\nbreak7", "__"}) {
+            document.tensors.append({.name = name, .size = 5, .first = 0, .last = 0});
+            expected += name + '|';
+        }
+        const Solution solution = solved(document, "no-reuse");
+        must(exportPlan(solution, folder.path("plan.h").toStdString()));
+        writeFile(folder.path("main.c"), R"(#include "plan.h"
+#include <stdio.h>
+#define SHOW(name, arena, offset, size) printf("%s|", name);
+int main(void) {
+    MODEL_3D_NET_TENSORS(SHOW)
+    printf("%d %d %d:", MODEL_3D_NET_ARENA_SIZE, MODEL_3D_NET_ALIGNMENT, MODEL_3D_NET_OFFSET_A_B_2);
+    return 0;
+}
+)");
+        for (const QString& language : {u"-xc -std=c99"_s, u"-xc++ -std=c++11"_s}) {
+            QCOMPARE(
+                folder.run(u"c++"_s, (language + u" -Wall -Wextra -pedantic -Werror main.c -o main"_s).split(u' ')),
+                "0");
+            QCOMPARE(folder.run(folder.path("main"), {}), expected + "72 8 8:0");
+        }
+    }
+
+    void realOutputFollowsTheSchemas() {
+        std::vector<std::string> documents;
+        std::vector<std::string> plans;
+        const auto add = [&](const Document& document) {
+            documents.push_back(savedText(document));
+            plans.push_back(exported(must(solve(document, briefly()))).dump());
+        };
+        for (QDirIterator files(sourcePath(u"samples"_s), QDir::Files, QDirIterator::Subdirectories);
+             files.hasNext();) {
+            const Import import = must(readFile(files.next().toStdString()));
+            if (!import.script) add(import.document);
+            if (import.isDocument && !import.script) documents.push_back(contentOf(files.filePath()));
+        }
+        QVERIFY(holdsForRandomSeeds(10, [&](std::mt19937_64& random) {
+            Document document = randomGraph(random);
+            document.options = {.reuse = ReuseLevel::Fusion, .reorder = true, .capacity = {{allPools, 4096}}};
+            add(document);
+            add(randomDocument(random));
+            return true;
+        }));
+        for (const std::string& said : {validated("document", documents), validated("plan", plans)})
+            QVERIFY2(said == "0", said.c_str());
+        VERIFY_CONTAINS(validated("document", {R"({"format": "stowage", "version": 1, "tensors": [{"size": -1}]})"}),
+                        "'name' is a required property");
+    }
+};
+
+QTEST_GUILESS_MAIN(DeployTest)
+#include "deploy_test.moc"
