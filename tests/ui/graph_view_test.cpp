@@ -260,9 +260,9 @@ private slots:
         user.turnWheel(at, 3);
         QVERIFY(user.steps().length() < all.length() / 2 && std::abs(user.on(OpId{9}).x() - at.x()) <= 2);
 
-        QTest::mousePress(&user.view(), Qt::LeftButton, {}, at);
+        QTest::mousePress(&user.view(), Qt::MiddleButton, {}, at);
         QTest::mouseMove(&user.view(), at - QPoint(80, 0));
-        QTest::mouseRelease(&user.view(), Qt::LeftButton, {}, at - QPoint(80, 0));
+        QTest::mouseRelease(&user.view(), Qt::MiddleButton, {}, at - QPoint(80, 0));
         QVERIFY(std::abs(user.on(OpId{9}).x() - (at.x() - 80)) <= 2 && user.selectedNames().empty());
 
         const Span zoomed = user.steps();

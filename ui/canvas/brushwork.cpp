@@ -90,6 +90,16 @@ void drawFitted(QPainter& painter, const QRectF& rect, Qt::Alignment alignment, 
     painter.drawText(QPointF(x, std::round(top + metrics.ascent())), fitted);
 }
 
+void drawNoteAt(QPainter& painter, QPointF pointer, const PixelRect& plot, const QString& text, bool refused,
+                const Theme& theme) {
+    painter.setFont(theme.strongFont);
+    QRectF note(pointer + QPointF(16, -34),
+                (tagSize(painter, text) + QSizeF(8, 6)).boundedTo({plot.right, plot.bottom}));
+    note.moveLeft(std::clamp(note.left(), 0.0, plot.right - note.width()));
+    note.moveTop(std::clamp(note.top(), 0.0, plot.bottom - note.height()));
+    drawTag(painter, note, text, theme.card, refused ? theme.bad : theme.text);
+}
+
 void paintRowBacking(QPainter& painter, const QStyleOptionViewItem& option, bool chosen, const Theme& theme) {
     painter.setRenderHint(QPainter::Antialiasing);
     const bool byKeyboard = option.state.testFlags(QStyle::State_HasFocus | QStyle::State_KeyboardFocusChange);

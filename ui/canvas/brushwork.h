@@ -41,6 +41,10 @@ void drawHatching(QPainter& painter, const QRectF& rect, const QColor& colour, d
 void drawFitted(QPainter& painter, const QRectF& rect, Qt::Alignment alignment, const QString& text,
                 Qt::TextElideMode mode = Qt::ElideRight);
 
+// What a drag would do, or why it cannot, beside the pointer and inside the plot.
+void drawNoteAt(QPainter& painter, QPointF pointer, const PixelRect& plot, const QString& text, bool refused,
+                const Theme& theme);
+
 // Behind a row of a list: tinted if it is chosen, and outlined if the keyboard is on it.
 void paintRowBacking(QPainter& painter, const QStyleOptionViewItem& option, bool chosen, const Theme& theme);
 

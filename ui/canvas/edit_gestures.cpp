@@ -28,6 +28,7 @@ public:
     }
     void release() override { m_bench.session.keepPreview(m_title); }
     void cancel() final { m_bench.session.dropPreview(); }
+    bool changesDocument() const final { return true; }
 
     void paint(QPainter& painter) const final {
         const Theme& theme = m_bench.theme();
@@ -70,13 +71,7 @@ private:
         const Bytes growth = m_bench.planning.scene()->solution().total() - m_press.scene->solution().total();
         const std::string arena = m_bench.planning.sceneIsCurrent() ? formatByteChange(growth) : "…";
         const QString text = m_refusal.isEmpty() ? shown("{} · arena {}", proposal(), arena) : m_refusal;
-        painter.setFont(theme.strongFont);
-        const PixelRect& plot = m_press.viewport.plot;
-        QRectF note(m_position + QPointF(16, -34),
-                    (tagSize(painter, text) + QSizeF(8, 6)).boundedTo({plot.right, plot.bottom}));
-        note.moveLeft(std::clamp(note.left(), 0.0, plot.right - note.width()));
-        note.moveTop(std::clamp(note.top(), 0.0, plot.bottom - note.height()));
-        drawTag(painter, note, text, theme.card, m_refusal.isEmpty() ? theme.text : theme.bad);
+        drawNoteAt(painter, m_position, m_press.viewport.plot, text, !m_refusal.isEmpty(), theme);
     }
 
     Press m_press;

@@ -23,6 +23,9 @@ public:
     virtual void paint(QPainter& /*painter*/) const {}
     virtual Qt::CursorShape cursor() const = 0;
 
+    // It then outlives the plans that it causes.
+    virtual bool changesDocument() const { return false; }
+
     // It draws this one itself, under the pointer.
     virtual std::optional<Origin> held() const { return std::nullopt; }
 };
@@ -45,6 +48,9 @@ struct Press {
 
 std::unique_ptr<Gesture> makePanGesture(const Press& press, Camera& camera);
 std::unique_ptr<Gesture> makeLassoGesture(const Press& press, Selection& selection, const Theme& theme);
+
+// To any step that its dependencies allow. The op is one of the pressed scene's.
+std::unique_ptr<Gesture> makeMoveOpGesture(const Press& press, Workbench& bench, OpId op);
 
 // On a box: moves an end, the body or the top, or with Alt pins it. On the background: draws a new tensor.
 std::unique_ptr<Gesture> makeEditGesture(const Press& press, Workbench& bench);

@@ -1,5 +1,6 @@
 #include "ui/canvas/plan_canvas.h"
 
+#include "core/model/nesting.h"
 #include "ui/canvas/axes_painter.h"
 #include "ui/canvas/plan_painter.h"
 #include "ui/canvas/tooltip.h"
@@ -109,8 +110,18 @@ bool PlanCanvas::canGrip(const Scene& scene, ItemId item) const {
     return m_use == Use::Editing && distinct;
 }
 
+std::optional<OpId> PlanCanvas::opLabelAt(QPointF position) const {
+    const Viewport view = viewport();
+    if (m_use != Use::Editing || !m_scene || position.y() <= view.plot.bottom + 3 || position.x() < view.plot.left)
+        return std::nullopt;
+    const Step step = view.stepsBetween(position.x(), position.x()).first;
+    const Document& document = m_scene->problem().document;
+    return opAt(document, step) && hasGraph(document) ? std::optional(static_cast<OpId>(step)) : std::nullopt;
+}
+
 std::unique_ptr<Gesture> PlanCanvas::gestureFor(const Press& press) {
     if (press.button == Qt::LeftButton) {
+        if (const auto op = opLabelAt(press.position)) return makeMoveOpGesture(press, m_bench, *op);
         if (press.modifiers.testFlag(Qt::ShiftModifier)) return makeLassoGesture(press, m_selection, m_bench.theme());
         const bool draws = m_use == Use::Editing && press.modifiers.testFlag(Qt::ControlModifier);
         if (press.item ? canGrip(*press.scene, *press.item) : draws) return makeEditGesture(press, m_bench);
@@ -217,6 +228,7 @@ void PlanCanvas::mouseMoveEvent(QMouseEvent* event) {
         const bool grippable = m_hovered && canGrip(*m_scene, *m_hovered);
         setCursor(grippable ? cursorFor(gripAt(viewport().rectOf(m_scene->boxOf(*m_hovered)), event->position()))
                             : Qt::ArrowCursor);
+        if (opLabelAt(event->position())) setCursor(Qt::OpenHandCursor);
         return;
     }
     if (!m_gesture) {

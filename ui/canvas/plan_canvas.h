@@ -60,6 +60,7 @@ private:
     Displacement displacement() const;
     std::optional<ItemId> currentItem() const;
     bool canGrip(const Scene& scene, ItemId item) const;
+    std::optional<OpId> opLabelAt(QPointF position) const;
     std::unique_ptr<Gesture> gestureFor(const Press& press);
     void paintHandles(QPainter& painter, const PixelRect& box) const;
     void shiftOrPan(int direction, Qt::KeyboardModifiers modifiers);

@@ -63,7 +63,7 @@ void paintSelection(QPainter& painter, const Scene& scene, const Viewport& viewp
     const auto outline = [&](ItemId item) {
         const PixelRect planned = viewport.rectOf(scene.boxOf(item));
         if (const auto rect = displace ? displace(item, planned) : planned)
-            paintOutline(painter, *rect, viewport, QPen(theme.text, 2));
+            paintOutline(painter, *rect, viewport, QPen(theme.text, items.size() > 1 && rect->height() < 8 ? 0.8 : 2));
     };
     if (items.size() <= mostOutlined) {
         std::ranges::for_each(items, outline);

@@ -1,5 +1,7 @@
 #include "ui/document/loader.h"
 
+#include "core/model/nesting.h"
+#include "core/order/reorder.h"
 #include "core/plan/planner.h"
 #include "ui/look/strings.h"
 
@@ -13,6 +15,14 @@ Result<Import> read(const QString& path, const ReadContext& context) {
     QFile sample(path);
     if (!path.startsWith(u":/"_s) || !sample.open(QIODevice::ReadOnly)) return readFile(path.toStdString(), context);
     return readBytes(sample.readAll().toStdString(), QFileInfo(path).fileName().toStdString(), context);
+}
+
+// From here on the order is the document's own, and holds whatever the user edits.
+Status settleOrder(Document& document, const std::stop_token& stop) {
+    return reorderIfAsked(document, {.stop = stop}).map([&] {
+        if (document.options.reorder && hasGraph(document)) document.options.reorder = false;
+        document.orderProved = false;
+    });
 }
 
 // The first that ran out of memory, or else the one with the most bytes in its addresses.
@@ -33,8 +43,9 @@ Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const
     if (import->script) import->document.name = "untitled";
     if (const Trace& trace = *import->document.trace; trace.devices.size() > 1 && !import->isDocument)
         import->document.options.pool = mostTellingDevice(trace);
-    auto problem =
-        applyOverrides(*import, overrides).and_then([&] { return buildProblem(std::move(import->document)); });
+    auto problem = applyOverrides(*import, overrides)
+                       .and_then([&] { return settleOrder(import->document, context.stop); })
+                       .and_then([&] { return buildProblem(std::move(import->document)); });
     const std::string place = displayPath(path.toStdString());
     if (const auto planner = problem.and_then(chosenPlanner); !planner) return fail(planner.error().within(place));
 

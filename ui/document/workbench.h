@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/document/advising.h"
 #include "ui/document/buddy_session.h"
 #include "ui/document/editor.h"
 #include "ui/document/explaining.h"
@@ -22,6 +23,7 @@ struct Workbench {
     Selection selection;
     Planning planning;
     Explaining explaining{session, planning};
+    Advising advising{session, planning};
     Loader loader;
     Editor editor{session, selection, planning};
     BuddySession buddy{session, planning};

@@ -1,8 +1,10 @@
 #include "ui/graph/graph_canvas.h"
 
+#include "core/order/reorder.h"
 #include "ui/graph/graph_painter.h"
 #include "ui/graph/graph_words.h"
 #include "ui/look/strings.h"
+#include "ui/look/value_edit.h"
 
 #include <QKeyEvent>
 #include <QToolTip>
@@ -27,7 +29,7 @@ void GraphCanvas::setGraph(Graph graph) {
     m_graph = std::move(graph);
     if (!sameLayout) {
         m_hovered = {};
-        endDrag();
+        if (!m_graph.layout || !m_gesture || !m_gesture->changesDocument()) endDrag();
         takeSelection();
         if (m_graph.layout) m_camera.setWorld(worldOf(m_graph));
     }
@@ -95,9 +97,16 @@ void GraphCanvas::paintEvent(QPaintEvent* /*event*/) {
         painter.setClipRect(toQRect(parts().bounds()));
         paintHover(painter, parts(), m_hovered, theme);
     }
+    painter.setClipping(false);
+    painter.setRenderHint(QPainter::Antialiasing);
+    if (m_gesture) m_gesture->paint(painter);
 }
 
 bool GraphCanvas::event(QEvent* event) {
+    if (event->type() == QEvent::ShortcutOverride && m_press) {
+        event->accept();  // No command may run in the middle of a drag.
+        return true;
+    }
     if (event->type() != QEvent::ToolTip || !m_graph.layout) return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
     QStringList lines;
@@ -119,25 +128,30 @@ void GraphCanvas::mouseMoveEvent(QMouseEvent* event) {
         setHovered(partUnder(event->position()));
         return;
     }
-    if (!m_pan) {
+    if (!m_gesture) {
         if ((event->position() - m_press->position).manhattanLength() < 4) return;
-        m_pan = makePanGesture(*m_press, m_camera);
+        const GraphPart part = m_press->button == Qt::LeftButton ? partUnder(m_press->position) : GraphPart();
+        const auto* op = std::get_if<OpId>(&part);
+        m_gesture = op ? makeMoveOpGesture(*m_press, m_bench, *op) : makePanGesture(*m_press, m_camera);
         setHovered({});
-        setCursor(m_pan->cursor());
+        setCursor(m_gesture->cursor());
     }
-    m_pan->move(event->position());
+    m_gesture->move(event->position());
+    update();
 }
 
 void GraphCanvas::mouseReleaseEvent(QMouseEvent* event) {
     if (!m_press || event->button() != m_press->button) return;
-    if (!m_pan && m_press->button == Qt::LeftButton) click(*m_press);
+    if (m_gesture) m_gesture->release();
+    if (!m_gesture && m_press->button == Qt::LeftButton) click(*m_press);
     endDrag();
 }
 
 void GraphCanvas::endDrag() {
-    m_pan.reset();
+    m_gesture.reset();
     m_press.reset();
     unsetCursor();
+    update();
 }
 
 void GraphCanvas::click(const Press& press) {
@@ -188,6 +202,17 @@ void GraphCanvas::selectNextOp(int direction) {
     m_camera.reveal(placeOf(*m_graph.layout, op));
 }
 
+void GraphCanvas::moveOp(int direction) {
+    if (!m_op || !m_bench.planning.sceneIsCurrent()) return;
+    const OpId op = *sourceOf(m_graph.scene->problem(), Origin::workspaceOf(*m_op)).workspaceOp();
+    const Status done = OpMover::of(m_bench.session.document(), op).and_then([&](const OpMover& mover) -> Status {
+        if (!mover.range().contains(stepOf(op) + direction))
+            return fail("its dependencies allow only {}", formatSteps(mover.range()));
+        return m_bench.session.perform(u"Move Operator"_s, mover.moveTo(stepOf(op) + direction));
+    });
+    if (!done) showRefusalAt(this, toQRect(parts().boxOf(*m_op)).center().toPoint(), done.error());
+}
+
 void GraphCanvas::selectNextWire(int direction) {
     if (!m_op) {
         selectNextOp(1);
@@ -205,13 +230,15 @@ void GraphCanvas::selectNextWire(int direction) {
 void GraphCanvas::keyPressEvent(QKeyEvent* event) {
     if (m_press) {
         if (event->key() != Qt::Key_Escape) return;
-        if (m_pan) m_pan->cancel();
+        if (m_gesture) m_gesture->cancel();
         endDrag();
         return;
     }
     const auto stepOrPan = [&](int direction) {
         if (event->modifiers().testFlag(Qt::ShiftModifier)) {
             m_camera.pan(0.15 * direction, 0);
+        } else if (event->modifiers().testFlag(Qt::ControlModifier)) {
+            moveOp(direction);
         } else {
             selectNextOp(direction);
         }

@@ -8,7 +8,8 @@
 
 namespace stowage::ui {
 
-// Shows a graph through a camera, and lets the user look around and select. Hover is drawn over a cached picture.
+// Shows a graph through a camera, and lets the user look around, select and move ops. Hover is drawn over a cached
+// picture.
 class GraphCanvas : public QWidget {
     Q_OBJECT
 
@@ -50,6 +51,7 @@ private:
     void endDrag();
     void zoomAt(QPointF position, double factor, Qt::KeyboardModifiers modifiers);
     void selectNextOp(int direction);
+    void moveOp(int direction);
     void selectNextWire(int direction);
 
     Workbench& m_bench;
@@ -61,7 +63,7 @@ private:
     std::optional<OpId> m_op;  // Where the arrow keys go on from.
     GraphPart m_hovered;
     std::optional<Press> m_press;
-    std::unique_ptr<Gesture> m_pan;
+    std::unique_ptr<Gesture> m_gesture;
 };
 
 }  // namespace stowage::ui

@@ -1,6 +1,8 @@
 #include "ui/panels/compare_page.h"
 
+#include "core/model/nesting.h"
 #include "ui/canvas/plan_figure.h"
+#include "ui/look/file_dialogs.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/figure_strip.h"
 #include "ui/panels/option_controls.h"
@@ -15,16 +17,37 @@
 namespace stowage::ui {
 namespace {
 
+// The planners come after the first row, then these two, and last the other file if there is one.
 constexpr int originalRow = 0;
+constexpr std::array<QStringView, 2> fileRows{u"An earlier file…", u"A later file…"};
 
 Staging fadeUnchanged(const std::shared_ptr<const Difference>& difference, const Difference::Side& side) {
     return {.isFaded = [difference, &side](ItemId item) { return side.changes[item] == Difference::Change::None; }};
 }
 
-QString describeGrowth(const Difference& difference, const Scene& left) {
-    if (difference.growth == 0) return u"same size"_s;
-    return shown("{} · {}", formatByteChange(difference.growth),
-                 formatShare(std::abs(difference.growth), left.solution().total()));
+QString describeGrowth(Bytes before, Bytes after) {
+    if (before == after) return u"same size"_s;
+    return shown("{} · {}", formatByteChange(after - before), formatShare(std::abs(after - before), before));
+}
+
+FigureStrip::Entry growthEntry(const QString& caption, Bytes before, Bytes after) {
+    FigureStrip::Tone tone = after < before ? FigureStrip::Tone::Good : FigureStrip::Tone::Plain;
+    if (after > before) tone = FigureStrip::Tone::Bad;
+    return {.caption = caption,
+            .value = describeGrowth(before, after),
+            .detail = shown(formatExactBytes(after - before)),
+            .tone = tone};
+}
+
+// The other file is planned as this one is, as far as it can be.
+Document plannedAlike(const Problem& other, const Options& options, const Planner& planner) {
+    Import import{.document = other.source};
+    Options alike{.alignment = options.alignment};
+    if (hasGraph(other.source)) alike = {.alignment = options.alignment, .reuse = options.reuse, .io = options.io};
+    if (options.pool && findPool(other.source, *options.pool)) alike.pool = options.pool;
+    if (other.source.sizer && other.source.dimensions.size() >= options.dims.size()) alike.dims = options.dims;
+    if (!planner.appliesTo || planner.appliesTo(other)) alike.planner = planner.id;
+    return applyOverrides(import, alike) ? import.document : other.source;
 }
 
 }  // namespace
@@ -35,7 +58,8 @@ ComparePage::ComparePage(Workbench& workbench)
       m_leftChoice(makeComboBox(u"Left"_s)),
       m_rightChoice(makePlannerBox(workbench)),
       m_summary(new FigureStrip(workbench.appearance)),
-      m_changes(new ElidedLabel(u"muted"_s)) {
+      m_changes(new ElidedLabel(u"muted"_s)),
+      m_changeTable(new ChangeTable(workbench.appearance)) {
     m_left->setAccessibleName(u"Left plan"_s);
     m_summary->setAccessibleName(u"Comparison"_s);
     m_rightChoice->setAccessibleName(u"Right"_s);
@@ -59,12 +83,19 @@ ComparePage::ComparePage(Workbench& workbench)
     connect(select, &QAction::triggered, this, [this] {
         if (isReady()) bench().selection.setItems(canvas().scene()->problem(), changedItems());
     });
-    connect(m_leftChoice, &QComboBox::activated, this, [this] {
-        m_leftWasChosen = true;
-        planLeft();
+    connect(m_leftChoice, &QComboBox::activated, this, &ComparePage::chooseLeft);
+    connect(&m_loader, &Loader::loaded, this, &ComparePage::takeOtherFile);
+    connect(&m_loader, &Loader::failed, &workbench.loader, &Loader::failed);
+    connect(&m_loader, &Activity::progressed, this, [this] {
+        m_changes->setText(m_loader.isBusy()
+                               ? m_loader.description() + shown("… {:.0f}%", 100 * m_loader.share().value_or(0))
+                               : QString());
     });
     connect(&workbench.session, &Session::opened, this, [this] {
         m_leftWasChosen = false;
+        m_other = {};
+        m_loader.cancel();
+        m_leftChoice->clear();
         m_leftPlanning.clear();
         present(nullptr, nullptr, nullptr);
     });
@@ -100,13 +131,45 @@ bool ComparePage::comparesWithOriginal() const {
     return m_leftChoice->currentIndex() == originalRow;
 }
 
+bool ComparePage::comparesWithFile() const {
+    return m_other.problem && m_leftChoice->currentIndex() == m_leftChoice->count() - 1;
+}
+
+// The blocks of two runs have nothing but their numbers to be matched by.
+bool ComparePage::comparesRuns() const {
+    return comparesWithFile() && areComparedAtPeak(m_left->scene()->problem(), canvas().scene()->problem());
+}
+
+void ComparePage::chooseLeft(int row) {
+    const auto fileRow = row - 1 - std::ssize(bench().planning.standings());
+    if (fileRow < 0 || fileRow >= std::ssize(fileRows)) {
+        m_leftWasChosen = true;
+        planLeft();
+        return;
+    }
+    m_leftChoice->setCurrentIndex(m_chosenRow);
+    m_asksForLater = fileRow == 1;
+    askPathToOpen(this, bench().settings, [this](const QString& path) { m_loader.open(path); });
+}
+
+void ComparePage::takeOtherFile(const LoadedFile& file) {
+    if (m_other.problem) m_leftChoice->removeItem(m_leftChoice->count() - 1);
+    m_other = {file.problem, m_asksForLater};
+    m_leftChoice->addItem(shown("{} ({})", file.problem->document.name, m_other.isLater ? "after" : "before"));
+    m_leftChoice->setCurrentIndex(m_leftChoice->count() - 1);
+    m_leftWasChosen = true;
+    planLeft();
+}
+
 void ComparePage::offerChoices() {
     const Planning& planning = bench().planning;
     const auto& standings = planning.standings();
-    if (m_leftChoice->count() != std::ssize(standings) + 1) {
+    if (m_leftChoice->count() != 1 + std::ssize(standings) + std::ssize(fileRows) + (m_other.problem ? 1 : 0)) {
+        m_other = {};
         m_leftChoice->clear();
         m_leftChoice->addItem(u"Before the edits"_s);
         for (const auto& standing : standings) m_leftChoice->addItem(shown(standing.planner->title));
+        for (const QStringView title : fileRows) m_leftChoice->addItem(title.toString());
         m_leftWasChosen = false;
     }
     if (m_leftWasChosen) return;
@@ -127,10 +190,19 @@ void ComparePage::planLeft() {
     m_summary->setEnabled(isCurrent());
     if (!isVisible() || !planning.sceneIsCurrent()) return;
     offerChoices();
-    Document document = comparesWithOriginal() ? bench().session.asOpened() : bench().session.document();
-    document.options.planner =
-        (comparesWithOriginal() ? planning.chosen() : planning.standings()[m_leftChoice->currentIndex() - 1].planner)
-            ->id;
+    m_chosenRow = m_leftChoice->currentIndex();
+    const Options& options = bench().session.document().options;
+    Document document = bench().session.document();
+    if (comparesWithFile()) {
+        document = plannedAlike(*m_other.problem, options, *planning.chosen());
+    } else if (comparesWithOriginal()) {
+        document = bench().session.asOpened();
+        document.options.planner = planning.chosen()->id;
+        document.options.pool = options.pool;
+        document.options.steps = options.steps;
+    } else {
+        document.options.planner = planning.standings()[m_chosenRow - 1].planner->id;
+    }
     if (m_leftPlanning.colourBy() != planning.colourBy()) m_leftPlanning.setColourBy(planning.colourBy());
     m_leftPlanning.follow(document);
 }
@@ -139,9 +211,16 @@ void ComparePage::compare() {
     m_jobs.cancel();
     m_summary->setEnabled(isCurrent());
     if (!m_leftPlanning.sceneIsCurrent() || !bench().planning.sceneIsCurrent()) return;
-    m_jobs.start([this, left = m_leftPlanning.scene(), right = bench().planning.scene()](const Job& job) {
+    m_jobs.start([this, left = m_leftPlanning.scene(), right = bench().planning.scene(),
+                  reversed = leftIsLater()](const Job& job) {
         const auto difference = std::make_shared<const Difference>(differenceOf(left->solution(), right->solution()));
-        job.post([=, this] { present(left, right, difference); });
+        const ChangeLists lists =
+            changeListsOf((reversed ? right : left)->problem(), (reversed ? left : right)->problem());
+        job.post([=, this] {
+            m_hasChanges = !lists.sizes.empty() || !lists.atPeak.empty();
+            m_changeTable->setLists(lists);
+            present(left, right, difference);
+        });
     });
 }
 
@@ -150,6 +229,8 @@ void ComparePage::present(const ScenePtr& left, const ScenePtr& right,
     m_difference = difference;
     m_left->setScene(left);
     canvas().setScene(right);
+    if (!difference) m_hasChanges = false;
+    Q_EMIT compared();
     if (!difference) {
         m_summary->setEntries({});
         m_changes->clear();
@@ -157,28 +238,37 @@ void ComparePage::present(const ScenePtr& left, const ScenePtr& right,
         return;
     }
     camera().setWorld(worldOf(std::array{left.get(), right.get()}));
+    showSummary(*left, *right);
+    if (comparesRuns()) {
+        m_leftSelection.clear();
+        m_changes->clear();
+        return;
+    }
     m_left->setStaging(fadeUnchanged(difference, difference->before));
     canvas().setStaging(fadeUnchanged(difference, difference->after));
     mirrorSelection(true);
 
-    FigureStrip::Tone tone = difference->growth < 0 ? FigureStrip::Tone::Good : FigureStrip::Tone::Plain;
-    if (difference->growth > 0) tone = FigureStrip::Tone::Bad;
-    const auto arena = [](const QString& caption, Bytes total) {
-        return FigureStrip::Entry{caption, shown(formatBytes(total)), shown(formatExactBytes(total))};
-    };
-    m_summary->setEntries({arena(u"Left"_s, left->solution().total()),
-                           arena(u"Right"_s, right->solution().total()),
-                           {.caption = u"Difference"_s,
-                            .value = describeGrowth(*difference, *left),
-                            .detail = shown(formatExactBytes(difference->growth)),
-                            .tone = tone},
-                           {.caption = u"Tensors"_s, .value = shown(describeChanges(*difference))}});
-    m_summary->setEnabled(isCurrent());
     constexpr std::size_t mostNamed = 30;
     std::vector<std::string> names;
     for (const ItemId item : changedItems())
         names.emplace_back(names.size() < mostNamed ? shortName(nameOf(right->problem(), item)) : "");
     m_changes->setText(names.empty() ? QString() : shown("In full colour: {}", listed(names, "and", mostNamed)));
+}
+
+void ComparePage::showSummary(const Scene& left, const Scene& right) {
+    const auto arena = [](const QString& caption, Bytes total) {
+        return FigureStrip::Entry{caption, shown(formatBytes(total)), shown(formatExactBytes(total))};
+    };
+    const Solution& before = (leftIsLater() ? right : left).solution();
+    const Solution& after = (leftIsLater() ? left : right).solution();
+    std::vector entries{arena(u"Left"_s, left.solution().total()), arena(u"Right"_s, right.solution().total()),
+                        growthEntry(u"Difference"_s, before.total(), after.total())};
+    if (comparesWithFile() || before.problem().live.peak != after.problem().live.peak)
+        entries.push_back(growthEntry(u"Peak"_s, before.problem().live.peak, after.problem().live.peak));
+    if (!comparesWithFile())
+        entries.push_back({.caption = u"Tensors"_s, .value = shown(describeChanges(*m_difference))});
+    m_summary->setEntries(std::move(entries));
+    m_summary->setEnabled(isCurrent());
 }
 
 std::vector<ItemId> ComparePage::changedItems() const {
@@ -190,7 +280,7 @@ std::vector<ItemId> ComparePage::changedItems() const {
 }
 
 void ComparePage::mirrorSelection(bool toLeft) {
-    if (m_mirroring || !m_difference || !isVisible()) return;
+    if (m_mirroring || !m_difference || !isVisible() || comparesRuns()) return;
     const QScopedValueRollback mirroring(m_mirroring, true);
     const Problem& left = m_left->scene()->problem();
     const Problem& right = canvas().scene()->problem();
@@ -207,7 +297,9 @@ std::optional<Figure> ComparePage::figure(QSize size) const {
     const QString right = comparesWithOriginal() ? u"After the edits"_s : m_rightChoice->currentText();
     return planFigure(
         {{m_left->scene(), m_leftChoice->currentText(), m_left->staging()},
-         {canvas().scene(), right + u": "_s + describeGrowth(*m_difference, *m_left->scene()), canvas().staging()}},
+         {canvas().scene(),
+          right + u": "_s + describeGrowth(m_left->scene()->solution().total(), canvas().scene()->solution().total()),
+          canvas().staging()}},
         camera(), bench().theme(), size);
 }
 

@@ -106,7 +106,16 @@ void FigureStrip::paintEvent(QPaintEvent* /*event*/) {
         drawFitted(painter, caption, Qt::AlignLeft, captionOf(entry));
         painter.setFont(entry.tone == Tone::Remark ? theme.font : layout.valueFont);
         painter.setPen(isEnabled() ? inkOf(entry.tone, theme) : theme.disabled);
-        drawFitted(painter, {caption.bottomLeft(), QSizeF(cell.width(), theme.scaled(24))}, Qt::AlignLeft, entry.value);
+        if (entry.tone == Tone::Remark && painter.fontMetrics().horizontalAdvance(entry.value) > cell.width()) {
+            painter.setFont(theme.smallFont);
+            painter.drawText(
+                QRectF(caption.bottomLeft(), QSizeF(cell.width() + leastGap / 2, 2 * painter.fontMetrics().height()))
+                    .translated(0, -1),
+                Qt::TextWordWrap, entry.value);
+        } else {
+            drawFitted(painter, {caption.bottomLeft(), QSizeF(cell.width(), theme.scaled(24))}, Qt::AlignLeft,
+                       entry.value);
+        }
     }
 }
 

@@ -14,10 +14,10 @@ class PlainTable : public QTableView {
 public:
     explicit PlainTable(const Appearance& appearance);
 
-protected:
     // The widths are those of the columns after the first, beside text of the ordinary size.
     void setUp(QAbstractItemModel* model, std::vector<int> widths);
 
+protected:
     void resizeEvent(QResizeEvent* event) override;
     void fitNames();
 

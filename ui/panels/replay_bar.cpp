@@ -1,6 +1,7 @@
 #include "ui/panels/replay_bar.h"
 
 #include "core/model/flow_record.h"
+#include "core/model/nesting.h"
 #include "ui/canvas/flow_painter.h"
 #include "ui/canvas/replay_staging.h"
 #include "ui/look/widgets.h"
@@ -19,7 +20,8 @@ QString hintFor(const Scene& scene) {
         return u"Arrows show who inherits bytes. Select a tensor to see which others it may meet."_s;
     if (scene.solution().planner().greedy)
         return u"Step or play to watch this planner place each tensor, and read why."_s;
-    return u"Drag a box, its ends or its top, and the plan follows."_s;
+    return hasGraph(scene.problem().document) ? u"Drag a box, its ends, its top or an operator, and the plan follows."_s
+                                              : u"Drag a box, its ends or its top, and the plan follows."_s;
 }
 
 int turnsOf(const Scene& scene) {

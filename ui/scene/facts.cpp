@@ -139,15 +139,6 @@ std::string describeOp(const Document& document, OpId op) {
     return fmt::format("{}\u00A0{}", stepOf(op), labelOf(document.ops[op]));
 }
 
-std::string_view shortName(std::string_view name) {
-    if (const std::size_t end = name.find(';'); end > 0) name = name.substr(0, end);
-    constexpr std::string_view firstResult = "_output_0";  // PyTorch's exporter ends nearly every name so.
-    if (name.ends_with(firstResult) && name != firstResult) name.remove_suffix(firstResult.size());
-    const std::size_t last = name.rfind('/');
-    if (last == std::string_view::npos || last == 0) return name;
-    return name.substr(name.rfind('/', last - 1) + 1);
-}
-
 std::string shortLabel(const Op& op) {
     constexpr auto abbreviations = std::to_array<std::pair<std::string_view, std::string_view>>({
         {"_2d", ""},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/category.h"
 #include "ui/scene/scene.h"
 
 // What there is to say about an item, in words, for tooltips, the inspector and the table.
@@ -18,9 +19,6 @@ std::vector<Fact> factsOf(const Problem& problem, const LeftOut& entry);
 
 // "15 concat".
 std::string describeOp(const Document& document, OpId op);
-
-// The telling end of a long scoped name: "conv2d_3/Conv2D" of "model/conv2d_3/Conv2D;model/bias".
-std::string_view shortName(std::string_view name);
 
 // An operator's type as short as people write it on a whiteboard: "dw" for "DEPTHWISE_CONV_2D".
 std::string shortLabel(const Op& op);

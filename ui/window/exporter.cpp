@@ -2,8 +2,8 @@
 
 #include "core/io/atomic_file.h"
 #include "core/io/export.h"
+#include "ui/look/file_dialogs.h"
 #include "ui/look/strings.h"
-#include "ui/window/file_dialogs.h"
 
 #include <QDir>
 #include <QWidget>
@@ -64,7 +64,8 @@ void Exporter::askForFigures(std::size_t count, const std::function<Figure(std::
 }
 
 Status Exporter::checkReady(const QString& path, bool ready) const {
-    if (isSameFile(path.toStdString(), m_bench.session.path().toStdString()))
+    if (isSameFile(path.toStdString(), m_bench.session.path().toStdString()) ||
+        isSameFile(path.toStdString(), m_bench.session.document().path))
         return fail("{}: this is the file that is open; choose another name", path.toStdString());
     if (!ready) return fail("nothing was exported, since the plan is not ready yet");
     return {};

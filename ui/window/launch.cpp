@@ -123,7 +123,8 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
     for (const std::string& caution : bench.planning.scene()->cautions()) warn(caution);
     if (!screenshotPath.empty() || window.views().current() != View::Plan) {
         // The other planners' totals are worth a wait, but on some large files they take many minutes.
-        waitUntil([&] { return !bench.isBusy(); }, QDeadlineTimer(std::chrono::seconds(30)));
+        waitUntil([&] { return !bench.isBusy() && !bench.advising.isPending(); },
+                  QDeadlineTimer(std::chrono::seconds(30)));
     }
     if (window.views().current() == View::Sweep) {
         waitUntil([&] { return !bench.sweeping.isBusy(); });

@@ -68,8 +68,8 @@ void MainWindow::addFileMenu() {
     menu->addAction(u"Save &As…"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, [this] { m_saver->saveAs(workInFront()); });
     menu->addSeparator();
     m_exportMenu = new QMenu(this);
-    m_planCommands << m_exportMenu->addAction(u"&Export Plan as JSON or CSV…"_s, Qt::CTRL | Qt::Key_E, m_exporter,
-                                              &Exporter::askForPlan);
+    m_planCommands << m_exportMenu->addAction(u"&Export Plan as JSON, CSV, C Header or TFLite…"_s, Qt::CTRL | Qt::Key_E,
+                                              m_exporter, &Exporter::askForPlan);
     m_exportMenu->addAction(u"Export &Figure as SVG, PNG or PDF…"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_E, m_exporter,
                             &Exporter::askForFigure);
     m_buddyCommands << m_exportMenu->addAction(u"Export a Figure for Each Re&quest…"_s, this, [this] {

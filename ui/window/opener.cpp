@@ -1,7 +1,7 @@
 #include "ui/window/opener.h"
 
+#include "ui/look/file_dialogs.h"
 #include "ui/look/strings.h"
-#include "ui/window/file_dialogs.h"
 #include "ui/window/samples.h"
 #include "ui/window/saver.h"
 

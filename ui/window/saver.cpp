@@ -1,8 +1,8 @@
 #include "ui/window/saver.h"
 
+#include "ui/look/file_dialogs.h"
 #include "ui/look/strings.h"
 #include "ui/panels/notice_bar.h"
-#include "ui/window/file_dialogs.h"
 
 #include <QFileInfo>
 #include <QMessageBox>

@@ -2,6 +2,8 @@
 
 #include "ui/buddy/buddy_page.h"
 #include "ui/buddy/request_panel.h"
+#include "ui/explain/advice_panel.h"
+#include "ui/explain/change_table.h"
 #include "ui/explain/why_panel.h"
 #include "ui/graph/graph_page.h"
 #include "ui/look/widgets.h"
@@ -26,6 +28,7 @@ namespace {
 constexpr auto columnsKey = "window/columns"_L1;
 constexpr int sidebarWidth = 250;
 constexpr int explanationsWidth = 290;
+constexpr auto explanationsKey = "window/explanations"_L1;
 constexpr auto rowsKey = "window/rows"_L1;
 
 QSplitter* makeSplitter(Qt::Orientation orientation, QWidget* first, QWidget* second) {
@@ -102,7 +105,15 @@ QWidget* Views::makeSidebar() {
 }
 
 QWidget* Views::makeCentre() {
-    m_rows = makeSplitter(Qt::Vertical, makeCard(m_pages), makeCard(m_tables));
+    auto* tables = new QStackedWidget;
+    tables->addWidget(m_tables);
+    tables->addWidget(&m_compare->changeTable());
+    const auto chooseTable = [this, tables] {
+        tables->setCurrentIndex(current() == View::Compare && m_compare->hasChanges() ? 1 : 0);
+    };
+    connect(this, &Views::switched, tables, chooseTable);
+    connect(m_compare, &ComparePage::compared, tables, chooseTable);
+    m_rows = makeSplitter(Qt::Vertical, makeCard(m_pages), makeCard(tables));
     m_rows->setCollapsible(0, false);
     m_rows->setSizes({7700, 2300});
     m_find->setMaximumWidth(260);
@@ -123,7 +134,11 @@ QWidget* Views::makeCentre() {
 }
 
 QWidget* Views::makeExplanations() {
-    QWidget* column = makeCard(m_why);
+    auto* advice = new AdvicePanel(m_bench);
+    connect(advice, &AdvicePanel::applied, this, &Views::focusPage);
+    QSplitter* column = m_explanations = makeSplitter(Qt::Vertical, makeCard(m_why), makeCard(advice));
+    column->setSizes({6000, 4000});
+    column->restoreState(m_bench.settings.value(explanationsKey).toByteArray());
     const auto fitText = [this, column] { column->setMinimumWidth(m_bench.theme().scaled(260)); };
     connect(&m_bench.appearance, &Appearance::changed, column, fitText);
     fitText();
@@ -212,6 +227,7 @@ void Views::editDimensions() {
 
 void Views::rememberLayout() const {
     m_bench.settings.setValue(columnsKey, m_columns->saveState());
+    m_bench.settings.setValue(explanationsKey, m_explanations->saveState());
     m_bench.settings.setValue(rowsKey, m_rows->saveState());
 }
 

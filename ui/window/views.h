@@ -75,6 +75,7 @@ private:
     QStackedWidget* m_sidebars = nullptr;
     QSplitter* m_columns = nullptr;
     QSplitter* m_rows = nullptr;
+    QSplitter* m_explanations = nullptr;
 };
 
 }  // namespace stowage::ui

@@ -1,4 +1,4 @@
-#include "ui/window/file_dialogs.h"
+#include "ui/look/file_dialogs.h"
 
 #include "core/io/import.h"
 #include "ui/look/strings.h"

@@ -1,0 +1,103 @@
+#include "ui/explain/advice_panel.h"
+
+#include "ui/look/strings.h"
+#include "ui/look/value_edit.h"
+#include "ui/look/widgets.h"
+
+#include <QGridLayout>
+#include <QScrollArea>
+#include <QToolButton>
+
+namespace stowage::ui {
+
+AdvicePanel::AdvicePanel(Workbench& bench)
+    : m_advising(bench.advising), m_state(makeLabel({}, u"caption"_s)), m_entries(new QScrollArea) {
+    setAccessibleName(u"What would help"_s);
+    m_entries->setWidgetResizable(true);
+    m_entries->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_entries->setFocusPolicy(Qt::NoFocus);
+
+    auto* request = new QAction(u"Work it out"_s, this);
+    request->setToolTip(u"Plans this large file several times over"_s);
+    connect(request, &QAction::triggered, &m_advising, &Advising::request);
+    auto* heading = new QHBoxLayout;
+    heading->setContentsMargins(9, 7, 9, 0);
+    heading->addWidget(makeLabel(u"What would help"_s, u"heading"_s), 1);
+    heading->addWidget(m_state);
+    heading->addWidget(m_request = makeButton(request));
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addLayout(heading);
+    layout->addWidget(m_entries, 1);
+
+    // Queued, since a click on an entry's own button leads here.
+    connect(&m_advising, &Advising::changed, this, &AdvicePanel::refresh, Qt::QueuedConnection);
+    refresh();
+}
+
+void AdvicePanel::showEvent(QShowEvent* /*event*/) {
+    m_advising.setWanted(true);
+}
+
+void AdvicePanel::hideEvent(QHideEvent* /*event*/) {
+    m_advising.setWanted(false);
+}
+
+QWidget* AdvicePanel::makeEntry(const Suggestion& suggestion) {
+    const bool saves = suggestion.saving > 0;
+    auto* entry = new QFrame;
+    setKind(entry, u"entry"_s);
+    QLabel* title = makeWrappingLabel(shown(suggestion.title), saves ? u"heading"_s : u"muted"_s);
+    auto* grid = new QGridLayout(entry);
+    grid->setContentsMargins(8, 5, 6, 6);
+    grid->setVerticalSpacing(2);
+    grid->setColumnStretch(0, 1);
+    grid->addWidget(title, 0, 0, 1, saves ? 1 : 2);
+
+    grid->addWidget(makeWrappingLabel(shown(suggestion.detail), u"caption"_s), 1, 0, 1, saves ? 1 : 2);
+    if (!saves) return entry;
+
+    QLabel* saving = makeLabel(shown(formatByteChange(-suggestion.saving)), u"good"_s);
+    saving->setToolTip(shown("The arena is then {}.", formatBytesInFull(suggestion.total)));
+    grid->addWidget(saving, 0, 1, Qt::AlignRight | Qt::AlignTop);
+    auto* apply = new QAction(u"Apply"_s, entry);
+    QToolButton* button = makeButton(apply);
+    button->setAccessibleName(u"Apply: "_s + title->text());
+    grid->addWidget(button, 1, 1, Qt::AlignRight | Qt::AlignBottom);
+    connect(apply, &QAction::triggered, this, [this, button, suggestion] {
+        if (const Status done = m_advising.apply(suggestion); !done) showRefusalAt(button, {}, done.error());
+        Q_EMIT applied();
+    });
+    return entry;
+}
+
+void AdvicePanel::refresh() {
+    const Advising::State state = m_advising.state();
+    const Advice& advice = m_advising.advice();
+    const bool helps = !advice.suggestions.empty() || !advice.whatIfs.empty();
+    m_request->setVisible(state == Advising::State::OnRequest);
+    m_state->setText(state == Advising::State::Working ? u"planning…"_s : QString());
+    if (state == Advising::State::Stale && helps && m_entries->widget()) {
+        m_entries->widget()->setEnabled(false);
+        return;
+    }
+
+    auto* content = new QWidget;
+    auto* layout = new QVBoxLayout(content);
+    layout->setContentsMargins(5, 0, 5, 5);
+    layout->setSpacing(5);
+    const auto addAll = [&](const QString& caption, const std::vector<Suggestion>& suggestions) {
+        if (!suggestions.empty() && !caption.isEmpty()) layout->addWidget(makeWrappingLabel(caption, u"caption"_s));
+        for (const Suggestion& suggestion : suggestions) layout->addWidget(makeEntry(suggestion));
+    };
+    if (state == Advising::State::Done && advice.suggestions.empty())
+        layout->addWidget(makeWrappingLabel(u"No option makes this plan smaller."_s, u"small"_s));
+    addAll({}, advice.suggestions);
+    addAll(u"What-ifs, which need a change to the model"_s, advice.whatIfs);
+    addAll(u"Tried, and no help"_s, advice.ruledOut);
+    layout->addStretch();
+    m_entries->setWidget(content);
+}
+
+}  // namespace stowage::ui
