@@ -15,18 +15,28 @@ add_custom_command(
     COMMAND ${FLATC} --cpp --cpp-std c++17 -o ${generated} ${CMAKE_CURRENT_SOURCE_DIR}/io/tflite/tflite.fbs
     DEPENDS io/tflite/tflite.fbs)
 add_custom_target(tflite_schema DEPENDS ${generated}/tflite_generated.h)
-add_dependencies(generated_sources tflite_schema)
+add_dependencies(stowage_generated tflite_schema)
 
 # Globbed, so that a new planner or format is one file and one row in its table.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/api/[^/]*$")
 add_library(stowage_core STATIC ${sources})
-add_library(Stowage::core ALIAS stowage_core)
 add_dependencies(stowage_core tflite_schema)
-target_include_directories(stowage_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(stowage_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_include_directories(stowage_core SYSTEM PRIVATE ${generated} ${FLATBUFFERS_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(stowage_core
-    PUBLIC fmt::fmt tl::expected Threads::Threads
-    PRIVATE nlohmann_json::nlohmann_json utf8cpp ZLIB::ZLIB Iconv::Iconv)
+    PUBLIC fmt::fmt Threads::Threads $<BUILD_INTERFACE:tl::expected>
+    PRIVATE ZLIB::ZLIB Iconv::Iconv $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:utf8cpp>)
+set_target_properties(stowage_core PROPERTIES EXPORT_NAME internals)
+stowage_unify(stowage_core)
 target_precompile_headers(stowage_core PRIVATE
     <algorithm> <array> <functional> <map> <memory> <optional> <ostream> <span> <stop_token> <string> <vector>
-    <fmt/format.h> <tl/expected.hpp>)
+    <fmt/format.h> <tl/expected.hpp> model/problem.h)
+
+# What other projects link. All of the above is private to this one.
+add_library(stowage_api STATIC api/memory_plan.cpp)
+add_library(Stowage::core ALIAS stowage_api)
+set_target_properties(stowage_api PROPERTIES EXPORT_NAME core OUTPUT_NAME stowage)
+target_sources(stowage_api PUBLIC FILE_SET HEADERS BASE_DIRS include FILES include/stowage/stowage.h)
+target_compile_features(stowage_api PUBLIC cxx_std_17)
+target_link_libraries(stowage_api PRIVATE stowage_core)

@@ -1,15 +1,17 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(stowage_ui STATIC ${sources})
 set_target_properties(stowage_ui PROPERTIES AUTOMOC ON)
-target_link_libraries(stowage_ui PUBLIC Stowage::core Qt6::Widgets Qt6::Svg)
+target_link_libraries(stowage_ui PUBLIC stowage_core Qt6::Widgets Qt6::Svg)
 target_compile_definitions(stowage_ui PUBLIC QT_NO_CAST_FROM_ASCII QT_NO_EMIT)
-set_source_files_properties(window/help.cpp PROPERTIES COMPILE_DEFINITIONS STOWAGE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(stowage_ui PRIVATE STOWAGE_VERSION="${PROJECT_VERSION}")
+stowage_unify(stowage_ui)
 target_precompile_headers(stowage_ui PRIVATE
     <algorithm> <functional> <map> <memory> <optional> <span> <stop_token> <vector> <fmt/format.h> <tl/expected.hpp>
     <QAction> <QApplication> <QBoxLayout> <QComboBox> <QKeyEvent> <QLabel> <QLineEdit> <QMenu> <QPainter> <QPainterPath>
-    <QSettings> <QTableView> <QThreadPool> <QTimer> <QToolButton> <QUndoStack>)
+    <QSettings> <QTableView> <QThreadPool> <QTimer> <QToolButton> <QUndoStack> document/workbench.h)
 
-file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS
+    ${PROJECT_SOURCE_DIR}/resources/icons/* ${PROJECT_SOURCE_DIR}/resources/lessons/* ${PROJECT_SOURCE_DIR}/resources/themes/*)
 file(GLOB_RECURSE samples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/samples/*)
 qt_add_resources(stowage_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})
 qt_add_resources(stowage_ui samples PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${samples})

@@ -40,8 +40,8 @@ struct Input {
 Result<Import> readDocument(const CliArguments& arguments) {
     ProgressLine progress("Reading");
     auto import = readFile(arguments.file, {.onProgress = std::ref(progress)});
-    if (import && import->script)
-        return fail("{}: this is a buddy script; run it with 'stowage buddy'", displayPath(arguments.file));
+    if (const Status plannable = import ? checkPlannable(*import) : Status{}; !plannable)
+        return fail(plannable.error().within(displayPath(arguments.file)));
     return import;
 }
 
@@ -95,15 +95,11 @@ ExitCode exitCodeFor(const Solution& solution, const CliArguments& arguments) {
     return ExitCode::DoesNotHold;
 }
 
-Status checkNotInput(const CliArguments& arguments) {
-    if (!isSameFile(arguments.file, arguments.output)) return {};
-    return fail("{}: this is the input file; choose another name for the output", printable(arguments.output));
-}
-
 Result<ExitCode> plan(const CliArguments& arguments) {
     if (!arguments.output.empty()) {
-        const Status writable =
-            planFormatFor(arguments.output).and_then([&](auto) { return checkNotInput(arguments); });
+        const Status writable = planFormatFor(arguments.output).and_then([&](auto) {
+            return checkNotInput(arguments.file, arguments.output);
+        });
         if (!writable) return fail(writable.error());
     }
     const auto solution = load(arguments).and_then([&](const Input& input) { return solveAsChosen(input, arguments); });
@@ -223,7 +219,7 @@ Result<ExitCode> convert(const CliArguments& arguments) {
     const bool toTerminal = arguments.output == "-";
     if (!toTerminal && !lowerCased(arguments.output).ends_with(".json"))
         return fail("{}: a document is JSON, so the name must end in .json", printable(arguments.output));
-    const auto input = checkNotInput(arguments).and_then([&] { return load(arguments); });
+    const auto input = checkNotInput(arguments.file, arguments.output).and_then([&] { return load(arguments); });
     if (!input) return fail(input.error());
     const Document& document = input->problem->source;
     if (toTerminal) {

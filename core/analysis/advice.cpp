@@ -116,6 +116,10 @@ private:
     }
 
     void weighPlanner() {
+        // It alone unrolls loops, and so can get below the others' bound.
+        if (hasControlFlow(m_document) && m_solution.planner().id != "ccv")
+            file(m_advice.suggestions, plan({.planner = "ccv"}, m_baseline), "Switch to ccv",
+                 "It spares the copies that loops and choices need, in several buffers.", "It needs no less.");
         if (m_solution.planner().searches) return;
         const bool replacesRecord = m_solution.planner().mayOverlap;
         const auto trial = plan({.planner = "auto"}, replacesRecord ? maxBytes : m_baseline);

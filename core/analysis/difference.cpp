@@ -5,13 +5,11 @@
 namespace stowage {
 namespace {
 
-using Change = Difference::Change;
-
-Change changeOf(const Solution& before, ItemId old, const Solution& after, ItemId now) {
+Difference::Change changeOf(const Solution& before, ItemId old, const Solution& after, ItemId now) {
     const Item& was = before.problem().items[old];
     const Item& is = after.problem().items[now];
-    if (was.size != is.size || was.life != is.life) return Change::Edited;
-    return before.placementOf(old) == after.placementOf(now) ? Change::None : Change::Moved;
+    if (was.size != is.size || was.life != is.life) return Difference::Change::Edited;
+    return before.placementOf(old) == after.placementOf(now) ? Difference::Change::None : Difference::Change::Moved;
 }
 
 }  // namespace
@@ -20,7 +18,7 @@ Difference differenceOf(const Solution& before, const Solution& after) {
     const auto unmatched = [](const Solution& solution) {
         Difference::Side side;
         side.counterparts.resize(solution.problem().items.size());
-        side.changes.resize(solution.problem().items.size(), Change::Unmatched);
+        side.changes.resize(solution.problem().items.size(), Difference::Change::Unmatched);
         return side;
     };
     Difference difference{unmatched(before), unmatched(after), after.total() - before.total()};
@@ -49,14 +47,14 @@ Difference differenceOf(const Solution& before, const Solution& after) {
 
 std::string describeChanges(const Difference& difference) {
     std::vector<std::string> parts;
-    const auto add = [&](const Difference::Side& side, Change change, std::string_view word) {
+    const auto add = [&](const Difference::Side& side, Difference::Change change, std::string_view word) {
         if (const auto count = std::ranges::count(side.changes, change))
             parts.push_back(fmt::format("{} {}", groupDigits(count), word));
     };
-    add(difference.after, Change::Moved, "moved");
-    add(difference.after, Change::Edited, "edited");
-    add(difference.after, Change::Unmatched, "added");
-    add(difference.before, Change::Unmatched, "removed");
+    add(difference.after, Difference::Change::Moved, "moved");
+    add(difference.after, Difference::Change::Edited, "edited");
+    add(difference.after, Difference::Change::Unmatched, "added");
+    add(difference.before, Difference::Change::Unmatched, "removed");
     return parts.empty() ? "none moved" : listed(parts);
 }
 

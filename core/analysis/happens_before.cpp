@@ -21,17 +21,17 @@ struct Access {
 };
 
 // The ops during which an item holds a value, and whether it does so from the start or to the end.
-struct Presence {
+struct Attendance {
     std::vector<OpId> ops;
     bool fromStart = false;
     bool toEnd = false;
 };
 
-IdVector<BlockId, Presence> presencesOf(const Problem& problem) {
-    IdVector<BlockId, Presence> presences(problem.blocks.size());
+IdVector<BlockId, Attendance> presencesOf(const Problem& problem) {
+    IdVector<BlockId, Attendance> presences(problem.blocks.size());
     for (const ItemId id : problem.items.ids()) {
         const Item& item = problem.items[id];
-        Presence& presence = presences[item.block];
+        Attendance& presence = presences[item.block];
         const Tensor* tensor = tensorOf(problem, id);
         if (!tensor) {
             presence.ops.push_back(*item.origin.workspaceOp());
@@ -110,8 +110,8 @@ bool HappensBefore::holds(OpId earlier, OpId later) const {
 
 std::vector<ItemId> possiblyLiveWith(const Problem& problem, const HappensBefore& order, ItemId item) {
     const bool graph = hasGraph(problem.document);
-    const IdVector<BlockId, Presence> presences = presencesOf(problem);
-    const auto precedes = [&](const Presence& first, const Presence& second) {
+    const IdVector<BlockId, Attendance> presences = presencesOf(problem);
+    const auto precedes = [&](const Attendance& first, const Attendance& second) {
         return !first.toEnd && !second.fromStart && std::ranges::all_of(first.ops, [&](OpId tail) {
             return std::ranges::all_of(second.ops, [&](OpId head) { return order.holds(tail, head); });
         });

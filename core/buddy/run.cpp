@@ -7,7 +7,7 @@
 
 namespace stowage {
 
-using Kind = BuddyRun::Moment::Kind;
+using MomentKind = BuddyRun::Moment::Kind;
 
 class BuddyRun::Player {
 public:
@@ -20,7 +20,7 @@ public:
         m_events.clear();
         if (const Status done = request.size ? allocate(request) : release(request); !done) {
             m_run.m_mistakes[index] = done.error().message;
-            add(Kind::Mistake);
+            add(MomentKind::Mistake);
         }
         m_outcome.end = m_run.m_moments.size();
         m_run.m_outcomes.push_back(m_outcome);
@@ -34,12 +34,12 @@ private:
         std::uint32_t request = 0;
     };
 
-    void add(Kind kind, Units address = 0, Units length = 0) {
+    void add(MomentKind kind, Units address = 0, Units length = 0) {
         m_run.m_moments.push_back({address, length, m_index, kind});
     }
 
     void record(Bytes size, int sign) {
-        for (const BuddyEvent& event : m_events) add(static_cast<Kind>(event.kind), event.address, event.length);
+        for (const BuddyEvent& event : m_events) add(static_cast<MomentKind>(event.kind), event.address, event.length);
         m_outcome.wasted += sign * (m_config.bytes(m_config.unitsFor(size)) - size);
         m_outcome.saved += sign * m_config.bytes(m_config.segmentFor(size) - m_config.unitsFor(size));
     }
@@ -54,7 +54,7 @@ private:
         if (m_outcome.address) {
             record(*request.size, 1);
         } else {
-            add(Kind::Full);
+            add(MomentKind::Full);
         }
         return {};
     }
@@ -73,7 +73,7 @@ private:
         m_space.release(*m_outcome.address, m_config.unitsFor(size), m_events);
         record(size, -1);
         if (m_events.back().length < m_config.units())
-            add(Kind::NoMerge, m_events.back().address, m_events.back().length);
+            add(MomentKind::NoMerge, m_events.back().address, m_events.back().length);
         return {};
     }
 
@@ -110,10 +110,11 @@ std::vector<BuddySegment> BuddyRun::advance(std::span<const BuddySegment> segmen
     // says that no segment starts there any more.
     std::vector<BuddySegment> words;
     for (const auto& [address, length, request, kind] : std::span(m_moments).subspan(from, to - from)) {
-        if (kind == Kind::Split) words.insert(words.end(), {{address, length / 2}, {address + length / 2, length / 2}});
-        if (kind == Kind::Merge) words.insert(words.end(), {{address, length}, {address + length / 2, 0}});
-        if (kind == Kind::Take) words.push_back({address, length, request});
-        if (kind == Kind::Release) words.push_back({address, length});
+        if (kind == MomentKind::Split)
+            words.insert(words.end(), {{address, length / 2}, {address + length / 2, length / 2}});
+        if (kind == MomentKind::Merge) words.insert(words.end(), {{address, length}, {address + length / 2, 0}});
+        if (kind == MomentKind::Take) words.push_back({address, length, request});
+        if (kind == MomentKind::Release) words.push_back({address, length});
     }
     std::ranges::stable_sort(words, {}, &BuddySegment::address);
     std::vector<BuddySegment> all;

@@ -7,7 +7,7 @@
 namespace stowage {
 namespace {
 
-using Kind = BuddyRun::Moment::Kind;
+using MomentKind = BuddyRun::Moment::Kind;
 
 class Teller {
 public:
@@ -22,13 +22,14 @@ public:
 
     Telling tell() const {
         switch (m_moment.kind) {
-        case Kind::Split: return {split()};
-        case Kind::Take: return {take()};
-        case Kind::Release: return {release()};
-        case Kind::Merge: return merge();
-        case Kind::NoMerge: return noMerge();
-        case Kind::Full: return {fmt::format("{} cannot be served: {}.", m_name, whyFull(m_config, m_state, m_size))};
-        case Kind::Mistake: break;
+        case MomentKind::Split: return {split()};
+        case MomentKind::Take: return {take()};
+        case MomentKind::Release: return {release()};
+        case MomentKind::Merge: return merge();
+        case MomentKind::NoMerge: return noMerge();
+        case MomentKind::Full:
+            return {fmt::format("{} cannot be served: {}.", m_name, whyFull(m_config, m_state, m_size))};
+        case MomentKind::Mistake: break;
         }
         return {fmt::format("This request is passed over: {}.", m_run.mistakes().at(m_moment.request))};
     }
@@ -122,13 +123,13 @@ Telling tell(const BuddyRun& run, const BuddyState& state) {
 std::string summarise(const BuddyRun& run, const BuddyRun::Moment& moment) {
     const auto& [address, length, request, kind] = moment;
     switch (kind) {
-    case Kind::Split: return fmt::format("split {0} → {1} + {1}", length, length / 2);
-    case Kind::Take: return fmt::format("take {} at {}", length, address);
-    case Kind::Release: return fmt::format("release {} at {}", length, address);
-    case Kind::Merge: return fmt::format("merge into {} at {}", length, address);
-    case Kind::NoMerge: return fmt::format("buddy at {} is not free", address ^ length);
-    case Kind::Full: return "full";
-    case Kind::Mistake: break;
+    case MomentKind::Split: return fmt::format("split {0} → {1} + {1}", length, length / 2);
+    case MomentKind::Take: return fmt::format("take {} at {}", length, address);
+    case MomentKind::Release: return fmt::format("release {} at {}", length, address);
+    case MomentKind::Merge: return fmt::format("merge into {} at {}", length, address);
+    case MomentKind::NoMerge: return fmt::format("buddy at {} is not free", address ^ length);
+    case MomentKind::Full: return "full";
+    case MomentKind::Mistake: break;
     }
     return run.mistakes().at(request);
 }

@@ -65,6 +65,11 @@ Status writeFileAtomically(const std::string& path, const std::function<void(std
     return {};
 }
 
+Status checkNotInput(const std::string& input, const std::string& output) {
+    if (!isSameFile(input, output)) return {};
+    return fail("{}: this is the input file; choose another name for the output", printable(output));
+}
+
 bool isSameFile(const std::string& a, const std::string& b) {
     std::error_code missing;
     return fs::equivalent(a, b, missing);

@@ -14,4 +14,7 @@ Status writeFileAtomically(const std::string& path, const std::function<void(std
 // Whether two paths lead to one existing file.
 bool isSameFile(const std::string& a, const std::string& b);
 
+// An input is never overwritten.
+Status checkNotInput(const std::string& input, const std::string& output);
+
 }  // namespace stowage

@@ -6,7 +6,7 @@
 namespace stowage {
 namespace {
 
-constexpr std::array formats{
+constexpr std::array writers{
     PlanFormat{.ending = ".json", .title = "Plan as JSON", .write = writePlanJson},
     PlanFormat{.ending = ".csv", .title = "Plan as CSV", .write = writePlanCsv, .cautions = csvCautions},
     PlanFormat{.ending = ".h", .title = "Plan as a C header", .build = buildCHeader, .cautions = cHeaderCautions},
@@ -26,7 +26,7 @@ Status writePlan(const PlanFormat& format, const Solution& solution, const std::
 }  // namespace
 
 std::span<const PlanFormat> planFormats() {
-    return formats;
+    return writers;
 }
 
 Result<const PlanFormat*> planFormatFor(const std::string& path) {

@@ -119,6 +119,11 @@ Status applyOverrides(Import& import, const Options& overrides) {
     });
 }
 
+Status checkPlannable(const Import& import) {
+    if (import.script) return fail("this is a buddy script; run it with 'stowage buddy'");
+    return import.lesson ? fail("this is a lesson; open it with stowage-gui") : Status{};
+}
+
 std::string displayPath(const std::string& path) {
     return path == "-" ? "standard input" : printable(path);
 }

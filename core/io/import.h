@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/buddy/script.h"
+#include "core/lesson/lesson.h"
 #include "core/model/document.h"
 
 #include <functional>
@@ -19,7 +20,8 @@ struct Import {
     std::vector<std::string> contradictions;  // Where a plan's stated sizes disagree with its own offsets.
     bool isDocument = false;                  // The file is in our document format, so saving over it loses nothing.
     bool isPlan = false;
-    std::optional<BuddyScript> script;  // The file is a buddy script, and the document is empty.
+    std::optional<BuddyScript> script;  // The file is one of these two, and the document is empty.
+    std::optional<Lesson> lesson;
 };
 
 // Recognises the format by content, gzipped or not; "-" is standard input. Errors begin with the file's name.
@@ -31,6 +33,9 @@ Result<Import> readBytes(std::string_view bytes, const std::string& name, const 
 // Sizes follow the dimensions, and the warnings that depend on those are added only here.
 // Refuses another io mode or reuse level for a plan, which no longer has its graph.
 Status applyOverrides(Import& import, const Options& overrides);
+
+// Says what to do with a buddy script or a lesson instead.
+Status checkPlannable(const Import& import);
 
 // How messages refer to a path.
 std::string displayPath(const std::string& path);

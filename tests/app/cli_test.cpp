@@ -1,4 +1,4 @@
-#include "tests/support/fixtures.h"
+#include "tests/support/shell.h"
 
 #include <QImage>
 #include <QJsonArray>
@@ -11,49 +11,6 @@
 
 using namespace stowage;
 using namespace stowage::test;
-
-namespace {
-
-struct Outcome {
-    int status = -1;
-    std::string out;
-    std::string err;
-
-    QJsonObject json() const { return QJsonDocument::fromJson(QByteArray::fromStdString(out)).object(); }
-};
-
-// A folder with a few files, in which the programs run with no display.
-class Shell {
-public:
-    Shell() {
-        writeFile(path("in.csv"), "id,lower,upper,size\na,0,2,100\nb,1,3,80\nc,2,4,60\n");
-        writeFile(path("kept.json"), "precious");
-    }
-
-    QString path(const char* name) const { return m_folder.filePath(QString::fromUtf8(name)); }
-
-    Outcome run(const char* command, const QByteArray& input = {}) const {
-        QStringList words = QProcess::splitCommand(QString::fromUtf8(command));
-        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        for (const QString& name : {u"DISPLAY"_s, u"WAYLAND_DISPLAY"_s, u"QT_QPA_PLATFORM"_s}) environment.remove(name);
-        QProcess process;
-        process.setProcessEnvironment(environment);
-        process.setWorkingDirectory(m_folder.path());
-        const QString program = QString::fromUtf8(PROGRAM_DIR "/") + words.takeFirst();
-        process.start(program, words);
-        process.write(input);
-        process.closeWriteChannel();
-        if (!process.waitForFinished(120'000) || process.exitStatus() != QProcess::NormalExit)
-            throw std::runtime_error(command);
-        return {process.exitCode(), process.readAllStandardOutput().toStdString(),
-                process.readAllStandardError().toStdString()};
-    }
-
-private:
-    QTemporaryDir m_folder;
-};
-
-}  // namespace
 
 class CliTest : public QObject {
     Q_OBJECT
@@ -132,7 +89,7 @@ private slots:
         QVERIFY(suggestions.size() >= 2);
         for (const auto& suggestion : suggestions) {
             const QString options = suggestion.toObject()[u"options"].toVariant().toStringList().join(u' ');
-            QCOMPARE(shell.run(qPrintable(u"stowage plan order.json --json "_s + options)).json()[u"total"].toInt(),
+            QCOMPARE(shell.run("stowage plan order.json --json " + options.toStdString()).json()[u"total"].toInt(),
                      suggestion.toObject()[u"total"].toInt());
         }
         VERIFY_CONTAINS(shell.run("stowage explain order.json --step 0").out, "written by this step");

@@ -2,11 +2,11 @@
 #include "core/io/import.h"
 #include "core/order/reorder.h"
 #include "tests/support/random_graph.h"
+#include "tests/support/shell.h"
 #include "tests/support/tflite_builder.h"
 #include "tests/support/vectors.h"
 
 #include <QDirIterator>
-#include <QProcess>
 
 using namespace stowage;
 using namespace stowage::test;
@@ -37,10 +37,8 @@ TfliteGraph branches() {
                     {relu, {5}, {6}}}};
 }
 
-class Folder {
+class Folder : public Shell {
 public:
-    QString path(const char* name) const { return m_folder.filePath(QString::fromUtf8(name)); }
-
     Document open(std::string_view content, const Options& options = {}) const {
         writeFile(path("in"), content);
         Import import = must(readFile(path("in").toStdString()));
@@ -49,18 +47,8 @@ public:
         return import.document;
     }
 
-    // What the program says, and then its exit status.
-    std::string run(const QString& program, const QStringList& arguments) const {
-        QProcess process;
-        process.setWorkingDirectory(m_folder.path());
-        process.setProcessChannelMode(QProcess::MergedChannels);
-        process.start(program, arguments);
-        if (!process.waitForFinished(120'000)) throw std::runtime_error(program.toStdString() + " did not run");
-        return process.readAll().toStdString() + std::to_string(process.exitCode());
-    }
-
-private:
-    QTemporaryDir m_folder;
+    // What the command says, and then its exit status.
+    std::string told(const std::string& command) const { return run(command + " 2>&1; printf $?").out; }
 };
 
 // So that a field which the schema does not list is an error too.
@@ -76,12 +64,12 @@ std::string validated(const char* schemaName, const std::vector<std::string>& in
         contentOf(sourcePath(u"resources/schemas/%1.schema.json"_s.arg(QString::fromUtf8(schemaName)))));
     closeObjects(schema);
     writeFile(folder.path("schema"), schema.dump());
-    QStringList arguments{u"-Wignore"_s, u"-m"_s, u"jsonschema"_s, u"schema"_s};
+    std::string command = "/usr/bin/python3 -Wignore -m jsonschema schema";
     for (std::size_t index = 0; index < instances.size(); ++index) {
-        arguments << u"-i"_s << folder.path(std::to_string(index).c_str());
-        writeFile(arguments.back(), instances[index]);
+        command += fmt::format(" -i {}", index);
+        writeFile(folder.path(std::to_string(index).c_str()), instances[index]);
     }
-    return folder.run(u"/usr/bin/python3"_s, arguments);
+    return folder.told(command);
 }
 
 }  // namespace
@@ -157,11 +145,10 @@ int main(void) {
     return 0;
 }
 )");
-        for (const QString& language : {u"-xc -std=c99"_s, u"-xc++ -std=c++11"_s}) {
-            QCOMPARE(
-                folder.run(u"c++"_s, (language + u" -Wall -Wextra -pedantic -Werror main.c -o main"_s).split(u' ')),
-                "0");
-            QCOMPARE(folder.run(folder.path("main"), {}), expected + "72 8 8:0");
+        for (const std::string_view language : {"c -std=c99", "c++ -std=c++11"}) {
+            const std::string said = folder.told(
+                fmt::format("c++ -x{} -Wall -Wextra -pedantic -Werror main.c -o main 2>&1 && ./main", language));
+            QVERIFY2(said == expected + "72 8 8:0", said.c_str());
         }
     }
 

@@ -97,6 +97,13 @@ private slots:
         VERIFY_CONTAINS(errorOf(readFile("/no/such/file")), "/no/such/file: cannot open it");
     }
 
+    void aSummedPlanAndLikePoolsAreNoticed() {
+        const Import import = must(
+            readBytes("id,lower,upper,size,offset,pool\na,0,2,8,0,gpu\nb,1,3,4,8,GPU\nTotal,1,5,12,8,\n", "p.csv"));
+        QCOMPARE(import.document.tensors.size(), 2U);
+        VERIFY_CONTAINS(import.warnings.at(0), "'gpu' and 'GPU' are taken as two pools");
+    }
+
     void aDocumentSurvivesSaving() {
         const Document document =
             documentOf(R"("name": "all", "alignment": 4, "io": "kept", "reuse": "none", "planner": "tflm",

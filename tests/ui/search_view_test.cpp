@@ -27,6 +27,16 @@ private slots:
         QVERIFY(user.button(u"Search longer"_s).isVisible());
     }
 
+    void closingTheWindowEndsTheSearch() {
+        auto user = std::make_unique<WindowDriver>();
+        user->openText(u"stubborn.json"_s, savedText(stubbornProblem()));
+        user->bench.planning.setContext({.search = {.timeLimit = 6000}});
+        user->bench.planning.searchLonger();
+        QTRY_VERIFY(user->bench.planning.isSearching());
+        QVERIFY(user->window.close());
+        user.reset();
+    }
+
     void anEditOrAnotherFileEndsTheSearch() {
         WindowDriver user;
         user.openText(u"stubborn.json"_s, savedText(stubbornProblem()));

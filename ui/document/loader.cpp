@@ -34,18 +34,17 @@ std::string mostTellingDevice(const Trace& trace) {
     return std::ranges::max_element(trace.devices, {}, interest)->pool;
 }
 
-}  // namespace
-
-Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const ReadContext& context) {
-    auto import = read(path, context);
+Result<LoadedFile> settle(Result<Import> import, const QString& path, const Options& overrides,
+                          const std::stop_token& stop) {
     if (!import) return fail(import.error());
 
     if (import->script) import->document.name = "untitled";
     if (const Trace& trace = *import->document.trace; trace.devices.size() > 1 && !import->isDocument)
         import->document.options.pool = mostTellingDevice(trace);
-    auto problem = applyOverrides(*import, overrides)
-                       .and_then([&] { return settleOrder(import->document, context.stop); })
-                       .and_then([&] { return buildProblem(std::move(import->document)); });
+    auto problem =
+        applyOverrides(*import, overrides).and_then([&] { return settleOrder(import->document, stop); }).and_then([&] {
+            return buildProblem(std::move(import->document));
+        });
     const std::string place = displayPath(path.toStdString());
     if (const auto planner = problem.and_then(chosenPlanner); !planner) return fail(planner.error().within(place));
 
@@ -53,11 +52,23 @@ Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const
                     .isDocument = import->isDocument,
                     .problem = std::make_shared<const Problem>(std::move(*problem))};
     file.script = std::move(import->script);
+    file.lesson = std::move(import->lesson);
+    if (file.lesson && file.lesson->title.empty()) file.lesson->title = file.problem->document.name;
     for (const std::string& warning : import->warnings) file.warnings.append(asSentence(shown(warning)));
     constexpr std::size_t mostContradictions = 3;
     if (!import->contradictions.empty())
         file.warnings.append(asSentence(shown(listed(import->contradictions, "and", mostContradictions))));
     return file;
+}
+
+}  // namespace
+
+Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const ReadContext& context) {
+    return settle(read(path, context), path, overrides, context.stop);
+}
+
+Result<LoadedFile> loadContent(std::string_view content, const std::string& name, const Options& overrides) {
+    return settle(readBytes(content, name), {}, overrides, {});
 }
 
 void Loader::open(const QString& path, const Options& overrides) {

@@ -12,12 +12,15 @@ struct LoadedFile {
     bool isDocument = false;
     std::shared_ptr<const Problem> problem;  // Holds the document, and shows that it can be planned.
     std::optional<BuddyScript> script;
+    std::optional<Lesson> lesson;
     QStringList warnings;
     bool recovered = false;  // It is unsaved work on the file at `path`, not that file's content.
 };
 
 // Reads a file and settles its problem. It takes a while, and is safe on any thread.
 Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const ReadContext& context = {});
+
+Result<LoadedFile> loadContent(std::string_view content, const std::string& name, const Options& overrides);
 
 // The same in the background. Opening another file abandons the one before.
 class Loader : public Activity {

@@ -35,7 +35,7 @@ struct Workbench {
         return loader.isBusy() || planning.isBusy() || buddy.isBusy() || sweeping.isBusy() || explaining.isBusy();
     }
 
-    // As the document or as the buddy script, whichever it is.
+    // As the document or as the buddy script, whichever it is. A lesson is the window's to start.
     void open(const LoadedFile& file);
 };
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/analysis/difference.h"
-#include "ui/explain/change_table.h"
 #include "ui/panels/canvas_page.h"
+#include "ui/panels/change_table.h"
 
 class QComboBox;
 class QLabel;

@@ -13,7 +13,7 @@
 namespace stowage::ui {
 namespace {
 
-constexpr int rowHeight = 25;
+constexpr int fieldHeight = 25;
 
 // Steps its number by the arrow keys and the wheel.
 class SteppingEdit : public ValueEdit {
@@ -155,8 +155,8 @@ void DimensionsPanel::fitRows() {
     const Theme& theme = m_bench.theme();
     auto* grid = static_cast<QGridLayout*>(m_area->widget()->layout());
     grid->setColumnMinimumWidth(0, theme.scaled(64));
-    for (int row = 0; row < grid->rowCount(); ++row) grid->setRowMinimumHeight(row, theme.scaled(rowHeight));
-    m_area->setFixedHeight(qRound(std::min<double>(grid->rowCount(), mostRows) * theme.scaled(rowHeight)));
+    for (int row = 0; row < grid->rowCount(); ++row) grid->setRowMinimumHeight(row, theme.scaled(fieldHeight));
+    m_area->setFixedHeight(qRound(std::min<double>(grid->rowCount(), mostRows) * theme.scaled(fieldHeight)));
 }
 
 }  // namespace stowage::ui

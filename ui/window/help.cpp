@@ -58,6 +58,7 @@ std::vector<KeyGroup> keyGroups() {
           {"R", "Play or pause"},
           {"← →", "Step in the buddy space"},
           {"< and >", "To the start and the end"}}},
+        {"In a lesson", {{"N, B", "Next page, back"}}},
         {"Files",
          {{"Ctrl+O, Ctrl+S", "Open, save"}, {"Ctrl+E", "Export the plan"}, {"Ctrl+Shift+E", "Export a figure"}}},
     };

@@ -2,6 +2,7 @@
 
 #include "core/io/atomic_file.h"
 #include "ui/canvas/plan_figure.h"
+#include "ui/lesson/tutor.h"
 #include "ui/look/strings.h"
 #include "ui/panels/page.h"
 #include "ui/window/main_window.h"
@@ -22,7 +23,10 @@ namespace {
 
 // Our own arguments are parsed already, and Qt must not act on them.
 struct Application {
-    Application() { QApplication::setApplicationName(u"Stowage"_s); }
+    Application() {
+        QApplication::setApplicationName(u"Stowage"_s);
+        QApplication::setDesktopFileName(u"stowage"_s);
+    }
 
     std::string name = "stowage-gui";
     std::array<char*, 2> arguments{name.data(), nullptr};
@@ -61,8 +65,7 @@ Status writeScreenshot(QWidget& window, const std::string& path) {
 
 Status checkOutputs(const Launch& launch, const std::string& screenshotPath, const std::string& figurePath) {
     for (const std::string& path : {screenshotPath, figurePath}) {
-        if (isSameFile(path, launch.file))
-            return fail("{}: this is the input file; choose another name for the output", printable(path));
+        if (Status distinct = checkNotInput(launch.file, path); !distinct) return distinct;
     }
     if (!screenshotPath.empty() && !lowerCased(screenshotPath).ends_with(".png"))
         return fail("{}: a screenshot is a PNG, so the name must end in .png", printable(screenshotPath));
@@ -113,8 +116,15 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
     window.show();
 
     QString trouble;
-    QObject::connect(&bench.planning, &Planning::failed, &window, [&](const QString& message) { trouble = message; });
-    bench.open(*file);
+    const auto note = [&](const QString& message) { trouble = message; };
+    QObject::connect(&bench.planning, &Planning::failed, &window, note);
+    QObject::connect(&window.views().tutor(), &Tutor::failed, &window, note);
+    if (file->lesson) {
+        window.views().tutor().start(*file->lesson, file->path);
+        if (!window.views().tutor().lesson()) return fail("{}", trouble.toStdString());
+    } else {
+        bench.open(*file);
+    }
     showView(window, bench, launch, *file);
     const Page& page = window.views().page();
     const auto figure = [&] { return page.figure(sizeOf(launch, defaultFigureSize)); };

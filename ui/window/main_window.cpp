@@ -3,6 +3,8 @@
 #include "ui/buddy/buddy_page.h"
 #include "ui/canvas/plan_figure.h"
 #include "ui/graph/graph_page.h"
+#include "ui/lesson/learn_menu.h"
+#include "ui/lesson/lesson_panel.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/find_box.h"
 #include "ui/panels/notice_bar.h"
@@ -42,6 +44,7 @@ MainWindow::MainWindow(Workbench& bench)
     addEditMenu();
     addViewMenu();
     addPlanMenu();
+    menuBar()->addMenu(makeLearnMenu(bench, m_views->lessonPanel().commands(), this));
     addHelpMenu();
     layOut();
     connectParts();
@@ -230,6 +233,9 @@ void MainWindow::connectParts() {
     connect(&m_bench.session, &Session::saved, this, &MainWindow::showTitle);
     connect(&m_bench.planning, &Planning::documentUnsound, this,
             [this](const QString& reason) { m_notices->showError(u"The last change was taken back: "_s + reason); });
+    connect(m_opener, &Opener::lessonOpened, this,
+            [this](const LoadedFile& file) { m_views->tutor().start(*file.lesson, file.path); });
+    connect(&m_views->tutor(), &Tutor::failed, m_notices, &NoticeBar::showError);
     connect(m_saver, &Saver::reported, this, &MainWindow::tell);
     connect(&m_views->graphPage(), &GraphPage::failed, m_notices, &NoticeBar::showError);
     connect(m_exporter, &Exporter::failed, m_notices, &NoticeBar::showError);
@@ -278,12 +284,10 @@ void MainWindow::tell(const QString& message) {
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (!m_mayClose && isWindowModified()) {
         event->ignore();
-        const auto closeForGood = [this] {
+        m_saver->whenAllIsSafeToLeave([this] {
             m_mayClose = true;
             close();
-        };
-        m_saver->whenSafeToLeave(Saver::Work::Document,
-                                 [=, this] { m_saver->whenSafeToLeave(Saver::Work::Script, closeForGood); });
+        });
         return;
     }
     m_saver->endRun();

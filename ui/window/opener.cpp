@@ -35,6 +35,14 @@ Opener::Opener(Workbench& bench, QWidget* window, Saver& saver)
     fillRecentMenu();
     // Only once a file is read is it known what it would replace.
     connect(&bench.loader, &Loader::loaded, this, [this](const LoadedFile& file) {
+        if (file.lesson) {
+            const auto start = [this, file] {
+                Q_EMIT lessonOpened(file);
+                remember(file.path);
+            };
+            m_saver.whenAllIsSafeToLeave(start);
+            return;
+        }
         m_saver.whenSafeToLeave(file.script ? Saver::Work::Script : Saver::Work::Document, [this, file] {
             m_bench.open(file);
             remember(file.path);

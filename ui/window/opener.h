@@ -23,6 +23,9 @@ public:
     QMenu* samplesMenu() const { return m_samples; }
     QMenu* recentMenu() const { return m_recent; }
 
+signals:
+    void lessonOpened(const stowage::ui::LoadedFile& file);
+
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 

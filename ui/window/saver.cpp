@@ -66,6 +66,10 @@ void Saver::whenSafeToLeave(Work work, const std::function<void()>& then) {
     box->open();
 }
 
+void Saver::whenAllIsSafeToLeave(const std::function<void()>& then) {
+    whenSafeToLeave(Work::Document, [this, then] { whenSafeToLeave(Work::Script, then); });
+}
+
 void Saver::offerLeftover() {
     const auto leftover = m_recovery.findLeftover();
     if (!leftover) return;

@@ -21,6 +21,8 @@ public:
     void saveAs(Work work, const std::function<void()>& then = {});
     void whenSafeToLeave(Work work, const std::function<void()>& then);
 
+    void whenAllIsSafeToLeave(const std::function<void()>& then);
+
     QString nameOf(Work work) const;
     void offerLeftover();
     void endRun() { m_recovery.forget(); }

@@ -3,10 +3,11 @@
 #include "ui/buddy/buddy_page.h"
 #include "ui/buddy/request_panel.h"
 #include "ui/explain/advice_panel.h"
-#include "ui/explain/change_table.h"
 #include "ui/explain/why_panel.h"
 #include "ui/graph/graph_page.h"
+#include "ui/lesson/lesson_panel.h"
 #include "ui/look/widgets.h"
+#include "ui/panels/change_table.h"
 #include "ui/panels/compare_page.h"
 #include "ui/panels/dimensions_panel.h"
 #include "ui/panels/find_box.h"
@@ -52,6 +53,8 @@ Views::Views(Workbench& bench)
       m_inspector(new Inspector(bench)),
       m_tables(new TablesPanel(bench)),
       m_why(new WhyPanel(bench)),
+      m_tutor(new Tutor(bench)),
+      m_lesson(new LessonPanel(*m_tutor)),
       m_find(new FindBox(bench)),
       m_tabs(makeTabBar(u"Views"_s)),
       m_pages(new QStackedWidget) {
@@ -76,7 +79,9 @@ Views::Views(Workbench& bench)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_columns);
+    m_tutor->setParent(this);
     connectParts();
+    showExplanations();
 }
 
 QWidget* Views::makeSidebar() {
@@ -137,7 +142,8 @@ QWidget* Views::makeExplanations() {
     auto* advice = new AdvicePanel(m_bench);
     connect(advice, &AdvicePanel::applied, this, &Views::focusPage);
     QSplitter* column = m_explanations = makeSplitter(Qt::Vertical, makeCard(m_why), makeCard(advice));
-    column->setSizes({6000, 4000});
+    column->insertWidget(0, makeCard(m_lesson));
+    column->setSizes({5400, 6000, 4000});
     column->restoreState(m_bench.settings.value(explanationsKey).toByteArray());
     const auto fitText = [this, column] { column->setMinimumWidth(m_bench.theme().scaled(260)); };
     connect(&m_bench.appearance, &Appearance::changed, column, fitText);
@@ -145,7 +151,22 @@ QWidget* Views::makeExplanations() {
     return column;
 }
 
+// A lesson takes the place of the advice, which would give its answers away.
+void Views::showExplanations() {
+    const bool teaching = m_tutor->lesson().has_value();
+    const bool planning = current() == View::Plan || current() == View::Graph;
+    m_explanations->widget(2)->setVisible(!teaching);
+    m_explanations->widget(1)->setVisible(planning);
+    m_explanations->widget(0)->setVisible(teaching);
+    m_explanations->setVisible(teaching || planning);
+}
+
 void Views::connectParts() {
+    connect(m_tutor, &Tutor::changed, this, &Views::showExplanations);
+    connect(m_tutor, &Tutor::viewRequested, this, [this](const QString& view) {
+        setCurrent(viewWords.parse(view.toStdString()).value_or(View::Plan));
+        revealColumn(2, explanationsWidth);
+    });
     const auto reveal = [this](ItemId item) { page().reveal(item); };
     connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
         const bool buddy = current() == View::Buddy;
@@ -153,7 +174,7 @@ void Views::connectParts() {
         m_sidebars->setCurrentIndex(buddy ? 1 : 0);
         m_rows->widget(1)->setHidden(buddy);
         m_find->setHidden(buddy);
-        m_columns->widget(2)->setVisible(current() == View::Plan || current() == View::Graph);
+        showExplanations();
         Q_EMIT switched();
     });
     connect(m_tabs, &QTabBar::tabBarClicked, this, &Views::focusPage, Qt::QueuedConnection);

@@ -17,10 +17,12 @@ class DimensionsPanel;
 class FindBox;
 class GraphPage;
 class Inspector;
+class LessonPanel;
 class Page;
 class PlanPage;
 class RequestPanel;
 class TablesPanel;
+class Tutor;
 class WhyPanel;
 
 enum class View : std::uint8_t { Plan, Compare, Graph, Buddy, Sweep };
@@ -42,6 +44,8 @@ public:
     GraphPage& graphPage() const { return *m_graph; }
     BuddyPage& buddyPage() const { return *m_buddy; }
     FindBox& findBox() const { return *m_find; }
+    Tutor& tutor() const { return *m_tutor; }
+    LessonPanel& lessonPanel() const { return *m_lesson; }
 
     void focusPage() const;
     void editInInspector(Field field);
@@ -56,6 +60,7 @@ private:
     QWidget* makeSidebar();
     QWidget* makeCentre();
     QWidget* makeExplanations();
+    void showExplanations();
     void connectParts();
     void revealColumn(int column, int width);
 
@@ -69,6 +74,8 @@ private:
     Inspector* m_inspector;
     TablesPanel* m_tables;
     WhyPanel* m_why;
+    Tutor* m_tutor;
+    LessonPanel* m_lesson;
     FindBox* m_find;
     QTabBar* m_tabs;
     QStackedWidget* m_pages;

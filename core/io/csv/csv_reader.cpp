@@ -5,8 +5,27 @@
 #include "core/model/name_table.h"
 #include "core/model/validate.h"
 
+#include <set>
+
 namespace stowage {
 namespace {
+
+// A quick count of the lines that can only be tensors, so that too many are refused before they take memory.
+void refuseOverlongTable(std::string_view rows) {
+    if (rows.size() < 2 * maxTensors) return;
+    std::size_t count = 0;
+    bool inQuotes = false;
+    bool hasDigit = false;
+    for (const char *at = rows.data(), *line = at, *end = at + rows.size(); at < end; ++at) {
+        if (*at == '"') inQuotes = !inQuotes;
+        hasDigit = hasDigit || (*at >= '0' && *at <= '9');
+        if (inQuotes || (*at != '\n' && *at != '\r')) continue;
+        const bool mayBeRemark = *line == '#' || ((*line == 'T' || *line == 't') && line[1] == 'o');
+        if (hasDigit && !mayBeRemark && ++count > maxTensors) reject("the limit is {}", counted(maxTensors, "tensor"));
+        hasDigit = false;
+        line = at + 1;
+    }
+}
 
 class CsvReader {
 public:
@@ -28,6 +47,7 @@ public:
         }
         settleOffsets();
         resolveShares();
+        warnOfLikePools();
         if (const std::size_t renamed = makeNamesUnique(document().tensors))
             warn(fmt::format("{} had the name of an earlier one, and got a number after it",
                              counted(renamed, "tensor")));
@@ -78,7 +98,9 @@ private:
 
     // A spreadsheet may have summed every column, the steps too. The sum of one row would be no evidence.
     bool isTotal(const Tensor& tensor) {
-        return tensor.size == m_sizeSoFar && document().tensors.size() > 1 && !tensor.recordedOffset &&
+        const bool isPlaced =
+            tensor.recordedOffset && (tensor.recordedOffset != m_offsetsSoFar || *tensor.last + 1 < m_lastsSoFar);
+        return tensor.size == m_sizeSoFar && document().tensors.size() > 1 && !isPlaced &&
                namesTotal(lowerCased(tensor.name));
     }
 
@@ -122,6 +144,8 @@ private:
         }
         if (!tensor.recordedOffset) m_everyRowHasOffset = false;
         m_sizeSoFar = std::min(m_sizeSoFar + *tensor.size, maxBytes);
+        m_offsetsSoFar = std::min(m_offsetsSoFar + tensor.recordedOffset.value_or(0), maxBytes);
+        m_lastsSoFar = std::min(m_lastsSoFar, maxStep - *tensor.last - 1) + *tensor.last;
         const TensorId id = addTensor(document(), std::move(tensor));
         if (!cell(Column::Shares).empty()) m_shares.emplace_back(id, withoutFormulaGuard(cell(Column::Shares)));
     }
@@ -147,6 +171,19 @@ private:
         }
     }
 
+    void warnOfLikePools() {
+        std::set<PoolId> used;
+        for (const Tensor& tensor : document().tensors) used.insert(tensor.pool);
+        std::map<std::string, std::string> byLetters;
+        for (const PoolId pool : used) {
+            const std::string& name = document().pools[pool];
+            std::string letters = lowerCased(name);
+            std::erase_if(letters, [](unsigned char letter) { return std::ispunct(letter) || std::isspace(letter); });
+            if (const auto [like, isNew] = byLetters.emplace(letters, name); !isNew)
+                warn(fmt::format("{} and {} are taken as two pools", inQuotes(like->second), inQuotes(name)));
+        }
+    }
+
     void resolveShares() {
         if (m_shares.empty()) return;
         const auto table = TensorNames::filled(document().tensors);
@@ -169,6 +206,8 @@ private:
     std::string m_rounded;  // The first number in a spreadsheet's scientific notation, with its place.
     std::size_t m_unnamed = 0;
     Bytes m_sizeSoFar = 0;
+    Bytes m_offsetsSoFar = 0;
+    Step m_lastsSoFar = 0;
     bool m_everyRowHasOffset = true;
 };
 
@@ -179,6 +218,7 @@ bool isCsv(std::string_view text) {
 }
 
 Import readCsv(std::string_view text, const ReadContext& context) {
+    refuseOverlongTable(text);
     return CsvReader(text).read(context);
 }
 

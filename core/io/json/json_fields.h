@@ -48,6 +48,18 @@ bool readField(const std::array<FieldRule<Target>, count>& rules, const JsonFiel
     return true;
 }
 
+// For an object that takes no unknown fields.
+template <class Target, std::size_t count>
+Target asStruct(const Json& object, const std::array<FieldRule<Target>, count>& rules) {
+    Target target;
+    for (const auto& [key, value] : asObject(object)) {
+        const auto rule = std::ranges::find(rules, key, &FieldRule<Target>::key);
+        if (rule == rules.end()) reject("{} is not known", inQuotes(key));
+        atPlace([&] { return rule->key; }, [&] { rule->read(target, value); });
+    }
+    return target;
+}
+
 bool readOption(const JsonField& field, Options& options);
 bool readBuddyOption(const JsonField& field, BuddyOptions& options);
 
@@ -66,6 +78,7 @@ std::string nameRecord(std::string_view kind, JsonRecord record, std::size_t ind
 
 Import readDocumentJson(std::string_view text, const ReadContext& context);
 Import readBuddyJson(std::string_view text, const ReadContext& context);
+Import readLessonJson(std::string_view text, const ReadContext& context);
 Import readPlanJson(std::string_view text, const ReadContext& context);
 
 }  // namespace stowage

@@ -15,6 +15,7 @@ constexpr std::array formats{
     JsonFormat{documentFormatName, documentVersion, readDocumentJson},
     JsonFormat{planFormatName, planVersion, readPlanJson},
     JsonFormat{buddyFormatName, buddyVersion, readBuddyJson},
+    JsonFormat{lessonFormatName, lessonVersion, readLessonJson},
 };
 
 }  // namespace
@@ -31,7 +32,7 @@ Import readJson(std::string_view text, const ReadContext& context) {
     const auto* format =
         std::ranges::find_if(formats, [&](const JsonFormat& known) { return *name == std::string(known.name); });
     if (format == formats.end())
-        reject("format: {} is not a document, a plan or a buddy script", printable(name->dump()));
+        reject("format: {} is not a document, a plan, a buddy script or a lesson", printable(name->dump()));
     if (!version) reject(R"('version' is missing; add "version": {})", format->newestVersion);
     const std::int64_t number = atPlace([] { return "version"; }, [&] { return asInteger(*version); });
     if (number < 1 || number > format->newestVersion)

@@ -95,6 +95,26 @@ private:
     int m_depth = 0;
 };
 
+// A quick look at the brackets, so that a list beyond the limit is refused before any of it takes memory.
+void refuseOverlongLists(std::string_view text) {
+    if (text.size() < 3 * maxTensors) return;
+    std::size_t records = 0;
+    std::ptrdiff_t depth = 0;
+    bool inString = false;
+    for (const char *at = text.data(), *end = at + text.size(); at < end; ++at) {
+        if (*at == '"') inString = !inString;
+        if (inString) {
+            at += *at == '\\' && at + 1 < end ? 1 : 0;
+        } else if (*at == '{' || *at == '[') {
+            if (++depth == 2) records = 0;
+            if (depth == 3 && ++records > maxTensors)
+                reject("a list is too long: the limit is {}", counted(maxTensors, "tensor"));
+        } else if (*at == '}' || *at == ']') {
+            --depth;
+        }
+    }
+}
+
 class HeaderParser final : public Parser {
 public:
     using Parser::Parser;
@@ -208,6 +228,7 @@ private:
 }  // namespace
 
 std::vector<std::string> streamJson(std::string_view text, const JsonHandlers& handlers, const ReadContext& context) {
+    refuseOverlongLists(text);
     RecordParser parser(text, handlers, context);
     parser.run();
     return parser.lists;

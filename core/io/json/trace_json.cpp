@@ -7,18 +7,6 @@
 namespace stowage {
 namespace {
 
-// Unlike the rest of a document, this part is not for people to write, so it takes no unknown fields.
-template <class Target, std::size_t count>
-Target asStruct(const Json& object, const std::array<FieldRule<Target>, count>& rules) {
-    Target target;
-    for (const auto& [key, value] : asObject(object)) {
-        const auto rule = std::ranges::find(rules, key, &FieldRule<Target>::key);
-        if (rule == rules.end()) reject("{} is not known", inQuotes(key));
-        atPlace([&] { return rule->key; }, [&] { rule->read(target, value); });
-    }
-    return target;
-}
-
 template <const auto& rules>
 auto asStructs(const Json& list) {
     return asListOf(list, [](const Json& object) { return asStruct(object, rules); });
@@ -31,8 +19,9 @@ Step asStep(const Json& value) {
 }
 
 double asTime(const Json& value) {
-    if (!value.is_number()) reject("a number is needed, not {}", inQuotes(value.dump()));
-    return value.get<double>();
+    const Json number = value.is_string() ? Json::parse(asText(value), nullptr, false) : value;
+    if (!number.is_number()) reject("a number is needed, not {}", inQuotes(value.dump()));
+    return number.get<double>();
 }
 
 CallStack asCallStack(const Json& frames) {

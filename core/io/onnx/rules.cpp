@@ -7,7 +7,7 @@ namespace {
 
 using Index = std::map<std::string_view, const Rule*, std::less<>>;
 
-Index indexOf(std::initializer_list<std::span<const Rule>> families) {
+Index indexed(std::initializer_list<std::span<const Rule>> families) {
     Index index;
     for (const Rule& rule : std::views::join(families)) {
         for (const auto type : std::views::split(rule.types, ' '))
@@ -19,9 +19,9 @@ Index indexOf(std::initializer_list<std::span<const Rule>> families) {
 }  // namespace
 
 const Rule* findRule(std::string_view domain, std::string_view type) {
-    static const Index standard = indexOf({elementWiseRules(), generatorRules(), indexingRules(), layoutRules(),
+    static const Index standard = indexed({elementWiseRules(), generatorRules(), indexingRules(), layoutRules(),
                                            matrixRules(), reductionRules(), sequenceRules(), windowRules()});
-    static const Index microsoft = indexOf({microsoftRules()});
+    static const Index microsoft = indexed({microsoftRules()});
     if (!domain.empty() && domain != "com.microsoft") return nullptr;
     // ONNX Runtime files some operators under both domains, with one meaning.
     for (const Index* index : {domain.empty() ? &standard : &microsoft, domain.empty() ? &microsoft : &standard}) {

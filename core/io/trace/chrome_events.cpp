@@ -155,7 +155,8 @@ double ChromeEvent::real(Field field) const {
 }
 
 std::int64_t ChromeEvent::integer(Field field) const {
-    const auto number = parsed<std::int64_t>(fields[field]);
+    const std::string_view text = fields[field];
+    const auto number = parsed<std::int64_t>(text.substr(0, text.ends_with(".0") ? text.size() - 2 : text.size()));
     if (!number || *number <= -maxBytes || *number >= maxBytes) rejectField(*this, field);
     return *number;
 }

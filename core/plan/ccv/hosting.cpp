@@ -35,9 +35,9 @@ IdVector<ArenaId, Contents> contentsOf(const RegionPlan& plan) {
 }
 
 // One loop or choice in one copy of the graph around it.
-class Host {
+class Hoster {
 public:
-    Host(const Model& model, RegionPlan& plan, Node node)
+    Hoster(const Model& model, RegionPlan& plan, Node node)
         : m_model(model), m_graph(plan.graph), m_blocks(plan.blocks), m_node(node), m_hosting(plan.hostings[node]) {}
 
     void markRotating(const RegionPlan& inner) {
@@ -131,11 +131,11 @@ private:
 };
 
 void forEachInnerPlan(const Model& model, const RegionPlans& inner, RegionPlan& plan,
-                      void (Host::*visit)(const RegionPlan&)) {
+                      void (Hoster::*visit)(const RegionPlan&)) {
     for (Node node = 0; node < plan.graph.order.size(); ++node) {
         const std::vector<Scope> scopes = scopesOf(model.document, plan.graph.kernelAt(node).ops.front());
         if (scopes.empty()) continue;
-        Host host(model, plan, node);
+        Hoster host(model, plan, node);
         for (const Scope scope : scopes) (host.*visit)(inner.at(scope));
     }
 }
@@ -143,11 +143,11 @@ void forEachInnerPlan(const Model& model, const RegionPlans& inner, RegionPlan& 
 }  // namespace
 
 void markRotatingResults(const Model& model, const RegionPlans& inner, RegionPlan& plan) {
-    forEachInnerPlan(model, inner, plan, &Host::markRotating);
+    forEachInnerPlan(model, inner, plan, &Hoster::markRotating);
 }
 
 void hostInnerBuffers(const Model& model, const RegionPlans& inner, RegionPlan& plan) {
-    forEachInnerPlan(model, inner, plan, &Host::host);
+    forEachInnerPlan(model, inner, plan, &Hoster::host);
 }
 
 }  // namespace stowage::ccv

@@ -7,7 +7,7 @@ namespace stowage {
 namespace {
 
 // A piece has its turn at the fullest section that it crosses, so no list of pieces by step is needed.
-std::vector<PieceId> order(const Problem& /*problem*/, const Packing& packing) {
+std::vector<PieceId> breadthOrder(const Problem& /*problem*/, const Packing& packing) {
     std::vector<Bytes> changes(packing.sectionCount + 1);
     for (const Piece& piece : packing.pieces) {
         changes[piece.sections.begin] += piece.size;
@@ -28,6 +28,6 @@ std::vector<PieceId> order(const Problem& /*problem*/, const Packing& packing) {
 
 }  // namespace
 
-const GreedyRule breadthRule{.order = order, .fit = Fit::Tightest};
+const GreedyRule breadthRule{.order = breadthOrder, .fit = Fit::Tightest};
 
 }  // namespace stowage

@@ -5,7 +5,7 @@
 namespace stowage {
 namespace {
 
-std::vector<PieceId> order(const Problem& problem, const Packing& packing) {
+std::vector<PieceId> openvinoOrder(const Problem& problem, const Packing& packing) {
     return orderedBy(packing, [&](const Piece& piece) {
         const Lifetime life = problem.blocks[piece.block].life;
         return std::tuple(-piece.size, life.first, life.last);
@@ -14,6 +14,6 @@ std::vector<PieceId> order(const Problem& problem, const Packing& packing) {
 
 }  // namespace
 
-const GreedyRule openvinoRule{.order = order, .fit = Fit::Lowest};
+const GreedyRule openvinoRule{.order = openvinoOrder, .fit = Fit::Lowest};
 
 }  // namespace stowage

@@ -5,12 +5,12 @@
 namespace stowage {
 namespace {
 
-std::vector<PieceId> order(const Problem& /*problem*/, const Packing& packing) {
+std::vector<PieceId> tflmOrder(const Problem& /*problem*/, const Packing& packing) {
     return orderedBy(packing, [](const Piece& piece) { return std::pair(-piece.size, ~indexOf(piece.block)); });
 }
 
 }  // namespace
 
-const GreedyRule tflmRule{.order = order, .fit = Fit::Lowest};
+const GreedyRule tflmRule{.order = tflmOrder, .fit = Fit::Lowest};
 
 }  // namespace stowage

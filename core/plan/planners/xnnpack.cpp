@@ -5,12 +5,12 @@
 namespace stowage {
 namespace {
 
-std::vector<PieceId> order(const Problem& /*problem*/, const Packing& packing) {
+std::vector<PieceId> xnnpackOrder(const Problem& /*problem*/, const Packing& packing) {
     return orderedBy(packing, [](const Piece& piece) { return -piece.size; });
 }
 
 }  // namespace
 
-const GreedyRule xnnpackRule{.order = order, .fit = Fit::TightestBetween};
+const GreedyRule xnnpackRule{.order = xnnpackOrder, .fit = Fit::TightestBetween};
 
 }  // namespace stowage

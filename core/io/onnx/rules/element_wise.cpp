@@ -104,7 +104,7 @@ void dynamicQuantize(Call& call) {
     retyped(call, Type::Uint8);
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto elementWiseTable = std::to_array<Rule>({
     {"Acos Acosh Asin Asinh Atan Atanh BitwiseNot Celu Cos Cosh Elu Erf Exp Gelu HardSigmoid HardSwish LeakyRelu Log "
      "Mish "
      "PRelu Selu Shrink Sigmoid Sin Sinh Softplus Softsign Swish Tan Tanh ThresholdedRelu",
@@ -166,7 +166,7 @@ void likeInput(Call& call) {
 }
 
 std::span<const Rule> elementWiseRules() {
-    return rules;
+    return elementWiseTable;
 }
 
 }  // namespace stowage::onnx

@@ -87,7 +87,7 @@ void imageDecoder(Call& call) {
     call.out().shape = {Dim(), Dim(), call.text("pixel_format") == "Grayscale" ? 1 : 3};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto generatorTable = std::to_array<Rule>({
     {"Constant", constant},
     {"ConstantOfShape", constantOfShape},
     {"Shape", shapeOf},
@@ -106,7 +106,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> generatorRules() {
-    return rules;
+    return generatorTable;
 }
 
 }  // namespace stowage::onnx

@@ -124,7 +124,7 @@ void stringSplit(Call& call) {
     call.out(1) = {.type = Type::Int64, .shape = call.in(0).shape};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto indexingTable = std::to_array<Rule>({
     {"Slice", slice},
     {"Gather", gather},
     {"GatherElements", [](Call& call) { call.out().shape = call.shape(1); }},
@@ -148,7 +148,7 @@ Shape gathered(const Call& call, std::int64_t axis) {
 }
 
 std::span<const Rule> indexingRules() {
-    return rules;
+    return indexingTable;
 }
 
 }  // namespace stowage::onnx

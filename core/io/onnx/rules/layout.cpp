@@ -175,7 +175,7 @@ void columnsToImage(Call& call) {
     call.out().shape = joined({call.length(0, 0), call.length(0, 1) / product(call.lengthsIn(2))}, call.lengthsIn(1));
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto layoutTable = std::to_array<Rule>({
     {"Identity", [](Call& call) { call.out() = call.in(0); }, Kind::View},
     {"Reshape", reshape, Kind::View},
     {"Flatten", flatten, Kind::View},
@@ -211,7 +211,7 @@ Shape concatenated(const std::vector<Shape>& shapes, std::int64_t axis) {
 }
 
 std::span<const Rule> layoutRules() {
-    return rules;
+    return layoutTable;
 }
 
 }  // namespace stowage::onnx

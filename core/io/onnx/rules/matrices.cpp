@@ -88,7 +88,7 @@ void linearAttention(Call& call) {
     call.out(1).shape = {key[0], key[1], key[3], value[3]};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto matrixTable = std::to_array<Rule>({
     {"MatMul", [](Call& call) { multiplyInto(call, call.in(0).type, 1); }, Kind::Kernel},
     {"MatMulInteger", [](Call& call) { multiplyInto(call, Type::Int32, 1); }, Kind::Kernel},
     {"QLinearMatMul", [](Call& call) { multiplyInto(call, call.in(7).type, 3); }, Kind::Kernel},
@@ -127,7 +127,7 @@ void inferRecurrent(Call& call) {
 }
 
 std::span<const Rule> matrixRules() {
-    return rules;
+    return matrixTable;
 }
 
 }  // namespace stowage::onnx

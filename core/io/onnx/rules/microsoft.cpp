@@ -122,7 +122,7 @@ void convolveChannelsLast(Call& call) {
     call.out().shape = convolved(Call(call.node(), {&call.in(0), &weights}), 1, true);
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto microsoftTable = std::to_array<Rule>({
     {"BiasAdd BiasGelu FastGelu QLinearLeakyRelu QLinearSigmoid QuickGelu", likeInput, Kind::ElementWise},
     {"BiasSoftmax GroupNorm QLinearSoftmax", likeInput, Kind::RowWise},
     {"MemcpyFromHost MemcpyToHost MoE QMoE", likeInput},
@@ -170,7 +170,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> microsoftRules() {
-    return rules;
+    return microsoftTable;
 }
 
 }  // namespace stowage::onnx

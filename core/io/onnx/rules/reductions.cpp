@@ -63,7 +63,7 @@ void termFrequencies(Call& call) {
     call.out().shape = joined(axesOf(call.shape(0), 0, -1), {indexes.empty() ? 0 : Dim(std::ranges::max(indexes)) + 1});
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto reductionTable = std::to_array<Rule>({
     {"ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMean ReduceSumSquare", reduce},
     {"ReduceMax", reduceAndFollow<std::ranges::max>},
     {"ReduceMin", reduceAndFollow<std::ranges::min>},
@@ -79,7 +79,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> reductionRules() {
-    return rules;
+    return reductionTable;
 }
 
 }  // namespace stowage::onnx

@@ -94,7 +94,7 @@ void concatFromSequence(Call& call) {
     call.out().shape = concatenated(shapes, call.integer("axis"));
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto sequenceTable = std::to_array<Rule>({
     {"SequenceEmpty", [](Call& call) { call.out() = sequenceOf({}, call.type("dtype", Type::Float)); }},
     {"SequenceConstruct", construct},
     {"SequenceInsert", insert},
@@ -111,7 +111,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> sequenceRules() {
-    return rules;
+    return sequenceTable;
 }
 
 }  // namespace stowage::onnx

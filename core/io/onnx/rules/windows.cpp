@@ -171,7 +171,7 @@ void shortTimeFourier(Call& call) {
                         call.integer("onesided", 1) != 0 ? frame / 2 + 1 : frame, 2};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto windowTable = std::to_array<Rule>({
     {"Conv DeformConv", [](Call& call) { convolveInto(call, call.in(0).type, 1); }, Kind::Kernel},
     {"ConvInteger", [](Call& call) { convolveInto(call, Type::Int32, 1); }, Kind::Kernel},
     {"QLinearConv", [](Call& call) { convolveInto(call, call.in(7).type, 3); }, Kind::Kernel},
@@ -200,7 +200,7 @@ Shape pooled(const Call& call, bool channelsLast) {
 }
 
 std::span<const Rule> windowRules() {
-    return rules;
+    return windowTable;
 }
 
 }  // namespace stowage::onnx

@@ -1,4 +1,4 @@
-#include "ui/explain/change_table.h"
+#include "ui/panels/change_table.h"
 
 #include "ui/look/strings.h"
 #include "ui/look/widgets.h"

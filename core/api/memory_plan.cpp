@@ -1,0 +1,122 @@
+#include "core/analysis/caveats.h"
+#include "core/io/atomic_file.h"
+#include "core/io/export.h"
+#include "core/io/import.h"
+#include "core/order/reorder.h"
+
+#include <stowage/stowage.h>
+
+#include <sstream>
+
+namespace stowage {
+namespace {
+
+template <class T>
+T orThrow(Result<T> result, const std::string& place = {}) {
+    if (!result) throw PlanError(place.empty() ? result.error().message : result.error().within(place).message);
+    if constexpr (!std::is_void_v<T>) return std::move(*result);
+}
+
+Options optionsOf(const PlanRequest& request) {
+    Options options;
+    if (!request.planner.empty()) options.planner = request.planner;
+    if (request.alignment != 0) options.alignment = request.alignment;
+    if (!request.reuse.empty()) options.reuse = orThrow(reuseLevelWords.parse(request.reuse), "reuse");
+    if (!request.io.empty()) options.io = orThrow(ioModeWords.parse(request.io), "io");
+    if (!request.pool.empty()) options.pool = request.pool;
+    for (const auto& [name, value] : request.dims) options.dims[name] = std::to_string(value);
+    if (request.reorder) options.reorder = true;
+    return options;
+}
+
+}  // namespace
+
+struct MemoryPlan::Content {
+    Solution solution;
+    std::vector<std::string> warnings;
+
+    static std::shared_ptr<const Content> of(Import import, const PlanRequest& request, const std::string& place) {
+        PlanContext context{.threads = request.threads, .search = {.seed = request.seed}};
+        if (request.timeLimit > 0) context.search.timeLimit = request.timeLimit;
+        orThrow(checkPlannable(import), place);
+        orThrow(applyOverrides(import, optionsOf(request)), place);
+        orThrow(reorderIfAsked(import.document), place);
+        Solution solution = orThrow(solve(std::move(import.document), context), place);
+        orThrow(solution.checkUsable(), place);
+
+        constexpr std::size_t mostFaults = 5;
+        std::vector<std::string> warnings = std::move(import.warnings);
+        warnings.insert(warnings.end(),
+                        {describeUnknownSizes(solution.problem()), describeWhatIfs(solution.problem())});
+        std::ranges::copy(solution.describeFaults(mostFaults), std::back_inserter(warnings));
+        std::erase(warnings, "");
+        return std::make_shared<const Content>(Content{std::move(solution), std::move(warnings)});
+    }
+};
+
+MemoryPlan::MemoryPlan(std::shared_ptr<const Content> content) : m_content(std::move(content)) {}
+
+MemoryPlan MemoryPlan::ofFile(const std::string& path, const PlanRequest& request) {
+    return MemoryPlan(Content::of(orThrow(readFile(path)), request, displayPath(path)));
+}
+
+MemoryPlan MemoryPlan::ofContent(std::string_view content, const PlanRequest& request) {
+    const std::string copy(content);  // FlatBuffers must be aligned.
+    return MemoryPlan(Content::of(orThrow(readBytes(copy, "content")), request, "content"));
+}
+
+std::int64_t MemoryPlan::total() const {
+    return m_content->solution.total();
+}
+
+std::int64_t MemoryPlan::peak() const {
+    return m_content->solution.problem().live.peak;
+}
+
+bool MemoryPlan::isOptimal() const {
+    return m_content->solution.isOptimal();
+}
+
+std::vector<PlannedArena> MemoryPlan::arenas() const {
+    const Solution& solution = m_content->solution;
+    std::vector<PlannedArena> arenas;
+    arenas.reserve(solution.plan().arenas.size());
+    for (const Arena& arena : solution.plan().arenas)
+        arenas.push_back({solution.problem().document.pools[arena.pool], arena.size});
+    return arenas;
+}
+
+std::vector<PlannedTensor> MemoryPlan::tensors() const {
+    const Problem& problem = m_content->solution.problem();
+    std::vector<PlannedTensor> tensors;
+    tensors.reserve(problem.items.size());
+    for (const ItemId id : problem.items.ids()) {
+        const Item& item = problem.items[id];
+        const auto [arena, offset] = m_content->solution.placementOf(id);
+        tensors.push_back({nameOf(problem, id), item.size, item.life.first, item.life.last, indexOf(arena), offset});
+    }
+    return tensors;
+}
+
+std::vector<std::string> MemoryPlan::order() const {
+    std::vector<std::string> names;
+    for (const Op& op : m_content->solution.problem().document.ops) names.push_back(op.name);
+    return names;
+}
+
+const std::vector<std::string>& MemoryPlan::warnings() const {
+    return m_content->warnings;
+}
+
+std::string MemoryPlan::json() const {
+    std::ostringstream out;
+    writePlanJson(m_content->solution, out);
+    return out.str();
+}
+
+std::vector<std::string> MemoryPlan::write(const std::string& path) const {
+    orThrow(checkNotInput(m_content->solution.problem().source.path, path));
+    return orThrow(exportPlan(m_content->solution, path));
+}
+
+}  // namespace stowage

@@ -1,0 +1,88 @@
+#include "core/io/json/json_fields.h"
+#include "core/lesson/marking.h"
+
+namespace stowage {
+namespace {
+
+// One string, or a list of paragraphs.
+std::string asProse(const Json& value) {
+    std::string prose = value.is_array() ? fmt::to_string(fmt::join(asListOf(value, asText), "\n\n")) : asText(value);
+    orReject(checkFigures(prose));
+    return prose;
+}
+
+Options asOptions(const Json& object) {
+    Options options;
+    for (const auto& [key, value] : asObject(object)) {
+        if (!readOption({key, value}, options)) reject("{} is not an option", inQuotes(key));
+    }
+    return options;
+}
+
+std::string asView(const Json& value) {
+    constexpr Keywords<int, 5> views{{"plan", "compare", "graph", "buddy", "sweep"}};
+    return std::string(views[asKeyword(value, views)]);
+}
+
+Liberty asLiberty(const Json& value) {
+    return asKeyword(value, libertyWords);
+}
+
+constexpr auto taskRules = std::to_array<FieldRule<LessonTask>>({
+    {"text", [](LessonTask& t, const Json& v) { t.text = asProse(v); }},
+    {"done", [](LessonTask& t, const Json& v) { t.done = asProse(v); }},
+    {"allow", [](LessonTask& t, const Json& v) { t.allowed = asListOf(v, asLiberty); }},
+    {"changed_at_most", [](LessonTask& t, const Json& v) { t.mostChanged = asSize(v); }},
+    {"total_at_most", [](LessonTask& t, const Json& v) { t.mostTotal = asSize(v); }},
+    {"peak_at_most", [](LessonTask& t, const Json& v) { t.mostPeak = asSize(v); }},
+    {"planner", [](LessonTask& t, const Json& v) { t.planner = orReject(findPlanner(asText(v)))->id; }},
+    {"select", [](LessonTask& t, const Json& v) { t.selected = asText(v); }},
+    {"at_peak", [](LessonTask& t, const Json& v) { t.atPeak = asFlag(v); }},
+    {"serve", [](LessonTask& t, const Json& v) { t.served = asText(v); }},
+});
+
+constexpr auto pageRules = std::to_array<FieldRule<LessonPage>>({
+    {"sample", [](LessonPage& p, const Json& v) { p.sample = asText(v); }},
+    {"file", [](LessonPage& p, const Json& v) { p.file = asText(v); }},
+    {"content", [](LessonPage& p, const Json& v) { p.content = Json(asObject(v)).dump(); }},
+    {"options", [](LessonPage& p, const Json& v) { p.options = asOptions(v); }},
+    {"view", [](LessonPage& p, const Json& v) { p.view = asView(v); }},
+    {"text", [](LessonPage& p, const Json& v) { p.text = asProse(v); }},
+    {"task", [](LessonPage& p, const Json& v) { p.task = asStruct(v, taskRules); }},
+});
+
+void checkPage(const LessonPage& page, bool isFirst) {
+    if (std::ranges::count(std::array{page.sample.empty(), page.file.empty(), page.content.empty()}, false) > 1)
+        reject("it can open only one of 'sample', 'file' and 'content'");
+    if (!page.opensSomething() && (isFirst || page.options != Options()))
+        reject("it needs a 'sample', a 'file' or 'content' to open");
+    const auto& task = page.task;
+    if (task && !task->mostTotal && !task->mostPeak && !task->planner && !task->selected && !task->atPeak &&
+        !task->served)
+        reject("task: it has nothing to check, such as 'total_at_most'");
+}
+
+}  // namespace
+
+Import readLessonJson(std::string_view text, const ReadContext& context) {
+    Lesson lesson;
+    const auto readPage = [&](JsonRecord record) {
+        atPlace([&] { return fmt::format("page {}", lesson.pages.size() + 1); },
+                [&] {
+                    LessonPage page;
+                    for (const JsonField& field : record) {
+                        if (!readField(pageRules, field, page)) reject("{} is not known", inQuotes(field.key));
+                    }
+                    checkPage(page, lesson.pages.empty());
+                    lesson.pages.push_back(std::move(page));
+                });
+    };
+    const auto readMember = [&](const JsonField& field) {
+        if (field.key == "title") lesson.title = asText(field.value);
+    };
+    streamJson(text, {.records = {{"pages", readPage}}, .member = readMember}, context);
+    if (lesson.pages.empty()) reject("a lesson needs 'pages'");
+    return {.lesson = std::move(lesson)};
+}
+
+}  // namespace stowage

@@ -1,0 +1,45 @@
+# What `cmake --install` installs, and the Debian package of it.
+include(CMakePackageConfigHelpers)
+
+set(here ${CMAKE_CURRENT_LIST_DIR})
+set(data ${CMAKE_INSTALL_DATADIR})
+set(config ${CMAKE_INSTALL_LIBDIR}/cmake/Stowage)
+
+install(TARGETS stowage_api stowage_core EXPORT StowageTargets FILE_SET HEADERS)
+install(EXPORT StowageTargets NAMESPACE Stowage:: DESTINATION ${config})
+write_basic_package_version_file(StowageConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${here}/StowageConfig.cmake ${PROJECT_BINARY_DIR}/StowageConfigVersion.cmake DESTINATION ${config})
+install(DIRECTORY samples resources/schemas resources/lessons DESTINATION ${data}/stowage)
+install(DIRECTORY docs DESTINATION ${data}/doc/stowage)
+install(FILES README.md DESTINATION ${data}/doc/stowage)
+
+if(TARGET stowage)
+    install(TARGETS stowage)
+    install(FILES ${here}/stowage.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+    install(FILES ${here}/completion.bash DESTINATION ${data}/bash-completion/completions RENAME stowage)
+endif()
+if(TARGET stowage-gui)
+    install(TARGETS stowage-gui)
+    install(FILES ${here}/stowage-gui.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+    install(FILES ${here}/completion.bash DESTINATION ${data}/bash-completion/completions RENAME stowage-gui)
+    install(FILES ${here}/stowage.desktop DESTINATION ${data}/applications)
+    install(FILES ${here}/stowage.xml DESTINATION ${data}/mime/packages)
+    install(FILES resources/icons/stowage.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME stowage)
+set(CPACK_PACKAGE_CONTACT "The Stowage project")
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "Gives each tensor an offset in an arena, and draws the plan. It reads TFLite
+and ONNX models, PyTorch memory snapshots and profiler traces, and CSV.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Plugins and fonts are loaded at run time, where no tool sees them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-inter")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, zlib1g-dev")
+include(CPack)

@@ -1,0 +1,94 @@
+#include "core/analysis/explanation.h"
+#include "core/io/encoding.h"
+#include "core/io/export.h"
+#include "core/io/reader.h"
+#include "core/order/reorder.h"
+
+#include <iostream>
+#include <sstream>
+
+// Whatever a reader accepts is planned, explained, saved and read again. A refusal is fine anywhere but at the last.
+namespace {
+
+using namespace stowage;
+
+struct Reader {
+    std::string_view name;
+    bool (*takes)(std::string_view);
+};
+
+bool isOurs(std::string_view bytes, std::string_view format) {
+    return isJson(bytes) && bytes.find(format) != std::string_view::npos;
+}
+
+constexpr auto readers = std::to_array<Reader>({
+    {"tflite", isTflite},
+    {"onnx", isOnnx},
+    {"snapshot", isPickle},
+    {"profiler", isProfilerTrace},
+    {"document", [](std::string_view bytes) { return isOurs(bytes, R"("stowage")"); }},
+    {"plan", [](std::string_view bytes) { return isOurs(bytes, "stowage-plan"); }},
+    {"buddy", [](std::string_view bytes) { return isOurs(bytes, "stowage-buddy"); }},
+    {"lesson", [](std::string_view bytes) { return isOurs(bytes, "stowage-lesson"); }},
+    {"csv", [](std::string_view bytes) { return !isJson(bytes) && isCsv(bytes); }},
+    {"encoding", [](std::string_view bytes) { return isGzip(bytes) || bytes.starts_with("\xFF\xFE"); }},
+});
+
+const Reader& readerUnderTest(std::string_view program = {}) {
+    static const Reader& reader = *std::ranges::find(readers, program.substr(program.rfind('_') + 1), &Reader::name);
+    return reader;
+}
+
+[[noreturn]] void report(std::string_view finding) {
+    std::cerr << "finding: " << finding << '\n';
+    std::abort();
+}
+
+void requireReadable(const std::ostringstream& written) {
+    if (const auto again = readBytes(written.str(), "written"); !again) report(again.error().message);
+}
+
+void exercise(Document document) {
+    constexpr std::size_t mostPlanned = 2000;
+    if (document.tensors.size() > mostPlanned || !reorderIfAsked(document, {.search = {.effort = 0.001}})) return;
+    const bool recorded = document.tensors.any([](const Tensor& tensor) { return tensor.recordedOffset.has_value(); });
+    if (document.options.planner != "ccv" || document.ops.size() > 40)
+        document.options.planner = recorded ? "recorded" : "tflm";
+    const auto solution = solve(document);
+    if (!solution) {
+        if (solution.error().message.find("a bug in Stowage") != std::string::npos) report(solution.error().message);
+        return;
+    }
+    explain(*solution, plannedSteps(solution->problem()).last);
+    overviewOf(solution->problem());
+    std::ostringstream saved;
+    writeDocumentJson(document, saved);
+    requireReadable(saved);
+    std::ostringstream plan;
+    writePlanJson(*solution, plan);
+    requireReadable(plan);
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming, readability-non-const-parameter): libFuzzer prescribes these.
+extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** argv) {
+    readerUnderTest(**argv);
+    return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+    if (!readerUnderTest().takes(bytes)) return -1;
+    auto import = readBytes(bytes, "input");
+    if (!import || import->lesson) return 0;
+    if (import->script) {
+        const BuddyRun run(std::move(*import->script));
+        std::ostringstream steps;
+        if (run.mistakes().empty()) writeBuddyStepsJson(run, steps);
+    } else if (applyOverrides(*import, {})) {
+        exercise(std::move(import->document));
+    }
+    return 0;
+}
+// NOLINTEND(readability-identifier-naming, readability-non-const-parameter)

@@ -1,0 +1,148 @@
+#include "tests/support/window_driver.h"
+#include "ui/lesson/learn_menu.h"
+#include "ui/lesson/tutor.h"
+
+#include <QFileInfo>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QRegularExpression>
+
+using namespace stowage;
+using namespace stowage::test;
+using namespace stowage::ui;
+
+namespace {
+
+using Deed = std::function<void(WindowDriver&)>;
+
+Deed clicking(const char* tensor) {
+    return [=](WindowDriver& user) { user.click(tensor); };
+}
+
+Deed shortening(const char* tensor) {
+    return [=](WindowDriver& user) {
+        user.click(tensor);
+        user.key(Qt::Key_Left, Qt::ShiftModifier);
+    };
+}
+
+Deed choosing(const char* planner) {
+    return [=](WindowDriver& user) {
+        for (std::size_t left = planners().size(); left > 0 && user.scene().solution().planner().id != planner; --left)
+            user.key(Qt::Key_BracketRight);
+    };
+}
+
+Deed typing(const QString& field, const QString& text) {
+    return [=](WindowDriver& user) {
+        user.typeInto(field, text);
+        user.key(Qt::Key_Return);
+    };
+}
+
+void pinE(WindowDriver& user) {
+    user.click("E");
+    typing(u"Offset"_s, u"7 KiB"_s)(user);
+}
+
+void raiseReuse(WindowDriver& user, int levels) {
+    for (; levels > 0; --levels) QTest::keyClick(&user.find<QComboBox>(u"Reuse"_s), Qt::Key_Down);
+}
+
+void finishEachBranch(WindowDriver& user) {
+    for (const auto& [from, to] : {std::pair{3, 1}, {4, 3}}) {
+        const Viewport view = user.canvas().viewport();
+        user.drag({view.xOf(from + 0.5), view.plot.bottom + 20}, {view.xOf(to + 0.5), view.plot.bottom + 20});
+        user.settle();
+    }
+}
+
+// For each lesson, what a learner does about each of its tasks.
+std::map<QString, std::vector<Deed>> answers() {
+    return {{u"1-lifetimes"_s, {clicking("E"), shortening("C")}},
+            {u"2-fits"_s, {choosing("xnnpack"), choosing("tflm")}},
+            {u"3-greedy"_s, {clicking("D"), pinE}},
+            {u"4-bound"_s, {shortening("B")}},
+            {u"5-reuse"_s,
+             {[](WindowDriver& user) { raiseReuse(user, 2); }, [](WindowDriver& user) { raiseReuse(user, 1); }}},
+            {u"6-branches"_s, {clicking("wide3"), finishEachBranch, choosing("ccv")}},
+            {u"7-buddy"_s, {typing(u"New request"_s, u"free A, E 12K"_s)}},
+            {u"8-spike"_s,
+             {clicking("train.py:52 #1"), [](WindowDriver& user) { user.key(Qt::Key_P); }, choosing("auto")}}};
+}
+
+std::string wordsOf(const Tutor& tutor) {
+    return (tutor.reading().text + tutor.reading().task + tutor.reading().verdict).toStdString();
+}
+
+}  // namespace
+
+class LessonViewTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void everyTaskCanBeDone_data() {
+        QTest::addColumn<QString>("path");
+        QCOMPARE(builtInLessons().size(), std::ssize(answers()));
+        for (const QString& path : builtInLessons()) QTest::newRow(qPrintable(QFileInfo(path).baseName())) << path;
+    }
+
+    void everyTaskCanBeDone() {
+        QFETCH(const QString, path);
+        WindowDriver user(path);
+        const Tutor& tutor = user.window.views().tutor();
+        const std::vector<Deed> deeds = answers().at(QFileInfo(path).baseName());
+        const QRegularExpression statedFigure(uR"(\d+ ?([KMG]i?B|bytes))"_s);
+        std::size_t next = 0;
+        for (; tutor.lesson(); user.key(Qt::Key_N)) {
+            const LessonPage& page = tutor.lesson()->pages[tutor.page()];
+            QVERIFY(!QString::fromStdString(page.text + (page.task ? page.task->text + page.task->done : ""))
+                         .contains(statedFigure));
+            if (page.task) {
+                QVERIFY2(!tutor.reading().done, wordsOf(tutor).c_str());
+                deeds.at(next++)(user);
+                user.settle();
+                QVERIFY2(tutor.reading().done, (wordsOf(tutor) + user.summary()).c_str());
+            }
+            QVERIFY2(!wordsOf(tutor).empty() && wordsOf(tutor).find("…") == std::string::npos, wordsOf(tutor).c_str());
+            user.window.views().focusPage();
+        }
+        QCOMPARE(next, deeds.size());
+    }
+
+    void aTaskObjectsToShortCuts() {
+        WindowDriver user;
+        user.chooseMenuItem(u"1  Lifetimes and the lower bound"_s);
+        user.settle();
+        user.key(Qt::Key_N);
+        user.click("D");
+        user.key(Qt::Key_Delete);
+        const Tutor& tutor = user.window.views().tutor();
+        QCOMPARE(tutor.reading().verdict, u"This task leaves the tensors alone. Undo that change."_s);
+        QTest::mouseClick(&user.button(u"Start &Over"_s), Qt::LeftButton);
+        user.settle();
+        QVERIFY(tutor.page() == 1 && user.document().tensors.size() == 5 && !tutor.reading().done);
+    }
+
+    void aTeachersLessonOpensAndNeverCostsWork() {
+        WindowDriver user;
+        user.key(Qt::Key_T, Qt::ControlModifier);
+        writeFile(user.folder.filePath(u"boxes.csv"_s), "name,size,first,last\na,2048,0,1\n");
+        user.openText(
+            u"mine.json"_s,
+            R"({"format": "stowage-lesson", "version": 1, "pages": [{"file": "boxes.csv", "text": "<b>{size:a}"}]})");
+        user.answerQuestion(QMessageBox::Discard);
+        const Tutor& tutor = user.window.views().tutor();
+        QCOMPARE(tutor.reading().text, u"<b>2\u00A0KiB"_s);
+        user.open(u":/samples/unet.json"_s);
+        QVERIFY(!tutor.lesson());
+
+        user.openText(
+            u"bad.json"_s,
+            R"({"format": "stowage-lesson", "version": 1, "pages": [{"sample": "unet.json", "text": "{arena}"}]})");
+        VERIFY_CONTAINS(user.notice(), "page 1: text: 'arena' is no figure");
+    }
+};
+
+QTEST_MAIN(LessonViewTest)
+#include "lesson_view_test.moc"
