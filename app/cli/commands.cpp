@@ -176,10 +176,12 @@ Result<ExitCode> sweep(const CliArguments& arguments) {
     // The overrides add warnings about the sizes at one value, and the sweep has its own for each.
     warn(arguments.file, import->warnings);
     ProgressLine progress("Sweeping");
-    const auto swept = applyOverrides(*import, arguments.options).and_then([&] {
-        return sweepDimension(import->document, arguments.sweep,
-                              {.threads = arguments.threads, .onProgress = std::ref(progress)});
-    });
+    const auto swept = applyOverrides(*import, arguments.options)
+                           .and_then([&] { return reorderIfAsked(import->document); })
+                           .and_then([&] {
+                               return sweepDimension(import->document, arguments.sweep,
+                                                     {.threads = arguments.threads, .onProgress = std::ref(progress)});
+                           });
     progress.wipe();
     if (!swept) return fail(swept.error().within(displayPath(arguments.file)));
     (arguments.json ? writeSweepJson : writeSweepReport)(*swept, std::cout);

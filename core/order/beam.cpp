@@ -1,5 +1,7 @@
 #include "core/order/beam.h"
 
+#include <ranges>
+
 namespace stowage::order {
 namespace {
 
@@ -99,7 +101,7 @@ private:
             m_moved.push_back(task);
             for (const TaskId later : m_workload.tasks[task].after) {
                 const auto& before = m_workload.tasks[later].before;
-                if (std::all_of(before.rbegin(), before.rend(), [&](TaskId each) { return done.contains(each); }))
+                if (std::ranges::all_of(std::views::reverse(before), [&](TaskId each) { return done.contains(each); }))
                     m_waiting.push_back(later);
             }
             m_allowance.work -= std::ssize(m_workload.tasks[task].after);
@@ -152,8 +154,8 @@ private:
             moves.push_back(m_trails[trail - 1].second);
         Order order;
         State state = start();
-        for (auto move = moves.rbegin(); move != moves.rend(); ++move) {
-            advance(state, *move);
+        for (const TaskId move : std::views::reverse(moves)) {
+            advance(state, move);
             order.insert(order.end(), m_moved.begin(), m_moved.end());
         }
         return order;

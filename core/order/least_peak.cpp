@@ -1,6 +1,7 @@
 #include "core/order/least_peak.h"
 
 #include <queue>
+#include <ranges>
 
 namespace stowage::order {
 namespace {
@@ -70,8 +71,8 @@ Order completed(const Workload& workload, Order partial) {
         const TaskId task = pending.back();
         const auto& before = workload.tasks[task].before;
         const std::size_t size = pending.size();
-        std::copy_if(before.rbegin(), before.rend(), std::back_inserter(pending),
-                     [&](TaskId each) { return !placed.contains(each); });
+        std::ranges::copy_if(std::views::reverse(before), std::back_inserter(pending),
+                             [&](TaskId each) { return !placed.contains(each); });
         if (pending.size() > size) continue;
         pending.pop_back();
         if (placed.contains(task)) continue;

@@ -1,6 +1,7 @@
 #include "core/order/workload.h"
 
 #include <numeric>
+#include <ranges>
 
 namespace stowage::order {
 
@@ -11,7 +12,7 @@ Effect Workload::effectOf(TaskId id, const TaskSet& done) const {
     };
     const auto ends = [&](const Buffer& buffer) {
         const auto isThrough = [&](TaskId user) { return user == id || isDone(user); };
-        return !buffer.toEnd && std::all_of(buffer.users.rbegin(), buffer.users.rend(), isThrough);
+        return !buffer.toEnd && std::ranges::all_of(std::views::reverse(buffer.users), isThrough);
     };
     const Task& task = tasks[id];
     Effect effect{.during = task.transient};

@@ -164,7 +164,7 @@ private slots:
         const Shell shell;
         QVERIFY(QFile::copy(sourcePath(u"samples/onnx/unet.onnx"_s), shell.path("unet.onnx")));
         const auto sweep = [&](const std::string& more) {
-            return shell.run(("stowage sweep unet.onnx --planner tflm --dim height=32 " + more).c_str());
+            return shell.run(("stowage sweep unet.onnx --planner tflm --dim height=32 " + more));
         };
         const Outcome found = sweep("--over batch=1:4 --dim width=32 --capacity 4MiB --json");
         QCOMPARE(found.status, 0);

@@ -114,6 +114,9 @@ Document randomDocument(std::mt19937_64& random, Variety variety) {
 }
 
 bool holdsForRandomSeeds(int runs, const std::function<bool(std::mt19937_64&)>& property) {
+#ifdef __SANITIZE_ADDRESS__
+    runs = std::min(runs, 10 + runs / 8);  // Each takes some thirty times as long there.
+#endif
     rc::detail::TestParams parameters;
     parameters.seed = 1;
     parameters.maxSuccess = runs;

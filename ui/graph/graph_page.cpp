@@ -100,6 +100,7 @@ void GraphPage::goToPeak() {
     if (!isUpToDate() || !graph.layout) return;
     const Problem& problem = graph.scene->problem();
     selectLiveAtPeak(m_bench.selection, problem);
+    m_bench.explaining.setStep(std::nullopt);
     m_camera.goToStep(problem.live.peakStep);
     if (opAt(problem.document, problem.live.peakStep))
         m_camera.reveal(placeOf(*graph.layout, static_cast<OpId>(problem.live.peakStep)));

@@ -10,7 +10,6 @@
 
 // The library's whole interface. It needs C++17, and a later release only ever adds to it.
 namespace stowage {
-inline namespace v1 {
 
 // Bad input, a bad option or failed output. The message names the file, the place and the cause.
 class PlanError : public std::runtime_error {
@@ -76,5 +75,4 @@ private:
     std::shared_ptr<const Content> m_content;
 };
 
-}  // namespace v1
 }  // namespace stowage

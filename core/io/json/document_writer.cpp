@@ -124,7 +124,7 @@ void writeDocumentJson(const Document& document, std::ostream& out) {
         json.fieldUnless("gaps_ignored", document.gapsIgnored);
         writeUnknown(json, document.unknown);
         GraphWriter(json, document).writeContents(std::nullopt);
-        if (!document.trace->empty()) writeTrace(json.key("trace"), *document.trace);
+        if (*document.trace != Trace()) writeTrace(json.key("trace"), *document.trace);
     });
 }
 

@@ -5,7 +5,7 @@
 namespace stowage::tflite {
 namespace {
 
-constexpr std::uint16_t rootFields = 10;
+constexpr int rootFields = 10;
 constexpr std::size_t word = 4;
 
 constexpr flatbuffers::voffset_t slotOf(int field) {

@@ -1,5 +1,7 @@
 #include "core/io/trace/address_space.h"
 
+#include <ranges>
+
 namespace stowage::trace {
 namespace {
 
@@ -55,10 +57,10 @@ std::vector<Reservation> reservationsOf(const RecordedDevice& device, std::span<
                                         std::span<const Step> steps, Step lastStep) {
     Rewinder rewinder;
     for (const Event& segment : device.finalSegments) rewinder.hold(segment, lastStep);
-    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-        const Event& event = events[*step - 1];
-        if (event.kind == Event::Kind::Reserve) rewinder.settle(event, *step);
-        if (event.kind == Event::Kind::Release) rewinder.hold(event, *step - 1);
+    for (const Step step : std::views::reverse(steps)) {
+        const Event& event = events[step - 1];
+        if (event.kind == Event::Kind::Reserve) rewinder.settle(event, step);
+        if (event.kind == Event::Kind::Release) rewinder.hold(event, step - 1);
     }
     return rewinder.finish();
 }

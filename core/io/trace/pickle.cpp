@@ -33,7 +33,7 @@ constexpr std::uint64_t longestText = (1U << 27U) - 1;
 constexpr std::size_t longestContainer = (1U << 30U) - 1;
 
 // In the memo, where nothing has been put. None is Value().
-const Value vacant(Kind::Other, 1);
+constexpr Value vacant(Kind::Other, 1);
 
 [[noreturn]] void refuse(std::uint8_t opcode) {
     for (const auto& [code, name] : codeOpcodes) {
@@ -243,7 +243,7 @@ void Pickle::append(Container& container, std::span<const Value> items) {
         container.items = moved;
         container.capacity = capacity & 0x7FFF'FFFFU;
     }
-    std::uninitialized_copy(items.begin(), items.end(), container.items + container.size);
+    std::ranges::uninitialized_copy(items, std::span(container.items + container.size, items.size()));
     container.size = static_cast<std::uint32_t>(size);
 }
 

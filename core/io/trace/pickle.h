@@ -17,7 +17,8 @@ public:
     class Value {
     public:
         Value() = default;
-        Value(Kind kind, std::uint64_t payload) : m_bits(payload << kindBits | static_cast<std::uint64_t>(kind)) {}
+        constexpr Value(Kind kind, std::uint64_t payload)
+            : m_bits(payload << kindBits | static_cast<std::uint64_t>(kind)) {}
 
         Kind kind() const { return static_cast<Kind>(m_bits & ((1U << kindBits) - 1)); }
         bool isContainer() const { return kind() >= Kind::List; }

@@ -4,6 +4,7 @@
 #include "core/model/call_site.h"
 
 #include <charconv>
+#include <ranges>
 #include <unordered_map>
 
 // The Chrome traces that torch.profiler exports.
@@ -138,8 +139,8 @@ private:
                 if (next->to >= time && open.size() < deepest) open.push_back(&*next);
             }
             stack.clear();
-            for (auto call = open.rbegin(); call != open.rend(); ++call) {
-                Callee& callee = m_callees[(*call)->frame];
+            for (const Call* call : std::views::reverse(open)) {
+                Callee& callee = m_callees[call->frame];
                 if (!callee.id) callee.id = m_recording.stacks.add(callee.frame);
                 stack.push_back(*callee.id);
             }
