@@ -20,7 +20,7 @@ using namespace std::string_literals;
 
 constexpr Bytes mebibyte = 1 << 20;
 
-Document sample(const char* name, Options options = {}) {
+Document sample(const char* name, const Options& options = {}) {
     Import import = must(readFile(sourcePath(u"samples/traces/"_s + QString::fromUtf8(name)).toStdString()));
     must(applyOverrides(import, options));
     return import.document;
@@ -208,7 +208,7 @@ private slots:
         const Frame unwind{"torch::unwind::unwind()", "??"};
         const Frame multiply{"at::_ops::mul_Tensor::call(at::Tensor const&)", "??"};
         const Frame torch{"linear", "/env/lib/python3.12/site-packages/torch/nn/functional.py", 5};
-        const Frame library{"einsum", "C:\\env\\Lib\\site-packages\\einops\\einops.py", 6};
+        const Frame library{"einsum", R"(C:\env\Lib\site-packages\einops\einops.py)", 6};
         const CallSite own =
             siteOf({unwind, multiply, torch, library, {"forward", "/home/torch/net.py", 7}, {"main", "train.py", 8}});
         QCOMPARE(own.source, "net.py:7 forward");

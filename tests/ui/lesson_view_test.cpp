@@ -119,7 +119,7 @@ private slots:
         user.key(Qt::Key_Delete);
         const Tutor& tutor = user.window.views().tutor();
         QCOMPARE(tutor.reading().verdict, u"This task leaves the tensors alone. Undo that change."_s);
-        QTest::mouseClick(&user.button(u"Start &Over"_s), Qt::LeftButton);
+        QTest::mouseClick(&user.button(u"Start Over"_s), Qt::LeftButton);
         user.settle();
         QVERIFY(tutor.page() == 1 && user.document().tensors.size() == 5 && !tutor.reading().done);
     }
