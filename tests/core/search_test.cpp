@@ -83,14 +83,16 @@ class SearchTest : public QObject {
 
 private slots:
     void everyRuleAgreesWithExhaustiveSearch() {
+        int cases = 0;
         int aboveThePeak = 0;
         QVERIFY(holdsForRandomSeeds(3000, [&](auto& random) {
             const auto problem = problemOf(tinyDocument(random));
             const Bytes optimum = leastHeight(*problem);
+            ++cases;
             aboveThePeak += optimum > lowerBoundOf(*problem) ? 1 : 0;
             return decidesRightly(*problem, optimum, search::Dice(random()));
         }));
-        QVERIFY(aboveThePeak > 200);
+        QVERIFY(aboveThePeak > cases / 30);  // Or the generator would pose no real problems.
     }
 
     void provesTheKnownOptima() {
