@@ -92,7 +92,7 @@ private slots:
             aboveThePeak += optimum > lowerBoundOf(*problem) ? 1 : 0;
             return decidesRightly(*problem, optimum, search::Dice(random()));
         }));
-        QVERIFY(aboveThePeak > cases / 30);  // Or the generator would pose no real problems.
+        QVERIFY(aboveThePeak > cases / 15);  // Or the generator would pose no real problems.
     }
 
     void provesTheKnownOptima() {
