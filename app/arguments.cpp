@@ -54,6 +54,8 @@ void addSizingOptions(CLI::App& app, Options& options) {
         addParsed(app, name, form, help, [form, take](std::string_view text) -> Status {
             const std::size_t equals = text.rfind('=');
             if (equals == std::string_view::npos) return fail("{} is not of the form {}", inQuotes(text), form);
+            if (text.substr(0, equals).find_first_of(",;", text.find('=')) != std::string_view::npos)
+                return fail("{} gives several; repeat the option for each", inQuotes(text));
             return take(std::string(trimmed(text.substr(0, equals))), trimmed(text.substr(equals + 1)));
         });
     };
@@ -77,9 +79,9 @@ void addProblemOptions(CLI::App& app, CommonArguments& arguments) {
         return alignment.map([&](Bytes bytes) { options.alignment = bytes; });
     });
     addParsed(app, "--capacity", "[POOL=]SIZE", "The budget, such as 96KiB; repeat it for several pools",
-              [&](const std::string& text) { return parsePoolSize(text, options.capacity); });
+              [&](const std::string& text) { return parsePoolSizes(text, options.capacity); });
     addParsed(app, "--reserve", "[POOL=]SIZE", "Counts against the capacity: what the plan excludes",
-              [&](const std::string& text) { return parsePoolSize(text, options.reserve); });
+              [&](const std::string& text) { return parsePoolSizes(text, options.reserve); });
     addParsed(
         app, "--io", "MODE", "Inputs and outputs: planned, kept (live throughout) or outside",
         [&](const std::string& text) { return ioModeWords.parse(text).map([&](IoMode io) { options.io = io; }); });
@@ -135,11 +137,20 @@ void addSweepOptions(CLI::App& app, SweepRequest& request) {
         ->type_name("N");
 }
 
+std::string causeOf(const CLI::App& app, const CLI::Error& error) {
+    const std::vector<std::string> unexpected = app.remaining(true);
+    if (!dynamic_cast<const CLI::ExtrasError*>(&error) || unexpected.empty()) return error.what();
+    const bool lacksCommand = app.get_require_subcommand_max() > 0 && app.get_subcommands().empty();
+    if (lacksCommand)
+        return inQuotes(unexpected.front()) + " is not a command; begin with one, as in 'stowage plan FILE'";
+    return inQuotes(unexpected.front()) + " is not expected here";
+}
+
 std::optional<ExitCode> parse(CLI::App& app, int argc, const char* const* argv) {
     app.set_version_flag("--version", "Stowage " STOWAGE_VERSION, "Print the version and exit");
     app.get_formatter()->column_width(28);
     app.failure_message([](const CLI::App* failed, const CLI::Error& error) {
-        return fmt::format("{0}: error: {1}\nSee '{0} --help'.\n", failed->get_name(), error.what());
+        return fmt::format("{0}: error: {1}\nSee '{0} --help'.\n", failed->get_name(), causeOf(*failed, error));
     });
     try {
         app.parse(argc, argv);
@@ -260,9 +271,9 @@ tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* con
     addPlannerOption(app, arguments.options);
     addProblemOptions(app, arguments);
     addSearchOptions(app, arguments.search);
-    app.add_option("--view", arguments.view, "The view to show")
-        ->check(CLI::IsMember({"plan", "compare", "graph", "buddy", "sweep"}))
-        ->type_name("");
+    addParsed(
+        app, "--view", "NAME", "The view to show: plan, compare, graph, buddy or sweep",
+        [&](const std::string& text) { return viewWords.parse(text).map([&](View view) { arguments.view = view; }); });
     app.add_option("--theme", arguments.theme, "Colours for this run")
         ->check(CLI::IsMember({"light", "dark"}))
         ->type_name("");

@@ -2,6 +2,7 @@
 
 #include "core/analysis/category.h"
 #include "core/analysis/dimension_sweep.h"
+#include "core/lesson/view.h"
 
 // The command lines of both programs.
 namespace stowage {
@@ -28,7 +29,7 @@ struct CliArguments : CommonArguments {
 };
 
 struct GuiArguments : CommonArguments {
-    std::string view;
+    std::optional<View> view;
     std::string screenshot;
     std::string figure;
     std::string theme;

@@ -19,19 +19,30 @@ add_dependencies(stowage_generated tflite_schema)
 
 # Globbed, so that a new planner or format is one file and one row in its table.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/api/[^/]*$")
+file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.cpp)
+list(REMOVE_ITEM sources ${io_sources} ${CMAKE_CURRENT_SOURCE_DIR}/api/memory_plan.cpp)
+
+# Models, planners and analyses, which know nothing of files.
 add_library(stowage_core STATIC ${sources})
-add_dependencies(stowage_core tflite_schema)
 target_include_directories(stowage_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-target_include_directories(stowage_core SYSTEM PRIVATE ${generated} ${FLATBUFFERS_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
-target_link_libraries(stowage_core
-    PUBLIC fmt::fmt Threads::Threads $<BUILD_INTERFACE:tl::expected>
-    PRIVATE ZLIB::ZLIB Iconv::Iconv $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:utf8cpp>)
-set_target_properties(stowage_core PROPERTIES EXPORT_NAME internals)
+target_link_libraries(stowage_core PUBLIC fmt::fmt Threads::Threads $<BUILD_INTERFACE:tl::expected>)
+target_link_libraries(stowage_core PRIVATE $<BUILD_INTERFACE:utf8cpp>)
+set_target_properties(stowage_core PROPERTIES EXPORT_NAME internal_core)
 stowage_unify(stowage_core)
 target_precompile_headers(stowage_core PRIVATE
     <algorithm> <array> <functional> <map> <memory> <optional> <ostream> <span> <stop_token> <string> <vector>
     <fmt/format.h> <tl/expected.hpp> model/problem.h)
+
+# The readers and writers.
+add_library(stowage_io STATIC ${io_sources})
+add_dependencies(stowage_io tflite_schema)
+target_include_directories(stowage_io SYSTEM PRIVATE ${generated} ${FLATBUFFERS_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
+target_link_libraries(stowage_io
+    PUBLIC stowage_core
+    PRIVATE ZLIB::ZLIB Iconv::Iconv $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:utf8cpp>)
+set_target_properties(stowage_io PROPERTIES EXPORT_NAME internal_io)
+stowage_unify(stowage_io)
+target_precompile_headers(stowage_io REUSE_FROM stowage_core)
 
 # What other projects link. All of the above is private to this one.
 add_library(stowage_api STATIC api/memory_plan.cpp)
@@ -39,4 +50,4 @@ add_library(Stowage::core ALIAS stowage_api)
 set_target_properties(stowage_api PROPERTIES EXPORT_NAME core OUTPUT_NAME stowage)
 target_sources(stowage_api PUBLIC FILE_SET HEADERS BASE_DIRS include FILES include/stowage/stowage.h)
 target_compile_features(stowage_api PUBLIC cxx_std_17)
-target_link_libraries(stowage_api PRIVATE stowage_core)
+target_link_libraries(stowage_api PRIVATE stowage_io)

@@ -65,4 +65,4 @@ stowage_unify(stowage-bench)
 
 # Never built here, but so the linter knows how to read them.
 add_library(lint_only OBJECT EXCLUDE_FROM_ALL fuzz/reader_fuzz.cpp package/example/plan_model.cpp)
-target_link_libraries(lint_only PRIVATE stowage_core Stowage::core)
+target_link_libraries(lint_only PRIVATE stowage_io Stowage::core)

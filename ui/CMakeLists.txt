@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(stowage_ui STATIC ${sources})
 set_target_properties(stowage_ui PROPERTIES AUTOMOC ON)
-target_link_libraries(stowage_ui PUBLIC stowage_core Qt6::Widgets Qt6::Svg)
+target_link_libraries(stowage_ui PUBLIC stowage_io Qt6::Widgets Qt6::Svg)
 target_compile_definitions(stowage_ui PUBLIC QT_NO_CAST_FROM_ASCII QT_NO_EMIT)
 target_compile_definitions(stowage_ui PRIVATE STOWAGE_VERSION="${PROJECT_VERSION}")
 stowage_unify(stowage_ui)

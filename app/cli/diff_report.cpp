@@ -10,16 +10,6 @@
 namespace stowage {
 namespace {
 
-struct Listed {
-    std::vector<Change> changes;
-    std::optional<std::vector<Change>> atPeak;  // Where the first list is of sizes.
-};
-
-Listed changesFor(const Problem& before, const Problem& after, std::optional<GroupBy> by) {
-    if (by || areComparedAtPeak(before, after)) return {peakChanges(before, after, by.value_or(GroupBy::Source))};
-    return {sizeChanges(before, after), peakChanges(before, after, GroupBy::Tensor)};
-}
-
 std::string tableOf(std::string_view heading, std::span<const Change> changes) {
     constexpr std::size_t mostShown = 20;
     if (changes.empty()) return fmt::format("\n  {}: no change\n", heading);
@@ -47,11 +37,10 @@ void writeDiffReport(const Solution& before, const Solution& after, std::optiona
         was > 0 && is > 0)
         add("Reserved", was, is);
 
-    const auto [changes, atPeak] = changesFor(before.problem(), after.problem(), by);
+    const auto [sizes, atPeak] = changeListsOf(before.problem(), after.problem(), by);
     out << fmt::format("{} → {}\n\n", printable(before.problem().document.name),
                        printable(after.problem().document.name))
-        << formatTable(rows, "<>>>") << (atPeak ? tableOf("Sizes", changes) : "")
-        << tableOf("Live at the peak", atPeak.value_or(changes));
+        << formatTable(rows, "<>>>") << (sizes ? tableOf("Sizes", *sizes) : "") << tableOf("Live at the peak", atPeak);
 }
 
 void writeDiffJson(const Solution& before, const Solution& after, std::optional<GroupBy> by, std::ostream& out) {
@@ -70,12 +59,12 @@ void writeDiffJson(const Solution& before, const Solution& after, std::optional<
         for (const auto& [key, bytes] : {std::pair{"before", change.before}, {"after", change.after}})
             bytes ? json.field(key, *bytes) : json.field(key, std::nullopt);
     };
-    const Listed listed = changesFor(before.problem(), after.problem(), by);
+    const ChangeLists lists = changeListsOf(before.problem(), after.problem(), by);
     json.object([&] {
         writeSide("before", before);
         writeSide("after", after);
-        json.objects("changes", listed.changes, writeChange);
-        if (listed.atPeak) json.objects("at_peak", *listed.atPeak, writeChange);
+        json.objects("changes", lists.sizes ? *lists.sizes : lists.atPeak, writeChange);
+        json.objects("at_peak", lists.atPeak, writeChange);
     });
 }
 

@@ -13,8 +13,7 @@ namespace stowage {
 namespace {
 
 Explanation explanationFor(const Solution& solution, const CliArguments& arguments) {
-    const Problem& problem = solution.problem();
-    return explain(solution, arguments.step.value_or(std::max(problem.live.peakStep, plannedSteps(problem).first)));
+    return explain(solution, arguments.step.value_or(solution.problem().live.peakStep));
 }
 
 std::vector<Share> sharesFor(const Problem& problem, const Explanation& explanation, const CliArguments& arguments) {
@@ -32,11 +31,12 @@ std::string factsOf(const Solution& solution, const Explanation& explanation) {
                               formatBytesInFull(solution.total()), solution.planner().id, formatBytes(explanation.data),
                               formatBytes(explanation.padding), formatBytes(explanation.holes))}};
     if (const auto& allocator = explanation.allocator) {
-        rows.push_back(
-            {"Reserved",
-             fmt::format(
-                 "{}, of which {} is free{}", formatBytesInFull(allocator->reserved), formatBytes(allocator->free),
-                 allocator->largestFree ? "; the largest free block is " + formatBytes(*allocator->largestFree) : "")});
+        const std::string where = explanation.failure ? " on " + printable(explanation.failure->device->pool) : "";
+        rows.push_back({"Reserved", fmt::format("{}{}, of which {} is free{}", formatBytesInFull(allocator->reserved),
+                                                where, formatBytes(allocator->free),
+                                                allocator->largestFree ? "; the largest free block is " +
+                                                                             formatBytes(*allocator->largestFree)
+                                                                       : "")});
     }
     if (const auto blame = blameForReserve(problem)) rows.push_back({"Run", blame->reason});
     if (!problem.document.excludes.empty()) rows.push_back({"Not included", printable(problem.document.excludes)});
@@ -75,6 +75,7 @@ void writePresence(JsonWriter& json, const Problem& problem, const Presence& pre
     const Block& block = problem.blocks[presence.block];
     json.field("name", nameOf(problem, presence.item));
     json.field("size", block.size);
+    json.field("pool", problem.document.pools[block.pool]);
     json.field("first", block.life.first);
     json.field("last", block.life.last);
     json.field("reason", presenceWords[presence.reason]);
@@ -83,7 +84,9 @@ void writePresence(JsonWriter& json, const Problem& problem, const Presence& pre
         json.fieldUnless(groupByWords[by], categoryOf(problem, presence.item, by));
 }
 
-void writeAllocator(JsonWriter& json, const Problem& problem, const AllocatorState& state) {
+void writeAllocator(JsonWriter& json, const Problem& problem, const Explanation& explanation) {
+    const AllocatorState& state = *explanation.allocator;
+    if (explanation.failure) json.field("pool", explanation.failure->device->pool);
     json.field("reserved", state.reserved);
     json.field("free", state.free);
     json.field("largest_free", state.largestFree);
@@ -92,13 +95,16 @@ void writeAllocator(JsonWriter& json, const Problem& problem, const AllocatorSta
     });
 }
 
+void writeBlame(JsonWriter& json, const Blame& blame) {
+    json.field("cause", causeWords[blame.cause]);
+    json.field("detail", blame.reason);
+}
+
 void writeFailure(JsonWriter& json, const Problem& problem, const DeviceFailure& failure) {
-    const Blame blame = blameFor(problem, failure);
     json.field("pool", failure.device->pool);
     json.field("step", failure.request->step);
     json.field("size", failure.request->size);
-    json.field("cause", causeWords[blame.cause]);
-    json.field("detail", blame.reason);
+    writeBlame(json, blameFor(problem, failure));
 }
 
 void writeOverview(JsonWriter& json, const Problem& problem) {
@@ -109,6 +115,7 @@ void writeOverview(JsonWriter& json, const Problem& problem) {
         json.field("live", peak.live);
     });
     if (problem.document.trace->empty()) return;
+    if (const auto blame = blameForReserve(problem)) json.key("run").object([&] { writeBlame(json, *blame); });
     json.objects("pile_ups", overview.pileUps, [&](const PileUp& pileUp) {
         json.field("source", pileUp.source);
         json.field("growth", pileUp.growth);
@@ -128,6 +135,7 @@ void writeAdvice(JsonWriter& json, const Advice& advice, const CliArguments& arg
         writeWords(each);
         json.field("total", each.total);
         json.field("saving", each.saving);
+        json.field("baseline", each.total + each.saving);
     };
     json.objects("suggestions", advice.suggestions, [&](const Suggestion& each) {
         writeWorth(each);
@@ -170,8 +178,7 @@ void writeExplanationJson(const Solution& solution, const Advice& advice, const 
         json.field("step_live", explanation.liveBytes());
         json.field("padding", explanation.padding);
         json.field("holes", explanation.holes);
-        if (explanation.allocator)
-            json.key("allocator").object([&] { writeAllocator(json, problem, *explanation.allocator); });
+        if (explanation.allocator) json.key("allocator").object([&] { writeAllocator(json, problem, explanation); });
         json.objects("live", explanation.live,
                      [&](const Presence& presence) { writePresence(json, problem, presence); });
         if (arguments.groupBy.value_or(usualGroupingOf(problem)) != GroupBy::Tensor) {

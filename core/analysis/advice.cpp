@@ -4,6 +4,8 @@
 #include "core/model/nesting.h"
 #include "core/order/reorder.h"
 
+#include <ranges>
+
 namespace stowage {
 namespace {
 
@@ -64,7 +66,7 @@ private:
         bool orderProved = false;
     };
 
-    // The total stays at the solution's if the lower bound shows that it cannot get below `worthwhile`.
+    // It has a saving only if it gets below `worthwhile`, and is not planned if its lower bound rules that out.
     Result<Trial> plan(Options overrides, Bytes worthwhile, Edit edit = {}) {
         if (m_context.stop.stop_requested()) return cancelled();
         if (!overrides.planner) overrides.planner = m_planner.id;
@@ -91,7 +93,8 @@ private:
         const auto solution = solve(problem, planner, m_context);
         if (const Status usable = solution.and_then(&Solution::checkUsable); !usable) return fail(usable.error());
         trial.suggestion.total = solution->total();
-        trial.suggestion.saving = m_solution.total() - solution->total();
+        if (solution->total() < worthwhile)
+            trial.suggestion.saving = (isWhatIf ? m_baseline : m_solution.total()) - solution->total();
         return trial;
     }
 
@@ -120,7 +123,10 @@ private:
         if (hasControlFlow(m_document) && m_solution.planner().id != "ccv")
             file(m_advice.suggestions, plan({.planner = "ccv"}, m_baseline), "Switch to ccv",
                  "It spares the copies that loops and choices need, in several buffers.", "It needs no less.");
-        if (m_solution.planner().searches) return;
+        if (m_solution.planner().searches) {
+            weighFullSearch();
+            return;
+        }
         const bool replacesRecord = m_solution.planner().mayOverlap;
         const auto trial = plan({.planner = "auto"}, replacesRecord ? maxBytes : m_baseline);
         if (trial && replacesRecord) m_baseline = trial->suggestion.total;
@@ -129,12 +135,13 @@ private:
              "It packs no tighter.");
     }
 
-    // Against the same planner's plan, which after a recorded layout is Auto's.
-    Result<Trial> planOption(Options overrides, Bytes worthwhile) {
-        return plan(std::move(overrides), worthwhile).map([&](Trial trial) {
-            if (trial.suggestion.total >= worthwhile) trial.suggestion.saving = 0;
-            return trial;
-        });
+    // The search may have been cut short, and what a full one gains must not be credited to other changes.
+    void weighFullSearch() {
+        if (m_solution.isOptimal()) return;
+        const auto trial = plan({}, m_baseline);
+        if (!trial || trial->suggestion.saving == 0) return;
+        m_baseline = trial->suggestion.total;
+        file(m_advice.suggestions, trial, "Search to the end", "The same tensors, packed tighter.", "");
     }
 
     void weighReuse() {
@@ -144,7 +151,7 @@ private:
             const bool isHigher = current == ReuseLevel::Xnnpack ? level != ReuseLevel::Views : level > current;
             if (!isHigher || !m_document.ops.any(concerns)) continue;
             m_levels.emplace_back(level);
-            const auto trial = planOption({.reuse = level}, best);
+            const auto trial = plan({.reuse = level}, best);
             if (file(m_advice.suggestions, trial, title, detail,
                      best < m_baseline ? "It adds nothing to the level below." : "It does not lower the arena."))
                 best = trial->suggestion.total;
@@ -160,12 +167,12 @@ private:
 
     void weighIo() {
         if (!mayPutIoOutside()) return;
-        file(m_advice.suggestions, planOption({.io = IoMode::Outside}, m_baseline), "Keep inputs and outputs outside",
+        file(m_advice.suggestions, plan({.io = IoMode::Outside}, m_baseline), "Keep inputs and outputs outside",
              "The caller must hold them in its own memory.", "None of them adds to the arena.");
     }
 
     void weighOrder() {
-        const auto trial = planOption({.reorder = true}, m_baseline);
+        const auto trial = plan({.reorder = true}, m_baseline);
         m_mayReorder = trial.has_value();
         const bool proved = trial && trial->orderProved;
         std::string_view whyNot = proved ? "This order is already the best, proved." : "No better order was found.";
@@ -185,14 +192,15 @@ private:
         std::optional<Trial> best;
         const auto offer = [&](const Options& options) {
             const Bytes worthwhile = best ? best->suggestion.total + 1 : bestAlone;
-            if (auto trial = plan(options, worthwhile); trial && trial->suggestion.total < worthwhile)
-                best = std::move(*trial);
+            auto trial = plan(options, worthwhile);
+            if (!trial || trial->suggestion.total >= worthwhile) return false;
+            best = std::move(*trial);
+            return true;
         };
-        for (auto level = m_levels.rbegin(); level != m_levels.rend() && (best || level - m_levels.rbegin() < 2);
-             ++level) {
-            all.reuse = *level;
-            offer(all);
-            if (best && best->suggestion.options.reuse != *level) break;
+        // Fusion can raise the peak, so if the top level gains nothing, the next has a try too.
+        for (int triesLeft = 2; const auto& level : m_levels | std::views::reverse) {
+            all.reuse = level;
+            if (!offer(all) && (best || --triesLeft == 0)) break;
         }
         if (!best) return;
         const auto tryWithout = [&](auto Options::* option) {
@@ -207,10 +215,10 @@ private:
 
     void weighWhatIfs() {
         for (WhatIf& whatIf : whatIfsOf(m_solution.problem())) {
-            auto trial = plan({}, m_baseline, std::move(whatIf.edit));
+            const auto trial = plan({}, m_baseline, std::move(whatIf.edit));
             if (!trial) continue;
-            trial->suggestion.saving = trial->suggestion.saving == 0 ? 0 : m_baseline - trial->suggestion.total;
-            if (&m_planner != &m_solution.planner()) whatIf.detail += " Measured against a static plan.";
+            if (m_baseline != m_solution.total())
+                whatIf.detail += fmt::format(" Measured against a static plan of {}.", formatBytes(m_baseline));
             file(m_advice.whatIfs, trial, whatIf.title, whatIf.detail, "Another step then needs as much.");
         }
     }
@@ -220,10 +228,10 @@ private:
     const std::function<void(const Advice&)>& m_onInterim;
     const PlanContext m_context;
     const Planner& m_planner;
-    Bytes m_baseline;
+    Bytes m_baseline;  // The total of that planner, which after a recorded layout is Auto.
     Advice m_advice;
-    std::vector<std::optional<ReuseLevel>> m_levels{
-        std::nullopt};  // The present one, and those above that could matter.
+    // The present one, and those above it that could matter.
+    std::vector<std::optional<ReuseLevel>> m_levels{std::nullopt};
     bool m_mayReorder = false;
     std::map<std::pair<ReuseLevel, IoMode>, Result<Reordering>> m_orders;
 };

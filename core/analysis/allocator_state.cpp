@@ -62,7 +62,7 @@ private:
 };
 
 std::string describeRequest(const Problem& problem, const OutOfMemory& request) {
-    const std::string source = request.stack ? callSiteOf(*problem.document.trace, *request.stack).source : "";
+    const std::string source = request.stack ? CallSites(*problem.document.trace).of(*request.stack).source : "";
     return fmt::format("{} asked for {}", source.empty() ? "the program" : source, formatBytes(request.size));
 }
 
@@ -118,6 +118,7 @@ std::optional<AllocatorState> allocatorStateAt(const Problem& problem, Step step
             const Block& block = problem.blocks[id];
             if (block.pool != pool) continue;
             free -= block.size;
+            state.rounding += alignUp(block.size, granuleOf(device->pool)) - block.size;
             if (const Tensor* tensor = tensorOf(problem, block.owner); tensor && tensor->recordedOffset)
                 taken.push_back({*tensor->recordedOffset,
                                  alignUp(*tensor->recordedOffset + block.size, granuleOf(device->pool)), id});
@@ -137,13 +138,12 @@ Blame blameFor(const Problem& problem, const DeviceFailure& failure) {
     const AllocatorState state = allocatorStateAt(problem, request.step, failure.device).value_or(AllocatorState());
     const std::string asked = describeRequest(problem, request);
     const Bytes outside = request.deviceFree.value_or(0);
-    const std::string free = request.deviceFree ? fmt::format("{} free in the cache and {} on the device",
-                                                              formatBytes(state.free), formatBytes(outside))
-                                                : fmt::format("{} free in the cache", formatBytes(state.free));
-
-    if (const Bytes lack = request.size - state.free - outside; lack > 0)
-        return {Blame::Cause::Demand,
-                fmt::format("Demand: {}, with {}. Even without holes, {} is lacking.", asked, free, formatBytes(lack))};
+    const Bytes inside = std::max<Bytes>(state.free - state.rounding, 0);
+    const std::string free = fmt::format("{} free in the cache and {} on the device", formatBytes(inside),
+                                         request.deviceFree ? formatBytes(outside) : "an unrecorded amount");
+    if (const Bytes lack = request.size - inside - outside; lack > 0)
+        return {Blame::Cause::Demand, fmt::format("Demand: {}, with {}. Even without holes, {}{} is lacking.", asked,
+                                                  free, request.deviceFree ? "" : "up to ", formatBytes(lack))};
     if (state.largestFree >= request.size)
         return {Blame::Cause::Other, fmt::format("There was room: {}, and a block of {} was free. The allocator may "
                                                  "have kept that for another stream or size.",

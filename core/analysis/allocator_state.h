@@ -22,6 +22,7 @@ std::vector<DeviceFailure> failuresOf(const Problem& problem);
 struct AllocatorState {
     Bytes reserved = 0;
     Bytes free = 0;                    // Reserved, but neither live nor unseen.
+    Bytes rounding = 0;                // The part of that which live blocks are rounded up by.
     std::optional<Bytes> largestFree;  // Known only where the segments are.
     std::vector<BlockId> splitters;    // Live blocks beside more free bytes than they take. The worst come first.
 };

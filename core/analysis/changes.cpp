@@ -76,15 +76,24 @@ std::map<std::string, std::map<int, std::string_view>> linesOfFunctions(const Pr
     return functions;
 }
 
-Renamings shiftedLines(const Problem& before, const Problem& after) {
+// Only where that leaves less change to account for, since one line may also have gone and another come.
+Renamings shiftedLines(const Problem& before, const Problem& after, const Amounts& had, const Amounts& has) {
+    std::map<std::string_view, Bytes> was(had.begin(), had.end());
+    std::map<std::string_view, Bytes> is(has.begin(), has.end());
     auto earlier = linesOfFunctions(before);
     Renamings renamings;
     for (const auto& [function, lines] : linesOfFunctions(after)) {
         if (earlier[function].size() != lines.size()) continue;
+        Renamings shifts;
+        Bytes gain = 0;
         for (auto former = earlier[function].begin(); const auto& [line, source] : lines) {
-            if (former->first != line) renamings.emplace(source, former->second);
-            ++former;
+            const auto [formerLine, formerSource] = *former++;
+            if (formerLine != line) shifts.emplace(source, formerSource);
+            const Bytes byName =
+                std::abs(is[source] - was[source]) + (lines.contains(formerLine) ? 0 : was[formerSource]);
+            gain += byName - std::abs(is[source] - was[formerSource]);
         }
+        if (gain > 0) renamings.merge(shifts);
     }
     return renamings;
 }
@@ -113,14 +122,21 @@ std::vector<Change> peakChanges(const Problem& before, const Problem& after, Gro
             shares.emplace_back(std::move(share.label), share.size);
         return shares;
     };
+    const Amounts had = sharesIn(before);
+    const Amounts has = sharesIn(after);
     Renamings renamings;
-    if (by == GroupBy::Source) renamings = shiftedLines(before, after);
-    if (by == GroupBy::Tensor && !areComparedAtPeak(before, after)) renamings = renamedTensors(before, after);
-    return changesBetween(sharesIn(before), sharesIn(after), renamings);
+    if (by == GroupBy::Source) renamings = shiftedLines(before, after, had, has);
+    if (by == GroupBy::Tensor && !areTraces(before, after)) renamings = renamedTensors(before, after);
+    return changesBetween(had, has, renamings);
 }
 
-bool areComparedAtPeak(const Problem& before, const Problem& after) {
+bool areTraces(const Problem& before, const Problem& after) {
     return !before.document.trace->empty() && !after.document.trace->empty();
+}
+
+ChangeLists changeListsOf(const Problem& before, const Problem& after, std::optional<GroupBy> by) {
+    if (by || areTraces(before, after)) return {.atPeak = peakChanges(before, after, by.value_or(GroupBy::Source))};
+    return {sizeChanges(before, after), peakChanges(before, after, GroupBy::Tensor)};
 }
 
 }  // namespace stowage

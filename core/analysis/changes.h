@@ -24,10 +24,17 @@ std::string labelOf(const Change& change);
 std::vector<Change> sizeChanges(const Problem& before, const Problem& after);
 
 // The rounded bytes that are live at each problem's own peak, so they add up to the change in the peak. An edit shifts
-// the lines below it, so where a function allocates on as many lines as before, those are matched in order.
+// the lines below it, so where a function allocates on as many lines as before, those may be matched in order.
 std::vector<Change> peakChanges(const Problem& before, const Problem& after, GroupBy by);
 
-// A trace's blocks have no names of their own, so two traces are compared at their peaks, and all else by size.
-bool areComparedAtPeak(const Problem& before, const Problem& after);
+bool areTraces(const Problem& before, const Problem& after);
+
+struct ChangeLists {
+    std::optional<std::vector<Change>> sizes;
+    std::vector<Change> atPeak;
+};
+
+// Sizes are left out where the changes are grouped. Those of two traces always are, since their blocks have no names.
+ChangeLists changeListsOf(const Problem& before, const Problem& after, std::optional<GroupBy> by = {});
 
 }  // namespace stowage

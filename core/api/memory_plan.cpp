@@ -1,7 +1,10 @@
+#include "core/analysis/binding.h"
 #include "core/analysis/caveats.h"
+#include "core/analysis/verdict.h"
 #include "core/io/atomic_file.h"
 #include "core/io/export.h"
 #include "core/io/import.h"
+#include "core/model/sizing.h"
 #include "core/order/reorder.h"
 
 #include <stowage/stowage.h>
@@ -25,7 +28,7 @@ Options optionsOf(const PlanRequest& request) {
     if (!request.io.empty()) options.io = orThrow(ioModeWords.parse(request.io), "io");
     if (!request.pool.empty()) options.pool = request.pool;
     for (const auto& [name, value] : request.dims) options.dims[name] = std::to_string(value);
-    if (request.reorder) options.reorder = true;
+    options.reorder = request.reorder;
     return options;
 }
 
@@ -49,6 +52,10 @@ struct MemoryPlan::Content {
         warnings.insert(warnings.end(),
                         {describeUnknownSizes(solution.problem()), describeWhatIfs(solution.problem())});
         std::ranges::copy(solution.describeFaults(mostFaults), std::back_inserter(warnings));
+        std::ranges::copy(import.contradictions, std::back_inserter(warnings));
+        if (!holds(verdictOf(solution))) warnings.push_back("capacity: " + describeVerdict(solution));
+        if (const std::string& excludes = solution.problem().document.excludes; !excludes.empty())
+            warnings.push_back("not included: " + excludes);
         std::erase(warnings, "");
         return std::make_shared<const Content>(Content{std::move(solution), std::move(warnings)});
     }
@@ -77,6 +84,14 @@ bool MemoryPlan::isOptimal() const {
     return m_content->solution.isOptimal();
 }
 
+bool MemoryPlan::isValid() const {
+    return m_content->solution.faults().empty();
+}
+
+bool MemoryPlan::isComplete() const {
+    return stowage::isComplete(m_content->solution.problem());
+}
+
 std::vector<PlannedArena> MemoryPlan::arenas() const {
     const Solution& solution = m_content->solution;
     std::vector<PlannedArena> arenas;
@@ -94,6 +109,8 @@ std::vector<PlannedTensor> MemoryPlan::tensors() const {
         const Item& item = problem.items[id];
         const auto [arena, offset] = m_content->solution.placementOf(id);
         tensors.push_back({nameOf(problem, id), item.size, item.life.first, item.life.last, indexOf(arena), offset});
+        if (const Tensor* tensor = tensorOf(problem, id)) tensors.back().source = tensor->details->source;
+        if (const auto owner = sharedWith(problem, id)) tensors.back().shares = nameOf(problem, *owner);
     }
     return tensors;
 }
@@ -104,7 +121,7 @@ std::vector<std::string> MemoryPlan::order() const {
     return names;
 }
 
-const std::vector<std::string>& MemoryPlan::warnings() const {
+std::vector<std::string> MemoryPlan::warnings() const {
     return m_content->warnings;
 }
 
@@ -117,6 +134,42 @@ std::string MemoryPlan::json() const {
 std::vector<std::string> MemoryPlan::write(const std::string& path) const {
     orThrow(checkNotInput(m_content->solution.problem().source.path, path));
     return orThrow(exportPlan(m_content->solution, path));
+}
+
+struct PlanBinding::State {
+    std::shared_ptr<const Solution> solution;
+    Binding binding{solution};
+};
+
+PlanBinding::PlanBinding(const MemoryPlan& plan)
+    : m_state(std::make_unique<State>(State{{plan.m_content, &plan.m_content->solution}})) {}
+PlanBinding::PlanBinding(PlanBinding&&) noexcept = default;
+PlanBinding& PlanBinding::operator=(PlanBinding&&) noexcept = default;
+PlanBinding::~PlanBinding() = default;
+
+TensorAddress PlanBinding::locate(std::string_view tensor) const {
+    const auto [arena, offset] = orThrow(m_state->binding.locate(tensor));
+    return {.isBound = !arena, .arena = arena ? indexOf(*arena) : 0, .offset = offset};
+}
+
+void PlanBinding::bind(std::string_view tensor, std::uint64_t address, std::int64_t size) {
+    orThrow(m_state->binding.bind(tensor, address, size));
+}
+
+void PlanBinding::restore() {
+    m_state->binding.restore();
+}
+
+void PlanBinding::reinit(const NewShapes& shapes) {
+    Document document = m_state->solution->problem().source;
+    Options options = document.options;
+    for (const auto& [name, value] : shapes.dims) options.dims[name] = std::to_string(value);
+    for (const auto& [name, size] : shapes.sizes) {
+        if (size < 0) throw PlanError(fmt::format("the size of {} cannot be negative", inQuotes(name)));
+        options.sizes[name] = {.bytes = size};
+    }
+    applyEdit(document, orThrow(resizingFor(document, std::move(options))).edit);
+    orThrow(m_state->binding.reinit(document));
 }
 
 }  // namespace stowage

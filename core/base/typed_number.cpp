@@ -82,7 +82,9 @@ std::optional<bool> endsInFraction(const Numeral& numeral, DecimalMark mark, Byt
     const bool couldBeGrouped = numeral.runs.back().size() == 3 && !whole.empty() && whole.size() <= 3 &&
                                 whole.front() != '0' && numeral.exponent == 0;
     if (!couldBeGrouped) return true;
-    if (mark == DecimalMark::Point) return numeral.marks.back() == '.';
+    const bool isPoint = numeral.marks.back() == '.';
+    if (mark == DecimalMark::Likely && isPoint && unit == 1 && numeral.runs.back() == "000") return std::nullopt;
+    if (mark != DecimalMark::Unknown) return isPoint != (mark == DecimalMark::Comma);
     const bool couldBeFraction = unit > 1 || numeral.runs.back() == "000";
     if (couldBeFraction) return std::nullopt;
     return false;
@@ -107,8 +109,8 @@ Failure tooLarge(std::string_view text) {
 Result<std::int64_t> evaluate(std::string_view text, const Numeral& numeral, DecimalMark mark, Bytes unit) {
     const auto fraction = endsInFraction(numeral, mark, unit);
     if (!fraction)
-        return fail("{} is ambiguous, since its mark may start decimals or thousands; write it without one",
-                    inQuotes(text));
+        return fail("{0} is ambiguous, since its mark may start thousands or decimals; write {1}{2} or {1}.{2}0",
+                    inQuotes(text), numeral.runs.front(), numeral.runs.back());
     const std::size_t wholeRuns = numeral.runs.size() - (*fraction ? 1 : 0);
     if (!isWellGrouped(numeral, wholeRuns))
         return fail("{} is not a number: its digits are oddly grouped", inQuotes(text));
@@ -160,16 +162,29 @@ Result<Bytes> parseSize(std::string_view text, DecimalMark mark, Bytes defaultUn
     return size;
 }
 
+std::optional<DecimalMark> decimalMarkOf(std::string_view text, Bytes defaultUnit) {
+    const Numeral numeral = scan(trimmed(text));
+    if (numeral.marks.empty() || numeral.marks.back() == ' ' || !parse(text, DecimalMark::Unknown, defaultUnit))
+        return std::nullopt;
+    const bool isFraction =
+        *endsInFraction(numeral, DecimalMark::Unknown, parseUnit(numeral.suffix).value_or(defaultUnit));
+    return (numeral.marks.back() == '.') == isFraction ? DecimalMark::Point : DecimalMark::Comma;
+}
+
 std::optional<Bytes> parseUnit(std::string_view text) {
     const std::string lower = lowerCased(trimmed(text));
-    const auto meansBytes = [](std::string_view word) { return word == "b" || word == "byte" || word == "bytes"; };
+    const auto meansBytes = [](std::string_view word) {
+        constexpr auto words =
+            std::to_array<std::string_view>({"b", "byte", "bytes", "o", "octet", "octets", "Б", "б", "байт"});
+        return std::ranges::count(words, word) > 0;
+    };
     if (meansBytes(lower)) return 1;
-    constexpr std::array<std::array<std::string_view, 4>, 6> prefixes{{{"kilo", "kibi", "ki", "k"},
-                                                                       {"mega", "mebi", "mi", "m"},
-                                                                       {"giga", "gibi", "gi", "g"},
-                                                                       {"tera", "tebi", "ti", "t"},
-                                                                       {"peta", "pebi", "pi", "p"},
-                                                                       {"exa", "exbi", "ei", "ei"}}};
+    constexpr std::array<std::array<std::string_view, 5>, 6> prefixes{{{"kilo", "kibi", "ki", "k", "К"},
+                                                                       {"mega", "mebi", "mi", "m", "М"},
+                                                                       {"giga", "gibi", "gi", "g", "Г"},
+                                                                       {"tera", "tebi", "ti", "t", "Т"},
+                                                                       {"peta", "pebi", "pi", "p", "П"},
+                                                                       {"exa", "exbi", "ei", "ei", "Э"}}};
     Bytes unit = 1;
     for (const auto& spellings : prefixes) {
         unit *= 1024;

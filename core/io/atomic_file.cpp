@@ -45,6 +45,18 @@ bool writeStream(const fs::path& path, const std::function<void(std::ostream&)>&
     return stream.good();
 }
 
+// Whether or not that file exists yet.
+fs::path behindLinks(fs::path path) {
+    constexpr int mostLinks = 40;
+    std::error_code noLink;
+    for (int count = 0; count < mostLinks; ++count) {
+        const fs::path next = fs::read_symlink(path, noLink);
+        if (noLink) break;
+        path = path.parent_path() / next;
+    }
+    return path;
+}
+
 }  // namespace
 
 Status writeFileAtomically(const std::string& path, const std::function<void(std::ostream&)>& write) {
@@ -54,9 +66,7 @@ Status writeFileAtomically(const std::string& path, const std::function<void(std
     if (exists && !S_ISREG(existing.st_mode)) return writeStream(path, write) ? Status{} : failed();
     if (exists && ::access(path.c_str(), W_OK) != 0) return failed();
 
-    std::error_code unresolved;
-    fs::path target = fs::canonical(path, unresolved);
-    if (unresolved) target = path;
+    const fs::path target = behindLinks(path);
     const TemporaryFile temporary(target.parent_path());
     if (temporary.descriptor() < 0 || !writeStream(temporary.path(), write)) return failed();
     if (exists) ::fchmod(temporary.descriptor(), existing.st_mode);  // Not every file system has modes.
@@ -66,7 +76,7 @@ Status writeFileAtomically(const std::string& path, const std::function<void(std
 }
 
 Status checkNotInput(const std::string& input, const std::string& output) {
-    if (!isSameFile(input, output)) return {};
+    if (!isSameFile(input == "-" ? "/dev/stdin" : input, output)) return {};
     return fail("{}: this is the input file; choose another name for the output", printable(output));
 }
 

@@ -66,15 +66,18 @@ private:
         fmt::format_to(std::back_inserter(m_text), format, std::forward<Args>(args)...);
     }
 
-    // A name that is taken gets a number.
+    // A name that is taken gets a number, but never so that it becomes another tensor's.
     template <class Value>
     void define(std::string name, const Value& value) {
         if (name.ends_with('_')) name += "UNNAMED";
         std::string unique = name;
-        for (int& repeats = m_repeats[name]; !m_taken.insert(unique).second;)
+        for (int& repeats = m_repeats[name];
+             (unique != name && m_tensorNames.contains(unique)) || !m_taken.insert(unique).second;)
             unique = fmt::format("{}_{}", name, ++repeats + 1);
         add("#define {}_{} {}\n", m_prefix, unique, value);
     }
+
+    std::string macroOf(ItemId item) const { return "OFFSET_" + wordOf(nameOf(m_problem, item)); }
 
     void writeArenas() {
         const auto& arenas = m_solution.plan().arenas;
@@ -101,6 +104,9 @@ private:
         define("IO", literalOf(ioModeWords[document.options.ioInForce()]));
         for (const auto& [name, value] : dimensionValues(document, document.options).value_or(DimensionValues()))
             define("DIM_" + wordOf(name), value);
+        if (document.options.pool) define("POOL", literalOf(*document.options.pool));
+        if (const auto& steps = document.options.steps)
+            define("STEPS", literalOf(fmt::format("{}:{}", steps->first, steps->last)));
         if (!document.excludes.empty()) define("EXCLUDES", literalOf(document.excludes));
         if (!isComplete(m_problem)) define("INCOMPLETE", literalOf(describeUnknownSizes(m_problem)));
     }
@@ -108,8 +114,8 @@ private:
     void writeTensors() {
         add("\n");
         define("TENSOR_COUNT", m_problem.items.size());
-        for (const ItemId id : m_problem.items.ids())
-            define("OFFSET_" + wordOf(nameOf(m_problem, id)), m_solution.placementOf(id).offset);
+        for (const ItemId id : m_problem.items.ids()) m_tensorNames.insert(macroOf(id));
+        for (const ItemId id : m_problem.items.ids()) define(macroOf(id), m_solution.placementOf(id).offset);
         add("\n/* Calls X(name, arena, offset, size) for each tensor. */\n#define {}_TENSORS(X)", m_prefix);
         for (const ItemId id : m_problem.items.ids()) {
             const auto [arena, offset] = m_solution.placementOf(id);
@@ -131,6 +137,7 @@ private:
     const Problem& m_problem;
     std::string m_prefix;
     std::string m_text;
+    std::set<std::string> m_tensorNames;
     std::set<std::string> m_taken;
     std::map<std::string, int> m_repeats;
 };
@@ -142,8 +149,11 @@ Result<std::string> buildCHeader(const Solution& solution) {
 }
 
 std::vector<std::string> cHeaderCautions(const Solution& solution) {
-    if (isComplete(solution.problem())) return {};
-    return {describeUnknownSizes(solution.problem())};
+    std::vector<std::string> cautions;
+    if (!isComplete(solution.problem())) cautions.push_back(describeUnknownSizes(solution.problem()));
+    if (solution.problem().document.options.steps)
+        cautions.push_back("it holds only for " + formatSteps(plannedSteps(solution.problem())));
+    return cautions;
 }
 
 }  // namespace stowage

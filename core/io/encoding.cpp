@@ -36,6 +36,17 @@ Result<std::string> convert(std::string_view bytes, const char* encoding) {
     return text;
 }
 
+// By a byte-order mark, or by the zeros among the first letters. Null for any other text.
+const char* wideEncodingOf(std::string_view bytes) {
+    using namespace std::string_view_literals;
+    if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32";
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return "UTF-16";
+    std::string pattern;
+    for (const char byte : bytes.substr(0, 8)) pattern += byte == 0 ? '0' : 'a';
+    if (pattern == "a0a0a0a0") return "UTF-16LE";
+    return pattern == "0a0a0a0a" ? "UTF-16BE" : nullptr;
+}
+
 template <class Consume>
 Status unpackAll(std::string_view bytes, const std::stop_token& stop, Consume consume) {
     for (Unpacker unpacker(bytes); !stop.stop_requested();) {
@@ -130,13 +141,13 @@ Result<Text> Text::decode(std::string_view bytes) {
 
     Text text;
     text.m_original = bytes.substr(bytes.starts_with(utf8Mark) ? utf8Mark.size() : 0);
-    const bool utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+    const char* wide = wideEncodingOf(bytes);
     const bool binary = bytes.find('\0') != std::string_view::npos;  // No text format will recognise it.
-    if (!utf16 && (binary || utf8::is_valid(text.m_original))) return text;
-    auto converted = convert(text.m_original, utf16 ? "UTF-16" : "Windows-1252");
+    if (!wide && (binary || utf8::is_valid(text.m_original))) return text;
+    auto converted = convert(text.m_original, wide ? wide : "Windows-1252");
     if (!converted) return fail(converted.error());
     text.m_converted = std::move(*converted);
-    text.m_guessed = !utf16;
+    text.m_guessed = !wide;
     return text;
 }
 

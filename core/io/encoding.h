@@ -41,7 +41,7 @@ Result<std::string> gunzip(std::string_view bytes, const std::stop_token& stop);
 // A file's text as UTF-8. Where the file is that already it is not copied, and must outlive this.
 class Text {
 public:
-    // A byte-order mark selects UTF-16. Without one, what is not valid UTF-8 is taken for Windows-1252, which is how
+    // What is neither UTF-16, UTF-32 nor valid UTF-8 is taken for Windows-1252, which is how
     // Excel saves CSV in the West.
     static Result<Text> decode(std::string_view bytes);
 

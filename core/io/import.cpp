@@ -34,6 +34,24 @@ constexpr std::array formats{
     Format{.title = "CSV", .endings = {"csv", "tsv", "txt"}, .isText = true, .recognises = isCsv, .read = readCsv},
 };
 
+void warnOfLikePools(Import& import) {
+    const Document& document = import.document;
+    std::map<std::string, PoolId> byLetters;
+    for (const PoolId pool : document.pools.ids()) {
+        std::string letters = lowerCased(document.pools[pool]);
+        std::erase_if(letters, [](unsigned char letter) { return std::ispunct(letter) || std::isspace(letter); });
+        const auto [like, isNew] = byLetters.emplace(letters, pool);
+        // The default pool is there even if nothing uses it.
+        if (isNew || (like->second == defaultPool &&
+                      !document.tensors.any([](const Tensor& tensor) { return tensor.pool == defaultPool; }))) {
+            like->second = pool;
+            continue;
+        }
+        import.warnings.push_back(fmt::format("{} and {} are taken as two pools",
+                                              inQuotes(document.pools[like->second]), inQuotes(document.pools[pool])));
+    }
+}
+
 Import readAnyFormat(std::string_view bytes, const ReadContext& context) {
     const std::string start = startOf(bytes);
     for (const Format& format : formats) {
@@ -42,6 +60,11 @@ Import readAnyFormat(std::string_view bytes, const ReadContext& context) {
 
     std::string unpacked;
     if (isGzip(bytes)) bytes = unpacked = orReject(gunzip(bytes, context.stop));
+    if (bytes.starts_with("PK\3\4"))
+        reject(
+            "this is a ZIP archive, such as a workbook or a checkpoint; save a sheet as CSV, or export a model as "
+            "ONNX");
+
     std::optional<Text> text;
     std::vector<std::string> titles;
     for (const Format& format : formats) {
@@ -74,6 +97,7 @@ Result<Import> readBytes(std::string_view bytes, const std::string& name, const 
     const std::string place = printable(name);
     try {
         Import import = readAnyFormat(bytes, context);
+        warnOfLikePools(import);
         if (import.document.name.empty()) import.document.name = stemOf(name);
         return import;
     } catch (const Rejection& rejection) {

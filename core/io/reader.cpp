@@ -46,7 +46,15 @@ void shareWith(Document& document, TensorId tensor, TensorId base) {
 std::string causeOfJsonError(std::string_view message) {
     const std::size_t dash = message.find(" - ");
     message.remove_prefix(dash == std::string_view::npos ? message.find(']') + 2 : dash + 3);
-    return printable(message.substr(0, 200));
+    constexpr auto slips = std::to_array<std::pair<std::string_view, std::string_view>>({
+        {"invalid literal", "text, and a size with a unit, need straight double quotes, and JSON has no comments"},
+        {"unexpected '}'; expected string literal", "remove the comma before the '}'"},
+        {"unexpected ']'; expected '['", "remove the comma before the ']'"},
+    });
+    for (const auto& [symptom, cause] : slips) {
+        if (message.starts_with(symptom)) return std::string(cause);
+    }
+    return printable(message.substr(0, std::min<std::size_t>(message.find("; last read"), 200)));
 }
 
 std::uint32_t arenaNumber(std::int64_t number) {

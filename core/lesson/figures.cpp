@@ -72,6 +72,11 @@ template <class Quote>
 Result<std::string> substituted(std::string_view text, Quote quote) {
     std::string result;
     for (std::size_t open = text.find('{'); open != std::string_view::npos; open = text.find('{')) {
+        if (text.substr(open).starts_with("{{")) {
+            result.append(text.substr(0, open + 1));
+            text.remove_prefix(open + 2);
+            continue;
+        }
         const std::size_t close = text.find('}', open);
         const std::string_view inside = text.substr(open + 1, close - open - 1);
         const std::size_t colon = std::min(inside.find(':'), inside.size());
@@ -82,7 +87,10 @@ Result<std::string> substituted(std::string_view text, Quote quote) {
             return fail("{} is no figure; in braces there can be {}", inQuotes(inside),
                         listed(names, "or", names.size()));
         }
-        result.append(text.substr(0, open)).append(quote(*figure, inside.substr(std::min(colon + 1, inside.size()))));
+        const std::string_view subject = inside.substr(std::min(colon + 1, inside.size()));
+        if (figure->answer == totalOf && !subject.empty() && !findPlanner(subject))
+            return fail(findPlanner(subject).error());
+        result.append(text.substr(0, open)).append(quote(*figure, subject));
         text.remove_prefix(close + 1);
     }
     return result.append(text);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/lesson/view.h"
 #include "core/model/lifetime.h"
 #include "core/model/options.h"
 
@@ -34,7 +35,7 @@ struct LessonPage {
     std::string content;  // A document or a buddy script.
 
     Options options;
-    std::string view;
+    std::optional<View> view;
     std::string text;
     std::optional<LessonTask> task;
 

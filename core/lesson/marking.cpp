@@ -1,6 +1,7 @@
 #include "core/lesson/marking.h"
 
 #include "core/analysis/category.h"
+#include "core/model/name_table.h"
 
 #include <set>
 
@@ -24,20 +25,26 @@ Departures departuresOf(const Document& given, const Document& now) {
     found.note(Liberty::Options, options != given.options);
     found.note(Liberty::Planner, now.options.planner != given.options.planner);
     found.note(Liberty::Tensors, now.tensors.size() != given.tensors.size());
-    if (found.taken.contains(Liberty::Tensors)) return found;
 
     for (const OpId id : given.ops.ids()) {
         const bool moved = indexOf(id) >= now.ops.size() || now.ops[id].name != given.ops[id].name;
         found.note(Liberty::Order, moved);
         found.note(Liberty::Sizes, !moved && now.ops[id].workspace != given.ops[id].workspace);
     }
-    for (const TensorId id : given.tensors.ids()) {
-        const Tensor& was = given.tensors[id];
-        const Tensor& is = now.tensors[id];
+    const auto names = TensorNames::filled(now.tensors);
+    found.changedTensors = now.tensors.size();  // Less those that are as given.
+    for (const Tensor& was : given.tensors) {
+        const auto id = names.find(was.name);
+        found.note(Liberty::Tensors, !id);
+        if (!id) {
+            ++found.changedTensors;
+            continue;
+        }
+        const Tensor& is = now.tensors[*id];
         found.note(Liberty::Lifetimes, was.first != is.first || was.last != is.last);
         found.note(Liberty::Sizes, was.size != is.size);
         found.note(Liberty::Pins, was.pin != is.pin);
-        found.changedTensors += was != is ? 1 : 0;
+        if (was == is) --found.changedTensors;
     }
     return found;
 }
@@ -90,7 +97,8 @@ Marking mark(const LessonTask& task, const Desk& desk) {
                     live.peak <= task.mostPeak.value_or(maxBytes) && (!task.mostTotal || solution.faults().empty()) &&
                     (!task.planner || task.planner == solution.planner().id) &&
                     (!task.selected || isSelected(*task.selected, desk)) &&
-                    (!task.atPeak || desk.step == live.peakStep) && (!task.served || isServed(*task.served, desk.run))};
+                    (!task.atPeak || live.at(desk.step) == live.peak) &&
+                    (!task.served || isServed(*task.served, desk.run))};
 }
 
 }  // namespace stowage

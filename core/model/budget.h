@@ -11,7 +11,8 @@ struct Budget {
     Bytes reserve = 0;
     Bytes arenas = 0;
 
-    Bytes spare() const { return capacity - arenas - reserve; }
+    Bytes room() const { return capacity - reserve; }
+    Bytes spare() const { return room() - arenas; }
 };
 
 // A capacity for all pools bounds their sum, and every reserve counts against it. A pool's own capacity bears that

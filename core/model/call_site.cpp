@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 
 namespace stowage {
@@ -69,8 +70,11 @@ std::string operatorOf(const Frame& frame) {
     return name.empty() ? "" : fmt::format("aten::{}", name);
 }
 
-std::string lineOf(const Frame& frame) {
-    return fmt::format("{}:{}", fileNameOf(frame), frame.line);
+// "encoder/model.py".
+std::string_view folderAndNameOf(const Frame& frame) {
+    const std::string_view path = frame.file;
+    const std::string_view folder = path.substr(0, path.find_last_of("/\\"));
+    return path.substr(folder.find_last_of("/\\") + 1);
 }
 
 // What a pass over the stack finds.
@@ -101,9 +105,23 @@ struct Landmarks {
 
 }  // namespace
 
-CallSite callSiteOf(const Trace& trace, StackId stack) {
+CallSites::CallSites(const Trace& trace) : m_trace(trace) {
+    std::map<std::string_view, std::string_view> paths;
+    for (const Frame& frame : trace.frames) {
+        if (authorOf(frame) < Author::Library) continue;
+        const std::string_view path = folderAndNameOf(frame);
+        if (paths.emplace(fileNameOf(frame), path).first->second != path) m_commonNames.insert(fileNameOf(frame));
+    }
+}
+
+std::string_view CallSites::fileOf(const Frame& frame) const {
+    return m_commonNames.contains(fileNameOf(frame)) ? folderAndNameOf(frame) : fileNameOf(frame);
+}
+
+CallSite CallSites::of(StackId stack) const {
+    const auto lineOf = [this](const Frame& frame) { return fmt::format("{}:{}", fileOf(frame), frame.line); };
     Landmarks found;
-    for (const FrameId frame : trace.stacks[stack]) found.note(trace.frames[frame]);
+    for (const FrameId frame : m_trace.stacks[stack]) found.note(m_trace.frames[frame]);
 
     CallSite site{.opType = found.outermostOperator};
     if (site.opType.empty() && found.profiled) site.opType = found.profiled->function;
@@ -119,7 +137,7 @@ CallSite callSiteOf(const Trace& trace, StackId stack) {
     if (!found.modules.empty()) {
         site.module = fmt::to_string(fmt::join(found.modules.rbegin(), found.modules.rend(), "."));
     } else if (found.outsideTorch) {
-        site.module = fileNameOf(*found.outsideTorch);
+        site.module = fileOf(*found.outsideTorch);
     } else if (backward) {
         site.module = "backward";
     }

@@ -2,6 +2,8 @@
 
 #include "core/model/trace.h"
 
+#include <set>
+
 // Reading a call stack as its author would.
 namespace stowage {
 
@@ -17,7 +19,20 @@ struct CallSite {
     std::string opType;
 };
 
-CallSite callSiteOf(const Trace& trace, StackId stack);
+// The trace must have all its frames, and outlive this.
+class CallSites {
+public:
+    explicit CallSites(const Trace& trace);
+
+    CallSite of(StackId stack) const;
+
+private:
+    // With its folder, if another file has its name.
+    std::string_view fileOf(const Frame& frame) const;
+
+    const Trace& m_trace;
+    std::set<std::string_view> m_commonNames;
+};
 
 // A line a frame, innermost first. Frames of C++ are left out unless `whole` is set or there are no others.
 std::string formatStack(const Trace& trace, StackId stack, bool whole);

@@ -5,6 +5,18 @@
 #include <fmt/format.h>
 
 namespace stowage {
+namespace {
+
+Status parsePoolSize(std::string_view text, PoolSizes& sizes) {
+    const std::size_t equals = text.rfind('=');
+    const bool namesPool = equals != std::string_view::npos;
+    const auto size = parseSize(namesPool ? text.substr(equals + 1) : text);
+    if (!size) return fail(size.error());
+    sizes[namesPool ? std::string(trimmed(text.substr(0, equals))) : allPools] = *size;
+    return {};
+}
+
+}  // namespace
 
 Options overridden(Options options, const Options& overrides) {
     if (overrides.alignment) options.alignment = overrides.alignment;
@@ -24,13 +36,13 @@ Options overridden(Options options, const Options& overrides) {
     return options;
 }
 
-Status parsePoolSize(std::string_view text, PoolSizes& sizes) {
-    const std::size_t equals = text.rfind('=');
-    const bool namesPool = equals != std::string_view::npos;
-    const auto size = parseSize(namesPool ? text.substr(equals + 1) : text);
-    if (!size) return fail(size.error());
-    sizes[namesPool ? std::string(trimmed(text.substr(0, equals))) : allPools] = *size;
-    return {};
+Status parsePoolSizes(std::string_view text, PoolSizes& sizes) {
+    for (std::size_t end = text.find(';'); end != std::string_view::npos; end = text.find(';')) {
+        if (Status parsed = parsePoolSize(text.substr(0, end), sizes); !parsed) return parsed;
+        text.remove_prefix(end + 1);
+        if (trimmed(text).empty()) return {};
+    }
+    return parsePoolSize(text, sizes);
 }
 
 Result<Lifetime> parseStepRange(std::string_view text) {

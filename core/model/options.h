@@ -75,8 +75,8 @@ struct Options {
 // Every choice made in `overrides` replaces the one in `options`.
 Options overridden(Options options, const Options& overrides);
 
-// Reads "SIZE" or "POOL=SIZE" into `sizes`.
-Status parsePoolSize(std::string_view text, PoolSizes& sizes);
+// Reads "SIZE" or "POOL=SIZE", or several with semicolons between, into `sizes`.
+Status parsePoolSizes(std::string_view text, PoolSizes& sizes);
 
 // "FIRST:LAST", both inclusive. Without one of them, it runs from the start or to the end.
 Result<Lifetime> parseStepRange(std::string_view text);

@@ -19,8 +19,11 @@ std::optional<OpId> Origin::workspaceOp() const {
 
 Origin sourceOf(const Problem& problem, Origin origin) {
     if (const auto tensor = origin.tensor()) return problem.document.tensors[*tensor].details->copyOf.value_or(*tensor);
-    const OpId op = *origin.workspaceOp();
-    return Origin::workspaceOf(problem.document.ops[op].copyOf.value_or(op));
+    return Origin::workspaceOf(sourceOf(problem, *origin.workspaceOp()));
+}
+
+OpId sourceOf(const Problem& problem, OpId op) {
+    return problem.document.ops[op].copyOf.value_or(op);
 }
 
 std::string nameOf(const Problem& problem, ItemId item) {

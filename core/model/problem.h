@@ -86,6 +86,7 @@ Result<Problem> buildProblem(Document document, RecordedOffsets recorded = Recor
 
 // What the user would edit to change this: of a copy, its original.
 Origin sourceOf(const Problem& problem, Origin origin);
+OpId sourceOf(const Problem& problem, OpId op);
 
 std::string nameOf(const Problem& problem, ItemId item);
 

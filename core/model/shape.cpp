@@ -7,7 +7,7 @@
 namespace stowage {
 
 std::optional<int> bitsOf(std::string_view dtype) {
-    const std::string name = lowerCased(dtype);
+    const std::string name = lowerCased(dtype.substr(dtype.rfind('.') + 1));  // As in "torch.float32".
     constexpr std::array<std::pair<std::string_view, int>, 7> named{
         {{"bool", 8}, {"byte", 8}, {"half", 16}, {"float", 32}, {"int", 32}, {"double", 64}, {"long", 64}}};
     for (const auto& [word, bits] : named) {

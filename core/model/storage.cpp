@@ -138,6 +138,7 @@ void measure(Problem& problem) {
         if (block.pin && block.size > 0) own.highestPin = std::max(own.highestPin, *block.pin + block.size);
     }
     problem.live = sumOverSteps(all.lifetimes, all.sizes);
+    if (problem.live.peak == 0) problem.live.peakStep = plannedSteps(problem).first;
     for (const auto& [pool, load] : byPool) {
         const Bytes peak = byPool.size() == 1 ? problem.live.peak : sumOverSteps(load.lifetimes, load.sizes).peak;
         problem.pools.push_back({pool, std::max(peak, load.highestPin)});

@@ -13,6 +13,34 @@ Order givenOrder(const Workload& workload) {
     return order;
 }
 
+// Puts the tasks that are missing just before the first that needs them.
+Order completed(const Workload& workload, Order partial) {
+    const Order all = givenOrder(workload);
+    partial.insert(partial.end(), all.begin(), all.end());
+    Order order;
+    TaskSet placed(workload.tasks.size());
+    for (std::vector<TaskId> pending(partial.rbegin(), partial.rend()); !pending.empty();) {
+        const TaskId task = pending.back();
+        const auto& before = workload.tasks[task].before;
+        const std::size_t size = pending.size();
+        std::ranges::copy_if(std::views::reverse(before), std::back_inserter(pending),
+                             [&](TaskId each) { return !placed.contains(each); });
+        if (pending.size() > size) continue;
+        pending.pop_back();
+        if (placed.contains(task)) continue;
+        placed.toggle(task);
+        order.push_back(task);
+    }
+    return order;
+}
+
+// One branch after another. On graphs too wide for even one pass of the beam, it is all that there is.
+Order depthFirstOrder(const Workload& workload) {
+    Order ends = givenOrder(workload);
+    std::erase_if(ends, [&](TaskId task) { return !workload.tasks[task].after.empty(); });
+    return completed(workload, std::move(ends));
+}
+
 // The search for one stage's order. At each width it bisects the limit.
 class StageSearch {
 public:
@@ -20,7 +48,12 @@ public:
         : m_stage(stage),
           m_best(givenOrder(stage.workload)),
           m_givenPeak(stage.workload.peakOf(m_best)),
-          m_peak(m_givenPeak) {}
+          m_peak(m_givenPeak) {
+        if (Order deep = depthFirstOrder(stage.workload); stage.workload.peakOf(deep) < m_peak) {
+            m_best = std::move(deep);
+            m_peak = stage.workload.peakOf(m_best);
+        }
+    }
 
     Bytes peak() const { return m_peak; }
 
@@ -60,27 +93,6 @@ private:
     Bytes m_worthTrying = 0;  // Lower limits have failed at this width.
     bool m_hasGained = false;
 };
-
-// Puts the tasks that are in no stage just before the first that needs them.
-Order completed(const Workload& workload, Order partial) {
-    const Order all = givenOrder(workload);
-    partial.insert(partial.end(), all.begin(), all.end());
-    Order order;
-    TaskSet placed(workload.tasks.size());
-    for (std::vector<TaskId> pending(partial.rbegin(), partial.rend()); !pending.empty();) {
-        const TaskId task = pending.back();
-        const auto& before = workload.tasks[task].before;
-        const std::size_t size = pending.size();
-        std::ranges::copy_if(std::views::reverse(before), std::back_inserter(pending),
-                             [&](TaskId each) { return !placed.contains(each); });
-        if (pending.size() > size) continue;
-        pending.pop_back();
-        if (placed.contains(task)) continue;
-        placed.toggle(task);
-        order.push_back(task);
-    }
-    return order;
-}
 
 }  // namespace
 

@@ -34,6 +34,28 @@ Edit editFor(const Document& document, const Precedence& precedence, const Order
     return edit;
 }
 
+bool havePinsThatCollide(const Problem& problem) {
+    std::vector<const Block*> pinned;
+    for (const Block& block : problem.blocks) {
+        if (block.pin && block.size > 0) pinned.push_back(&block);
+    }
+    std::ranges::sort(pinned, {}, [](const Block* block) { return block->life.first; });
+    for (auto one = pinned.begin(); one != pinned.end(); ++one) {
+        const Block& a = **one;
+        for (auto other = one + 1; other != pinned.end() && (*other)->life.first <= a.life.last; ++other) {
+            const Block& b = **other;
+            if (a.pool == b.pool && *a.pin < *b.pin + b.size && *b.pin < *a.pin + a.size) return true;
+        }
+    }
+    return false;
+}
+
+// The search sees neither pools nor pins.
+bool improvesOn(const Problem& after, const Problem& before) {
+    return after.live.peak < before.live.peak && !havePinsThatCollide(after) &&
+           std::ranges::equal(after.pools, before.pools, std::less_equal{}, &Pool::lowerBound, &Pool::lowerBound);
+}
+
 }  // namespace
 
 Result<Reordering> findOrder(const Document& document, const PlanContext& context) {
@@ -49,7 +71,7 @@ Result<Reordering> findOrder(const Document& document, const PlanContext& contex
     Reordering found{editFor(document, *precedence, least.order), problem->live.peak};
     Document reordered = document;
     applyEdit(reordered, found.edit);
-    if (const auto after = buildProblem(std::move(reordered)); after && after->live.peak < found.peak) {
+    if (const auto after = buildProblem(std::move(reordered)); after && improvesOn(*after, *problem)) {
         found.peak = after->live.peak;
     } else {
         found.edit = {};
@@ -63,6 +85,11 @@ Result<Reordering> findOrder(const Document& document, const PlanContext& contex
 Status reorderIfAsked(Document& document, const PlanContext& context) {
     if (document.options.reorder != true || !hasGraph(document)) return {};
     return findOrder(document, context).map([&](Reordering found) {
+        // Offsets that the file came with were for the old order.
+        const bool isRecorded =
+            document.tensors.any([](const Tensor& tensor) { return tensor.recordedOffset.has_value(); });
+        if (isRecorded && !found.edit.replacedOps.empty() && !document.options.planner)
+            document.options.planner = "auto";
         applyEdit(document, std::move(found.edit));
         document.orderProved = found.proved;
     });

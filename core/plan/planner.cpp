@@ -1,61 +1,12 @@
 #include "core/plan/planner.h"
 
-#include "core/plan/greedy.h"
 #include "core/plan/planners/planners.h"
 
 namespace stowage {
-namespace {
-
-template <const GreedyRule& rule>
-constexpr Planner greedyPlanner(std::string_view id, std::string_view title, std::string_view summary) {
-    const auto run = [](const Problem& problem, const PlanContext& context) {
-        return planGreedily(problem, rule, context);
-    };
-    return {.id = id, .title = title, .summary = summary, .run = run, .greedy = &rule};
-}
-
-constexpr std::array table{
-    Planner{.id = "auto",
-            .title = "Auto",
-            .summary = "The smallest arena that Stowage can find",
-            .run = planAuto,
-            .searches = true},
-    greedyPlanner<breadthRule>("breadth", "Greedy by breadth",
-                               "Fullest steps first, each tensor into the tightest gap"),
-    greedyPlanner<openvinoRule>("openvino", "OpenVINO",
-                                "Largest first, at the lowest free offset; ties go to the earliest"),
-    greedyPlanner<tflmRule>("tflm", "TFLite Micro",
-                            "Largest first, at the lowest free offset; ties go to the last declared"),
-    greedyPlanner<xnnpackRule>("xnnpack", "XNNPACK best fit",
-                               "Largest first, into the tightest gap between two neighbours"),
-    Planner{.id = "ccv",
-            .title = "ccv flow",
-            .summary = "Several buffers that are safe under every schedule, parallel ones too",
-            .run = planCcv,
-            .isSlow = true},
-    Planner{.id = "buddy",
-            .title = "Buddy",
-            .summary = "A buddy allocator that meets each tensor at run time",
-            .run = planBuddy},
-    Planner{.id = "no-reuse", .title = "No reuse", .summary = "Every tensor gets bytes of its own", .run = planNoReuse},
-    Planner{.id = "recorded",
-            .title = "Recorded",
-            .summary = "The offsets that the file came with",
-            .run = planRecorded,
-            .appliesTo = hasRecordedOffsets,
-            .refusal = "the file carries no offsets",
-            .mayOverlap = true},
-};
-
-}  // namespace
-
-std::span<const Planner> planners() {
-    return table;
-}
 
 std::vector<const Planner*> plannersFor(const Problem& problem) {
     std::vector<const Planner*> offered;
-    for (const Planner& planner : table) {
+    for (const Planner& planner : planners()) {
         if (!planner.appliesTo || planner.appliesTo(problem)) offered.push_back(&planner);
     }
     return offered;
@@ -64,7 +15,7 @@ std::vector<const Planner*> plannersFor(const Problem& problem) {
 Result<const Planner*> findPlanner(std::string_view id) {
     const std::string wanted = lowerCased(trimmed(id));
     std::vector<std::string> ids;
-    for (const Planner& planner : table) {
+    for (const Planner& planner : planners()) {
         if (planner.id == wanted) return &planner;
         ids.emplace_back(planner.id);
     }

@@ -5,7 +5,7 @@ set(here ${CMAKE_CURRENT_LIST_DIR})
 set(data ${CMAKE_INSTALL_DATADIR})
 set(config ${CMAKE_INSTALL_LIBDIR}/cmake/Stowage)
 
-install(TARGETS stowage_api stowage_core EXPORT StowageTargets FILE_SET HEADERS)
+install(TARGETS stowage_api stowage_io stowage_core EXPORT StowageTargets FILE_SET HEADERS)
 install(EXPORT StowageTargets NAMESPACE Stowage:: DESTINATION ${config})
 write_basic_package_version_file(StowageConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${here}/StowageConfig.cmake ${PROJECT_BINARY_DIR}/StowageConfigVersion.cmake DESTINATION ${config})

@@ -69,6 +69,21 @@ private slots:
         QVERIFY(MemoryPlan::ofContent("name,size,first,last\na,8,0,0\n").isOptimal());
     }
 
+    void aBindingFollowsNewShapesAndTheCallersMemory() {
+        const MemoryPlan plan = MemoryPlan::ofContent("name,size,first,last\na,100,0,1\nb,60,1,2\n", {.alignment = 64});
+        PlanBinding binding(plan);
+        const auto planned = static_cast<std::uint64_t>(plan.tensors().at(1).offset);
+        QCOMPARE(binding.locate("b").offset, planned);
+        binding.reinit({.sizes = {{"a", 128}}});
+        QVERIFY_THROWS_EXCEPTION(PlanError, binding.reinit({.sizes = {{"a", 129}}}));
+        QVERIFY_THROWS_EXCEPTION(PlanError, binding.reinit({.dims = {{"batch", 2}}}));
+        QVERIFY_THROWS_EXCEPTION(PlanError, binding.bind("a", 4096, 100));
+        binding.bind("b", 4096, 60);
+        QVERIFY(binding.locate("b").isBound && binding.locate("b").offset == 4096);
+        binding.restore();
+        QVERIFY(!binding.locate("b").isBound && binding.locate("b").offset == planned);
+    }
+
     void theManualAndTheCompletionKnowEveryCommandAndOption() {
         const Shell shell;
         const QString page =

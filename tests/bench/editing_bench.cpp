@@ -1,7 +1,7 @@
 // The real window, offscreen, at 1600 by 960.
 #include "tests/bench/bench.h"
 #include "tests/reference/generators.h"
-#include "ui/panels/plan_page.h"
+#include "ui/plan/plan_page.h"
 #include "ui/window/main_window.h"
 
 #include <QApplication>

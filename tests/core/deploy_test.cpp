@@ -148,7 +148,7 @@ int main(void) {
         for (const std::string_view language : {"c -std=c99", "c++ -std=c++11"}) {
             const std::string said = folder.told(
                 fmt::format("c++ -x{} -Wall -Wextra -pedantic -Werror main.c -o main 2>&1 && ./main", language));
-            QVERIFY2(said == expected + "72 8 8:0", said.c_str());
+            QVERIFY2(said == expected + "72 8 16:0", said.c_str());
         }
     }
 

@@ -139,6 +139,18 @@ private slots:
         QCOMPARE(peakChanges(*run(9, 50), *run(10, 20), GroupBy::Source),
                  (std::vector<Change>{{"net.py:11 f", "net.py:10 f", 50, 20}}));
     }
+
+    void aLineThatWentAndOneThatCameShiftNothing() {
+        const auto run = [](int line, int size) {
+            return problemOf(documentOf(fmt::format(
+                R"("tensors": [{{"name": "a", "size": 5, "first": 0, "last": 0, "source": "net.py:20 f"}},
+                {{"name": "b", "size": 40, "first": 0, "last": 0, "source": "net.py:30 f"}},
+                {{"name": "c", "size": {}, "first": 0, "last": 0, "source": "net.py:{} f"}}])",
+                size, line)));
+        };
+        QCOMPARE(peakChanges(*run(10, 100), *run(40, 7), GroupBy::Source),
+                 (std::vector<Change>{{.name = "net.py:10 f", .before = 100}, {.name = "net.py:40 f", .after = 7}}));
+    }
 };
 
 QTEST_APPLESS_MAIN(ExplainTest)

@@ -52,6 +52,12 @@ private slots:
             "Size (KiB),buffer,start,end,note\n1,a,0,1,\"two\nlines\"\n2,é,1,2\n",
             "id,lower,upper,size\na,0,2,1024\n\xE9,1,3,2048\n",
             utf16("id\tlower\tupper\tsize\na\t0\t2\t1024\né\t1\t3\t2048\n"),
+            utf16(cleanCsv).substr(2),
+            "id,lower,upper,size\nEncoder,,,\na,0,2,1.024\né,1,3,2.048\n,,,3.072\nGrand total,-,-,3072\n\x1A",
+            ",first,last,size,unit,offset\na,0,1,1,KiB,NA\né,1,2,2048,B,NA\n",
+            "sep=^\nLayer^first^last^size\n^step^step^[KiB]\na^0^1^1\né^1^2^2\n",
+            "name;first;last;Size (КБ)\na;0;1;1,000\né;1;2;2,0\nИтого;0;2;3\n",
+            "| name | first | last | size |\n|---|--:|--:|--:|\n| a | 0 | 1 | 1 Ko |\n| é | 1 | 2 | 2048 octets |\n",
             gzipped(cleanCsv.substr(0, 25)) + gzipped(cleanCsv.substr(25)),
             R"({"tensors": [{"last": "1", "first": 0, "name": "a", "size": "1 KiB", "role": null},
                 {"name": "é", "size": 2048.0, "first": 1, "last": 2}], "version": 1, "format": "stowage"})"};
@@ -65,7 +71,36 @@ private slots:
         VERIFY_CONTAINS(warningOf("id,lower,upper,size\na,0,1,1\na,0,1,1\n"), "name of an earlier one");
         VERIFY_CONTAINS(warningOf("id,lower,upper,size\na,0,1,1.04858E+06\n"), "may have rounded");
         VERIFY_CONTAINS(warningOf("id,lower,upper,size,gaps\na,0,9,1,2-4\n"), "gaps");
+        VERIFY_CONTAINS(warningOf("id,lower,upper,size\n# a,0,1,1\n"), "planned as tensors: line 2 ('# a')");
+        VERIFY_CONTAINS(warningOf("id,lower,upper,size\nTotal,0,1,2\na,0,1,1\nb,0,1,1\n"), "planned as tensors");
+        VERIFY_CONTAINS(warningOf("Sizes in KiB\nid,lower,upper,size\na,0,1,1\n"), "taken as bytes");
+        VERIFY_CONTAINS(warningOf("id,lower,upper,size,Offset (words)\na,0,1,1,4\n"), "not understood");
+        VERIFY_CONTAINS(warningOf("id,lower,upper,size,note\na,0,1,1,024\n"), "1,024 is taken as two cells");
+        VERIFY_CONTAINS(
+            warningOf(R"({"format": "stowage-plan", "version": 1, "options": {"capacty": 5}, "tensors": []})"),
+            "'capacty'");
         QVERIFY(!solved(documentIn("id,lower,upper,size,gaps\na,0,9,1,2-4\n"), "auto").isOptimal());
+    }
+
+    void oneFileHasOneDecimalMark() {
+        const auto sizeBeside = [](std::string_view other) {
+            const auto import =
+                readBytes(fmt::format("name;first;last;size (KiB)\na;0;0;1,125\nb;0;0;{}\n", other), "t");
+            return import ? sizeOf(tensorNamed(import->document, "a")) : std::nullopt;
+        };
+        QCOMPARE(sizeBeside("2,5"), 1152);
+        QCOMPARE(sizeBeside("2.5"), 1125 * 1024);
+        QVERIFY(!sizeBeside("2"));
+        VERIFY_CONTAINS(errorOf(readBytes("name,first,last,size\na,0,0,64.000\n", "t")), "ambiguous");
+    }
+
+    void onlyRowsThatSumUpAreDropped() {
+        const auto countIn = [](const std::string& rows) {
+            return documentIn("name,first,last,size\n" + rows).tensors.size();
+        };
+        QCOMPARE(countIn("a,0,1,1.2M\nb,1,2,2.2M\nSumme,0,2,3.4M\nc,3,4,5\nd,3,4,6\nTotal,3,4,11\n"), 4U);
+        QCOMPARE(countIn("a,0,1,64\nb,0,1,64\ntotal,1,2,128\n"), 3U);
+        VERIFY_CONTAINS(errorOf(readBytes("name,first,last,size\ntotal_loss,1,,4\n", "t")), "the cell is empty");
     }
 
     void offsetsInSomeRowsArePins() {
@@ -101,7 +136,7 @@ private slots:
         const Import import = must(
             readBytes("id,lower,upper,size,offset,pool\na,0,2,8,0,gpu\nb,1,3,4,8,GPU\nTotal,1,5,12,8,\n", "p.csv"));
         QCOMPARE(import.document.tensors.size(), 2U);
-        VERIFY_CONTAINS(import.warnings.at(0), "'gpu' and 'GPU' are taken as two pools");
+        VERIFY_CONTAINS(import.warnings.back(), "'gpu' and 'GPU' are taken as two pools");
     }
 
     void aDocumentSurvivesSaving() {

@@ -123,6 +123,30 @@ private slots:
         QVERIFY(order.find("expand_b") < order.find("shrink_a") && order != orderOf(document));
     }
 
+    void noPoolGrowsAndNoPinsCollide() {
+        const auto orderWith = [](std::string_view early, std::string_view late) {
+            return orderOf(reordered(documentOf(fmt::format(
+                R"("tensors": [{{"name": "a", "size": 10}}, {{"name": "b", "size": 50{}}}, {{"name": "big", "size": 100}},
+                {{"name": "c", "size": 1{}}}, {{"name": "d", "size": 1}}],
+                "ops": [{{"name": "f", "outputs": ["b"]}}, {{"name": "g", "outputs": ["big"]}},
+                {{"name": "h", "inputs": ["b"], "outputs": ["a"]}}, {{"name": "i", "inputs": ["big"], "outputs": ["c"]}},
+                {{"name": "j", "inputs": ["a", "c"], "outputs": ["d"]}}])",
+                early, late))));
+        };
+        const std::string best = orderWith("", "");
+        QVERIFY(best.find('i') < best.find('f'));
+        for (const std::string_view field : {R"(, "offset": 0)", R"(, "pool": "sram")"})
+            QVERIFY(orderWith(field, field).starts_with('f'));
+    }
+
+    void recordedOffsetsAreNotKeptForANewOrder() {
+        Document document = threeBranches();
+        for (const TensorId id : document.tensors.ids()) document.tensors.edit(id).recordedOffset = 0;
+        document.options.reorder = true;
+        must(reorderIfAsked(document));
+        QCOMPARE(must(chosenPlanner(*problemOf(document)))->id, "auto");
+    }
+
     void overridesAreRefusedByName() {
         Document document = threeBranches();
         document.tensors.edit(TensorId{1}).last = 5;
@@ -131,7 +155,7 @@ private slots:
 
     void withoutEffortNothingIsClaimed() {
         const Reordering found = must(findOrder(threeBranches(), {.search = {.effort = 0}}));
-        QVERIFY(!found.proved && found.edit.replacedOps.empty());
+        QVERIFY(!found.proved && found.peak <= problemOf(threeBranches())->live.peak);
     }
 
     void anOpMovesAsFarAsItsDependenciesAllow() {

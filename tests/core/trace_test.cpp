@@ -58,7 +58,8 @@ CallSite siteOf(const std::vector<Frame>& frames) {
     Trace trace;
     CallStack stack;
     for (const Frame& frame : frames) stack.push_back(trace.frames.append(frame));
-    return callSiteOf(trace, trace.stacks.append(stack));
+    const StackId id = trace.stacks.append(stack);
+    return CallSites(trace).of(id);
 }
 
 }  // namespace
@@ -213,6 +214,7 @@ private slots:
             siteOf({unwind, multiply, torch, library, {"forward", "/home/torch/net.py", 7}, {"main", "train.py", 8}});
         QCOMPARE(own.source, "net.py:7 forward");
         QCOMPARE(own.opType, "aten::mul_Tensor");
+        QCOMPARE(siteOf({{"f", "/src/enc/net.py", 7}, {"g", "/src/dec/net.py", 7}}).source, "enc/net.py:7 f");
         QCOMPARE(siteOf({torch, library}).source, "einops.py:6 einsum");
         QCOMPARE(siteOf({unwind, multiply, {"torch::autograd::generated::MulBackward0::apply(x)", "??"}}).source,
                  "backward: MulBackward0");

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tests/support/fixtures.h"
-#include "ui/panels/plan_page.h"
+#include "ui/plan/plan_page.h"
 #include "ui/window/main_window.h"
 
 #include <QSettings>

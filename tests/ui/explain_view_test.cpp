@@ -2,7 +2,7 @@
 #include "ui/canvas/brushwork.h"
 #include "ui/explain/share_list.h"
 #include "ui/graph/graph_page.h"
-#include "ui/panels/compare_page.h"
+#include "ui/plan/compare_page.h"
 
 #include <QAbstractItemModelTester>
 #include <QComboBox>

@@ -124,6 +124,19 @@ private slots:
         QVERIFY(tutor.page() == 1 && user.document().tensors.size() == 5 && !tutor.reading().done);
     }
 
+    void startingOverAsksAboutAFileThatTheLearnerSaved() {
+        WindowDriver user(builtInLessons().front());
+        user.key(Qt::Key_S, Qt::ControlModifier);
+        user.answerFileDialog(user.folder.filePath(u"mine.json"_s));
+        user.key(Qt::Key_T, Qt::ControlModifier);
+        for (const auto answer : {QMessageBox::Cancel, QMessageBox::Discard}) {
+            QCOMPARE(user.document().tensors.size(), 6U);
+            user.window.views().tutor().startOver();
+            user.answerQuestion(answer);
+        }
+        QCOMPARE(user.document().tensors.size(), 5U);
+    }
+
     void aTeachersLessonOpensAndNeverCostsWork() {
         WindowDriver user;
         user.key(Qt::Key_T, Qt::ControlModifier);

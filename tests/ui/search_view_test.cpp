@@ -1,5 +1,6 @@
 #include "tests/support/window_driver.h"
 
+#include <QComboBox>
 #include <QToolButton>
 
 using namespace stowage;
@@ -35,6 +36,17 @@ private slots:
         QTRY_VERIFY(user->bench.planning.isSearching());
         QVERIFY(user->window.close());
         user.reset();
+    }
+
+    void newColoursLeaveTheSearchRunning() {
+        WindowDriver user;
+        user.bench.planning.setContext({.search = {.effort = 0}});
+        user.openText(u"stubborn.json"_s, savedText(stubbornProblem()));
+        user.bench.planning.setContext({.search = {.timeLimit = 6000}});
+        user.bench.planning.searchLonger();
+        QTest::keyClick(&user.find<QComboBox>(u"Colour by"_s), Qt::Key_End);
+        QTRY_COMPARE(user.scene().colouring().by, ColourBy::Lifetime);
+        QVERIFY(user.bench.planning.isSearching());
     }
 
     void anEditOrAnotherFileEndsTheSearch() {

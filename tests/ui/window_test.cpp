@@ -137,6 +137,12 @@ private slots:
         QCOMPARE(user.scene().colouring().by, ColourBy::Module);
         QTest::mouseClick(user.window.views().planPage().findChild<Legend*>(), Qt::LeftButton, {}, {5, 8});
         QCOMPARE(user.bench.selection.all().size(), 8U);
+        const std::string first = user.selectedNames();
+        user.window.views().planPage().findChild<Legend*>()->setFocus();
+        user.key(Qt::Key_Right);
+        QVERIFY(user.selectedNames() != first);
+        user.key(Qt::Key_Left);
+        QCOMPARE(user.selectedNames(), first);
     }
 
     void aQuestionMarkListsTheKeys() {

@@ -1,7 +1,7 @@
 #include "tests/reference/generators.h"
 #include "tests/support/window_driver.h"
-#include "ui/panels/compare_page.h"
 #include "ui/panels/tensor_table.h"
+#include "ui/plan/compare_page.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -149,6 +149,17 @@ private slots:
         VERIFY_CONTAINS(user.scene().cautions().at(0), "'B' (2,048 B at 0) overlaps 'A'");
     }
 
+    void halfTypedTextNeverReachesAnotherTensor() {
+        WindowDriver user(fiveBoxes());
+        const Document before = user.document();
+        user.click("A");
+        user.key(Qt::Key_Return);
+        user.type(u"7"_s);
+        user.bench.selection.set({TensorId{1}});
+        user.key(Qt::Key_Return);
+        QVERIFY(user.document() == before);
+    }
+
     void theTableEditsTheSameValues() {
         WindowDriver user(fiveBoxes());
         auto& table = user.find<TensorTable>();
@@ -193,6 +204,10 @@ private slots:
         QApplication::clipboard()->setText(u"x\t2,048\t0\t1\ny\t1\t1\t2"_s);
         user.key(Qt::Key_V, Qt::ControlModifier);
         QCOMPARE(user.scene().solution().total(), 2049);
+
+        QApplication::clipboard()->setText(QString::fromStdString(contentOf(u":/samples/unet.json"_s)));
+        user.key(Qt::Key_V, Qt::ControlModifier);
+        VERIFY_CONTAINS(user.refusal(), "lacks a size, a first or a last step");
     }
 
     void randomEditsUndoToTheSavedBytes() {
@@ -227,7 +242,7 @@ private slots:
         const QString path = user.folder.filePath(u"mine.json"_s);
         user.key(Qt::Key_S, Qt::ControlModifier);
         user.answerFileDialog(path);
-        QVERIFY(!user.window.isWindowModified());
+        QVERIFY(!user.window.isWindowModified() && user.window.windowTitle().startsWith(u"mine"_s));
         user.key(Qt::Key_T, Qt::ControlModifier);
         user.window.close();
         user.answerQuestion(QMessageBox::Save);
@@ -239,22 +254,29 @@ private slots:
         const QTemporaryDir home;
         QSettings settings(home.filePath(u"settings.ini"_s), QSettings::IniFormat);
         std::string work;
+        BuddyScript script;
         {
             Workbench bench(settings);
             const MainWindow neverClosed(bench);
             bench.session.open(must(loadFile(fiveBoxes(), {})));
             must(bench.session.perform({}, removalOf(bench.session.document(), {TensorId{0}})));
             work = savedText(bench.session.document());
-            QTRY_COMPARE(QDir(home.filePath(u"recovery"_s)).entryList({u"*.json"_s}).size(), 1);
+            must(bench.buddy.append(u"A 100, B 240"_s));
+            script = bench.buddy.script();
+            QTRY_COMPARE(QDir(home.filePath(u"recovery"_s)).entryList({u"*.json"_s}).size(), 2);
         }
         Workbench bench(settings);
         MainWindow window(bench);
         window.show();
-        for (QToolButton* button : window.findChildren<QToolButton*>()) {
-            if (button->text() == u"Restore") QTest::mouseClick(button, Qt::LeftButton);
+        for (int offer = 0; offer < 2; ++offer) {
+            QApplication::processEvents();
+            for (QToolButton* button : window.findChildren<QToolButton*>()) {
+                if (button->text() == u"Restore" && button->isVisible()) QTest::mouseClick(button, Qt::LeftButton);
+            }
         }
         QCOMPARE(savedText(bench.session.document()), work);
-        QVERIFY(bench.session.hasUnsavedWork());
+        QVERIFY(bench.buddy.script() == script);
+        QVERIFY(bench.session.hasUnsavedWork() && bench.buddy.hasUnsavedWork());
     }
 
     void aLargePlanIsMarkedStaleUntilItCatchesUp() {

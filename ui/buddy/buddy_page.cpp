@@ -217,7 +217,7 @@ Figure BuddyPage::figureOf(const BuddyShot& shot, QSize size) const {
     const Telling telling = tell(*shot.run, *shot.state);
     const auto paint = [=, theme = m_bench.theme(),
                         sentence = stepOf(shot) + shown(telling.sentence)](QPainter& painter) {
-        const QRectF area = QRectF({0, 0}, size).adjusted(8, 14, -12, -8);
+        const QRectF area = withinMargins(size);
         const double left = addressesWithin(area, theme).left;
         const auto write = [&](double top, const QFont& font, const QColor& ink, const QString& text) {
             painter.setFont(font);

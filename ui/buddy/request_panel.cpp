@@ -33,7 +33,6 @@ RequestPanel::RequestPanel(Workbench& bench)
     layout->addLayout(top);
     layout->addWidget(m_table, 1);
     layout->addLayout(makeListButtons());
-    setFocusProxy(m_entry);
 
     connect(m_follow, &QPushButton::clicked, &m_buddy, &BuddySession::setFollowsDocument);
     connect(m_follow, &QPushButton::clicked, this, &RequestPanel::finished);

@@ -79,8 +79,7 @@ std::vector<Limit> limitsOf(const Scene& scene, ArenaId arena, const Theme& them
     if (const auto& budget = marks.budget) {
         limits.push_back({budget->capacity, u"capacity"_s, theme.bad});
         if (budget->reserve > 0)
-            limits.push_back({std::max<Bytes>(budget->capacity - budget->reserve, 0), u"capacity less reserve"_s,
-                              theme.bad, Qt::DashLine});
+            limits.push_back({std::max<Bytes>(budget->room(), 0), u"capacity less reserve"_s, theme.bad, Qt::DashLine});
     }
     return limits;
 }
@@ -153,7 +152,7 @@ void paintAxes(QPainter& painter, const Scene& scene, const Viewport& viewport, 
     forEachLegibleBand(scene, viewport, theme, [&](ArenaId arena) {
         if (const auto& budget = scene.marksOf(arena).budget; budget && budget->reserve > 0) {
             const PixelRect reserve{viewport.plot.left, viewport.yOf(arena, budget->capacity), viewport.plot.right,
-                                    viewport.yOf(arena, std::max<Bytes>(budget->capacity - budget->reserve, 0))};
+                                    viewport.yOf(arena, std::max<Bytes>(budget->room(), 0))};
             painter.fillRect(cutTo(reserve, viewport.plot), withAlpha(theme.bad, 0.06));
         }
         paintOffsetLabels(painter, arena, viewport, theme);

@@ -136,8 +136,8 @@ private:
     void paintExcess(const Shape& shape, const QRectF& inside) {
         const Box box = m_scene.boxOf(shape.item);
         const auto& budget = m_scene.marksOf(box.arena).budget;
-        if (!budget || box.offset + box.size <= budget->capacity - budget->reserve) return;
-        QRectF excess = partAbove(m_viewport.yOf(box.arena, budget->capacity - budget->reserve), inside);
+        if (!budget || box.offset + box.size <= budget->room()) return;
+        QRectF excess = partAbove(m_viewport.yOf(box.arena, budget->room()), inside);
         excess.setHeight(std::max(excess.height(), 2.0));
         m_painter.fillRect(excess, withAlpha(m_theme.bad, 0.25));
         drawHatching(m_painter, excess, withAlpha(m_theme.bad, 0.55), 8);

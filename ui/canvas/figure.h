@@ -13,6 +13,10 @@ struct Figure {
     std::function<void(QPainter&)> paint;
 };
 
+inline QRectF withinMargins(QSize figure) {
+    return QRectF({0, 0}, figure).adjusted(8, 14, -12, -8);
+}
+
 struct FigureFormat {
     std::string_view ending;
     std::string_view title;

@@ -44,6 +44,7 @@ struct Press {
     Qt::MouseButton button = Qt::NoButton;
     Qt::KeyboardModifiers modifiers;
     std::optional<ItemId> item;
+    bool isSecond = false;  // Of a double click.
 };
 
 std::unique_ptr<Gesture> makePanGesture(const Press& press, Camera& camera);

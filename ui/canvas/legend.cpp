@@ -86,6 +86,7 @@ void paintLegend(QPainter& painter, const Colouring& colouring, const QRectF& ar
 
 Legend::Legend(Workbench& bench) : m_bench(bench) {
     setAccessibleName(u"Legend"_s);
+    setFocusPolicy(Qt::TabFocus);
     const auto fitText = [this] { setMinimumHeight(m_bench.theme().scaled(28)); };
     connect(&bench.appearance, &Appearance::changed, this, fitText);
     fitText();
@@ -115,15 +116,33 @@ void Legend::paintEvent(QPaintEvent* /*event*/) {
     if (!scene || scene->problem().items.empty()) return;
     QPainter painter(this);
     paintLegend(painter, scene->colouring(), rect(), m_bench.theme());
+    if (!hasFocus()) return;
+    const auto cells = layOut(scene->colouring(), rect(), m_bench.theme());
+    const QRectF marked = m_current && *m_current < cells.size() ? cells[*m_current] : rect();
+    painter.fillRect(QRectF(marked.left(), marked.bottom() - 2, marked.width() - spacing, 2), m_bench.theme().accent);
 }
 
 void Legend::mousePressEvent(QMouseEvent* event) {
-    const auto entry = entryAt(event->position());
-    if (!entry) return;
+    if (const auto entry = entryAt(event->position())) select(*entry);
+}
+
+void Legend::keyPressEvent(QKeyEvent* event) {
+    const ScenePtr& scene = m_bench.planning.scene();
+    const std::size_t count = scene ? scene->colouring().legend.size() : 0;
+    if (count == 0 || (event->key() != Qt::Key_Left && event->key() != Qt::Key_Right)) {
+        QWidget::keyPressEvent(event);
+        return;
+    }
+    select(m_current ? (*m_current + (event->key() == Qt::Key_Right ? 1 : count - 1)) % count : 0);
+}
+
+void Legend::select(std::size_t entry) {
+    m_current = entry;
+    update();
     const Scene& scene = *m_bench.planning.scene();
     std::vector<ItemId> items;
     for (const ItemId item : scene.problem().items.ids()) {
-        if (scene.colouring().entries[item] == *entry) items.push_back(item);
+        if (scene.colouring().entries[item] == entry) items.push_back(item);
     }
     m_bench.selection.setItems(scene.problem(), items);
 }

@@ -9,7 +9,7 @@ namespace stowage::ui {
 // One row of swatches with their labels, the longest shortened until all fit.
 void paintLegend(QPainter& painter, const Colouring& colouring, const QRectF& area, const Theme& theme);
 
-// A click on an entry selects its tensors, so that nobody depends on telling the colours apart.
+// A click on an entry, or Left and Right, selects its tensors, so that nobody depends on telling the colours apart.
 class Legend : public QWidget {
     Q_OBJECT
 
@@ -20,11 +20,14 @@ protected:
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     std::optional<std::size_t> entryAt(QPointF position) const;
+    void select(std::size_t entry);
 
     Workbench& m_bench;
+    std::optional<std::size_t> m_current;
 };
 
 }  // namespace stowage::ui

@@ -13,8 +13,8 @@ public:
     MoveOp(Press press, Workbench& bench, OpId shown)
         : m_press(std::move(press)),
           m_bench(bench),
-          m_op(*sourceOf(m_press.scene->problem(), Origin::workspaceOf(shown)).workspaceOp()),
-          m_mover(OpMover::of(bench.session.document(), m_op)),
+          m_op(sourceOf(m_press.scene->problem(), shown)),
+          m_mover(bench.editor.moverOf(m_press.scene->problem(), shown)),
           m_step(stepOf(m_op)),
           m_shownAt(stepOf(shown) - stepOf(m_op)) {}
 

@@ -56,7 +56,7 @@ void paintTitledPlan(QPainter& painter, const FigurePanel& panel, Viewport viewp
 
 Figure planFigure(std::vector<FigurePanel> panels, const Camera& camera, const Theme& theme, QSize size) {
     const auto paint = [=, panels = std::move(panels), viewport = camera.viewportIn({})](QPainter& painter) {
-        QRectF area = QRectF({0, 0}, size).adjusted(8, 14, -12, -8);
+        QRectF area = withinMargins(size);
         area.setWidth(std::floor(area.width() / static_cast<double>(panels.size())));
         for (const FigurePanel& panel : panels) {
             paintTitledPlan(painter, panel, viewport, area, theme);

@@ -38,6 +38,10 @@ BuddySession::BuddySession(Session& session, const Planning& planning) : m_sessi
     });
 }
 
+QString BuddySession::name() const {
+    return m_path.isEmpty() ? u"buddy script"_s : QFileInfo(m_path).baseName();
+}
+
 bool BuddySession::canSaveInPlace() const {
     return QFileInfo(m_path).isNativePath() && m_path.endsWith(u".json"_s, Qt::CaseInsensitive);
 }
@@ -51,10 +55,11 @@ void BuddySession::setFollowsDocument(bool follows) {
     }
 }
 
-void BuddySession::open(BuddyScript script, const QString& path) {
+void BuddySession::open(BuddyScript script, const QString& path, bool isUnsaved) {
     m_script = std::move(script);
     m_path = path;
     m_history.clear();
+    if (isUnsaved) m_history.resetClean();
     setFollowsDocument(false);
     Q_EMIT opened();
 }

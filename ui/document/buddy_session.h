@@ -22,6 +22,7 @@ public:
     const BuddyScript& script() const { return m_script; }
     QUndoStack& history() { return m_history; }
     const QString& path() const { return m_path; }
+    QString name() const;
     bool canSaveInPlace() const;
     bool hasUnsavedWork() const { return !m_history.isClean(); }
 
@@ -32,7 +33,7 @@ public:
     const std::shared_ptr<const Problem>& problem() const { return m_problem; }
     const std::vector<Arrival>& arrivals() const { return m_arrivals; }
 
-    void open(BuddyScript script, const QString& path);
+    void open(BuddyScript script, const QString& path, bool isUnsaved = false);
     Status save(const QString& path);
 
     // Each is one undo step. While following a document, only the first is allowed, and it changes that document.

@@ -17,6 +17,10 @@ std::optional<Lifetime> neededBy(const Problem& problem, TensorId id) {
     return indexOf(id) < problem.needed.size() ? problem.needed[id] : std::nullopt;
 }
 
+Failure stillCatchingUp() {
+    return fail("the plan is still catching up with the last change");
+}
+
 Failure workspaceIsFixed() {
     return fail("a workspace belongs to its operator; only its size can be changed");
 }
@@ -29,6 +33,12 @@ Editor::Editor(Session& session, Selection& selection, const Planning& planning)
         m_idsMatchScene = false;
         m_selection.clear();
     });
+    // A workspace is known by its operator's step, which is now another's.
+    connect(&session, &Session::opsMoved, this, [this] {
+        std::vector<Origin> tensors = m_selection.all();
+        std::erase_if(tensors, [](Origin origin) { return !origin.tensor(); });
+        m_selection.set(std::move(tensors), m_selection.current());
+    });
     connect(&planning, &Planning::sceneChanged, this, [this] {
         if (m_planning.scene() && !m_planning.sceneIsCurrent()) return;
         // What was picked from the old picture meanwhile would now mean other tensors.
@@ -37,7 +47,7 @@ Editor::Editor(Session& session, Selection& selection, const Planning& planning)
 }
 
 Result<const Problem*> Editor::problemInStep() const {
-    if (!m_idsMatchScene) return fail("the plan is still catching up with the last change");
+    if (!m_idsMatchScene) return stillCatchingUp();
     return &m_planning.scene()->problem();
 }
 
@@ -58,7 +68,9 @@ Result<std::vector<TensorId>> Editor::selectedTensors() const {
 // A copy that the plan has made of a tensor is edited through its original.
 Origin Editor::originalOf(Origin origin) const {
     const Problem& problem = m_planning.scene()->problem();
-    return findItem(problem, origin) ? sourceOf(problem, origin) : origin;
+    const bool isShown = origin.tensor() ? indexOf(*origin.tensor()) < problem.document.tensors.size()
+                                         : indexOf(*origin.workspaceOp()) < problem.document.ops.size();
+    return isShown ? sourceOf(problem, origin) : origin;
 }
 
 // The document has the last word, since the scene may be a few edits behind.
@@ -175,6 +187,11 @@ Result<Edit> Editor::shiftOfSelection(Step first, Step last) const {
         }
         return edit;
     });
+}
+
+Result<OpMover> Editor::moverOf(const Problem& problem, OpId op) const {
+    if (!poseSameProblem(problem.source, m_session.document())) return stillCatchingUp();
+    return OpMover::of(m_session.document(), sourceOf(problem, op));
 }
 
 Status Editor::shiftSelection(Step first, Step last) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/order/reorder.h"
 #include "ui/document/planning.h"
 #include "ui/document/selection.h"
 #include "ui/document/session.h"
@@ -24,6 +25,9 @@ public:
     // over, since they last as long as their operator.
     Result<Edit> shiftOfSelection(Step first, Step last) const;
     Result<Edit> changeOf(Origin origin, Field field, std::int64_t value) const;
+
+    // The op is one of the problem's, whose steps must still be the document's.
+    Result<OpMover> moverOf(const Problem& problem, OpId op) const;
 
     Status shiftSelection(Step first, Step last);
     Status togglePins();

@@ -55,9 +55,7 @@ void Explaining::setStep(std::optional<Step> step) {
 }
 
 Step Explaining::stepIn(const Problem& problem) const {
-    return m_step && plannedSteps(problem).contains(*m_step)
-               ? *m_step
-               : std::max(problem.live.peakStep, plannedSteps(problem).first);
+    return m_step && plannedSteps(problem).contains(*m_step) ? *m_step : problem.live.peakStep;
 }
 
 void Explaining::setListing(Listing listing) {

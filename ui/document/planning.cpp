@@ -49,7 +49,23 @@ void Planning::clear() {
 
 void Planning::setColourBy(ColourBy by) {
     m_colourBy = by;
-    restart(nextOrder());
+    recolour();
+}
+
+// A search that is under way goes on.
+void Planning::recolour() {
+    if (!m_scene || m_colourWork || m_scene->colouring().wanted == m_colourBy) return;
+    setWork(m_colourWork, Work{u"Colouring"_s});
+    m_jobs.start([this, before = m_scene](const Job& job) {
+        job.post([this, before, after = std::make_shared<const Scene>(before->recoloured(m_colourBy))] {
+            if (m_scene == before) {
+                m_scene = after;
+                Q_EMIT sceneChanged();
+            }
+            setWork(m_colourWork, {});
+            recolour();
+        });
+    });
 }
 
 void Planning::resetColours(const Document& next) {
@@ -62,8 +78,7 @@ void Planning::resetColours(const Document& next) {
 
 void Planning::cancel() {
     m_interrupted = isBusy();
-    m_jobs.cancel();
-    m_otherWork.reset();
+    dropWork();
     setWork(m_chosenWork, {});
 }
 
@@ -89,13 +104,12 @@ void Planning::searchLonger() {
 
 Planning::Order Planning::nextOrder() {
     m_finishNow = std::make_shared<std::atomic<bool>>();
-    return {m_document, m_problem, m_outcomes, m_colourBy, m_context, m_finishNow};
+    return {m_document, m_problem, m_outcomes, m_context, m_finishNow};
 }
 
 void Planning::restart(Order order) {
     m_interrupted = m_comparing = false;
-    m_jobs.cancel();
-    m_otherWork.reset();
+    dropWork();
     setWork(m_chosenWork, Work{u"Planning"_s});
     m_jobs.start([this, order = std::move(order)](const Job& job) {
         planChosen(job, order);
@@ -103,10 +117,17 @@ void Planning::restart(Order order) {
     });
 }
 
+void Planning::dropWork() {
+    m_jobs.cancel();
+    m_otherWork.reset();
+    m_colourWork.reset();
+}
+
 void Planning::setWork(std::optional<Work>& slot, std::optional<Work> work) {
     slot = std::move(work);
-    if (const auto& foremost = m_chosenWork ? m_chosenWork : m_otherWork) {
-        setBusy(foremost->description, foremost->share);
+    for (const auto& each : {m_chosenWork, m_otherWork, m_colourWork}) {
+        if (!each) continue;
+        setBusy(each->description, each->share);
         return;
     }
     if (m_standingsDelay.isActive()) {
@@ -140,7 +161,7 @@ void Planning::planChosen(const Job& job, Order order) {
     const auto known = order.known.find(planner);
     const Outcome outcome = known != order.known.end() ? known->second : runChosen(job, order, *planner);
     if (job.stop().stop_requested()) return;
-    job.post([=, this, scene = outcome ? std::make_shared<const Scene>(*outcome, order.colourBy) : nullptr] {
+    job.post([=, this, scene = outcome ? std::make_shared<const Scene>(*outcome, m_colourBy) : nullptr] {
         takeOutcome(planner, outcome);
         if (scene) takeScene(scene, SceneState::Final);
         if (!scene) Q_EMIT failed(asSentence(shown(outcome.error().message)));
@@ -160,13 +181,13 @@ Planning::Outcome Planning::runChosen(const Job& job, const Order& order, const 
     context.onSearch = [&, toldAt = -1.0](const SearchProgress& progress) mutable {
         if (progress.share - toldAt < 0.01) return;
         toldAt = progress.share;
-        tell({shown("{} above the bound; searching", formatShare(progress.total - progress.bound, progress.total)),
+        tell({shown("{} above the bound; searching", formatShare(progress.total - progress.bound, progress.bound)),
               progress.share});
     };
     context.onInterim = [&](const Plan& plan) {
-        const Outcome interim = Solution::verified(order.problem, planner, plan).map(shared);
+        const auto interim = Solution::verified(order.problem, planner, plan).map(shared).value_or(nullptr);
         if (!interim) return;
-        job.post([this, &planner, interim, scene = std::make_shared<const Scene>(*interim, order.colourBy)] {
+        job.post([this, &planner, interim, scene = std::make_shared<const Scene>(interim, m_colourBy)] {
             showStanding(&planner, interim);
             takeScene(scene, SceneState::Interim);
             compareOthers();
@@ -248,11 +269,13 @@ void Planning::takeScene(ScenePtr scene, SceneState state) {
     m_scene = std::move(scene);
     m_sceneState = state;
     Q_EMIT sceneChanged();
+    recolour();
 }
 
 void Planning::giveUp(const QString& message) {
     Q_EMIT failed(message);
     m_otherWork.reset();
+    m_colourWork.reset();
     setWork(m_chosenWork, {});
 }
 

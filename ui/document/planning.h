@@ -80,7 +80,6 @@ private:
         Document document;
         std::shared_ptr<const Problem> problem;
         Outcomes known;
-        ColourBy colourBy{};
         PlanContext context;
         std::shared_ptr<std::atomic<bool>> finishNow;
         std::shared_ptr<const Solution> start;
@@ -99,6 +98,8 @@ private:
     Order nextOrder();
     void restart(Order order);
     void compareOthers();
+    void recolour();
+    void dropWork();
     void setWork(std::optional<Work>& slot, std::optional<Work> work);
     void announceStandingsSoon();
     void takeProblem(const std::shared_ptr<const Problem>& problem, const std::vector<const Planner*>& offered,
@@ -110,11 +111,12 @@ private:
 
     const Scope m_scope;
     Document m_document;
-    ColourBy m_colourBy = ColourBy::OpType;
+    std::atomic<ColourBy> m_colourBy = ColourBy::OpType;  // Workers read it.
     PlanContext m_context;
     std::shared_ptr<std::atomic<bool>> m_finishNow;
     std::optional<Work> m_chosenWork;
     std::optional<Work> m_otherWork;
+    std::optional<Work> m_colourWork;
     bool m_comparing = false;  // The others have been started since the last restart.
     std::uint64_t m_longerSearches = 0;
     std::shared_ptr<const Problem> m_problem;  // Of m_document, or null.

@@ -28,6 +28,14 @@ void Selection::setItems(const Problem& problem, std::span<const ItemId> items) 
     set(std::move(origins));
 }
 
+void Selection::setLiveAtPeak(const Problem& problem) {
+    std::vector<Origin> live;
+    for (const Item& item : problem.items) {
+        if (isLiveAt(item, problem.live.peakStep)) live.push_back(item.origin);
+    }
+    set(std::move(live));
+}
+
 void Selection::toggle(Origin origin) {
     std::vector<Origin> origins = m_all;
     if (std::erase(origins, origin) == 0) origins.push_back(origin);

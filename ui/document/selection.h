@@ -23,6 +23,7 @@ public:
 
     void set(std::vector<Origin> origins, std::optional<Origin> current = {});
     void setItems(const Problem& problem, std::span<const ItemId> items);
+    void setLiveAtPeak(const Problem& problem);
     void toggle(Origin origin);
     void clear() { set({}); }
 

@@ -7,6 +7,17 @@
 #include <QFileInfo>
 
 namespace stowage::ui {
+namespace {
+
+bool inSameOrder(const Document& one, const Document& other) {
+    if (one.ops == other.ops) return true;
+    for (const OpId id : one.ops.ids()) {
+        if (indexOf(id) >= other.ops.size() || one.ops[id].name != other.ops[id].name) return false;
+    }
+    return true;
+}
+
+}  // namespace
 
 // Applying an edit yields its inverse, so undo and redo are the same exchange. It is pushed when already applied.
 class Session::Command final : public QUndoCommand {
@@ -30,6 +41,10 @@ private:
     Edit m_other;
     bool m_pushed = false;
 };
+
+QString Session::name() const {
+    return m_ownsPath ? QFileInfo(m_path).completeBaseName() : shown(m_document.name);
+}
 
 bool Session::hasUnsavedWork() const {
     if (!m_saved) return !m_document.tensors.empty();
@@ -121,8 +136,10 @@ void Session::become(Document document) {
     const bool idsMoved = document.tensors.size() < m_document.tensors.size() ||
                           (document.tensors.size() > common && common > 0 &&
                            document.tensors[last].name != m_document.tensors[last].name);
+    const bool moved = !inSameOrder(document, m_document);
     m_document = std::move(document);
     if (idsMoved) Q_EMIT renumbered();
+    if (moved) Q_EMIT opsMoved();
     Q_EMIT changed();
 }
 

@@ -19,6 +19,7 @@ public:
     // Where it was read from or last saved to. Only a file of our own format may be saved over.
     const QString& path() const { return m_path; }
     bool canSaveInPlace() const { return m_ownsPath; }
+    QString name() const;
 
     // Merely trying planners, devices or ranges on an import or a sample does not count.
     bool hasUnsavedWork() const;
@@ -44,7 +45,9 @@ public:
 
 signals:
     void opened(const stowage::ui::LoadedFile& file);
-    void renumbered();  // Comes before changed().
+    // These two come before changed().
+    void renumbered();
+    void opsMoved();
     void changed();
     void saved();
 

@@ -14,9 +14,9 @@ Workbench::Workbench(QSettings& userSettings) : settings(userSettings), appearan
 }
 
 void Workbench::open(const LoadedFile& file) {
-    if (file.script) buddy.open(*file.script, file.path);
+    if (file.script) buddy.open(*file.script, file.path, file.recovered);
     // A script comes with an empty document, which serves if none is open yet.
-    if (!file.script || session.document().name.empty())
+    if (!file.script || (session.document().name.empty() && !session.hasUnsavedWork()))
         session.open(file.script ? LoadedFile{.problem = file.problem} : file);
 }
 

@@ -23,7 +23,9 @@ struct StatedFigure {
 std::vector<StatedFigure> figuresOf(const Explanation& explanation) {
     if (const auto& allocator = explanation.allocator) {
         return {{u"Live"_s, explanation.liveBytes(), u"What the live blocks asked for."_s},
-                {u"Reserved"_s, allocator->reserved, u"What the allocator held."_s},
+                {u"Reserved"_s, allocator->reserved,
+                 explanation.failure ? u"What the allocator held on the device that ran out."_s
+                                     : u"What the allocator held."_s},
                 {u"Free"_s, allocator->free, u"Reserved, but not live."_s},
                 {u"Largest free"_s, allocator->largestFree,
                  u"The largest free block. Only snapshots record the segments."_s}};

@@ -1,16 +1,12 @@
 #pragma once
 
-#include "ui/canvas/gesture.h"
+#include "ui/canvas/canvas.h"
 #include "ui/graph/graph_geometry.h"
-
-#include <QImage>
-#include <QWidget>
 
 namespace stowage::ui {
 
-// Shows a graph through a camera, and lets the user look around, select and move ops. Hover is drawn over a cached
-// picture.
-class GraphCanvas : public QWidget {
+// Shows a graph, and lets the user select and move ops. Hover lies over the picture.
+class GraphCanvas : public Canvas {
     Q_OBJECT
 
 public:
@@ -21,49 +17,35 @@ public:
 
     // Only while the graph has a layout.
     GraphGeometry parts() const;
-    const std::vector<WireId>& selectedWires() const { return m_selected; }
+    Viewport viewport() const override { return parts().viewport(); }
 
-    // About the middle of the view.
-    void zoomBy(double factor);
+    const std::vector<WireId>& selectedWires() const { return m_selected; }
 
     // Where the tensor or workspace is drawn, if it is.
     std::optional<Box> whereIs(Origin origin) const;
 
-signals:
-    void editRequested(stowage::ui::Field field);
-
 protected:
-    bool event(QEvent* event) override;
+    ScenePtr sceneInReach() const override { return m_graph.layout ? m_graph.scene : nullptr; }
+    void paintPicture(QPainter& painter) override;
+    void hover(std::optional<QPointF> position) override;
+    QString tipAt(QPointF position) const override;
+    void click(const Press& press) override;
+    std::unique_ptr<Gesture> gestureFor(const Press& press) override;
+    double roomToSpread(bool asked) const override;
+    void stepAcross(int direction, Qt::KeyboardModifiers modifiers) override;
+    void stepDown(int direction) override;
     void paintEvent(QPaintEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
-    void mouseReleaseEvent(QMouseEvent* event) override;
-    void wheelEvent(QWheelEvent* event) override;
-    void keyPressEvent(QKeyEvent* event) override;
-    void leaveEvent(QEvent* event) override;
 
 private:
     GraphPart partUnder(QPointF position) const;
-    void invalidate();
     void takeSelection();
-    void setHovered(GraphPart part);
-    void click(const Press& press);
-    void endDrag();
-    void zoomAt(QPointF position, double factor, Qt::KeyboardModifiers modifiers);
     void selectNextOp(int direction);
     void moveOp(int direction);
-    void selectNextWire(int direction);
 
-    Workbench& m_bench;
-    Camera& m_camera;
     Graph m_graph;
-    QImage m_picture;
-    bool m_pictureIsCurrent = false;
     std::vector<WireId> m_selected;
     std::optional<OpId> m_op;  // Where the arrow keys go on from.
     GraphPart m_hovered;
-    std::optional<Press> m_press;
-    std::unique_ptr<Gesture> m_gesture;
 };
 
 }  // namespace stowage::ui

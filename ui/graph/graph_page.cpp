@@ -4,7 +4,6 @@
 #include "ui/canvas/legend.h"
 #include "ui/canvas/live_strip.h"
 #include "ui/graph/graph_painter.h"
-#include "ui/panels/canvas_page.h"
 #include "ui/panels/summary_strip.h"
 
 #include <QBoxLayout>
@@ -99,7 +98,7 @@ void GraphPage::goToPeak() {
     const Graph& graph = m_canvas->graph();
     if (!isUpToDate() || !graph.layout) return;
     const Problem& problem = graph.scene->problem();
-    selectLiveAtPeak(m_bench.selection, problem);
+    m_bench.selection.setLiveAtPeak(problem);
     m_bench.explaining.setStep(std::nullopt);
     m_camera.goToStep(problem.live.peakStep);
     if (opAt(problem.document, problem.live.peakStep))

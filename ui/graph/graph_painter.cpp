@@ -180,7 +180,7 @@ void paintHover(QPainter& painter, const GraphGeometry& geometry, GraphPart part
 Figure graphFigure(const Graph& graph, const Camera& camera, const Theme& theme, QSize size) {
     const auto paint = [=, viewport = camera.viewportIn({})](QPainter& painter) {
         const Scene& scene = *graph.scene;
-        const QRectF page = QRectF({0, 0}, size).adjusted(8, 14, -12, -8);
+        const QRectF page = withinMargins(size);
         const double left = plotWithin(page, theme, true).left;
         const double row = theme.scaled(26);
         const QRectF title(left, page.top(), page.right() - left, row);

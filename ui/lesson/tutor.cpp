@@ -29,7 +29,16 @@ void Tutor::start(Lesson lesson, const QString& path) {
 }
 
 void Tutor::turnTo(std::size_t page) {
-    if (m_lesson && page < m_lesson->pages.size()) open(page, openerOf(page) != openerOf(m_page));
+    if (!m_lesson || page >= m_lesson->pages.size()) return;
+    openerOf(page) == openerOf(m_page) ? open(page, false) : reopen(page);
+}
+
+void Tutor::reopen(std::size_t page) {
+    const auto isAtStake = [](const auto& work) { return work.canSaveInPlace() && work.hasUnsavedWork(); };
+    const auto proceed = [this, page] {
+        if (m_lesson && page < m_lesson->pages.size()) open(page, true);
+    };
+    isAtStake(m_bench.session) || isAtStake(m_bench.buddy) ? Q_EMIT aboutToDiscard(proceed) : proceed();
 }
 
 void Tutor::end() {
@@ -72,8 +81,7 @@ void Tutor::open(std::size_t page, bool afresh) {
     }
     m_page = page;
     m_reading = {};
-    const std::string& view = m_lesson->pages[page].view.empty() ? opener.view : m_lesson->pages[page].view;
-    Q_EMIT viewRequested(shown(view.empty() ? "plan" : view));
+    Q_EMIT viewRequested(m_lesson->pages[page].view.value_or(opener.view.value_or(View::Plan)));
     Q_EMIT changed();
     read();
 }

@@ -24,7 +24,7 @@ public:
     // The workbench must hold no unsaved work.
     void start(Lesson lesson, const QString& path);
     void turnTo(std::size_t page);
-    void startOver() { open(m_page, true); }
+    void startOver() { reopen(m_page); }
     void end();
 
     const std::optional<Lesson>& lesson() const { return m_lesson; }
@@ -33,12 +33,15 @@ public:
 
 signals:
     void changed();
-    void viewRequested(const QString& view);
+    void viewRequested(stowage::View view);
+    // Turning the page would give up edits to a file that the learner has saved. It waits until `proceed` is called.
+    void aboutToDiscard(const std::function<void()>& proceed);
     void failed(const QString& message);
 
 private:
     std::size_t openerOf(std::size_t page) const;
     Result<LoadedFile> load(const LessonPage& page) const;
+    void reopen(std::size_t page);
     void open(std::size_t page, bool afresh);
     void read();
 

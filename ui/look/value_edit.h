@@ -25,6 +25,8 @@ public:
 
     // True if there was nothing to offer, too.
     bool offer();
+    // Gives up any typing.
+    void revert();
 
 signals:
     void finished();  // By Enter or Escape.
@@ -35,8 +37,6 @@ protected:
     void focusOutEvent(QFocusEvent* event) override;
 
 private:
-    void revert();
-
     std::function<Status(const QString&)> m_apply;
     QString m_value;
 };

@@ -117,7 +117,6 @@ void Inspector::edit(Field field) {
 
 void Inspector::showFields(std::optional<ItemId> item) {
     const ScenePtr& scene = m_bench.planning.scene();
-    m_subject = item ? std::optional(scene->problem().items[*item].origin) : std::nullopt;
     m_form->setVisible(item.has_value());
     m_title->setHidden(item.has_value());
     if (!item) return;
@@ -134,12 +133,10 @@ void Inspector::showFields(std::optional<ItemId> item) {
     m_pinned->setChecked(pinned);
 }
 
-void Inspector::showGivenSize(const LeftOut* leftOut) {
-    const bool takesOne = leftOut && takesGivenSize(m_bench.planning.scene()->problem().document, leftOut->tensor);
-    m_given->setVisible(takesOne);
-    if (!takesOne) return;
-    m_subject = leftOut->tensor;
-    m_given->setValue(m_bench.editor.textOf(*m_subject, Field::Size));
+// What is half typed was meant for the previous one.
+void Inspector::setSubject(std::optional<Origin> subject) {
+    if (std::exchange(m_subject, subject) == subject) return;
+    for (ValueEdit* edit : findChildren<ValueEdit*>()) edit->revert();
 }
 
 // Of several tensors, only if they share it.
@@ -164,8 +161,16 @@ void Inspector::refresh() {
     const LeftOut* leftOut =
         scene && items.empty() ? findLeftOut(scene->problem(), m_bench.selection.current()) : nullptr;
     m_hint->setVisible(items.empty() && !leftOut);
-    showFields(items.size() == 1 ? std::optional(items.front()) : std::nullopt);
-    showGivenSize(leftOut);
+    const auto lone = items.size() == 1 ? std::optional(items.front()) : std::nullopt;
+    const bool takesSize = leftOut && takesGivenSize(scene->problem().document, leftOut->tensor);
+    if (lone) {
+        setSubject(scene->problem().items[*lone].origin);
+    } else {
+        setSubject(takesSize ? std::optional<Origin>(leftOut->tensor) : std::nullopt);
+    }
+    showFields(lone);
+    m_given->setVisible(takesSize);
+    if (takesSize) m_given->setValue(m_bench.editor.textOf(*m_subject, Field::Size));
     showStack(items);
     m_grid->setColumnMinimumWidth(0, m_bench.theme().scaled(labelWidth));
     if (leftOut) {

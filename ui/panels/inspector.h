@@ -30,7 +30,7 @@ private:
     ValueEdit* makeField(Field field, const QString& name);
     QWidget* makeFields();
     void showFields(std::optional<ItemId> item);
-    void showGivenSize(const LeftOut* leftOut);
+    void setSubject(std::optional<Origin> subject);
     void showStack(std::span<const ItemId> items);
     void refresh();
     void showFacts(const std::vector<Fact>& facts);

@@ -10,9 +10,10 @@ constexpr Keywords<Omission, 6> reasons{{"constant: stays with the weights", "st
                                          "in the caller's memory", "no operator uses it", "lives inside a fused kernel",
                                          "its size is not known"}};
 
-class LeftOutModel : public QAbstractTableModel {
+class LeftOutModel : public PlainModel {
 public:
-    LeftOutModel(const Planning& planning, QObject* parent) : QAbstractTableModel(parent) {
+    LeftOutModel(const Planning& planning, QObject* parent)
+        : PlainModel({{"Name"}, {"Size", true}, {"Shape"}, {"Reason"}}, parent) {
         connect(&planning, &Planning::sceneChanged, this, [this, &planning] {
             if (planning.scene() == m_scene) return;
             beginResetModel();
@@ -30,36 +31,18 @@ public:
         return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
     }
 
-    int columnCount(const QModelIndex& parent) const override {
-        return parent.isValid() ? 0 : static_cast<int>(titles.size());
-    }
-
-    QVariant data(const QModelIndex& index, int role) const override {
-        if (!index.isValid()) return {};
-        if (role == Qt::TextAlignmentRole) return alignmentOf(index.column());
+private:
+    QVariant cell(int row, int column, int role) const override {
         if (role != Qt::DisplayRole && role != Qt::ToolTipRole) return {};
-        const auto [id, reason] = m_rows[index.row()];
+        const auto [id, reason] = m_rows[row];
         const Tensor& tensor = m_scene->problem().document.tensors[id];
         const auto size = sizeOf(tensor);
         const std::string& cause = tensor.details->unknownBecause;
-        const std::array<std::string, titles.size()> cells{
+        const std::array<std::string, 4> cells{
             tensor.name, size ? formatBytesLosslessly(*size) : "?", formatShape(*tensor.details),
             reason == Omission::UnknownSize && !cause.empty() ? cause : std::string(reasons[reason])};
-        const QString text = shown(cells[index.column()]);
+        const QString text = shown(cells[column]);
         return role == Qt::DisplayRole ? text : plainTip(text);
-    }
-
-    QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
-        if (orientation != Qt::Horizontal) return {};
-        if (role == Qt::TextAlignmentRole) return alignmentOf(section);
-        return role == Qt::DisplayRole ? QVariant(shown(titles[section])) : QVariant();
-    }
-
-private:
-    static constexpr std::array<std::string_view, 4> titles{"Name", "Size", "Shape", "Reason"};
-
-    static int alignmentOf(int column) {
-        return static_cast<int>((column == 1 ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
     }
 
     ScenePtr m_scene;

@@ -21,11 +21,7 @@ QString textOf(const PoolSizes& sizes) {
 
 Status parse(const QString& text, PoolSizes& sizes) {
     sizes.clear();
-    for (const QString& part : text.split(u';')) {
-        if (part.trimmed().isEmpty()) continue;
-        if (Status parsed = parsePoolSize(part.toStdString(), sizes); !parsed) return parsed;
-    }
-    return {};
+    return text.trimmed().isEmpty() ? Status{} : parsePoolSizes(text.toStdString(), sizes);
 }
 
 }  // namespace
@@ -92,6 +88,9 @@ OptionControls::OptionControls(Workbench& bench) : m_bench(bench), m_layout(new 
             }
         }
     };
+    connect(&bench.session, &Session::opened, this, [this] {
+        for (ValueEdit* field : findChildren<ValueEdit*>()) field->revert();
+    });
     connect(&bench.appearance, &Appearance::changed, this, offer);
     whenDocumentChanges(offer);
     offer();

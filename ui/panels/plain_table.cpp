@@ -1,8 +1,31 @@
 #include "ui/panels/plain_table.h"
 
+#include "ui/look/strings.h"
+
 #include <QHeaderView>
 
 namespace stowage::ui {
+
+PlainModel::PlainModel(std::vector<Heading> headings, QObject* parent)
+    : QAbstractTableModel(parent), m_headings(std::move(headings)) {}
+
+int PlainModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(m_headings.size());
+}
+
+QVariant PlainModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation != Qt::Horizontal) return {};
+    const auto [title, isNumber] = m_headings[section];
+    if (role == Qt::TextAlignmentRole)
+        return static_cast<int>((isNumber ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+    return role == Qt::DisplayRole ? QVariant(shown(title)) : QVariant();
+}
+
+QVariant PlainModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) return {};
+    return role == Qt::TextAlignmentRole ? headerData(index.column(), Qt::Horizontal, role)
+                                         : cell(index.row(), index.column(), role);
+}
 
 PlainTable::PlainTable(const Appearance& appearance) : m_appearance(appearance) {
     setSelectionBehavior(SelectRows);

@@ -6,6 +6,27 @@
 
 namespace stowage::ui {
 
+// What the models of such tables have in common.
+class PlainModel : public QAbstractTableModel {
+public:
+    struct Heading {
+        std::string_view title;
+        bool isNumber = false;
+    };
+
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    QVariant data(const QModelIndex& index, int role) const final;
+
+protected:
+    PlainModel(std::vector<Heading> headings, QObject* parent);
+
+    virtual QVariant cell(int row, int column, int role) const = 0;
+
+private:
+    std::vector<Heading> m_headings;
+};
+
 // A table in the house style, with rows of one height so that a million cost nothing. The first column, of
 // names, takes the room that the others leave, as far as its first rows need it.
 class PlainTable : public QTableView {

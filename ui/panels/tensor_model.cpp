@@ -6,14 +6,6 @@
 namespace stowage::ui {
 namespace {
 
-constexpr std::array<std::string_view, TensorModel::ColumnCount> titles{"Name",   "Size", "First",   "Last",
-                                                                        "Offset", "Pool", "Made by", "At peak"};
-
-int alignmentOf(int column) {
-    const bool number = column >= TensorModel::Size && column <= TensorModel::Offset;
-    return static_cast<int>((number ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
-}
-
 bool isAtPeak(const Problem& problem, ItemId item) {
     return isLiveAt(problem.items[item], problem.live.peakStep);
 }
@@ -43,7 +35,17 @@ void sortByKey(std::vector<ItemId>& items, Qt::SortOrder order, KeyOf keyOf) {
 
 }  // namespace
 
-TensorModel::TensorModel(Workbench& bench, QObject* parent) : QAbstractTableModel(parent), m_bench(bench) {
+TensorModel::TensorModel(Workbench& bench, QObject* parent)
+    : PlainModel({{"Name"},
+                  {"Size", true},
+                  {"First", true},
+                  {"Last", true},
+                  {"Offset", true},
+                  {"Pool"},
+                  {"Made by"},
+                  {"At peak"}},
+                 parent),
+      m_bench(bench) {
     connect(&bench.planning, &Planning::sceneChanged, this, &TensorModel::refresh);
     // Drawing the rows costs nearly as much as drawing the plan, which goes first.
     m_redraw.setSingleShot(true);
@@ -55,10 +57,6 @@ TensorModel::TensorModel(Workbench& bench, QObject* parent) : QAbstractTableMode
 
 int TensorModel::rowCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : static_cast<int>(m_items.size());
-}
-
-int TensorModel::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : ColumnCount;
 }
 
 QString TensorModel::textOf(ItemId item, int column) const {
@@ -78,13 +76,10 @@ QString TensorModel::textOf(ItemId item, int column) const {
     }
 }
 
-QVariant TensorModel::data(const QModelIndex& index, int role) const {
-    if (!index.isValid()) return {};
-    const ItemId item = itemAt(index.row());
-    const int column = index.column();
+QVariant TensorModel::cell(int row, int column, int role) const {
+    const ItemId item = itemAt(row);
     switch (role) {
     case Qt::DisplayRole: return textOf(item, column);
-    case Qt::TextAlignmentRole: return alignmentOf(column);
     case Qt::ForegroundRole: {
         const bool marked = m_scene->isFaulty(item) || m_scene->problem().items[item].whatIf;
         return marked ? QVariant(m_bench.theme().bad) : QVariant();
@@ -94,12 +89,6 @@ QVariant TensorModel::data(const QModelIndex& index, int role) const {
         return column == Name || column == MadeBy ? QVariant(plainTip(textOf(item, column))) : QVariant();
     default: return {};
     }
-}
-
-QVariant TensorModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    if (orientation != Qt::Horizontal) return {};
-    if (role == Qt::TextAlignmentRole) return alignmentOf(section);
-    return role == Qt::DisplayRole ? QVariant(shown(titles[section])) : QVariant();
 }
 
 Qt::ItemFlags TensorModel::flags(const QModelIndex& index) const {

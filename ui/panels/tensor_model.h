@@ -1,14 +1,13 @@
 #pragma once
 
 #include "ui/document/workbench.h"
-
-#include <QAbstractTableModel>
+#include "ui/panels/plain_table.h"
 
 namespace stowage::ui {
 
 // A row for each item of the current scene. It sorts through a list of its own, which on a million rows is ten times
 // quicker than a proxy model.
-class TensorModel : public QAbstractTableModel {
+class TensorModel : public PlainModel {
     Q_OBJECT
 
 public:
@@ -17,9 +16,6 @@ public:
     explicit TensorModel(Workbench& bench, QObject* parent = nullptr);
 
     int rowCount(const QModelIndex& parent = {}) const override;
-    int columnCount(const QModelIndex& parent = {}) const override;
-    QVariant data(const QModelIndex& index, int role) const override;
-    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
     Qt::ItemFlags flags(const QModelIndex& index) const override;
     void sort(int column, Qt::SortOrder order) override;
 
@@ -35,6 +31,7 @@ signals:
     void refreshed();
 
 private:
+    QVariant cell(int row, int column, int role) const override;
     void refresh();
     void arrange();
     QString textOf(ItemId item, int column) const;

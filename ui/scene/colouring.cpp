@@ -122,6 +122,7 @@ Colouring colourItems(const Problem& problem, ColourBy wanted) {
          {ColourBy::OpType, ColourBy::Size, ColourBy::Lifetime, ColourBy::Module, ColourBy::Source}) {
         if (isAmount(by) || anyHasCategory(problem, groupingOf(by))) colouring.offered.push_back(by);
     }
+    colouring.wanted = wanted;
     colouring.by = std::ranges::count(colouring.offered, wanted) > 0 ? wanted : colouring.offered.front();
     colouring.entries.reserve(problem.items.size());
     if (isAmount(colouring.by)) {

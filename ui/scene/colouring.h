@@ -28,13 +28,13 @@ struct LegendEntry {
 
 // Depends on the problem alone, so boxes keep their colours from one planner to the next.
 struct Colouring {
-    ColourBy by{};
+    ColourBy wanted{};
+    ColourBy by{};                  // The first on offer, if that is not.
     std::vector<ColourBy> offered;  // Those that would tell this problem's tensors apart.
     std::vector<LegendEntry> legend;
     IdVector<ItemId, std::uint8_t> entries;  // Into the legend.
 };
 
-// By the first mode on offer if `wanted` is not.
 Colouring colourItems(const Problem& problem, ColourBy wanted);
 
 }  // namespace stowage::ui

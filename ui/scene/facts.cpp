@@ -83,7 +83,7 @@ void addCautions(const Scene& scene, ItemId id, std::vector<Fact>& facts) {
                          problem.document.trace->empty() ? "shorter or smaller than the graph needs"
                                                          : "shorter or smaller than it was recorded"});
     if (const auto& budget = scene.marksOf(box.arena).budget; budget && box.size > 0) {
-        const Bytes excess = box.offset + box.size - (budget->capacity - budget->reserve);
+        const Bytes excess = box.offset + box.size - (budget->room());
         if (excess > 0)
             facts.push_back({Fact::Kind::Caution, "Capacity", fmt::format("ends {} above it", formatBytes(excess))});
     }

@@ -23,6 +23,8 @@ class Scene {
 public:
     Scene(std::shared_ptr<const Solution> solution, ColourBy colourBy);
 
+    Scene recoloured(ColourBy by) const { return {m_solution, by}; }
+
     const Solution& solution() const { return *m_solution; }
     const Problem& problem() const { return m_solution->problem(); }
     const Colouring& colouring() const { return m_colouring; }

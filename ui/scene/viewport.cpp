@@ -19,7 +19,7 @@ Bytes extentOf(const Scene& scene, ArenaId arena) {
         for (const Segment& segment : device->segments) extent = std::max(extent, segment.offset + segment.size);
     }
     if (marks.budget) {
-        for (const Bytes line : {marks.budget->capacity - marks.budget->reserve, marks.budget->capacity}) {
+        for (const Bytes line : {marks.budget->room(), marks.budget->capacity}) {
             if (line / 3 <= size) extent = std::max(extent, line);
         }
     }

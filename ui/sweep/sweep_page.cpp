@@ -39,7 +39,7 @@ Figure figureOf(const std::shared_ptr<const DimensionSweep>& sweep, std::int64_t
     for (const Entry& entry : entriesOf(*sweep) | std::views::drop(sweep->limit ? 0 : 1))
         facts << entry.caption + u": "_s + entry.value;
     const auto paint = [=](QPainter& painter) {
-        const QRectF area = QRectF({0, 0}, size).adjusted(8, 14 + theme.scaled(50), -12, -8);
+        const QRectF area = withinMargins(size).adjusted(0, theme.scaled(50), 0, 0);
         const SweepPlot plot = layOutSweep(*sweep, area, theme);
         const QRectF title(plot.rect.left(), 14, plot.rect.width(), theme.scaled(25));
         painter.setFont(theme.figureFont);

@@ -64,7 +64,7 @@ void paintCapacity(QPainter& painter, const SweepPlot& plot, const Theme& theme)
         drawTag(painter, {{rect.left() + 2, labelAbove ? y - size.height() - 2 : y + 1}, size}, label, theme.bad,
                 withAlpha(theme.card, 0.88));
     };
-    const Bytes room = std::max<Bytes>(plot.budget->capacity - plot.budget->reserve, 0);
+    const Bytes room = std::max<Bytes>(plot.budget->room(), 0);
     if (plot.yOf(room) > rect.top())
         painter.fillRect(QRectF(rect.topLeft(), QPointF(rect.right(), plot.yOf(room))), withAlpha(theme.bad, 0.06));
     mark(plot.budget->capacity, "capacity", Qt::SolidLine, true);

@@ -45,6 +45,9 @@ void Exporter::askForFigures(std::size_t count, const std::function<Figure(std::
         Q_EMIT failed(shown("A series can have 1 to {} figures, and there are {}.", most, counted(count, "request")));
         return;
     }
+    std::vector<Figure> figures;  // Made now, since the run may change while the dialog is open.
+    figures.reserve(count);
+    for (std::size_t index = 0; index < count; ++index) figures.push_back(makeFigure(index));
     askPathToWrite(
         m_window, m_bench.settings, u"Export a Figure for Each Request"_s, u"request"_s, kindsOf(figureFormats()),
         [=, this](const QString& path) {
@@ -58,7 +61,7 @@ void Exporter::askForFigures(std::size_t count, const std::function<Figure(std::
                     done = fail("{} exists already; choose another name", pathOf(index).toStdString());
             }
             for (std::size_t index = 0; done && index < count; ++index)
-                done = writeFigure(makeFigure(index), pathOf(index).toStdString());
+                done = writeFigure(figures[index], pathOf(index).toStdString());
             report(pathOf(0) + shown(" and {} more", count - 1), done.map([] { return std::vector<std::string>(); }));
         });
 }

@@ -44,9 +44,8 @@ QSize sizeOf(const Launch& launch, QSize usual) {
 
 // Asked for with a document, the buddy space is driven by it.
 void showView(MainWindow& window, Workbench& bench, const Launch& launch, const LoadedFile& file) {
-    const auto view = viewWords.parse(launch.view);
-    if (view == View::Buddy && !file.script && !launch.file.empty()) bench.buddy.setFollowsDocument(true);
-    if (view) window.views().setCurrent(*view);
+    if (launch.view == View::Buddy && !file.script && !launch.file.empty()) bench.buddy.setFollowsDocument(true);
+    if (launch.view) window.views().setCurrent(*launch.view);
 }
 
 void waitUntil(const std::function<bool()>& done, QDeadlineTimer deadline = QDeadlineTimer::Forever) {
@@ -118,6 +117,8 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
     QString trouble;
     const auto note = [&](const QString& message) { trouble = message; };
     QObject::connect(&bench.planning, &Planning::failed, &window, note);
+    QObject::connect(&bench.buddy, &BuddySession::failed, &window, note);
+    QObject::connect(&window.views(), &Views::pageFailed, &window, note);
     QObject::connect(&window.views().tutor(), &Tutor::failed, &window, note);
     if (file->lesson) {
         window.views().tutor().start(*file->lesson, file->path);
@@ -128,8 +129,12 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
     showView(window, bench, launch, *file);
     const Page& page = window.views().page();
     const auto figure = [&] { return page.figure(sizeOf(launch, defaultFigureSize)); };
-    waitUntil([&] { return bench.planning.sceneIsFinal() || !trouble.isEmpty(); });
-    if (!trouble.isEmpty()) return fail("{}: {}", displayPath(launch.file), trouble.toStdString());
+    const auto await = [&](const std::function<bool()>& ready) -> Status {
+        waitUntil([&] { return ready() || !trouble.isEmpty(); });
+        return trouble.isEmpty() ? Status{} : fail("{}: {}", displayPath(launch.file), trouble.toStdString());
+    };
+    if (const Status planned = await([&] { return bench.planning.sceneIsFinal(); }); !planned)
+        return fail(planned.error());
     for (const std::string& caution : bench.planning.scene()->cautions()) warn(caution);
     if (!screenshotPath.empty() || window.views().current() != View::Plan) {
         // The other planners' totals are worth a wait, but on some large files they take many minutes.
@@ -141,10 +146,9 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
         if (!figure())
             return fail("{}: {}", displayPath(file->path.toStdString()), bench.sweeping.whyNone().toStdString());
     }
-    waitUntil([&] { return figure().has_value(); });
 
-    Status written;
-    if (!figurePath.empty()) written = writeFigure(*figure(), figurePath);
+    Status written = await([&] { return figure().has_value(); });
+    if (written && !figurePath.empty()) written = writeFigure(*figure(), figurePath);
     if (written && !screenshotPath.empty()) written = writeScreenshot(window, screenshotPath);
     return written.map([&] { return verdictOf(bench.planning.scene()->solution()); });
 }

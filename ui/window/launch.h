@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/verdict.h"
+#include "core/lesson/view.h"
 
 // The two ways in which the program runs. Each makes its own QApplication.
 namespace stowage::ui {
@@ -8,7 +9,7 @@ namespace stowage::ui {
 struct Launch {
     std::string file;  // Empty: a sample.
     Options options;
-    std::string view;  // Empty: the one that suits the file.
+    std::optional<View> view;  // Or else the one that suits the file.
     unsigned threads = 0;
     SearchOptions search;
     std::optional<bool> dark;

@@ -9,8 +9,8 @@
 #include "ui/panels/find_box.h"
 #include "ui/panels/notice_bar.h"
 #include "ui/panels/option_controls.h"
-#include "ui/panels/plan_page.h"
 #include "ui/panels/status_bar.h"
+#include "ui/plan/plan_page.h"
 #include "ui/window/edit_menu.h"
 #include "ui/window/exporter.h"
 #include "ui/window/help.h"
@@ -94,6 +94,9 @@ void MainWindow::addEditMenu() {
     redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     undo->setIconText(u"Undo"_s);
     redo->setIconText(u"Redo"_s);
+    // By default a tooltip would be the step's title, in which a name could pass for markup.
+    undo->setToolTip(u"Undo (Ctrl+Z)"_s);
+    redo->setToolTip(u"Redo (Ctrl+Shift+Z)"_s);
     m_toolActions << undo << redo;
     EditMenu* menu = m_editMenu = new EditMenu(m_bench, undo, redo, this);
     menuBar()->addMenu(menu);
@@ -236,6 +239,7 @@ void MainWindow::connectParts() {
     connect(m_opener, &Opener::lessonOpened, this,
             [this](const LoadedFile& file) { m_views->tutor().start(*file.lesson, file.path); });
     connect(&m_views->tutor(), &Tutor::failed, m_notices, &NoticeBar::showError);
+    connect(&m_views->tutor(), &Tutor::aboutToDiscard, m_saver, &Saver::whenAllIsSafeToLeave);
     connect(m_saver, &Saver::reported, this, &MainWindow::tell);
     connect(&m_views->graphPage(), &GraphPage::failed, m_notices, &NoticeBar::showError);
     connect(m_exporter, &Exporter::failed, m_notices, &NoticeBar::showError);

@@ -15,13 +15,12 @@ Saver::Saver(Workbench& bench, QWidget* window, NoticeBar& notices)
       m_bench(bench),
       m_window(window),
       m_notices(notices),
-      m_recovery(bench.session, QFileInfo(bench.settings.fileName()).dir().filePath(u"recovery"_s)) {
+      m_recovery(bench, QFileInfo(bench.settings.fileName()).dir().filePath(u"recovery"_s)) {
     connect(&m_recovery, &Recovery::failed, this, &Saver::reported);
 }
 
 QString Saver::nameOf(Work work) const {
-    if (work == Work::Document) return shown(m_bench.session.document().name);
-    return m_bench.buddy.path().isEmpty() ? u"buddy script"_s : QFileInfo(m_bench.buddy.path()).baseName();
+    return work == Work::Document ? m_bench.session.name() : m_bench.buddy.name();
 }
 
 void Saver::save(Work work, const std::function<void()>& then) {
@@ -74,16 +73,19 @@ void Saver::offerLeftover() {
     const auto leftover = m_recovery.findLeftover();
     if (!leftover) return;
     const auto restore = [this, leftover] {
-        whenSafeToLeave(Work::Document, [this, leftover] {
-            if (const Status restored = m_recovery.restore(*leftover); !restored)
+        whenSafeToLeave(leftover->label.isScript ? Work::Script : Work::Document, [this, leftover] {
+            if (const Status restored = m_recovery.restore(*leftover); restored) {
+                offerLeftover();
+            } else {
                 m_notices.showError(shown(restored.error().message));
+            }
         });
     };
     const auto discard = [this, leftover] {
-        Recovery::discard(leftover->copy);
+        Backup::discard(leftover->copy);
         offerLeftover();
     };
-    m_notices.showOffer(u"Stowage ended with unsaved changes to “%1”."_s.arg(leftover->name),
+    m_notices.showOffer(u"Stowage ended with unsaved changes to “%1”."_s.arg(leftover->label.name),
                         {{u"Restore"_s, restore}, {u"Discard"_s, discard}});
 }
 

@@ -7,14 +7,14 @@
 #include "ui/graph/graph_page.h"
 #include "ui/lesson/lesson_panel.h"
 #include "ui/look/widgets.h"
-#include "ui/panels/change_table.h"
-#include "ui/panels/compare_page.h"
 #include "ui/panels/dimensions_panel.h"
 #include "ui/panels/find_box.h"
 #include "ui/panels/inspector.h"
-#include "ui/panels/plan_page.h"
 #include "ui/panels/planner_list.h"
 #include "ui/panels/tables_panel.h"
+#include "ui/plan/change_table.h"
+#include "ui/plan/compare_page.h"
+#include "ui/plan/plan_page.h"
 #include "ui/sweep/sweep_page.h"
 
 #include <QBoxLayout>
@@ -162,9 +162,10 @@ void Views::showExplanations() {
 }
 
 void Views::connectParts() {
+    connect(m_compare, &ComparePage::failed, this, &Views::pageFailed);
     connect(m_tutor, &Tutor::changed, this, &Views::showExplanations);
-    connect(m_tutor, &Tutor::viewRequested, this, [this](const QString& view) {
-        setCurrent(viewWords.parse(view.toStdString()).value_or(View::Plan));
+    connect(m_tutor, &Tutor::viewRequested, this, [this](View view) {
+        setCurrent(view);
         revealColumn(2, explanationsWidth);
     });
     const auto reveal = [this](ItemId item) { page().reveal(item); };

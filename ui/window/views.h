@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/lesson/view.h"
 #include "ui/document/workbench.h"
 
 #include <QWidget>
@@ -24,9 +25,6 @@ class RequestPanel;
 class TablesPanel;
 class Tutor;
 class WhyPanel;
-
-enum class View : std::uint8_t { Plan, Compare, Graph, Buddy, Sweep };
-inline constexpr Keywords<View, 5> viewWords{{"plan", "compare", "graph", "buddy", "sweep"}};
 
 // The body of the window: the tabs with their pages, the sidebar and the tables.
 class Views : public QWidget {
@@ -55,6 +53,7 @@ public:
 
 signals:
     void switched();
+    void pageFailed(const QString& message);  // It has nothing to show, and says so itself.
 
 private:
     QWidget* makeSidebar();

@@ -3,12 +3,14 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
-// The library's whole interface. It needs C++17, and a later release only ever adds to it.
+// The library's whole interface. It needs C++17, and a later release only ever adds to it. Structs may
+// gain members at their end, so name the members that you use.
 namespace stowage {
 
 // Bad input, a bad option or failed output. The message names the file, the place and the cause.
@@ -25,7 +27,7 @@ struct PlanRequest {
     std::string io;
     std::string pool;
     std::map<std::string, std::int64_t> dims;
-    bool reorder = false;
+    std::optional<bool> reorder;
     double timeLimit = 0;  // In seconds.
     unsigned threads = 0;
     std::uint64_t seed = 0;
@@ -38,6 +40,8 @@ struct PlannedTensor {
     std::int64_t last = 0;
     std::size_t arena = 0;
     std::int64_t offset = 0;
+    std::string source;  // For TFLite, "<subgraph>:<index>".
+    std::string shares;  // The tensor whose bytes it lies in, if any.
 };
 
 struct PlannedArena {
@@ -55,12 +59,16 @@ public:
     std::int64_t total() const;
     std::int64_t peak() const;
     bool isOptimal() const;
+    bool isValid() const;     // False only for a file's own offsets, if the verifier finds faults in them.
+    bool isComplete() const;  // False if a tensor of unknown size is left out.
+
+    // Each of these builds its list anew.
     std::vector<PlannedArena> arenas() const;
     std::vector<PlannedTensor> tensors() const;
     std::vector<std::string> order() const;  // The names of the operators, as they must run.
 
-    // What was assumed or left out, and the faults of a recorded layout. Show them to whoever relies on the plan.
-    const std::vector<std::string>& warnings() const;
+    // What was assumed or left out, faults, and a capacity that is not met. Show them to whoever relies on the plan.
+    std::vector<std::string> warnings() const;
 
     std::string json() const;
 
@@ -68,11 +76,47 @@ public:
     std::vector<std::string> write(const std::string& path) const;
 
 private:
+    friend class PlanBinding;
     struct Content;
 
     explicit MemoryPlan(std::shared_ptr<const Content> content);
 
     std::shared_ptr<const Content> m_content;
+};
+
+struct TensorAddress {
+    bool isBound = false;  // To the caller's memory. The offset is then its address, and the arena means nothing.
+    std::size_t arena = 0;
+    std::uint64_t offset = 0;
+};
+
+// Against the model as it was planned.
+struct NewShapes {
+    std::map<std::string, std::int64_t> dims;
+    std::map<std::string, std::int64_t> sizes;  // In bytes, by the name of the tensor.
+};
+
+// A plan in use: where each tensor is at run time. What is refused throws PlanError, and changes nothing.
+class PlanBinding {
+public:
+    explicit PlanBinding(const MemoryPlan& plan);
+    PlanBinding(PlanBinding&& other) noexcept;
+    PlanBinding& operator=(PlanBinding&& other) noexcept;
+    ~PlanBinding();
+
+    TensorAddress locate(std::string_view tensor) const;
+
+    // Points a tensor and its views at the caller's memory, until restore(). For a view, the memory is its base's.
+    void bind(std::string_view tensor, std::uint64_t address, std::int64_t size);
+    void restore();
+
+    // Keeps the plan if no tensor outgrows the rounded size that it was planned with. Not for loops or choices.
+    void reinit(const NewShapes& shapes);
+
+private:
+    struct State;
+
+    std::unique_ptr<State> m_state;
 };
 
 }  // namespace stowage

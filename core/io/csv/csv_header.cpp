@@ -7,38 +7,101 @@ namespace stowage {
 namespace {
 
 // Headings in lower case, without spaces or punctuation.
-constexpr auto spellings = std::to_array<std::pair<std::string_view, Column>>({
-    {"name", Column::Name},           {"tensor", Column::Name},
-    {"tensorname", Column::Name},     {"id", Column::Id},
-    {"buffer", Column::Id},           {"bufferid", Column::Id},
-    {"first", Column::First},         {"firststep", Column::First},
-    {"lower", Column::First},         {"start", Column::First},
-    {"begin", Column::First},         {"last", Column::Last},
-    {"laststep", Column::Last},       {"end", Column::Last},
-    {"upper", Column::Upper},         {"size", Column::Size},
-    {"bytes", Column::Size},          {"offset", Column::Offset},
-    {"alignment", Column::Alignment}, {"align", Column::Alignment},
-    {"pool", Column::Pool},           {"arena", Column::Arena},
-    {"shares", Column::Shares},       {"gaps", Column::Gaps},
-});
+constexpr std::array<std::array<std::string_view, 7>, columnCount> spellings{{
+    {"name", "tensor", "tensorname"},
+    {"id", "buffer", "bufferid"},
+    {"first", "lower", "start", "begin", "firststep", "firstuse", "startstep"},
+    {"last", "end", "laststep", "lastuse", "endstep"},
+    {"upper"},
+    {"size", "bytes", "nbytes", "tensorsize", "buffersize"},
+    {"alignment", "align"},
+    {"offset"},
+    {"pool", "memorypool"},
+    {"arena"},
+    {"shares"},
+    {"gaps"},
+    {"unit", "units"},
+}};
 
 struct Meaning {
     Column column;
     Bytes unit = 1;
 };
 
+// Letters of any script, and digits. In UTF-8, these lead bytes begin spaces, punctuation and pictures.
+std::string lettersOf(std::string_view heading) {
+    std::string letters;
+    bool keeps = false;
+    for (const char byte : lowerCased(heading)) {
+        const auto code = static_cast<unsigned char>(byte);
+        if (code < 0x80) keeps = std::isalnum(code) != 0;
+        if (code >= 0xC0) keeps = code != 0xC2 && code != 0xE2 && code < 0xEF;
+        if (keeps) letters += byte;
+    }
+    return letters;
+}
+
 std::optional<Meaning> meaningOf(std::string_view heading) {
-    std::string word = lowerCased(heading);
-    std::erase_if(word, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
-    for (const auto& [spelling, column] : spellings) {
-        if (word == spelling) return Meaning{column};
+    const std::string word = lettersOf(heading);
+    for (std::size_t index = 0; index < columnCount; ++index) {
+        const auto column = static_cast<Column>(index);
         const bool inBytes = column == Column::Size || column == Column::Offset || column == Column::Alignment;
-        if (!inBytes || !word.starts_with(spelling)) continue;
-        std::string_view rest = std::string_view(word).substr(spelling.size());
-        if (rest.starts_with("in")) rest.remove_prefix(2);
-        if (const auto unit = parseUnit(rest)) return Meaning{column, *unit};
+        for (const std::string_view spelling : spellings[index]) {
+            if (spelling.empty() || !word.starts_with(spelling)) continue;
+            std::string_view rest = std::string_view(word).substr(spelling.size());
+            if (rest.empty()) return Meaning{column};
+            if (rest.starts_with("in")) rest.remove_prefix(2);
+            if (const auto unit = inBytes ? parseUnit(rest) : std::nullopt) return Meaning{column, *unit};
+        }
     }
     return std::nullopt;
+}
+
+// Names a heading that is not understood, but may have been meant for a column that is missing. Otherwise empty.
+std::string nearMiss(const CsvHeader& header, Column column) {
+    if (header[column]) return {};
+    for (std::size_t index = 0; index < header.headings.size(); ++index) {
+        const std::string word = lettersOf(header.headings[index]);
+        const auto isWithin = [&](std::string_view spelling) {
+            return !spelling.empty() && (word.starts_with(spelling) || word.ends_with(spelling));
+        };
+        if (!header.isKnown(index) && std::ranges::any_of(spellings[static_cast<std::size_t>(column)], isWithin))
+            return inQuotes(header.headings[index]) + " is not understood";
+    }
+    return {};
+}
+
+void checkColumns(CsvHeader& header) {
+    const auto require = [&](Column column, std::string_view what) {
+        const std::string miss = nearMiss(header, column);
+        if (!header[column]) reject("the header has no {} column{}", what, miss.empty() ? "" : "; " + miss);
+    };
+    require(Column::Size, "'size'");
+    require(Column::First, "'first' or 'lower'");
+    if (!header[Column::Upper]) require(Column::Last, "'last' (inclusive) or 'upper' (exclusive)");
+    for (const Column column : {Column::Alignment, Column::Offset, Column::Pool}) {
+        if (const std::string miss = nearMiss(header, column); !miss.empty())
+            header.warnings.push_back(fmt::format("column {}, and is passed over", miss));
+    }
+}
+
+// A unit that a title mentions on its own, as in "All sizes in KiB", but not in "Budget: 96 KiB".
+void checkTitle(CsvHeader& header, std::string_view title) {
+    if (header[Column::Size]->unit > 1 || header[Column::Unit]) return;
+    constexpr std::string_view breaks = " \t\r\n,;|()[]\".:";
+    for (bool afterNumber = false; !title.empty();) {
+        const std::string_view word = title.substr(0, title.find_first_of(breaks));
+        title.remove_prefix(std::min(word.size() + 1, title.size()));
+        if (word.empty()) continue;
+        if (!afterNumber && lowerCased(word).find('b') != std::string::npos && parseUnit(word) > 1) {
+            header.warnings.push_back(
+                fmt::format("the title mentions {0}, but bare sizes are taken as bytes; to change that, head the "
+                            "column 'size ({0})'",
+                            word));
+            return;
+        }
+        afterNumber = word.back() >= '0' && word.back() <= '9';
+    }
 }
 
 void assignColumns(CsvHeader& header) {
@@ -55,26 +118,37 @@ void assignColumns(CsvHeader& header) {
     }
     if (header[Column::Last] && header[Column::Upper])
         rejectBoth(header[Column::Last]->index, header[Column::Upper]->index);
-    if (!header[Column::Size]) reject("the header has no 'size' column");
-    if (!header[Column::First]) reject("the header has no 'first' or 'lower' column");
-    if (!header[Column::Last] && !header[Column::Upper])
-        reject("the header has no 'last' (inclusive) or 'upper' (exclusive) column");
+    checkColumns(header);
+
+    // What stands in front names the rows, as a data frame's index does; and units may follow the sizes unheaded.
+    const auto placeOf = [&](Column column) -> auto& { return header.places[static_cast<std::size_t>(column)]; };
+    if (!header[Column::Name] && !header[Column::Id] && !header.isKnown(0)) placeOf(Column::Name) = {0};
+    if (const std::size_t next = header[Column::Size]->index + 1;
+        !header[Column::Unit] && next < header.headings.size() && header.headings[next].empty())
+        placeOf(Column::Unit) = {next};
 }
 
 }  // namespace
 
+bool CsvHeader::isKnown(std::size_t index) const {
+    return std::ranges::any_of(places, [index](const auto& place) { return place && place->index == index; });
+}
+
 CsvHeader findCsvHeader(std::string_view text) {
-    constexpr int rowsSearched = 100;
+    constexpr std::size_t rowsSearched = 100;
     constexpr std::size_t bytesSearched = 1 << 20;
     CsvHeader header;
     std::ptrdiff_t mostKnown = 1;
-    for (const char separator : {',', ';', '\t', '|'}) {
+    std::size_t titleEnd = 0;
+    const bool isStated = text.starts_with("sep=") && text.size() > 4;
+    for (const char separator : {',', ';', '\t', '|', isStated ? text[4] : ','}) {
         CsvRows rows(text.substr(0, bytesSearched), separator);
-        for (int row = 0; row < rowsSearched && rows.next(); ++row) {
+        for (std::size_t row = 0, start = 0; row < rowsSearched && rows.next(); ++row, start = rows.position()) {
             const auto known =
                 std::ranges::count_if(rows.cells(), [](const auto& cell) { return meaningOf(cell).has_value(); });
             if (known <= mostKnown) continue;
             mostKnown = known;
+            titleEnd = start;
             header = {
                 .separator = separator, .line = rows.line(), .headings = {rows.cells().begin(), rows.cells().end()}};
         }
@@ -84,6 +158,7 @@ CsvHeader findCsvHeader(std::string_view text) {
             "line 1: this is not JSON, and as CSV it has no header such as name,first,last,size or "
             "id,lower,upper,size");
     atPlace([&] { return fmt::format("line {}", header.line); }, [&] { assignColumns(header); });
+    checkTitle(header, text.substr(0, titleEnd));
     return header;
 }
 

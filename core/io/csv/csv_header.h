@@ -8,8 +8,22 @@
 
 namespace stowage {
 
-enum class Column : std::uint8_t { Name, Id, First, Last, Upper, Size, Alignment, Offset, Pool, Arena, Shares, Gaps };
-inline constexpr std::size_t columnCount = 12;
+enum class Column : std::uint8_t {
+    Name,
+    Id,
+    First,
+    Last,
+    Upper,
+    Size,
+    Alignment,
+    Offset,
+    Pool,
+    Arena,
+    Shares,
+    Gaps,
+    Unit
+};
+inline constexpr std::size_t columnCount = 13;
 
 // What the columns of a table mean.
 struct CsvHeader {
@@ -22,7 +36,9 @@ struct CsvHeader {
     std::size_t line = 0;
     std::vector<std::string> headings;
     std::array<std::optional<Place>, columnCount> places;
+    std::vector<std::string> warnings;
 
+    bool isKnown(std::size_t index) const;
     const std::optional<Place>& operator[](Column column) const { return places[static_cast<std::size_t>(column)]; }
 };
 

@@ -7,10 +7,22 @@
 namespace stowage {
 namespace {
 
-// Text that has apostrophes in front of such a character needs one more, so that removing one is always right.
+// A spreadsheet would make another number, a date or a time of "007", "1e5", "1-2" or "12:30".
+bool isAlteredAsNumber(std::string_view text) {
+    constexpr std::size_t mostExactDigits = 15;
+    if (text.front() < '0' || text.front() > '9' ||
+        text.find_first_not_of("0123456789.,:/eE%+-") != std::string_view::npos)
+        return false;
+    return text.find_first_not_of("0123456789") != std::string_view::npos || text.size() > mostExactDigits ||
+           (text.front() == '0' && text.size() > 1);
+}
+
+// Text that has apostrophes in front of such text needs one more, so that removing one is always right.
 bool needsGuard(std::string_view text) {
     const std::size_t start = text.find_first_not_of('\'');
-    return start != std::string_view::npos && std::string_view("=+-@\t\r").find(text[start]) != std::string_view::npos;
+    if (start == std::string_view::npos) return false;
+    return std::string_view("=+-@\t\r").find(text[start]) != std::string_view::npos ||
+           isAlteredAsNumber(text.substr(start));
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ public:
     std::span<const std::string> cells() const { return std::span(m_cells).first(m_cellCount); }
     bool isBlank() const;
     bool endsInsideQuotes() const { return m_unclosed; }
+    bool spansLines() const { return m_line > m_rowLine + 1; }
     std::size_t line() const { return m_rowLine; }  // Where the row starts, from 1.
     std::size_t position() const { return m_position; }
 
@@ -38,7 +39,7 @@ private:
 };
 
 // Users' text as a cell: quoted where needed, and with an apostrophe in front where a spreadsheet would otherwise run
-// it as a formula.
+// it as a formula or turn it into another number.
 std::string asCsvCell(std::string_view text, char separator = ',');
 
 // Removes that apostrophe again.

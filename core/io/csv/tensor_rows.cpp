@@ -28,9 +28,11 @@ Result<Document> readTensorRows(std::string_view text) {
         table.insert(0, fmt::format("name{0}size{0}first{0}last{0}offset{0}pool{0}\n", separator));
         break;
     }
-    return readBytes(table, "the clipboard").map([](Import import) {
+    return readBytes(table, "the clipboard").and_then([](Import import) -> Result<Document> {
         for (const TensorId id : import.document.tensors.ids()) {
             Tensor& tensor = import.document.tensors.edit(id);
+            if (!tensor.size || !tensor.first || !tensor.last)
+                return fail("the clipboard: {} lacks a size, a first or a last step", inQuotes(tensor.name));
             if (tensor.recordedOffset) tensor.pin = std::exchange(tensor.recordedOffset, std::nullopt);
             tensor.details = {};  // Its references count rows of the clipboard.
         }

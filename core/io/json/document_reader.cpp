@@ -1,6 +1,7 @@
 #include "core/io/json/json_fields.h"
 #include "core/io/json/trace_json.h"
 #include "core/model/name_table.h"
+#include "core/model/shape.h"
 #include "core/model/validate.h"
 
 #include <deque>
@@ -161,9 +162,10 @@ private:
             if (draft.details.viewOffset != 0 && !draft.viewOf) reject("'view_offset' needs 'view_of'");
             if (draft.pool) draft.tensor.pool = addPool(m_document, *draft.pool);
             draft.tensor.details = sharedWithLikes(std::move(draft.details));
-            if (!findField(record, "size") && !sizeOf(draft.tensor))
-                reject("'size' is missing, and there is no 'shape' with a known 'dtype' to give it");
-            return draft;
+            if (findField(record, "size") || sizeOf(draft.tensor)) return draft;
+            if (const std::string& dtype = draft.tensor.details->dtype; !dtype.empty() && !bitsOf(dtype))
+                reject("'size' is missing, and {} is no dtype such as float32 or int8", inQuotes(dtype));
+            reject("'size' is missing, and there is no 'shape' with a known 'dtype' to give it");
         });
     }
 

@@ -21,7 +21,7 @@ bool isPlainCount(const Json& value) {
 PoolSizes asPoolSizes(const Json& value) {
     PoolSizes sizes;
     if (!value.is_object()) {
-        orReject(parsePoolSize(numberText(value), sizes));
+        orReject(parsePoolSizes(numberText(value), sizes));
         return sizes;
     }
     for (const auto& [pool, size] : asObject(value)) sizes[pool] = asSize(size);
@@ -30,7 +30,7 @@ PoolSizes asPoolSizes(const Json& value) {
 
 int asExponent(const Json& value) {
     const std::int64_t number = asInteger(value);
-    if (number < 0 || number > 62) reject("{} is out of range", number);
+    if (number < 0 || number > 62) reject("{} is no exponent from 0 to 62", number);
     return static_cast<int>(number);
 }
 

@@ -22,7 +22,8 @@ constexpr std::array formats{
 
 bool isJson(std::string_view text) {
     text = trimmed(text);
-    return text.starts_with('{') || (text.starts_with('[') && text.ends_with(']'));
+    const bool isCommented = (text.starts_with("//") || text.starts_with("/*")) && text.ends_with('}');
+    return text.starts_with('{') || isCommented || (text.starts_with('[') && text.ends_with(']'));
 }
 
 Import readJson(std::string_view text, const ReadContext& context) {
@@ -32,7 +33,8 @@ Import readJson(std::string_view text, const ReadContext& context) {
     const auto* format =
         std::ranges::find_if(formats, [&](const JsonFormat& known) { return *name == std::string(known.name); });
     if (format == formats.end())
-        reject("format: {} is not a document, a plan, a buddy script or a lesson", printable(name->dump()));
+        reject("format: {} is not {}, {}, {} or {}", printable(name->dump()), documentFormatName, planFormatName,
+               buddyFormatName, lessonFormatName);
     if (!version) reject(R"('version' is missing; add "version": {})", format->newestVersion);
     const std::int64_t number = atPlace([] { return "version"; }, [&] { return asInteger(*version); });
     if (number < 1 || number > format->newestVersion)

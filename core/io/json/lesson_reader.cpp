@@ -19,11 +19,6 @@ Options asOptions(const Json& object) {
     return options;
 }
 
-std::string asView(const Json& value) {
-    constexpr Keywords<int, 5> views{{"plan", "compare", "graph", "buddy", "sweep"}};
-    return std::string(views[asKeyword(value, views)]);
-}
-
 Liberty asLiberty(const Json& value) {
     return asKeyword(value, libertyWords);
 }
@@ -46,7 +41,7 @@ constexpr auto pageRules = std::to_array<FieldRule<LessonPage>>({
     {"file", [](LessonPage& p, const Json& v) { p.file = asText(v); }},
     {"content", [](LessonPage& p, const Json& v) { p.content = Json(asObject(v)).dump(); }},
     {"options", [](LessonPage& p, const Json& v) { p.options = asOptions(v); }},
-    {"view", [](LessonPage& p, const Json& v) { p.view = asView(v); }},
+    {"view", [](LessonPage& p, const Json& v) { p.view = asKeyword(v, viewWords); }},
     {"text", [](LessonPage& p, const Json& v) { p.text = asProse(v); }},
     {"task", [](LessonPage& p, const Json& v) { p.task = asStruct(v, taskRules); }},
 });

@@ -37,10 +37,14 @@ struct PlanDraft {
     Document document;
     std::optional<Bytes> total;
     std::vector<std::string> whatIfs;
+    std::vector<std::string> warnings;
 };
 
 void readOptions(PlanDraft& plan, const Json& options) {
-    for (const auto& [key, value] : asObject(options)) readOption({key, value}, plan.document.options);
+    for (const auto& [key, value] : asObject(options)) {
+        if (!readOption({key, value}, plan.document.options))
+            plan.warnings.push_back(fmt::format("the unknown option {} is passed over", inQuotes(key)));
+    }
 }
 
 // The ops keep their names, for labelling the steps, but what they read and write is not in a plan.
@@ -77,12 +81,13 @@ public:
         const JsonHandlers handlers{.records = {{"tensors", [this](JsonRecord record) { readPlaced(record); }},
                                                 {"left_out", [this](JsonRecord record) { readLeftOut(record); }},
                                                 {"arenas", [this](JsonRecord record) { readArena(record); }}},
-                                    .member = [this](const JsonField& field) { readField(planRules, field, m_plan); }};
+                                    .member = [this](const JsonField& field) { readMember(field); }};
         const auto lists = streamJson(text, handlers, context);
         if (std::ranges::find(lists, "tensors") == lists.end()) reject("'tensors' is missing");
         addPoolsNamedInOptions(m_plan.document);
         addBoundDimensions(m_plan.document);
         Import import{.isPlan = true};
+        import.warnings = std::move(m_plan.warnings);
         import.contradictions = assignArenas();
         resolveNames();
         orReject(validateNames(m_plan.document));
@@ -96,6 +101,12 @@ private:
         Bytes size = 0;
         std::uint32_t numberInPool = 0;
     };
+
+    void readMember(const JsonField& field) {
+        if (!readField(planRules, field, m_plan) &&
+            (field.key == "capacity" || field.key == "reserve" || field.key == "alignment"))
+            m_plan.warnings.push_back(fmt::format("'{}' is passed over; in a plan it belongs in 'options'", field.key));
+    }
 
     void readPlaced(JsonRecord record) {
         Document& document = m_plan.document;

@@ -98,14 +98,14 @@ private:
 // Blocks from one place in the program share their details, and are numbered in the order in which they come.
 class Namer {
 public:
-    explicit Namer(const Trace& trace) : m_trace(trace) {}
+    explicit Namer(const Trace& trace) : m_sites(trace) {}
 
     Tensor tensorFor(const Stay& stay) {
         const bool older = stay.life.first == 0;
         const auto [entry, isNew] = m_kinds.try_emplace({stay.event->stack, stay.event->stream, older});
         auto& [details, tally] = entry->second;
         if (isNew) {
-            CallSite site = stay.event->stack ? callSiteOf(m_trace, *stay.event->stack) : CallSite();
+            CallSite site = stay.event->stack ? m_sites.of(*stay.event->stack) : CallSite();
             if (site.name.empty()) site.name = older ? "older" : "block";
             if (site.source.empty() && older) site.source = "before the trace";
             details = TensorDetails{.source = std::move(site.source),
@@ -127,7 +127,7 @@ private:
     using Counts = std::map<std::string, std::size_t>;
     using Key = std::tuple<std::optional<StackId>, std::optional<std::uint64_t>, bool>;
 
-    const Trace& m_trace;
+    CallSites m_sites;
     Counts m_counts;
     std::map<Key, std::pair<Sparse<TensorDetails>, Counts::value_type*>> m_kinds;
 };

@@ -2,7 +2,7 @@
 
 #include "core/plan/greedy.h"
 
-// What each file in this folder offers to the table in planner.cpp.
+// What each file in this folder offers to the table in table.cpp.
 namespace stowage {
 
 extern const GreedyRule breadthRule;

@@ -1,4 +1,4 @@
-#include "ui/panels/plan_page.h"
+#include "ui/plan/plan_page.h"
 
 #include "ui/canvas/annotation_strip.h"
 #include "ui/canvas/legend.h"
@@ -6,8 +6,8 @@
 #include "ui/canvas/plan_figure.h"
 #include "ui/document/resizing.h"
 #include "ui/look/widgets.h"
-#include "ui/panels/replay_bar.h"
 #include "ui/panels/summary_strip.h"
+#include "ui/plan/replay_bar.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -1,4 +1,4 @@
-#include "ui/panels/replay_bar.h"
+#include "ui/plan/replay_bar.h"
 
 #include "core/model/flow_record.h"
 #include "core/model/nesting.h"

@@ -7,27 +7,21 @@ class QComboBox;
 
 namespace stowage::ui {
 
-// What `stowage diff` lists.
-struct ChangeLists {
-    std::vector<Change> sizes;
-    std::vector<Change> atPeak;
-};
-
-ChangeLists changeListsOf(const Problem& before, const Problem& after);
-
-// Shows one list or the other.
+// Shows one or the other of the lists that `stowage diff` prints.
 class ChangeTable : public QWidget {
 public:
     explicit ChangeTable(const Appearance& appearance);
 
     void setLists(ChangeLists lists);
+    bool isEmpty() const { return m_sizes.empty() && m_atPeak.empty(); }
 
 private:
     class Model;
 
     void showChosenList();
 
-    ChangeLists m_lists;
+    std::vector<Change> m_sizes;
+    std::vector<Change> m_atPeak;
     QComboBox* m_choice;
     Model* m_model;
 };

@@ -5,8 +5,6 @@
 
 namespace stowage::ui {
 
-void selectLiveAtPeak(Selection& selection, const Problem& problem);
-
 // A page built around a canvas that shows the current plan.
 class CanvasPage : public Page {
 public:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panels/canvas_page.h"
+#include "ui/plan/canvas_page.h"
 
 class QComboBox;
 

@@ -1,4 +1,4 @@
-#include "ui/panels/change_table.h"
+#include "ui/plan/change_table.h"
 
 #include "ui/look/strings.h"
 #include "ui/look/widgets.h"
@@ -8,11 +8,13 @@
 
 namespace stowage::ui {
 
-class ChangeTable::Model : public QAbstractTableModel {
+class ChangeTable::Model : public PlainModel {
 public:
-    enum Column : std::uint8_t { Name, Before, After, Growth, ColumnCount };
+    enum Column : std::uint8_t { Name, Before, After, Growth };
 
-    Model(const Appearance& appearance, QObject* parent) : QAbstractTableModel(parent), m_appearance(appearance) {}
+    Model(const Appearance& appearance, QObject* parent)
+        : PlainModel({{"Name"}, {"Before", true}, {"After", true}, {"Change", true}}, parent),
+          m_appearance(appearance) {}
 
     void setChanges(std::vector<Change> changes) {
         beginResetModel();
@@ -23,33 +25,19 @@ public:
     int rowCount(const QModelIndex& parent) const override {
         return parent.isValid() ? 0 : static_cast<int>(m_changes.size());
     }
-    int columnCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : ColumnCount; }
 
-    QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
-        constexpr std::array<std::string_view, ColumnCount> titles{"Name", "Before", "After", "Change"};
-        if (orientation != Qt::Horizontal) return {};
-        if (role == Qt::TextAlignmentRole) return alignmentOf(section);
-        return role == Qt::DisplayRole ? QVariant(shown(titles[section])) : QVariant();
-    }
-
-    QVariant data(const QModelIndex& index, int role) const override {
-        if (!index.isValid()) return {};
-        const Change& change = m_changes[index.row()];
+private:
+    QVariant cell(int row, int column, int role) const override {
+        const Change& change = m_changes[row];
         const Theme& theme = m_appearance.theme();
         switch (role) {
-        case Qt::DisplayRole: return textOf(change, index.column());
+        case Qt::DisplayRole: return textOf(change, column);
         case Qt::ToolTipRole: return plainTip(textOf(change, Name));
-        case Qt::TextAlignmentRole: return alignmentOf(index.column());
         case Qt::ForegroundRole:
-            if (index.column() != Growth) return {};
+            if (column != Growth) return {};
             return change.growth() > 0 ? theme.bad : theme.good;
         default: return {};
         }
-    }
-
-private:
-    static int alignmentOf(int column) {
-        return static_cast<int>((column == Name ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
     }
 
     static QString textOf(const Change& change, int column) {
@@ -62,11 +50,6 @@ private:
     const Appearance& m_appearance;
     std::vector<Change> m_changes;
 };
-
-ChangeLists changeListsOf(const Problem& before, const Problem& after) {
-    if (areComparedAtPeak(before, after)) return {.atPeak = peakChanges(before, after, GroupBy::Source)};
-    return {sizeChanges(before, after), peakChanges(before, after, GroupBy::Tensor)};
-}
 
 ChangeTable::ChangeTable(const Appearance& appearance)
     : m_choice(makeComboBox(u"Changes in"_s)), m_model(new Model(appearance, this)) {
@@ -85,14 +68,15 @@ ChangeTable::ChangeTable(const Appearance& appearance)
 }
 
 void ChangeTable::setLists(ChangeLists lists) {
-    m_lists = std::move(lists);
-    if (m_lists.sizes.empty() || m_lists.atPeak.empty()) m_choice->setCurrentIndex(m_lists.sizes.empty() ? 0 : 1);
-    m_choice->setEnabled(!m_lists.sizes.empty() && !m_lists.atPeak.empty());
+    m_sizes = std::move(lists.sizes).value_or(std::vector<Change>());
+    m_atPeak = std::move(lists.atPeak);
+    if (m_sizes.empty() || m_atPeak.empty()) m_choice->setCurrentIndex(m_sizes.empty() ? 0 : 1);
+    m_choice->setEnabled(!m_sizes.empty() && !m_atPeak.empty());
     showChosenList();
 }
 
 void ChangeTable::showChosenList() {
-    m_model->setChanges(m_choice->currentIndex() == 0 ? m_lists.atPeak : m_lists.sizes);
+    m_model->setChanges(m_choice->currentIndex() == 0 ? m_atPeak : m_sizes);
 }
 
 }  // namespace stowage::ui

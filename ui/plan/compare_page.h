@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/analysis/difference.h"
-#include "ui/panels/canvas_page.h"
-#include "ui/panels/change_table.h"
+#include "ui/plan/canvas_page.h"
+#include "ui/plan/change_table.h"
 
 class QComboBox;
 class QLabel;
@@ -24,10 +24,11 @@ public:
 
     // For the window to place. It has rows where the two sides have different tensors.
     ChangeTable& changeTable() const { return *m_changeTable; }
-    bool hasChanges() const { return m_hasChanges; }
+    bool hasChanges() const;
 
 signals:
     void compared();
+    void failed(const QString& message);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -66,7 +67,6 @@ private:
     bool m_leftWasChosen = false;  // By the user; until then the page picks what is most telling.
     bool m_mirroring = false;
     ChangeTable* m_changeTable;
-    bool m_hasChanges = false;
     OtherFile m_other;
     bool m_asksForLater = false;
     int m_chosenRow = 0;

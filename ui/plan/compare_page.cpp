@@ -1,4 +1,4 @@
-#include "ui/panels/compare_page.h"
+#include "ui/plan/compare_page.h"
 
 #include "core/model/nesting.h"
 #include "ui/canvas/plan_figure.h"
@@ -68,6 +68,9 @@ ComparePage::ComparePage(Workbench& workbench)
     footer->setContentsMargins(10, 0, 10, 4);
     footer->addWidget(makeButton(select));
     footer->addWidget(m_changes, 1);
+    QToolButton* cancel = makeButton(new QAction(u"Cancel"_s, this), u"flat"_s);
+    footer->addWidget(cancel);
+    cancel->hide();
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setSpacing(4);
@@ -86,7 +89,9 @@ ComparePage::ComparePage(Workbench& workbench)
     connect(m_leftChoice, &QComboBox::activated, this, &ComparePage::chooseLeft);
     connect(&m_loader, &Loader::loaded, this, &ComparePage::takeOtherFile);
     connect(&m_loader, &Loader::failed, &workbench.loader, &Loader::failed);
-    connect(&m_loader, &Activity::progressed, this, [this] {
+    connect(cancel, &QToolButton::triggered, &m_loader, &Loader::cancel);
+    connect(&m_loader, &Activity::progressed, this, [this, cancel] {
+        cancel->setVisible(m_loader.isBusy());
         m_changes->setText(m_loader.isBusy()
                                ? m_loader.description() + shown("… {:.0f}%", 100 * m_loader.share().value_or(0))
                                : QString());
@@ -107,6 +112,7 @@ ComparePage::ComparePage(Workbench& workbench)
     connect(&m_leftPlanning, &Planning::failed, this, [this](const QString& message) {
         present(nullptr, nullptr, nullptr);
         m_left->setPlaceholder(message);
+        Q_EMIT failed(message);
     });
     connect(&workbench.selection, &Selection::changed, this, [this] { mirrorSelection(true); });
     connect(&m_leftSelection, &Selection::changed, this, [this] { mirrorSelection(false); });
@@ -137,7 +143,7 @@ bool ComparePage::comparesWithFile() const {
 
 // The blocks of two runs have nothing but their numbers to be matched by.
 bool ComparePage::comparesRuns() const {
-    return comparesWithFile() && areComparedAtPeak(m_left->scene()->problem(), canvas().scene()->problem());
+    return comparesWithFile() && areTraces(m_left->scene()->problem(), canvas().scene()->problem());
 }
 
 void ComparePage::chooseLeft(int row) {
@@ -207,6 +213,10 @@ void ComparePage::planLeft() {
     m_leftPlanning.follow(document);
 }
 
+bool ComparePage::hasChanges() const {
+    return m_difference && !m_changeTable->isEmpty();
+}
+
 void ComparePage::compare() {
     m_jobs.cancel();
     m_summary->setEnabled(isCurrent());
@@ -217,7 +227,6 @@ void ComparePage::compare() {
         const ChangeLists lists =
             changeListsOf((reversed ? right : left)->problem(), (reversed ? left : right)->problem());
         job.post([=, this] {
-            m_hasChanges = !lists.sizes.empty() || !lists.atPeak.empty();
             m_changeTable->setLists(lists);
             present(left, right, difference);
         });
@@ -229,7 +238,6 @@ void ComparePage::present(const ScenePtr& left, const ScenePtr& right,
     m_difference = difference;
     m_left->setScene(left);
     canvas().setScene(right);
-    if (!difference) m_hasChanges = false;
     Q_EMIT compared();
     if (!difference) {
         m_summary->setEntries({});

@@ -1,14 +1,6 @@
-#include "ui/panels/canvas_page.h"
+#include "ui/plan/canvas_page.h"
 
 namespace stowage::ui {
-
-void selectLiveAtPeak(Selection& selection, const Problem& problem) {
-    std::vector<ItemId> live;
-    for (const ItemId item : problem.items.ids()) {
-        if (isLiveAt(problem.items[item], problem.live.peakStep)) live.push_back(item);
-    }
-    selection.setItems(problem, live);
-}
 
 CanvasPage::CanvasPage(Workbench& bench, PlanCanvas::Use use)
     : m_bench(bench), m_canvas(new PlanCanvas(bench, m_camera, bench.selection, use)) {
@@ -20,7 +12,7 @@ void CanvasPage::goToPeak() {
     const ScenePtr& scene = m_canvas->scene();
     if (!scene) return;
     // Of a trace that would be thousands of blocks.
-    if (scene->problem().document.trace->empty()) selectLiveAtPeak(m_bench.selection, scene->problem());
+    if (scene->problem().document.trace->empty()) m_bench.selection.setLiveAtPeak(scene->problem());
     m_bench.explaining.setStep(std::nullopt);
     m_camera.goToStep(scene->problem().live.peakStep);
 }

@@ -1,0 +1,152 @@
+#include "ui/canvas/canvas.h"
+
+#include "ui/canvas/brushwork.h"
+
+#include <QKeyEvent>
+#include <QToolTip>
+
+#include <cmath>
+
+namespace stowage::ui {
+
+Canvas::Canvas(const QString& name, Workbench& bench, Camera& camera, Selection& selection)
+    : m_bench(bench), m_camera(camera), m_selection(selection) {
+    setAccessibleName(name);
+    setMouseTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setMinimumSize(240, 140);
+    connect(&camera, &Camera::moved, this, &Canvas::invalidate);
+    connect(&bench.appearance, &Appearance::changed, this, &Canvas::invalidate);
+}
+
+const QImage& Canvas::picture() {
+    const QSize pixels = size() * devicePixelRatio();
+    if (m_pictureIsCurrent && m_picture.size() == pixels) return m_picture;
+    if (m_picture.size() != pixels) m_picture = QImage(pixels, QImage::Format_RGB32);
+    m_picture.setDevicePixelRatio(devicePixelRatio());
+    m_picture.fill(m_bench.theme().card);
+    QPainter painter(&m_picture);
+    paintPicture(painter);
+    m_pictureIsCurrent = true;
+    return m_picture;
+}
+
+void Canvas::invalidate() {
+    m_pictureIsCurrent = false;
+    update();
+}
+
+bool Canvas::event(QEvent* event) {
+    if (event->type() == QEvent::ShortcutOverride && m_press) {
+        event->accept();  // No command may run in the middle of a drag.
+        return true;
+    }
+    if (event->type() != QEvent::ToolTip) return QWidget::event(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    QToolTip::showText(help->globalPos(), sceneInReach() && !m_press ? tipAt(help->pos()) : QString(), this);
+    return true;
+}
+
+void Canvas::mousePressEvent(QMouseEvent* event) {
+    if (m_press || !sceneInReach() || (event->button() != Qt::LeftButton && event->button() != Qt::MiddleButton))
+        return;
+    m_press = {.scene = sceneInReach(),
+               .viewport = viewport(),
+               .position = event->position(),
+               .button = event->button(),
+               .modifiers = event->modifiers(),
+               .item = itemUnder(event->position()),
+               .isSecond = event->type() == QEvent::MouseButtonDblClick};
+}
+
+void Canvas::mouseMoveEvent(QMouseEvent* event) {
+    constexpr double leastDrag = 4;
+    if (!m_press) {
+        hover(event->position());
+        return;
+    }
+    if (!m_gesture) {
+        if ((event->position() - m_press->position).manhattanLength() < leastDrag) return;
+        if (m_press->button == Qt::LeftButton) m_gesture = gestureFor(*m_press);
+        if (!m_gesture) m_gesture = makePanGesture(*m_press, m_camera);
+        invalidate();
+        hover(std::nullopt);
+        setCursor(m_gesture->cursor());
+    }
+    m_gesture->move(event->position());
+    update();
+}
+
+void Canvas::mouseReleaseEvent(QMouseEvent* event) {
+    if (!m_press || event->button() != m_press->button) return;
+    if (m_gesture) {
+        m_gesture->release();
+    } else if (m_press->button == Qt::LeftButton) {
+        click(*m_press);
+    }
+    endGesture();
+}
+
+void Canvas::endGesture() {
+    const bool wasHolding = isHoldingBox();
+    m_gesture.reset();
+    m_press.reset();
+    unsetCursor();
+    invalidate();
+    if (wasHolding) Q_EMIT boxReleased();
+}
+
+void Canvas::wheelEvent(QWheelEvent* event) {
+    constexpr double notch = 120;
+    if (m_press) return;
+    // Some systems turn the wheel sideways while Shift is held.
+    const QPoint turn = event->angleDelta();
+    if (std::abs(turn.x()) > std::abs(turn.y()) && event->modifiers() == Qt::NoModifier) {
+        m_camera.pan(-turn.x() / notch / 10, 0);
+    } else {
+        zoomAt(event->position(), std::pow(1.3, (turn.y() != 0 ? turn.y() : turn.x()) / notch), event->modifiers());
+    }
+    hover(event->position());
+}
+
+void Canvas::zoomBy(double factor) {
+    if (sceneInReach()) zoomAt(toQRect(viewport().plot).center(), factor, Qt::NoModifier);
+}
+
+void Canvas::zoomAt(QPointF position, double factor, Qt::KeyboardModifiers modifiers) {
+    if (!sceneInReach()) return;
+    const Viewport view = viewport();
+    const bool heightsOnly = modifiers.testFlag(Qt::ShiftModifier);
+    const bool stepsOnly = modifiers.testFlag(Qt::ControlModifier);
+    m_camera.zoom(heightsOnly ? 1 : factor, stepsOnly ? 1 : std::min(factor, std::max(roomToSpread(heightsOnly), 1.0)),
+                  std::clamp(view.stepAt(position.x()), view.steps.from, view.steps.to),
+                  std::clamp(view.heightAt(position.y()), view.heights.from, view.heights.to));
+}
+
+void Canvas::keyPressEvent(QKeyEvent* event) {
+    if (m_press) {
+        if (event->key() != Qt::Key_Escape) return;
+        if (m_gesture) m_gesture->cancel();
+        endGesture();
+        return;
+    }
+    switch (sceneInReach() ? event->key() : Qt::Key_unknown) {
+    case Qt::Key_Escape: m_selection.clear(); break;
+    case Qt::Key_Return:
+    case Qt::Key_Enter: Q_EMIT editRequested(Field::Size); break;
+    case Qt::Key_Left: stepAcross(-1, event->modifiers()); break;
+    case Qt::Key_Right: stepAcross(1, event->modifiers()); break;
+    case Qt::Key_Up: stepDown(-1); break;
+    case Qt::Key_Down: stepDown(1); break;
+    case Qt::Key_PageUp: m_camera.pan(0, 0.5); break;
+    case Qt::Key_PageDown: m_camera.pan(0, -0.5); break;
+    default: QWidget::keyPressEvent(event);
+    }
+}
+
+void Canvas::leaveEvent(QEvent* /*event*/) {
+    hover(std::nullopt);
+}
+
+}  // namespace stowage::ui
