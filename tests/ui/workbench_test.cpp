@@ -188,6 +188,14 @@ private slots:
         QVERIFY(user.document() == user.bench.session.asOpened());
     }
 
+    void aBudgetIsTypedWithoutTheMouse() {
+        WindowDriver user;
+        user.key(Qt::Key_C, Qt::AltModifier);
+        user.type(u"96 KiB"_s);
+        user.key(Qt::Key_Return);
+        QCOMPARE(user.document().options.capacity.at(allPools), 96 * 1024);
+    }
+
     void rowsGoToASpreadsheetAndBack() {
         WindowDriver user(fiveBoxes());
         user.click("A");

@@ -50,7 +50,7 @@ QLayout* RequestPanel::makeSpaceControls() {
     for (int logMin = 0; logMin <= mostLogMin; ++logMin) m_unit->addItem(shown(formatBytes(Bytes{1} << logMin)));
     for (int levels = BuddyConfig::leastLevels; levels <= BuddyConfig::mostLevels; ++levels)
         m_levels->addItem(QString::number(levels));
-    m_mode->addItems({u"Trimming: only the units needed"_s, u"Textbook: powers of two"_s});
+    m_mode->addItems({u"Trimmed: whole units"_s, u"Textbook: powers of two"_s});
     m_mode->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     for (QComboBox* box : {m_unit, m_levels, m_mode})
         connect(box, &QComboBox::activated, this, [this, box] { configure(box); });

@@ -51,28 +51,28 @@ OptionControls::OptionControls(Workbench& bench) : m_bench(bench), m_layout(new 
     QWidget* planner = makePlannerBox(bench);
     m_layout->addWidget(planner);
     QWidget* reuse =
-        addLabelled(u"Reuse"_s, new ReuseBox(bench),
+        addLabelled(u"Re&use"_s, new ReuseBox(bench),
                     u"Which bytes the runtime lets operators share. Open it to see what each level saves"_s);
     addField(
-        u"Align"_s, u"Every size is rounded up to a multiple of this"_s, 54,
+        u"&Align"_s, u"Every size is rounded up to a multiple of this"_s, 54,
         [](const Options& options) { return shown(formatBytesLosslessly(options.alignmentInForce())); },
         [](Options& options, const QString& text) {
             return parseSize(text.toStdString()).map([&](Bytes bytes) { options.alignment = bytes; });
         });
     addField(
-        u"Capacity"_s, u"The budget, such as 96 KiB; or for each pool, as in gpu=2 GiB; cpu=1 MiB"_s, 80,
+        u"&Capacity"_s, u"The budget, such as 96 KiB; or for each pool, as in gpu=2 GiB; cpu=1 MiB"_s, 80,
         [](const Options& options) { return textOf(options.capacity); },
         [](Options& options, const QString& text) { return parse(text, options.capacity); });
     addField(
-        u"Reserve"_s, u"Counts against the capacity: kernel scratch and whatever else the plan excludes"_s, 70,
+        u"&Reserve"_s, u"Counts against the capacity: kernel scratch and whatever else the plan excludes"_s, 70,
         [](const Options& options) { return textOf(options.reserve); },
         [](Options& options, const QString& text) { return parse(text, options.reserve); });
     QWidget* io = addIoMode();
 
     // A trace has no operators, and what it has instead takes their room.
-    QWidget* device = addLabelled(u"Device"_s, makeDeviceBox(bench), u"Which device's memory is shown and planned"_s);
+    QWidget* device = addLabelled(u"&Device"_s, makeDeviceBox(bench), u"Which device's memory is shown and planned"_s);
     QWidget* range =
-        addLabelled(u"Steps"_s, makeRangeControl(bench, [this] { Q_EMIT finished(); }),
+        addLabelled(u"&Steps"_s, makeRangeControl(bench, [this] { Q_EMIT finished(); }),
                     u"Plan just these steps, such as 100:250. Or Shift+drag in the curve below the plan"_s);
     const auto offer = [=, this] {
         const Document& document = m_bench.session.document();
@@ -102,7 +102,9 @@ QWidget* OptionControls::addLabelled(const QString& label, QWidget* control, con
     auto* layout = new QHBoxLayout(pair);
     layout->setContentsMargins({});
     layout->setSpacing(5);
-    layout->addWidget(makeLabel(label, u"muted"_s));
+    QLabel* caption = makeLabel(label, u"muted"_s);
+    caption->setBuddy(control);
+    layout->addWidget(caption);
     layout->addWidget(control);
     m_layout->addWidget(pair);
     return pair;
@@ -110,8 +112,9 @@ QWidget* OptionControls::addLabelled(const QString& label, QWidget* control, con
 
 void OptionControls::addField(const QString& label, const QString& help, int width, const Read& read,
                               const Write& write) {
-    auto* field = new ValueEdit(label, [=, this](const QString& text) {
-        return change(u"Change "_s + label, [&](Options& options) { return write(options, text); });
+    const QString name = QString(label).remove(u'&');
+    auto* field = new ValueEdit(name, [=, this](const QString& text) {
+        return change(u"Change "_s + name, [&](Options& options) { return write(options, text); });
     });
     field->setPlaceholderText(u"none"_s);
     const auto fitText = [=, this] { field->setFixedWidth(m_bench.theme().scaled(width)); };
@@ -144,7 +147,7 @@ QWidget* OptionControls::addIoMode() {
         box->setEnabled(hasIo);
     });
     return addLabelled(
-        u"I/O"_s, box,
+        u"&I/O"_s, box,
         u"The graph's inputs and outputs: planned like any tensor, kept live throughout, or outside the arena"_s);
 }
 

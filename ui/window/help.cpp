@@ -45,6 +45,7 @@ std::vector<KeyGroup> keyGroups() {
           {"Ctrl+← →", "Move the first step"},
           {"Shift+← →", "Move the last step"},
           {"Enter, F2", "Type a size, a name"},
+          {"Alt+C, Alt+R", "Type a capacity, a reserve"},
           {"D, then ↑ ↓", "Change a dimension"},
           {"Ctrl+D, Del", "Duplicate, delete"},
           {"Esc", "Cancel a drag"}}},
