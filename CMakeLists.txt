@@ -25,6 +25,14 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
         ${CCACHE})
 endif()
 
+# With GNU ld, linking the tests is a sixth of a sanitised build.
+find_program(MOLD mold)
+if(MOLD AND PROJECT_IS_TOP_LEVEL)
+    include(CheckLinkerFlag)
+    check_linker_flag(CXX -fuse-ld=mold STOWAGE_USES_MOLD)
+    add_link_options($<$<BOOL:${STOWAGE_USES_MOLD}>:-fuse-ld=mold>)
+endif()
+
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
 

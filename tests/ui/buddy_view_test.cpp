@@ -70,7 +70,9 @@ private slots:
     void aSizeAllocatesAndAClickFrees() {
         WindowDriver user;
         user.key(Qt::Key_4, Qt::ControlModifier);
-        enter(user, u"5 KiB"_s);
+        user.key(Qt::Key_Return);
+        user.type(u"5 KiB"_s);
+        user.key(Qt::Key_Return);
         enter(user, u"free Z"_s);
         VERIFY_CONTAINS(user.refusal(), "nothing named");
         auto& canvas = user.find<BuddyCanvas>();

@@ -105,7 +105,8 @@ private slots:
         QTest::mouseRelease(&strip, Qt::LeftButton, Qt::ShiftModifier, at(10.5));
         QCOMPARE(ui::shown(formatSteps(user.document().options.steps.value())), u"steps 10–30"_s);
 
-        user.typeInto(u"Range of steps"_s, u"20:"_s);
+        user.key(Qt::Key_S, Qt::AltModifier);
+        user.type(u"20:"_s);
         user.key(Qt::Key_Return);
         user.settle();
         QCOMPARE(plannedSteps(user.scene().problem()), (Lifetime{20, user.scene().problem().steps - 1}));

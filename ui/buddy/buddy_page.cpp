@@ -117,7 +117,7 @@ void BuddyPage::showPosition() {
     m_sentence->setToolTip(plainTip(m_sentence->text()));
     m_arithmetic->setText(shown(telling.arithmetic));
     if (position == 0)
-        m_arithmetic->setText(empty ? u"Type a size on the left to allocate, and click a block to free it."_s
+        m_arithmetic->setText(empty ? u"Press Enter and type a size to allocate. Click a block to free it."_s
                                     : u"Press → or ← to walk through it, or R to play."_s);
     m_transport->setEnabled(!empty);
     showPlan();
@@ -186,6 +186,8 @@ void BuddyPage::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Left: m_transport->pauseAt(m_transport->position() - 1); break;
     case Qt::Key_Home: m_transport->pauseAt(0); break;
     case Qt::Key_End: m_transport->pauseAt(m_transport->last()); break;
+    case Qt::Key_Return:
+    case Qt::Key_Enter: Q_EMIT typingRequested(); break;
     default: Page::keyPressEvent(event);
     }
 }

@@ -31,6 +31,7 @@ public:
 
 signals:
     void moved(std::size_t position);
+    void typingRequested();
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;

@@ -101,6 +101,13 @@ void RequestPanel::showPosition(std::size_t position) {
     m_table->showPosition(position);
 }
 
+void RequestPanel::startTyping() {
+    if (m_buddy.followsDocument())
+        m_unit->setFocus(Qt::ShortcutFocusReason);
+    else
+        m_entry->setFocus(Qt::ShortcutFocusReason);
+}
+
 void RequestPanel::showConfig() {
     const BuddyConfig& config = m_buddy.run()->config();
     m_unit->setCurrentIndex(config.logMin);

@@ -21,6 +21,9 @@ public:
 
     void showPosition(std::size_t position);
 
+    // Focuses the field for new requests or, while the document makes them, the shape of the space.
+    void startTyping();
+
 signals:
     void positionChosen(std::size_t position);
     void finished();

@@ -83,6 +83,8 @@ QWidget* makeRangeControl(Workbench& bench, const std::function<void()>& finishe
     button->setIconSize({10, 10});
 
     auto* control = new QWidget;
+    control->setFocusPolicy(field->focusPolicy());
+    control->setFocusProxy(field);
     auto* layout = new QHBoxLayout(control);
     layout->setContentsMargins({});
     layout->setSpacing(2);

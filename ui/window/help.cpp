@@ -58,6 +58,7 @@ std::vector<KeyGroup> keyGroups() {
          {{". and ,", "Step forward and back"},
           {"R", "Play or pause"},
           {"← →", "Step in the buddy space"},
+          {"Enter", "Type a request for the buddy space"},
           {"< and >", "To the start and the end"}}},
         {"In a lesson", {{"N, B", "Next page, back"}}},
         {"Files",

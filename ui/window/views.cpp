@@ -185,6 +185,7 @@ void Views::connectParts() {
     connect(m_find, &FindBox::dismissed, this, &Views::focusPage);
     connect(m_requests, &RequestPanel::positionChosen, m_buddy, &BuddyPage::setPosition);
     connect(m_requests, &RequestPanel::finished, this, &Views::focusPage);
+    connect(m_buddy, &BuddyPage::typingRequested, m_requests, &RequestPanel::startTyping);
     connect(m_buddy, &BuddyPage::moved, m_requests, &RequestPanel::showPosition);
     connect(&m_bench.buddy, &BuddySession::opened, this, [this] { setCurrent(View::Buddy); });
     // Another document is opened to be looked at, unless it is to drive the buddy space.
