@@ -83,6 +83,8 @@ Result<Solution> solveAsChosen(const Input& input, const CliArguments& arguments
         return solveUsably(input, *planner, arguments);
     });
     if (!solution) return fail(solution.error().within(displayPath(arguments.file)));
+    if (const std::string_view id = solution->planner().id; arguments.options.buddy != BuddyOptions{} && id != "buddy")
+        warn(arguments.file, std::array{fmt::format("{} ignores the --buddy options; add --planner buddy", id)});
     warn(arguments.file, std::span(input.contradictions).first(std::min(input.contradictions.size(), faultsWarnedOf)));
     warn(arguments.file, solution->describeFaults(faultsWarnedOf));
     return solution;

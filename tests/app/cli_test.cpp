@@ -42,6 +42,13 @@ private slots:
         VERIFY_CONTAINS(shell.run("stowage plan in.csv --capacity 179 --stop-when-fits --seed 3").out,
                         "cannot fit, proved");
     }
+
+    void buddyOptionsWarnUnderAnotherPlanner() {
+        const Shell shell;
+        VERIFY_CONTAINS(shell.run("stowage plan in.csv --buddy-textbook").err, "auto ignores the --buddy options");
+        QCOMPARE(shell.run("stowage plan in.csv --buddy-textbook --planner buddy").err, "");
+    }
+
     void plansAndSummarises() {
         const Outcome outcome = Shell().run("stowage plan in.csv --planner xnnpack");
         QCOMPARE(outcome.status, 0);
