@@ -21,9 +21,17 @@ template <Id I>
 class IdRange {
 public:
     struct Iterator {
-        std::size_t index;
+        using value_type = I;
+        using difference_type = std::ptrdiff_t;
+
+        std::size_t index = 0;
+
         I operator*() const { return static_cast<I>(index); }
-        void operator++() { ++index; }
+        Iterator& operator++() {
+            ++index;
+            return *this;
+        }
+        Iterator operator++(int) { return {index++}; }
         bool operator==(const Iterator&) const = default;
     };
 

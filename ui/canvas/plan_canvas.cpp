@@ -110,7 +110,8 @@ std::unique_ptr<Gesture> PlanCanvas::gestureFor(const Press& press) {
     if (const auto op = opLabelAt(press.position)) return makeMoveOpGesture(press, bench(), *op);
     if (press.modifiers.testFlag(Qt::ShiftModifier)) return makeLassoGesture(press, selection(), bench().theme());
     const bool draws = m_use == Use::Editing && press.modifiers.testFlag(Qt::ControlModifier);
-    return (press.item ? canGrip(*press.scene, *press.item) : draws) ? makeEditGesture(press, bench()) : nullptr;
+    const bool edits = press.item ? canGrip(*press.scene, *press.item) : draws;
+    return edits ? makeEditGesture(press, bench()) : nullptr;
 }
 
 void PlanCanvas::refreshSelection() {

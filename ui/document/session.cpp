@@ -6,15 +6,16 @@
 
 #include <QFileInfo>
 
+#include <algorithm>
+
 namespace stowage::ui {
 namespace {
 
 bool inSameOrder(const Document& one, const Document& other) {
     if (one.ops == other.ops) return true;
-    for (const OpId id : one.ops.ids()) {
-        if (indexOf(id) >= other.ops.size() || one.ops[id].name != other.ops[id].name) return false;
-    }
-    return true;
+    return std::ranges::all_of(one.ops.ids(), [&](OpId id) {
+        return indexOf(id) < other.ops.size() && one.ops[id].name == other.ops[id].name;
+    });
 }
 
 }  // namespace
