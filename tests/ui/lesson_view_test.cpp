@@ -1,11 +1,14 @@
 #include "tests/support/window_driver.h"
 #include "ui/lesson/learn_menu.h"
+#include "ui/lesson/lesson_panel.h"
 #include "ui/lesson/tutor.h"
 
 #include <QFileInfo>
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QRegularExpression>
+#include <QScrollArea>
+#include <QScrollBar>
 
 using namespace stowage;
 using namespace stowage::test;
@@ -75,6 +78,10 @@ std::string wordsOf(const Tutor& tutor) {
     return (tutor.reading().text + tutor.reading().task + tutor.reading().verdict).toStdString();
 }
 
+bool showsAllItsWords(const LessonPanel& panel) {
+    return panel.findChild<QScrollArea*>()->verticalScrollBar()->maximum() == 0;
+}
+
 }  // namespace
 
 class LessonViewTest : public QObject {
@@ -105,6 +112,7 @@ private slots:
                 QVERIFY2(tutor.reading().done, (wordsOf(tutor) + user.summary()).c_str());
             }
             QVERIFY2(!wordsOf(tutor).empty() && wordsOf(tutor).find("…") == std::string::npos, wordsOf(tutor).c_str());
+            QTRY_VERIFY(showsAllItsWords(user.window.views().lessonPanel()));
             user.window.views().focusPage();
         }
         QCOMPARE(next, deeds.size());

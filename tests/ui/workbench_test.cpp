@@ -347,6 +347,17 @@ private slots:
         QTRY_VERIFY(!user.canvas().isMoving());
     }
 
+    void aDecisionIsShownWholeInLargeText() {
+        WindowDriver user(u":/samples/xnnpack_loses.json"_s);
+        user.chooseMenuItem(u"Large Text"_s);
+        const auto& sentence = user.find<QLabel>(u"Decision"_s);
+        for (int turn = 1; turn <= 6; ++turn) {
+            user.key(Qt::Key_Period);
+            QTRY_VERIFY(sentence.text().startsWith(QString::number(turn)));
+            QTRY_VERIFY(sentence.heightForWidth(sentence.width()) <= sentence.height());
+        }
+    }
+
     void aPlannerIsReplayedByKeyboard() {
         WindowDriver user(u":/samples/xnnpack_loses.json"_s);
         const auto& sentence = user.find<QLabel>(u"Decision"_s);

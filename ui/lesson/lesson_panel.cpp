@@ -4,10 +4,32 @@
 #include "ui/look/widgets.h"
 
 #include <QBoxLayout>
+#include <QEvent>
 #include <QScrollArea>
+#include <QScrollBar>
 #include <QToolButton>
 
 namespace stowage::ui {
+namespace {
+
+// Asks for the height of all its words, and scrolls only if it does not get it.
+class WordsScroller final : public QScrollArea {
+public:
+    bool hasHeightForWidth() const override { return true; }
+
+    // The words must fit beside the bar too, or a bar that has once appeared would keep itself needed.
+    int heightForWidth(int width) const override {
+        return widget()->heightForWidth(width - verticalScrollBar()->sizeHint().width());
+    }
+
+protected:
+    bool event(QEvent* event) override {
+        if (event->type() == QEvent::LayoutRequest) updateGeometry();
+        return QScrollArea::event(event);
+    }
+};
+
+}  // namespace
 
 LessonPanel::LessonPanel(Tutor& tutor)
     : m_tutor(tutor),
@@ -16,7 +38,7 @@ LessonPanel::LessonPanel(Tutor& tutor)
       m_text(makeWrappingLabel()),
       m_task(makeWrappingLabel({}, u"story"_s)),
       m_verdict(makeWrappingLabel()),
-      m_scroller(new QScrollArea),
+      m_scroller(new WordsScroller),
       m_back(new QAction(u"&Back"_s, this)),
       m_next(new QAction(u"&Next"_s, this)),
       m_restart(new QAction(u"Start &Over"_s, this)),
@@ -29,8 +51,9 @@ LessonPanel::LessonPanel(Tutor& tutor)
     m_end->setIconVisibleInMenu(false);
 
     auto* heading = new QHBoxLayout;
-    heading->addWidget(m_title, 1);
-    heading->addWidget(makeButton(m_end, u"flat"_s), 0, Qt::AlignTop);
+    heading->addWidget(m_title, 1, Qt::AlignVCenter);
+    heading->addWidget(m_place);
+    heading->addWidget(makeButton(m_end, u"flat"_s), 0, Qt::AlignVCenter);
 
     auto* words = new QWidget;
     auto* wordsLayout = new QVBoxLayout(words);
@@ -43,8 +66,9 @@ LessonPanel::LessonPanel(Tutor& tutor)
     m_scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
     auto* buttons = new QHBoxLayout;
-    buttons->addWidget(m_place, 1);
-    for (QAction* action : {m_restart, m_back}) buttons->addWidget(makeButton(action));
+    buttons->addWidget(makeButton(m_restart));
+    buttons->addStretch();
+    buttons->addWidget(makeButton(m_back));
     buttons->addWidget(makeButton(m_next, u"primary"_s));
 
     auto* layout = new QVBoxLayout(this);

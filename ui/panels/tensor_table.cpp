@@ -55,7 +55,7 @@ private:
 TensorTable::TensorTable(Workbench& bench)
     : PlainTable(bench.appearance), m_bench(bench), m_model(new TensorModel(bench, this)) {
     setAccessibleName(u"Tensors"_s);
-    setUp(m_model, {100, 66, 66, 112, 76, 122, 80});
+    setUp(m_model, {100, 62, 62, 112, 76, 122, 88});
     horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     horizontalHeader()->setSortIndicatorClearable(true);
     setSortingEnabled(true);

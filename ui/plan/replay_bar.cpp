@@ -8,6 +8,7 @@
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QResizeEvent>
 #include <QToolButton>
 
 namespace stowage::ui {
@@ -18,8 +19,7 @@ QString hintFor(const Scene& scene) {
     if (scene.problem().items.empty()) return u"Ctrl+drag draws a tensor. Rows from a spreadsheet can be pasted."_s;
     if (scene.solution().plan().flow)
         return u"Arrows show who inherits bytes. Select a tensor to see which others it may meet."_s;
-    if (scene.solution().planner().greedy)
-        return u"Step or play to watch this planner place each tensor, and read why."_s;
+    if (scene.solution().planner().greedy) return u"Step or play to see each tensor placed."_s;
     return hasGraph(scene.problem().document) ? u"Drag a box, its ends, its top or an operator, and the plan follows."_s
                                               : u"Drag a box, its ends or its top, and the plan follows."_s;
 }
@@ -38,20 +38,19 @@ ReplayBar::ReplayBar(Workbench& bench, PlanCanvas& canvas, Camera& camera)
       m_transport(new Transport(u"Replay"_s, 1600)),
       m_switch(new QAction(u"Replay a Greedy Planner"_s, this)),
       m_switchButton(makeButton(m_switch)),
-      m_sentence(makeLabel()) {
+      m_sentence(makeLabel()),
+      m_layout(new QBoxLayout(QBoxLayout::LeftToRight, this)) {
     m_switch->setShortcuts({Qt::Key_R, Qt::Key_Period});
     m_sentence->setAccessibleName(u"Decision"_s);
     m_sentence->setWordWrap(true);
     m_sentence->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(10, 0, 10, 2);
-    layout->setSpacing(10);
-    layout->addWidget(m_transport);
-    layout->addWidget(m_switchButton, 0, Qt::AlignVCenter);
-    layout->addWidget(m_sentence, 1);
+    m_layout->setContentsMargins(10, 0, 10, 2);
+    m_layout->addWidget(m_transport);
+    m_layout->addWidget(m_switchButton, 0, Qt::AlignVCenter);
+    m_layout->addWidget(m_sentence, 1);
     const auto fitText = [this] {
-        setFixedHeight(m_bench.theme().scaled(38));
         m_transport->setFixedWidth(m_bench.theme().scaled(130) + 200);
+        arrange();
     };
     connect(&bench.appearance, &Appearance::changed, this, fitText);
     fitText();
@@ -144,6 +143,27 @@ void ReplayBar::showStaging(Staging staging) {
 void ReplayBar::tell(const QString& text) {
     m_sentence->setText(text);
     m_sentence->setToolTip(plainTip(text));
+    arrange();
+}
+
+void ReplayBar::resizeEvent(QResizeEvent* event) {
+    if (event->size().width() != event->oldSize().width()) arrange();
+}
+
+// A sentence that has no room beside the buttons goes above them. So that the plan keeps still, the bar does not
+// shrink again until the replay ends.
+void ReplayBar::arrange() {
+    constexpr int gap = 10;
+    const int row = m_bench.theme().scaled(38);
+    const int room = rect().marginsRemoved(m_layout->contentsMargins()).width();
+    int wanted = m_transport->position() == m_transport->last() ? row : std::max(row, height());
+    if (m_transport->isVisible() && m_sentence->heightForWidth(room - m_transport->width() - gap) >= row) {
+        const int words = std::min(m_sentence->heightForWidth(room), 2 * row);
+        wanted = std::max(wanted, words + m_transport->sizeHint().height() + gap);
+    }
+    m_layout->setDirection(wanted > row ? QBoxLayout::BottomToTop : QBoxLayout::LeftToRight);
+    m_layout->setSpacing(wanted > row ? gap / 2 : gap);
+    setFixedHeight(wanted);
 }
 
 }  // namespace stowage::ui

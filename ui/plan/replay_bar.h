@@ -4,6 +4,7 @@
 #include "ui/canvas/plan_canvas.h"
 #include "ui/panels/transport.h"
 
+class QBoxLayout;
 class QLabel;
 class QToolButton;
 
@@ -22,11 +23,15 @@ public:
 
     QList<QAction*> commands() const;
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     const Planner* bestGreedyPlanner() const;
     void showTurn(bool animate);
     void showStaging(Staging staging);
     void tell(const QString& text);
+    void arrange();
 
     Workbench& m_bench;
     PlanCanvas& m_canvas;
@@ -35,6 +40,7 @@ private:
     QAction* m_switch;
     QToolButton* m_switchButton;
     QLabel* m_sentence;
+    QBoxLayout* m_layout;
     std::shared_ptr<const Replay> m_replay;  // Made when first needed.
     bool m_startWhenReady = false;
     QVariantAnimation m_hand;

@@ -141,10 +141,15 @@ QWidget* Views::makeCentre() {
 QWidget* Views::makeExplanations() {
     auto* advice = new AdvicePanel(m_bench);
     connect(advice, &AdvicePanel::applied, this, &Views::focusPage);
-    QSplitter* column = m_explanations = makeSplitter(Qt::Vertical, makeCard(m_why), makeCard(advice));
-    column->insertWidget(0, makeCard(m_lesson));
-    column->setSizes({5400, 6000, 4000});
-    column->restoreState(m_bench.settings.value(explanationsKey).toByteArray());
+    m_explanations = makeSplitter(Qt::Vertical, makeCard(m_why), makeCard(advice));
+    m_explanations->setSizes({6000, 4000});
+    m_explanations->restoreState(m_bench.settings.value(explanationsKey).toByteArray());
+    auto* column = new QWidget;
+    auto* layout = new QVBoxLayout(column);
+    layout->setContentsMargins({});
+    layout->setSpacing(gutter);
+    layout->addWidget(makeCard(m_lesson));
+    layout->addWidget(m_explanations, 1);
     const auto fitText = [this, column] { column->setMinimumWidth(m_bench.theme().scaled(260)); };
     connect(&m_bench.appearance, &Appearance::changed, column, fitText);
     fitText();
@@ -155,10 +160,10 @@ QWidget* Views::makeExplanations() {
 void Views::showExplanations() {
     const bool teaching = m_tutor->lesson().has_value();
     const bool planning = current() == View::Plan || current() == View::Graph;
-    m_explanations->widget(2)->setVisible(!teaching);
-    m_explanations->widget(1)->setVisible(planning);
-    m_explanations->widget(0)->setVisible(teaching);
-    m_explanations->setVisible(teaching || planning);
+    m_lesson->parentWidget()->setVisible(teaching);
+    m_explanations->widget(1)->setVisible(!teaching);
+    m_explanations->setVisible(planning);
+    m_columns->widget(2)->setVisible(teaching || planning);
 }
 
 void Views::connectParts() {
