@@ -56,6 +56,14 @@ private slots:
         QVERIFY(!user.bench.session.hasUnsavedWork());
     }
 
+    void aTraceFitsASmallScreenInLargeText() {
+        WindowDriver user(u":/samples/traces/out_of_memory.pickle"_s);
+        user.chooseMenuItem(u"Large Text"_s);
+        user.settle();
+        QCOMPARE_LE(user.window.minimumSizeHint().width(), 1280);
+        QCOMPARE_LE(user.window.minimumSizeHint().height(), 720);
+    }
+
     void theBlocksThatSplitTheSpaceLeadToTheirStack() {
         WindowDriver user(fragmented);
         const QAbstractItemModelTester tester(user.find<ShareList>().model());

@@ -117,7 +117,8 @@ void OptionControls::addField(const QString& label, const QString& help, int wid
         return change(u"Change "_s + name, [&](Options& options) { return write(options, text); });
     });
     field->setPlaceholderText(u"none"_s);
-    const auto fitText = [=, this] { field->setFixedWidth(m_bench.theme().scaled(width)); };
+    field->setMinimumWidth(width);  // Large text gets more only where there is room.
+    const auto fitText = [=, this] { field->setMaximumWidth(m_bench.theme().scaled(width)); };
     connect(&m_bench.appearance, &Appearance::changed, this, fitText);
     fitText();
     connect(field, &ValueEdit::finished, this, &OptionControls::finished);

@@ -65,7 +65,8 @@ QWidget* makeRangeControl(Workbench& bench, const std::function<void()>& finishe
         });
     });
     field->setPlaceholderText(u"all"_s);
-    field->setFixedWidth(110);
+    field->setMinimumWidth(60);
+    field->setMaximumWidth(110);
     const auto show = [&bench, field] {
         const auto& steps = bench.session.document().options.steps;
         field->setValue(steps ? shown("{}:{}", steps->first, steps->last == maxStep ? "" : std::to_string(steps->last))
