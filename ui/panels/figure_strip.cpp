@@ -6,16 +6,14 @@
 #include <QHelpEvent>
 #include <QToolTip>
 
-#include <numeric>
-
 namespace stowage::ui {
 namespace {
 
 constexpr double margin = 14;
 constexpr double leastGap = 16;
 
-QString captionOf(const FigureStrip::Entry& entry) {
-    return entry.detail.isEmpty() ? entry.caption : entry.caption + u" · "_s + entry.detail;
+QString captionOf(const FigureStrip::Entry& entry, bool withDetail = true) {
+    return withDetail && !entry.detail.isEmpty() ? entry.caption + u" · "_s + entry.detail : entry.caption;
 }
 
 QColor inkOf(FigureStrip::Tone tone, const Theme& theme) {
@@ -47,33 +45,33 @@ QSize FigureStrip::sizeHint() const {
     return {0, m_appearance.theme().scaled(50)};
 }
 
+double FigureStrip::widthOf(const Entry& entry, const Layout& layout) const {
+    const Theme& theme = m_appearance.theme();
+    const QFontMetricsF value(entry.tone == Tone::Remark ? theme.font : layout.valueFont);
+    const double caption = QFontMetricsF(theme.smallFont).horizontalAdvance(captionOf(entry, layout.showsDetails));
+    return leastGap + 1 + std::max(value.horizontalAdvance(entry.value), caption);
+}
+
 // Columns have a common width where there is room, so that they hold still while the figures change. Where there is
-// not, they close up, and then the figures shrink.
+// not, they close up, then the figures shrink, and last the details go. A remark wraps before that.
 FigureStrip::Layout FigureStrip::layOut() const {
     const Theme& theme = m_appearance.theme();
     const double room = width() - margin;
-    std::vector<double> widths;
     Layout layout{.valueFont = theme.figureFont};
-    const auto sum = [&](double least) {
-        return std::accumulate(widths.begin(), widths.end(), 0.0,
-                               [least](double total, double w) { return total + std::max(w, least); });
-    };
-    for (const QFont& font : {theme.figureFont, theme.strongFont}) {
-        layout.valueFont = font;
-        widths.clear();
+    const auto sum = [&](double least, bool withRemarks = true) {
+        double total = 0;
         for (const Entry& entry : m_entries) {
-            const double value =
-                QFontMetricsF(entry.tone == Tone::Remark ? theme.font : font).horizontalAdvance(entry.value);
-            widths.push_back(leastGap + 1 +
-                             std::max(value, QFontMetricsF(theme.smallFont).horizontalAdvance(captionOf(entry))));
+            if (withRemarks || entry.tone != Tone::Remark) total += std::max(widthOf(entry, layout), least);
         }
-        if (sum(0) <= room) break;
-    }
+        return total;
+    };
+    if (sum(0) > room) layout.valueFont = theme.strongFont;
+    layout.showsDetails = sum(0, false) <= room;
     int common = theme.scaled(200);
     while (common > 0 && sum(common) > room) common -= 20;
     double left = margin;
-    for (const double natural : widths) {
-        const double cell = std::min(std::max<double>(natural, common), width() - left);
+    for (const Entry& entry : m_entries) {
+        const double cell = std::min(std::max<double>(widthOf(entry, layout), common), width() - left);
         layout.cells.emplace_back(left, 0, cell, height());
         left += cell;
     }
@@ -103,7 +101,7 @@ void FigureStrip::paintEvent(QPaintEvent* /*event*/) {
         const QRectF caption(cell.topLeft(), QSizeF(cell.width(), theme.scaled(16)));
         painter.setFont(theme.smallFont);
         painter.setPen(theme.muted);
-        drawFitted(painter, caption, Qt::AlignLeft, captionOf(entry));
+        drawFitted(painter, caption, Qt::AlignLeft, captionOf(entry, layout.showsDetails));
         painter.setFont(entry.tone == Tone::Remark ? theme.font : layout.valueFont);
         painter.setPen(isEnabled() ? inkOf(entry.tone, theme) : theme.disabled);
         if (entry.tone == Tone::Remark && painter.fontMetrics().horizontalAdvance(entry.value) > cell.width()) {

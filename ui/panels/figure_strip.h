@@ -16,7 +16,7 @@ public:
     struct Entry {
         QString caption;
         QString value;
-        QString detail;  // Beside the caption.
+        QString detail;  // Beside the caption, if there is room.
         QString help;
         Tone tone = Tone::Plain;
     };
@@ -35,8 +35,10 @@ private:
     struct Layout {
         std::vector<QRectF> cells;
         QFont valueFont;
+        bool showsDetails = true;
     };
 
+    double widthOf(const Entry& entry, const Layout& layout) const;
     Layout layOut() const;
 
     const Appearance& m_appearance;
