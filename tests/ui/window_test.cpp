@@ -121,6 +121,15 @@ private slots:
         QCOMPARE(user.selectedNames(), "");
     }
 
+    void theTableShowsLongNumbersWhole() {
+        WindowDriver user;
+        user.openText(u"long.csv"_s,
+                      "name,size,first,last\na,44444444441,0,444444444\nb,44444444441,444444440,444444444\n");
+        const auto& table = user.find<QTableView>(u"Tensors"_s);
+        for (const int column : {TensorModel::Size, TensorModel::First, TensorModel::Last, TensorModel::Offset})
+            QCOMPARE_LE(table.sizeHintForIndex(table.model()->index(1, column)).width(), table.columnWidth(column));
+    }
+
     void oneKeyGoesToThePeakOfALargePlan() {
         WindowDriver user;
         user.openText(u"large.json"_s, savedText(inferenceProblem(20'000)));

@@ -93,6 +93,8 @@ void AdvicePanel::refresh() {
     };
     if (state == Advising::State::Done && advice.suggestions.empty())
         layout->addWidget(makeWrappingLabel(u"No option makes this plan smaller."_s, u"small"_s));
+    if (state == Advising::State::Stale)
+        layout->addWidget(makeWrappingLabel(u"This follows when the planners are done."_s, u"caption"_s));
     addAll({}, advice.suggestions);
     addAll(u"What-ifs, which need a change to the model"_s, advice.whatIfs);
     addAll(u"Tried, and no help"_s, advice.ruledOut);

@@ -3,6 +3,7 @@
 #include "ui/look/strings.h"
 
 #include <QHeaderView>
+#include <QRegularExpression>
 
 namespace stowage::ui {
 
@@ -49,10 +50,22 @@ void PlainTable::setUp(QAbstractItemModel* model, std::vector<int> widths) {
     applySizes();
 }
 
-void PlainTable::applySizes() {
+void PlainTable::makeRoomFor(int column, const QString& longest) {
+    const int before = widthOf(column);
+    m_longest[column] = QString(longest).replace(QRegularExpression(uR"(\d)"_s), u"4"_s);  // The widest digit.
+    if (widthOf(column) != before) applySizes();
+}
+
+int PlainTable::widthOf(int column) const {
+    constexpr int padding = 28;
     const Theme& theme = m_appearance.theme();
-    verticalHeader()->setDefaultSectionSize(theme.scaled(24));
-    for (int column = 1; const int width : m_widths) setColumnWidth(column++, theme.scaled(width));
+    return std::max(theme.scaled(m_widths[column - 1]),
+                    QFontMetrics(theme.font).horizontalAdvance(m_longest.value(column)) + padding);
+}
+
+void PlainTable::applySizes() {
+    verticalHeader()->setDefaultSectionSize(m_appearance.theme().scaled(24));
+    for (int column = 1; column <= std::ssize(m_widths); ++column) setColumnWidth(column, widthOf(column));
     fitNames();
 }
 
@@ -64,7 +77,7 @@ void PlainTable::resizeEvent(QResizeEvent* event) {
 void PlainTable::fitNames() {
     const Theme& theme = m_appearance.theme();
     int room = viewport()->width();
-    for (int column = 1; const int width : m_widths) room -= isColumnHidden(column++) ? 0 : theme.scaled(width);
+    for (int column = 1; column <= std::ssize(m_widths); ++column) room -= isColumnHidden(column) ? 0 : widthOf(column);
     setColumnWidth(0, std::max(std::min(room, std::max(sizeHintForColumn(0), theme.scaled(240))), theme.scaled(80)));
 }
 

@@ -2,6 +2,7 @@
 
 #include "ui/look/appearance.h"
 
+#include <QMap>
 #include <QTableView>
 
 namespace stowage::ui {
@@ -42,11 +43,16 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
     void fitNames();
 
+    // Widens the column, if need be, for the longest text that it may now have to show.
+    void makeRoomFor(int column, const QString& longest);
+
 private:
+    int widthOf(int column) const;
     void applySizes();
 
     const Appearance& m_appearance;
     std::vector<int> m_widths;
+    QMap<int, QString> m_longest;
 };
 
 }  // namespace stowage::ui

@@ -26,6 +26,7 @@ TablesPanel::TablesPanel(Workbench& bench) : m_tensors(new TensorTable(bench)) {
     giveSize->setToolTip(u"To the first tensor of unknown size. Those after it may then follow"_s);
     QToolButton* giveButton = makeButton(giveSize);
     giveButton->setAccessibleName(u"Give a size"_s);
+    giveButton->hide();
 
     auto* top = new QHBoxLayout;
     top->setContentsMargins(0, 0, 12, 0);

@@ -83,6 +83,10 @@ void TensorTable::showColumns() {
         setColumnHidden(column, hidden);
         fitNames();
     }
+    for (const int column : {TensorModel::First, TensorModel::Last})
+        makeRoomFor(column, QString::number(problem.steps));
+    for (const int column : {TensorModel::Size, TensorModel::Offset})
+        makeRoomFor(column, shown(formatExactBytes(m_model->scene()->solution().total())));
 }
 
 void TensorTable::showSelection() {
