@@ -139,9 +139,12 @@ BuddyState::BuddyState(const BuddyRun& run, std::size_t at, std::vector<BuddySeg
     }
     percentFree = static_cast<int>(100 * free / run.config().units());
     if (position == 0) return;
-    // A request has had its effect once only remarks are left of it.
+    // A request has had its effect once it has nothing left to take or release.
     const std::size_t request = run.moments()[position - 1].request;
-    const bool finished = position == run.outcomes()[request].end || !run.moments()[position].isEvent();
+    const auto rest = std::span(run.moments()).first(run.outcomes()[request].end).subspan(position);
+    const bool finished = std::ranges::none_of(rest, [](const BuddyRun::Moment& moment) {
+        return moment.kind == MomentKind::Take || moment.kind == MomentKind::Release;
+    });
     if (!finished && request == 0) return;
     const BuddyRun::Outcome& outcome = run.outcomes()[finished ? request : request - 1];
     wasted = outcome.wasted;

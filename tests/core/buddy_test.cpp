@@ -153,6 +153,13 @@ private slots:
         QCOMPARE(std::tuple(end.percentFree, end.largestFree, end.saved), std::tuple(84, Units{16}, Bytes{3072}));
     }
 
+    void wasteGoesWithItsBlockBeforeAnyMerge() {
+        const BuddyRun run(scriptFrom("A 5, free A", {.logMin = 10, .levels = 6, .trim = false}));
+        const std::size_t taken = run.outcomes().front().end;
+        QCOMPARE(BuddyState(run, taken).wasted, 3072);
+        QCOMPARE(BuddyState(run, taken + 1).wasted, 0);
+    }
+
     void aScriptSurvivesSaving() {
         const BuddyScript script = scriptFrom("A 100, free A", {.logMin = 3, .levels = 20, .trim = false});
         std::ostringstream text;
