@@ -45,11 +45,16 @@ QSize FigureStrip::sizeHint() const {
     return {0, m_appearance.theme().scaled(50)};
 }
 
-double FigureStrip::widthOf(const Entry& entry, const Layout& layout) const {
+std::vector<double> FigureStrip::widthsIn(const Layout& layout) const {
     const Theme& theme = m_appearance.theme();
-    const QFontMetricsF value(entry.tone == Tone::Remark ? theme.font : layout.valueFont);
-    const double caption = QFontMetricsF(theme.smallFont).horizontalAdvance(captionOf(entry, layout.showsDetails));
-    return leastGap + 1 + std::max(value.horizontalAdvance(entry.value), caption);
+    std::vector<double> widths;
+    widths.reserve(m_entries.size());
+    for (const Entry& entry : m_entries) {
+        const QFontMetricsF value(entry.tone == Tone::Remark ? theme.font : layout.valueFont);
+        const double caption = QFontMetricsF(theme.smallFont).horizontalAdvance(captionOf(entry, layout.showsDetails));
+        widths.push_back(leastGap + 1 + std::max(value.horizontalAdvance(entry.value), caption));
+    }
+    return widths;
 }
 
 // Columns have a common width where there is room, so that they hold still while the figures change. Where there is
@@ -58,20 +63,27 @@ FigureStrip::Layout FigureStrip::layOut() const {
     const Theme& theme = m_appearance.theme();
     const double room = width() - margin;
     Layout layout{.valueFont = theme.figureFont};
+    std::vector<double> widths = widthsIn(layout);
     const auto sum = [&](double least, bool withRemarks = true) {
         double total = 0;
-        for (const Entry& entry : m_entries) {
-            if (withRemarks || entry.tone != Tone::Remark) total += std::max(widthOf(entry, layout), least);
+        for (std::size_t i = 0; i < widths.size(); ++i) {
+            if (withRemarks || m_entries[i].tone != Tone::Remark) total += std::max(widths[i], least);
         }
         return total;
     };
-    if (sum(0) > room) layout.valueFont = theme.strongFont;
-    layout.showsDetails = sum(0, false) <= room;
+    if (sum(0) > room) {
+        layout.valueFont = theme.strongFont;
+        widths = widthsIn(layout);
+    }
+    if (sum(0, false) > room) {
+        layout.showsDetails = false;
+        widths = widthsIn(layout);
+    }
     int common = theme.scaled(200);
     while (common > 0 && sum(common) > room) common -= 20;
     double left = margin;
-    for (const Entry& entry : m_entries) {
-        const double cell = std::min(std::max<double>(widthOf(entry, layout), common), width() - left);
+    for (const double natural : widths) {
+        const double cell = std::min(std::max<double>(natural, common), width() - left);
         layout.cells.emplace_back(left, 0, cell, height());
         left += cell;
     }

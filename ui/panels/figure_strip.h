@@ -38,7 +38,7 @@ private:
         bool showsDetails = true;
     };
 
-    double widthOf(const Entry& entry, const Layout& layout) const;
+    std::vector<double> widthsIn(const Layout& layout) const;
     Layout layOut() const;
 
     const Appearance& m_appearance;

@@ -3,7 +3,8 @@
 #include "ui/look/strings.h"
 
 #include <QHeaderView>
-#include <QRegularExpression>
+
+#include <algorithm>
 
 namespace stowage::ui {
 
@@ -50,9 +51,12 @@ void PlainTable::setUp(QAbstractItemModel* model, std::vector<int> widths) {
     applySizes();
 }
 
-void PlainTable::makeRoomFor(int column, const QString& longest) {
+void PlainTable::makeRoomFor(int column, QString longest) {
+    constexpr QChar widestDigit = u'4';
+    std::ranges::replace_if(longest, [](QChar letter) { return letter.isDigit(); }, widestDigit);
+    if (longest == m_longest.value(column)) return;
     const int before = widthOf(column);
-    m_longest[column] = QString(longest).replace(QRegularExpression(uR"(\d)"_s), u"4"_s);  // The widest digit.
+    m_longest[column] = std::move(longest);
     if (widthOf(column) != before) applySizes();
 }
 

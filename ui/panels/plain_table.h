@@ -44,7 +44,7 @@ protected:
     void fitNames();
 
     // Widens the column, if need be, for the longest text that it may now have to show.
-    void makeRoomFor(int column, const QString& longest);
+    void makeRoomFor(int column, QString longest);
 
 private:
     int widthOf(int column) const;
