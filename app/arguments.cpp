@@ -1,7 +1,7 @@
 #include "app/arguments.h"
 
 #include "core/base/typed_number.h"
-#include "core/buddy/space.h"
+#include "core/alloc/buddy/space.h"
 #include "core/plan/planner.h"
 
 #include <CLI/CLI.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/category.h"
-#include "core/analysis/dimension_sweep.h"
+#include "core/explain/category.h"
+#include "core/explain/dimension_sweep.h"
 #include "core/lesson/view.h"
 
 // The command lines of both programs.

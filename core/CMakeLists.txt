@@ -31,7 +31,7 @@ set_target_properties(stowage_core PROPERTIES EXPORT_NAME internal_core)
 stowage_unify(stowage_core)
 target_precompile_headers(stowage_core PRIVATE
     <algorithm> <array> <functional> <map> <memory> <optional> <ostream> <span> <stop_token> <string> <vector>
-    <fmt/format.h> <tl/expected.hpp> model/problem.h)
+    <fmt/format.h> <tl/expected.hpp> lower/problem.h)
 
 # The readers and writers.
 add_library(stowage_io STATIC ${io_sources})

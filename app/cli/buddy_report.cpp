@@ -1,7 +1,7 @@
 #include "app/cli/buddy_report.h"
 
 #include "core/base/text.h"
-#include "core/buddy/story.h"
+#include "core/alloc/buddy/description.h"
 
 #include <fmt/format.h>
 

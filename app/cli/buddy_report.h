@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/buddy/run.h"
+#include "core/alloc/buddy/run.h"
 
 #include <iosfwd>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/category.h"
-#include "core/analysis/solution.h"
+#include "core/explain/category.h"
+#include "core/verify/solution.h"
 
 #include <iosfwd>
 

@@ -2,7 +2,7 @@
 
 #include "app/cli/reports.h"
 #include "app/cli/text_table.h"
-#include "core/analysis/explanation.h"
+#include "core/explain/explanation.h"
 #include "core/io/json/json_writer.h"
 
 #include <fmt/format.h>

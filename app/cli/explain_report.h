@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/arguments.h"
-#include "core/analysis/advice.h"
+#include "core/explain/advice.h"
 
 #include <iosfwd>
 

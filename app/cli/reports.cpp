@@ -1,9 +1,9 @@
 #include "app/cli/reports.h"
 
 #include "app/cli/text_table.h"
-#include "core/analysis/allocator_state.h"
-#include "core/analysis/caveats.h"
-#include "core/analysis/verdict.h"
+#include "core/trace/allocator_state.h"
+#include "core/verify/caveats.h"
+#include "core/verify/verdict.h"
 #include "core/io/json/json_writer.h"
 #include "core/model/nesting.h"
 

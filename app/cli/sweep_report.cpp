@@ -1,7 +1,7 @@
 #include "app/cli/sweep_report.h"
 
 #include "app/cli/text_table.h"
-#include "core/analysis/sweep_story.h"
+#include "core/explain/sweep_description.h"
 #include "core/io/json/json_writer.h"
 
 namespace stowage {

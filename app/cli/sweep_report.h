@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/dimension_sweep.h"
+#include "core/explain/dimension_sweep.h"
 
 #include <iosfwd>
 

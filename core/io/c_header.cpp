@@ -1,4 +1,4 @@
-#include "core/analysis/caveats.h"
+#include "core/verify/caveats.h"
 #include "core/io/export.h"
 #include "core/model/sizing.h"
 

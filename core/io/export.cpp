@@ -1,6 +1,6 @@
 #include "core/io/export.h"
 
-#include "core/analysis/caveats.h"
+#include "core/verify/caveats.h"
 #include "core/io/atomic_file.h"
 
 namespace stowage {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/buddy/script.h"
+#include "core/alloc/buddy/script.h"
 #include "core/lesson/lesson.h"
 #include "core/model/document.h"
 

@@ -1,6 +1,6 @@
 #include "core/lesson/marking.h"
 
-#include "core/analysis/category.h"
+#include "core/explain/category.h"
 #include "core/model/name_table.h"
 
 #include <set>

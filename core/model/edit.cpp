@@ -1,7 +1,7 @@
 #include "core/model/edit.h"
 
 #include "core/model/nesting.h"
-#include "core/model/problem.h"
+#include "core/lower/problem.h"
 #include "core/model/validate.h"
 
 #include <unordered_map>

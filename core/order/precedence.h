@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/problem.h"
+#include "core/lower/problem.h"
 
 namespace stowage::order {
 

@@ -1,5 +1,5 @@
-#include "core/buddy/run.h"
-#include "core/buddy/traffic.h"
+#include "core/alloc/buddy/run.h"
+#include "core/alloc/buddy/traffic.h"
 #include "tests/bench/bench.h"
 #include "tests/reference/generators.h"
 

@@ -1,4 +1,4 @@
-#include "core/analysis/explanation.h"
+#include "core/explain/explanation.h"
 #include "core/io/import.h"
 #include "tests/bench/bench.h"
 #include "tests/reference/snapshots.h"

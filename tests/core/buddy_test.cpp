@@ -1,5 +1,5 @@
-#include "core/buddy/story.h"
-#include "core/buddy/traffic.h"
+#include "core/alloc/buddy/description.h"
+#include "core/alloc/buddy/traffic.h"
 #include "core/io/export.h"
 #include "tests/reference/generators.h"
 #include "tests/support/fixtures.h"

@@ -1,4 +1,4 @@
-#include "core/analysis/sweep_story.h"
+#include "core/explain/sweep_description.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/sized_model.h"
 

@@ -1,4 +1,4 @@
-#include "core/analysis/difference.h"
+#include "core/explain/difference.h"
 #include "core/model/edit.h"
 #include "core/plan/replay.h"
 #include "tests/reference/generators.h"

@@ -1,5 +1,5 @@
-#include "core/analysis/caveats.h"
-#include "core/analysis/verdict.h"
+#include "core/verify/caveats.h"
+#include "core/verify/verdict.h"
 #include "core/base/expression.h"
 #include "core/model/sizing.h"
 #include "tests/support/onnx_builder.h"

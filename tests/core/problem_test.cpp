@@ -1,4 +1,4 @@
-#include "core/analysis/verdict.h"
+#include "core/verify/verdict.h"
 #include "tests/support/fixtures.h"
 
 using namespace stowage;

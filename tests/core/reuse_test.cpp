@@ -1,5 +1,5 @@
-#include "core/analysis/execution.h"
-#include "core/analysis/reuse_story.h"
+#include "core/verify/execution.h"
+#include "core/explain/reuse_description.h"
 #include "core/io/export.h"
 #include "tests/support/random_graph.h"
 #include "tests/support/vectors.h"

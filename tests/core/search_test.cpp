@@ -1,4 +1,4 @@
-#include "core/analysis/verdict.h"
+#include "core/verify/verdict.h"
 #include "core/plan/search/exact.h"
 #include "core/plan/search/excerpt.h"
 #include "core/plan/search/strategy.h"

@@ -1,6 +1,6 @@
-#include "core/analysis/explanation.h"
+#include "core/explain/explanation.h"
 #include "core/io/import.h"
-#include "core/model/call_site.h"
+#include "core/trace/call_site.h"
 #include "core/model/edit.h"
 #include "tests/reference/pickle_writer.h"
 #include "tests/reference/snapshots.h"

@@ -1,4 +1,4 @@
-#include "core/analysis/explanation.h"
+#include "core/explain/explanation.h"
 #include "core/io/encoding.h"
 #include "core/io/export.h"
 #include "core/io/reader.h"

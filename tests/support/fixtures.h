@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/solution.h"
+#include "core/verify/solution.h"
 #include "core/io/import.h"
 #include "ui/look/strings.h"
 

@@ -1,4 +1,4 @@
-#include "core/analysis/advice.h"
+#include "core/explain/advice.h"
 #include "core/model/edit.h"
 #include "tests/reference/generators.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/buddy/run.h"
+#include "core/alloc/buddy/run.h"
 #include "ui/scene/viewport.h"
 
 // Where the blocks of a buddy space are drawn. No Qt here.

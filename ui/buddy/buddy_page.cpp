@@ -1,6 +1,6 @@
 #include "ui/buddy/buddy_page.h"
 
-#include "core/buddy/story.h"
+#include "core/alloc/buddy/description.h"
 #include "ui/canvas/axes_painter.h"
 #include "ui/canvas/plan_painter.h"
 #include "ui/look/value_edit.h"

@@ -1,6 +1,6 @@
 #include "ui/buddy/request_table.h"
 
-#include "core/buddy/story.h"
+#include "core/alloc/buddy/description.h"
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
 

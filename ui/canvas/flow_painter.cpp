@@ -1,6 +1,6 @@
 #include "ui/canvas/flow_painter.h"
 
-#include "core/model/flow_record.h"
+#include "core/plan/flow_record.h"
 #include "core/model/nesting.h"
 #include "ui/canvas/plan_painter.h"
 #include "ui/look/strings.h"

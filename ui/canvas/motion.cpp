@@ -1,6 +1,6 @@
 #include "ui/canvas/motion.h"
 
-#include "core/analysis/difference.h"
+#include "core/explain/difference.h"
 
 #include <cmath>
 

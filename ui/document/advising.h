@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/advice.h"
+#include "core/explain/advice.h"
 #include "ui/document/planning.h"
 #include "ui/document/session.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/buddy/run.h"
-#include "core/buddy/traffic.h"
+#include "core/alloc/buddy/run.h"
+#include "core/alloc/buddy/traffic.h"
 #include "ui/document/planning.h"
 #include "ui/document/session.h"
 

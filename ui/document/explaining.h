@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/explanation.h"
+#include "core/explain/explanation.h"
 #include "ui/document/planning.h"
 #include "ui/document/session.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/import.h"
-#include "core/model/problem.h"
+#include "core/lower/problem.h"
 #include "ui/document/activity.h"
 #include "ui/document/jobs.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/problem.h"
+#include "core/lower/problem.h"
 
 // What flows between the ops. Only the painters and the widgets of this folder use Qt.
 namespace stowage::ui {

@@ -1,6 +1,6 @@
 #include "ui/panels/stack_view.h"
 
-#include "core/model/call_site.h"
+#include "core/trace/call_site.h"
 #include "ui/look/strings.h"
 #include "ui/look/widgets.h"
 

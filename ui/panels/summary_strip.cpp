@@ -1,6 +1,6 @@
 #include "ui/panels/summary_strip.h"
 
-#include "core/analysis/caveats.h"
+#include "core/verify/caveats.h"
 #include "ui/look/strings.h"
 #include "ui/scene/facts.h"
 

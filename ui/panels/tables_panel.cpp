@@ -1,6 +1,6 @@
 #include "ui/panels/tables_panel.h"
 
-#include "core/analysis/caveats.h"
+#include "core/verify/caveats.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/left_out_table.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/changes.h"
+#include "core/explain/changes.h"
 #include "ui/panels/plain_table.h"
 
 class QComboBox;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/difference.h"
+#include "core/explain/difference.h"
 #include "ui/plan/canvas_page.h"
 #include "ui/plan/change_table.h"
 

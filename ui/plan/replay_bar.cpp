@@ -1,6 +1,6 @@
 #include "ui/plan/replay_bar.h"
 
-#include "core/model/flow_record.h"
+#include "core/plan/flow_record.h"
 #include "core/model/nesting.h"
 #include "ui/canvas/flow_painter.h"
 #include "ui/canvas/replay_staging.h"

@@ -1,6 +1,6 @@
 #include "ui/scene/colouring.h"
 
-#include "core/analysis/category.h"
+#include "core/explain/category.h"
 #include "ui/scene/module_groups.h"
 
 #include <bit>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/problem.h"
+#include "core/lower/problem.h"
 
 // Nothing in this folder uses Qt: it decides what is drawn where, and ui/canvas draws it.
 namespace stowage::ui {

@@ -1,7 +1,7 @@
 #include "ui/scene/facts.h"
 
-#include "core/analysis/category.h"
-#include "core/analysis/reuse_story.h"
+#include "core/explain/category.h"
+#include "core/explain/reuse_description.h"
 #include "core/model/shape.h"
 
 namespace stowage::ui {

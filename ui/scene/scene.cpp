@@ -1,7 +1,7 @@
 #include "ui/scene/scene.h"
 
-#include "core/analysis/caveats.h"
-#include "core/analysis/iterations.h"
+#include "core/verify/caveats.h"
+#include "core/trace/iterations.h"
 
 #include <fmt/format.h>
 

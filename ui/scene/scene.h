@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/analysis/allocator_state.h"
-#include "core/analysis/happens_before.h"
-#include "core/analysis/inheritance.h"
-#include "core/analysis/verdict.h"
+#include "core/trace/allocator_state.h"
+#include "core/verify/happens_before.h"
+#include "core/explain/byte_reuse.h"
+#include "core/verify/verdict.h"
 #include "core/base/max_tree.h"
 #include "ui/scene/colouring.h"
 

@@ -1,6 +1,6 @@
 #include "ui/sweep/sweep_chart.h"
 
-#include "core/analysis/sweep_story.h"
+#include "core/explain/sweep_description.h"
 #include "core/model/sizing.h"
 #include "ui/document/resizing.h"
 #include "ui/look/value_edit.h"

@@ -1,6 +1,6 @@
 #include "ui/sweep/sweep_page.h"
 
-#include "core/analysis/sweep_story.h"
+#include "core/explain/sweep_description.h"
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/figure_strip.h"

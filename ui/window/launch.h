@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/verdict.h"
+#include "core/verify/verdict.h"
 #include "core/lesson/view.h"
 
 // The two ways in which the program runs. Each makes its own QApplication.

@@ -1,5 +1,5 @@
 // A plan in MiniMalloc's dialect, with further columns only where the plan cannot be checked without them.
-#include "core/analysis/caveats.h"
+#include "core/verify/caveats.h"
 #include "core/io/csv/csv_text.h"
 #include "core/io/export.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/solution.h"
+#include "core/verify/solution.h"
 
 // Tensors as rows that go to and from a spreadsheet through the clipboard.
 namespace stowage {

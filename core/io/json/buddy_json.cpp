@@ -1,5 +1,5 @@
 // Buddy scripts, and the states that they lead to.
-#include "core/buddy/story.h"
+#include "core/alloc/buddy/description.h"
 #include "core/io/export.h"
 #include "core/io/json/json_fields.h"
 #include "core/io/json/json_writer.h"

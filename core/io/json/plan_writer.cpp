@@ -1,8 +1,8 @@
-#include "core/analysis/allocator_state.h"
-#include "core/analysis/verdict.h"
+#include "core/trace/allocator_state.h"
+#include "core/verify/verdict.h"
 #include "core/io/export.h"
 #include "core/io/json/json_writer.h"
-#include "core/model/flow_record.h"
+#include "core/plan/flow_record.h"
 #include "core/model/nesting.h"
 #include "core/model/sizing.h"
 

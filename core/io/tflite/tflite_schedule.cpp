@@ -2,7 +2,7 @@
 
 #include "core/io/tflite/tflite_codes.h"
 #include "core/io/tflite/tflite_marks.h"
-#include "core/model/lifetime_rules.h"
+#include "core/lower/lifetime_rules.h"
 #include "core/model/name_table.h"
 
 namespace stowage::tflite {

@@ -1,5 +1,5 @@
 #include "core/io/trace/address_space.h"
-#include "core/model/call_site.h"
+#include "core/trace/call_site.h"
 
 #include <cmath>
 #include <unordered_map>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/storage.h"
+#include "core/lower/storage.h"
 
 namespace stowage::ccv {
 

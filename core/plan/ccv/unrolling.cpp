@@ -1,6 +1,6 @@
 #include "core/plan/ccv/unrolling.h"
 
-#include "core/model/carry_slots.h"
+#include "core/lower/carry_slots.h"
 #include "core/model/name_table.h"
 #include "core/model/nesting.h"
 

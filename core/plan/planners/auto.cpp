@@ -1,5 +1,5 @@
 // Starts from the quick plans, and then has the searches in ../search lower the plan and raise the bound.
-#include "core/model/budget.h"
+#include "core/plan/budget.h"
 #include "core/plan/planners/planners.h"
 #include "core/plan/search/crew.h"
 #include "core/plan/search/pool_search.h"

@@ -1,6 +1,6 @@
 // Feeds the lifetimes to a buddy allocator as they would happen. It knows nothing of the future, so the distance from
 // its arena to the others' is what planning ahead is worth.
-#include "core/buddy/traffic.h"
+#include "core/alloc/buddy/traffic.h"
 #include "core/plan/planners/planners.h"
 
 namespace stowage {

@@ -1,5 +1,5 @@
 // Plans over a partial order, into several buffers, as liuliu/ccv does. The parts are in ../ccv.
-#include "core/model/flow_record.h"
+#include "core/plan/flow_record.h"
 #include "core/model/nesting.h"
 #include "core/plan/ccv/restatement.h"
 #include "core/plan/planners/planners.h"

@@ -1,0 +1,148 @@
+#include "core/alloc/buddy/description.h"
+
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+
+namespace stowage {
+namespace {
+
+using MomentKind = BuddyRun::Moment::Kind;
+
+class Teller {
+public:
+    Teller(const BuddyRun& run, const BuddyState& state)
+        : m_run(run),
+          m_config(run.config()),
+          m_state(state),
+          m_moment(run.moments()[state.position - 1]),
+          m_outcome(run.outcomes()[m_moment.request]),
+          m_name(printable(run.script().requests[m_moment.request].name)),
+          m_size(run.script().requests[m_outcome.allocation].size.value_or(0)) {}
+
+    Telling tell() const {
+        switch (m_moment.kind) {
+        case MomentKind::Split: return {split()};
+        case MomentKind::Take: return {take()};
+        case MomentKind::Release: return {release()};
+        case MomentKind::Merge: return merge();
+        case MomentKind::NoMerge: return noMerge();
+        case MomentKind::Full:
+            return {fmt::format("{} cannot be served: {}.", m_name, whyFull(m_config, m_state, m_size))};
+        case MomentKind::Mistake: break;
+        }
+        return {fmt::format("This request is passed over: {}.", m_run.mistakes().at(m_moment.request))};
+    }
+
+private:
+    std::string size(Units units) const { return formatBytesLosslessly(m_config.bytes(units)); }
+    std::string block() const { return fmt::format("{} block at {}", size(m_moment.length), m_moment.address); }
+    bool isFirst() const { return m_state.position == m_run.startOf(m_moment.request) + 1; }
+    Units wanted() const { return m_config.unitsFor(m_size); }
+    Units stillWanted() const { return *m_outcome.address + wanted() - m_moment.address; }
+
+    std::string need() const {
+        const std::string asked = formatBytesLosslessly(m_size);
+        if (m_config.bytes(wanted()) == m_size) return fmt::format("{} needs {}.", m_name, asked);
+        return fmt::format("{} needs {}, which rounds up to {}.", m_name, asked, size(wanted()));
+    }
+
+    std::string split() const {
+        const std::string halves = fmt::format("splits into two of {}, at {} and {}", size(m_moment.length / 2),
+                                               m_moment.address, m_moment.address + m_moment.length / 2);
+        if (isFirst())
+            return fmt::format("{} The smallest free block that holds it is the {}, which {}.", need(), block(),
+                               halves);
+        return fmt::format("The {} is more than the {} that {} still needs, so it {}.", block(), size(stillWanted()),
+                           m_name, halves);
+    }
+
+    std::string take() const {
+        if (stillWanted() > m_moment.length)
+            return fmt::format("{} takes the {}, and still needs {} from its buddy.", m_name, block(),
+                               size(stillWanted() - m_moment.length));
+        std::string text =
+            isFirst() ? fmt::format("{} The free {} is just that size, so {} takes it.", need(), block(), m_name)
+                      : fmt::format("{} takes the {}.", m_name, block());
+        if (const Units tail = m_config.segmentFor(m_size) - wanted(); tail > 0)
+            text += fmt::format(" Trimming leaves the other {} of the {} free.", size(tail), size(wanted() + tail));
+        if (const Bytes waste = m_config.bytes(wanted()) - m_size; waste > 0)
+            text += fmt::format(" That wastes {} inside it.", formatBytesLosslessly(waste));
+        return text;
+    }
+
+    std::string release() const {
+        if (m_moment.length == wanted()) return fmt::format("{} gives back its {}.", m_name, block());
+        return fmt::format("{} gives back the {}, one piece of its {}.", m_name, block(), size(wanted()));
+    }
+
+    Telling aboutBuddy(Units address, Units length, const std::string& ending) const {
+        return {
+            fmt::format("The block at {0} has its buddy at {0} XOR {1} = {2}. {3}", address, length, address ^ length,
+                        ending),
+            fmt::format("{1:0{0}b} XOR {2:0{0}b} = {3:0{0}b}", m_config.levels - 1, address, length, address ^ length)};
+    }
+
+    Telling merge() const {
+        const BuddyRun::Moment& half = m_run.moments()[m_state.position - 2];
+        return aboutBuddy(half.address, half.length,
+                          fmt::format("That block is free and the same size, so the two become one {} block.",
+                                      size(m_moment.length)));
+    }
+
+    Telling noMerge() const {
+        const Units buddy = m_moment.address ^ m_moment.length;
+        const BuddySegment* user = &m_state.segmentAt(buddy);
+        const bool whole = user->length == m_moment.length;
+        while (!user->owner) ++user;  // Free throughout, the buddy would have merged.
+        const std::string name = printable(m_run.script().requests[*user->owner].name);
+        return aboutBuddy(m_moment.address, m_moment.length,
+                          whole
+                              ? fmt::format("{} is using that block, so merging stops.", name)
+                              : fmt::format("That block is split and {} is using part of it, so merging stops.", name));
+    }
+
+    const BuddyRun& m_run;
+    const BuddyConfig& m_config;
+    const BuddyState& m_state;
+    const BuddyRun::Moment& m_moment;
+    const BuddyRun::Outcome& m_outcome;
+    std::string m_name;
+    Bytes m_size;
+};
+
+}  // namespace
+
+Telling tell(const BuddyRun& run, const BuddyState& state) {
+    if (state.position > 0) return Teller(run, state).tell();
+    const BuddyConfig& config = run.config();
+    return {fmt::format("The space starts as one free block of {}. Addresses count units of {}.",
+                        formatBytes(config.bytes(config.units())), formatBytes(config.unit()))};
+}
+
+std::string summarise(const BuddyRun& run, const BuddyRun::Moment& moment) {
+    const auto& [address, length, request, kind] = moment;
+    switch (kind) {
+    case MomentKind::Split: return fmt::format("split {0} → {1} + {1}", length, length / 2);
+    case MomentKind::Take: return fmt::format("take {} at {}", length, address);
+    case MomentKind::Release: return fmt::format("release {} at {}", length, address);
+    case MomentKind::Merge: return fmt::format("merge into {} at {}", length, address);
+    case MomentKind::NoMerge: return fmt::format("buddy at {} is not free", address ^ length);
+    case MomentKind::Full: return "full";
+    case MomentKind::Mistake: break;
+    }
+    return run.mistakes().at(request);
+}
+
+std::string whyFull(const BuddyConfig& config, const BuddyState& state, Bytes size) {
+    const auto bytes = [&](Units units) { return formatBytesLosslessly(config.bytes(units)); };
+    const std::string asked = formatBytesLosslessly(size);
+    if (size > config.bytes(config.units()))
+        return fmt::format("{} is more than the whole space, {}", asked, bytes(config.units()));
+    if (size > config.bytes(state.free))
+        return fmt::format("it needs {}, and only {} is free", asked, bytes(state.free));
+    return fmt::format("{} is free, but {} needs one free block of {} and the largest is {}; only buddies can merge",
+                       bytes(state.free), asked, bytes(config.segmentFor(size)), bytes(state.largestFree));
+}
+
+}  // namespace stowage

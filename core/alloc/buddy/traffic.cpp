@@ -1,0 +1,93 @@
+#include "core/alloc/buddy/traffic.h"
+
+#include <bit>
+
+namespace stowage {
+namespace {
+
+int bitWidth(Bytes bytes) {
+    return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(bytes)));
+}
+
+}  // namespace
+
+std::vector<Arrival> trafficOf(const Problem& problem, PoolId pool) {
+    std::vector<Arrival> arrivals;
+    for (const BlockId id : problem.blocks.ids()) {
+        const Block& block = problem.blocks[id];
+        if (block.pool == pool && block.size > 0)
+            arrivals.insert(arrivals.end(), {{block.life.first, false, id}, {block.life.last, true, id}});
+    }
+    std::ranges::sort(arrivals);
+    return arrivals;
+}
+
+Result<BuddyConfig> buddyConfigFor(const Problem& problem, PoolId pool) {
+    Bytes sizeBits = 0;
+    Bytes sum = 0;
+    Bytes count = 0;
+    Bytes alignment = 1;
+    for (const Block& block : problem.blocks) {
+        if (block.pool != pool || block.size == 0) continue;
+        if ((block.alignment & (block.alignment - 1)) != 0)
+            return fail("a buddy space aligns to powers of two, and {} is not one", block.alignment);
+        sizeBits |= block.size;
+        sum += block.size;
+        ++count;
+        alignment = std::max(alignment, block.alignment);
+    }
+    const BuddyOptions& given = problem.document.options.buddy;
+    // A finer unit would save next to nothing, and cut each request into many more pieces.
+    const Bytes unit = std::max({sizeBits & -sizeBits, alignment, sum / std::max<Bytes>(count, 1) / 1024});
+    BuddyConfig config{.logMin = given.logMin.value_or(std::min(bitWidth(unit) - 1, 58)),
+                       .trim = given.trim.value_or(true)};
+    config.levels =
+        given.levels.value_or(std::clamp(62 - config.logMin, BuddyConfig::leastLevels, BuddyConfig::mostLevels));
+    if (const Status valid = validate(config); !valid) return fail(valid.error());
+    if (config.unit() < alignment)
+        return fail("the buddy unit, {}, is smaller than the alignment, {}", formatBytes(config.unit()),
+                    formatBytes(alignment));
+    return config;
+}
+
+Status serve(const Problem& problem, std::span<const Arrival> arrivals, const BuddyConfig& config,
+             const std::function<void(BlockId, Bytes)>& place, const std::stop_token& stop) {
+    BuddySpace space(config);
+    std::map<BlockId, Units> addresses;
+    std::vector<BuddyEvent> events;
+    for (const auto& [step, frees, id] : arrivals) {
+        if (stop.stop_requested()) return cancelled();
+        events.clear();
+        const Block& block = problem.blocks[id];
+        if (frees) {
+            space.release(addresses.extract(id).mapped(), config.unitsFor(block.size), events);
+            continue;
+        }
+        const auto address = space.allocate(config.unitsFor(block.size), events);
+        if (!address)
+            return fail("the buddy space of {} is full when {} arrives, at step {}",
+                        formatBytes(config.bytes(config.units())), inQuotes(nameOf(problem, block.owner)), step);
+        addresses.emplace(id, *address);
+        place(id, config.bytes(*address));
+    }
+    return {};
+}
+
+Result<DrivenScript> scriptOf(const Problem& problem) {
+    const PoolId pool = std::ranges::max(problem.pools, {}, &Pool::lowerBound).id;
+    return buddyConfigFor(problem, pool).map([&](const BuddyConfig& config) {
+        DrivenScript driven{{config}, trafficOf(problem, pool)};
+        Bytes top = 1;
+        const auto note = [&](BlockId id, Bytes offset) { top = std::max(top, offset + problem.blocks[id].size); };
+        if (!problem.document.options.buddy.levels && serve(problem, driven.arrivals, config, note))
+            driven.script.config.levels = std::max(bitWidth((top - 1) >> config.logMin) + 1, BuddyConfig::leastLevels);
+        for (const Arrival& arrival : driven.arrivals) {
+            const Block& block = problem.blocks[arrival.block];
+            driven.script.requests.push_back(
+                {nameOf(problem, block.owner), arrival.frees ? std::nullopt : std::optional(block.size)});
+        }
+        return driven;
+    });
+}
+
+}  // namespace stowage

@@ -1,0 +1,248 @@
+#include "core/explain/advice.h"
+
+#include "core/explain/what_ifs.h"
+#include "core/model/nesting.h"
+#include "core/order/reorder.h"
+
+#include <ranges>
+
+namespace stowage {
+namespace {
+
+struct Rung {
+    ReuseLevel level;
+    std::string_view title;
+    std::string_view detail;
+    bool (*concerns)(const Op&);
+};
+
+constexpr std::array rungs{
+    Rung{ReuseLevel::Views, "Make reshapes views", "The runtime must let a reshape keep its input's bytes.",
+         [](const Op& op) { return op.view; }},
+    Rung{ReuseLevel::InPlace, "Reuse inputs in place",
+         "The runtime must let element-wise operators overwrite an input.",
+         [](const Op& op) { return op.inPlace == InPlace::Allowed; }},
+    Rung{ReuseLevel::Fusion, "Fuse kernels", "The runtime must fuse runs of operators, and overwrite inputs.",
+         [](const Op& op) { return op.fusion == FusionKind::Simple || op.fusion == FusionKind::Output; }},
+};
+
+std::string describeCombination(const Options& options, const Planner& current) {
+    std::vector<std::string> parts;
+    if (options.planner != current.id) parts.emplace_back("Auto");
+    if (options.reuse) parts.push_back(fmt::format("reuse level {}", reuseLevelWords[*options.reuse]));
+    if (options.reorder) parts.emplace_back("a new order");
+    if (options.io) parts.emplace_back("inputs and outputs outside");
+    return "With " + listed(parts) + ".";
+}
+
+class Adviser {
+public:
+    Adviser(const Document& document, const Solution& solution, const PlanContext& context,
+            const std::function<void(const Advice&)>& onInterim)
+        : m_document(document),
+          m_solution(solution),
+          m_onInterim(onInterim),
+          m_context{.stop = context.stop,
+                    .threads = context.threads,
+                    .search = {.seed = context.search.seed, .effort = context.search.effort}},
+          m_planner(solution.planner().mayOverlap ? **findPlanner("auto") : solution.planner()),
+          m_baseline(solution.total()) {}
+
+    Advice run() {
+        weighPlanner();
+        if (hasGraph(m_document)) {
+            weighReuse();
+            weighIo();
+            weighOrder();
+            weighCombination();
+        }
+        weighWhatIfs();
+        return std::move(m_advice);
+    }
+
+private:
+    struct Trial {
+        Suggestion suggestion;
+        bool orderProved = false;
+    };
+
+    // It has a saving only if it gets below `worthwhile`, and is not planned if its lower bound rules that out.
+    Result<Trial> plan(Options overrides, Bytes worthwhile, Edit edit = {}) {
+        if (m_context.stop.stop_requested()) return cancelled();
+        if (!overrides.planner) overrides.planner = m_planner.id;
+        // A what-if is a change to the tensors as they are in the solution's order.
+        const bool isWhatIf = !edit.replaced.empty();
+        Document document = isWhatIf ? m_solution.problem().source : m_document;
+        edit.options = overridden(document.options, overrides);
+        applyEdit(document, edit);
+
+        Trial trial{{.options = std::move(overrides), .edit = std::move(edit), .total = m_solution.total()}};
+        if (!isWhatIf && document.options.reorder == true && hasGraph(document)) {
+            const Result<Reordering>& found = orderFor(document);
+            if (!found) return fail(found.error());
+            applyEdit(document, found->edit);
+            trial.suggestion.edit.replaced = found->edit.replaced;
+            trial.suggestion.edit.replacedOps = found->edit.replacedOps;
+            trial.orderProved = found->proved;
+        }
+        auto built = buildProblem(std::move(document));
+        if (!built) return fail(built.error());
+        const auto problem = std::make_shared<const Problem>(std::move(*built));
+        const Planner& planner = **chosenPlanner(*problem);
+        if (lowerBoundOf(*problem) >= worthwhile && !planner.isSlow) return trial;
+        const auto solution = solve(problem, planner, m_context);
+        if (const Status usable = solution.and_then(&Solution::checkUsable); !usable) return fail(usable.error());
+        trial.suggestion.total = solution->total();
+        if (solution->total() < worthwhile)
+            trial.suggestion.saving = (isWhatIf ? m_baseline : m_solution.total()) - solution->total();
+        return trial;
+    }
+
+    const Result<Reordering>& orderFor(const Document& document) {
+        const std::pair key(document.options.reuseInForce(), document.options.ioInForce());
+        if (!m_orders.contains(key)) m_orders.emplace(key, findOrder(document, m_context));
+        return m_orders.at(key);
+    }
+
+    // Returns whether it saves anything.
+    bool file(std::vector<Suggestion>& list, const Result<Trial>& trial, std::string_view title,
+              std::string_view detail, std::string_view whyNot) {
+        Suggestion suggestion = trial ? trial->suggestion : Suggestion{.total = m_solution.total()};
+        const bool saves = suggestion.saving > 0;
+        suggestion.title = title;
+        suggestion.detail = saves ? detail : whyNot;
+        if (!trial) suggestion.detail = fmt::format("It cannot be planned: {}.", trial.error().message);
+        (saves ? list : m_advice.ruledOut).push_back(std::move(suggestion));
+        std::ranges::stable_sort(list, std::greater{}, &Suggestion::saving);
+        if (m_onInterim && !m_context.stop.stop_requested()) m_onInterim(m_advice);
+        return saves;
+    }
+
+    void weighPlanner() {
+        // It alone unrolls loops, and so can get below the others' bound.
+        if (hasControlFlow(m_document) && m_solution.planner().id != "ccv")
+            file(m_advice.suggestions, plan({.planner = "ccv"}, m_baseline), "Switch to ccv",
+                 "It spares the copies that loops and choices need, in several buffers.", "It needs no less.");
+        if (m_solution.planner().searches) {
+            weighFullSearch();
+            return;
+        }
+        const bool replacesRecord = m_solution.planner().mayOverlap;
+        const auto trial = plan({.planner = "auto"}, replacesRecord ? maxBytes : m_baseline);
+        if (trial && replacesRecord) m_baseline = trial->suggestion.total;
+        file(m_advice.suggestions, trial, replacesRecord ? "Use a static plan" : "Switch to Auto",
+             replacesRecord ? "The same blocks, placed by Auto." : "The same tensors, packed tighter.",
+             "It packs no tighter.");
+    }
+
+    // The search may have been cut short, and what a full one gains must not be credited to other changes.
+    void weighFullSearch() {
+        if (m_solution.isOptimal()) return;
+        const auto trial = plan({}, m_baseline);
+        if (!trial || trial->suggestion.saving == 0) return;
+        m_baseline = trial->suggestion.total;
+        file(m_advice.suggestions, trial, "Search to the end", "The same tensors, packed tighter.", "");
+    }
+
+    void weighReuse() {
+        const ReuseLevel current = m_document.options.reuseInForce();
+        Bytes best = m_baseline;
+        for (const auto& [level, title, detail, concerns] : rungs) {
+            const bool isHigher = current == ReuseLevel::Xnnpack ? level != ReuseLevel::Views : level > current;
+            if (!isHigher || !m_document.ops.any(concerns)) continue;
+            m_levels.emplace_back(level);
+            const auto trial = plan({.reuse = level}, best);
+            if (file(m_advice.suggestions, trial, title, detail,
+                     best < m_baseline ? "It adds nothing to the level below." : "It does not lower the arena."))
+                best = trial->suggestion.total;
+        }
+    }
+
+    bool mayPutIoOutside() const {
+        const auto isIo = [](const Tensor& tensor) {
+            return tensor.role == Role::Input || tensor.role == Role::Output;
+        };
+        return m_document.options.ioInForce() != IoMode::Outside && m_document.tensors.any(isIo);
+    }
+
+    void weighIo() {
+        if (!mayPutIoOutside()) return;
+        file(m_advice.suggestions, plan({.io = IoMode::Outside}, m_baseline), "Keep inputs and outputs outside",
+             "The caller must hold them in its own memory.", "None of them adds to the arena.");
+    }
+
+    void weighOrder() {
+        const auto trial = plan({.reorder = true}, m_baseline);
+        m_mayReorder = trial.has_value();
+        const bool proved = trial && trial->orderProved;
+        std::string_view whyNot = proved ? "This order is already the best, proved." : "No better order was found.";
+        if (trial && m_document.options.reorder != true && !trial->suggestion.edit.replacedOps.empty())
+            whyNot = "It lowers the peak, but this planner gains nothing by that.";
+        file(m_advice.suggestions, trial, "Reorder operators",
+             proved ? "No order has a lower peak, proved." : "The best order that was found.", whyNot);
+    }
+
+    // Begins with everything, at the best level, and then leaves out whatever is not needed for that total.
+    void weighCombination() {
+        const Bytes bestAlone = m_advice.suggestions.empty() ? m_solution.total() : m_advice.suggestions.front().total;
+        Options all{.planner = "auto"};
+        if (mayPutIoOutside()) all.io = IoMode::Outside;
+        if (m_mayReorder && m_document.options.reorder != true) all.reorder = true;
+
+        std::optional<Trial> best;
+        const auto offer = [&](const Options& options) {
+            const Bytes worthwhile = best ? best->suggestion.total + 1 : bestAlone;
+            auto trial = plan(options, worthwhile);
+            if (!trial || trial->suggestion.total >= worthwhile) return false;
+            best = std::move(*trial);
+            return true;
+        };
+        // Fusion can raise the peak, so if the top level gains nothing, the next has a try too.
+        for (int triesLeft = 2; const auto& level : m_levels | std::views::reverse) {
+            all.reuse = level;
+            if (!offer(all) && (best || --triesLeft == 0)) break;
+        }
+        if (!best) return;
+        const auto tryWithout = [&](auto Options::* option) {
+            Options fewer = best->suggestion.options;
+            if (std::exchange(fewer.*option, std::nullopt)) offer(fewer);
+        };
+        tryWithout(&Options::io);
+        tryWithout(&Options::reorder);
+        file(m_advice.suggestions, *best, "The best combination",
+             describeCombination(best->suggestion.options, m_solution.planner()), "");
+    }
+
+    void weighWhatIfs() {
+        for (WhatIf& whatIf : whatIfsOf(m_solution.problem())) {
+            const auto trial = plan({}, m_baseline, std::move(whatIf.edit));
+            if (!trial) continue;
+            if (m_baseline != m_solution.total())
+                whatIf.detail += fmt::format(" Measured against a static plan of {}.", formatBytes(m_baseline));
+            file(m_advice.whatIfs, trial, whatIf.title, whatIf.detail, "Another step then needs as much.");
+        }
+    }
+
+    const Document& m_document;
+    const Solution& m_solution;
+    const std::function<void(const Advice&)>& m_onInterim;
+    const PlanContext m_context;
+    const Planner& m_planner;
+    Bytes m_baseline;  // The total of that planner, which after a recorded layout is Auto.
+    Advice m_advice;
+    // The present one, and those above it that could matter.
+    std::vector<std::optional<ReuseLevel>> m_levels{std::nullopt};
+    bool m_mayReorder = false;
+    std::map<std::pair<ReuseLevel, IoMode>, Result<Reordering>> m_orders;
+};
+
+}  // namespace
+
+Result<Advice> adviceFor(const Document& document, const Solution& solution, const PlanContext& context,
+                         const std::function<void(const Advice&)>& onInterim) {
+    Advice advice = Adviser(document, solution, context, onInterim).run();
+    if (context.stop.stop_requested()) return cancelled();
+    return advice;
+}
+
+}  // namespace stowage

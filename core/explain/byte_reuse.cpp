@@ -1,0 +1,25 @@
+#include "core/explain/byte_reuse.h"
+
+#include "core/base/byte_map.h"
+
+namespace stowage {
+
+std::vector<Inheritance> inheritancesOf(const Solution& solution) {
+    const auto& blocks = solution.problem().blocks;
+    std::vector<BlockId> byStart;
+    for (const BlockId id : blocks.ids()) byStart.push_back(id);
+    std::ranges::stable_sort(byStart, {}, [&](BlockId id) { return blocks[id].life.first; });
+
+    IdVector<ArenaId, ByteMap<BlockId>> latestUsers(solution.plan().arenas.size());
+    std::vector<Inheritance> inheritances;
+    for (const BlockId heir : byStart) {
+        const auto [arena, offset] = solution.plan().placements[heir];
+        if (blocks[heir].size == 0) continue;
+        for (const auto& [low, stretch] : latestUsers[arena].within(offset, offset + blocks[heir].size))
+            inheritances.push_back({stretch.content, heir, {arena, low}, stretch.high - low});
+        latestUsers[arena].assign(offset, offset + blocks[heir].size, heir);
+    }
+    return inheritances;
+}
+
+}  // namespace stowage

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/verify/solution.h"
+
+namespace stowage {
+
+// Bytes that one block uses directly after another.
+struct Inheritance {
+    BlockId from{};
+    BlockId to{};
+    Placement at;
+    Bytes length = 0;
+
+    bool operator==(const Inheritance&) const = default;
+};
+
+// In the order in which the heirs begin. O(n log n).
+std::vector<Inheritance> inheritancesOf(const Solution& solution);
+
+}  // namespace stowage

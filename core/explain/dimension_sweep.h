@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/verify/verdict.h"
+
+// How the memory of a model grows with one of its symbolic dimensions.
+namespace stowage {
+
+inline constexpr std::int64_t mostSweptValue = std::int64_t{1} << 40;
+
+struct SweepRange {
+    std::int64_t from = 1;
+    std::int64_t to = 1;
+
+    bool operator==(const SweepRange&) const = default;
+};
+
+// "FROM:TO".
+Result<SweepRange> parseSweepRange(std::string_view text);
+
+struct SweepRequest {
+    std::string dimension;
+    std::optional<SweepRange> range;  // Otherwise one that holds the present value and the largest that fits.
+    int points = 17;
+
+    bool operator==(const SweepRequest&) const = default;
+};
+
+struct SweepPoint {
+    enum class State : std::uint8_t { Complete, Incomplete, Failed };
+
+    std::int64_t value = 0;
+    State state = State::Complete;
+    std::string trouble;                // Unless it is complete.
+    std::vector<std::string> warnings;  // Of these sizes, such as that an op cannot run on them.
+    Bytes peak = 0;
+    Bytes arena = 0;
+    std::optional<Budget> budget;  // The tightest.
+    bool cannotFit = false;        // Proved, for any planner.
+
+    bool exceeds() const { return budget && budget->spare() < 0; }
+    bool fits() const { return state == State::Complete && budget && !exceeds(); }
+};
+
+// With both, they are neighbours. Without `fitting`, no value fits. Without `beyond`, even mostSweptValue does.
+struct FitLimit {
+    std::optional<SweepPoint> fitting;
+    std::optional<SweepPoint> beyond;
+};
+
+struct DimensionSweep {
+    Document document;
+    std::string dimension;
+    const Planner* planner = nullptr;
+    std::vector<SweepPoint> points;  // By ascending value, and never empty.
+    std::optional<FitLimit> limit;   // Only with a capacity.
+};
+
+// Plans the document at each value with its own planner. Dimensions bound to expressions of this one follow it.
+// A search gets a small share of its effort at each point, and the whole only where that could make a value fit.
+//
+// The limit is found by doubling and then bisection, which assumes that the arena never shrinks as the value grows.
+// Where it does, as a greedy planner's may, both neighbours are still as stated but a larger value may fit again.
+Result<DimensionSweep> sweepDimension(const Document& document, const SweepRequest& request,
+                                      const PlanContext& context = {});
+
+// The other dimensions, where they are 1 only because nobody bound them.
+std::vector<std::string> unboundBesides(const DimensionSweep& sweep);
+
+// Whether some value fits. Unknown if a size is unknown or another dimension unbound.
+Verdict verdictOf(const DimensionSweep& sweep);
+
+}  // namespace stowage

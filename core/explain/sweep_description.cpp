@@ -1,0 +1,45 @@
+#include "core/explain/sweep_description.h"
+
+#include <fmt/format.h>
+
+namespace stowage {
+
+std::string describeFit(const SweepPoint& point) {
+    if (point.state == SweepPoint::State::Failed) return "failed";
+    const bool incomplete = point.state == SweepPoint::State::Incomplete;
+    if (point.exceeds())
+        return fmt::format("{} over{}", formatBytes(-point.budget->spare()), incomplete ? ", and incomplete" : "");
+    if (incomplete) return "incomplete";
+    return point.budget ? fmt::format("fits · {} spare", formatBytes(point.budget->spare())) : "";
+}
+
+std::string describeDoubt(const SweepPoint& point) {
+    return point.warnings.empty() ? point.trouble : fmt::to_string(fmt::join(point.warnings, "; "));
+}
+
+std::string describeLargest(const DimensionSweep& sweep) {
+    const auto& [fitting, beyond] = *sweep.limit;
+    if (!fitting) return beyond->exceeds() ? "none" : "unknown";
+    return beyond ? fmt::format("{} = {}", printable(sweep.dimension), groupDigits(fitting->value)) : "any";
+}
+
+std::string explainLargest(const DimensionSweep& sweep) {
+    const auto& [fitting, beyond] = *sweep.limit;
+    if (!beyond) return fmt::format("it still fits at {}", groupDigits(fitting->value));
+    const std::string place = "at " + groupDigits(beyond->value);
+    if (!beyond->exceeds()) return fmt::format("{}, {}", place, describeDoubt(*beyond));
+    return fmt::format("{} it is {}; {}", place, describeFit(*beyond),
+                       beyond->cannotFit ? "no plan can fit" : "a better plan may fit");
+}
+
+std::string describeOtherDimensions(const DimensionSweep& sweep) {
+    const auto& dims = sweep.document.options.dims;
+    std::vector<std::string> parts;
+    for (const std::string& name : sweep.document.dimensions) {
+        if (name != sweep.dimension)
+            parts.push_back(fmt::format("{} = {}", name, dims.contains(name) ? dims.at(name) : "1 (unbound)"));
+    }
+    return printable(fmt::to_string(fmt::join(parts, ", ")));
+}
+
+}  // namespace stowage

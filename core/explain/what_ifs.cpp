@@ -1,0 +1,148 @@
+#include "core/explain/what_ifs.h"
+
+#include "core/explain/explanation.h"
+#include "core/model/nesting.h"
+#include "core/model/shape.h"
+
+#include <unordered_map>
+
+namespace stowage {
+namespace {
+
+constexpr std::size_t mostOffloaded = 3;
+constexpr std::size_t mostHalved = 2;
+
+// The tensors in each live block, of those blocks that are the user's own and can be changed on their own.
+using Members = std::unordered_map<BlockId, std::vector<TensorId>>;
+
+Members plainBlocksAt(const Problem& problem, std::span<const Presence> live) {
+    Members members;
+    for (const Presence& presence : live) members[presence.block];
+    for (const Item& item : problem.items) {
+        const auto entry = members.find(item.block);
+        if (entry == members.end()) continue;
+        const auto id = item.origin.tensor();
+        const Tensor* tensor = id ? &problem.document.tensors[*id] : nullptr;
+        if (!tensor || tensor->details->copyOf || tensor->details->viewOf || tensor->pin || item.whatIf) {
+            members.erase(entry);
+        } else {
+            entry->second.push_back(*id);
+        }
+    }
+    return members;
+}
+
+class Offloading {
+public:
+    explicit Offloading(const Problem& problem)
+        : m_problem(problem), m_document(problem.source), m_peak(problem.live.peakStep) {}
+
+    // Ends the block's tensor before the peak, and has a second one take over after it.
+    void add(const Presence& presence, std::span<const TensorId> tensors) {
+        if (presence.reason != Presence::Reason::Held) return;
+        hasGraph(m_document) ? addToGraph(presence, tensors) : addToList(tensors.front());
+    }
+
+    std::optional<Edit> finish() {
+        if (m_returned.empty()) return std::nullopt;
+        m_edit.inserted = additionOf(m_document, m_returned).inserted;
+        m_edit.replacedOps.assign(m_ops.begin(), m_ops.end());
+        return keepingRecord(m_document, std::move(m_edit));
+    }
+
+private:
+    TensorId bringBack(TensorId id, Step step) {
+        Tensor& returned = m_returned.emplace_back(m_document.tensors[id]);
+        returned.name += " (back)";
+        returned.first = step;
+        returned.role.reset();
+        returned.recordedOffset.reset();
+        returned.details.set(&TensorDetails::whatIf, true);
+        return static_cast<TensorId>(m_document.tensors.size() + m_returned.size() - 1);
+    }
+
+    // Nothing says when it is used, so it is taken to be needed only at its two ends.
+    void addToList(TensorId id) {
+        const Tensor& tensor = m_document.tensors[id];
+        const Lifetime life{tensor.first.value_or(m_peak), tensor.last.value_or(m_peak)};
+        const bool isLasting = tensor.details->olderThanTrace || life.last == m_problem.steps - 1;
+        if (m_document.trace->empty() || isLasting || life.first >= m_peak || life.last <= m_peak) return;
+        m_edit.replaced.emplace_back(id, tensor).second.last = life.first;
+        bringBack(id, life.last);
+    }
+
+    void addToGraph(const Presence& presence, std::span<const TensorId> tensors) {
+        if (!presence.lastUse || !presence.nextUse || hasControlFlow(m_document)) return;
+        const auto isLate = [&](OpId op) { return stepOf(op) > m_peak; };
+        const auto spansPeak = [&](TensorId id) {
+            return m_problem.items[*findItem(m_problem, id)].life.contains(m_peak);
+        };
+        if (std::ranges::count_if(tensors, spansPeak) != 1) return;
+        const TensorId id = *std::ranges::find_if(tensors, spansPeak);
+        const Tensor& tensor = m_document.tensors[id];
+        if (tensor.role == Role::Output || tensor.last || std::ranges::any_of(m_problem.usage.writers(id), isLate))
+            return;
+
+        m_edit.replaced.emplace_back(id, tensor).second.details.set(&TensorDetails::whatIf, true);
+        const TensorId returned = bringBack(id, *presence.nextUse);
+        for (const OpId reader : m_problem.usage.readers(id)) {
+            if (isLate(reader))
+                std::ranges::replace(m_ops.try_emplace(reader, m_document.ops[reader]).first->second.inputs, id,
+                                     returned);
+        }
+    }
+
+    const Problem& m_problem;
+    const Document& m_document;
+    Step m_peak;
+    Edit m_edit;
+    std::vector<Tensor> m_returned;
+    std::map<OpId, Op> m_ops;
+};
+
+std::optional<Edit> halving(const Document& document, const Share& share, const Members& members) {
+    constexpr int leastBits = 8;
+    Edit edit;
+    for (const Presence& presence : share.members) {
+        for (const TensorId id : members.at(presence.block)) {
+            Tensor& tensor = edit.replaced.emplace_back(id, document.tensors[id]).second;
+            if (bitsOf(tensor.details->dtype).value_or(leastBits) < leastBits) return std::nullopt;
+            tensor.size = (*sizeOf(tensor) + 1) / 2;
+            if (!tensor.recordedOffset || document.trace->empty()) tensor.details.set(&TensorDetails::whatIf, true);
+        }
+    }
+    return keepingRecord(document, std::move(edit));
+}
+
+}  // namespace
+
+std::vector<WhatIf> whatIfsOf(const Problem& problem) {
+    // Under ccv the steps are those of unrolled ops, which the user's document does not have.
+    if (problem.document.ops.size() != problem.source.ops.size()) return {};
+    std::vector<Presence> live = presencesAt(problem, problem.live.peakStep);
+    const Members members = plainBlocksAt(problem, live);
+    std::erase_if(live, [&](const Presence& presence) { return !members.contains(presence.block); });
+    const std::vector<Share> shares = sharesOf(problem, live, usualGroupingOf(problem));
+
+    const auto subjectOf = [](const Share& share) { return std::string(shortName(share.label)); };
+
+    std::vector<WhatIf> whatIfs;
+    for (auto share = shares.begin(); share != shares.end() && whatIfs.size() < mostOffloaded; ++share) {
+        Offloading offloading(problem);
+        for (const Presence& presence : share->members) offloading.add(presence, members.at(presence.block));
+        if (auto edit = offloading.finish())
+            whatIfs.push_back({"Offload or recompute " + subjectOf(*share),
+                               hasGraph(problem.source)
+                                   ? fmt::format("It is {}.", describe(problem, share->members.front()))
+                                   : "If its blocks are used only when made and when freed.",
+                               std::move(*edit)});
+    }
+    for (const Share& share : std::span(shares).first(std::min(shares.size(), mostHalved))) {
+        if (auto edit = halving(problem.source, share, members))
+            whatIfs.push_back({"Halve the precision of " + subjectOf(share),
+                               fmt::format("It takes {} at the peak.", formatBytes(share.size)), std::move(*edit)});
+    }
+    return whatIfs;
+}
+
+}  // namespace stowage

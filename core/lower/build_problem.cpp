@@ -1,0 +1,103 @@
+#include "core/lower/captures.h"
+#include "core/lower/carry_slots.h"
+#include "core/lower/lifetime_rules.h"
+#include "core/model/nesting.h"
+#include "core/model/shape.h"
+#include "core/lower/sharing.h"
+#include "core/model/validate.h"
+
+namespace stowage {
+namespace {
+
+Status validateParts(const Document& document) {
+    if (auto valid = validateOptions(document); !valid) return valid;
+    for (const Tensor& tensor : document.tensors) {
+        if (auto valid = validateTensor(document, tensor); !valid) return failAt(tensor, valid.error());
+    }
+    return {};
+}
+
+// Every tensor in bytes of its own, unless it is declared a view.
+Result<Storage> settleLifetimes(Problem& problem, const Hosts& hosts) {
+    const Document& document = problem.document;
+    const LifetimeRules rules(document, problem.usage, hosts);
+    problem.steps = rules.stepCount();
+    if (!document.ops.empty()) problem.needed.resize(document.tensors.size());
+    Storage storage;
+    storage.reserve(document.tensors.size());
+    for (const TensorId id : document.tensors.ids()) {
+        Residence& residence = storage.emplace_back(residenceOf(document, hosts, id));
+        if (!residence.isPlaced()) continue;
+        const Tensor& tensor = document.tensors[id];
+        const auto life = rules.inForce(id);
+        if (!life) return failAt(tensor, life.error());
+        residence.life = *life;
+        if (const auto& recorded = tensor.details->asRecorded)
+            residence.whatIf = residence.whatIf || !life->covers(recorded->life) || sizeOf(tensor) < recorded->size;
+        const auto needed = rules.needed(id);
+        if (!needed) continue;
+        problem.needed[id] = needed;
+        residence.whatIf =
+            residence.whatIf || !life->covers(*needed) || sizeOf(tensor) < sizeFromShape(*tensor.details);
+    }
+    return storage;
+}
+
+// Steps keep their numbers. What lives across an end of the range is cut off there.
+Status keepToRange(const Problem& problem, Storage& storage, Lifetime range) {
+    const Document& document = problem.document;
+    if (hasGraph(document) || document.tensors.any([](const Tensor& each) { return each.details->viewOf.has_value(); }))
+        return fail(
+            "a range of steps can be taken from a trace or a list of lifetimes, but not from a graph or from views");
+    if (range.first >= std::max<Step>(problem.steps, 1))
+        return fail("the range begins at step {}, but there are only {}", range.first, counted(problem.steps, "step"));
+    for (Residence& residence : storage) {
+        if (!residence.isPlaced()) continue;
+        residence.selected = residence.life.overlaps(range);
+        if (residence.selected) residence.life = residence.life.within(range);
+    }
+    return {};
+}
+
+// Intermediates leave the arena, and a kernel's arguments are live throughout it.
+void applyFusion(const Problem& problem, Storage& storage) {
+    for (const FusionGroup& group : problem.fusion.groups) {
+        for (const TensorId id : group.intermediates) storage[id].omission = Omission::Tile;
+        for (const auto& [id, tile] : group.tileOf) {
+            if (!storage[id].whatIf) storage[id].life = storage[id].life.joined(group.steps);
+        }
+    }
+    for (const TensorId id : preparedTensors(problem.document, problem.usage)) {
+        storage[id].kept = true;
+        if (!storage[id].whatIf) storage[id].life = {0, problem.steps - 1};
+    }
+}
+
+}  // namespace
+
+Result<Problem> buildProblem(Document document, RecordedOffsets recorded) {
+    auto hosts = validateParts(document).and_then([&] { return resolveViews(document); });
+    if (!hosts) return fail(hosts.error());
+    if (auto captured = captureOperands(document, *hosts); !captured) return fail(captured.error());
+
+    Problem problem{.source = document};
+    if (addCarrySlots(document, *hosts)) hosts = resolveViews(document);
+    problem.usage = Usage(document);
+    problem.document = std::move(document);
+    auto storage = settleLifetimes(problem, *hosts);
+    if (!storage) return fail(storage.error());
+    if (const auto range = problem.document.options.steps) {
+        if (auto kept = keepToRange(problem, *storage, *range); !kept) return fail(kept.error());
+    }
+    if (hasGraph(problem.document)) {
+        if (problem.document.options.reuseInForce() == ReuseLevel::Fusion) {
+            problem.fusion = fuse(problem.document, problem.usage, *hosts);
+            applyFusion(problem, *storage);
+        }
+        if (auto shared = shareBytes(problem, *storage, recorded); !shared) return fail(shared.error());
+    }
+    if (auto filled = fillProblem(problem, *storage); !filled) return fail(filled.error());
+    return problem;
+}
+
+}  // namespace stowage

@@ -1,0 +1,111 @@
+#include "core/lower/fusion.h"
+
+#include "core/model/nesting.h"
+#include "core/lower/tiles.h"
+
+namespace stowage {
+namespace {
+
+constexpr Step mostFusedOps = 64;
+constexpr Step mostOpsWithOutputs = 72;
+constexpr std::size_t mostResults = 7;
+
+// Whether every result of both ops agrees with the root's first in one detail.
+template <class Detail>
+bool resultsAgree(const Document& document, const Op& root, const Op& op, Detail TensorDetails::* detail) {
+    if (root.outputs.empty()) return false;
+    const Detail& wanted = *document.tensors[root.outputs.front()].details.*detail;
+    const auto agrees = [&](TensorId result) { return *document.tensors[result].details.*detail == wanted; };
+    return std::ranges::all_of(root.outputs, agrees) && std::ranges::all_of(op.outputs, agrees);
+}
+
+// A tensor without a shape counts as a flat run of bytes.
+bool sizesAgreeWhereShapeless(const Document& document, const Op& root, const Op& op) {
+    const Tensor& first = document.tensors[root.outputs.front()];
+    return first.details->shape || sizeOf(first) == sizeOf(document.tensors[op.outputs.front()]);
+}
+
+std::optional<Refusal> refusalAlone(const Op& op) {
+    if (fusionKindOf(op) != FusionKind::Unfusable && op.outputs.size() != 1) return Refusal::ResultCount;
+    if (op.outputs.size() > mostResults) return Refusal::TooManyResults;
+    return std::nullopt;
+}
+
+std::optional<Refusal> refusalToJoin(const Document& document, Lifetime group, const Op& op) {
+    const Op& root = *opAt(document, group.first);
+    const FusionKind kind = fusionKindOf(op);
+    const bool stores = kind == FusionKind::Output;
+    if (!stores && group.length() >= mostFusedOps) return Refusal::GroupFull;
+    if (!stores && fusionKindOf(root) == FusionKind::Unfusable) return Refusal::UnfusableRoot;
+    if (kind == FusionKind::Complex || kind == FusionKind::Unfusable) return Refusal::NotRoot;
+    if (op.outputs.size() != 1) return Refusal::ResultCount;
+    if (op.stage != root.stage) return Refusal::Stage;
+    if (!resultsAgree(document, root, op, &TensorDetails::shape) || !sizesAgreeWhereShapeless(document, root, op))
+        return Refusal::Shape;
+    if (!resultsAgree(document, root, op, &TensorDetails::layout)) return Refusal::Layout;
+    if (stores && group.length() >= mostOpsWithOutputs) return Refusal::OutputsFull;
+    if (op.inPlace == InPlace::Required || root.inPlace == InPlace::Required) return Refusal::InPlace;
+    return std::nullopt;
+}
+
+}  // namespace
+
+const FusionGroup* Fusion::groupOf(OpId op) const {
+    const auto group =
+        std::ranges::lower_bound(groups, stepOf(op), {}, [](const FusionGroup& entry) { return entry.steps.last; });
+    return group != groups.end() && group->steps.contains(stepOf(op)) ? &*group : nullptr;
+}
+
+Lifetime Fusion::kernelOf(OpId op) const {
+    const FusionGroup* group = groupOf(op);
+    return group ? group->steps : Lifetime{stepOf(op), stepOf(op)};
+}
+
+Fusion fuse(const Document& document, const Usage& usage, const Hosts& hosts) {
+    const auto scopes = enclosingScopes(document);
+    Fusion fusion;
+    bool open = false;
+    for (const OpId id : document.ops.ids()) {
+        const Op& op = document.ops[id];
+        if (open) {
+            FusionGroup& group = fusion.groups.back();
+            const bool crosses = !op.regions.empty() || scopes[id] != scopes[static_cast<OpId>(group.steps.first)];
+            group.endedBy = crosses ? Refusal::ControlFlow : refusalToJoin(document, group.steps, op);
+            if (!group.endedBy) {
+                ++group.steps.last;
+                continue;
+            }
+            fusion.refusals[id] = *group.endedBy;
+        }
+        open = false;
+        if (!op.regions.empty()) continue;
+        if (const auto refusal = refusalAlone(op)) {
+            fusion.refusals[id] = *refusal;
+            fusion.rejected.push_back(id);
+            continue;
+        }
+        fusion.groups.push_back({.steps = {stepOf(id), stepOf(id)}});
+        open = true;
+    }
+    assignTiles(document, usage, hosts, fusion.groups);
+    return fusion;
+}
+
+std::string_view describe(Refusal refusal) {
+    constexpr Keywords<Refusal, 11> clauses{{
+        "the group has 64 ops already",
+        "only a store may follow an unfusable op",
+        "it can only start a group",
+        "it does not have exactly one result",
+        "it runs at another stage",
+        "its result has another shape",
+        "its result has another layout",
+        "it has more than 7 results",
+        "the group has 72 ops already",
+        "a loop or a branch begins or ends here",
+        "an op that must run in place stands alone",
+    }};
+    return clauses[refusal];
+}
+
+}  // namespace stowage

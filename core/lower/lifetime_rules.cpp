@@ -1,0 +1,86 @@
+#include "core/lower/lifetime_rules.h"
+
+#include "core/model/nesting.h"
+
+namespace stowage {
+
+LifetimeRules::LifetimeRules(const Document& document, const Usage& usage, const Hosts& hosts)
+    : m_document(document), m_usage(usage), m_hosts(hosts), m_stepCount(static_cast<Step>(document.ops.size())) {
+    for (const Tensor& tensor : document.tensors)
+        m_stepCount = std::max({m_stepCount, tensor.first.value_or(-1) + 1, tensor.last.value_or(-1) + 1});
+    if (document.ops.empty()) return;
+    m_families.resize(document.tensors.size());
+    for (const OpId id : document.ops.ids()) {
+        if (!document.ops[id].regions.empty()) holdThroughout(id);
+    }
+    for (const TensorId id : document.tensors.ids()) {
+        Family& family = m_families[hosts[id].owner];
+        if (const auto span = usedDuring(id)) family.span = span->joined(family.span.value_or(*span));
+        if (const auto writers = usage.writers(id); !writers.empty())
+            family.firstWriter = std::min(writers.front(), family.firstWriter.value_or(writers.front()));
+    }
+}
+
+void LifetimeRules::holdThroughout(OpId op) {
+    const Lifetime steps = spanOf(m_document, op);
+    forEachNamedTensor(m_document.ops[op], [&](TensorId id) {
+        Lifetime& held = m_held.try_emplace(id, steps).first->second;
+        held = held.joined(steps);
+        // What a body declares and hands on gets its first value from the loop, and not from the caller.
+        if (m_document.tensors[id].details->home == Scope{op, 0}) {
+            const auto& carries = m_document.ops[op].regions.front().carries;
+            if (std::ranges::find(carries, id, &Carry::to) != carries.end()) m_families[id].firstWriter = op;
+        }
+    });
+}
+
+std::optional<Lifetime> LifetimeRules::usedDuring(TensorId id) const {
+    const auto span = m_usage.span(id);
+    const auto held = m_held.find(id);
+    return held == m_held.end() ? span : held->second.joined(span.value_or(held->second));
+}
+
+std::optional<Lifetime> LifetimeRules::needed(TensorId id) const {
+    if (m_families.empty()) return std::nullopt;
+    const Tensor& tensor = m_document.tensors[id];
+    const Family& family = m_families[m_hosts[id].owner];
+    std::optional<Lifetime> life = usedDuring(id);
+    if (!life) life = family.span;
+    if (!life) return std::nullopt;
+    const bool zeroed = tensor.details->zeroed || m_document.tensors[m_hosts[id].owner].details->zeroed;
+    const bool declaredInside = tensor.details->home.has_value();
+    const bool readFirst = !declaredInside && (!family.firstWriter || stepOf(*family.firstWriter) > life->first);
+    const bool updatedInput = tensor.role == Role::Input && !m_usage.readers(id).empty() &&
+                              stepOf(m_usage.readers(id).front()) == life->first;
+    const bool partlyWrittenInput = tensor.role == Role::Input && m_usage.writers(id).empty();
+    if (!zeroed && (readFirst || updatedInput || partlyWrittenInput)) life->first = 0;
+    if (tensor.role == Role::Output) life->last = static_cast<Step>(m_document.ops.size()) - 1;
+    return life;
+}
+
+Result<Lifetime> LifetimeRules::inForce(TensorId id) const {
+    const Tensor& tensor = m_document.tensors[id];
+    const Step end = std::max<Step>(m_stepCount - 1, 0);
+    const bool isIo = tensor.role == Role::Input || tensor.role == Role::Output;
+    if (isIo && m_document.options.ioInForce() == IoMode::Kept) return Lifetime{0, end};
+
+    if (const auto readers = m_usage.readers(id); !readers.empty() && !tensor.first) {
+        const Tensor& owner = m_document.tensors[m_hosts[id].owner];
+        const auto writer = m_families[m_hosts[id].owner].firstWriter;
+        const bool startsFilled =
+            tensor.role == Role::Input || owner.role == Role::Input || tensor.details->zeroed || owner.details->zeroed;
+        if (writer && *writer >= readers.front() && !startsFilled)
+            return fail("op {} reads it before op {} writes it; ops must be listed in execution order, without cycles",
+                        inQuotes(m_document.ops[readers.front()].name), inQuotes(m_document.ops[*writer].name));
+    }
+
+    const auto implied = needed(id);
+    Lifetime life;
+    life.first = tensor.first.value_or(implied ? implied->first : 0);
+    life.last = tensor.last.value_or(implied ? implied->last : life.first);
+    if (life.last == untilTheEnd || (!tensor.last && tensor.role == Role::Output)) life.last = end;
+    if (life.last < life.first) return fail("the last step, {}, comes before the first, {}", life.last, life.first);
+    return life;
+}
+
+}  // namespace stowage

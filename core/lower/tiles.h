@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/lower/fusion.h"
+
+namespace stowage {
+
+// Given each group's steps, sorts its tensors into inputs, outputs and intermediates, and shares tiles among them.
+void assignTiles(const Document& document, const Usage& usage, const Hosts& hosts, std::span<FusionGroup> groups);
+
+}  // namespace stowage

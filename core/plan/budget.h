@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/plan/plan.h"
+
+namespace stowage {
+
+// One capacity and what counts against it.
+struct Budget {
+    std::string pool;  // Or allPools.
+    Bytes capacity = 0;
+    Bytes reserve = 0;
+    Bytes arenas = 0;
+
+    Bytes room() const { return capacity - reserve; }
+    Bytes spare() const { return room() - arenas; }
+};
+
+// A capacity for all pools bounds their sum, and every reserve counts against it. A pool's own capacity bears that
+// pool's reserve, and also the general one if it is the only pool.
+std::vector<Budget> budgetsOf(const Problem& problem, std::span<const Arena> arenas);
+
+}  // namespace stowage

@@ -1,0 +1,59 @@
+#include "core/verify/caveats.h"
+
+namespace stowage {
+namespace {
+
+constexpr std::size_t namesShown = 3;
+
+}  // namespace
+
+std::string describeLeftOut(const Problem& problem) {
+    struct Total {
+        std::size_t count = 0;
+        Bytes bytes = 0;
+    };
+    std::map<Omission, Total> totals;
+    for (const auto& [id, reason] : problem.leftOut) {
+        const Tensor& tensor = problem.document.tensors[id];
+        Total& total = totals[reason];
+        ++total.count;
+        if (!tensor.details->viewOf) total.bytes = std::min(total.bytes + sizeOf(tensor).value_or(0), maxBytes);
+    }
+    constexpr Keywords<Omission, 6> nouns{
+        {"constant", "state tensor", "outside tensor", "unused tensor", "tile", "tensor"}};
+    std::vector<std::string> parts;
+    for (const auto& [reason, total] : totals) {
+        const std::string size =
+            reason == Omission::UnknownSize ? "of unknown size" : fmt::format("({})", formatBytes(total.bytes));
+        parts.push_back(fmt::format("{} {}", counted(total.count, nouns[reason]), size));
+    }
+    return listed(parts);
+}
+
+std::string describeUnknownSizes(const Problem& problem) {
+    std::string cause;
+    std::vector<std::string> names;
+    for (const auto& [id, reason] : problem.leftOut) {
+        const Tensor& tensor = problem.document.tensors[id];
+        if (reason != Omission::UnknownSize) continue;
+        names.push_back(tensor.name);
+        if (cause.empty() && !tensor.details->unknownBecause.empty())
+            cause = "; " + printable(tensor.details->unknownBecause);
+    }
+    if (names.empty()) return {};
+    return fmt::format("the plan is incomplete: no size is known for {}{}",
+                       listedInQuotes(names, cause.empty() ? namesShown : 1), cause);
+}
+
+std::string describeWhatIfs(const Problem& problem) {
+    std::vector<std::string> names;
+    for (const ItemId id : problem.items.ids()) {
+        if (problem.items[id].whatIf) names.push_back(nameOf(problem, id));
+    }
+    if (names.empty()) return {};
+    return fmt::format("this is a what-if: {} more of {} than is planned",
+                       problem.document.trace->empty() ? "the graph needs" : "the run used",
+                       listedInQuotes(names, namesShown));
+}
+
+}  // namespace stowage

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/lower/problem.h"
+
+// What a reader of any plan for a problem must be told.
+namespace stowage {
+
+// "57 constants (213.9 KiB) and 2 state tensors (40 B)". Empty if nothing is left out.
+std::string describeLeftOut(const Problem& problem);
+
+// Names the tensors of unknown size. Empty if there are none.
+std::string describeUnknownSizes(const Problem& problem);
+
+// Names the tensors that are shorter or smaller than the graph needs. Empty if there are none.
+std::string describeWhatIfs(const Problem& problem);
+
+}  // namespace stowage

@@ -1,0 +1,335 @@
+#include "core/verify/execution.h"
+
+#include "core/verify/path_coverage.h"
+#include "core/verify/operands.h"
+#include "core/verify/run_history.h"
+#include "core/model/nesting.h"
+#include "core/lower/storage.h"
+
+#include <set>
+
+namespace stowage {
+namespace {
+
+using Event = SymbolicMemory::Event;
+using Operand = SymbolicMemory::Operand;
+using Contents = SymbolicMemory::Contents;
+
+// One run of the whole graph. It goes on after a fault, and reports the first.
+class Run {
+public:
+    Run(const Problem& problem, const Plan& plan, const HappensBefore* order, Itinerary& itinerary)
+        : m_problem(problem),
+          m_source(problem.source),
+          m_document(problem.document),
+          m_itinerary(itinerary),
+          m_operands(problem, plan),
+          m_memory(m_source.tensors.size() + 1, plan.arenas.size(), orderingBy(order)) {}
+
+    Status run() {
+        setInputs();
+        runRegion(std::nullopt, {});
+        collectOutputs();
+        return m_status;
+    }
+
+private:
+    SymbolicMemory::Ordering orderingBy(const HappensBefore* order) const {
+        if (!order) return {};
+        return [this, order](Event earlier, Event later) { return m_history.isOrdered(*order, earlier, later); };
+    }
+
+    const Op& sourceOp(OpId id) const { return m_source.ops[m_document.ops[id].copyOf.value_or(id)]; }
+    std::vector<Naming> inputsOf(OpId id) const { return paired(sourceOp(id).inputs, m_document.ops[id].inputs); }
+    std::vector<Naming> outputsOf(OpId id) const { return paired(sourceOp(id).outputs, m_document.ops[id].outputs); }
+    std::string nameOf(Naming naming) const { return inQuotes(m_document.tensors[naming.laidOut].name); }
+
+    std::string describe(Event event) const {
+        return event == SymbolicMemory::outside ? "the caller"
+                                                : "op " + inQuotes(m_document.ops[m_history.opOf(event)].name);
+    }
+
+    void report(Failure failure) {
+        if (m_status) m_status = std::move(failure);
+    }
+
+    void checkOrdered(std::span<const Event> earlier, Event event) {
+        if (const auto other = m_memory.racing(earlier, event))
+            report(fail("{} may overwrite bytes that {} is still using", describe(event), describe(*other)));
+    }
+
+    // Zeros are filled in before any op names the tensor, so all those ops must come after the bytes' earlier users.
+    void touch(Naming naming, Event event) {
+        if (!m_operands.isZeroed(naming.source)) return;
+        const Operand whole = m_operands(m_operands.whole(naming));
+        if (m_memory.contentsOf(whole).empty())
+            m_beforeZeros[whole.own.owner] = m_memory.write(whole, m_memory.fresh(whole.size), SymbolicMemory::outside);
+        checkOrdered(m_beforeZeros[whole.own.owner], event);
+    }
+
+    void read(Naming naming, Event event) {
+        if (!m_memory.read(m_operands(naming), event))
+            report(fail("{} finds the bytes of {} overwritten", describe(event), nameOf(naming)));
+    }
+
+    void write(const Operand& operand, Event event) {
+        checkOrdered(m_memory.write(operand, m_memory.fresh(operand.size), event), event);
+    }
+
+    // Gives each second tensor the value of the first, all at once. Bytes are copied only where the places differ.
+    void transfer(const std::vector<std::pair<Naming, Naming>>& moves, Event event) {
+        std::vector<std::pair<Contents, bool>> values;
+        for (const auto& [from, to] : moves) {
+            read(from, event);
+            values.emplace_back(m_memory.contentsOf(m_operands(from)), m_operands(from).place == m_operands(to).place);
+        }
+        for (std::size_t index = 0; index < moves.size(); ++index) {
+            const Operand target = m_operands(moves[index].second);
+            const auto& [contents, stays] = values[index];
+            if (stays && !contents.empty()) {
+                m_memory.define(target, contents);
+            } else {
+                checkOrdered(m_memory.write(target, contents.empty() ? m_memory.fresh(target.size) : contents, event),
+                             event);
+            }
+        }
+    }
+
+    void setInputs() {
+        IdVector<TensorId, bool> named(m_source.tensors.size());
+        IdVector<TensorId, bool> written(m_source.tensors.size());
+        for (const Op& op : m_source.ops) {
+            for (const TensorId input : op.inputs) {
+                if (!written[m_operands.ownerOf(input)]) named[m_operands.ownerOf(input)] = true;
+            }
+            for (const TensorId output : op.outputs) written[m_operands.ownerOf(output)] = true;
+        }
+        for (const TensorId id : m_source.tensors.ids()) {
+            const Tensor& tensor = m_source.tensors[id];
+            const bool isInput = tensor.role == Role::Input || !written[m_operands.ownerOf(id)];
+            const auto item = findItem(m_problem, id);
+            const bool startsLate = tensor.details->viewOf && item && m_problem.items[*item].life.first > 0;
+            if (isInput && named[m_operands.ownerOf(id)] && !tensor.details->home && !m_operands.isZeroed(id) &&
+                !startsLate)
+                write(m_operands({id, id}), SymbolicMemory::outside);
+        }
+    }
+
+    void collectOutputs() {
+        const bool keepsInputs = m_source.options.ioInForce() == IoMode::Kept;
+        for (const TensorId id : m_source.tensors.ids()) {
+            const auto role = m_source.tensors[id].role;
+            if (role == Role::Output || (role == Role::Input && keepsInputs)) read({id, id}, SymbolicMemory::outside);
+        }
+        if (m_problem.fusion.groups.empty()) return;
+        for (const TensorId id : preparedTensors(m_source, Usage(m_source))) {
+            if (!m_source.tensors[id].details->home) read({id, id}, SymbolicMemory::outside);
+        }
+    }
+
+    void runRegion(std::optional<Scope> scope, RunHistory::Moment moment) {
+        for (const OpId id : opsIn(m_document, scope)) {
+            const Lifetime kernel = m_problem.fusion.kernelOf(id);
+            if (kernel.first != stepOf(id)) continue;
+            const Event event = m_history.add(id, moment);
+            if (m_document.ops[id].regions.empty()) {
+                runKernel(kernel, event);
+            } else {
+                runControl(id, event);
+            }
+        }
+    }
+
+    void takeWorkspace(OpId id, Event event) {
+        const auto place = m_operands.placeOf(Origin::workspaceOf(id));
+        if (!place) return;
+        // Nothing reads a workspace later, so they all share one spare tensor.
+        const Operand workspace{
+            {static_cast<TensorId>(m_source.tensors.size()), 0}, m_document.ops[id].workspace, place};
+        write(workspace, event);
+    }
+
+    // Whether the op may have this result in the very bytes of this input.
+    bool mayShare(const Op& op, Naming input, Naming result, bool asView) const {
+        const ReuseLevel level = m_source.options.reuseInForce();
+        const bool allowed =
+            asView ? op.view && allowsViews(level)
+                   : op.inPlace == InPlace::Required || (op.inPlace == InPlace::Allowed && allowsInPlace(level));
+        const Operand from = m_operands(input);
+        const Operand to = m_operands(result);
+        return allowed && from.place && from.place == to.place && from.size == to.size;
+    }
+
+    // Inputs are read, everything is written, and then all must still be there: a kernel has no order inside.
+    void runKernel(Lifetime steps, Event event) {
+        std::vector<Naming> inputs;
+        std::vector<Naming> results;
+        for (Step step = steps.first; step <= steps.last; ++step) {
+            for (const Naming input : inputsOf(static_cast<OpId>(step))) {
+                if (std::ranges::find(results, input.source, &Naming::source) == results.end()) inputs.push_back(input);
+            }
+            std::ranges::copy(outputsOf(static_cast<OpId>(step)), std::back_inserter(results));
+        }
+        for (const Naming input : inputs) {
+            touch(input, event);
+            read(input, event);
+            if (m_tiles.contains(input.source))
+                report(fail("{} reads {}, which is a tile of another kernel", describe(event), nameOf(input)));
+        }
+        const Op& op = *opAt(m_document, steps.first);
+        std::vector<Naming> survivors = inputs;
+        for (const Naming result : results) {
+            m_operands.endRedirection(result.laidOut);
+            touch(result, event);
+            const auto shares = [&](bool asView) {
+                return [&, asView](Naming input) { return steps.length() == 1 && mayShare(op, input, result, asView); };
+            };
+            if (const auto base = std::ranges::find_if(inputs, shares(true));
+                base != inputs.end() && !haveOneOwner(*base, result)) {
+                transfer({{*base, result}}, event);
+                continue;
+            }
+            std::erase_if(survivors, shares(false));
+            write(m_operands(result), event);
+        }
+        for (Step step = steps.first; step <= steps.last; ++step) takeWorkspace(static_cast<OpId>(step), event);
+        for (const Naming survivor : survivors) read(survivor, event);
+        for (const Naming result : results) read(result, event);
+        if (const FusionGroup* group = m_problem.fusion.groupOf(static_cast<OpId>(steps.first))) {
+            for (const Naming result : results) {
+                if (std::ranges::binary_search(group->intermediates, result.laidOut)) m_tiles.insert(result.source);
+            }
+        }
+    }
+
+    bool haveOneOwner(Naming a, Naming b) const { return m_operands.ownerOf(a.source) == m_operands.ownerOf(b.source); }
+
+    void runControl(OpId id, Event event) {
+        RunHistory::Moment moment{.parent = event};
+        const auto nextPhase = [&] { return m_history.add(id, {event, ++moment.phase}); };
+        const Event entry = nextPhase();
+        for (const auto& operands : {inputsOf(id), outputsOf(id)}) {
+            for (const Naming operand : operands) touch(operand, entry);
+        }
+        for (const Naming input : inputsOf(id)) read(input, entry);
+        takeWorkspace(id, entry);
+        std::uint32_t region = 0;
+        if (m_document.ops[id].control == Control::Choice) {
+            region = m_itinerary.nextBranch(id);
+            ++moment.phase;
+            runRegion(Scope{id, region}, moment);
+        } else {
+            region = runLoop(id, entry, moment);
+        }
+        m_itinerary.note(id);
+        handResultsOut(id, region, nextPhase());
+        for (const Scope scope : scopesOf(m_source, m_document.ops[id].copyOf.value_or(id))) forgetLocals(scope, {});
+    }
+
+    // Returns the copy that ran last.
+    std::uint32_t runLoop(OpId id, Event entry, RunHistory::Moment& moment) {
+        const std::vector<Region>& copies = m_document.ops[id].regions;
+        const Region& body = sourceOp(id).regions.front();
+        const std::vector<Naming> inputs = inputsOf(id);
+        std::vector<std::pair<Naming, Naming>> moves;
+        std::vector<std::pair<Operand, Contents>> firstValues;
+        for (std::size_t index = 0; index < body.carries.size(); ++index) {
+            const Naming slot{body.carries[index].to, copies.back().carries[index].to};
+            const auto outer = std::ranges::find(inputs, slot.source, &Naming::source);
+            moves.emplace_back(outer == inputs.end() ? slot : *outer, slot);
+            if (std::ranges::find(sourceOp(id).outputs, slot.source) == sourceOp(id).outputs.end())
+                firstValues.emplace_back(m_operands(slot), m_memory.contentsOf(m_operands(slot)));
+        }
+        transfer(moves, entry);
+        // What the body makes has no value yet at the first test.
+        for (const Naming tested : paired(body.condition, copies.front().condition)) {
+            if (std::ranges::any_of(inputs, [&](Naming input) { return haveOneOwner(input, tested); }))
+                read(tested, entry);
+        }
+
+        std::uint32_t copy = 0;
+        for (std::size_t left = m_itinerary.nextIterations(id); left > 0; --left) {
+            ++moment.phase;
+            runRegion(Scope{id, copy}, moment);
+            endIteration(id, copy, m_history.add(id, {moment.parent, ++moment.phase}));
+            if (left > 1) copy = (copy + 1) % static_cast<std::uint32_t>(copies.size());
+        }
+        // After the loop, an outer target means its first value again.
+        for (const auto& [target, contents] : firstValues) m_memory.define(target, contents);
+        return copy;
+    }
+
+    void endIteration(OpId id, std::uint32_t copy, Event event) {
+        const std::vector<Region>& copies = m_document.ops[id].regions;
+        const Region& body = sourceOp(id).regions.front();
+        std::vector<std::pair<Naming, Naming>> moves;
+        for (std::size_t index = 0; index < body.carries.size(); ++index) {
+            const Carry& laidOut = copies[copy].carries[index];
+            moves.push_back({{body.carries[index].from, laidOut.from}, {body.carries[index].to, laidOut.to}});
+        }
+        transfer(moves, event);
+        for (std::size_t index = 0; index < body.condition.size(); ++index) {
+            const TensorId tested = body.condition[index];
+            const bool carried =
+                std::ranges::find(body.carries, m_operands.ownerOf(tested), &Carry::to) != body.carries.end();
+            read({tested, copies[carried ? (copy + 1) % copies.size() : copy].condition[index]}, event);
+        }
+        forgetLocals({m_document.ops[id].copyOf.value_or(id), 0}, body.carries);
+    }
+
+    void handResultsOut(OpId id, std::uint32_t region, Event event) {
+        const Op& op = m_document.ops[id];
+        const std::vector<Naming> outputs = outputsOf(id);
+        std::vector<std::pair<Naming, Naming>> moves;
+        for (std::size_t index = 0; index < op.regions[region].results.size(); ++index) {
+            const Naming result{outputs[index].source, op.regions[region].results[index]};
+            if (m_memory.contentsOf(m_operands(result)).empty()) continue;
+            m_operands.endRedirection(op.outputs[index]);
+            if (op.control == Control::Loop && op.regions.back().results[index] == op.outputs[index] &&
+                result.laidOut != op.outputs[index])
+                m_operands.redirect(op.outputs[index], m_operands(result).place);
+            moves.emplace_back(result, outputs[index]);
+        }
+        transfer(moves, event);
+    }
+
+    void forgetLocals(Scope scope, std::span<const Carry> but) {
+        for (const OpId id : opsIn(m_source, scope)) {
+            forEachNamedTensor(m_source.ops[id], [&](TensorId tensor) { forgetIfLocal(tensor, scope, but); });
+        }
+        forEachHandedTensor(regionOf(m_source, scope), [&](TensorId tensor) { forgetIfLocal(tensor, scope, but); });
+    }
+
+    void forgetIfLocal(TensorId tensor, Scope scope, std::span<const Carry> but) {
+        const TensorId owner = m_operands.ownerOf(tensor);
+        if (m_source.tensors[owner].details->home != scope || std::ranges::find(but, owner, &Carry::to) != but.end())
+            return;
+        m_memory.forget(owner);
+        m_tiles.erase(owner);
+    }
+
+    const Problem& m_problem;
+    const Document& m_source;
+    const Document& m_document;
+    Itinerary& m_itinerary;
+    RunHistory m_history;
+    Operands m_operands;
+    SymbolicMemory m_memory;
+    std::map<TensorId, std::vector<Event>> m_beforeZeros;
+    std::set<TensorId> m_tiles;
+    Status m_status;
+};
+
+}  // namespace
+
+Status verifyExecution(const Problem& problem, const Plan& plan) {
+    if (!hasGraph(problem.document)) return {};
+    const auto order = plan.flow ? std::optional<HappensBefore>(problem) : std::nullopt;
+    Itinerary itinerary(problem.document);
+    do {
+        if (Status ran = Run(problem, plan, order ? &*order : nullptr, itinerary).run(); !ran) return ran;
+    } while (!itinerary.isComplete());
+    return {};
+}
+
+}  // namespace stowage

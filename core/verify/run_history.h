@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/verify/happens_before.h"
+#include "core/verify/symbolic_memory.h"
+
+namespace stowage {
+
+// Who did what when, in a symbolic run. The things that a loop or a choice does fall into phases, each over before the
+// next begins.
+class RunHistory {
+public:
+    using Event = SymbolicMemory::Event;
+
+    struct Moment {
+        Event parent = SymbolicMemory::outside;
+        std::size_t phase = 0;
+    };
+
+    Event add(OpId op, Moment moment) {
+        m_events.push_back({op, moment, m_events[moment.parent].depth + 1});
+        return m_events.size() - 1;
+    }
+
+    OpId opOf(Event event) const { return m_events[event].op; }
+
+    bool isOrdered(const HappensBefore& order, Event earlier, Event later) const {
+        while (m_events[earlier].moment.parent != m_events[later].moment.parent) {
+            Event& deeper = m_events[earlier].depth > m_events[later].depth ? earlier : later;
+            deeper = m_events[deeper].moment.parent;
+        }
+        return earlier == later || m_events[earlier].moment.phase != m_events[later].moment.phase ||
+               order.holds(opOf(earlier), opOf(later));
+    }
+
+private:
+    struct Entry {
+        OpId op{};
+        Moment moment;
+        int depth = 0;
+    };
+
+    std::vector<Entry> m_events{{}};
+};
+
+}  // namespace stowage

@@ -1,0 +1,74 @@
+#include "core/verify/solution.h"
+
+#include "core/verify/execution.h"
+
+namespace stowage {
+
+Result<Solution> Solution::verified(std::shared_ptr<const Problem> problem, const Planner& planner, Plan plan) {
+    const auto rejected = [&](std::string_view why) {
+        return fail("the {} planner made an invalid plan, which is a bug in Stowage: {}", planner.id, why);
+    };
+    if (plan.restated) problem = std::exchange(plan.restated, nullptr);
+    if (plan.placements.size() != problem->blocks.size()) return rejected("it does not place every tensor");
+    const auto isPinned = [&](ItemId item) { return problem->blocks[problem->items[item].block].pin.has_value(); };
+    Solution solution;
+    solution.m_faults = verify(*problem, plan);
+    for (const Fault& fault : solution.m_faults) {
+        const bool betweenPins = fault.other && isPinned(fault.item) && isPinned(*fault.other);
+        if (!betweenPins && !planner.mayOverlap) return rejected(describe(fault, *problem, plan));
+    }
+    if (solution.m_faults.empty()) {
+        if (const Status ran = verifyExecution(*problem, plan); !ran) return rejected(ran.error().message);
+    }
+    solution.m_problem = std::move(problem);
+    solution.m_planner = &planner;
+    solution.m_plan = std::move(plan);
+    return solution;
+}
+
+std::optional<Bytes> Solution::lowerBound() const {
+    if (std::ranges::find(m_faults, Fault::Kind::Overlap, &Fault::kind) != m_faults.end()) return std::nullopt;
+    Bytes bound = 0;
+    for (std::size_t pool = 0; pool < m_problem->pools.size(); ++pool) bound += lowerBoundOf(pool);
+    return bound;
+}
+
+Bytes Solution::lowerBoundOf(std::size_t pool) const {
+    return m_plan.provedBounds.empty() ? m_problem->pools[pool].lowerBound : m_plan.provedBounds[pool];
+}
+
+bool Solution::isOptimal() const {
+    return m_faults.empty() && !m_problem->document.gapsIgnored && lowerBound() == total();
+}
+
+std::vector<std::string> Solution::describeFaults(std::size_t most) const {
+    std::vector<std::string> lines;
+    for (const Fault& fault : std::span(m_faults).first(std::min(most, m_faults.size())))
+        lines.push_back(describe(fault, *m_problem, m_plan));
+    if (m_faults.size() > most) lines.push_back("and " + counted(m_faults.size() - most, "more fault"));
+    return lines;
+}
+
+Status Solution::checkUsable() const {
+    if (m_faults.empty() || m_planner->mayOverlap) return {};
+    return fail("pins collide: {}", describe(m_faults.front(), *m_problem, m_plan));
+}
+
+Result<Solution> solve(const std::shared_ptr<const Problem>& problem, const Planner& planner,
+                       const PlanContext& context) {
+    if (planner.appliesTo && !planner.appliesTo(*problem) && !problem->items.empty())
+        return fail("the {} planner does not apply: {}", planner.id, planner.refusal);
+    auto plan = planner.run(*problem, context);
+    if (!plan) return fail(plan.error());
+    return Solution::verified(problem, planner, std::move(*plan));
+}
+
+Result<Solution> solve(Document document, const PlanContext& context) {
+    return buildProblem(std::move(document)).and_then([&](Problem built) {
+        const auto problem = std::make_shared<const Problem>(std::move(built));
+        return chosenPlanner(*problem).and_then(
+            [&](const Planner* planner) { return solve(problem, *planner, context); });
+    });
+}
+
+}  // namespace stowage
