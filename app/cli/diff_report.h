@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/explain/category.h"
+#include "core/lower/grouping.h"
 #include "core/verify/solution.h"
 
 #include <iosfwd>

@@ -16,8 +16,8 @@ Explanation explanationFor(const Solution& solution, const CliArguments& argumen
     return explain(solution, arguments.step.value_or(solution.problem().live.peakStep));
 }
 
-std::vector<Share> sharesFor(const Problem& problem, const Explanation& explanation, const CliArguments& arguments) {
-    return sharesOf(problem, explanation.live, arguments.groupBy.value_or(usualGroupingOf(problem)));
+std::vector<LiveGroup> sharesFor(const Problem& problem, const Explanation& explanation, const CliArguments& arguments) {
+    return groupLiveBlocks(problem, explanation.live, arguments.groupBy.value_or(usualGroupingOf(problem)));
 }
 
 std::string factsOf(const Solution& solution, const Explanation& explanation) {
@@ -38,23 +38,23 @@ std::string factsOf(const Solution& solution, const Explanation& explanation) {
                                                                              formatBytes(*allocator->largestFree)
                                                                        : "")});
     }
-    if (const auto blame = blameForReserve(problem)) rows.push_back({"Run", blame->reason});
+    if (const auto diagnosis = diagnoseReserved(problem)) rows.push_back({"Run", diagnosis->reason});
     if (!problem.document.excludes.empty()) rows.push_back({"Not included", printable(problem.document.excludes)});
     return formatTable(rows, "<<") + describeFailures(problem);
 }
 
-std::string tableOf(const Problem& problem, std::span<const Share> shares, Bytes live) {
+std::string tableOf(const Problem& problem, std::span<const LiveGroup> groups, Bytes live) {
     constexpr std::size_t mostShown = 12;
-    if (shares.empty()) return {};
+    if (groups.empty()) return {};
     std::vector<TextRow> rows{{"Bytes", "Share", "Why", "Live"}};
     Bytes rest = live;
-    for (const Share& share : shares.first(std::min(shares.size(), mostShown))) {
-        rows.push_back({groupDigits(share.size), formatShare(share.size, live), describe(problem, share),
-                        printable(shortName(share.label))});
-        rest -= share.size;
+    for (const LiveGroup& group : groups.first(std::min(groups.size(), mostShown))) {
+        rows.push_back({groupDigits(group.size), formatPercent(group.size, live), describe(problem, group),
+                        printable(shortName(group.label))});
+        rest -= group.size;
     }
     if (rest > 0)
-        rows.push_back({groupDigits(rest), formatShare(rest, live), "", counted(shares.size() - mostShown, "other")});
+        rows.push_back({groupDigits(rest), formatPercent(rest, live), "", counted(groups.size() - mostShown, "other")});
     return '\n' + formatTable(rows, ">><<");
 }
 
@@ -71,17 +71,17 @@ std::string tableOf(std::string_view heading, std::span<const Suggestion> sugges
     return fmt::format("\n{}\n{}", heading, formatTable(rows, "><"));
 }
 
-void writePresence(JsonWriter& json, const Problem& problem, const Presence& presence) {
-    const Block& block = problem.blocks[presence.block];
-    json.field("name", nameOf(problem, presence.item));
+void writePresence(JsonWriter& json, const Problem& problem, const LiveBlock& live) {
+    const Block& block = problem.blocks[live.block];
+    json.field("name", nameOf(problem, live.item));
     json.field("size", block.size);
     json.field("pool", problem.document.pools[block.pool]);
     json.field("first", block.life.first);
     json.field("last", block.life.last);
-    json.field("reason", presenceWords[presence.reason]);
-    if (presence.reason == Presence::Reason::Held) json.field("next_use", presence.nextUse);
+    json.field("reason", liveReasonWords[live.reason]);
+    if (live.reason == LiveBlock::Reason::Held) json.field("next_use", live.nextUse);
     for (const GroupBy by : {GroupBy::OpType, GroupBy::Module, GroupBy::Source})
-        json.fieldUnless(groupByWords[by], categoryOf(problem, presence.item, by));
+        json.fieldUnless(groupByWords[by], groupOf(problem, live.item, by));
 }
 
 void writeAllocator(JsonWriter& json, const Problem& problem, const Explanation& explanation) {
@@ -95,16 +95,16 @@ void writeAllocator(JsonWriter& json, const Problem& problem, const Explanation&
     });
 }
 
-void writeBlame(JsonWriter& json, const Blame& blame) {
-    json.field("cause", causeWords[blame.cause]);
-    json.field("detail", blame.reason);
+void writeBlame(JsonWriter& json, const Diagnosis& diagnosis) {
+    json.field("cause", causeWords[diagnosis.cause]);
+    json.field("detail", diagnosis.reason);
 }
 
 void writeFailure(JsonWriter& json, const Problem& problem, const DeviceFailure& failure) {
     json.field("pool", failure.device->pool);
     json.field("step", failure.request->step);
     json.field("size", failure.request->size);
-    writeBlame(json, blameFor(problem, failure));
+    writeBlame(json, diagnoseFailure(problem, failure));
 }
 
 void writeOverview(JsonWriter& json, const Problem& problem) {
@@ -115,11 +115,11 @@ void writeOverview(JsonWriter& json, const Problem& problem) {
         json.field("live", peak.live);
     });
     if (problem.document.trace->empty()) return;
-    if (const auto blame = blameForReserve(problem)) json.key("run").object([&] { writeBlame(json, *blame); });
-    json.objects("pile_ups", overview.pileUps, [&](const PileUp& pileUp) {
-        json.field("source", pileUp.source);
-        json.field("growth", pileUp.growth);
-        json.field("iterations", pileUp.iterations);
+    if (const auto diagnosis = diagnoseReserved(problem)) json.key("run").object([&] { writeBlame(json, *diagnosis); });
+    json.objects("pile_ups", overview.leaks, [&](const Leak& leak) {
+        json.field("source", leak.source);
+        json.field("growth", leak.growth);
+        json.field("iterations", leak.iterations);
     });
     std::vector<DeviceFailure> failures = failuresOf(problem);
     failures.resize(std::min(failures.size(), mostFailures));
@@ -157,8 +157,8 @@ void writeExplanationReport(const Solution& solution, const Advice& advice, cons
     out << headingOf(problem) << factsOf(solution, explanation)
         << tableOf(problem, sharesFor(problem, explanation, arguments), explanation.liveBytes()) << '\n'
         << describeNextPeaks(problem, overview) << '\n';
-    for (const PileUp& pileUp : std::span(overview.pileUps).first(std::min(overview.pileUps.size(), mostPileUps)))
-        out << printable(describe(pileUp)) << ".\n";
+    for (const Leak& leak : std::span(overview.leaks).first(std::min(overview.leaks.size(), mostPileUps)))
+        out << printable(describe(leak)) << ".\n";
     out << tableOf("What would help", advice.suggestions, true)
         << tableOf("What-ifs, which need a change to the model", advice.whatIfs, false)
         << tableOf("What would not", advice.ruledOut, false);
@@ -180,12 +180,12 @@ void writeExplanationJson(const Solution& solution, const Advice& advice, const 
         json.field("holes", explanation.holes);
         if (explanation.allocator) json.key("allocator").object([&] { writeAllocator(json, problem, explanation); });
         json.objects("live", explanation.live,
-                     [&](const Presence& presence) { writePresence(json, problem, presence); });
+                     [&](const LiveBlock& live) { writePresence(json, problem, live); });
         if (arguments.groupBy.value_or(usualGroupingOf(problem)) != GroupBy::Tensor) {
-            json.objects("groups", sharesFor(problem, explanation, arguments), [&](const Share& share) {
-                json.field("name", share.label);
-                json.field("size", share.size);
-                json.field("count", share.members.size());
+            json.objects("groups", sharesFor(problem, explanation, arguments), [&](const LiveGroup& group) {
+                json.field("name", group.label);
+                json.field("size", group.size);
+                json.field("count", group.members.size());
             });
         }
         writeOverview(json, problem);

@@ -22,7 +22,7 @@ std::string describeWaste(const Solution& solution) {
     if (!solution.lowerBound()) return "tensors overlap";
     if (solution.isOptimal()) return "none, optimal";
     const Bytes waste = solution.total() - *solution.lowerBound();
-    return fmt::format("{} ({})", formatBytes(waste), formatShare(waste, solution.total()));
+    return fmt::format("{} ({})", formatBytes(waste), formatPercent(waste, solution.total()));
 }
 
 void addCaveats(const Problem& problem, std::vector<TextRow>& rows) {
@@ -66,7 +66,7 @@ std::string describeFailures(const Problem& problem) {
     std::string text;
     for (const DeviceFailure& failure : std::span(failures).first(std::min(failures.size(), mostShown))) {
         text += fmt::format("\n  Out of memory on {} at step {}\n  {}\n", printable(failure.device->pool),
-                            failure.request->step, printable(blameFor(problem, failure).reason));
+                            failure.request->step, printable(diagnoseFailure(problem, failure).reason));
     }
     return failures.size() > mostShown
                ? text + fmt::format("  and {}\n", counted(failures.size() - mostShown, "more failure"))
@@ -81,7 +81,7 @@ std::string summaryReport(const Solution& solution) {
     if (const auto& arenas = solution.plan().arenas; arenas.size() > 1 && arenas.size() <= mostArenasShown) {
         for (const Arena& arena : arenas)
             rows.push_back({"  " + printable(problem.document.pools[arena.pool]),
-                            formatBytesInFull(arena.size) + (arena.pinned ? ", pinned" : "")});
+                            formatBytesInFull(arena.size) + (arena.pageLocked ? ", pinned" : "")});
     }
     rows.push_back({"Lower bound", solution.lowerBound() ? formatBytesInFull(*solution.lowerBound()) : "void"});
     rows.push_back({"Waste", describeWaste(solution)});

@@ -10,7 +10,7 @@ Binding::Binding(std::shared_ptr<const Solution> solution)
       m_problem(m_solution->problem()),
       m_names(TensorNames::filled(m_problem.source.tensors)),
       m_current(m_problem.source),
-      m_hosts(*resolveViews(m_current)) {}
+      m_aliases(*resolveViews(m_current)) {}
 
 Result<TensorId> Binding::findUsed(std::string_view name) const {
     const auto id = m_names.find(name);
@@ -18,7 +18,7 @@ Result<TensorId> Binding::findUsed(std::string_view name) const {
     const auto isNamed = [&](const Op& op) {
         bool named = false;
         forEachNamedTensor(op,
-                           [&](TensorId tensor) { named = named || tensor == *id || m_hosts[tensor].owner == *id; });
+                           [&](TensorId tensor) { named = named || tensor == *id || m_aliases[tensor].owner == *id; });
         return named;
     };
     if (hasGraph(m_current) && !m_current.ops.any(isNamed))
@@ -27,30 +27,30 @@ Result<TensorId> Binding::findUsed(std::string_view name) const {
 }
 
 // The result of a view op that shares its input's bytes is never copied, so it goes wherever they go.
-Host Binding::hostOf(TensorId tensor) const {
-    Host host = m_hosts[tensor];
-    while (!m_problem.reuse.empty() && m_problem.reuse[host.owner].kind == ReuseNote::Kind::View) {
-        const Host above = m_hosts[*sourceOf(m_problem, *m_problem.reuse[host.owner].input).tensor()];
-        host = {above.owner, above.offset + host.offset};
+Alias Binding::aliasOf(TensorId tensor) const {
+    Alias alias = m_aliases[tensor];
+    while (!m_problem.reuse.empty() && m_problem.reuse[alias.owner].kind == ReuseNote::Kind::View) {
+        const Alias above = m_aliases[*sourceOf(m_problem, *m_problem.reuse[alias.owner].input).tensor()];
+        alias = {above.owner, above.offset + alias.offset};
     }
-    return host;
+    return alias;
 }
 
 Result<Binding::Address> Binding::locate(std::string_view tensor) const {
     return findUsed(tensor).and_then([&](TensorId id) -> Result<Address> {
-        const Host host = hostOf(id);
-        if (const auto lent = m_lent.find(host.owner); lent != m_lent.end())
-            return Address{.offset = lent->second.first + host.offset};
-        const auto item = findItem(m_problem, host.owner);
+        const Alias alias = aliasOf(id);
+        if (const auto lent = m_bound.find(alias.owner); lent != m_bound.end())
+            return Address{.offset = lent->second.first + alias.offset};
+        const auto item = findItem(m_problem, alias.owner);
         if (!item) return fail("{} is not in the plan, and has not been bound", inQuotes(tensor));
         const Placement at = m_solution->placementOf(*item);
-        return Address{at.arena, static_cast<std::uint64_t>(at.offset + host.offset)};
+        return Address{at.arena, static_cast<std::uint64_t>(at.offset + alias.offset)};
     });
 }
 
 Status Binding::bind(std::string_view tensor, std::uint64_t address, Bytes size) {
     return findUsed(tensor).and_then([&](TensorId id) -> Status {
-        const TensorId owner = hostOf(id).owner;
+        const TensorId owner = aliasOf(id).owner;
         const Tensor& base = m_current.tensors[owner];
         const auto carriesToIt = [&](const Op& op) {
             return op.control == Control::Loop && std::ranges::count(op.regions.front().carries, owner, &Carry::to) > 0;
@@ -60,12 +60,12 @@ Status Binding::bind(std::string_view tensor, std::uint64_t address, Bytes size)
         if (size < sizeOf(base))
             return fail("{} needs {}, but the memory has {}", inQuotes(base.name), formatExactBytes(*sizeOf(base)),
                         formatExactBytes(size));
-        m_lent[owner] = {address, size};
+        m_bound[owner] = {address, size};
         return {};
     });
 }
 
-Status Binding::checkFits(const Document& resized, const Hosts& hosts, TensorId id) const {
+Status Binding::checkFits(const Document& resized, const Aliases& aliases, TensorId id) const {
     const Tensor& original = m_problem.source.tensors[id];
     const Tensor& tensor = resized.tensors[id];
     if (tensor.name != original.name || tensor.details->viewOf != original.details->viewOf)
@@ -75,13 +75,13 @@ Status Binding::checkFits(const Document& resized, const Hosts& hosts, TensorId 
     std::optional<Bytes> room;
     if (!tensor.details->viewOf && findItem(m_problem, id))
         room = alignUp(*sizeOf(original), m_problem.source.options.alignmentInForce());
-    if (const auto lent = m_lent.find(id); lent != m_lent.end())
+    if (const auto lent = m_bound.find(id); lent != m_bound.end())
         room = std::min(lent->second.second, room.value_or(maxBytes));
     if (room && *size > *room)
         return fail("it now needs {}, and has {}", formatExactBytes(*size), formatExactBytes(*room));
     if (m_problem.reuse.empty() || !m_problem.reuse[id].shares()) return {};
     const TensorId input = *m_problem.reuse[id].input;
-    if (sizeOf(resized.tensors[input]) == size && hosts[input] == m_hosts[input]) return {};
+    if (sizeOf(resized.tensors[input]) == size && aliases[input] == m_aliases[input]) return {};
     return fail("it no longer matches {}, whose bytes it shares", inQuotes(resized.tensors[input].name));
 }
 
@@ -89,13 +89,13 @@ Status Binding::reinit(const Document& resized) {
     if (hasControlFlow(m_current)) return fail("a plan with loops or choices cannot be kept for new shapes");
     if (resized.tensors.size() != m_current.tensors.size() || resized.ops != m_current.ops)
         return fail("the graph is another");
-    auto hosts = resolveViews(resized);
-    if (!hosts) return fail(hosts.error());
+    auto aliases = resolveViews(resized);
+    if (!aliases) return fail(aliases.error());
     for (const TensorId id : resized.tensors.ids()) {
-        if (auto fits = checkFits(resized, *hosts, id); !fits) return failAt(resized.tensors[id], fits.error());
+        if (auto fits = checkFits(resized, *aliases, id); !fits) return failAt(resized.tensors[id], fits.error());
     }
     m_current = resized;
-    m_hosts = std::move(*hosts);
+    m_aliases = std::move(*aliases);
     return {};
 }
 

@@ -25,19 +25,19 @@ public:
 
     // Points a tensor and its views at the caller's memory. For a view, the memory is its base's.
     Status bind(std::string_view tensor, std::uint64_t address, Bytes size);
-    void restore() { m_lent.clear(); }
+    void restore() { m_bound.clear(); }
 
 private:
     Result<TensorId> findUsed(std::string_view name) const;
-    Host hostOf(TensorId tensor) const;
-    Status checkFits(const Document& resized, const Hosts& hosts, TensorId id) const;
+    Alias aliasOf(TensorId tensor) const;
+    Status checkFits(const Document& resized, const Aliases& aliases, TensorId id) const;
 
     std::shared_ptr<const Solution> m_solution;
     const Problem& m_problem;
     TensorNames m_names;
     Document m_current;
-    Hosts m_hosts;
-    std::map<TensorId, std::pair<std::uint64_t, Bytes>> m_lent;  // An address and a size, by owner.
+    Aliases m_aliases;
+    std::map<TensorId, std::pair<std::uint64_t, Bytes>> m_bound;  // An address and a size, by owner.
 };
 
 }  // namespace stowage

@@ -56,7 +56,7 @@ std::string formatByteChange(Bytes change) {
     return fmt::format("{}{}", change > 0 ? "+" : "−", formatBytes(std::abs(change)));
 }
 
-std::string formatShare(Bytes part, Bytes whole) {
+std::string formatPercent(Bytes part, Bytes whole) {
     if (part == 0 || whole == 0) return "0%";
     const double percent = 100.0 * static_cast<double>(part) / static_cast<double>(whole);
     if (percent < 0.1) return "<0.1%";

@@ -31,6 +31,6 @@ std::string formatBytesLosslessly(Bytes bytes);
 std::string formatByteChange(Bytes change);
 
 // "17%", "0.4%", "<0.1%".
-std::string formatShare(Bytes part, Bytes whole);
+std::string formatPercent(Bytes part, Bytes whole);
 
 }  // namespace stowage

@@ -9,20 +9,20 @@
 namespace stowage {
 namespace {
 
-struct Rung {
+struct ReuseChange {
     ReuseLevel level;
     std::string_view title;
     std::string_view detail;
     bool (*concerns)(const Op&);
 };
 
-constexpr std::array rungs{
-    Rung{ReuseLevel::Views, "Make reshapes views", "The runtime must let a reshape keep its input's bytes.",
+constexpr std::array reuseChanges{
+    ReuseChange{ReuseLevel::Views, "Make reshapes views", "The runtime must let a reshape keep its input's bytes.",
          [](const Op& op) { return op.view; }},
-    Rung{ReuseLevel::InPlace, "Reuse inputs in place",
+    ReuseChange{ReuseLevel::InPlace, "Reuse inputs in place",
          "The runtime must let element-wise operators overwrite an input.",
          [](const Op& op) { return op.inPlace == InPlace::Allowed; }},
-    Rung{ReuseLevel::Fusion, "Fuse kernels", "The runtime must fuse runs of operators, and overwrite inputs.",
+    ReuseChange{ReuseLevel::Fusion, "Fuse kernels", "The runtime must fuse runs of operators, and overwrite inputs.",
          [](const Op& op) { return op.fusion == FusionKind::Simple || op.fusion == FusionKind::Output; }},
 };
 
@@ -147,7 +147,7 @@ private:
     void weighReuse() {
         const ReuseLevel current = m_document.options.reuseInForce();
         Bytes best = m_baseline;
-        for (const auto& [level, title, detail, concerns] : rungs) {
+        for (const auto& [level, title, detail, concerns] : reuseChanges) {
             const bool isHigher = current == ReuseLevel::Xnnpack ? level != ReuseLevel::Views : level > current;
             if (!isHigher || !m_document.ops.any(concerns)) continue;
             m_levels.emplace_back(level);

@@ -4,22 +4,22 @@
 
 namespace stowage {
 
-std::vector<Inheritance> inheritancesOf(const Solution& solution) {
+std::vector<ByteReuse> byteReusesOf(const Solution& solution) {
     const auto& blocks = solution.problem().blocks;
     std::vector<BlockId> byStart;
     for (const BlockId id : blocks.ids()) byStart.push_back(id);
     std::ranges::stable_sort(byStart, {}, [&](BlockId id) { return blocks[id].life.first; });
 
     IdVector<ArenaId, ByteMap<BlockId>> latestUsers(solution.plan().arenas.size());
-    std::vector<Inheritance> inheritances;
+    std::vector<ByteReuse> reuses;
     for (const BlockId heir : byStart) {
         const auto [arena, offset] = solution.plan().placements[heir];
         if (blocks[heir].size == 0) continue;
         for (const auto& [low, stretch] : latestUsers[arena].within(offset, offset + blocks[heir].size))
-            inheritances.push_back({stretch.content, heir, {arena, low}, stretch.high - low});
+            reuses.push_back({stretch.content, heir, {arena, low}, stretch.high - low});
         latestUsers[arena].assign(offset, offset + blocks[heir].size, heir);
     }
-    return inheritances;
+    return reuses;
 }
 
 }  // namespace stowage

@@ -5,16 +5,16 @@
 namespace stowage {
 
 // Bytes that one block uses directly after another.
-struct Inheritance {
+struct ByteReuse {
     BlockId from{};
     BlockId to{};
     Placement at;
     Bytes length = 0;
 
-    bool operator==(const Inheritance&) const = default;
+    bool operator==(const ByteReuse&) const = default;
 };
 
 // In the order in which the heirs begin. O(n log n).
-std::vector<Inheritance> inheritancesOf(const Solution& solution);
+std::vector<ByteReuse> byteReusesOf(const Solution& solution);
 
 }  // namespace stowage

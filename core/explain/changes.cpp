@@ -43,10 +43,10 @@ Renamings renamedTensors(const Problem& before, const Problem& after) {
     };
     const auto strangersBySource = [&](const Problem& problem, const Problem& other) {
         std::map<std::string_view, std::vector<std::string>> strangers;
-        if (!anyHasCategory(problem, GroupBy::Source)) return strangers;
+        if (!anyHasGroup(problem, GroupBy::Source)) return strangers;
         const std::set<std::string> known = namesIn(other);
         for (const ItemId item : problem.items.ids()) {
-            const std::string_view source = categoryOf(problem, item, GroupBy::Source);
+            const std::string_view source = groupOf(problem, item, GroupBy::Source);
             if (!source.empty() && !known.contains(nameOf(problem, item)))
                 strangers[source].push_back(nameOf(problem, item));
         }
@@ -63,7 +63,7 @@ Renamings renamedTensors(const Problem& before, const Problem& after) {
 // Of sources such as "model.py:42 forward": by file and function, and then by line.
 std::map<std::string, std::map<int, std::string_view>> linesOfFunctions(const Problem& problem) {
     std::set<std::string_view> sources;
-    for (const ItemId item : problem.items.ids()) sources.insert(categoryOf(problem, item, GroupBy::Source));
+    for (const ItemId item : problem.items.ids()) sources.insert(groupOf(problem, item, GroupBy::Source));
     std::map<std::string, std::map<int, std::string_view>> functions;
     for (const std::string_view source : sources) {
         const std::size_t colon = source.find(':');
@@ -117,10 +117,10 @@ std::vector<Change> sizeChanges(const Problem& before, const Problem& after) {
 
 std::vector<Change> peakChanges(const Problem& before, const Problem& after, GroupBy by) {
     const auto sharesIn = [by](const Problem& problem) {
-        Amounts shares;
-        for (Share& share : sharesOf(problem, presencesAt(problem, problem.live.peakStep), by))
-            shares.emplace_back(std::move(share.label), share.size);
-        return shares;
+        Amounts groups;
+        for (LiveGroup& group : groupLiveBlocks(problem, explainLiveBlocks(problem, problem.live.peakStep), by))
+            groups.emplace_back(std::move(group.label), group.size);
+        return groups;
     };
     const Amounts had = sharesIn(before);
     const Amounts has = sharesIn(after);

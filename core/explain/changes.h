@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/explain/category.h"
+#include "core/lower/grouping.h"
 
 // What grew, shrank, came or went between two problems, which may be of different files.
 namespace stowage {

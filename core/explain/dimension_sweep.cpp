@@ -129,7 +129,7 @@ Result<DimensionSweep> sweepDimension(const Document& document, const SweepReque
     options.dims.try_emplace(request.dimension, "1");
     const auto values = dimensionValues(document, options);
     if (!values) return fail(values.error());
-    if (!document.sizer) return fail("the sizes in this file are fixed; to sweep a dimension, open the model itself");
+    if (!document.sizeInference) return fail("the sizes in this file are fixed; to sweep a dimension, open the model itself");
     const auto planner = buildProblem(document).and_then(chosenPlanner);
     if (!planner) return fail(planner.error());
 

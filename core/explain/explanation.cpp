@@ -6,9 +6,9 @@ namespace stowage {
 
 Explanation explain(const Solution& solution, Step step) {
     const Problem& problem = solution.problem();
-    Explanation explanation{.step = step, .live = presencesAt(problem, step)};
-    for (const Presence& presence : explanation.live) {
-        const Block& block = problem.blocks[presence.block];
+    Explanation explanation{.step = step, .live = explainLiveBlocks(problem, step)};
+    for (const LiveBlock& live : explanation.live) {
+        const Block& block = problem.blocks[live.block];
         explanation.data += problem.items[block.owner].size;
         explanation.padding += block.size - problem.items[block.owner].size;
     }
@@ -19,14 +19,14 @@ Explanation explain(const Solution& solution, Step step) {
     }
     explanation.allocator =
         allocatorStateAt(problem, step, explanation.failure ? explanation.failure->device : nullptr);
-    explanation.blame = explanation.failure ? blameFor(problem, *explanation.failure) : blameForReserve(problem);
+    explanation.diagnosis = explanation.failure ? diagnoseFailure(problem, *explanation.failure) : diagnoseReserved(problem);
     return explanation;
 }
 
 Overview overviewOf(const Problem& problem) {
     constexpr std::size_t mostPeaks = 4;
     Overview overview{separatePeaks(problem.live, plannedSteps(problem), mostPeaks),
-                      pileUpsOf(problem, iterationsOf(problem.document))};
+                      findLeaks(problem, iterationsOf(problem.document))};
     overview.nextPeaks.erase(overview.nextPeaks.begin());
     return overview;
 }
@@ -39,29 +39,29 @@ std::string describeNextPeaks(const Problem& problem, const Overview& overview) 
                        formatBytes(next.live), gain == 0 ? "saves nothing" : "saves at most " + formatBytes(gain));
 }
 
-std::vector<Share> sharesOf(const Problem& problem, std::span<const Presence> presences, GroupBy by) {
-    std::vector<Share> shares;
+std::vector<LiveGroup> groupLiveBlocks(const Problem& problem, std::span<const LiveBlock> liveBlocks, GroupBy by) {
+    std::vector<LiveGroup> groups;
     std::unordered_map<std::string_view, std::size_t> positions;
-    for (const Presence& presence : presences) {
-        const std::string_view category = categoryOf(problem, presence.item, by);
+    for (const LiveBlock& live : liveBlocks) {
+        const std::string_view category = groupOf(problem, live.item, by);
         const std::size_t position =
-            by == GroupBy::Tensor ? shares.size() : positions.try_emplace(category, shares.size()).first->second;
-        if (position == shares.size())
-            shares.push_back({by == GroupBy::Tensor ? nameOf(problem, presence.item)
+            by == GroupBy::Tensor ? groups.size() : positions.try_emplace(category, groups.size()).first->second;
+        if (position == groups.size())
+            groups.push_back({by == GroupBy::Tensor ? nameOf(problem, live.item)
                                                     : std::string(category.empty() ? "other" : category)});
-        shares[position].size += problem.blocks[presence.block].size;
-        shares[position].members.push_back(presence);
+        groups[position].size += problem.blocks[live.block].size;
+        groups[position].members.push_back(live);
     }
-    std::ranges::stable_sort(shares, std::greater{}, &Share::size);
-    return shares;
+    std::ranges::stable_sort(groups, std::greater{}, &LiveGroup::size);
+    return groups;
 }
 
-std::string describe(const Problem& problem, const Share& share) {
-    if (share.members.size() == 1) return describe(problem, share.members.front());
-    const Bytes largest = problem.blocks[share.members.front().block].size;
-    const bool alike = problem.blocks[share.members.back().block].size == largest;
+std::string describe(const Problem& problem, const LiveGroup& group) {
+    if (group.members.size() == 1) return describe(problem, group.members.front());
+    const Bytes largest = problem.blocks[group.members.front().block].size;
+    const bool alike = problem.blocks[group.members.back().block].size == largest;
     return fmt::format("{} of {}{}",
-                       counted(share.members.size(), problem.document.trace->empty() ? "tensor" : "block"),
+                       counted(group.members.size(), problem.document.trace->empty() ? "tensor" : "block"),
                        alike ? "" : "up to ", formatBytes(largest));
 }
 

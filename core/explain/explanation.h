@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/trace/allocator_state.h"
-#include "core/explain/category.h"
+#include "core/lower/grouping.h"
 #include "core/trace/iterations.h"
 #include "core/explain/peaks.h"
 #include "core/explain/live_blocks.h"
@@ -12,7 +12,7 @@ namespace stowage {
 // Why a plan needs what it needs at one step.
 struct Explanation {
     Step step = 0;
-    std::vector<Presence> live;
+    std::vector<LiveBlock> live;
 
     // These three add up to the plan's total, unless tensors overlap.
     Bytes data = 0;
@@ -21,7 +21,7 @@ struct Explanation {
 
     std::optional<AllocatorState> allocator;
     std::optional<DeviceFailure> failure;
-    std::optional<Blame> blame;  // For that failure, or else for the most that is reserved.
+    std::optional<Diagnosis> diagnosis;  // For that failure, or else for the most that is reserved.
 
     Bytes liveBytes() const { return data + padding; }
 };
@@ -32,7 +32,7 @@ Explanation explain(const Solution& solution, Step step);
 // What holds for the whole run.
 struct Overview {
     std::vector<Peak> nextPeaks;
-    std::vector<PileUp> pileUps;
+    std::vector<Leak> leaks;
 };
 
 Overview overviewOf(const Problem& problem);
@@ -40,16 +40,16 @@ Overview overviewOf(const Problem& problem);
 // "Next peak: step 16, 224 KiB. Fixing this one alone saves at most 28 KiB."
 std::string describeNextPeaks(const Problem& problem, const Overview& overview);
 
-struct Share {
+struct LiveGroup {
     std::string label;
     Bytes size = 0;
-    std::vector<Presence> members;  // Largest first.
+    std::vector<LiveBlock> members;  // Largest first.
 };
 
 // Largest first. They add up to what the presences do.
-std::vector<Share> sharesOf(const Problem& problem, std::span<const Presence> presences, GroupBy by);
+std::vector<LiveGroup> groupLiveBlocks(const Problem& problem, std::span<const LiveBlock> liveBlocks, GroupBy by);
 
 // Why its one member is live, or how many it has.
-std::string describe(const Problem& problem, const Share& share);
+std::string describe(const Problem& problem, const LiveGroup& group);
 
 }  // namespace stowage

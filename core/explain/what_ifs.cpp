@@ -15,9 +15,9 @@ constexpr std::size_t mostHalved = 2;
 // The tensors in each live block, of those blocks that are the user's own and can be changed on their own.
 using Members = std::unordered_map<BlockId, std::vector<TensorId>>;
 
-Members plainBlocksAt(const Problem& problem, std::span<const Presence> live) {
+Members plainBlocksAt(const Problem& problem, std::span<const LiveBlock> liveBlocks) {
     Members members;
-    for (const Presence& presence : live) members[presence.block];
+    for (const LiveBlock& live : liveBlocks) members[live.block];
     for (const Item& item : problem.items) {
         const auto entry = members.find(item.block);
         if (entry == members.end()) continue;
@@ -38,16 +38,16 @@ public:
         : m_problem(problem), m_document(problem.source), m_peak(problem.live.peakStep) {}
 
     // Ends the block's tensor before the peak, and has a second one take over after it.
-    void add(const Presence& presence, std::span<const TensorId> tensors) {
-        if (presence.reason != Presence::Reason::Held) return;
-        hasGraph(m_document) ? addToGraph(presence, tensors) : addToList(tensors.front());
+    void add(const LiveBlock& live, std::span<const TensorId> tensors) {
+        if (live.reason != LiveBlock::Reason::Held) return;
+        hasGraph(m_document) ? addToGraph(live, tensors) : addToList(tensors.front());
     }
 
     std::optional<Edit> finish() {
         if (m_returned.empty()) return std::nullopt;
         m_edit.inserted = additionOf(m_document, m_returned).inserted;
         m_edit.replacedOps.assign(m_ops.begin(), m_ops.end());
-        return keepingRecord(m_document, std::move(m_edit));
+        return withRecordedExtents(m_document, std::move(m_edit));
     }
 
 private:
@@ -71,8 +71,8 @@ private:
         bringBack(id, life.last);
     }
 
-    void addToGraph(const Presence& presence, std::span<const TensorId> tensors) {
-        if (!presence.lastUse || !presence.nextUse || hasControlFlow(m_document)) return;
+    void addToGraph(const LiveBlock& live, std::span<const TensorId> tensors) {
+        if (!live.lastUse || !live.nextUse || hasControlFlow(m_document)) return;
         const auto isLate = [&](OpId op) { return stepOf(op) > m_peak; };
         const auto spansPeak = [&](TensorId id) {
             return m_problem.items[*findItem(m_problem, id)].life.contains(m_peak);
@@ -84,7 +84,7 @@ private:
             return;
 
         m_edit.replaced.emplace_back(id, tensor).second.details.set(&TensorDetails::whatIf, true);
-        const TensorId returned = bringBack(id, *presence.nextUse);
+        const TensorId returned = bringBack(id, *live.nextUse);
         for (const OpId reader : m_problem.usage.readers(id)) {
             if (isLate(reader))
                 std::ranges::replace(m_ops.try_emplace(reader, m_document.ops[reader]).first->second.inputs, id,
@@ -100,18 +100,18 @@ private:
     std::map<OpId, Op> m_ops;
 };
 
-std::optional<Edit> halving(const Document& document, const Share& share, const Members& members) {
+std::optional<Edit> halving(const Document& document, const LiveGroup& group, const Members& members) {
     constexpr int leastBits = 8;
     Edit edit;
-    for (const Presence& presence : share.members) {
-        for (const TensorId id : members.at(presence.block)) {
+    for (const LiveBlock& live : group.members) {
+        for (const TensorId id : members.at(live.block)) {
             Tensor& tensor = edit.replaced.emplace_back(id, document.tensors[id]).second;
             if (bitsOf(tensor.details->dtype).value_or(leastBits) < leastBits) return std::nullopt;
             tensor.size = (*sizeOf(tensor) + 1) / 2;
             if (!tensor.recordedOffset || document.trace->empty()) tensor.details.set(&TensorDetails::whatIf, true);
         }
     }
-    return keepingRecord(document, std::move(edit));
+    return withRecordedExtents(document, std::move(edit));
 }
 
 }  // namespace
@@ -119,28 +119,28 @@ std::optional<Edit> halving(const Document& document, const Share& share, const 
 std::vector<WhatIf> whatIfsOf(const Problem& problem) {
     // Under ccv the steps are those of unrolled ops, which the user's document does not have.
     if (problem.document.ops.size() != problem.source.ops.size()) return {};
-    std::vector<Presence> live = presencesAt(problem, problem.live.peakStep);
-    const Members members = plainBlocksAt(problem, live);
-    std::erase_if(live, [&](const Presence& presence) { return !members.contains(presence.block); });
-    const std::vector<Share> shares = sharesOf(problem, live, usualGroupingOf(problem));
+    std::vector<LiveBlock> liveBlocks = explainLiveBlocks(problem, problem.live.peakStep);
+    const Members members = plainBlocksAt(problem, liveBlocks);
+    std::erase_if(liveBlocks, [&](const LiveBlock& live) { return !members.contains(live.block); });
+    const std::vector<LiveGroup> groups = groupLiveBlocks(problem, liveBlocks, usualGroupingOf(problem));
 
-    const auto subjectOf = [](const Share& share) { return std::string(shortName(share.label)); };
+    const auto subjectOf = [](const LiveGroup& group) { return std::string(shortName(group.label)); };
 
     std::vector<WhatIf> whatIfs;
-    for (auto share = shares.begin(); share != shares.end() && whatIfs.size() < mostOffloaded; ++share) {
+    for (auto group = groups.begin(); group != groups.end() && whatIfs.size() < mostOffloaded; ++group) {
         Offloading offloading(problem);
-        for (const Presence& presence : share->members) offloading.add(presence, members.at(presence.block));
+        for (const LiveBlock& live : group->members) offloading.add(live, members.at(live.block));
         if (auto edit = offloading.finish())
-            whatIfs.push_back({"Offload or recompute " + subjectOf(*share),
+            whatIfs.push_back({"Offload or recompute " + subjectOf(*group),
                                hasGraph(problem.source)
-                                   ? fmt::format("It is {}.", describe(problem, share->members.front()))
+                                   ? fmt::format("It is {}.", describe(problem, group->members.front()))
                                    : "If its blocks are used only when made and when freed.",
                                std::move(*edit)});
     }
-    for (const Share& share : std::span(shares).first(std::min(shares.size(), mostHalved))) {
-        if (auto edit = halving(problem.source, share, members))
-            whatIfs.push_back({"Halve the precision of " + subjectOf(share),
-                               fmt::format("It takes {} at the peak.", formatBytes(share.size)), std::move(*edit)});
+    for (const LiveGroup& group : std::span(groups).first(std::min(groups.size(), mostHalved))) {
+        if (auto edit = halving(problem.source, group, members))
+            whatIfs.push_back({"Halve the precision of " + subjectOf(group),
+                               fmt::format("It takes {} at the peak.", formatBytes(group.size)), std::move(*edit)});
     }
     return whatIfs;
 }

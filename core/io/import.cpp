@@ -100,8 +100,8 @@ Result<Import> readBytes(std::string_view bytes, const std::string& name, const 
         warnOfLikePools(import);
         if (import.document.name.empty()) import.document.name = stemOf(name);
         return import;
-    } catch (const Rejection& rejection) {
-        return fail(rejection.error().within(place));
+    } catch (const ReadError& thrown) {
+        return fail(thrown.error().within(place));
     } catch (const std::bad_alloc&) {
         return fail("{}: there is not enough memory to read it", place);
     }
@@ -132,7 +132,7 @@ Status applyOverrides(Import& import, const Options& overrides) {
         return fail(
             "this plan was made with --reuse {}; for another level, plan the model or document that it came from",
             reuseLevelWords[options.reuseInForce()]);
-    if (!import.document.sizer && import.document.dimensions.empty() && overrides.dims.empty() &&
+    if (!import.document.sizeInference && import.document.dimensions.empty() && overrides.dims.empty() &&
         overrides.sizes.empty()) {
         options = overridden(options, overrides);
         return {};

@@ -2,10 +2,10 @@
 
 namespace stowage {
 
-void Pulse::beat(std::size_t done) {
-    constexpr std::uint32_t beatsBetweenReports = 8192;
-    if (m_beats++ % beatsBetweenReports != 0) return;
-    if (m_context.stop.stop_requested()) throw Rejection(cancelled().value());
+void ReadProgress::tick(std::size_t done) {
+    constexpr std::uint32_t ticksBetweenReports = 8192;
+    if (m_ticks++ % ticksBetweenReports != 0) return;
+    if (m_context.stop.stop_requested()) throw ReadError(cancelled().value());
     if (m_context.onProgress) m_context.onProgress(m_from + static_cast<double>(done) * m_rate);
 }
 

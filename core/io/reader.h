@@ -7,9 +7,9 @@
 // What the readers have in common. Inside a reader, bad input is thrown; readBytes turns it back into a value.
 namespace stowage {
 
-class Rejection : public std::runtime_error {
+class ReadError : public std::runtime_error {
 public:
-    explicit Rejection(const Error& error) : std::runtime_error(error.message), m_cancelled(error.cancelled) {}
+    explicit ReadError(const Error& error) : std::runtime_error(error.message), m_cancelled(error.cancelled) {}
     Error error() const { return {what(), m_cancelled}; }
 
 private:
@@ -18,12 +18,12 @@ private:
 
 template <class... Args>
 [[noreturn]] void reject(fmt::format_string<Args...> format, Args&&... args) {
-    throw Rejection(fail(format, std::forward<Args>(args)...).value());
+    throw ReadError(fail(format, std::forward<Args>(args)...).value());
 }
 
 template <class T>
 T orReject(Result<T> result) {
-    if (!result) throw Rejection(result.error());
+    if (!result) throw ReadError(result.error());
     if constexpr (!std::is_void_v<T>) return std::move(*result);
 }
 
@@ -32,24 +32,24 @@ template <class Place, class Read>
 decltype(auto) atPlace(Place place, Read read) {
     try {
         return read();
-    } catch (const Rejection& rejection) {
-        throw Rejection(rejection.error().within(place()));
+    } catch (const ReadError& thrown) {
+        throw ReadError(thrown.error().within(place()));
     }
 }
 
 // To be called once a record. Now and then it reports progress, and throws if the read has been cancelled.
-class Pulse {
+class ReadProgress {
 public:
     // For the stage of reading that takes the progress from one share to another.
-    Pulse(const ReadContext& context, std::size_t total, double from = 0, double to = 1)
+    ReadProgress(const ReadContext& context, std::size_t total, double from = 0, double to = 1)
         : m_context(context), m_from(from), m_rate((to - from) / static_cast<double>(total)) {}
-    void beat(std::size_t done);
+    void tick(std::size_t done);
 
 private:
     const ReadContext& m_context;
     double m_from;
     double m_rate;
-    std::uint32_t m_beats = 0;
+    std::uint32_t m_ticks = 0;
 };
 
 // These enforce the limits on counts.

@@ -10,15 +10,15 @@
 namespace stowage {
 
 // What a learner can change.
-enum class Liberty : std::uint8_t { Lifetimes, Sizes, Pins, Tensors, Order, Planner, Options };
-inline constexpr Keywords<Liberty, 7> libertyWords{
+enum class AllowedChange : std::uint8_t { Lifetimes, Sizes, Pins, Tensors, Order, Planner, Options };
+inline constexpr Keywords<AllowedChange, 7> allowedChangeWords{
     {"lifetimes", "sizes", "pins", "tensors", "order", "planner", "options"}};
 
 // It is done when all that it states holds.
 struct LessonTask {
     std::string text;
     std::string done;  // Said then.
-    std::vector<Liberty> allowed;
+    std::vector<AllowedChange> allowed;
     std::optional<std::size_t> mostChanged;  // Tensors.
     std::optional<Bytes> mostTotal;
     std::optional<Bytes> mostPeak;

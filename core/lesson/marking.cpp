@@ -1,6 +1,6 @@
 #include "core/lesson/marking.h"
 
-#include "core/explain/category.h"
+#include "core/lower/grouping.h"
 #include "core/model/name_table.h"
 
 #include <set>
@@ -9,11 +9,11 @@ namespace stowage {
 namespace {
 
 struct Departures {
-    std::set<Liberty> taken;
+    std::set<AllowedChange> taken;
     std::size_t changedTensors = 0;
 
-    void note(Liberty liberty, bool differs) {
-        if (differs) taken.insert(liberty);
+    void note(AllowedChange change, bool differs) {
+        if (differs) taken.insert(change);
     }
 };
 
@@ -22,34 +22,34 @@ Departures departuresOf(const Document& given, const Document& now) {
     Options options = now.options;
     options.planner = given.options.planner;
     options.reorder = given.options.reorder;
-    found.note(Liberty::Options, options != given.options);
-    found.note(Liberty::Planner, now.options.planner != given.options.planner);
-    found.note(Liberty::Tensors, now.tensors.size() != given.tensors.size());
+    found.note(AllowedChange::Options, options != given.options);
+    found.note(AllowedChange::Planner, now.options.planner != given.options.planner);
+    found.note(AllowedChange::Tensors, now.tensors.size() != given.tensors.size());
 
     for (const OpId id : given.ops.ids()) {
         const bool moved = indexOf(id) >= now.ops.size() || now.ops[id].name != given.ops[id].name;
-        found.note(Liberty::Order, moved);
-        found.note(Liberty::Sizes, !moved && now.ops[id].workspace != given.ops[id].workspace);
+        found.note(AllowedChange::Order, moved);
+        found.note(AllowedChange::Sizes, !moved && now.ops[id].workspace != given.ops[id].workspace);
     }
     const auto names = TensorNames::filled(now.tensors);
     found.changedTensors = now.tensors.size();  // Less those that are as given.
     for (const Tensor& was : given.tensors) {
         const auto id = names.find(was.name);
-        found.note(Liberty::Tensors, !id);
+        found.note(AllowedChange::Tensors, !id);
         if (!id) {
             ++found.changedTensors;
             continue;
         }
         const Tensor& is = now.tensors[*id];
-        found.note(Liberty::Lifetimes, was.first != is.first || was.last != is.last);
-        found.note(Liberty::Sizes, was.size != is.size);
-        found.note(Liberty::Pins, was.pin != is.pin);
+        found.note(AllowedChange::Lifetimes, was.first != is.first || was.last != is.last);
+        found.note(AllowedChange::Sizes, was.size != is.size);
+        found.note(AllowedChange::Pins, was.pin != is.pin);
         if (was == is) --found.changedTensors;
     }
     return found;
 }
 
-std::string objectionTo(const LessonTask& task, const Desk& desk) {
+std::string objectionTo(const LessonTask& task, const LearnerState& learner) {
     const auto allocationsOf = [](const BuddyScript& script) {
         std::multiset<std::pair<std::string, Bytes>> allocations;
         for (const BuddyRequest& request : script.requests) {
@@ -57,26 +57,26 @@ std::string objectionTo(const LessonTask& task, const Desk& desk) {
         }
         return allocations;
     };
-    if (task.served && (desk.run.config() != desk.givenScript.config ||
-                        !std::ranges::includes(allocationsOf(desk.run.script()), allocationsOf(desk.givenScript))))
+    if (task.served && (learner.run.config() != learner.givenScript.config ||
+                        !std::ranges::includes(allocationsOf(learner.run.script()), allocationsOf(learner.givenScript))))
         return "Keep the space, and every allocation that the script came with.";
 
-    const Departures departures = departuresOf(desk.given, desk.solution.problem().source);
-    for (const Liberty liberty : departures.taken) {
-        if (std::ranges::count(task.allowed, liberty) == 0)
-            return fmt::format("This task leaves the {} alone. Undo that change.", libertyWords[liberty]);
+    const Departures departures = departuresOf(learner.given, learner.solution.problem().source);
+    for (const AllowedChange change : departures.taken) {
+        if (std::ranges::count(task.allowed, change) == 0)
+            return fmt::format("This task leaves the {} alone. Undo that change.", allowedChangeWords[change]);
     }
     if (departures.changedTensors > task.mostChanged.value_or(maxTensors))
         return fmt::format("Change only {}.", counted(*task.mostChanged, "tensor"));
     return {};
 }
 
-bool isSelected(std::string_view wanted, const Desk& desk) {
-    const Problem& problem = desk.solution.problem();
+bool isSelected(std::string_view wanted, const LearnerState& learner) {
+    const Problem& problem = learner.solution.problem();
     const auto matches = [&](ItemId item) {
-        return nameOf(problem, item) == wanted || categoryOf(problem, item, GroupBy::Source) == wanted;
+        return nameOf(problem, item) == wanted || groupOf(problem, item, GroupBy::Source) == wanted;
     };
-    return !desk.selected.empty() && std::ranges::all_of(desk.selected, matches);
+    return !learner.selected.empty() && std::ranges::all_of(learner.selected, matches);
 }
 
 bool isServed(std::string_view name, const BuddyRun& run) {
@@ -89,16 +89,16 @@ bool isServed(std::string_view name, const BuddyRun& run) {
 
 }  // namespace
 
-Marking mark(const LessonTask& task, const Desk& desk) {
-    if (std::string objection = objectionTo(task, desk); !objection.empty()) return {.objection = std::move(objection)};
-    const Solution& solution = desk.solution;
+Marking mark(const LessonTask& task, const LearnerState& learner) {
+    if (std::string objection = objectionTo(task, learner); !objection.empty()) return {.objection = std::move(objection)};
+    const Solution& solution = learner.solution;
     const Profile& live = solution.problem().live;
     return {.done = solution.total() <= task.mostTotal.value_or(maxBytes) &&
                     live.peak <= task.mostPeak.value_or(maxBytes) && (!task.mostTotal || solution.faults().empty()) &&
                     (!task.planner || task.planner == solution.planner().id) &&
-                    (!task.selected || isSelected(*task.selected, desk)) &&
-                    (!task.atPeak || live.at(desk.step) == live.peak) &&
-                    (!task.served || isServed(*task.served, desk.run))};
+                    (!task.selected || isSelected(*task.selected, learner)) &&
+                    (!task.atPeak || live.at(learner.step) == live.peak) &&
+                    (!task.served || isServed(*task.served, learner.run))};
 }
 
 }  // namespace stowage

@@ -7,7 +7,7 @@
 namespace stowage {
 
 // What the learner has in front of them.
-struct Desk {
+struct LearnerState {
     const Document& given;  // These two as the lesson opened them.
     const BuddyScript& givenScript;
     const Solution& solution;
@@ -22,12 +22,12 @@ struct Marking {
     std::string objection;  // If the learner has changed what the task does not allow.
 };
 
-Marking mark(const LessonTask& task, const Desk& desk);
+Marking mark(const LessonTask& task, const LearnerState& learner);
 
 // Rejects braces that name no figure.
-Status checkFigures(std::string_view text);
+Status checkPlaceholders(std::string_view text);
 
 // The text with each figure, such as "{total}" or "{size:conv1}", as it is now. One that is not known yet is "…".
-std::string withFigures(std::string_view text, const LessonPage& page, const Desk& desk);
+std::string fillPlaceholders(std::string_view text, const LessonPage& page, const LearnerState& learner);
 
 }  // namespace stowage

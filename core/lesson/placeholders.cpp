@@ -6,27 +6,27 @@ namespace {
 
 struct Question {
     const LessonPage& page;
-    const Desk& desk;
+    const LearnerState& learner;
     std::string_view subject;  // What follows the colon.
 
-    const Problem& problem() const { return desk.solution.problem(); }
-    std::optional<AllocatorState> allocator() const { return allocatorStateAt(problem(), desk.step); }
-    BuddyState buddy() const { return {desk.run, desk.run.moments().size()}; }
-    Bytes unit() const { return Bytes{1} << desk.run.config().logMin; }
+    const Problem& problem() const { return learner.solution.problem(); }
+    std::optional<AllocatorState> allocator() const { return allocatorStateAt(problem(), learner.step); }
+    BuddyState buddy() const { return {learner.run, learner.run.moments().size()}; }
+    Bytes unit() const { return Bytes{1} << learner.run.config().logMin; }
 };
 
 using Answer = std::optional<std::int64_t>;
 
-struct QuotedFigure {
+struct Placeholder {
     std::string_view name;
     Answer (*answer)(const Question&);
     bool isCount = false;
 };
 
 Answer totalOf(const Question& question) {
-    if (question.subject.empty()) return question.desk.solution.total();
-    const auto total = question.desk.totals.find(question.subject);
-    return total == question.desk.totals.end() ? std::nullopt : Answer(total->second);
+    if (question.subject.empty()) return question.learner.solution.total();
+    const auto total = question.learner.totals.find(question.subject);
+    return total == question.learner.totals.end() ? std::nullopt : Answer(total->second);
 }
 
 Answer sizeOfSubject(const Question& question) {
@@ -37,7 +37,7 @@ Answer sizeOfSubject(const Question& question) {
 }
 
 Answer requestOfSubject(const Question& question) {
-    for (const BuddyRequest& request : question.desk.run.script().requests) {
+    for (const BuddyRequest& request : question.learner.run.script().requests) {
         if (request.size && request.name == question.subject) return request.size;
     }
     return std::nullopt;
@@ -49,15 +49,15 @@ Answer goalOf(const Question& question) {
     return task->mostTotal ? task->mostTotal : task->mostPeak;
 }
 
-constexpr auto figures = std::to_array<QuotedFigure>({
+constexpr auto figures = std::to_array<Placeholder>({
     {"total", totalOf},
     {"size", sizeOfSubject},
     {"goal", goalOf},
     {"peak", [](const Question& q) -> Answer { return q.problem().live.peak; }},
-    {"bound", [](const Question& q) -> Answer { return q.desk.solution.lowerBound(); }},
+    {"bound", [](const Question& q) -> Answer { return q.learner.solution.lowerBound(); }},
     {"peak_step", [](const Question& q) -> Answer { return q.problem().live.peakStep; }, true},
-    {"arenas", [](const Question& q) -> Answer { return std::ssize(q.desk.solution.plan().arenas); }, true},
-    {"live", [](const Question& q) -> Answer { return q.problem().live.at(q.desk.step); }},
+    {"arenas", [](const Question& q) -> Answer { return std::ssize(q.learner.solution.plan().arenas); }, true},
+    {"live", [](const Question& q) -> Answer { return q.problem().live.at(q.learner.step); }},
     {"reserved", [](const Question& q) { return q.allocator() ? Answer(q.allocator()->reserved) : std::nullopt; }},
     {"free", [](const Question& q) { return q.allocator() ? Answer(q.allocator()->free) : std::nullopt; }},
     {"largest_free", [](const Question& q) { return q.allocator() ? q.allocator()->largestFree : std::nullopt; }},
@@ -80,10 +80,10 @@ Result<std::string> substituted(std::string_view text, Quote quote) {
         const std::size_t close = text.find('}', open);
         const std::string_view inside = text.substr(open + 1, close - open - 1);
         const std::size_t colon = std::min(inside.find(':'), inside.size());
-        const auto* figure = std::ranges::find(figures, inside.substr(0, colon), &QuotedFigure::name);
+        const auto* figure = std::ranges::find(figures, inside.substr(0, colon), &Placeholder::name);
         if (figure == figures.end() || close == std::string_view::npos) {
             std::vector<std::string> names(figures.size());
-            std::ranges::transform(figures, names.begin(), &QuotedFigure::name);
+            std::ranges::transform(figures, names.begin(), &Placeholder::name);
             return fail("{} is no figure; in braces there can be {}", inQuotes(inside),
                         listed(names, "or", names.size()));
         }
@@ -98,13 +98,13 @@ Result<std::string> substituted(std::string_view text, Quote quote) {
 
 }  // namespace
 
-Status checkFigures(std::string_view text) {
-    return substituted(text, [](const QuotedFigure&, std::string_view) { return ""; }).map([](const std::string&) {});
+Status checkPlaceholders(std::string_view text) {
+    return substituted(text, [](const Placeholder&, std::string_view) { return ""; }).map([](const std::string&) {});
 }
 
-std::string withFigures(std::string_view text, const LessonPage& page, const Desk& desk) {
-    const auto quote = [&](const QuotedFigure& figure, std::string_view subject) -> std::string {
-        const Answer answer = figure.answer({page, desk, subject});
+std::string fillPlaceholders(std::string_view text, const LessonPage& page, const LearnerState& learner) {
+    const auto quote = [&](const Placeholder& figure, std::string_view subject) -> std::string {
+        const Answer answer = figure.answer({page, learner, subject});
         if (!answer) return "…";
         if (figure.isCount) return groupDigits(*answer);
         std::string size = formatBytes(*answer);

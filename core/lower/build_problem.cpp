@@ -18,27 +18,27 @@ Status validateParts(const Document& document) {
 }
 
 // Every tensor in bytes of its own, unless it is declared a view.
-Result<Storage> settleLifetimes(Problem& problem, const Hosts& hosts) {
+Result<Storage> settleLifetimes(Problem& problem, const Aliases& aliases) {
     const Document& document = problem.document;
-    const LifetimeRules rules(document, problem.usage, hosts);
+    const LifetimeRules rules(document, problem.usage, aliases);
     problem.steps = rules.stepCount();
     if (!document.ops.empty()) problem.needed.resize(document.tensors.size());
     Storage storage;
     storage.reserve(document.tensors.size());
     for (const TensorId id : document.tensors.ids()) {
-        Residence& residence = storage.emplace_back(residenceOf(document, hosts, id));
-        if (!residence.isPlaced()) continue;
+        TensorStorage& slot = storage.emplace_back(storageOf(document, aliases, id));
+        if (!slot.isPlaced()) continue;
         const Tensor& tensor = document.tensors[id];
         const auto life = rules.inForce(id);
         if (!life) return failAt(tensor, life.error());
-        residence.life = *life;
+        slot.life = *life;
         if (const auto& recorded = tensor.details->asRecorded)
-            residence.whatIf = residence.whatIf || !life->covers(recorded->life) || sizeOf(tensor) < recorded->size;
+            slot.whatIf = slot.whatIf || !life->covers(recorded->life) || sizeOf(tensor) < recorded->size;
         const auto needed = rules.needed(id);
         if (!needed) continue;
         problem.needed[id] = needed;
-        residence.whatIf =
-            residence.whatIf || !life->covers(*needed) || sizeOf(tensor) < sizeFromShape(*tensor.details);
+        slot.whatIf =
+            slot.whatIf || !life->covers(*needed) || sizeOf(tensor) < sizeFromShape(*tensor.details);
     }
     return storage;
 }
@@ -51,10 +51,10 @@ Status keepToRange(const Problem& problem, Storage& storage, Lifetime range) {
             "a range of steps can be taken from a trace or a list of lifetimes, but not from a graph or from views");
     if (range.first >= std::max<Step>(problem.steps, 1))
         return fail("the range begins at step {}, but there are only {}", range.first, counted(problem.steps, "step"));
-    for (Residence& residence : storage) {
-        if (!residence.isPlaced()) continue;
-        residence.selected = residence.life.overlaps(range);
-        if (residence.selected) residence.life = residence.life.within(range);
+    for (TensorStorage& slot : storage) {
+        if (!slot.isPlaced()) continue;
+        slot.selected = slot.life.overlaps(range);
+        if (slot.selected) slot.life = slot.life.within(range);
     }
     return {};
 }
@@ -62,7 +62,7 @@ Status keepToRange(const Problem& problem, Storage& storage, Lifetime range) {
 // Intermediates leave the arena, and a kernel's arguments are live throughout it.
 void applyFusion(const Problem& problem, Storage& storage) {
     for (const FusionGroup& group : problem.fusion.groups) {
-        for (const TensorId id : group.intermediates) storage[id].omission = Omission::Tile;
+        for (const TensorId id : group.intermediates) storage[id].omission = OmissionReason::Tile;
         for (const auto& [id, tile] : group.tileOf) {
             if (!storage[id].whatIf) storage[id].life = storage[id].life.joined(group.steps);
         }
@@ -76,22 +76,22 @@ void applyFusion(const Problem& problem, Storage& storage) {
 }  // namespace
 
 Result<Problem> buildProblem(Document document, RecordedOffsets recorded) {
-    auto hosts = validateParts(document).and_then([&] { return resolveViews(document); });
-    if (!hosts) return fail(hosts.error());
-    if (auto captured = captureOperands(document, *hosts); !captured) return fail(captured.error());
+    auto aliases = validateParts(document).and_then([&] { return resolveViews(document); });
+    if (!aliases) return fail(aliases.error());
+    if (auto captured = captureOperands(document, *aliases); !captured) return fail(captured.error());
 
     Problem problem{.source = document};
-    if (addCarrySlots(document, *hosts)) hosts = resolveViews(document);
+    if (addCarrySlots(document, *aliases)) aliases = resolveViews(document);
     problem.usage = Usage(document);
     problem.document = std::move(document);
-    auto storage = settleLifetimes(problem, *hosts);
+    auto storage = settleLifetimes(problem, *aliases);
     if (!storage) return fail(storage.error());
     if (const auto range = problem.document.options.steps) {
         if (auto kept = keepToRange(problem, *storage, *range); !kept) return fail(kept.error());
     }
     if (hasGraph(problem.document)) {
         if (problem.document.options.reuseInForce() == ReuseLevel::Fusion) {
-            problem.fusion = fuse(problem.document, problem.usage, *hosts);
+            problem.fusion = fuse(problem.document, problem.usage, *aliases);
             applyFusion(problem, *storage);
         }
         if (auto shared = shareBytes(problem, *storage, recorded); !shared) return fail(shared.error());

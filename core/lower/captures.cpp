@@ -26,9 +26,9 @@ Status validateCarries(const Document& document, const Region& region) {
     return {};
 }
 
-class Capturer {
+class OperandCapture {
 public:
-    Capturer(Document& document, const Hosts& hosts) : m_document(document), m_hosts(hosts) {}
+    OperandCapture(Document& document, const Aliases& aliases) : m_document(document), m_aliases(aliases) {}
 
     Status run() {
         hoistGivenTensors();
@@ -42,7 +42,7 @@ public:
     }
 
 private:
-    TensorId ownerOf(TensorId tensor) const { return m_hosts[tensor].owner; }
+    TensorId ownerOf(TensorId tensor) const { return m_aliases[tensor].owner; }
     const std::optional<Scope>& homeOf(TensorId tensor) const { return m_document.tensors[tensor].details->home; }
 
     void hoistGivenTensors() {
@@ -76,7 +76,7 @@ private:
         const Op& op = m_document.ops[id];
         std::ranges::for_each(op.inputs, checkFrom(stepOf(id)));
         std::ranges::for_each(op.outputs, checkFrom(stepOf(id)));
-        for (const Region& region : op.regions) forEachHandedTensor(region, checkFrom(region.steps.first));
+        for (const Region& region : op.regions) forEachBoundaryTensor(region, checkFrom(region.steps.first));
         if (!stray) return {};
         return fail("it names {}, which exists only inside op {}", inQuotes(m_document.tensors[*stray].name),
                     inQuotes(m_document.ops[homeOf(*stray)->op].name));
@@ -118,19 +118,19 @@ private:
                     op.outputs.push_back(ownerOf(output));
             }
         }
-        forEachHandedTensor(region, read);
+        forEachBoundaryTensor(region, read);
         return written;
     }
 
     Document& m_document;
-    const Hosts& m_hosts;
+    const Aliases& m_aliases;
     IdVector<TensorId, std::optional<OpId>> m_firstWriters;  // By owner.
 };
 
 }  // namespace
 
-Status captureOperands(Document& document, const Hosts& hosts) {
-    return hasControlFlow(document) ? Capturer(document, hosts).run() : Status{};
+Status captureOperands(Document& document, const Aliases& aliases) {
+    return hasControlFlow(document) ? OperandCapture(document, aliases).run() : Status{};
 }
 
 }  // namespace stowage

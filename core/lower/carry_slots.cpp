@@ -13,20 +13,20 @@ struct Slot {
     TensorId target{};
 };
 
-std::vector<Slot> slotsNeeded(const Document& document, const Hosts& hosts) {
+std::vector<Slot> slotsNeeded(const Document& document, const Aliases& aliases) {
     IdVector<TensorId, Step> neededUntil(document.tensors.size());
     for (const OpId id : document.ops.ids()) {
         const Op& op = document.ops[id];
         const auto until = [&](Step step) {
             return [&, step](TensorId named) {
-                Step& last = neededUntil[hosts[named].owner];
+                Step& last = neededUntil[aliases[named].owner];
                 last = std::max(last, step);
             };
         };
         std::ranges::for_each(op.inputs, until(stepOf(id)));
         std::ranges::for_each(op.outputs, until(stepOf(id)));
         for (const Scope scope : scopesOf(document, id)) {
-            forEachHandedTensor(regionOf(document, scope), [&](TensorId tensor) {
+            forEachBoundaryTensor(regionOf(document, scope), [&](TensorId tensor) {
                 if (document.tensors[tensor].details->home == scope) until(maxStep)(tensor);
             });
         }
@@ -34,7 +34,7 @@ std::vector<Slot> slotsNeeded(const Document& document, const Hosts& hosts) {
     const bool inputsAreOurs = document.options.ioInForce() == IoMode::Planned;
     for (const TensorId id : document.tensors.ids()) {
         const auto role = document.tensors[id].role;
-        if (role && !(role == Role::Input && inputsAreOurs)) neededUntil[hosts[id].owner] = maxStep;
+        if (role && !(role == Role::Input && inputsAreOurs)) neededUntil[aliases[id].owner] = maxStep;
     }
 
     const auto scopes = enclosingScopes(document);
@@ -53,20 +53,20 @@ std::vector<Slot> slotsNeeded(const Document& document, const Hosts& hosts) {
 }
 
 // Has the loop's body name the slot, and views of the slot, in place of the target and its views.
-void addSlot(Document& document, Hosts& hosts, const Slot& wanted) {
+void addSlot(Document& document, Aliases& aliases, const Slot& wanted) {
     std::map<TensorId, TensorId> copies;
-    const auto copy = [&](TensorId original, std::optional<Host> host) {
-        const TensorId id = appendCopy(document, original, "carried", host);
+    const auto copy = [&](TensorId original, std::optional<Alias> alias) {
+        const TensorId id = appendCopy(document, original, "carried", alias);
         document.tensors.edit(id).details.set(&TensorDetails::home, Scope{wanted.loop, 0});
-        hosts.append(host.value_or(Host{.owner = id}));
+        aliases.append(alias.value_or(Alias{.owner = id}));
         return copies[original] = id;
     };
     const TensorId slot = copy(wanted.target, std::nullopt);
     const auto redirect = [&](TensorId& tensor) {
-        if (hosts[tensor].owner != wanted.target) return;
-        tensor = copies.contains(tensor) ? copies[tensor] : copy(tensor, Host{slot, hosts[tensor].offset});
+        if (aliases[tensor].owner != wanted.target) return;
+        tensor = copies.contains(tensor) ? copies[tensor] : copy(tensor, Alias{slot, aliases[tensor].offset});
     };
-    forEachHandedTensor(document.ops.edit(wanted.loop).regions.front(), redirect);
+    forEachBoundaryTensor(document.ops.edit(wanted.loop).regions.front(), redirect);
     const Lifetime body = spanOf(document, Scope{wanted.loop, 0});
     for (Step step = body.first; step <= body.last; ++step)
         forEachNamedTensor(document.ops.edit(static_cast<OpId>(step)), redirect);
@@ -74,22 +74,22 @@ void addSlot(Document& document, Hosts& hosts, const Slot& wanted) {
 
 }  // namespace
 
-bool addCarrySlots(Document& document, const Hosts& hosts) {
+bool addCarrySlots(Document& document, const Aliases& aliases) {
     if (!hasControlFlow(document)) return false;
-    const std::vector<Slot> slots = slotsNeeded(document, hosts);
-    Hosts growing = hosts;
+    const std::vector<Slot> slots = slotsNeeded(document, aliases);
+    Aliases growing = aliases;
     // Inner loops first: their bodies then no longer name the target when an outer loop comes to replace it.
     for (const Slot& slot : std::views::reverse(slots)) addSlot(document, growing, slot);
     if (!slots.empty()) makeNamesUnique(document.tensors);
     return !slots.empty();
 }
 
-TensorId appendCopy(Document& document, TensorId original, std::string_view label, std::optional<Host> host) {
+TensorId appendCopy(Document& document, TensorId original, std::string_view label, std::optional<Alias> alias) {
     const Tensor& model = document.tensors[original];
     TensorDetails details = *model.details;
     details.copyOf = details.copyOf.value_or(original);
-    details.viewOf = host ? std::optional(host->owner) : std::nullopt;
-    details.viewOffset = host ? host->offset : 0;
+    details.viewOf = alias ? std::optional(alias->owner) : std::nullopt;
+    details.viewOffset = alias ? alias->offset : 0;
     return document.tensors.append({.name = fmt::format("{} [{}]", model.name, label),
                                     .size = model.size,
                                     .alignment = model.alignment,

@@ -25,26 +25,26 @@ bool sizesAgreeWhereShapeless(const Document& document, const Op& root, const Op
     return first.details->shape || sizeOf(first) == sizeOf(document.tensors[op.outputs.front()]);
 }
 
-std::optional<Refusal> refusalAlone(const Op& op) {
-    if (fusionKindOf(op) != FusionKind::Unfusable && op.outputs.size() != 1) return Refusal::ResultCount;
-    if (op.outputs.size() > mostResults) return Refusal::TooManyResults;
+std::optional<FusionRefusal> refusalAlone(const Op& op) {
+    if (fusionKindOf(op) != FusionKind::Unfusable && op.outputs.size() != 1) return FusionRefusal::ResultCount;
+    if (op.outputs.size() > mostResults) return FusionRefusal::TooManyResults;
     return std::nullopt;
 }
 
-std::optional<Refusal> refusalToJoin(const Document& document, Lifetime group, const Op& op) {
+std::optional<FusionRefusal> refusalToJoin(const Document& document, Lifetime group, const Op& op) {
     const Op& root = *opAt(document, group.first);
     const FusionKind kind = fusionKindOf(op);
     const bool stores = kind == FusionKind::Output;
-    if (!stores && group.length() >= mostFusedOps) return Refusal::GroupFull;
-    if (!stores && fusionKindOf(root) == FusionKind::Unfusable) return Refusal::UnfusableRoot;
-    if (kind == FusionKind::Complex || kind == FusionKind::Unfusable) return Refusal::NotRoot;
-    if (op.outputs.size() != 1) return Refusal::ResultCount;
-    if (op.stage != root.stage) return Refusal::Stage;
+    if (!stores && group.length() >= mostFusedOps) return FusionRefusal::GroupFull;
+    if (!stores && fusionKindOf(root) == FusionKind::Unfusable) return FusionRefusal::UnfusableRoot;
+    if (kind == FusionKind::Complex || kind == FusionKind::Unfusable) return FusionRefusal::NotRoot;
+    if (op.outputs.size() != 1) return FusionRefusal::ResultCount;
+    if (op.stage != root.stage) return FusionRefusal::Stage;
     if (!resultsAgree(document, root, op, &TensorDetails::shape) || !sizesAgreeWhereShapeless(document, root, op))
-        return Refusal::Shape;
-    if (!resultsAgree(document, root, op, &TensorDetails::layout)) return Refusal::Layout;
-    if (stores && group.length() >= mostOpsWithOutputs) return Refusal::OutputsFull;
-    if (op.inPlace == InPlace::Required || root.inPlace == InPlace::Required) return Refusal::InPlace;
+        return FusionRefusal::Shape;
+    if (!resultsAgree(document, root, op, &TensorDetails::layout)) return FusionRefusal::Layout;
+    if (stores && group.length() >= mostOpsWithOutputs) return FusionRefusal::OutputsFull;
+    if (op.inPlace == InPlace::Required || root.inPlace == InPlace::Required) return FusionRefusal::InPlace;
     return std::nullopt;
 }
 
@@ -61,7 +61,7 @@ Lifetime Fusion::kernelOf(OpId op) const {
     return group ? group->steps : Lifetime{stepOf(op), stepOf(op)};
 }
 
-Fusion fuse(const Document& document, const Usage& usage, const Hosts& hosts) {
+Fusion fuse(const Document& document, const Usage& usage, const Aliases& aliases) {
     const auto scopes = enclosingScopes(document);
     Fusion fusion;
     bool open = false;
@@ -70,7 +70,7 @@ Fusion fuse(const Document& document, const Usage& usage, const Hosts& hosts) {
         if (open) {
             FusionGroup& group = fusion.groups.back();
             const bool crosses = !op.regions.empty() || scopes[id] != scopes[static_cast<OpId>(group.steps.first)];
-            group.endedBy = crosses ? Refusal::ControlFlow : refusalToJoin(document, group.steps, op);
+            group.endedBy = crosses ? FusionRefusal::ControlFlow : refusalToJoin(document, group.steps, op);
             if (!group.endedBy) {
                 ++group.steps.last;
                 continue;
@@ -87,12 +87,12 @@ Fusion fuse(const Document& document, const Usage& usage, const Hosts& hosts) {
         fusion.groups.push_back({.steps = {stepOf(id), stepOf(id)}});
         open = true;
     }
-    assignTiles(document, usage, hosts, fusion.groups);
+    assignTiles(document, usage, aliases, fusion.groups);
     return fusion;
 }
 
-std::string_view describe(Refusal refusal) {
-    constexpr Keywords<Refusal, 11> clauses{{
+std::string_view describe(FusionRefusal refusal) {
+    constexpr Keywords<FusionRefusal, 11> clauses{{
         "the group has 64 ops already",
         "only a store may follow an unfusable op",
         "it can only start a group",

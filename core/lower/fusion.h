@@ -7,7 +7,7 @@
 namespace stowage {
 
 // Why a group does not take an op. The first that applies counts. The last two are Stowage's own.
-enum class Refusal : std::uint8_t {
+enum class FusionRefusal : std::uint8_t {
     GroupFull,
     UnfusableRoot,
     NotRoot,
@@ -20,7 +20,7 @@ enum class Refusal : std::uint8_t {
     ControlFlow,
     InPlace,
 };
-inline constexpr Keywords<Refusal, 11> refusalWords{{"group-full", "unfusable-root", "not-root", "result-count",
+inline constexpr Keywords<FusionRefusal, 11> refusalWords{{"group-full", "unfusable-root", "not-root", "result-count",
                                                      "stage", "shape", "layout", "too-many-results", "outputs-full",
                                                      "control-flow", "in-place"}};
 
@@ -32,13 +32,13 @@ struct FusionGroup {
     std::vector<TensorId> intermediates;  // They live in tiles, and need no memory.
     std::vector<TensorId> tiles;          // The intermediates that declare one.
     std::map<TensorId, TensorId> tileOf;  // For every tensor of the group.
-    std::optional<Refusal> endedBy;       // Why the next op is not in it. Nothing at the end of the graph.
+    std::optional<FusionRefusal> endedBy;       // Why the next op is not in it. Nothing at the end of the graph.
 };
 
 struct Fusion {
     std::vector<FusionGroup> groups;  // In order. A loop or a choice is in none.
     std::vector<OpId> rejected;       // Even an empty group refuses them.
-    std::map<OpId, Refusal> refusals;
+    std::map<OpId, FusionRefusal> refusals;
 
     const FusionGroup* groupOf(OpId op) const;
 
@@ -46,9 +46,9 @@ struct Fusion {
     Lifetime kernelOf(OpId op) const;
 };
 
-Fusion fuse(const Document& document, const Usage& usage, const Hosts& hosts);
+Fusion fuse(const Document& document, const Usage& usage, const Aliases& aliases);
 
 // A clause about the refused op: "it can only start a group".
-std::string_view describe(Refusal refusal);
+std::string_view describe(FusionRefusal refusal);
 
 }  // namespace stowage

@@ -4,8 +4,8 @@
 
 namespace stowage {
 
-LifetimeRules::LifetimeRules(const Document& document, const Usage& usage, const Hosts& hosts)
-    : m_document(document), m_usage(usage), m_hosts(hosts), m_stepCount(static_cast<Step>(document.ops.size())) {
+LifetimeRules::LifetimeRules(const Document& document, const Usage& usage, const Aliases& aliases)
+    : m_document(document), m_usage(usage), m_aliases(aliases), m_stepCount(static_cast<Step>(document.ops.size())) {
     for (const Tensor& tensor : document.tensors)
         m_stepCount = std::max({m_stepCount, tensor.first.value_or(-1) + 1, tensor.last.value_or(-1) + 1});
     if (document.ops.empty()) return;
@@ -14,7 +14,7 @@ LifetimeRules::LifetimeRules(const Document& document, const Usage& usage, const
         if (!document.ops[id].regions.empty()) holdThroughout(id);
     }
     for (const TensorId id : document.tensors.ids()) {
-        Family& family = m_families[hosts[id].owner];
+        Family& family = m_families[aliases[id].owner];
         if (const auto span = usedDuring(id)) family.span = span->joined(family.span.value_or(*span));
         if (const auto writers = usage.writers(id); !writers.empty())
             family.firstWriter = std::min(writers.front(), family.firstWriter.value_or(writers.front()));
@@ -43,11 +43,11 @@ std::optional<Lifetime> LifetimeRules::usedDuring(TensorId id) const {
 std::optional<Lifetime> LifetimeRules::needed(TensorId id) const {
     if (m_families.empty()) return std::nullopt;
     const Tensor& tensor = m_document.tensors[id];
-    const Family& family = m_families[m_hosts[id].owner];
+    const Family& family = m_families[m_aliases[id].owner];
     std::optional<Lifetime> life = usedDuring(id);
     if (!life) life = family.span;
     if (!life) return std::nullopt;
-    const bool zeroed = tensor.details->zeroed || m_document.tensors[m_hosts[id].owner].details->zeroed;
+    const bool zeroed = tensor.details->zeroed || m_document.tensors[m_aliases[id].owner].details->zeroed;
     const bool declaredInside = tensor.details->home.has_value();
     const bool readFirst = !declaredInside && (!family.firstWriter || stepOf(*family.firstWriter) > life->first);
     const bool updatedInput = tensor.role == Role::Input && !m_usage.readers(id).empty() &&
@@ -65,8 +65,8 @@ Result<Lifetime> LifetimeRules::inForce(TensorId id) const {
     if (isIo && m_document.options.ioInForce() == IoMode::Kept) return Lifetime{0, end};
 
     if (const auto readers = m_usage.readers(id); !readers.empty() && !tensor.first) {
-        const Tensor& owner = m_document.tensors[m_hosts[id].owner];
-        const auto writer = m_families[m_hosts[id].owner].firstWriter;
+        const Tensor& owner = m_document.tensors[m_aliases[id].owner];
+        const auto writer = m_families[m_aliases[id].owner].firstWriter;
         const bool startsFilled =
             tensor.role == Role::Input || owner.role == Role::Input || tensor.details->zeroed || owner.details->zeroed;
         if (writer && *writer >= readers.front() && !startsFilled)

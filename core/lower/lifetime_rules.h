@@ -8,7 +8,7 @@ namespace stowage {
 // Settles each tensor's lifetime from its own steps, the ops, its role and the io mode. The arguments must outlive it.
 class LifetimeRules {
 public:
-    LifetimeRules(const Document& document, const Usage& usage, const Hosts& hosts);
+    LifetimeRules(const Document& document, const Usage& usage, const Aliases& aliases);
 
     // One more than the largest step that an op or a tensor names.
     Step stepCount() const { return m_stepCount; }
@@ -31,7 +31,7 @@ private:
 
     const Document& m_document;
     const Usage& m_usage;
-    const Hosts& m_hosts;
+    const Aliases& m_aliases;
     Step m_stepCount;
     IdVector<TensorId, Family> m_families;  // By owner. Empty without ops.
     std::map<TensorId, Lifetime> m_held;    // The steps of the loops and choices that name a tensor.

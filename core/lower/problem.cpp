@@ -77,7 +77,7 @@ Bytes lowerBoundOf(const Problem& problem) {
 }
 
 bool isComplete(const Problem& problem) {
-    return std::ranges::find(problem.leftOut, Omission::UnknownSize, &LeftOut::reason) == problem.leftOut.end();
+    return std::ranges::find(problem.leftOut, OmissionReason::UnknownSize, &LeftOut::reason) == problem.leftOut.end();
 }
 
 }  // namespace stowage

@@ -50,7 +50,7 @@ struct Block {
 
 struct LeftOut {
     TensorId tensor{};
-    Omission reason{};
+    OmissionReason reason{};
 };
 
 struct Pool {

@@ -36,9 +36,9 @@ bool broadcasts(const TensorDetails& input, const TensorDetails& result) {
     return input.shape && result.shape && packedSize(*input.shape, 8) < packedSize(*result.shape, 8);
 }
 
-class Sharer {
+class ReusePass {
 public:
-    Sharer(Problem& problem, Storage& storage, RecordedOffsets recorded)
+    ReusePass(Problem& problem, Storage& storage, RecordedOffsets recorded)
         : m_problem(problem),
           m_document(problem.document),
           m_storage(storage),
@@ -70,7 +70,7 @@ public:
         for (const OpId id : m_document.ops.ids()) {
             if (m_document.ops[id].inPlace == InPlace::Allowed) attempt(id, Kind::InPlace, allowsInPlace(m_level));
         }
-        for (const TensorId id : m_storage.ids()) hostOf(id);
+        for (const TensorId id : m_storage.ids()) aliasOf(id);
         return {};
     }
 
@@ -90,14 +90,14 @@ private:
     }
 
     // Follows earlier moves, and shortens the path.
-    Host hostOf(TensorId tensor) {
-        Host& host = m_storage[tensor].host;
-        for (Host above = m_storage[host.owner].host; above.owner != host.owner; above = m_storage[host.owner].host)
-            host = {above.owner, above.offset + host.offset};
-        return host;
+    Alias aliasOf(TensorId tensor) {
+        Alias& alias = m_storage[tensor].alias;
+        for (Alias above = m_storage[alias.owner].alias; above.owner != alias.owner; above = m_storage[alias.owner].alias)
+            alias = {above.owner, above.offset + alias.offset};
+        return alias;
     }
 
-    Family& familyOf(TensorId tensor) { return m_families[hostOf(tensor).owner]; }
+    Family& familyOf(TensorId tensor) { return m_families[aliasOf(tensor).owner]; }
     Bytes size(TensorId tensor) const { return sizeOf(m_document.tensors[tensor]).value_or(0); }
 
     // An op whose result is outside the arena, or is declared to be its input's bytes, is not ours to arrange.
@@ -106,7 +106,7 @@ private:
         const auto isSettled = [&](TensorId result) {
             const auto lendsBytes = [&](TensorId input) {
                 const bool bothOutside = !m_storage[input].isPlaced() && !m_storage[result].isPlaced();
-                return size(input) == size(result) && (bothOutside || hostOf(input) == hostOf(result));
+                return size(input) == size(result) && (bothOutside || aliasOf(input) == aliasOf(result));
             };
             return size(result) == 0 || std::ranges::any_of(op.inputs, lendsBytes);
         };
@@ -146,17 +146,17 @@ private:
         const bool early = m_storage[result].isPlaced() && familyOf(result).life.first < stepOf(id);
         const bool filled =
             familyOf(result).zeroed || m_storage[result].kept || m_document.tensors[result].role == Role::Input;
-        if (hostOf(result).owner != result || early || filled) return Kind::ResultTaken;
+        if (aliasOf(result).owner != result || early || filled) return Kind::ResultTaken;
         if (followsXnnpack(op) && (result != op.outputs.front() || !isInnerAndReadOnce(result)))
             return Kind::ResultUses;
         return Kind::Size;
     }
 
     std::optional<Kind> placeObstacle(const Op& op, TensorId input, TensorId result) {
-        const Host host = hostOf(input);
-        const Tensor& owner = m_document.tensors[host.owner];
+        const Alias alias = aliasOf(input);
+        const Tensor& owner = m_document.tensors[alias.owner];
         const Tensor& moved = m_document.tensors[result];
-        if (size(input) != size(result) || size(result) == 0 || host.owner == result) return Kind::Size;
+        if (size(input) != size(result) || size(result) == 0 || alias.owner == result) return Kind::Size;
         if (op.fusion == FusionKind::Simple && broadcasts(*m_document.tensors[input].details, *moved.details))
             return Kind::Size;
         if (!m_storage[input].isPlaced() || !m_storage[result].isPlaced()) return Kind::Outside;
@@ -165,20 +165,20 @@ private:
         if (!required && (familyOf(input).whatIf || familyOf(result).whatIf)) return Kind::Edited;
 
         // A pin that grows longer could run into another, so it is shared only where the user has asked for that.
-        const bool samePin = moved.pin && owner.pin && *moved.pin == *owner.pin + host.offset;
+        const bool samePin = moved.pin && owner.pin && *moved.pin == *owner.pin + alias.offset;
         const int pins = int{familyOf(input).pinned} + int{familyOf(result).pinned};
         if (!samePin && pins > (required ? 1 : 0)) return Kind::Pinned;
-        if (host.offset % familyOf(result).alignment != 0) return Kind::Pinned;
+        if (alias.offset % familyOf(result).alignment != 0) return Kind::Pinned;
         const bool recordedApart =
             moved.recordedOffset != owner.recordedOffset || moved.recordedArena != owner.recordedArena;
         if (!required && m_recorded == RecordedOffsets::Binding && recordedApart) return Kind::Pinned;
 
         // Keeping a large tensor alive for the sake of a slice would cost more than it saves.
-        if (!required && size(input) != size(host.owner)) return Kind::Part;
+        if (!required && size(input) != size(alias.owner)) return Kind::Part;
         const auto overlapsPartly = [&](TensorId other) {
-            const Host at = hostOf(other);
-            return at.owner == host.owner && at.offset < host.offset + size(input) &&
-                   host.offset < at.offset + size(other) && (at.offset != host.offset || size(other) != size(input));
+            const Alias at = aliasOf(other);
+            return at.owner == alias.owner && at.offset < alias.offset + size(input) &&
+                   alias.offset < at.offset + size(other) && (at.offset != alias.offset || size(other) != size(input));
         };
         return std::ranges::any_of(op.inputs, overlapsPartly) ? std::optional(Kind::Part) : std::nullopt;
     }
@@ -204,7 +204,7 @@ private:
         if (way == Kind::View && moved.lastWrite == stepOf(id) && m_document.ops[id].outputs.size() == 1)
             moved.lastWrite = -1;
         familyOf(input).absorb(moved);
-        m_storage[result].host = hostOf(input);
+        m_storage[result].alias = aliasOf(input);
     }
 
     Problem& m_problem;
@@ -221,7 +221,7 @@ private:
 Status shareBytes(Problem& problem, Storage& storage, RecordedOffsets recorded) {
     problem.reuse.resize(storage.size());
     const auto isMarked = [](const Op& op) { return op.view || op.inPlace != InPlace::No; };
-    return problem.document.ops.any(isMarked) ? Sharer(problem, storage, recorded).run() : Status{};
+    return problem.document.ops.any(isMarked) ? ReusePass(problem, storage, recorded).run() : Status{};
 }
 
 }  // namespace stowage

@@ -8,12 +8,12 @@
 namespace stowage {
 namespace {
 
-std::optional<Omission> omissionOf(const Document& document, const Tensor& tensor) {
+std::optional<OmissionReason> omissionOf(const Document& document, const Tensor& tensor) {
     if (tensor.details->leftOut) return tensor.details->leftOut;
-    if (tensor.role == Role::Constant) return Omission::Constant;
-    if (tensor.role == Role::State) return Omission::State;
-    if (tensor.role && document.options.ioInForce() == IoMode::Outside) return Omission::Outside;
-    if (!sizeOf(tensor)) return Omission::UnknownSize;
+    if (tensor.role == Role::Constant) return OmissionReason::Constant;
+    if (tensor.role == Role::State) return OmissionReason::State;
+    if (tensor.role && document.options.ioInForce() == IoMode::Outside) return OmissionReason::Outside;
+    if (!sizeOf(tensor)) return OmissionReason::UnknownSize;
     return std::nullopt;
 }
 
@@ -24,17 +24,17 @@ bool isSelected(const Document& document, PoolId pool) {
 void addTensors(Problem& problem, const Storage& storage) {
     problem.items.reserve(storage.size());
     for (const TensorId id : storage.ids()) {
-        const Residence& residence = storage[id];
-        if (!residence.selected) continue;
-        if (residence.omission) {
-            problem.leftOut.push_back({id, *residence.omission});
+        const TensorStorage& slot = storage[id];
+        if (!slot.selected) continue;
+        if (slot.omission) {
+            problem.leftOut.push_back({id, *slot.omission});
             continue;
         }
         problem.items.append({.origin = id,
                               .size = *sizeOf(problem.document.tensors[id]),
-                              .life = residence.life,
-                              .offsetInBlock = residence.host.offset,
-                              .whatIf = residence.whatIf});
+                              .life = slot.life,
+                              .offsetInBlock = slot.alias.offset,
+                              .whatIf = slot.whatIf});
     }
 }
 
@@ -72,7 +72,7 @@ Status constrain(Block& block, const Tensor& tensor, Bytes offsetInBlock) {
 
 Status formBlocks(Problem& problem, const Storage& storage) {
     const auto ownerOf = [&](const Item& item) -> Origin {
-        return item.origin.tensor() ? storage[*item.origin.tensor()].host.owner : item.origin;
+        return item.origin.tensor() ? storage[*item.origin.tensor()].alias.owner : item.origin;
     };
     const Document& document = problem.document;
     const Bytes alignment = document.options.alignmentInForce();
@@ -156,14 +156,14 @@ void measure(Problem& problem) {
 
 }  // namespace
 
-Residence residenceOf(const Document& document, const Hosts& hosts, TensorId tensor) {
+TensorStorage storageOf(const Document& document, const Aliases& aliases, TensorId tensor) {
     const Tensor& own = document.tensors[tensor];
-    const Tensor& owner = document.tensors[hosts[tensor].owner];
+    const Tensor& owner = document.tensors[aliases[tensor].owner];
     auto omission = omissionOf(document, owner);
     // An input or an output that is part of a planned tensor cannot be anywhere else.
-    if (!omission && omissionOf(document, own) != Omission::Outside) omission = omissionOf(document, own);
+    if (!omission && omissionOf(document, own) != OmissionReason::Outside) omission = omissionOf(document, own);
     return {
-        .host = hosts[tensor],
+        .alias = aliases[tensor],
         .omission = omission,
         .selected = isSelected(document, owner.pool),
         .whatIf = own.details->whatIf,

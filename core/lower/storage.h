@@ -7,10 +7,10 @@
 namespace stowage {
 
 // When and where a tensor needs bytes.
-struct Residence {
+struct TensorStorage {
     Lifetime life;
-    Host host;
-    std::optional<Omission> omission;
+    Alias alias;
+    std::optional<OmissionReason> omission;
     bool selected = true;  // In the pool and the steps that are being planned.
     bool whatIf = false;
     bool kept = false;  // Live throughout, and never overwritten.
@@ -18,10 +18,10 @@ struct Residence {
     bool isPlaced() const { return selected && !omission; }
 };
 
-using Storage = IdVector<TensorId, Residence>;
+using Storage = IdVector<TensorId, TensorStorage>;
 
 // Whether the tensor's pool is planned, and whether it is left out whatever the ops do. The life is not set.
-Residence residenceOf(const Document& document, const Hosts& hosts, TensorId tensor);
+TensorStorage storageOf(const Document& document, const Aliases& aliases, TensorId tensor);
 
 // A kernel's scratch is where its data is.
 PoolId workspacePool(const Document& document, const Op& op);

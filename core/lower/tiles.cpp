@@ -8,22 +8,22 @@ namespace stowage {
 namespace {
 
 // Tensors that need an address, whoever reads them.
-IdVector<TensorId, bool> addressedTensors(const Document& document, const Hosts& hosts) {
+IdVector<TensorId, bool> addressedTensors(const Document& document, const Aliases& aliases) {
     IdVector<TensorId, bool> addressed(document.tensors.size());
     for (const TensorId id : document.tensors.ids()) {
         const Tensor& tensor = document.tensors[id];
-        if (tensor.role || tensor.pin || tensor.first || tensor.last || tensor.details->zeroed || hosts[id].owner != id)
-            addressed[id] = addressed[hosts[id].owner] = true;
+        if (tensor.role || tensor.pin || tensor.first || tensor.last || tensor.details->zeroed || aliases[id].owner != id)
+            addressed[id] = addressed[aliases[id].owner] = true;
     }
     for (const Op& op : document.ops) {
-        for (const Region& region : op.regions) forEachHandedTensor(region, [&](TensorId id) { addressed[id] = true; });
+        for (const Region& region : op.regions) forEachBoundaryTensor(region, [&](TensorId id) { addressed[id] = true; });
     }
     return addressed;
 }
 
-class Tiler {
+class TileAssigner {
 public:
-    Tiler(const Document& document, FusionGroup& group) : m_document(document), m_group(group) {
+    TileAssigner(const Document& document, FusionGroup& group) : m_document(document), m_group(group) {
         for (Step step = group.steps.first; step <= group.steps.last; ++step) m_ops.push_back(opAt(document, step));
     }
 
@@ -110,10 +110,10 @@ private:
 
 }  // namespace
 
-void assignTiles(const Document& document, const Usage& usage, const Hosts& hosts, std::span<FusionGroup> groups) {
-    const IdVector<TensorId, bool> addressed = addressedTensors(document, hosts);
+void assignTiles(const Document& document, const Usage& usage, const Aliases& aliases, std::span<FusionGroup> groups) {
+    const IdVector<TensorId, bool> addressed = addressedTensors(document, aliases);
     for (FusionGroup& group : groups) {
-        Tiler tiler(document, group);
+        TileAssigner tiler(document, group);
         tiler.classify(usage, addressed);
         tiler.share();
     }

@@ -4,7 +4,7 @@
 
 namespace stowage {
 
-bool poseSameProblem(const Document& one, Document other) {
+bool equalButForPlanner(const Document& one, Document other) {
     other.options.planner = one.options.planner;
     return one == other;
 }

@@ -28,14 +28,14 @@ enum class Role : std::uint8_t { Input, Output, Constant, State };
 inline constexpr Keywords<Role, 4> roleWords{{"input", "output", "constant", "state"}};
 
 // Why a tensor has no place in an arena.
-enum class Omission : std::uint8_t { Constant, State, Outside, Unused, Tile, UnknownSize };
-inline constexpr Keywords<Omission, 6> omissionWords{
+enum class OmissionReason : std::uint8_t { Constant, State, Outside, Unused, Tile, UnknownSize };
+inline constexpr Keywords<OmissionReason, 6> omissionWords{
     {"constant", "state", "outside", "unused", "tile", "unknown-size"}};
 
 // Fields of a file that mean nothing to us and must survive a save: each name, with its value as JSON text.
 using UnknownFields = std::vector<std::pair<std::string, std::string>>;
 
-class Sizer;
+class SizeInference;
 
 // A loop's body, or one branch of a choice.
 struct Scope {
@@ -73,7 +73,7 @@ struct TensorDetails {
     std::optional<TensorId> copyOf;  // Only in a problem's own document: see Problem::source.
     // These two come from a reopened plan, which no longer has the graph that they were derived from.
     bool whatIf = false;
-    std::optional<Omission> leftOut;
+    std::optional<OmissionReason> leftOut;
     UnknownFields unknown;
 
     bool operator==(const TensorDetails&) const = default;
@@ -150,7 +150,7 @@ struct Document {
     std::string excludes;                 // In words, what the runtime needs on top of any plan.
     bool gapsIgnored = false;             // Lifetimes are longer than the source's, so no plan may be called optimal.
     std::vector<std::string> dimensions;  // The symbolic ones that the sizes depend on.
-    std::shared_ptr<const Sizer> sizer;   // Null unless the model itself was opened.
+    std::shared_ptr<const SizeInference> sizeInference;   // Null unless the model itself was opened.
     std::string path;                     // Of the file that was read, if one was. It is never saved.
     bool orderProved = false;             // No order of the ops has a lower peak. Never saved either.
     Sparse<Trace> trace;
@@ -171,7 +171,7 @@ inline FusionKind fusionKindOf(const Op& op) {
 }
 
 // Equal but for the choice of planner. Quick where the two share their storage.
-bool poseSameProblem(const Document& one, Document other);
+bool equalButForPlanner(const Document& one, Document other);
 
 // The op that runs at a step, if any does.
 const Op* opAt(const Document& document, Step step);

@@ -96,7 +96,7 @@ Edit applyEdit(Document& document, Edit edit) {
     return edit;
 }
 
-Edit keepingRecord(const Document& document, Edit edit) {
+Edit withRecordedExtents(const Document& document, Edit edit) {
     if (document.trace->empty()) return edit;
     const auto extentOf = [](const Tensor& tensor) {
         return Extent{sizeOf(tensor).value_or(0), {tensor.first.value_or(0), tensor.last.value_or(0)}};

@@ -19,7 +19,7 @@ struct Edit {
 Edit applyEdit(Document& document, Edit edit);
 
 // The same edit, but a trace's blocks remember the size and the steps that it changes, and so count as what-ifs.
-Edit keepingRecord(const Document& document, Edit edit);
+Edit withRecordedExtents(const Document& document, Edit edit);
 
 // Also takes the tensors out of the ops that name them, and gives their views bytes of their own.
 Edit removalOf(const Document& document, std::vector<TensorId> tensors);

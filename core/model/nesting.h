@@ -25,7 +25,7 @@ bool hasGraph(const Document& document);
 
 // Calls `visit` with every tensor that a region names apart from its ops. It may change them if the region is mutable.
 template <class AnyRegion, class Visit>
-void forEachHandedTensor(AnyRegion& region, Visit visit) {
+void forEachBoundaryTensor(AnyRegion& region, Visit visit) {
     for (auto& carry : region.carries) {
         visit(carry.from);
         visit(carry.to);
@@ -39,7 +39,7 @@ template <class AnyOp, class Visit>
 void forEachNamedTensor(AnyOp& op, Visit visit) {
     for (auto& tensor : op.inputs) visit(tensor);
     for (auto& tensor : op.outputs) visit(tensor);
-    for (auto& region : op.regions) forEachHandedTensor(region, visit);
+    for (auto& region : op.regions) forEachBoundaryTensor(region, visit);
 }
 
 }  // namespace stowage

@@ -7,14 +7,14 @@
 namespace stowage {
 namespace {
 
-Result<Sizer::Sizes> sizesWith(const Document& document, const Options& options) {
+Result<SizeInference::Sizes> sizesWith(const Document& document, const Options& options) {
     const auto names = TensorNames::filled(document.tensors);
     GivenSizes given;
     for (const auto& [name, size] : options.sizes) {
         if (const auto id = names.find(name)) given[document.tensors[*id].details->source] = size;
     }
     return dimensionValues(document, options).and_then([&](const DimensionValues& values) {
-        return document.sizer->sizes(values, given);
+        return document.sizeInference->sizes(values, given);
     });
 }
 
@@ -93,12 +93,12 @@ std::vector<std::string> unboundDimensions(const Document& document) {
     return unbound;
 }
 
-void applySize(Tensor& tensor, const Sizer::Size& size) {
+void applySize(Tensor& tensor, const SizeInference::Size& size) {
     TensorDetails details = *tensor.details;
     details.shape = size.shape;
     details.dtype = size.dtype;
     details.unknownBecause = size.unknownBecause;
-    details.leftOut = size.unused ? std::optional(Omission::Unused) : std::nullopt;
+    details.leftOut = size.unused ? std::optional(OmissionReason::Unused) : std::nullopt;
     tensor.size = size.bytes;
     tensor.details = std::move(details);
 }
@@ -111,13 +111,13 @@ Result<Resizing> resizingFor(const Document& document, Options options) {
         if (!names.find(name) && !document.options.sizes.contains(name))
             return fail("there is no tensor {} to give a size", inQuotes(name));
     }
-    if (!document.sizer && values != dimensionValues(document, document.options))
+    if (!document.sizeInference && values != dimensionValues(document, document.options))
         return fail(
             "the sizes in this file are for the dimensions that it was saved with; for others, open the model itself");
 
     Resizing resizing;
     const Status sized =
-        document.sizer ? inferAgain(document, options, resizing) : setGivenSizes(document, options, resizing.edit);
+        document.sizeInference ? inferAgain(document, options, resizing) : setGivenSizes(document, options, resizing.edit);
     if (!sized) return fail(sized.error());
     if (const auto unbound = unboundDimensions({.options = options, .dimensions = document.dimensions});
         !unbound.empty())

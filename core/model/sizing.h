@@ -8,7 +8,7 @@ namespace stowage {
 using DimensionValues = std::map<std::string, std::int64_t, std::less<>>;
 
 // The imported model behind a document, which can work out every tensor's size again. It is never saved.
-class Sizer {
+class SizeInference {
 public:
     struct Size {
         std::optional<Bytes> bytes;
@@ -25,7 +25,7 @@ public:
         std::vector<std::string> warnings;
     };
 
-    virtual ~Sizer() = default;
+    virtual ~SizeInference() = default;
 
     // Every dimension has a value. The given sizes are by the source of their tensors.
     virtual Result<Sizes> sizes(const DimensionValues& dimensions, const GivenSizes& given) const = 0;
@@ -41,7 +41,7 @@ inline bool sizedAlike(const Options& one, const Options& other) {
     return one.dims == other.dims && one.sizes == other.sizes;
 }
 
-void applySize(Tensor& tensor, const Sizer::Size& size);
+void applySize(Tensor& tensor, const SizeInference::Size& size);
 
 struct Resizing {
     Edit edit;

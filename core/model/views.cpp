@@ -19,9 +19,9 @@ Status checkInside(const Tensor& view, const Tensor& base) {
 
 }  // namespace
 
-Result<Hosts> resolveViews(const Document& document) {
+Result<Aliases> resolveViews(const Document& document) {
     enum class State : std::uint8_t { Unseen, OnPath, Resolved };
-    Hosts hosts(document.tensors.size());
+    Aliases aliases(document.tensors.size());
     IdVector<TensorId, State> states(document.tensors.size(), State::Unseen);
     std::vector<TensorId> path;
     for (TensorId id : document.tensors.ids()) {
@@ -32,18 +32,18 @@ Result<Hosts> resolveViews(const Document& document) {
         }
         if (states[id] == State::OnPath)
             return failAt(document.tensors[id], {"through 'view_of' it is a view of itself"});
-        if (std::exchange(states[id], State::Resolved) == State::Unseen) hosts[id] = {.owner = id};
+        if (std::exchange(states[id], State::Resolved) == State::Unseen) aliases[id] = {.owner = id};
         for (; !path.empty(); path.pop_back()) {
             const Tensor& view = document.tensors[path.back()];
             const TensorId base = *view.details->viewOf;
             if (auto inside = checkInside(view, document.tensors[base]); !inside) return failAt(view, inside.error());
-            if (view.details->viewOffset >= maxBytes - hosts[base].offset)
+            if (view.details->viewOffset >= maxBytes - aliases[base].offset)
                 return failAt(view, {"its offset is beyond the limit of 2^62"});
-            hosts[path.back()] = {hosts[base].owner, hosts[base].offset + view.details->viewOffset};
+            aliases[path.back()] = {aliases[base].owner, aliases[base].offset + view.details->viewOffset};
             states[path.back()] = State::Resolved;
         }
     }
-    return hosts;
+    return aliases;
 }
 
 }  // namespace stowage

@@ -17,7 +17,7 @@ Status refuseOverrides(const Document& document) {
 }
 
 // For each tensor, the one that stands for its bytes: a view's base, or the owner of a block that an op must overwrite.
-IdVector<TensorId, TensorId> keysOf(const Problem& problem, const Hosts& hosts) {
+IdVector<TensorId, TensorId> keysOf(const Problem& problem, const Aliases& aliases) {
     IdVector<BlockId, bool> overwritten(problem.blocks.size());
     for (const Op& op : problem.document.ops) {
         for (const TensorId result :
@@ -26,8 +26,8 @@ IdVector<TensorId, TensorId> keysOf(const Problem& problem, const Hosts& hosts) 
         }
     }
     IdVector<TensorId, TensorId> keys;
-    keys.reserve(hosts.size());
-    for (const Host& host : hosts) keys.append(host.owner);
+    keys.reserve(aliases.size());
+    for (const Alias& alias : aliases) keys.append(alias.owner);
     for (const Item& item : problem.items) {
         if (overwritten[item.block])
             keys[*item.origin.tensor()] = *problem.items[problem.blocks[item.block].owner].origin.tensor();
@@ -37,8 +37,8 @@ IdVector<TensorId, TensorId> keysOf(const Problem& problem, const Hosts& hosts) 
 
 class Linker {
 public:
-    Linker(const Problem& problem, const Hosts& hosts, Precedence& precedence)
-        : m_problem(problem), m_precedence(precedence), m_keys(keysOf(problem, hosts)), m_uses(m_keys.size()) {}
+    Linker(const Problem& problem, const Aliases& aliases, Precedence& precedence)
+        : m_problem(problem), m_precedence(precedence), m_keys(keysOf(problem, aliases)), m_uses(m_keys.size()) {}
 
     void link(TaskId task) {
         m_task = task;
@@ -105,8 +105,8 @@ TaskId Precedence::taskAt(Step step) const {
 
 Result<Precedence> precedenceOf(const Problem& problem, Kernels kernels) {
     const Document& document = problem.document;
-    const auto hosts = refuseOverrides(problem.source).and_then([&] { return resolveViews(document); });
-    if (!hosts) return fail(hosts.error());
+    const auto aliases = refuseOverrides(problem.source).and_then([&] { return resolveViews(document); });
+    if (!aliases) return fail(aliases.error());
 
     Precedence precedence;
     for (Step step = 0; step < std::ssize(document.ops); step = precedence.steps.back().last + 1) {
@@ -116,7 +116,7 @@ Result<Precedence> precedenceOf(const Problem& problem, Kernels kernels) {
         if (precedence.steps.back().length() > 1) precedence.allowsAll = false;
     }
     precedence.before.resize(precedence.steps.size());
-    Linker linker(problem, *hosts, precedence);
+    Linker linker(problem, *aliases, precedence);
     for (const TaskId task : precedence.steps.ids()) linker.link(task);
     return precedence;
 }

@@ -9,7 +9,7 @@ enum class ArenaId : std::uint32_t {};
 struct Arena {
     PoolId pool{};
     Bytes size = 0;
-    bool pinned = false;  // Host memory that a device copies to or from, so it should be page-locked.
+    bool pageLocked = false;  // Host memory that a device copies to or from, so it should be page-locked.
 
     bool operator==(const Arena&) const = default;
 };

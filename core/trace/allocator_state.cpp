@@ -133,7 +133,7 @@ std::optional<AllocatorState> allocatorStateAt(const Problem& problem, Step step
     return state;
 }
 
-Blame blameFor(const Problem& problem, const DeviceFailure& failure) {
+Diagnosis diagnoseFailure(const Problem& problem, const DeviceFailure& failure) {
     const OutOfMemory& request = *failure.request;
     const AllocatorState state = allocatorStateAt(problem, request.step, failure.device).value_or(AllocatorState());
     const std::string asked = describeRequest(problem, request);
@@ -142,25 +142,25 @@ Blame blameFor(const Problem& problem, const DeviceFailure& failure) {
     const std::string free = fmt::format("{} free in the cache and {} on the device", formatBytes(inside),
                                          request.deviceFree ? formatBytes(outside) : "an unrecorded amount");
     if (const Bytes lack = request.size - inside - outside; lack > 0)
-        return {Blame::Cause::Demand, fmt::format("Demand: {}, with {}. Even without holes, {}{} is lacking.", asked,
+        return {Diagnosis::Cause::Demand, fmt::format("Demand: {}, with {}. Even without holes, {}{} is lacking.", asked,
                                                   free, request.deviceFree ? "" : "up to ", formatBytes(lack))};
     if (state.largestFree >= request.size)
-        return {Blame::Cause::Other, fmt::format("There was room: {}, and a block of {} was free. The allocator may "
+        return {Diagnosis::Cause::Other, fmt::format("There was room: {}, and a block of {} was free. The allocator may "
                                                  "have kept that for another stream or size.",
                                                  asked, formatBytes(*state.largestFree))};
     if (outside >= request.size)
         return {
-            Blame::Cause::Other,
+            Diagnosis::Cause::Other,
             fmt::format(
                 "There was room: {}, with {}. A limit on the process, or rounding to a whole segment, may be to blame.",
                 asked, free)};
     return {
-        Blame::Cause::Fragmentation,
+        Diagnosis::Cause::Fragmentation,
         fmt::format("Fragmentation: {}, with {}, but {}.", asked, free,
                     state.largestFree ? "no free block above " + formatBytes(*state.largestFree) : "not in one piece")};
 }
 
-std::optional<Blame> blameForReserve(const Problem& problem) {
+std::optional<Diagnosis> diagnoseReserved(const Problem& problem) {
     const Bytes reserved = reservedBytes(problem).peak;
     if (reserved == 0) return std::nullopt;
     Bytes needed = 0;
@@ -171,11 +171,11 @@ std::optional<Blame> blameForReserve(const Problem& problem) {
     // Beyond a fifth, what is never used at once is worth more than most changes to a model.
     const Bytes spare = std::max<Bytes>(reserved - needed, 0);
     const bool demand = spare <= reserved / 5;
-    return Blame{
-        demand ? Blame::Cause::Demand : Blame::Cause::Fragmentation,
+    return Diagnosis{
+        demand ? Diagnosis::Cause::Demand : Diagnosis::Cause::Fragmentation,
         fmt::format(
             "{}: at the peak, blocks fill {} of the {} that is reserved at most. A perfect layout would save {}.",
-            demand ? "Demand" : "Fragmentation or caching", formatShare(reserved - spare, reserved),
+            demand ? "Demand" : "Fragmentation or caching", formatPercent(reserved - spare, reserved),
             formatBytes(reserved), formatBytes(spare))};
 }
 

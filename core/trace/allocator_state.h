@@ -30,17 +30,17 @@ struct AllocatorState {
 // Of one device, or of all that are planned. Nothing unless the reserved bytes are recorded. O(n).
 std::optional<AllocatorState> allocatorStateAt(const Problem& problem, Step step, const TracedDevice* only = nullptr);
 
-struct Blame {
+struct Diagnosis {
     enum class Cause : std::uint8_t { Demand, Fragmentation, Other };
 
     Cause cause{};
     std::string reason;  // In whole sentences, the first of which names the cause.
 };
-inline constexpr Keywords<Blame::Cause, 3> causeWords{{"demand", "fragmentation", "other"}};
+inline constexpr Keywords<Diagnosis::Cause, 3> causeWords{{"demand", "fragmentation", "other"}};
 
-Blame blameFor(const Problem& problem, const DeviceFailure& failure);
+Diagnosis diagnoseFailure(const Problem& problem, const DeviceFailure& failure);
 
 // For the most that the allocator reserved.
-std::optional<Blame> blameForReserve(const Problem& problem);
+std::optional<Diagnosis> diagnoseReserved(const Problem& problem);
 
 }  // namespace stowage

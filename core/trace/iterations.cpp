@@ -1,6 +1,6 @@
 #include "core/trace/iterations.h"
 
-#include "core/explain/category.h"
+#include "core/lower/grouping.h"
 
 #include <unordered_map>
 
@@ -31,8 +31,8 @@ std::vector<Annotation> betweenOptimizerSteps(const Trace& trace) {
 // Layers repeat too, but only within a part of the run.
 bool keepsTheBeat(std::span<const Step> births, Step lastStep) {
     if (births.size() < 3 || 5 * (births.back() - births.front()) < 3 * lastStep) return false;
-    const Step beat = (births.back() - births.front()) / (std::ssize(births) - 1);
-    const auto offBeat = [beat](Step earlier, Step later) { return std::abs(later - earlier - beat) > beat / 4; };
+    const Step tick = (births.back() - births.front()) / (std::ssize(births) - 1);
+    const auto offBeat = [tick](Step earlier, Step later) { return std::abs(later - earlier - tick) > tick / 4; };
     return std::ranges::adjacent_find(births, offBeat) == births.end();
 }
 
@@ -70,7 +70,7 @@ std::vector<Annotation> iterationsOf(const Document& document) {
     return betweenRepeats(document);
 }
 
-std::vector<PileUp> pileUpsOf(const Problem& problem, std::span<const Annotation> iterations) {
+std::vector<Leak> findLeaks(const Problem& problem, std::span<const Annotation> iterations) {
     std::vector<Step> ends;
     for (const Annotation& iteration : iterations) {
         if (plannedSteps(problem).contains(iteration.steps.last)) ends.push_back(iteration.steps.last);
@@ -83,26 +83,26 @@ std::vector<PileUp> pileUpsOf(const Problem& problem, std::span<const Annotation
         const std::size_t from = std::ranges::lower_bound(ends, block.life.first) - ends.begin();
         const std::size_t to = std::ranges::upper_bound(ends, block.life.last) - ends.begin();
         if (from == to) continue;
-        auto& change = changes[categoryOf(problem, block.owner, GroupBy::Source)];
+        auto& change = changes[groupOf(problem, block.owner, GroupBy::Source)];
         if (from > 0) change[from] += block.size;
         if (to < ends.size()) change[to] -= block.size;
     }
-    std::vector<PileUp> pileUps;
+    std::vector<Leak> leaks;
     for (const auto& [source, change] : changes) {
         const auto grows = [](const auto& entry) { return entry.second > 0; };
         if (change.size() + 1 < ends.size() || !std::ranges::all_of(change, grows)) continue;
-        pileUps.push_back(
+        leaks.push_back(
             {.source = std::string(source.empty() ? "unknown source" : source), .iterations = change.size()});
-        for (const auto& entry : change) pileUps.back().growth += entry.second;
+        for (const auto& entry : change) leaks.back().growth += entry.second;
     }
-    std::ranges::sort(pileUps, {},
-                      [](const PileUp& each) { return std::pair(-each.growth, std::string_view(each.source)); });
-    return pileUps;
+    std::ranges::sort(leaks, {},
+                      [](const Leak& each) { return std::pair(-each.growth, std::string_view(each.source)); });
+    return leaks;
 }
 
-std::string describe(const PileUp& pileUp) {
-    return fmt::format("{} piles up: {} more after {}", pileUp.source, formatBytes(pileUp.growth),
-                       counted(pileUp.iterations, "further iteration"));
+std::string describe(const Leak& leak) {
+    return fmt::format("{} piles up: {} more after {}", leak.source, formatBytes(leak.growth),
+                       counted(leak.iterations, "further iteration"));
 }
 
 }  // namespace stowage

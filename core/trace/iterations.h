@@ -9,16 +9,16 @@ namespace stowage {
 std::vector<Annotation> iterationsOf(const Document& document);
 
 // A source line of which more is live at the end of each iteration than at the end of the one before.
-struct PileUp {
+struct Leak {
     std::string source;
     Bytes growth = 0;  // From the end of the first iteration to that of the last.
     std::size_t iterations = 0;
 };
 
 // Within the planned steps. The fastest growing comes first.
-std::vector<PileUp> pileUpsOf(const Problem& problem, std::span<const Annotation> iterations);
+std::vector<Leak> findLeaks(const Problem& problem, std::span<const Annotation> iterations);
 
 // "train.py:31 step piles up: 4 MiB more after each of 5 iterations".
-std::string describe(const PileUp& pileUp);
+std::string describe(const Leak& leak);
 
 }  // namespace stowage

@@ -12,19 +12,19 @@ std::string describeLeftOut(const Problem& problem) {
         std::size_t count = 0;
         Bytes bytes = 0;
     };
-    std::map<Omission, Total> totals;
+    std::map<OmissionReason, Total> totals;
     for (const auto& [id, reason] : problem.leftOut) {
         const Tensor& tensor = problem.document.tensors[id];
         Total& total = totals[reason];
         ++total.count;
         if (!tensor.details->viewOf) total.bytes = std::min(total.bytes + sizeOf(tensor).value_or(0), maxBytes);
     }
-    constexpr Keywords<Omission, 6> nouns{
+    constexpr Keywords<OmissionReason, 6> nouns{
         {"constant", "state tensor", "outside tensor", "unused tensor", "tile", "tensor"}};
     std::vector<std::string> parts;
     for (const auto& [reason, total] : totals) {
         const std::string size =
-            reason == Omission::UnknownSize ? "of unknown size" : fmt::format("({})", formatBytes(total.bytes));
+            reason == OmissionReason::UnknownSize ? "of unknown size" : fmt::format("({})", formatBytes(total.bytes));
         parts.push_back(fmt::format("{} {}", counted(total.count, nouns[reason]), size));
     }
     return listed(parts);
@@ -35,7 +35,7 @@ std::string describeUnknownSizes(const Problem& problem) {
     std::vector<std::string> names;
     for (const auto& [id, reason] : problem.leftOut) {
         const Tensor& tensor = problem.document.tensors[id];
-        if (reason != Omission::UnknownSize) continue;
+        if (reason != OmissionReason::UnknownSize) continue;
         names.push_back(tensor.name);
         if (cause.empty() && !tensor.details->unknownBecause.empty())
             cause = "; " + printable(tensor.details->unknownBecause);

@@ -18,11 +18,11 @@ using Contents = SymbolicMemory::Contents;
 // One run of the whole graph. It goes on after a fault, and reports the first.
 class Run {
 public:
-    Run(const Problem& problem, const Plan& plan, const HappensBefore* order, Itinerary& itinerary)
+    Run(const Problem& problem, const Plan& plan, const HappensBefore* order, PathCoverage& coverage)
         : m_problem(problem),
           m_source(problem.source),
           m_document(problem.document),
-          m_itinerary(itinerary),
+          m_coverage(coverage),
           m_operands(problem, plan),
           m_memory(m_source.tensors.size() + 1, plan.arenas.size(), orderingBy(order)) {}
 
@@ -40,9 +40,9 @@ private:
     }
 
     const Op& sourceOp(OpId id) const { return m_source.ops[m_document.ops[id].copyOf.value_or(id)]; }
-    std::vector<Naming> inputsOf(OpId id) const { return paired(sourceOp(id).inputs, m_document.ops[id].inputs); }
-    std::vector<Naming> outputsOf(OpId id) const { return paired(sourceOp(id).outputs, m_document.ops[id].outputs); }
-    std::string nameOf(Naming naming) const { return inQuotes(m_document.tensors[naming.laidOut].name); }
+    std::vector<OperandName> inputsOf(OpId id) const { return paired(sourceOp(id).inputs, m_document.ops[id].inputs); }
+    std::vector<OperandName> outputsOf(OpId id) const { return paired(sourceOp(id).outputs, m_document.ops[id].outputs); }
+    std::string nameOf(OperandName naming) const { return inQuotes(m_document.tensors[naming.lowered].name); }
 
     std::string describe(Event event) const {
         return event == SymbolicMemory::outside ? "the caller"
@@ -59,7 +59,7 @@ private:
     }
 
     // Zeros are filled in before any op names the tensor, so all those ops must come after the bytes' earlier users.
-    void touch(Naming naming, Event event) {
+    void touch(OperandName naming, Event event) {
         if (!m_operands.isZeroed(naming.source)) return;
         const Operand whole = m_operands(m_operands.whole(naming));
         if (m_memory.contentsOf(whole).empty())
@@ -67,7 +67,7 @@ private:
         checkOrdered(m_beforeZeros[whole.own.owner], event);
     }
 
-    void read(Naming naming, Event event) {
+    void read(OperandName naming, Event event) {
         if (!m_memory.read(m_operands(naming), event))
             report(fail("{} finds the bytes of {} overwritten", describe(event), nameOf(naming)));
     }
@@ -77,7 +77,7 @@ private:
     }
 
     // Gives each second tensor the value of the first, all at once. Bytes are copied only where the places differ.
-    void transfer(const std::vector<std::pair<Naming, Naming>>& moves, Event event) {
+    void transfer(const std::vector<std::pair<OperandName, OperandName>>& moves, Event event) {
         std::vector<std::pair<Contents, bool>> values;
         for (const auto& [from, to] : moves) {
             read(from, event);
@@ -150,7 +150,7 @@ private:
     }
 
     // Whether the op may have this result in the very bytes of this input.
-    bool mayShare(const Op& op, Naming input, Naming result, bool asView) const {
+    bool mayShare(const Op& op, OperandName input, OperandName result, bool asView) const {
         const ReuseLevel level = m_source.options.reuseInForce();
         const bool allowed =
             asView ? op.view && allowsViews(level)
@@ -162,27 +162,27 @@ private:
 
     // Inputs are read, everything is written, and then all must still be there: a kernel has no order inside.
     void runKernel(Lifetime steps, Event event) {
-        std::vector<Naming> inputs;
-        std::vector<Naming> results;
+        std::vector<OperandName> inputs;
+        std::vector<OperandName> results;
         for (Step step = steps.first; step <= steps.last; ++step) {
-            for (const Naming input : inputsOf(static_cast<OpId>(step))) {
-                if (std::ranges::find(results, input.source, &Naming::source) == results.end()) inputs.push_back(input);
+            for (const OperandName input : inputsOf(static_cast<OpId>(step))) {
+                if (std::ranges::find(results, input.source, &OperandName::source) == results.end()) inputs.push_back(input);
             }
             std::ranges::copy(outputsOf(static_cast<OpId>(step)), std::back_inserter(results));
         }
-        for (const Naming input : inputs) {
+        for (const OperandName input : inputs) {
             touch(input, event);
             read(input, event);
             if (m_tiles.contains(input.source))
                 report(fail("{} reads {}, which is a tile of another kernel", describe(event), nameOf(input)));
         }
         const Op& op = *opAt(m_document, steps.first);
-        std::vector<Naming> survivors = inputs;
-        for (const Naming result : results) {
-            m_operands.endRedirection(result.laidOut);
+        std::vector<OperandName> survivors = inputs;
+        for (const OperandName result : results) {
+            m_operands.endRedirection(result.lowered);
             touch(result, event);
             const auto shares = [&](bool asView) {
-                return [&, asView](Naming input) { return steps.length() == 1 && mayShare(op, input, result, asView); };
+                return [&, asView](OperandName input) { return steps.length() == 1 && mayShare(op, input, result, asView); };
             };
             if (const auto base = std::ranges::find_if(inputs, shares(true));
                 base != inputs.end() && !haveOneOwner(*base, result)) {
@@ -193,35 +193,35 @@ private:
             write(m_operands(result), event);
         }
         for (Step step = steps.first; step <= steps.last; ++step) takeWorkspace(static_cast<OpId>(step), event);
-        for (const Naming survivor : survivors) read(survivor, event);
-        for (const Naming result : results) read(result, event);
+        for (const OperandName survivor : survivors) read(survivor, event);
+        for (const OperandName result : results) read(result, event);
         if (const FusionGroup* group = m_problem.fusion.groupOf(static_cast<OpId>(steps.first))) {
-            for (const Naming result : results) {
-                if (std::ranges::binary_search(group->intermediates, result.laidOut)) m_tiles.insert(result.source);
+            for (const OperandName result : results) {
+                if (std::ranges::binary_search(group->intermediates, result.lowered)) m_tiles.insert(result.source);
             }
         }
     }
 
-    bool haveOneOwner(Naming a, Naming b) const { return m_operands.ownerOf(a.source) == m_operands.ownerOf(b.source); }
+    bool haveOneOwner(OperandName a, OperandName b) const { return m_operands.ownerOf(a.source) == m_operands.ownerOf(b.source); }
 
     void runControl(OpId id, Event event) {
         RunHistory::Moment moment{.parent = event};
         const auto nextPhase = [&] { return m_history.add(id, {event, ++moment.phase}); };
         const Event entry = nextPhase();
         for (const auto& operands : {inputsOf(id), outputsOf(id)}) {
-            for (const Naming operand : operands) touch(operand, entry);
+            for (const OperandName operand : operands) touch(operand, entry);
         }
-        for (const Naming input : inputsOf(id)) read(input, entry);
+        for (const OperandName input : inputsOf(id)) read(input, entry);
         takeWorkspace(id, entry);
         std::uint32_t region = 0;
         if (m_document.ops[id].control == Control::Choice) {
-            region = m_itinerary.nextBranch(id);
+            region = m_coverage.nextBranch(id);
             ++moment.phase;
             runRegion(Scope{id, region}, moment);
         } else {
             region = runLoop(id, entry, moment);
         }
-        m_itinerary.note(id);
+        m_coverage.note(id);
         handResultsOut(id, region, nextPhase());
         for (const Scope scope : scopesOf(m_source, m_document.ops[id].copyOf.value_or(id))) forgetLocals(scope, {});
     }
@@ -230,25 +230,25 @@ private:
     std::uint32_t runLoop(OpId id, Event entry, RunHistory::Moment& moment) {
         const std::vector<Region>& copies = m_document.ops[id].regions;
         const Region& body = sourceOp(id).regions.front();
-        const std::vector<Naming> inputs = inputsOf(id);
-        std::vector<std::pair<Naming, Naming>> moves;
+        const std::vector<OperandName> inputs = inputsOf(id);
+        std::vector<std::pair<OperandName, OperandName>> moves;
         std::vector<std::pair<Operand, Contents>> firstValues;
         for (std::size_t index = 0; index < body.carries.size(); ++index) {
-            const Naming slot{body.carries[index].to, copies.back().carries[index].to};
-            const auto outer = std::ranges::find(inputs, slot.source, &Naming::source);
+            const OperandName slot{body.carries[index].to, copies.back().carries[index].to};
+            const auto outer = std::ranges::find(inputs, slot.source, &OperandName::source);
             moves.emplace_back(outer == inputs.end() ? slot : *outer, slot);
             if (std::ranges::find(sourceOp(id).outputs, slot.source) == sourceOp(id).outputs.end())
                 firstValues.emplace_back(m_operands(slot), m_memory.contentsOf(m_operands(slot)));
         }
         transfer(moves, entry);
         // What the body makes has no value yet at the first test.
-        for (const Naming tested : paired(body.condition, copies.front().condition)) {
-            if (std::ranges::any_of(inputs, [&](Naming input) { return haveOneOwner(input, tested); }))
+        for (const OperandName tested : paired(body.condition, copies.front().condition)) {
+            if (std::ranges::any_of(inputs, [&](OperandName input) { return haveOneOwner(input, tested); }))
                 read(tested, entry);
         }
 
         std::uint32_t copy = 0;
-        for (std::size_t left = m_itinerary.nextIterations(id); left > 0; --left) {
+        for (std::size_t left = m_coverage.nextIterations(id); left > 0; --left) {
             ++moment.phase;
             runRegion(Scope{id, copy}, moment);
             endIteration(id, copy, m_history.add(id, {moment.parent, ++moment.phase}));
@@ -262,10 +262,10 @@ private:
     void endIteration(OpId id, std::uint32_t copy, Event event) {
         const std::vector<Region>& copies = m_document.ops[id].regions;
         const Region& body = sourceOp(id).regions.front();
-        std::vector<std::pair<Naming, Naming>> moves;
+        std::vector<std::pair<OperandName, OperandName>> moves;
         for (std::size_t index = 0; index < body.carries.size(); ++index) {
-            const Carry& laidOut = copies[copy].carries[index];
-            moves.push_back({{body.carries[index].from, laidOut.from}, {body.carries[index].to, laidOut.to}});
+            const Carry& lowered = copies[copy].carries[index];
+            moves.push_back({{body.carries[index].from, lowered.from}, {body.carries[index].to, lowered.to}});
         }
         transfer(moves, event);
         for (std::size_t index = 0; index < body.condition.size(); ++index) {
@@ -279,14 +279,14 @@ private:
 
     void handResultsOut(OpId id, std::uint32_t region, Event event) {
         const Op& op = m_document.ops[id];
-        const std::vector<Naming> outputs = outputsOf(id);
-        std::vector<std::pair<Naming, Naming>> moves;
+        const std::vector<OperandName> outputs = outputsOf(id);
+        std::vector<std::pair<OperandName, OperandName>> moves;
         for (std::size_t index = 0; index < op.regions[region].results.size(); ++index) {
-            const Naming result{outputs[index].source, op.regions[region].results[index]};
+            const OperandName result{outputs[index].source, op.regions[region].results[index]};
             if (m_memory.contentsOf(m_operands(result)).empty()) continue;
             m_operands.endRedirection(op.outputs[index]);
             if (op.control == Control::Loop && op.regions.back().results[index] == op.outputs[index] &&
-                result.laidOut != op.outputs[index])
+                result.lowered != op.outputs[index])
                 m_operands.redirect(op.outputs[index], m_operands(result).place);
             moves.emplace_back(result, outputs[index]);
         }
@@ -297,7 +297,7 @@ private:
         for (const OpId id : opsIn(m_source, scope)) {
             forEachNamedTensor(m_source.ops[id], [&](TensorId tensor) { forgetIfLocal(tensor, scope, but); });
         }
-        forEachHandedTensor(regionOf(m_source, scope), [&](TensorId tensor) { forgetIfLocal(tensor, scope, but); });
+        forEachBoundaryTensor(regionOf(m_source, scope), [&](TensorId tensor) { forgetIfLocal(tensor, scope, but); });
     }
 
     void forgetIfLocal(TensorId tensor, Scope scope, std::span<const Carry> but) {
@@ -311,7 +311,7 @@ private:
     const Problem& m_problem;
     const Document& m_source;
     const Document& m_document;
-    Itinerary& m_itinerary;
+    PathCoverage& m_coverage;
     RunHistory m_history;
     Operands m_operands;
     SymbolicMemory m_memory;
@@ -325,10 +325,10 @@ private:
 Status verifyExecution(const Problem& problem, const Plan& plan) {
     if (!hasGraph(problem.document)) return {};
     const auto order = plan.flow ? std::optional<HappensBefore>(problem) : std::nullopt;
-    Itinerary itinerary(problem.document);
+    PathCoverage coverage(problem.document);
     do {
-        if (Status ran = Run(problem, plan, order ? &*order : nullptr, itinerary).run(); !ran) return ran;
-    } while (!itinerary.isComplete());
+        if (Status ran = Run(problem, plan, order ? &*order : nullptr, coverage).run(); !ran) return ran;
+    } while (!coverage.isComplete());
     return {};
 }
 

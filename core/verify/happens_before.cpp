@@ -21,48 +21,48 @@ struct Access {
 };
 
 // The ops during which an item holds a value, and whether it does so from the start or to the end.
-struct Attendance {
+struct BlockUses {
     std::vector<OpId> ops;
     bool fromStart = false;
     bool toEnd = false;
 };
 
-IdVector<BlockId, Attendance> presencesOf(const Problem& problem) {
-    IdVector<BlockId, Attendance> presences(problem.blocks.size());
+IdVector<BlockId, BlockUses> usesByBlock(const Problem& problem) {
+    IdVector<BlockId, BlockUses> uses(problem.blocks.size());
     for (const ItemId id : problem.items.ids()) {
         const Item& item = problem.items[id];
-        Attendance& presence = presences[item.block];
+        BlockUses& use = uses[item.block];
         const Tensor* tensor = tensorOf(problem, id);
         if (!tensor) {
-            presence.ops.push_back(*item.origin.workspaceOp());
+            use.ops.push_back(*item.origin.workspaceOp());
             continue;
         }
         const TensorId named = *item.origin.tensor();
         for (const auto ops : {problem.usage.writers(named), problem.usage.readers(named)})
-            presence.ops.insert(presence.ops.end(), ops.begin(), ops.end());
+            use.ops.insert(use.ops.end(), ops.begin(), ops.end());
         const bool kept = tensor->role && problem.document.options.ioInForce() == IoMode::Kept;
         const auto span = problem.usage.span(named);
         const bool given =
             span && item.life.first == 0 && problem.usage.writers(named).empty() && !tensor->details->viewOf;
-        presence.fromStart = presence.fromStart || kept || (given && !tensor->details->zeroed);
-        presence.toEnd = presence.toEnd || kept || tensor->role == Role::Output;
+        use.fromStart = use.fromStart || kept || (given && !tensor->details->zeroed);
+        use.toEnd = use.toEnd || kept || tensor->role == Role::Output;
     }
-    return presences;
+    return uses;
 }
 
 }  // namespace
 
 HappensBefore::HappensBefore(const Problem& problem)
     : m_scopes(enclosingScopes(problem.document)), m_earlier(m_scopes.size()) {
-    const Hosts hosts = *resolveViews(problem.document);
+    const Aliases aliases = *resolveViews(problem.document);
     for (const OpId op : m_scopes.ids()) m_kernels.append(static_cast<OpId>(problem.fusion.kernelOf(op).first));
-    relate(problem, hosts, std::nullopt);
+    relate(problem, aliases, std::nullopt);
     for (const OpId op : m_scopes.ids()) {
-        for (const Scope scope : scopesOf(problem.document, op)) relate(problem, hosts, scope);
+        for (const Scope scope : scopesOf(problem.document, op)) relate(problem, aliases, scope);
     }
 }
 
-void HappensBefore::relate(const Problem& problem, const Hosts& hosts, std::optional<Scope> scope) {
+void HappensBefore::relate(const Problem& problem, const Aliases& aliases, std::optional<Scope> scope) {
     const Document& document = problem.document;
     std::map<TensorId, std::vector<Access>> reads;
     std::map<TensorId, std::vector<Access>> writes;
@@ -71,9 +71,9 @@ void HappensBefore::relate(const Problem& problem, const Hosts& hosts, std::opti
         std::vector<std::uint64_t>& earlier = m_earlier[kernel];
         earlier.resize(indexOf(kernel) / bitsPerWord + 1);
         const auto accessOf = [&](TensorId tensor) {
-            if (hosts[tensor].owner == tensor) return Access{kernel, -1, maxBytes};
-            return Access{kernel, hosts[tensor].offset,
-                          hosts[tensor].offset + std::max<Bytes>(sizeOf(document.tensors[tensor]).value_or(0), 1)};
+            if (aliases[tensor].owner == tensor) return Access{kernel, -1, maxBytes};
+            return Access{kernel, aliases[tensor].offset,
+                          aliases[tensor].offset + std::max<Bytes>(sizeOf(document.tensors[tensor]).value_or(0), 1)};
         };
         const auto follow = [&](TensorId tensor, const std::vector<Access>& accesses) {
             const Access own = accessOf(tensor);
@@ -86,13 +86,13 @@ void HappensBefore::relate(const Problem& problem, const Hosts& hosts, std::opti
             }
         };
         for (const TensorId input : document.ops[id].inputs) {
-            follow(input, writes[hosts[input].owner]);
-            reads[hosts[input].owner].push_back(accessOf(input));
+            follow(input, writes[aliases[input].owner]);
+            reads[aliases[input].owner].push_back(accessOf(input));
         }
         for (const TensorId output : document.ops[id].outputs) {
-            follow(output, writes[hosts[output].owner]);
-            follow(output, reads[hosts[output].owner]);
-            writes[hosts[output].owner].push_back(accessOf(output));
+            follow(output, writes[aliases[output].owner]);
+            follow(output, reads[aliases[output].owner]);
+            writes[aliases[output].owner].push_back(accessOf(output));
         }
     }
 }
@@ -110,8 +110,8 @@ bool HappensBefore::holds(OpId earlier, OpId later) const {
 
 std::vector<ItemId> possiblyLiveWith(const Problem& problem, const HappensBefore& order, ItemId item) {
     const bool graph = hasGraph(problem.document);
-    const IdVector<BlockId, Attendance> presences = presencesOf(problem);
-    const auto precedes = [&](const Attendance& first, const Attendance& second) {
+    const IdVector<BlockId, BlockUses> uses = usesByBlock(problem);
+    const auto precedes = [&](const BlockUses& first, const BlockUses& second) {
         return !first.toEnd && !second.fromStart && std::ranges::all_of(first.ops, [&](OpId tail) {
             return std::ranges::all_of(second.ops, [&](OpId head) { return order.holds(tail, head); });
         });
@@ -122,7 +122,7 @@ std::vector<ItemId> possiblyLiveWith(const Problem& problem, const HappensBefore
         const BlockId block = problem.items[other].block;
         if (block == own || problem.blocks[block].pool != problem.blocks[own].pool) continue;
         const bool unordered =
-            graph && !precedes(presences[own], presences[block]) && !precedes(presences[block], presences[own]);
+            graph && !precedes(uses[own], uses[block]) && !precedes(uses[block], uses[own]);
         if (unordered || problem.blocks[block].life.overlaps(problem.blocks[own].life)) items.push_back(other);
     }
     return items;

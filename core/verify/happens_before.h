@@ -13,7 +13,7 @@ public:
     bool holds(OpId earlier, OpId later) const;
 
 private:
-    void relate(const Problem& problem, const Hosts& hosts, std::optional<Scope> scope);
+    void relate(const Problem& problem, const Aliases& aliases, std::optional<Scope> scope);
 
     IdVector<OpId, std::optional<Scope>> m_scopes;
     IdVector<OpId, OpId> m_kernels;                        // The first op of each op's kernel.

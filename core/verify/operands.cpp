@@ -2,20 +2,20 @@
 
 namespace stowage {
 
-std::vector<Naming> paired(std::span<const TensorId> source, std::span<const TensorId> laidOut) {
-    std::vector<Naming> namings(source.size());
-    std::ranges::transform(source, laidOut, namings.begin(), [](TensorId a, TensorId b) { return Naming{a, b}; });
+std::vector<OperandName> paired(std::span<const TensorId> source, std::span<const TensorId> lowered) {
+    std::vector<OperandName> namings(source.size());
+    std::ranges::transform(source, lowered, namings.begin(), [](TensorId a, TensorId b) { return OperandName{a, b}; });
     return namings;
 }
 
 Operands::Operands(const Problem& problem, const Plan& plan)
     : m_problem(problem),
       m_plan(plan),
-      m_sourceHosts(*resolveViews(problem.source)),
-      m_hosts(*resolveViews(problem.document)),
-      m_zeroed(m_sourceHosts.size()),
-      m_exempt(m_sourceHosts.size()) {
-    for (const TensorId id : m_sourceHosts.ids()) {
+      m_sourceAliases(*resolveViews(problem.source)),
+      m_aliases(*resolveViews(problem.document)),
+      m_zeroed(m_sourceAliases.size()),
+      m_exempt(m_sourceAliases.size()) {
+    for (const TensorId id : m_sourceAliases.ids()) {
         if (problem.source.tensors[id].details->zeroed) m_zeroed[ownerOf(id)] = true;
     }
     for (const Item& item : problem.items) {
@@ -23,19 +23,19 @@ Operands::Operands(const Problem& problem, const Plan& plan)
     }
 }
 
-std::optional<Placement> Operands::placeOf(Origin laidOut) const {
-    const auto item = findItem(m_problem, laidOut);
+std::optional<Placement> Operands::placeOf(Origin lowered) const {
+    const auto item = findItem(m_problem, lowered);
     return item ? std::optional(m_plan.placementOf(m_problem.items[*item])) : std::nullopt;
 }
 
-SymbolicMemory::Operand Operands::operator()(Naming naming) const {
-    SymbolicMemory::Operand operand{m_sourceHosts[naming.source],
+SymbolicMemory::Operand Operands::operator()(OperandName naming) const {
+    SymbolicMemory::Operand operand{m_sourceAliases[naming.source],
                                     sizeOf(m_problem.source.tensors[naming.source]).value_or(0)};
     if (m_exempt[operand.own.owner] || operand.size == 0) return operand;
-    operand.place = placeOf(naming.laidOut);
-    const Host host = m_hosts[naming.laidOut];
-    if (const auto moved = m_redirected.find(host.owner); moved != m_redirected.end() && moved->second)
-        operand.place = {moved->second->arena, moved->second->offset + host.offset};
+    operand.place = placeOf(naming.lowered);
+    const Alias alias = m_aliases[naming.lowered];
+    if (const auto moved = m_redirected.find(alias.owner); moved != m_redirected.end() && moved->second)
+        operand.place = {moved->second->arena, moved->second->offset + alias.offset};
     return operand;
 }
 

@@ -2,35 +2,35 @@
 
 namespace stowage {
 
-Itinerary::Itinerary(const Document& document) : m_document(document) {
+PathCoverage::PathCoverage(const Document& document) : m_document(document) {
     for (const OpId id : document.ops.ids()) {
         if (!document.ops[id].regions.empty()) m_left[id] = 0;
     }
 }
 
-std::size_t Itinerary::variantsOf(OpId op) const {
+std::size_t PathCoverage::variantsOf(OpId op) const {
     const std::size_t regions = m_document.ops[op].regions.size();
     return m_document.ops[op].control == Control::Loop ? regions + 2 : regions;
 }
 
-bool Itinerary::hasLeft(Lifetime steps) const {
+bool PathCoverage::hasLeft(Lifetime steps) const {
     const auto next = m_left.lower_bound(static_cast<OpId>(steps.first));
     return next != m_left.end() && steps.contains(stepOf(next->first));
 }
 
-std::uint32_t Itinerary::nextBranch(OpId choice) const {
+std::uint32_t PathCoverage::nextBranch(OpId choice) const {
     if (const auto tried = m_left.find(choice); tried != m_left.end()) return static_cast<std::uint32_t>(tried->second);
     const std::vector<Region>& regions = m_document.ops[choice].regions;
     const auto open = std::ranges::find_if(regions, [&](const Region& region) { return hasLeft(region.steps); });
     return open == regions.end() ? 0 : static_cast<std::uint32_t>(open - regions.begin());
 }
 
-std::size_t Itinerary::nextIterations(OpId loop) const {
+std::size_t PathCoverage::nextIterations(OpId loop) const {
     const auto tried = m_left.find(loop);
     return 1 + (tried == m_left.end() ? nextBranch(loop) : tried->second);
 }
 
-void Itinerary::note(OpId op) {
+void PathCoverage::note(OpId op) {
     const auto tried = m_left.find(op);
     if (tried != m_left.end() && ++tried->second == variantsOf(op)) m_left.erase(tried);
 }

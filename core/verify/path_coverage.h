@@ -7,9 +7,9 @@ namespace stowage {
 // Chooses branches and numbers of iterations, run after run, until every branch has been taken and every loop has
 // been left after each of its copies and after going all the way round. The runs are few and short: what has been
 // seen already takes the shortest way.
-class Itinerary {
+class PathCoverage {
 public:
-    explicit Itinerary(const Document& document);
+    explicit PathCoverage(const Document& document);
 
     std::uint32_t nextBranch(OpId choice) const;
     std::size_t nextIterations(OpId loop) const;

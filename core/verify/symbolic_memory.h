@@ -19,7 +19,7 @@ public:
     using Ordering = std::function<bool(Event, Event)>;
 
     struct Operand {
-        Host own;  // In the first memory.
+        Alias own;  // In the first memory.
         Bytes size = 0;
         std::optional<Placement> place;  // In the second, unless the plan does not answer for it.
     };

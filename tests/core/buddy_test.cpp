@@ -1,5 +1,5 @@
 #include "core/alloc/buddy/description.h"
-#include "core/alloc/buddy/traffic.h"
+#include "core/alloc/buddy/problem_script.h"
 #include "core/io/export.h"
 #include "tests/reference/generators.h"
 #include "tests/support/fixtures.h"
@@ -81,7 +81,7 @@ bool agreesWithTheNaiveSpace(std::mt19937_64& random) {
     const BuddyRun run(script);
     for (std::size_t position = 0; position <= run.moments().size(); ++position) {
         const BuddyState state(run, position);
-        if (!tiles(state.segments, script.config.units()) || tell(run, state).sentence.empty()) return false;
+        if (!tiles(state.segments, script.config.units()) || describeStep(run, state).sentence.empty()) return false;
     }
     for (std::size_t request = 0; request < freeAfter.size(); ++request) {
         auto segments = run.segmentsAt(run.outcomes()[request].end);
@@ -120,7 +120,7 @@ private slots:
     void aHugeSpaceCostsOnlyItsSegments() {
         const BuddyRun run(scriptFrom("A 1, B 4 EiB", {.logMin = 0, .levels = 48}));
         QCOMPARE(run.segmentsAt(run.moments().size()).size(), 48U);
-        VERIFY_CONTAINS(tell(run, {run, run.moments().size()}).sentence, "more than the whole space");
+        VERIFY_CONTAINS(describeStep(run, {run, run.moments().size()}).sentence, "more than the whole space");
     }
 
     void readsExercisesAsTheyAreWritten() {
@@ -143,13 +143,13 @@ private slots:
 
     void tellsEventsWithTheirNumbers() {
         const BuddyRun run(scriptFrom("A 4, B 4, C 5, free A, free B"));
-        const Telling merge = tell(run, {run, run.moments().size() - 1});
+        const StepDescription merge = describeStep(run, {run, run.moments().size() - 1});
         QCOMPARE(merge.sentence,
                  "The block at 4 has its buddy at 4 XOR 4 = 0. That block is free and the same size, so the two become "
                  "one 8 KiB block.");
         QCOMPARE(merge.arithmetic, "00100 XOR 00100 = 00000");
         const BuddyState end(run, run.moments().size());
-        VERIFY_CONTAINS(tell(run, end).sentence, "That block is split and C is using part of it, so merging stops.");
+        VERIFY_CONTAINS(describeStep(run, end).sentence, "That block is split and C is using part of it, so merging stops.");
         QCOMPARE(std::tuple(end.percentFree, end.largestFree, end.saved), std::tuple(84, Units{16}, Bytes{3072}));
     }
 

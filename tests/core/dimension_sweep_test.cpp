@@ -74,7 +74,7 @@ private slots:
         const std::stop_source stop;
         stop.request_stop();
         QVERIFY(sweepDimension(document, {.dimension = "seq"}, {.stop = stop.get_token()}).error().cancelled);
-        document.sizer.reset();
+        document.sizeInference.reset();
         VERIFY_CONTAINS(errorOf(sweepDimension(document, {.dimension = "seq"})), "open the model itself");
         for (const char* range : {"", "5", "5:5", "-1:4", "1:x", "1:1e15"}) QVERIFY(!parseSweepRange(range));
     }

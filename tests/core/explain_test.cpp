@@ -46,8 +46,8 @@ private slots:
             const auto step = static_cast<Step>(random() % solution.problem().steps);
             const Explanation explanation = explain(solution, step);
             Bytes sum = 0;
-            for (const Share& share :
-                 sharesOf(solution.problem(), explanation.live, static_cast<GroupBy>(random() % 4)))
+            for (const LiveGroup& share :
+                 groupLiveBlocks(solution.problem(), explanation.live, static_cast<GroupBy>(random() % 4)))
                 sum += share.size;
             return sum == solution.problem().live.at(step) && sum == explanation.liveBytes() &&
                    sum + explanation.holes == solution.total();
@@ -57,7 +57,7 @@ private slots:
     void eachTensorSaysWhyItIsLive() {
         const auto problem = problemOf(sample("order.json"));
         std::string reasons;
-        for (const Presence& presence : presencesAt(*problem, 3))
+        for (const LiveBlock& presence : explainLiveBlocks(*problem, 3))
             reasons += fmt::format("{}: {}\n", nameOf(*problem, presence.item), describe(*problem, presence));
         QCOMPARE(reasons,
                  "wide_a: read by this step\nwide_b: held for step 4, idle for 2 steps\n"
@@ -72,12 +72,12 @@ private slots:
 
     void aLeakPilesUp() {
         const Overview overview = overviewOf(*problemOf(sample("traces/fragmented.pickle")));
-        QCOMPARE(overview.pileUps.size(), 1U);
-        QCOMPARE(describe(overview.pileUps[0]), "train.py:52 log_loss piles up: 6 MiB more after 2 further iterations");
+        QCOMPARE(overview.leaks.size(), 1U);
+        QCOMPARE(describe(overview.leaks[0]), "train.py:52 log_loss piles up: 6 MiB more after 2 further iterations");
 
         Document bare = sample("traces/fragmented.pickle");
         bare.trace.set(&Trace::annotations, std::vector<Annotation>());
-        QCOMPARE(overviewOf(*problemOf(bare)).pileUps.at(0).source, "train.py:52 log_loss");
+        QCOMPARE(overviewOf(*problemOf(bare)).leaks.at(0).source, "train.py:52 log_loss");
     }
 
     void adviceIsRankedAndNamesWhatDoesNotHelp() {

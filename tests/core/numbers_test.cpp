@@ -66,8 +66,8 @@ private slots:
         QCOMPARE(formatBytes(5968), "5.83 KiB");
         QCOMPARE(formatBytes(100), "100 B");
         QCOMPARE(formatByteChange(-2048), "−2 KiB");
-        QCOMPARE(formatShare(1, 6), "17%");
-        QCOMPARE(formatShare(1, 100000), "<0.1%");
+        QCOMPARE(formatPercent(1, 6), "17%");
+        QCOMPARE(formatPercent(1, 100000), "<0.1%");
     }
 
     void theLosslessFormReadsBack() {

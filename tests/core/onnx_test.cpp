@@ -166,7 +166,7 @@ private slots:
         const Document decided =
             choosing(constant("five", {5}) + node("Shape", {"x"}, {"n"}) + node("Equal", {"n", "five"}, {"c"}));
         QCOMPARE(sizeIn(decided, "y"), 16);
-        QCOMPARE(tensorNamed(decided, "twice").details->leftOut, Omission::Unused);
+        QCOMPARE(tensorNamed(decided, "twice").details->leftOut, OmissionReason::Unused);
     }
 
     void functionsAreWrittenOut() {

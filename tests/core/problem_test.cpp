@@ -48,7 +48,7 @@ private slots:
         QCOMPARE(lifeOf(*problemOf(document), "x"), "steps 0–3");
         QCOMPARE(lifeOf(*problemOf(document), "y"), "steps 0–3");
         document.options.io = IoMode::Outside;
-        QCOMPARE(std::ranges::count(problemOf(document)->leftOut, Omission::Outside, &LeftOut::reason), 2);
+        QCOMPARE(std::ranges::count(problemOf(document)->leftOut, OmissionReason::Outside, &LeftOut::reason), 2);
     }
 
     void marksALifetimeShorterThanTheGraphNeeds() {

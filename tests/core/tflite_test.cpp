@@ -77,8 +77,8 @@ private slots:
             documentIn(buildTflite({{.tensors = {{"handle", {}, 13}, {"words", {3}, 5}, {"nibbles", {3}, 17}},
                                      .ops = {{varHandle, {}, {0}}, {conv, {0}, {1, 2}}}}}));
         const auto problem = problemOf(document);
-        QCOMPARE(problem->leftOut.at(0).reason, Omission::State);
-        QCOMPARE(problem->leftOut.at(1).reason, Omission::UnknownSize);
+        QCOMPARE(problem->leftOut.at(0).reason, OmissionReason::State);
+        QCOMPARE(problem->leftOut.at(1).reason, OmissionReason::UnknownSize);
         QCOMPARE(problem->items.at(0).size, 3);
     }
 

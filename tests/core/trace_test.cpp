@@ -191,7 +191,7 @@ private slots:
 
         const Explanation failure = explain(solved(document, "recorded"), 5);
         QCOMPARE(failure.allocator->free, 8192 - 1536);
-        QCOMPARE(failure.blame->cause, Blame::Cause::Demand);
+        QCOMPARE(failure.diagnosis->cause, Diagnosis::Cause::Demand);
     }
 
     void profilerTracesSayWhatIsWrong() {
@@ -223,16 +223,16 @@ private slots:
     void failuresAreBlamedOnDemandOrFragmentation() {
         const Solution demand = must(solve(sample("out_of_memory.pickle")));
         const Explanation lacking = explain(demand, failuresOf(demand.problem()).at(0).request->step);
-        VERIFY_CONTAINS(lacking.blame->reason, "Demand: train.py:10 backward asked for 400 MiB");
+        VERIFY_CONTAINS(lacking.diagnosis->reason, "Demand: train.py:10 backward asked for 400 MiB");
         QCOMPARE(lacking.allocator->reserved, 120 * mebibyte);
 
         const Solution split = must(solve(sample("fragmented.pickle")));
         const Explanation holes = explain(split, failuresOf(split.problem()).at(0).request->step);
-        QCOMPARE(holes.blame->cause, Blame::Cause::Fragmentation);
+        QCOMPARE(holes.diagnosis->cause, Diagnosis::Cause::Fragmentation);
         QCOMPARE(holes.allocator->free + holes.liveBytes(), holes.allocator->reserved);
         QVERIFY(holes.allocator->largestFree < holes.allocator->free);
         const ItemId worst = split.problem().blocks[holes.allocator->splitters.at(0)].owner;
-        QCOMPARE(categoryOf(split.problem(), worst, GroupBy::Source), "train.py:52 log_loss");
+        QCOMPARE(groupOf(split.problem(), worst, GroupBy::Source), "train.py:52 log_loss");
     }
 
     void aRangeOfStepsIsPlannedAlone() {
@@ -255,12 +255,12 @@ private slots:
             const Tensor original = document.tensors[id];
             Tensor shortened = original;
             shortened.size = *original.size / 2;
-            applyEdit(document, keepingRecord(document, {.replaced = {{id, shortened}}}));
+            applyEdit(document, withRecordedExtents(document, {.replaced = {{id, shortened}}}));
             QVERIFY(problemOf(document)->items[static_cast<ItemId>(2)].whatIf);
             document.path.clear();
             QVERIFY(documentIn(savedText(document)) == document);
 
-            applyEdit(document, keepingRecord(document, {.replaced = {{id, original}}}));
+            applyEdit(document, withRecordedExtents(document, {.replaced = {{id, original}}}));
             QVERIFY(document.tensors[id] == original);
         }
     }

@@ -6,7 +6,7 @@
 namespace stowage::test {
 namespace {
 
-class PlainSizer : public Sizer {
+class PlainSizeInference : public SizeInference {
 public:
     Result<Sizes> sizes(const DimensionValues& dimensions, const GivenSizes& given) const override {
         const std::int64_t rows = dimensions.at("batch") * dimensions.at("seq");
@@ -31,8 +31,8 @@ Document sizedModel(bool picking) {
     Document document{.name = "sized",
                       .options = {.reuse = ReuseLevel::None},
                       .dimensions = {"batch", "seq", "total", "idle"},
-                      .sizer = std::make_shared<PlainSizer>()};
-    const auto sizes = must(document.sizer->sizes(must(dimensionValues(document, {})), {}));
+                      .sizeInference = std::make_shared<PlainSizeInference>()};
+    const auto sizes = must(document.sizeInference->sizes(must(dimensionValues(document, {})), {}));
     const std::array<std::string, 4> names{"x", "scores", "picked", "doubled"};
     for (const std::string& name : std::span(names).first(picking ? 4 : 2)) {
         Tensor tensor{.name = name};

@@ -54,7 +54,7 @@ private slots:
 
     void ccvIsReplayedTurnByTurn() {
         WindowDriver user(u":/samples/parallel.json"_s);
-        QVERIFY(!user.scene().inheritances().empty());
+        QVERIFY(!user.scene().reuses().empty());
         user.canvas().setFocus();
         user.key(Qt::Key_Comma);
         VERIFY_CONTAINS(user.find<QLabel>(u"Decision"_s).text().toStdString(), "12 of 12");

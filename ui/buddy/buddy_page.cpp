@@ -27,7 +27,7 @@ std::vector<FigureStrip::Entry> measuresOf(const BuddyConfig& config, const Budd
          .value = shown(formatBytes(state.wasted)),
          .help = u"Handed out beyond what was asked for."_s},
         {.caption = u"Fragmentation"_s,
-         .value = shown(formatShare(state.free - state.largestFree, state.free)),
+         .value = shown(formatPercent(state.free - state.largestFree, state.free)),
          .help = u"The share of the free bytes that lie outside the largest free block."_s}};
     if (config.trim) entries.push_back({.caption = u"Saved by trimming"_s, .value = shown(formatBytes(state.saved))});
     return entries;
@@ -110,12 +110,12 @@ void BuddyPage::showPosition() {
     const auto position = static_cast<std::size_t>(m_transport->position());
     m_canvas->present(m_buddy.run(), position, qRound(eventMilliseconds / m_transport->speed()));
     const BuddyShot shot = m_canvas->shot();
-    const Telling telling = tell(*shot.run, *shot.state);
+    const StepDescription description = describeStep(*shot.run, *shot.state);
     const bool empty = shot.run->moments().empty();
     m_measures->setEntries(measuresOf(shot.run->config(), *shot.state));
-    m_sentence->setText(stepOf(shot) + shown(telling.sentence));
+    m_sentence->setText(stepOf(shot) + shown(description.sentence));
     m_sentence->setToolTip(plainTip(m_sentence->text()));
-    m_arithmetic->setText(shown(telling.arithmetic));
+    m_arithmetic->setText(shown(description.arithmetic));
     if (position == 0)
         m_arithmetic->setText(empty ? u"Press Enter and type a size to allocate. Click a block to free it."_s
                                     : u"Press → or ← to walk through it, or R to play."_s);
@@ -126,7 +126,7 @@ void BuddyPage::showPosition() {
 
 QString BuddyPage::stepOf(const BuddyShot& shot) const {
     if (!m_buddy.problem() || !shot.moment()) return {};
-    const Arrival& arrival = m_buddy.arrivals()[shot.moment()->request];
+    const RuntimeRequest& arrival = m_buddy.arrivals()[shot.moment()->request];
     const Op* op = opAt(m_buddy.problem()->document, arrival.step);
     return shown("{} step {}{}: ", arrival.frees ? "After" : "For", arrival.step, op ? " (" + labelOf(*op) + ")" : "");
 }
@@ -143,7 +143,7 @@ void BuddyPage::showPlan() {
         m_plan->setStaging({});
         return;
     }
-    const Arrival arrival = m_buddy.arrivals()[moment->request];
+    const RuntimeRequest arrival = m_buddy.arrivals()[moment->request];
     const Box box = scene->boxOf(scene->problem().blocks[arrival.block].owner);
     m_planCamera.keepInSight({{arrival.step, arrival.step}, box.offset, box.size, box.arena});
     m_plan->setStaging(
@@ -165,7 +165,7 @@ void BuddyPage::goToSelectedTensor() {
     const auto item = isVisible() && problem && origin ? findItem(*problem, *origin) : std::nullopt;
     if (!item) return;
     const auto& arrivals = m_buddy.arrivals();
-    const auto arrival = std::ranges::find(arrivals, problem->items[*item].block, &Arrival::block);
+    const auto arrival = std::ranges::find(arrivals, problem->items[*item].block, &RuntimeRequest::block);
     if (arrival != arrivals.end()) setPosition(m_buddy.run()->startOf(arrival - arrivals.begin()) + 1);
 }
 
@@ -216,9 +216,9 @@ Figure BuddyPage::figureOf(const BuddyShot& shot, QSize size) const {
     QStringList measures;
     for (const auto& entry : measuresOf(shot.run->config(), *shot.state))
         measures << entry.caption + u' ' + entry.value;
-    const Telling telling = tell(*shot.run, *shot.state);
+    const StepDescription description = describeStep(*shot.run, *shot.state);
     const auto paint = [=, theme = m_bench.theme(),
-                        sentence = stepOf(shot) + shown(telling.sentence)](QPainter& painter) {
+                        sentence = stepOf(shot) + shown(description.sentence)](QPainter& painter) {
         const QRectF area = withinMargins(size);
         const double left = addressesWithin(area, theme).left;
         const auto write = [&](double top, const QFont& font, const QColor& ink, const QString& text) {
@@ -229,7 +229,7 @@ Figure BuddyPage::figureOf(const BuddyShot& shot, QSize size) const {
         write(area.top(), theme.figureFont, theme.text, title);
         write(area.top() + 26, theme.font, theme.muted, measures.join(u"     "_s));
         write(area.bottom() - 52, theme.font, theme.text, sentence);
-        write(area.bottom() - 28, theme.font, theme.muted, shown(telling.arithmetic));
+        write(area.bottom() - 28, theme.font, theme.muted, shown(description.arithmetic));
         const QRectF space = area.adjusted(0, 58, -area.width() / 6, -58);
         paintBuddySpace(painter, shot, space, theme);
         paintFreeLists(painter, shot, {space.topRight(), QPointF(area.right(), space.bottom())}, theme);

@@ -13,12 +13,12 @@ void paintBufferName(QPainter& painter, const Scene& scene, ArenaId id, const QR
     if (band.height() < line - 3) return;
     const Arena& arena = scene.solution().plan().arenas[id];
     const bool namesPool = scene.problem().pools.size() > 1;
-    const std::string kind = arena.pinned ? "pinned" : scene.problem().document.pools[arena.pool];
+    const std::string kind = arena.pageLocked ? "pinned" : scene.problem().document.pools[arena.pool];
     const bool twoLines = band.height() >= 2 * line - 4;
     QRectF cell(band.left() - theme.scaled(64), band.center().y() - line * (twoLines ? 1 : 0.5), theme.scaled(58),
                 line);
     painter.setPen(theme.text);
-    drawFitted(painter, cell, Qt::AlignRight, shown("{} {}", namesPool || arena.pinned ? kind : "buffer", indexOf(id)));
+    drawFitted(painter, cell, Qt::AlignRight, shown("{} {}", namesPool || arena.pageLocked ? kind : "buffer", indexOf(id)));
     if (!twoLines) return;
     painter.setPen(theme.muted);
     drawFitted(painter, cell.translated(0, line), Qt::AlignRight, shown(formatBytes(arena.size)));
@@ -71,7 +71,7 @@ void paintInheritances(QPainter& painter, const Scene& scene, const Viewport& vi
     };
     const QColor ink = withAlpha(theme.text, 0.75);
     painter.setBrush(ink);
-    for (const auto& [from, to, at, length] : scene.inheritances()) {
+    for (const auto& [from, to, at, length] : scene.reuses()) {
         const double top = viewport.yOf(at.arena, at.offset + length);
         const double bottom = viewport.yOf(at.arena, at.offset);
         const double y = std::max((top + bottom) / 2, bottom - 2.5 * head);  // Below the labels.

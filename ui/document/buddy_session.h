@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/alloc/buddy/run.h"
-#include "core/alloc/buddy/traffic.h"
+#include "core/alloc/buddy/problem_script.h"
 #include "ui/document/planning.h"
 #include "ui/document/session.h"
 
@@ -31,7 +31,7 @@ public:
 
     // While the run is a document's: the problem, and what each request is in it. Otherwise null and empty.
     const std::shared_ptr<const Problem>& problem() const { return m_problem; }
-    const std::vector<Arrival>& arrivals() const { return m_arrivals; }
+    const std::vector<RuntimeRequest>& arrivals() const { return m_arrivals; }
 
     void open(BuddyScript script, const QString& path, bool isUnsaved = false);
     Status save(const QString& path);
@@ -81,7 +81,7 @@ private:
     bool m_followsDocument = false;
     std::shared_ptr<const BuddyRun> m_run = std::make_shared<const BuddyRun>(m_script);
     std::shared_ptr<const Problem> m_problem;
-    std::vector<Arrival> m_arrivals;
+    std::vector<RuntimeRequest> m_arrivals;
     Jobs m_jobs{2, [this](const QString& message) { Q_EMIT failed(message); }};
 };
 

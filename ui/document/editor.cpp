@@ -190,7 +190,7 @@ Result<Edit> Editor::shiftOfSelection(Step first, Step last) const {
 }
 
 Result<OpMover> Editor::moverOf(const Problem& problem, OpId op) const {
-    if (!poseSameProblem(problem.source, m_session.document())) return stillCatchingUp();
+    if (!equalButForPlanner(problem.source, m_session.document())) return stillCatchingUp();
     return OpMover::of(m_session.document(), sourceOf(problem, op));
 }
 

@@ -4,13 +4,13 @@ namespace stowage::ui {
 namespace {
 
 // The worst first.
-std::vector<Share> splittersOf(const Problem& problem, const Explanation& explanation) {
-    std::map<BlockId, Presence> live;
-    for (const Presence& presence : explanation.live) live[presence.block] = presence;
-    std::vector<Share> shares;
+std::vector<LiveGroup> splittersOf(const Problem& problem, const Explanation& explanation) {
+    std::map<BlockId, LiveBlock> live;
+    for (const LiveBlock& presence : explanation.live) live[presence.block] = presence;
+    std::vector<LiveGroup> shares;
     shares.reserve(explanation.allocator->splitters.size());
     for (const BlockId block : explanation.allocator->splitters)
-        shares.push_back(sharesOf(problem, std::array{live[block]}, GroupBy::Tensor).front());
+        shares.push_back(groupLiveBlocks(problem, std::array{live[block]}, GroupBy::Tensor).front());
     return shares;
 }
 
@@ -21,16 +21,16 @@ Account accountOf(const ScenePtr& scene, Step step, std::optional<Listing> wante
     account.overview = earlier && &earlier->scene->problem() == &problem ? earlier->overview : overviewOf(problem);
 
     for (const GroupBy by : {GroupBy::OpType, GroupBy::Module, GroupBy::Source}) {
-        if (anyHasCategory(problem, by)) account.offered.emplace_back(by);
+        if (anyHasGroup(problem, by)) account.offered.emplace_back(by);
     }
     account.listing = usualGroupingOf(problem);
     if (explanation.allocator && !explanation.allocator->splitters.empty()) {
         account.offered.emplace_back();
-        if (explanation.failure && explanation.blame->cause == Blame::Cause::Fragmentation) account.listing.reset();
+        if (explanation.failure && explanation.diagnosis->cause == Diagnosis::Cause::Fragmentation) account.listing.reset();
     }
     if (wanted && std::ranges::count(account.offered, *wanted) > 0) account.listing = *wanted;
     account.shares =
-        account.listing ? sharesOf(problem, explanation.live, *account.listing) : splittersOf(problem, explanation);
+        account.listing ? groupLiveBlocks(problem, explanation.live, *account.listing) : splittersOf(problem, explanation);
     return account;
 }
 

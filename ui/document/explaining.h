@@ -15,7 +15,7 @@ struct Account {
     Overview overview;
     std::vector<Listing> offered;
     Listing listing;
-    std::vector<Share> shares;
+    std::vector<LiveGroup> shares;
 };
 
 // The step that the user is looking into, and an account of it that is kept in step with the plan, in the background.

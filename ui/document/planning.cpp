@@ -26,7 +26,7 @@ void Planning::announceStandingsSoon() {
 
 void Planning::follow(const Document& document, std::shared_ptr<const Problem> built) {
     m_document = document;
-    if (!m_problem || !poseSameProblem(m_problem->source, document)) {
+    if (!m_problem || !equalButForPlanner(m_problem->source, document)) {
         m_problem = std::move(built);
         m_outcomes.clear();
         for (Standing& standing : m_standings) standing.current = false;
@@ -181,7 +181,7 @@ Planning::Outcome Planning::runChosen(const Job& job, const Order& order, const 
     context.onSearch = [&, toldAt = -1.0](const SearchProgress& progress) mutable {
         if (progress.share - toldAt < 0.01) return;
         toldAt = progress.share;
-        tell({shown("{} above the bound; searching", formatShare(progress.total - progress.bound, progress.bound)),
+        tell({shown("{} above the bound; searching", formatPercent(progress.total - progress.bound, progress.bound)),
               progress.share});
     };
     context.onInterim = [&](const Plan& plan) {

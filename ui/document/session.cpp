@@ -53,7 +53,7 @@ bool Session::hasUnsavedWork() const {
     Document whole = m_document;
     whole.options.pool = m_saved->options.pool;
     whole.options.steps = m_saved->options.steps;
-    return !poseSameProblem(*m_saved, whole);
+    return !equalButForPlanner(*m_saved, whole);
 }
 
 void Session::open(const LoadedFile& file) {
@@ -101,7 +101,7 @@ Status Session::chooseSteps(std::optional<Lifetime> steps) {
 
 Status Session::preview(Edit edit) {
     Document document = settledDocument();
-    Edit undo = applyEdit(document, keepingRecord(document, std::move(edit)));
+    Edit undo = applyEdit(document, withRecordedExtents(document, std::move(edit)));
     if (Status valid = validateAfterEdit(document, undo); !valid) return valid;
     if (!m_beforePreview) m_beforePreview = m_document;
     m_undoOfPreview = std::move(undo);

@@ -12,8 +12,8 @@ namespace {
 
 constexpr int rowHeight = 44;
 
-QString figureOf(const Account& account, const Share& share) {
-    return shown("{} · {}", formatBytes(share.size), formatShare(share.size, account.explanation.liveBytes()));
+QString figureOf(const Account& account, const LiveGroup& share) {
+    return shown("{} · {}", formatBytes(share.size), formatPercent(share.size, account.explanation.liveBytes()));
 }
 
 class ShareModel : public QAbstractListModel {
@@ -28,7 +28,7 @@ public:
 
     QVariant data(const QModelIndex& index, int role) const override {
         if (!index.isValid()) return {};
-        const Share& share = m_account->shares[index.row()];
+        const LiveGroup& share = m_account->shares[index.row()];
         const auto reason = [&] { return shown(describe(m_account->scene->problem(), share)); };
         switch (role) {
         case Qt::DisplayRole: return shown(share.label);
@@ -73,7 +73,7 @@ public:
         const Theme& theme = m_bench.theme();
         const Account& account = m_model.account();
         const Problem& problem = account.scene->problem();
-        const Share& share = account.shares[index.row()];
+        const LiveGroup& share = account.shares[index.row()];
         const ItemId first = share.members.front().item;
         const bool selected = m_bench.selection.contains(problem.items[first].origin) &&
                               m_bench.selection.contains(problem.items[share.members.back().item].origin);
@@ -132,7 +132,7 @@ QSize ShareList::minimumSizeHint() const {
 void ShareList::selectMembers(const QModelIndex& index) {
     const Account& account = *m_bench.explaining.account();
     std::vector<ItemId> items;
-    for (const Presence& presence : account.shares[index.row()].members) items.push_back(presence.item);
+    for (const LiveBlock& presence : account.shares[index.row()].members) items.push_back(presence.item);
     m_bench.selection.setItems(account.scene->problem(), items);
 }
 

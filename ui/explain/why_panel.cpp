@@ -42,9 +42,9 @@ QString titleOf(Listing listing) {
 
 QString footerOf(const Account& account) {
     QStringList sentences{shown(describeNextPeaks(account.scene->problem(), account.overview))};
-    if (const auto& pileUps = account.overview.pileUps; !pileUps.empty()) {
-        sentences << shown("{}{}.", describe(pileUps.front()),
-                           pileUps.size() > 1 ? "; so do " + counted(pileUps.size() - 1, "more line") : "");
+    if (const auto& leaks = account.overview.leaks; !leaks.empty()) {
+        sentences << shown("{}{}.", describe(leaks.front()),
+                           leaks.size() > 1 ? "; so do " + counted(leaks.size() - 1, "more line") : "");
     }
     return sentences.join(u'\n');
 }
@@ -122,8 +122,8 @@ void WhyPanel::refresh() {
                                          : shown("Why {} at step", formatBytes(explanation.liveBytes())));
     m_step->setValue(QString::number(explanation.step));
     showFigures(explanation);
-    m_blame->setVisible(explanation.blame.has_value());
-    if (explanation.blame) m_blame->setText(shown(explanation.blame->reason));
+    m_blame->setVisible(explanation.diagnosis.has_value());
+    if (explanation.diagnosis) m_blame->setText(shown(explanation.diagnosis->reason));
     m_blame->setMargin(explanation.failure ? 5 : 0);
     setKind(m_blame, explanation.failure ? u"alarm"_s : u"small"_s);
     showListings(*account);

@@ -17,9 +17,9 @@ bool makesOnlyConstants(const Document& document, const Op& op) {
 
 // The tensor whose wire each tensor travels on: a view's owner, and for a region's result the output it stands for.
 IdVector<TensorId, TensorId> carriersOf(const Document& document) {
-    const auto hosts = resolveViews(document);
+    const auto aliases = resolveViews(document);
     IdVector<TensorId, TensorId> carriers;
-    for (const TensorId tensor : document.tensors.ids()) carriers.append(hosts ? (*hosts)[tensor].owner : tensor);
+    for (const TensorId tensor : document.tensors.ids()) carriers.append(aliases ? (*aliases)[tensor].owner : tensor);
     for (const OpId id : document.ops.ids()) {
         const Op& op = document.ops[id];
         for (const Region& region : op.regions) {

@@ -90,21 +90,21 @@ void Tutor::read() {
     const Planning& planning = m_bench.planning;
     if (!m_lesson || m_opening || !planning.sceneIsCurrent()) return;
     const Problem& problem = planning.scene()->problem();
-    Desk desk{.given = m_bench.session.asOpened(),
+    LearnerState learner{.given = m_bench.session.asOpened(),
               .givenScript = m_givenScript,
               .solution = planning.scene()->solution(),
               .run = *m_bench.buddy.run(),
               .selected = m_bench.selection.itemsIn(problem),
               .step = m_bench.explaining.stepIn(problem)};
     for (const Planning::Standing& standing : planning.standings()) {
-        if (standing.total) desk.totals.emplace(standing.planner->id, *standing.total);
+        if (standing.total) learner.totals.emplace(standing.planner->id, *standing.total);
     }
 
     const LessonPage& page = m_lesson->pages[m_page];
-    const auto spoken = [&](const std::string& text) { return QString::fromStdString(withFigures(text, page, desk)); };
+    const auto spoken = [&](const std::string& text) { return QString::fromStdString(fillPlaceholders(text, page, learner)); };
     m_reading = {.text = spoken(page.text)};
     if (page.task) {
-        const Marking marking = mark(*page.task, desk);
+        const Marking marking = mark(*page.task, learner);
         m_reading.task = spoken(page.task->text);
         m_reading.done = marking.done;
         m_reading.verdict = marking.done ? u"Done. "_s + spoken(page.task->done) : shown(marking.objection);

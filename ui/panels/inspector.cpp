@@ -28,7 +28,7 @@ std::vector<Fact> totalsOf(const Problem& problem, std::span<const ItemId> items
     return {{.label = "Size", .text = formatBytesInFull(size)},
             {.label = "Span", .text = formatSteps(life)},
             {.label = "At peak",
-             .text = fmt::format("{} · {}", formatBytes(atPeak), formatShare(atPeak, problem.live.peak))}};
+             .text = fmt::format("{} · {}", formatBytes(atPeak), formatPercent(atPeak, problem.live.peak))}};
 }
 
 const LeftOut* findLeftOut(const Problem& problem, std::optional<Origin> origin) {

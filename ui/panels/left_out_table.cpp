@@ -6,7 +6,7 @@
 namespace stowage::ui {
 namespace {
 
-constexpr Keywords<Omission, 6> reasons{{"constant: stays with the weights", "state: kept between runs",
+constexpr Keywords<OmissionReason, 6> reasons{{"constant: stays with the weights", "state: kept between runs",
                                          "in the caller's memory", "no operator uses it", "lives inside a fused kernel",
                                          "its size is not known"}};
 
@@ -20,7 +20,7 @@ public:
             m_scene = planning.scene();
             m_rows = m_scene ? m_scene->problem().leftOut : std::vector<LeftOut>();
             std::ranges::stable_partition(m_rows,
-                                          [](const LeftOut& entry) { return entry.reason == Omission::UnknownSize; });
+                                          [](const LeftOut& entry) { return entry.reason == OmissionReason::UnknownSize; });
             endResetModel();
         });
     }
@@ -40,7 +40,7 @@ private:
         const std::string& cause = tensor.details->unknownBecause;
         const std::array<std::string, 4> cells{
             tensor.name, size ? formatBytesLosslessly(*size) : "?", formatShape(*tensor.details),
-            reason == Omission::UnknownSize && !cause.empty() ? cause : std::string(reasons[reason])};
+            reason == OmissionReason::UnknownSize && !cause.empty() ? cause : std::string(reasons[reason])};
         const QString text = shown(cells[column]);
         return role == Qt::DisplayRole ? text : plainTip(text);
     }

@@ -10,8 +10,8 @@
 
 namespace stowage::ui {
 
-Transport::Transport(const QString& name, int beat)
-    : m_beat(beat), m_slider(new QSlider(Qt::Horizontal)), m_speed(makeComboBox(u"Speed"_s)) {
+Transport::Transport(const QString& name, int tick)
+    : m_beat(tick), m_slider(new QSlider(Qt::Horizontal)), m_speed(makeComboBox(u"Speed"_s)) {
     setAccessibleName(name);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});

@@ -16,7 +16,7 @@ class Transport : public QWidget {
 
 public:
     // `beat` is how many milliseconds a position lasts at ordinary speed.
-    Transport(const QString& name, int beat);
+    Transport(const QString& name, int tick);
 
     int position() const;
     int last() const;

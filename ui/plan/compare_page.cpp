@@ -27,7 +27,7 @@ Staging fadeUnchanged(const std::shared_ptr<const Difference>& difference, const
 
 QString describeGrowth(Bytes before, Bytes after) {
     if (before == after) return u"same size"_s;
-    return shown("{} · {}", formatByteChange(after - before), formatShare(std::abs(after - before), before));
+    return shown("{} · {}", formatByteChange(after - before), formatPercent(std::abs(after - before), before));
 }
 
 FigureStrip::Entry growthEntry(const QString& caption, Bytes before, Bytes after) {
@@ -45,7 +45,7 @@ Document plannedAlike(const Problem& other, const Options& options, const Planne
     Options alike{.alignment = options.alignment};
     if (hasGraph(other.source)) alike = {.alignment = options.alignment, .reuse = options.reuse, .io = options.io};
     if (options.pool && findPool(other.source, *options.pool)) alike.pool = options.pool;
-    if (other.source.sizer && other.source.dimensions.size() >= options.dims.size()) alike.dims = options.dims;
+    if (other.source.sizeInference && other.source.dimensions.size() >= options.dims.size()) alike.dims = options.dims;
     if (!planner.appliesTo || planner.appliesTo(other)) alike.planner = planner.id;
     return applyOverrides(import, alike) ? import.document : other.source;
 }
@@ -185,7 +185,7 @@ void ComparePage::offerChoices() {
         return std::pair(standing.planner->greedy && standing.planner != planning.chosen(),
                          std::abs(standing.total.value_or(total) - total));
     };
-    const bool edited = !poseSameProblem(bench().session.asOpened(), bench().session.document());
+    const bool edited = !equalButForPlanner(bench().session.asOpened(), bench().session.document());
     m_leftChoice->setCurrentIndex(
         edited ? originalRow
                : static_cast<int>(std::ranges::max_element(standings, {}, contrast) - standings.begin()) + 1);

@@ -1,6 +1,6 @@
 #include "ui/scene/colouring.h"
 
-#include "core/explain/category.h"
+#include "core/lower/grouping.h"
 #include "ui/scene/module_groups.h"
 
 #include <bit>
@@ -31,7 +31,7 @@ void colourByCategory(const Problem& problem, Colouring& colouring) {
     };
     std::vector<std::string_view> labels;
     labels.reserve(problem.items.size());
-    for (const ItemId item : problem.items.ids()) labels.push_back(categoryOf(problem, item, groupingOf(colouring.by)));
+    for (const ItemId item : problem.items.ids()) labels.push_back(groupOf(problem, item, groupingOf(colouring.by)));
     const auto groups =
         colouring.by == ColourBy::Module ? groupModules(labels, categoryCount) : std::vector<std::string>();
     std::ranges::copy(groups, labels.begin());
@@ -120,7 +120,7 @@ Colouring colourItems(const Problem& problem, ColourBy wanted) {
     Colouring colouring;
     for (const ColourBy by :
          {ColourBy::OpType, ColourBy::Size, ColourBy::Lifetime, ColourBy::Module, ColourBy::Source}) {
-        if (isAmount(by) || anyHasCategory(problem, groupingOf(by))) colouring.offered.push_back(by);
+        if (isAmount(by) || anyHasGroup(problem, groupingOf(by))) colouring.offered.push_back(by);
     }
     colouring.wanted = wanted;
     colouring.by = std::ranges::count(colouring.offered, wanted) > 0 ? wanted : colouring.offered.front();

@@ -1,6 +1,6 @@
 #include "ui/scene/facts.h"
 
-#include "core/explain/category.h"
+#include "core/lower/grouping.h"
 #include "core/explain/reuse_description.h"
 #include "core/model/shape.h"
 
@@ -116,7 +116,7 @@ std::vector<Fact> factsOf(const Scene& scene, ItemId item) {
     if (tensor && tensor->alignment > 1) add("Aligned to", formatBytesLosslessly(tensor->alignment));
     if (tensor && tensor->role) add("Role", roleWords[*tensor->role]);
     if (scene.colouring().by == ColourBy::Module || (tensor && !tensor->details->module.empty()))
-        add("Module", categoryOf(problem, item, GroupBy::Module));
+        add("Module", groupOf(problem, item, GroupBy::Module));
     if (tensor) add("Source", tensor->details->source);
     if (tensor) addTraceFacts(problem, *tensor, facts);
     std::erase_if(facts, [](const Fact& fact) { return fact.text.empty(); });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/explain/category.h"
+#include "core/lower/grouping.h"
 #include "ui/scene/scene.h"
 
 // What there is to say about an item, in words, for tooltips, the inspector and the table.

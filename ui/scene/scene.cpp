@@ -21,7 +21,7 @@ Scene::Scene(std::shared_ptr<const Solution> solution, ColourBy colourBy)
     if (!problem().document.trace->empty()) markTrace();
     if (!m_chained.empty() && !problem().reuse.empty()) linkChains();
     if (!m_solution->plan().flow) return;
-    m_inheritances = inheritancesOf(*m_solution);
+    m_byteReuses = byteReusesOf(*m_solution);
     m_order.emplace(problem());
 }
 

@@ -54,7 +54,7 @@ public:
     bool handsOver(ItemId item) const { return !m_links.empty() && m_links[item].handsOver; }
 
     // These two are empty unless the plan holds under every schedule.
-    const std::vector<Inheritance>& inheritances() const { return m_inheritances; }
+    const std::vector<ByteReuse>& reuses() const { return m_byteReuses; }
     std::vector<ItemId> possiblyLiveWith(ItemId item) const;
 
     // Of a trace. The annotations, iterations among them, are in a few rows within which none overlap.
@@ -95,7 +95,7 @@ private:
     IdVector<ItemId, bool> m_faulty;
     IdVector<BlockId, bool> m_chained;
     IdVector<ItemId, Links> m_links;
-    std::vector<Inheritance> m_inheritances;
+    std::vector<ByteReuse> m_byteReuses;
     std::optional<HappensBefore> m_order;
     Profile m_reserved;
     std::vector<DeviceFailure> m_failures;

@@ -20,7 +20,7 @@ public:
           m_name(printable(run.script().requests[m_moment.request].name)),
           m_size(run.script().requests[m_outcome.allocation].size.value_or(0)) {}
 
-    Telling tell() const {
+    StepDescription describeStep() const {
         switch (m_moment.kind) {
         case MomentKind::Split: return {split()};
         case MomentKind::Take: return {take()};
@@ -76,21 +76,21 @@ private:
         return fmt::format("{} gives back the {}, one piece of its {}.", m_name, block(), size(wanted()));
     }
 
-    Telling aboutBuddy(Units address, Units length, const std::string& ending) const {
+    StepDescription aboutBuddy(Units address, Units length, const std::string& ending) const {
         return {
             fmt::format("The block at {0} has its buddy at {0} XOR {1} = {2}. {3}", address, length, address ^ length,
                         ending),
             fmt::format("{1:0{0}b} XOR {2:0{0}b} = {3:0{0}b}", m_config.levels - 1, address, length, address ^ length)};
     }
 
-    Telling merge() const {
+    StepDescription merge() const {
         const BuddyRun::Moment& half = m_run.moments()[m_state.position - 2];
         return aboutBuddy(half.address, half.length,
                           fmt::format("That block is free and the same size, so the two become one {} block.",
                                       size(m_moment.length)));
     }
 
-    Telling noMerge() const {
+    StepDescription noMerge() const {
         const Units buddy = m_moment.address ^ m_moment.length;
         const BuddySegment* user = &m_state.segmentAt(buddy);
         const bool whole = user->length == m_moment.length;
@@ -113,8 +113,8 @@ private:
 
 }  // namespace
 
-Telling tell(const BuddyRun& run, const BuddyState& state) {
-    if (state.position > 0) return Teller(run, state).tell();
+StepDescription describeStep(const BuddyRun& run, const BuddyState& state) {
+    if (state.position > 0) return Teller(run, state).describeStep();
     const BuddyConfig& config = run.config();
     return {fmt::format("The space starts as one free block of {}. Addresses count units of {}.",
                         formatBytes(config.bytes(config.units())), formatBytes(config.unit()))};

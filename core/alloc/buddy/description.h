@@ -5,13 +5,13 @@
 // A buddy run in words, with the real numbers.
 namespace stowage {
 
-struct Telling {
+struct StepDescription {
     std::string sentence;
     std::string arithmetic;  // The XOR that finds the buddy, in binary, where there is one.
 };
 
 // What has just happened at this state's position.
-Telling tell(const BuddyRun& run, const BuddyState& state);
+StepDescription describeStep(const BuddyRun& run, const BuddyState& state);
 
 // In units, for a list: "split 8 → 4 + 4".
 std::string summarise(const BuddyRun& run, const BuddyRun::Moment& moment);

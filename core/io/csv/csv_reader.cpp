@@ -39,9 +39,9 @@ public:
     explicit CsvReader(std::string_view text) : m_size(text.size()), m_table(text) {}
 
     Import read(const ReadContext& context) {
-        Pulse pulse(context, m_size);
+        ReadProgress progress(context, m_size);
         while (m_table.next()) {
-            pulse.beat(m_table.row().position());
+            progress.tick(m_table.row().position());
             atPlace([&] { return fmt::format("line {}", m_table.row().line()); }, [&] { readRow(); });
         }
         settleOffsets();

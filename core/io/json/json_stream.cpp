@@ -138,7 +138,7 @@ private:
 class RecordParser final : public Parser {
 public:
     RecordParser(std::string_view text, const JsonHandlers& handlers, const ReadContext& context)
-        : Parser(text), m_handlers(handlers), m_pulse(context, text.size()) {}
+        : Parser(text), m_handlers(handlers), m_progress(context, text.size()) {}
 
     std::vector<std::string> lists;
 
@@ -212,12 +212,12 @@ private:
         std::ranges::sort(m_keys);
         if (const auto twice = std::ranges::adjacent_find(m_keys); twice != m_keys.end())
             reject("{} is given twice in one entry of '{}'", inQuotes(*twice), lists.back());
-        m_pulse.beat(position());
+        m_progress.tick(position());
         (*m_recordHandler)(m_fields);
     }
 
     const JsonHandlers& m_handlers;
-    Pulse m_pulse;
+    ReadProgress m_progress;
     const std::function<void(JsonRecord)>* m_recordHandler = nullptr;  // Set inside a list of records.
     std::vector<JsonField> m_fields;
     std::vector<Json*> m_containers;  // Those still open inside the last field.

@@ -7,7 +7,7 @@ namespace {
 // One string, or a list of paragraphs.
 std::string asProse(const Json& value) {
     std::string prose = value.is_array() ? fmt::to_string(fmt::join(asListOf(value, asText), "\n\n")) : asText(value);
-    orReject(checkFigures(prose));
+    orReject(checkPlaceholders(prose));
     return prose;
 }
 
@@ -19,14 +19,14 @@ Options asOptions(const Json& object) {
     return options;
 }
 
-Liberty asLiberty(const Json& value) {
-    return asKeyword(value, libertyWords);
+AllowedChange asAllowedChange(const Json& value) {
+    return asKeyword(value, allowedChangeWords);
 }
 
 constexpr auto taskRules = std::to_array<FieldRule<LessonTask>>({
     {"text", [](LessonTask& t, const Json& v) { t.text = asProse(v); }},
     {"done", [](LessonTask& t, const Json& v) { t.done = asProse(v); }},
-    {"allow", [](LessonTask& t, const Json& v) { t.allowed = asListOf(v, asLiberty); }},
+    {"allow", [](LessonTask& t, const Json& v) { t.allowed = asListOf(v, asAllowedChange); }},
     {"changed_at_most", [](LessonTask& t, const Json& v) { t.mostChanged = asSize(v); }},
     {"total_at_most", [](LessonTask& t, const Json& v) { t.mostTotal = asSize(v); }},
     {"peak_at_most", [](LessonTask& t, const Json& v) { t.mostPeak = asSize(v); }},

@@ -82,7 +82,7 @@ void writeLeftOut(JsonWriter& json, const Document& document, const LeftOut& ent
     json.field("size", sizeOf(tensor));
     if (!sizeOf(tensor)) json.field("size", std::nullopt);
     json.field("reason", omissionWords[entry.reason]);
-    if (entry.reason == Omission::UnknownSize) json.fieldUnless("because", tensor.details->unknownBecause);
+    if (entry.reason == OmissionReason::UnknownSize) json.fieldUnless("because", tensor.details->unknownBecause);
     if (tensor.pool != defaultPool) json.field("pool", document.pools[tensor.pool]);
     json.fieldUnless("source", tensor.details->source);
 }
@@ -137,7 +137,7 @@ void writePlanJson(const Solution& solution, std::ostream& out) {
             json.object([&] {
                 json.field("pool", document.pools[arena.pool]);
                 json.field("size", arena.size);
-                if (solution.plan().flow) json.field("pinned", arena.pinned);
+                if (solution.plan().flow) json.field("pinned", arena.pageLocked);
             });
         });
         json.key("tensors").list(problem.items.ids(),

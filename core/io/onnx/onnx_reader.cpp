@@ -6,9 +6,9 @@
 namespace stowage {
 namespace {
 
-Sizer::Size sizeFrom(const std::optional<onnx::Value>& value) {
+SizeInference::Size sizeFrom(const std::optional<onnx::Value>& value) {
     if (!value) return {.bytes = 0, .unused = true};
-    Sizer::Size size{.bytes = bytesOf(*value), .dtype = std::string(nameOf(value->type))};
+    SizeInference::Size size{.bytes = bytesOf(*value), .dtype = std::string(nameOf(value->type))};
     if (!size.bytes) size.unknownBecause = value->because;
     if (value->isSequence || !value->shape || std::ranges::count(*value->shape, onnx::Dim()) > 0) return size;
     std::ranges::transform(*value->shape, std::back_inserter(size.shape.emplace()),
@@ -16,9 +16,9 @@ Sizer::Size sizeFrom(const std::optional<onnx::Value>& value) {
     return size;
 }
 
-class OnnxSizer : public Sizer {
+class OnnxSizeInference : public SizeInference {
 public:
-    explicit OnnxSizer(onnx::Program program) : m_program(std::move(program)) {}
+    explicit OnnxSizeInference(onnx::Program program) : m_program(std::move(program)) {}
 
     Result<Sizes> sizes(const DimensionValues& dimensions, const GivenSizes& given) const override {
         onnx::GivenSlots givenSlots;
@@ -31,8 +31,8 @@ public:
             for (const onnx::SlotId slot : m_program.table.ids())
                 sizes.bySource[sourceOf(slot)] = sizeFrom(inference.valueOf(slot));
             return sizes;
-        } catch (const Rejection& rejection) {
-            return fail(rejection.error());
+        } catch (const ReadError& thrown) {
+            return fail(thrown.error());
         }
     }
 
@@ -54,8 +54,8 @@ Import readOnnx(std::string_view bytes, const ReadContext& context) {
     document.options.reuse = ReuseLevel::None;
     document.excludes = "weights and kernel scratch";
     document.dimensions = program.dimensions;
-    document.sizer = std::make_shared<const OnnxSizer>(std::move(program));
-    const Sizer::Sizes sizes = orReject(document.sizer->sizes(orReject(dimensionValues(document, {})), {}));
+    document.sizeInference = std::make_shared<const OnnxSizeInference>(std::move(program));
+    const SizeInference::Sizes sizes = orReject(document.sizeInference->sizes(orReject(dimensionValues(document, {})), {}));
     for (const TensorId id : document.tensors.ids()) {
         Tensor& tensor = document.tensors.edit(id);
         applySize(tensor, sizes.bySource.at(tensor.details->source));

@@ -45,7 +45,7 @@ struct Names {
 class Linker {
 public:
     Linker(const proto::Model& model, const ReadContext& context)
-        : m_model(model), m_pulse(context, model.graph.nodes.size()) {}
+        : m_model(model), m_progress(context, model.graph.nodes.size()) {}
 
     Program run() {
         if (nodesIn(m_model.graph, 0) > maxOps)
@@ -137,7 +137,7 @@ private:
         const std::vector<const proto::Node*> order = inRunningOrder(graph);
         m_reordered = m_reordered || !std::ranges::is_sorted(order);
         for (const proto::Node* node : order) {
-            m_pulse.beat(m_program.main.nodes.size());
+            m_progress.tick(m_program.main.nodes.size());
             const std::string name =
                 node->name.empty() ? fmt::format("{}_{}", node->type, node - graph.nodes.data()) : node->name;
             atPlace([&] { return "node " + inQuotes(name); }, [&] { linkNode(*node, name, names, nodes); });
@@ -238,7 +238,7 @@ private:
     }
 
     const proto::Model& m_model;
-    Pulse m_pulse;
+    ReadProgress m_progress;
     Program m_program;
     std::map<const proto::Graph*, std::size_t> m_counts;
     bool m_reordered = false;

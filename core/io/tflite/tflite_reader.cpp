@@ -45,11 +45,11 @@ Tensor convertTensor(const ModelFile& model, const tflite::Tensor& source, const
 
 void addTensors(const ModelFile& model, Import& import, const ReadContext& context) {
     Findings findings;
-    Pulse pulse(context, model.subgraphCount());
+    ReadProgress progress(context, model.subgraphCount());
     for (std::size_t subgraph = 0; subgraph < model.subgraphCount(); ++subgraph) {
         const auto* tensors = model.subgraph(subgraph).tensors();
         for (flatbuffers::uoffset_t index = 0; index < countOf(tensors); ++index) {
-            pulse.beat(subgraph);
+            progress.tick(subgraph);
             const std::string where = fmt::format("{}:{}", subgraph, index);
             atPlace([&] { return "tensor " + where; },
                     [&] { addTensor(import.document, convertTensor(model, *tensors->Get(index), where, findings)); });

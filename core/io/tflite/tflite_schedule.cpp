@@ -129,8 +129,8 @@ void schedule(const ModelFile& model, Import& import) {
     const auto stepAt = [&](Step scope) { return leadingSteps ? scope + 1 : std::max<Step>(scope - 1, 0); };
     const Document derived = document;
     const Usage usage(derived);
-    const Hosts hosts = orReject(resolveViews(derived));
-    const LifetimeRules rules(derived, usage, hosts);
+    const Aliases aliases = orReject(resolveViews(derived));
+    const LifetimeRules rules(derived, usage, aliases);
     for (const TensorId id : document.tensors.ids()) {
         if (!isPlanned(derived.tensors[id])) continue;
         const Lifetime life{stepAt(walk.scopes()[id].first), stepAt(walk.scopes()[id].last)};

@@ -18,14 +18,14 @@ void requireHonourable(const Solution& solution) {
     if (options.alignmentInForce() % tflite::runtimeAlignment != 0)
         reject("TFLite Micro needs an alignment that is a multiple of {}, and this plan has {}",
                tflite::runtimeAlignment, options.alignmentInForce());
-    const auto isLeftOut = [&](Omission reason) {
+    const auto isLeftOut = [&](OmissionReason reason) {
         return std::ranges::count(problem.leftOut, reason, &LeftOut::reason) > 0;
     };
-    if (problem.blocks.size() < problem.items.size() || isLeftOut(Omission::Tile))
+    if (problem.blocks.size() < problem.items.size() || isLeftOut(OmissionReason::Tile))
         reject(
             "TFLite Micro's kernels need bytes of their own for every tensor, and in this plan some share; plan with "
             "--reuse none");
-    if (isLeftOut(Omission::Outside))
+    if (isLeftOut(OmissionReason::Outside))
         reject("TFLite Micro keeps inputs and outputs in the arena; plan without --io outside");
     if (!isComplete(problem)) reject("{}", describeUnknownSizes(problem));
     if (const std::size_t arenas = solution.plan().arenas.size(); arenas > 1)
@@ -113,7 +113,7 @@ void verifyWritten(std::string_view bytes, const Solution& solution, std::span<c
 std::string build(const Solution& solution) {
     const std::string& path = solution.problem().source.path;
     const auto file = FileBytes::open(path);
-    if (!path.empty() && !file) throw Rejection(file.error().within(displayPath(path)));
+    if (!path.empty() && !file) throw ReadError(file.error().within(displayPath(path)));
     std::string_view bytes = file ? file->bytes() : "";
     std::string unpacked;
     if (isGzip(bytes)) bytes = unpacked = orReject(gunzip(bytes, {}));
@@ -135,8 +135,8 @@ std::string build(const Solution& solution) {
 Result<std::string> buildPlannedTflite(const Solution& solution) {
     try {
         return build(solution);
-    } catch (const Rejection& rejection) {
-        return fail(rejection.error());
+    } catch (const ReadError& thrown) {
+        return fail(thrown.error());
     }
 }
 

@@ -68,8 +68,8 @@ private:
 // The events are the outermost list, or that under "traceEvents".
 class EventParser final : public nlohmann::json_sax<Json> {
 public:
-    EventParser(Letters& letters, Pulse& pulse, const std::function<void(const ChromeEvent&)>& visit)
-        : m_letters(letters), m_pulse(pulse), m_visit(visit) {}
+    EventParser(Letters& letters, ReadProgress& progress, const std::function<void(const ChromeEvent&)>& visit)
+        : m_letters(letters), m_progress(progress), m_visit(visit) {}
 
     bool null() override { return true; }
     bool boolean(bool /*value*/) override { return true; }
@@ -102,7 +102,7 @@ public:
 
     bool end_object() override {
         if (levelInEvents() == 1) {
-            m_pulse.beat(m_letters.consumed());
+            m_progress.tick(m_letters.consumed());
             m_visit(m_event);
             for (std::string& field : m_event.fields) field.clear();
         }
@@ -136,7 +136,7 @@ private:
     }
 
     Letters& m_letters;
-    Pulse& m_pulse;
+    ReadProgress& m_progress;
     const std::function<void(const ChromeEvent&)>& m_visit;
     ChromeEvent m_event;
     std::string* m_field = nullptr;  // Where the next scalar goes.
@@ -168,9 +168,9 @@ std::uint64_t ChromeEvent::address() const {
     rejectField(*this, Address);
 }
 
-void forEachChromeEvent(std::string_view bytes, Pulse pulse, const std::function<void(const ChromeEvent&)>& visit) {
+void forEachChromeEvent(std::string_view bytes, ReadProgress progress, const std::function<void(const ChromeEvent&)>& visit) {
     Letters letters(bytes);
-    EventParser parser(letters, pulse, visit);
+    EventParser parser(letters, progress, visit);
     atPlace([&] { return fmt::format("line {}", letters.line()); },
             [&] { Json::sax_parse(Letters::Iterator{&letters}, Letters::Iterator{}, &parser); });
 }

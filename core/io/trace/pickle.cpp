@@ -55,7 +55,7 @@ std::string_view contentOf(std::span<const Value> items) {
 
 }  // namespace
 
-Pickle::Pickle(std::string_view bytes, Pulse pulse) : m_bytes(bytes) {
+Pickle::Pickle(std::string_view bytes, ReadProgress progress) : m_bytes(bytes) {
     if (bytes.size() >> positionBits != 0) reject("it is beyond the limit of 8 GiB");
     std::size_t start = 0;
     atPlace([&] { return fmt::format("byte {}", groupDigits(static_cast<std::int64_t>(start))); },
@@ -63,7 +63,7 @@ Pickle::Pickle(std::string_view bytes, Pulse pulse) : m_bytes(bytes) {
                 for (std::size_t nextBeat = 0; step(); start = m_position) {
                     if (m_position < nextBeat) continue;
                     nextBeat = m_position + 256;
-                    pulse.beat(m_position);
+                    progress.tick(m_position);
                 }
                 top();
             });

@@ -31,7 +31,7 @@ public:
         std::uint64_t m_bits = 0;
     };
 
-    Pickle(std::string_view bytes, Pulse pulse);
+    Pickle(std::string_view bytes, ReadProgress progress);
 
     Value root() const { return m_stack.back(); }
 

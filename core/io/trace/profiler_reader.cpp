@@ -37,7 +37,7 @@ Frame pythonFrame(const std::string& name) {
 class ProfilerReader {
 public:
     Recording read(std::string_view bytes, const ReadContext& context) {
-        forEachChromeEvent(bytes, Pulse(context, bytes.size(), 0, streamed), [this](const ChromeEvent& event) {
+        forEachChromeEvent(bytes, ReadProgress(context, bytes.size(), 0, streamed), [this](const ChromeEvent& event) {
             const std::string& name = event.fields[ChromeEvent::Name];
             if (name == "[memory]" || name == "[OutOfMemory]") {
                 addMemoryEvent(event);

@@ -22,10 +22,10 @@ public:
     std::vector<Stay> stays;
     std::size_t lostFrees = 0;
 
-    void pairBlocks(Pulse& pulse, std::size_t& done) {
+    void pairBlocks(ReadProgress& progress, std::size_t& done) {
         std::unordered_map<std::uint64_t, std::size_t> live;
         for (const Step step : m_steps) {
-            pulse.beat(done++);
+            progress.tick(done++);
             const Event& event = eventAt(step);
             if (event.kind != Event::Kind::Alloc && event.kind != Event::Kind::Free) continue;
             const auto earlier = live.extract(event.address);
@@ -168,7 +168,7 @@ Import replay(Recording recording, const ReadContext& context, double from) {
     recording.stacks.moveInto(trace);
     addTimes(recording, trace);
 
-    Pulse pulse(context, 2 * recording.events.size() + 1, from);
+    ReadProgress progress(context, 2 * recording.events.size() + 1, from);
     Namer namer(trace);
     std::size_t done = 0;
     std::size_t lostFrees = 0;
@@ -176,7 +176,7 @@ Import replay(Recording recording, const ReadContext& context, double from) {
         const RecordedDevice& source = recording.devices[index];
         if (stepsByDevice[index].empty() && source.finalSegments.empty()) continue;
         DeviceReplay device(recording, source, stepsByDevice[index]);
-        device.pairBlocks(pulse, done);
+        device.pairBlocks(progress, done);
         lostFrees += device.lostFrees;
 
         AddressSpace space(granuleOf(source.pool));
@@ -184,7 +184,7 @@ Import replay(Recording recording, const ReadContext& context, double from) {
         const PoolId pool = addPool(document, source.pool);
         std::ranges::stable_partition(device.stays, [](const Stay& stay) { return stay.life.first == 0; });
         for (const Stay& stay : device.stays) {
-            pulse.beat(done = std::min(done + 2, 2 * recording.events.size()));
+            progress.tick(done = std::min(done + 2, 2 * recording.events.size()));
             Tensor tensor = namer.tensorFor(stay);
             tensor.recordedOffset = space.offsetOf(stay.event->address);
             tensor.pool = pool;

@@ -80,7 +80,7 @@ private:
 class SnapshotReader {
 public:
     SnapshotReader(std::string_view bytes, const ReadContext& context)
-        : m_pickle(bytes, Pulse(context, bytes.size(), 0, unpickled)),
+        : m_pickle(bytes, ReadProgress(context, bytes.size(), 0, unpickled)),
           m_context(context),
           m_allowance(16 * bytes.size()) {}
 
@@ -201,12 +201,12 @@ private:
 
         std::vector<Event>& events = m_recording.events;
         events.reserve(std::min(total, m_allowance / 16));
-        Pulse pulse(m_context, total + 1, unpickled, collected);
+        ReadProgress progress(m_context, total + 1, unpickled, collected);
         for (std::uint32_t index = 0; index < traces.size(); ++index) {
             const auto first = std::ssize(events);
             double time = 0;  // The order of the list counts, even where the clock goes back.
             forEachRecord(m_pickle.list(traces[index]), device(index).pool + ", event", [&](const Record& record) {
-                pulse.beat(events.size());
+                progress.tick(events.size());
                 Event& event = events.emplace_back(readEvent(record));
                 event.device = index;
                 event.time = time = std::max(time, event.time);

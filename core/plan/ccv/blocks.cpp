@@ -26,7 +26,7 @@ void Blocks::touchOperands(const Model& model, const Graph& graph, Node node) {
         const ValueId id = graph.valueOf(model, named, copy);
         Block& block = m_blocks[id];
         block.touches.add(graph.order, node);
-        if (transfers && named == model.ownerOf(named) && graph.values[id].pool == defaultPool) block.pinned = true;
+        if (transfers && named == model.ownerOf(named) && graph.values[id].pool == defaultPool) block.pageLocked = true;
         return block;
     };
     for (const TensorId read : kernel.reads) touch(read);
@@ -79,7 +79,7 @@ void Blocks::fold(const Order& order, ValueId value, Site into) {
 
     block.guarded = block.guarded || moved.guarded;
     block.rotates = block.rotates || moved.rotates;
-    block.pinned = block.pinned || moved.pinned;
+    block.pageLocked = block.pageLocked || moved.pageLocked;
     m_sites[value] = into;
 }
 

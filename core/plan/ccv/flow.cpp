@@ -151,7 +151,7 @@ private:
 
     void settle(ClaimId id, Placement at) {
         m_result.placements[id] = at;
-        if (m_claims[id].pinned) m_result.buffers[at.arena].pinned = true;
+        if (m_claims[id].pageLocked) m_result.buffers[at.arena].pageLocked = true;
         m_interference.withdraw(id);
     }
 

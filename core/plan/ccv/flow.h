@@ -14,7 +14,7 @@ struct Claim {
     Bytes size = 0;  // Rounded, and above 0.
     PoolId pool{};
     Touches touches;
-    bool pinned = false;
+    bool pageLocked = false;
     std::optional<ClaimId> companion;  // A later block that must get the same position.
 };
 

@@ -34,7 +34,7 @@ private:
 
     Blocks::Site siteAt(Node node, TensorId named) const {
         const auto [block, offset] = m_blocks.siteOf(valueAt(node, named));
-        return {block, offset + m_model.hosts[named].offset};
+        return {block, offset + m_model.aliases[named].offset};
     }
 
     bool isSettled(Node node, TensorId result) const {

@@ -56,7 +56,7 @@ private:
                 std::ranges::for_each(m_document.ops[op].outputs, mention);
             }
         }
-        forEachHandedTensor(m_region, mention);
+        forEachBoundaryTensor(m_region, mention);
         const auto outer = std::ranges::stable_partition(
             owners, [&](TensorId owner) { return m_document.tensors[owner].details->home == m_graph.scope; });
         std::sort(owners.begin(), outer.begin());
@@ -86,13 +86,13 @@ private:
 
     Value valueFor(TensorId owner) const {
         const Family& family = m_model.families[owner];
-        const Residence& residence = m_model.residences[owner];
+        const TensorStorage& residence = m_model.storage[owner];
         Value value{.origin = owner,
                     .kind = kindOf(owner),
                     .size = m_model.rounded(m_model.sizeOf(owner)),
                     .pool = m_document.tensors[owner].pool};
         // A loop goes round in memory of its own, even if it starts or ends in the caller's.
-        const bool goesRound = residence.selected && residence.omission == Omission::Outside && !value.isShared() &&
+        const bool goesRound = residence.selected && residence.omission == OmissionReason::Outside && !value.isShared() &&
                                (isTarget(owner) || isSource(owner));
         value.bound = !residence.isPlaced() && !goesRound;
         if (m_graph.scope) {

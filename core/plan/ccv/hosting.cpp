@@ -58,23 +58,23 @@ public:
 
     void host(const RegionPlan& inner) {
         const IdVector<ArenaId, Contents> contents = contentsOf(inner);
-        auto& hosts = m_hosting.hosts.emplace_back(contents.size());
+        auto& outerValues = m_hosting.outerValues.emplace_back(contents.size());
         std::vector<ValueId> spare = m_scratch;
         for (const ArenaId id : contents.ids()) {
             if (contents[id].shared) continue;
             const Arena& buffer = inner.allocation.buffers[id];
-            hosts[id] = hostingOperand(contents[id], inner.graph.copies() > 1);
-            if (!hosts[id]) hosts[id] = takeScratch(buffer, spare);
-            Block& block = m_blocks.of(*hosts[id]);
+            outerValues[id] = hostingOperand(contents[id], inner.graph.copies() > 1);
+            if (!outerValues[id]) outerValues[id] = takeScratch(buffer, spare);
+            Block& block = m_blocks.of(*outerValues[id]);
             block.size = std::max(block.size, buffer.size);
-            block.pinned = block.pinned || buffer.pinned;
+            block.pageLocked = block.pageLocked || buffer.pageLocked;
             block.writes.add(m_graph.order, m_node);
         }
         for (const ArenaId id : contents.ids()) {
             for (const auto& [result, offset] : contents[id].otherResults) {
                 if (!m_hosting.rotating.contains(result)) continue;
                 const std::vector<Node> tails = m_blocks.of(valueOf(result)).touches.tails;
-                for (const Node tail : tails) m_blocks.of(*hosts[id]).touches.add(m_graph.order, tail);
+                for (const Node tail : tails) m_blocks.of(*outerValues[id]).touches.add(m_graph.order, tail);
             }
         }
     }

@@ -24,7 +24,7 @@ std::vector<std::vector<Node>> predecessorsOf(const Model& model, std::span<cons
     using Accesses = std::map<TensorId, std::vector<std::pair<Node, TensorId>>>;  // By owner.
     const auto overlap = [&](TensorId a, TensorId b) {
         if (a == b || a == model.ownerOf(a) || b == model.ownerOf(b)) return true;
-        const Bytes apart = model.hosts[a].offset - model.hosts[b].offset;
+        const Bytes apart = model.aliases[a].offset - model.aliases[b].offset;
         return apart < model.sizeOf(b) && -apart < model.sizeOf(a);
     };
     Accesses reads;

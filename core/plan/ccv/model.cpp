@@ -2,14 +2,14 @@
 
 namespace stowage::ccv {
 
-Model::Model(const Document& source) : document(source), hosts(*resolveViews(source)), families(hosts.size()) {
+Model::Model(const Document& source) : document(source), aliases(*resolveViews(source)), families(aliases.size()) {
     for (const TensorId id : document.tensors.ids()) {
         const Tensor& tensor = document.tensors[id];
-        residences.append(residenceOf(document, hosts, id));
+        storage.append(storageOf(document, aliases, id));
         Family& family = families[ownerOf(id)];
         family.input = family.input || tensor.role == Role::Input;
         family.output = family.output || tensor.role == Role::Output;
-        family.kept = family.kept || residences[id].kept;
+        family.kept = family.kept || storage[id].kept;
         family.zeroed = family.zeroed || tensor.details->zeroed;
     }
     for (const OpId id : document.ops.ids()) {
@@ -25,9 +25,9 @@ Model::Model(const Document& source) : document(source), hosts(*resolveViews(sou
     }
     if (document.options.reuseInForce() != ReuseLevel::Fusion) return;
     const Usage usage(document);
-    fusion = fuse(document, usage, hosts);
+    fusion = fuse(document, usage, aliases);
     for (const FusionGroup& group : fusion.groups) {
-        for (const TensorId tile : group.intermediates) residences[tile].omission = Omission::Tile;
+        for (const TensorId tile : group.intermediates) storage[tile].omission = OmissionReason::Tile;
     }
     for (const TensorId prepared : preparedTensors(document, usage)) families[ownerOf(prepared)].kept = true;
 }

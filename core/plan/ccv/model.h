@@ -23,7 +23,7 @@ struct Family {
 struct Model {
     explicit Model(const Document& source);
 
-    TensorId ownerOf(TensorId tensor) const { return hosts[tensor].owner; }
+    TensorId ownerOf(TensorId tensor) const { return aliases[tensor].owner; }
     Bytes sizeOf(TensorId tensor) const { return stowage::sizeOf(document.tensors[tensor]).value_or(0); }
     Bytes rounded(Bytes size) const { return alignUp(size, document.options.alignmentInForce()); }
 
@@ -31,9 +31,9 @@ struct Model {
     bool haveOneShape(TensorId a, TensorId b) const;
 
     const Document& document;
-    Hosts hosts;
+    Aliases aliases;
     Fusion fusion;
-    Storage residences;
+    Storage storage;
     IdVector<TensorId, Family> families;  // By owner.
 };
 

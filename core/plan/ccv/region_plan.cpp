@@ -56,7 +56,7 @@ Status allocateBlocks(RegionPlan& plan, const std::stop_token& stop) {
     for (const ValueId id : values.ids()) {
         const Block& block = plan.blocks.of(id);
         if (!values[id].bound && plan.blocks.siteOf(id).block == id && block.size > 0)
-            plan.claims[id] = claims.append({block.size, values[id].pool, block.touches, block.pinned});
+            plan.claims[id] = claims.append({block.size, values[id].pool, block.touches, block.pageLocked});
     }
     for (const ValueId id : values.ids()) {
         const auto companion = plan.blocks.of(id).companion;

@@ -9,7 +9,7 @@ namespace stowage::ccv {
 
 // Where the buffers of a loop's or a choice's regions lie in the plan around it.
 struct Hosting {
-    std::vector<IdVector<ArenaId, std::optional<ValueId>>> hosts;  // For each region. Shared values need none.
+    std::vector<IdVector<ArenaId, std::optional<ValueId>>> outerValues;  // For each region. Shared values need none.
     std::set<TensorId> rotating;  // Outputs that stay wherever the last iteration leaves them.
 };
 

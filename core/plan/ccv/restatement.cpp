@@ -8,29 +8,29 @@ void shareFoldedResults(const Unrolled& unrolled, Storage& storage) {
     const Document& document = unrolled.document;
     const auto spotOf = [&](TensorId tensor) { return unrolled.spots.at(tensor).at; };
     const auto resolved = [&](TensorId tensor) {
-        const Host host = storage[tensor].host;
-        return Host{storage[host.owner].host.owner, storage[host.owner].host.offset + host.offset};
+        const Alias alias = storage[tensor].alias;
+        return Alias{storage[alias.owner].alias.owner, storage[alias.owner].alias.offset + alias.offset};
     };
     for (const Op& op : document.ops) {
         if (!op.regions.empty()) continue;
         for (const TensorId result : op.outputs) {
             const auto note = unrolled.notes.find(result);
             if (note == unrolled.notes.end() || !note->second.shares()) continue;
-            const Host host = resolved(*note->second.input);
-            const auto base = spotOf(host.owner);
-            if (base && spotOf(result) == Placement{base->arena, base->offset + host.offset})
-                storage[result].host = host;
+            const Alias alias = resolved(*note->second.input);
+            const auto base = spotOf(alias.owner);
+            if (base && spotOf(result) == Placement{base->arena, base->offset + alias.offset})
+                storage[result].alias = alias;
         }
     }
-    for (const TensorId id : storage.ids()) storage[id].host = resolved(id);
+    for (const TensorId id : storage.ids()) storage[id].alias = resolved(id);
 }
 
 }  // namespace
 
 Result<Problem> restate(const Problem& original, const Unrolled& unrolled) {
     const Document& document = unrolled.document;
-    const auto hosts = resolveViews(document);
-    if (!hosts) return fail(hosts.error());
+    const auto aliases = resolveViews(document);
+    if (!aliases) return fail(aliases.error());
     Problem problem{.source = original.source,
                     .document = document,
                     .usage = Usage(document),
@@ -39,22 +39,22 @@ Result<Problem> restate(const Problem& original, const Unrolled& unrolled) {
     problem.needed.resize(document.tensors.size());
     problem.reuse.resize(document.tensors.size());
     for (const auto& [tensor, note] : unrolled.notes) problem.reuse[tensor] = note;
-    if (document.options.reuseInForce() == ReuseLevel::Fusion) problem.fusion = fuse(document, problem.usage, *hosts);
+    if (document.options.reuseInForce() == ReuseLevel::Fusion) problem.fusion = fuse(document, problem.usage, *aliases);
 
     Storage storage;
     for (const TensorId id : document.tensors.ids()) {
-        Residence& residence = storage.emplace_back(residenceOf(document, *hosts, id));
+        TensorStorage& slot = storage.emplace_back(storageOf(document, *aliases, id));
         const auto life = unrolled.lives.find(id);
         if (life == unrolled.lives.end()) {
-            if (!residence.omission) residence.omission = Omission::Unused;
+            if (!slot.omission) slot.omission = OmissionReason::Unused;
             continue;
         }
-        residence.life = life->second;
+        slot.life = life->second;
         if (const auto item = indexOf(id) < original.source.tensors.size() ? findItem(original, id) : std::nullopt)
-            residence.whatIf = original.items[*item].whatIf;
+            slot.whatIf = original.items[*item].whatIf;
     }
     for (const FusionGroup& group : problem.fusion.groups) {
-        for (const TensorId tile : group.intermediates) storage[tile].omission = Omission::Tile;
+        for (const TensorId tile : group.intermediates) storage[tile].omission = OmissionReason::Tile;
     }
     shareFoldedResults(unrolled, storage);
     return fillProblem(problem, storage).map([&] { return std::move(problem); });

@@ -75,7 +75,7 @@ private:
         if (isNew) {
             const std::string label = frame.labelOf(copy);
             view->second = appendCopy(m_out.document, named, label.empty() ? "carried" : label,
-                                      Host{owner, m_model.hosts[named].offset});
+                                      Alias{owner, m_model.aliases[named].offset});
         }
         return view->second;
     }
@@ -159,7 +159,7 @@ private:
             Frame frame{.plan = m_plans.at(scope),
                         .label = caller.frame.labelOf(caller.frame.plan.graph.copyOf(caller.node))};
             if (scopes.size() > 1) frame.label = fmt::format("branch {}", scope.region + 1);
-            for (const auto host : hosting.hosts[scope.region])
+            for (const auto host : hosting.outerValues[scope.region])
                 frame.bases.append(host ? caller.frame.spotOf(*host) : Spot{});
             caller.lastRegion = scope == scopes.back();
             nameValues(frame, &caller);

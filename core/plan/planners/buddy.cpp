@@ -1,6 +1,6 @@
 // Feeds the lifetimes to a buddy allocator as they would happen. It knows nothing of the future, so the distance from
 // its arena to the others' is what planning ahead is worth.
-#include "core/alloc/buddy/traffic.h"
+#include "core/alloc/buddy/problem_script.h"
 #include "core/plan/planners/planners.h"
 
 namespace stowage {
@@ -18,7 +18,7 @@ Result<Plan> planBuddy(const Problem& problem, const PlanContext& context) {
         const auto place = [&](BlockId block, Bytes offset) { served[block] = offset; };
         return buddyConfigFor(problem, pool)
             .and_then([&](const BuddyConfig& config) {
-                return serve(problem, trafficOf(problem, pool), config, place, context.stop);
+                return serve(problem, runtimeRequestsOf(problem, pool), config, place, context.stop);
             })
             .map([&] {
                 Offsets offsets;

@@ -9,16 +9,16 @@
 // A problem's lifetimes as an allocator would meet them at run time.
 namespace stowage {
 
-struct Arrival {
+struct RuntimeRequest {
     Step step = 0;
     bool frees = false;  // A step's allocations come before it runs, and its frees after.
     BlockId block{};
 
-    auto operator<=>(const Arrival&) const = default;
+    auto operator<=>(const RuntimeRequest&) const = default;
 };
 
 // Of the blocks that take room, in order.
-std::vector<Arrival> trafficOf(const Problem& problem, PoolId pool);
+std::vector<RuntimeRequest> runtimeRequestsOf(const Problem& problem, PoolId pool);
 
 // The document's choices. Where it makes none: the largest unit that divides every size, but at least the alignment
 // and a thousandth of the mean size; trimming; and as many levels as there can be, which gives the same offsets as any
@@ -27,14 +27,14 @@ Result<BuddyConfig> buddyConfigFor(const Problem& problem, PoolId pool);
 
 struct DrivenScript {
     BuddyScript script;
-    std::vector<Arrival> arrivals;  // One for each request.
+    std::vector<RuntimeRequest> arrivals;  // One for each request.
 };
 
 // For the pool with the most bytes. Unless the document gives the levels, it has the fewest that serve every request.
 Result<DrivenScript> scriptOf(const Problem& problem);
 
 // Gives `place` each block's offset. Fails, naming the tensor, when the space is full.
-Status serve(const Problem& problem, std::span<const Arrival> arrivals, const BuddyConfig& config,
+Status serve(const Problem& problem, std::span<const RuntimeRequest> arrivals, const BuddyConfig& config,
              const std::function<void(BlockId, Bytes)>& place, const std::stop_token& stop = {});
 
 }  // namespace stowage

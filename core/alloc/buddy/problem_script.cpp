@@ -1,4 +1,4 @@
-#include "core/alloc/buddy/traffic.h"
+#include "core/alloc/buddy/problem_script.h"
 
 #include <bit>
 
@@ -11,8 +11,8 @@ int bitWidth(Bytes bytes) {
 
 }  // namespace
 
-std::vector<Arrival> trafficOf(const Problem& problem, PoolId pool) {
-    std::vector<Arrival> arrivals;
+std::vector<RuntimeRequest> runtimeRequestsOf(const Problem& problem, PoolId pool) {
+    std::vector<RuntimeRequest> arrivals;
     for (const BlockId id : problem.blocks.ids()) {
         const Block& block = problem.blocks[id];
         if (block.pool == pool && block.size > 0)
@@ -50,7 +50,7 @@ Result<BuddyConfig> buddyConfigFor(const Problem& problem, PoolId pool) {
     return config;
 }
 
-Status serve(const Problem& problem, std::span<const Arrival> arrivals, const BuddyConfig& config,
+Status serve(const Problem& problem, std::span<const RuntimeRequest> arrivals, const BuddyConfig& config,
              const std::function<void(BlockId, Bytes)>& place, const std::stop_token& stop) {
     BuddySpace space(config);
     std::map<BlockId, Units> addresses;
@@ -76,12 +76,12 @@ Status serve(const Problem& problem, std::span<const Arrival> arrivals, const Bu
 Result<DrivenScript> scriptOf(const Problem& problem) {
     const PoolId pool = std::ranges::max(problem.pools, {}, &Pool::lowerBound).id;
     return buddyConfigFor(problem, pool).map([&](const BuddyConfig& config) {
-        DrivenScript driven{{config}, trafficOf(problem, pool)};
+        DrivenScript driven{{config}, runtimeRequestsOf(problem, pool)};
         Bytes top = 1;
         const auto note = [&](BlockId id, Bytes offset) { top = std::max(top, offset + problem.blocks[id].size); };
         if (!problem.document.options.buddy.levels && serve(problem, driven.arrivals, config, note))
             driven.script.config.levels = std::max(bitWidth((top - 1) >> config.logMin) + 1, BuddyConfig::leastLevels);
-        for (const Arrival& arrival : driven.arrivals) {
+        for (const RuntimeRequest& arrival : driven.arrivals) {
             const Block& block = problem.blocks[arrival.block];
             driven.script.requests.push_back(
                 {nameOf(problem, block.owner), arrival.frees ? std::nullopt : std::optional(block.size)});

@@ -1,4 +1,4 @@
-#include "core/explain/category.h"
+#include "core/lower/grouping.h"
 
 namespace stowage {
 namespace {
@@ -33,7 +33,7 @@ std::string_view sourceLineOf(const Problem& problem, ItemId item) {
 
 }  // namespace
 
-std::string_view categoryOf(const Problem& problem, ItemId item, GroupBy by) {
+std::string_view groupOf(const Problem& problem, ItemId item, GroupBy by) {
     switch (by) {
     case GroupBy::OpType: return opTypeOf(problem, item);
     case GroupBy::Module: return moduleOf(problem, item);
@@ -52,14 +52,14 @@ std::string_view shortName(std::string_view name) {
     return name.substr(name.rfind('/', last - 1) + 1);
 }
 
-bool anyHasCategory(const Problem& problem, GroupBy by) {
+bool anyHasGroup(const Problem& problem, GroupBy by) {
     std::size_t index = 0;
-    while (index < problem.items.size() && categoryOf(problem, static_cast<ItemId>(index), by).empty()) ++index;
+    while (index < problem.items.size() && groupOf(problem, static_cast<ItemId>(index), by).empty()) ++index;
     return index < problem.items.size();
 }
 
 GroupBy usualGroupingOf(const Problem& problem) {
-    return !problem.document.trace->empty() && anyHasCategory(problem, GroupBy::Source) ? GroupBy::Source
+    return !problem.document.trace->empty() && anyHasGroup(problem, GroupBy::Source) ? GroupBy::Source
                                                                                         : GroupBy::Tensor;
 }
 
