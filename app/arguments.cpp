@@ -1,13 +1,11 @@
 #include "app/arguments.h"
 
 #include "core/base/typed_number.h"
-#include "core/alloc/buddy/space.h"
-#include "core/plan/planner.h"
+#include "core/plan/option_text.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include <bit>
 #include <charconv>
 #include <cmath>
 
@@ -26,78 +24,20 @@ CLI::Option* addParsed(CLI::App& app, const std::string& name, const std::string
     return app.add_option(name, each, help)->type_name(valueName)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
-void addPlannerOption(CLI::App& app, Options& options) {
-    std::vector<std::string> ids;
-    for (const Planner& planner : planners()) ids.emplace_back(planner.id);
-    addParsed(app, "--planner", "ID", listed(ids, "or"), [&options](const std::string& text) {
-        return findPlanner(text).map([&](const Planner* planner) { options.planner = planner->id; });
-    });
+void addOption(CLI::App& app, const OptionSpec& spec, Options& options) {
+    const std::string flag = fmt::format("--{}", spec.flag);
+    const auto parse = [&spec, &options](const std::string& text) { return parseOption(spec, text, options); };
+    if (std::holds_alternative<FlagOption>(spec.type)) {
+        app.add_flag_callback(flag, [parse] { parse({}).value(); }, spec.help);
+    } else {
+        addParsed(app, flag, std::string(spec.valueName), spec.help, parse);
+    }
 }
 
-void addBuddyOptions(CLI::App& app, BuddyOptions& options) {
-    addParsed(app, "--buddy-unit", "SIZE", "For the buddy planner: a power of two", [&](const std::string& text) {
-        return parseSize(text).and_then([&](Bytes unit) -> Status {
-            if (!std::has_single_bit(static_cast<std::uint64_t>(unit))) return fail("it must be a power of two");
-            options.logMin = std::countr_zero(static_cast<std::uint64_t>(unit));
-            return {};
-        });
-    });
-    app.add_option("--buddy-levels", options.levels, "For the buddy planner: 3 to 48")
-        ->check(CLI::Range(BuddyConfig::leastLevels, BuddyConfig::mostLevels).description(""))
-        ->type_name("N");
-    app.add_flag_callback("--buddy-textbook", [&] { options.trim = false; }, "For the buddy planner: do not trim");
-}
-
-void addSizingOptions(CLI::App& app, Options& options) {
-    const auto addPair = [&](const char* name, const char* form, const char* help,
-                             const std::function<Status(std::string, std::string_view)>& take) {
-        addParsed(app, name, form, help, [form, take](std::string_view text) -> Status {
-            const std::size_t equals = text.rfind('=');
-            if (equals == std::string_view::npos) return fail("{} is not of the form {}", inQuotes(text), form);
-            if (text.substr(0, equals).find_first_of(",;", text.find('=')) != std::string_view::npos)
-                return fail("{} gives several; repeat the option for each", inQuotes(text));
-            return take(std::string(trimmed(text.substr(0, equals))), trimmed(text.substr(equals + 1)));
-        });
-    };
-    addPair("--dim", "NAME=N", "Bind a symbolic dimension, to a number or an expression of others; repeatable",
-            [&](std::string name, std::string_view value) {
-                options.dims[std::move(name)] = value;
-                return Status{};
-            });
-    addPair(
-        "--tensor", "NAME=SIZE", "Give a tensor a size, or a shape such as [1,100]; repeatable",
-        [&](std::string name, std::string_view value) {
-            return parseGivenSize(value).map([&](GivenSize size) { options.sizes[std::move(name)] = std::move(size); });
-        });
-}
-
-void addProblemOptions(CLI::App& app, CommonArguments& arguments) {
-    Options& options = arguments.options;
-    addParsed(app, "--align", "N", "Round every size up to a multiple of N", [&](const std::string& text) -> Status {
-        const auto alignment = parseSize(text);
-        if (alignment == 0) return fail("it must be at least 1");
-        return alignment.map([&](Bytes bytes) { options.alignment = bytes; });
-    });
-    addParsed(app, "--capacity", "[POOL=]SIZE", "The budget, such as 96KiB; repeat it for several pools",
-              [&](const std::string& text) { return parsePoolSizes(text, options.capacity); });
-    addParsed(app, "--reserve", "[POOL=]SIZE", "Counts against the capacity: what the plan excludes",
-              [&](const std::string& text) { return parsePoolSizes(text, options.reserve); });
-    addParsed(
-        app, "--io", "MODE", "Inputs and outputs: planned, kept (live throughout) or outside",
-        [&](const std::string& text) { return ioModeWords.parse(text).map([&](IoMode io) { options.io = io; }); });
-    addParsed(app, "--reuse", "LEVEL", "Which bytes ops may share: none, views, inplace, fusion or xnnpack",
-              [&](const std::string& text) {
-                  return reuseLevelWords.parse(text).map([&](ReuseLevel level) { options.reuse = level; });
-              });
-    app.add_flag_callback(
-        "--reorder", [&] { options.reorder = true; }, "Search for an operator order with a lower peak");
-    app.add_option("--pool", options.pool, "Plan only this pool (memory type or device)")->type_name("NAME");
-    addParsed(app, "--steps", "FIRST:LAST", "Plan only these steps of a trace, such as one iteration",
-              [&](const std::string& text) {
-                  return parseStepRange(text).map([&](Lifetime steps) { options.steps = steps; });
-              });
-    addSizingOptions(app, options);
-    addBuddyOptions(app, options.buddy);
+void addPlanOptions(CLI::App& app, CommonArguments& arguments, bool takesPlanner) {
+    for (const OptionSpec& spec : optionTable()) {
+        if (takesPlanner || spec.flag != "planner") addOption(app, spec, arguments.options);
+    }
     addParsed(app, "--threads", "N", "Use at most N cores; the result is the same",
               [&](const std::string& text) -> Status {
                   constexpr std::int64_t most = 4096;
@@ -165,31 +105,6 @@ constexpr const char* fileHelp =
 
 }  // namespace
 
-std::vector<std::string> argumentsFor(const Options& options, std::uint64_t seed) {
-    std::vector<std::string> words;
-    const auto add = [&words](const char* name, const auto& value) {
-        words.insert(words.end(), {name, fmt::to_string(value)});
-    };
-    if (options.planner) add("--planner", *options.planner);
-    if (options.reorder == true) words.emplace_back("--reorder");
-    if (options.reuse) add("--reuse", reuseLevelWords[*options.reuse]);
-    if (options.io) add("--io", ioModeWords[*options.io]);
-    if (options.alignment) add("--align", *options.alignment);
-    if (options.pool) add("--pool", *options.pool);
-    if (options.steps) add("--steps", fmt::format("{}:{}", options.steps->first, options.steps->last));
-    for (const auto& [name, value] : options.dims) add("--dim", fmt::format("{}={}", name, value));
-    for (const auto& [name, size] : options.sizes) add("--tensor", fmt::format("{}={}", name, formatGivenSize(size)));
-    for (const auto& [name, sizes] : {std::pair{"--capacity", &options.capacity}, {"--reserve", &options.reserve}}) {
-        for (const auto& [pool, size] : *sizes)
-            add(name, fmt::format("{}{}", pool == allPools ? "" : pool + '=', size));
-    }
-    if (options.buddy.logMin) add("--buddy-unit", Bytes{1} << *options.buddy.logMin);
-    if (options.buddy.levels) add("--buddy-levels", *options.buddy.levels);
-    if (options.buddy.trim == false) words.emplace_back("--buddy-textbook");
-    if (seed != 0) add("--seed", static_cast<std::int64_t>(seed));
-    return words;
-}
-
 tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* const* argv) {
     using Command = CliArguments::Command;
     CliArguments arguments;
@@ -206,8 +121,7 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
                          fmt::format("{}; - is standard input", fileHelp))
             ->required()
             ->type_name("");
-        if (command != Command::Compare && command != Command::Check) addPlannerOption(*added, arguments.options);
-        addProblemOptions(*added, arguments);
+        addPlanOptions(*added, arguments, command != Command::Compare && command != Command::Check);
         if (command != Command::Sweep && command != Command::Check && command != Command::Convert)
             addSearchOptions(*added, arguments.search);
         return added;
@@ -268,8 +182,7 @@ tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* con
     GuiArguments arguments;
     CLI::App app("A workbench for planning the memory of ML models.", "stowage-gui");
     app.add_option("FILE", arguments.file, fileHelp)->type_name("");
-    addPlannerOption(app, arguments.options);
-    addProblemOptions(app, arguments);
+    addPlanOptions(app, arguments, true);
     addSearchOptions(app, arguments.search);
     addParsed(
         app, "--view", "NAME", "The view to show: plan, compare, graph, buddy or sweep",

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/lower/grouping.h"
 #include "core/explain/dimension_sweep.h"
 #include "core/lesson/view.h"
+#include "core/lower/grouping.h"
 
 // The command lines of both programs.
 namespace stowage {
@@ -35,9 +35,6 @@ struct GuiArguments : CommonArguments {
     std::string theme;
     std::optional<std::pair<int, int>> size;
 };
-
-// The words that give `plan` these options and this seed.
-std::vector<std::string> argumentsFor(const Options& options, std::uint64_t seed);
 
 // After --help or a mistake they print, and return how the program should end.
 tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* const* argv);

@@ -19,7 +19,7 @@ add_dependencies(stowage_generated tflite_schema)
 
 # Globbed, so that a new planner or format is one file and one row in its table.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.cpp)
+file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.cpp pipeline/*.cpp)
 list(REMOVE_ITEM sources ${io_sources} ${CMAKE_CURRENT_SOURCE_DIR}/api/memory_plan.cpp)
 
 # Models, planners and analyses, which know nothing of files.

@@ -1,11 +1,14 @@
 #include "app/cli/buddy_report.h"
 
-#include "core/base/text.h"
+#include "app/cli/input.h"
 #include "core/alloc/buddy/description.h"
+#include "core/base/text.h"
+#include "core/io/export.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iostream>
 #include <ostream>
 
 namespace stowage {
@@ -38,8 +41,6 @@ std::string stripOf(const BuddyRun& run, const BuddyState& state) {
     return strip + '|';
 }
 
-}  // namespace
-
 void writeBuddyReport(const BuddyRun& run, std::ostream& out) {
     const BuddyConfig& config = run.config();
     out << fmt::format("A buddy space of {} in units of {}, {}\n", formatBytes(config.bytes(config.units())),
@@ -60,6 +61,25 @@ void writeBuddyReport(const BuddyRun& run, std::ostream& out) {
                                            : "full: " + whyFull(config, state, *request.size),
                            stripOf(run, state), state.percentFree);
     }
+}
+
+}  // namespace
+
+Result<ExitCode> runBuddyCommand(const CliArguments& arguments) {
+    auto import = readFile(arguments.file);
+    if (!import) return fail(import.error());
+    const std::string file = displayPath(arguments.file);
+    auto* imported = std::get_if<ImportedScript>(&*import);
+    if (!imported) return fail("{}: this is not a buddy script; try 'stowage plan --planner buddy'", file);
+    warn(arguments.file, imported->warnings);
+    const BuddyRun run(std::move(imported->script));
+    if (!run.mistakes().empty()) {
+        const auto& [request, cause] = *run.mistakes().begin();
+        return fail("{}: request {} ({}): {}", file, request + 1, printable(describe(run.script().requests[request])),
+                    cause);
+    }
+    (arguments.json ? writeBuddyStepsJson : writeBuddyReport)(run, std::cout);
+    return ExitCode::Done;
 }
 
 }  // namespace stowage

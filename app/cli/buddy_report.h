@@ -1,12 +1,10 @@
 #pragma once
 
-#include "core/alloc/buddy/run.h"
-
-#include <iosfwd>
+#include "app/arguments.h"
 
 namespace stowage {
 
-// For each request, what it did and the space afterwards as a strip.
-void writeBuddyReport(const BuddyRun& run, std::ostream& out);
+// Runs a buddy script, and prints the state after each request.
+Result<ExitCode> runBuddyCommand(const CliArguments& arguments);
 
 }  // namespace stowage

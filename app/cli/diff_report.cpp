@@ -1,9 +1,9 @@
 #include "app/cli/diff_report.h"
 
 #include "app/cli/text_table.h"
-#include "core/trace/allocator_state.h"
 #include "core/explain/changes.h"
 #include "core/io/json/json_writer.h"
+#include "core/trace/allocator_state.h"
 
 #include <ostream>
 

@@ -4,6 +4,7 @@
 #include "app/cli/text_table.h"
 #include "core/explain/explanation.h"
 #include "core/io/json/json_writer.h"
+#include "core/plan/option_text.h"
 
 #include <fmt/format.h>
 
@@ -16,13 +17,14 @@ Explanation explanationFor(const Solution& solution, const CliArguments& argumen
     return explain(solution, arguments.step.value_or(solution.problem().live.peakStep));
 }
 
-std::vector<LiveGroup> sharesFor(const Problem& problem, const Explanation& explanation, const CliArguments& arguments) {
+std::vector<LiveGroup> sharesFor(const Problem& problem, const Explanation& explanation,
+                                 const CliArguments& arguments) {
     return groupLiveBlocks(problem, explanation.live, arguments.groupBy.value_or(usualGroupingOf(problem)));
 }
 
 std::string factsOf(const Solution& solution, const Explanation& explanation) {
     const Problem& problem = solution.problem();
-    const Op* op = opAt(problem.document, explanation.step);
+    const Op* op = opAt(problem.graph, explanation.step);
     std::vector<TextRow> rows{
         {"Live", fmt::format("{} at step {}{}{}", formatBytesInFull(explanation.liveBytes()), explanation.step,
                              op ? fmt::format(" ({})", printable(op->name)) : "",
@@ -65,7 +67,7 @@ std::string tableOf(std::string_view heading, std::span<const Suggestion> sugges
         rows.push_back({each.saving > 0 ? formatByteChange(-each.saving) : "",
                         fmt::format("{}. {}", printable(each.title), printable(each.detail))});
         if (withOptions)
-            rows.push_back({"", fmt::format("{} gives {}", fmt::join(argumentsFor(each.options, 0), " "),
+            rows.push_back({"", fmt::format("{} gives {}", fmt::join(argumentsFor(each.options), " "),
                                             formatExactBytes(each.total))});
     }
     return fmt::format("\n{}\n{}", heading, formatTable(rows, "><"));
@@ -114,7 +116,7 @@ void writeOverview(JsonWriter& json, const Problem& problem) {
         json.field("step", peak.step);
         json.field("live", peak.live);
     });
-    if (problem.document.trace->empty()) return;
+    if (!problem.capabilities.hasTrace) return;
     if (const auto diagnosis = diagnoseReserved(problem)) json.key("run").object([&] { writeBlame(json, *diagnosis); });
     json.objects("pile_ups", overview.leaks, [&](const Leak& leak) {
         json.field("source", leak.source);
@@ -139,8 +141,10 @@ void writeAdvice(JsonWriter& json, const Advice& advice, const CliArguments& arg
     };
     json.objects("suggestions", advice.suggestions, [&](const Suggestion& each) {
         writeWorth(each);
-        json.key("options").list(argumentsFor(overridden(arguments.options, each.options), arguments.search.seed),
-                                 [&](const std::string& word) { json.value(word); });
+        std::vector<std::string> words = argumentsFor(overridden(arguments.options, each.options));
+        if (const auto seed = static_cast<std::int64_t>(arguments.search.seed); seed != 0)
+            words.insert(words.end(), {"--seed", std::to_string(seed)});
+        json.key("options").list(words, [&](const std::string& word) { json.value(word); });
     });
     json.objects("what_ifs", advice.whatIfs, writeWorth);
     json.objects("ruled_out", advice.ruledOut, writeWords);
@@ -179,8 +183,7 @@ void writeExplanationJson(const Solution& solution, const Advice& advice, const 
         json.field("padding", explanation.padding);
         json.field("holes", explanation.holes);
         if (explanation.allocator) json.key("allocator").object([&] { writeAllocator(json, problem, explanation); });
-        json.objects("live", explanation.live,
-                     [&](const LiveBlock& live) { writePresence(json, problem, live); });
+        json.objects("live", explanation.live, [&](const LiveBlock& live) { writePresence(json, problem, live); });
         if (arguments.groupBy.value_or(usualGroupingOf(problem)) != GroupBy::Tensor) {
             json.objects("groups", sharesFor(problem, explanation, arguments), [&](const LiveGroup& group) {
                 json.field("name", group.label);

@@ -1,11 +1,11 @@
 #include "app/cli/reports.h"
 
 #include "app/cli/text_table.h"
+#include "core/io/json/json_writer.h"
+#include "core/model/nesting.h"
 #include "core/trace/allocator_state.h"
 #include "core/verify/caveats.h"
 #include "core/verify/verdict.h"
-#include "core/io/json/json_writer.h"
-#include "core/model/nesting.h"
 
 #include <cmath>
 
@@ -13,7 +13,7 @@ namespace stowage {
 namespace {
 
 std::string describePeak(const Problem& problem) {
-    const Op* op = opAt(problem.document, problem.live.peakStep);
+    const Op* op = opAt(problem.graph, problem.live.peakStep);
     return fmt::format("{} at step {}{}", formatBytesInFull(problem.live.peak), problem.live.peakStep,
                        op ? fmt::format(" ({})", printable(op->name)) : "");
 }
@@ -86,9 +86,8 @@ std::string summaryReport(const Solution& solution) {
     rows.push_back({"Lower bound", solution.lowerBound() ? formatBytesInFull(*solution.lowerBound()) : "void"});
     rows.push_back({"Waste", describeWaste(solution)});
     rows.push_back({"Peak", describePeak(problem)});
-    if (problem.source.options.reorder == true && hasGraph(problem.source))
-        rows.push_back({"Order", problem.source.orderProved ? "no other has a lower peak, proved"
-                                                            : "the best that was found, not proved"});
+    if (problem.document.order == OpOrder::ProvedBest) rows.push_back({"Order", "no other has a lower peak, proved"});
+    if (problem.document.order == OpOrder::BestFound) rows.push_back({"Order", "the best that was found, not proved"});
     addTraceFacts(problem, rows);
     for (const Budget& budget : budgetsOf(solution)) {
         const std::string pool = budget.pool == allPools ? "" : " in " + printable(budget.pool);
@@ -114,7 +113,7 @@ std::string comparisonReport(const Problem& problem, std::span<const Trial> tria
     }
     Bytes bound = lowerBoundOf(problem);
     for (const Trial& trial : trials) {
-        if (trial.solution && trial.planner->searches) bound = trial.solution->lowerBound().value_or(bound);
+        if (trial.solution && trial.planner->traits.searches) bound = trial.solution->lowerBound().value_or(bound);
     }
     std::vector<TextRow> facts{{"Lower bound", formatBytesInFull(bound)}, {"Peak", describePeak(problem)}};
     addCaveats(problem, facts);

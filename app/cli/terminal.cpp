@@ -16,8 +16,8 @@ ProgressLine::ProgressLine(std::string activity)
 
 void ProgressLine::operator()(const SearchProgress& progress) {
     if (!m_onTerminal) return;
-    show(progress.share, fmt::format(": {}, {} above the bound. Ctrl+C keeps it", formatBytes(progress.total),
-                                     formatPercent(progress.total - progress.bound, progress.bound)));
+    show(progress.fraction, fmt::format(": {}, {} above the bound. Ctrl+C keeps it", formatBytes(progress.total),
+                                        formatPercent(progress.total - progress.bound, progress.bound)));
 }
 
 void ProgressLine::show(double share, std::string_view detail) {

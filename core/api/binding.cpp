@@ -8,8 +8,8 @@ namespace stowage {
 Binding::Binding(std::shared_ptr<const Solution> solution)
     : m_solution(std::move(solution)),
       m_problem(m_solution->problem()),
-      m_names(TensorNames::filled(m_problem.source.tensors)),
-      m_current(m_problem.source),
+      m_names(TensorNames::filled(m_problem.document.tensors)),
+      m_current(m_problem.document),
       m_aliases(*resolveViews(m_current)) {}
 
 Result<TensorId> Binding::findUsed(std::string_view name) const {
@@ -21,7 +21,7 @@ Result<TensorId> Binding::findUsed(std::string_view name) const {
                            [&](TensorId tensor) { named = named || tensor == *id || m_aliases[tensor].owner == *id; });
         return named;
     };
-    if (hasGraph(m_current) && !m_current.ops.any(isNamed))
+    if (capabilitiesOf(m_current).hasDataFlow && !m_current.ops.any(isNamed))
         return fail("no op uses {}, so it does not exist at run time", inQuotes(name));
     return *id;
 }
@@ -30,7 +30,7 @@ Result<TensorId> Binding::findUsed(std::string_view name) const {
 Alias Binding::aliasOf(TensorId tensor) const {
     Alias alias = m_aliases[tensor];
     while (!m_problem.reuse.empty() && m_problem.reuse[alias.owner].kind == ReuseNote::Kind::View) {
-        const Alias above = m_aliases[*sourceOf(m_problem, *m_problem.reuse[alias.owner].input).tensor()];
+        const Alias above = m_aliases[m_problem.graph.originalOf(*m_problem.reuse[alias.owner].input)];
         alias = {above.owner, above.offset + alias.offset};
     }
     return alias;
@@ -66,7 +66,7 @@ Status Binding::bind(std::string_view tensor, std::uint64_t address, Bytes size)
 }
 
 Status Binding::checkFits(const Document& resized, const Aliases& aliases, TensorId id) const {
-    const Tensor& original = m_problem.source.tensors[id];
+    const Tensor& original = m_problem.document.tensors[id];
     const Tensor& tensor = resized.tensors[id];
     if (tensor.name != original.name || tensor.details->viewOf != original.details->viewOf)
         return fail("the graph is another");
@@ -74,7 +74,7 @@ Status Binding::checkFits(const Document& resized, const Aliases& aliases, Tenso
     if (!size) return sizeOf(original) ? fail("its size is unknown") : Status{};
     std::optional<Bytes> room;
     if (!tensor.details->viewOf && findItem(m_problem, id))
-        room = alignUp(*sizeOf(original), m_problem.source.options.alignmentInForce());
+        room = alignUp(*sizeOf(original), m_problem.document.options.alignmentInForce());
     if (const auto lent = m_bound.find(id); lent != m_bound.end())
         room = std::min(lent->second.second, room.value_or(maxBytes));
     if (room && *size > *room)

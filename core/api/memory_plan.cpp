@@ -1,11 +1,11 @@
 #include "core/api/binding.h"
-#include "core/verify/caveats.h"
-#include "core/verify/verdict.h"
 #include "core/io/atomic_file.h"
 #include "core/io/export.h"
 #include "core/io/import.h"
 #include "core/model/sizing.h"
-#include "core/order/reorder.h"
+#include "core/pipeline/pipeline.h"
+#include "core/plan/option_text.h"
+#include "core/verify/verdict.h"
 
 #include <stowage/stowage.h>
 
@@ -29,6 +29,8 @@ Options optionsOf(const PlanRequest& request) {
     if (!request.pool.empty()) options.pool = request.pool;
     for (const auto& [name, value] : request.dims) options.dims[name] = std::to_string(value);
     options.reorder = request.reorder;
+    for (const auto& [flag, value] : request.options)
+        orThrow(parseOption(*orThrow(findOption(flag)), value, options), flag);
     return options;
 }
 
@@ -38,25 +40,21 @@ struct MemoryPlan::Content {
     Solution solution;
     std::vector<std::string> warnings;
 
-    static std::shared_ptr<const Content> of(Import import, const PlanRequest& request, const std::string& place) {
-        PlanContext context{.threads = request.threads, .search = {.seed = request.seed}};
-        if (request.timeLimit > 0) context.search.timeLimit = request.timeLimit;
-        orThrow(checkPlannable(import), place);
-        orThrow(applyOverrides(import, optionsOf(request)), place);
-        orThrow(reorderIfAsked(import.document), place);
-        Solution solution = orThrow(solve(std::move(import.document), context), place);
-        orThrow(solution.checkUsable(), place);
+    static std::shared_ptr<const Content> of(ImportedDocument import, const PlanRequest& request) {
+        std::vector<std::string> warnings;
+        PipelineRequest pipeline{.overrides = optionsOf(request),
+                                 .context = {.threads = request.threads, .search = {.seed = request.seed}},
+                                 .onWarning = [&](const std::string& warning) { warnings.push_back(warning); }};
+        if (request.timeLimit > 0) pipeline.context.search.timeLimit = request.timeLimit;
+        PlannedFile planned = orThrow(runPipeline(std::move(import), pipeline));
+        Solution& solution = planned.solution;
 
         constexpr std::size_t mostFaults = 5;
-        std::vector<std::string> warnings = std::move(import.warnings);
-        warnings.insert(warnings.end(),
-                        {describeUnknownSizes(solution.problem()), describeWhatIfs(solution.problem())});
         std::ranges::copy(solution.describeFaults(mostFaults), std::back_inserter(warnings));
-        std::ranges::copy(import.contradictions, std::back_inserter(warnings));
+        std::ranges::copy(planned.contradictions, std::back_inserter(warnings));
         if (!holds(verdictOf(solution))) warnings.push_back("capacity: " + describeVerdict(solution));
         if (const std::string& excludes = solution.problem().document.excludes; !excludes.empty())
             warnings.push_back("not included: " + excludes);
-        std::erase(warnings, "");
         return std::make_shared<const Content>(Content{std::move(solution), std::move(warnings)});
     }
 };
@@ -64,12 +62,12 @@ struct MemoryPlan::Content {
 MemoryPlan::MemoryPlan(std::shared_ptr<const Content> content) : m_content(std::move(content)) {}
 
 MemoryPlan MemoryPlan::ofFile(const std::string& path, const PlanRequest& request) {
-    return MemoryPlan(Content::of(orThrow(readFile(path)), request, displayPath(path)));
+    return MemoryPlan(Content::of(orThrow(readDocumentFile(path)), request));
 }
 
 MemoryPlan MemoryPlan::ofContent(std::string_view content, const PlanRequest& request) {
     const std::string copy(content);  // FlatBuffers must be aligned.
-    return MemoryPlan(Content::of(orThrow(readBytes(copy, "content")), request, "content"));
+    return MemoryPlan(Content::of(orThrow(readDocumentBytes(copy, "content")), request));
 }
 
 std::int64_t MemoryPlan::total() const {
@@ -117,7 +115,7 @@ std::vector<PlannedTensor> MemoryPlan::tensors() const {
 
 std::vector<std::string> MemoryPlan::order() const {
     std::vector<std::string> names;
-    for (const Op& op : m_content->solution.problem().document.ops) names.push_back(op.name);
+    for (const Op& op : m_content->solution.problem().graph.ops) names.push_back(op.name);
     return names;
 }
 
@@ -132,7 +130,7 @@ std::string MemoryPlan::json() const {
 }
 
 std::vector<std::string> MemoryPlan::write(const std::string& path) const {
-    orThrow(checkNotInput(m_content->solution.problem().source.path, path));
+    orThrow(checkNotInput(m_content->solution.problem().document.path, path));
     return orThrow(exportPlan(m_content->solution, path));
 }
 
@@ -161,7 +159,7 @@ void PlanBinding::restore() {
 }
 
 void PlanBinding::reinit(const NewShapes& shapes) {
-    Document document = m_state->solution->problem().source;
+    Document document = m_state->solution->problem().document;
     Options options = document.options;
     for (const auto& [name, value] : shapes.dims) options.dims[name] = std::to_string(value);
     for (const auto& [name, size] : shapes.sizes) {

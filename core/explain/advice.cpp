@@ -5,6 +5,7 @@
 #include "core/order/reorder.h"
 
 #include <ranges>
+#include "core/plan/option_table.h"
 
 namespace stowage {
 namespace {
@@ -28,11 +29,16 @@ constexpr std::array reuseChanges{
 
 std::string describeCombination(const Options& options, const Planner& current) {
     std::vector<std::string> parts;
-    if (options.planner != current.id) parts.emplace_back("Auto");
+    if (options.planner != current.id) parts.emplace_back(defaultPlanner().title);
     if (options.reuse) parts.push_back(fmt::format("reuse level {}", reuseLevelWords[*options.reuse]));
     if (options.reorder) parts.emplace_back("a new order");
     if (options.io) parts.emplace_back("inputs and outputs outside");
     return "With " + listed(parts) + ".";
+}
+
+// A suggestion is applied once, so its edit keeps the order that was found and does not ask for another search.
+void adoptOrder(Edit& edit) {
+    if (std::exchange(edit.options->reorder, std::nullopt)) edit.order = OpOrder::Rearranged;
 }
 
 class Adviser {
@@ -45,12 +51,12 @@ public:
           m_context{.stop = context.stop,
                     .threads = context.threads,
                     .search = {.seed = context.search.seed, .effort = context.search.effort}},
-          m_planner(solution.planner().mayOverlap ? **findPlanner("auto") : solution.planner()),
+          m_planner(solution.planner().traits.showsRecordedLayout ? defaultPlanner() : solution.planner()),
           m_baseline(solution.total()) {}
 
     Advice run() {
         weighPlanner();
-        if (hasGraph(m_document)) {
+        if (capabilitiesOf(m_document).hasDataFlow) {
             weighReuse();
             weighIo();
             weighOrder();
@@ -72,12 +78,12 @@ private:
         if (!overrides.planner) overrides.planner = m_planner.id;
         // A what-if is a change to the tensors as they are in the solution's order.
         const bool isWhatIf = !edit.replaced.empty();
-        Document document = isWhatIf ? m_solution.problem().source : m_document;
+        Document document = isWhatIf ? m_solution.problem().document : m_document;
         edit.options = overridden(document.options, overrides);
         applyEdit(document, edit);
 
         Trial trial{{.options = std::move(overrides), .edit = std::move(edit), .total = m_solution.total()}};
-        if (!isWhatIf && document.options.reorder == true && hasGraph(document)) {
+        if (!isWhatIf && document.options.reorder == true && capabilitiesOf(document).hasDataFlow) {
             const Result<Reordering>& found = orderFor(document);
             if (!found) return fail(found.error());
             applyEdit(document, found->edit);
@@ -85,13 +91,14 @@ private:
             trial.suggestion.edit.replacedOps = found->edit.replacedOps;
             trial.orderProved = found->proved;
         }
+        adoptOrder(trial.suggestion.edit);
         auto built = buildProblem(std::move(document));
         if (!built) return fail(built.error());
         const auto problem = std::make_shared<const Problem>(std::move(*built));
         const Planner& planner = **chosenPlanner(*problem);
-        if (lowerBoundOf(*problem) >= worthwhile && !planner.isSlow) return trial;
-        const auto solution = solve(problem, planner, m_context);
-        if (const Status usable = solution.and_then(&Solution::checkUsable); !usable) return fail(usable.error());
+        if (lowerBoundOf(*problem) >= worthwhile && !planner.traits.unrollsLoops) return trial;
+        const auto solution = solveUsably(problem, planner, m_context);
+        if (!solution) return fail(solution.error());
         trial.suggestion.total = solution->total();
         if (solution->total() < worthwhile)
             trial.suggestion.saving = (isWhatIf ? m_baseline : m_solution.total()) - solution->total();
@@ -100,7 +107,7 @@ private:
 
     const Result<Reordering>& orderFor(const Document& document) {
         const std::pair key(document.options.reuseInForce(), document.options.ioInForce());
-        if (!m_orders.contains(key)) m_orders.emplace(key, findOrder(document, m_context));
+        if (!m_orders.contains(key)) m_orders.emplace(key, findOrder(document, m_context.search.effort, m_context.stop));
         return m_orders.at(key);
     }
 
@@ -119,16 +126,18 @@ private:
     }
 
     void weighPlanner() {
-        // It alone unrolls loops, and so can get below the others' bound.
-        if (hasControlFlow(m_document) && m_solution.planner().id != "ccv")
-            file(m_advice.suggestions, plan({.planner = "ccv"}, m_baseline), "Switch to ccv",
+        for (const Planner& planner : planners()) {
+            if (!planner.traits.unrollsLoops || &planner == &m_solution.planner() || !hasControlFlow(m_document)) continue;
+            file(m_advice.suggestions, plan({.planner = std::string(planner.id)}, m_baseline),
+                 fmt::format("Switch to {}", planner.id),
                  "It spares the copies that loops and choices need, in several buffers.", "It needs no less.");
-        if (m_solution.planner().searches) {
+        }
+        if (m_solution.planner().traits.searches) {
             weighFullSearch();
             return;
         }
-        const bool replacesRecord = m_solution.planner().mayOverlap;
-        const auto trial = plan({.planner = "auto"}, replacesRecord ? maxBytes : m_baseline);
+        const bool replacesRecord = m_solution.planner().traits.showsRecordedLayout;
+        const auto trial = plan({.planner = std::string(defaultPlanner().id)}, replacesRecord ? maxBytes : m_baseline);
         if (trial && replacesRecord) m_baseline = trial->suggestion.total;
         file(m_advice.suggestions, trial, replacesRecord ? "Use a static plan" : "Switch to Auto",
              replacesRecord ? "The same blocks, placed by Auto." : "The same tensors, packed tighter.",
@@ -185,7 +194,7 @@ private:
     // Begins with everything, at the best level, and then leaves out whatever is not needed for that total.
     void weighCombination() {
         const Bytes bestAlone = m_advice.suggestions.empty() ? m_solution.total() : m_advice.suggestions.front().total;
-        Options all{.planner = "auto"};
+        Options all{.planner = std::string(defaultPlanner().id)};
         if (mayPutIoOutside()) all.io = IoMode::Outside;
         if (m_mayReorder && m_document.options.reorder != true) all.reorder = true;
 

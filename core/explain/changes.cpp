@@ -131,7 +131,7 @@ std::vector<Change> peakChanges(const Problem& before, const Problem& after, Gro
 }
 
 bool areTraces(const Problem& before, const Problem& after) {
-    return !before.document.trace->empty() && !after.document.trace->empty();
+    return before.capabilities.hasTrace && after.capabilities.hasTrace;
 }
 
 ChangeLists changeListsOf(const Problem& before, const Problem& after, std::optional<GroupBy> by) {

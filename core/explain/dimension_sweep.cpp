@@ -51,7 +51,7 @@ private:
                             .threads = m_context.threads,
                             .search = {.seed = m_context.search.seed, .effort = quickShare * m_context.search.effort}};
         SweepPoint point = pointOf(value, solve(document, context));
-        if (point.exceeds() && !point.cannotFit && m_sweep.planner->searches) {
+        if (point.exceeds() && !point.cannotFit && m_sweep.planner->traits.searches) {
             context.search.effort = m_context.search.effort;
             context.search.stopWhenFits = true;
             point = pointOf(value, solve(document, context));
@@ -129,7 +129,7 @@ Result<DimensionSweep> sweepDimension(const Document& document, const SweepReque
     options.dims.try_emplace(request.dimension, "1");
     const auto values = dimensionValues(document, options);
     if (!values) return fail(values.error());
-    if (!document.sizeInference) return fail("the sizes in this file are fixed; to sweep a dimension, open the model itself");
+    if (!capabilitiesOf(document).canResize) return fail("the sizes in this file are fixed; to sweep a dimension, open the model itself");
     const auto planner = buildProblem(document).and_then(chosenPlanner);
     if (!planner) return fail(planner.error());
 

@@ -61,7 +61,7 @@ std::string describe(const Problem& problem, const LiveGroup& group) {
     const Bytes largest = problem.blocks[group.members.front().block].size;
     const bool alike = problem.blocks[group.members.back().block].size == largest;
     return fmt::format("{} of {}{}",
-                       counted(group.members.size(), problem.document.trace->empty() ? "tensor" : "block"),
+                       counted(group.members.size(), wordingFor(problem.capabilities.kind()).item),
                        alike ? "" : "up to ", formatBytes(largest));
 }
 

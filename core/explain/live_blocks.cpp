@@ -49,7 +49,7 @@ std::vector<LiveBlock> explainLiveBlocks(const Problem& problem, Step step) {
     std::vector<LiveBlock> liveBlocks;
     for (const BlockId id : blocksLiveAt(problem, step))
         liveBlocks.push_back({.block = id, .item = problem.blocks[id].owner});
-    if (!hasGraph(problem.document)) {
+    if (!problem.capabilities.hasDataFlow) {
         for (LiveBlock& live : liveBlocks) {
             const Tensor* tensor = tensorOf(problem, live.item);
             if (!tensor) live.reason = Reason::Scratch;
@@ -61,7 +61,7 @@ std::vector<LiveBlock> explainLiveBlocks(const Problem& problem, Step step) {
     std::unordered_map<BlockId, LiveBlock*> byBlock;
     for (LiveBlock& live : liveBlocks) byBlock[live.block] = &live;
     const Lifetime kernel =
-        opAt(problem.document, step) ? problem.fusion.kernelOf(static_cast<OpId>(step)) : Lifetime{step, step};
+        opAt(problem.graph, step) ? problem.fusion.kernelOf(static_cast<OpId>(step)) : Lifetime{step, step};
     for (const ItemId id : problem.items.ids()) {
         const Item& item = problem.items[id];
         const auto entry = byBlock.find(item.block);
@@ -78,7 +78,7 @@ std::vector<LiveBlock> explainLiveBlocks(const Problem& problem, Step step) {
 std::string describe(const Problem& problem, const LiveBlock& live) {
     switch (live.reason) {
     case Reason::Read: return "read by this step";
-    case Reason::Written: return problem.document.trace->empty() ? "written by this step" : "allocated by this step";
+    case Reason::Written: return fmt::format("{} by this step", wordingFor(problem.capabilities.kind()).created);
     case Reason::Updated: return "read and written by this step";
     case Reason::Scratch: return "scratch of this step";
     case Reason::Held: break;

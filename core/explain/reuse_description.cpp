@@ -6,19 +6,19 @@ namespace {
 using Kind = ReuseNote::Kind;
 
 std::string nameOf(const Problem& problem, TensorId tensor) {
-    return inQuotes(problem.document.tensors[tensor].name);
+    return inQuotes(problem.graph.tensors[tensor].name);
 }
 
 }  // namespace
 
 std::string describeBytesTaken(const Problem& problem, TensorId tensor) {
-    if (const auto base = problem.document.tensors[tensor].details->viewOf)
+    if (const auto base = problem.graph.tensors[tensor].details->viewOf)
         return "is declared a view of " + nameOf(problem, *base);
     if (problem.reuse.empty() || problem.usage.writers(tensor).empty()) return {};
     const ReuseNote& note = problem.reuse[tensor];
     if (note.kind == Kind::View) return "is a view of " + nameOf(problem, *note.input);
     if (note.kind == Kind::InPlace) return fmt::format("overwrites {} in place", nameOf(problem, *note.input));
-    return "its own: " + describeObstacle(problem.document, note);
+    return "its own: " + describeObstacle(problem.graph, problem.document.options.reuseInForce(), note);
 }
 
 std::string describeBytesGiven(const Problem& problem, TensorId tensor) {
@@ -26,14 +26,14 @@ std::string describeBytesGiven(const Problem& problem, TensorId tensor) {
     std::vector<std::string> takers;
     std::string refusal;
     for (const OpId reader : problem.usage.readers(tensor)) {
-        for (const TensorId result : problem.document.ops[reader].outputs) {
+        for (const TensorId result : problem.graph.ops[reader].outputs) {
             const ReuseNote& note = problem.reuse[result];
             if (note.input != tensor || note.kind == Kind::Size) continue;
             if (note.shares()) {
                 takers.push_back(nameOf(problem, result) + (note.kind == Kind::View ? " as a view" : " in place"));
             } else {
                 refusal =
-                    fmt::format("not by {}: {}", nameOf(problem, result), describeObstacle(problem.document, note));
+                    fmt::format("not by {}: {}", nameOf(problem, result), describeObstacle(problem.graph, problem.document.options.reuseInForce(), note));
             }
         }
     }

@@ -22,8 +22,8 @@ Members plainBlocksAt(const Problem& problem, std::span<const LiveBlock> liveBlo
         const auto entry = members.find(item.block);
         if (entry == members.end()) continue;
         const auto id = item.origin.tensor();
-        const Tensor* tensor = id ? &problem.document.tensors[*id] : nullptr;
-        if (!tensor || tensor->details->copyOf || tensor->details->viewOf || tensor->pin || item.whatIf) {
+        const Tensor* tensor = id ? &problem.graph.tensors[*id] : nullptr;
+        if (!tensor || problem.graph.isCopy(*item.origin.tensor()) || tensor->details->viewOf || tensor->pin || item.whatIf) {
             members.erase(entry);
         } else {
             entry->second.push_back(*id);
@@ -35,12 +35,12 @@ Members plainBlocksAt(const Problem& problem, std::span<const LiveBlock> liveBlo
 class Offloading {
 public:
     explicit Offloading(const Problem& problem)
-        : m_problem(problem), m_document(problem.source), m_peak(problem.live.peakStep) {}
+        : m_problem(problem), m_document(problem.document), m_peak(problem.live.peakStep) {}
 
     // Ends the block's tensor before the peak, and has a second one take over after it.
     void add(const LiveBlock& live, std::span<const TensorId> tensors) {
         if (live.reason != LiveBlock::Reason::Held) return;
-        hasGraph(m_document) ? addToGraph(live, tensors) : addToList(tensors.front());
+        m_problem.capabilities.hasDataFlow ? addToGraph(live, tensors) : addToList(tensors.front());
     }
 
     std::optional<Edit> finish() {
@@ -66,7 +66,7 @@ private:
         const Tensor& tensor = m_document.tensors[id];
         const Lifetime life{tensor.first.value_or(m_peak), tensor.last.value_or(m_peak)};
         const bool isLasting = tensor.details->olderThanTrace || life.last == m_problem.steps - 1;
-        if (m_document.trace->empty() || isLasting || life.first >= m_peak || life.last <= m_peak) return;
+        if (!m_problem.capabilities.hasTrace || isLasting || life.first >= m_peak || life.last <= m_peak) return;
         m_edit.replaced.emplace_back(id, tensor).second.last = life.first;
         bringBack(id, life.last);
     }
@@ -108,7 +108,7 @@ std::optional<Edit> halving(const Document& document, const LiveGroup& group, co
             Tensor& tensor = edit.replaced.emplace_back(id, document.tensors[id]).second;
             if (bitsOf(tensor.details->dtype).value_or(leastBits) < leastBits) return std::nullopt;
             tensor.size = (*sizeOf(tensor) + 1) / 2;
-            if (!tensor.recordedOffset || document.trace->empty()) tensor.details.set(&TensorDetails::whatIf, true);
+            if (!tensor.recordedOffset || !capabilitiesOf(document).hasTrace) tensor.details.set(&TensorDetails::whatIf, true);
         }
     }
     return withRecordedExtents(document, std::move(edit));
@@ -118,7 +118,7 @@ std::optional<Edit> halving(const Document& document, const LiveGroup& group, co
 
 std::vector<WhatIf> whatIfsOf(const Problem& problem) {
     // Under ccv the steps are those of unrolled ops, which the user's document does not have.
-    if (problem.document.ops.size() != problem.source.ops.size()) return {};
+    if (problem.graph.ops.size() != problem.document.ops.size()) return {};
     std::vector<LiveBlock> liveBlocks = explainLiveBlocks(problem, problem.live.peakStep);
     const Members members = plainBlocksAt(problem, liveBlocks);
     std::erase_if(liveBlocks, [&](const LiveBlock& live) { return !members.contains(live.block); });
@@ -132,13 +132,13 @@ std::vector<WhatIf> whatIfsOf(const Problem& problem) {
         for (const LiveBlock& live : group->members) offloading.add(live, members.at(live.block));
         if (auto edit = offloading.finish())
             whatIfs.push_back({"Offload or recompute " + subjectOf(*group),
-                               hasGraph(problem.source)
+                               problem.capabilities.hasDataFlow
                                    ? fmt::format("It is {}.", describe(problem, group->members.front()))
                                    : "If its blocks are used only when made and when freed.",
                                std::move(*edit)});
     }
     for (const LiveGroup& group : std::span(groups).first(std::min(groups.size(), mostHalved))) {
-        if (auto edit = halving(problem.source, group, members))
+        if (auto edit = halving(problem.document, group, members))
             whatIfs.push_back({"Halve the precision of " + subjectOf(group),
                                fmt::format("It takes {} at the peak.", formatBytes(group.size)), std::move(*edit)});
     }

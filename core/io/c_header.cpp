@@ -1,6 +1,6 @@
-#include "core/verify/caveats.h"
 #include "core/io/export.h"
 #include "core/model/sizing.h"
+#include "core/verify/caveats.h"
 
 #include <numeric>
 #include <set>
@@ -126,10 +126,10 @@ private:
     }
 
     void writeOrder() {
-        if (m_problem.document.ops.empty()) return;
+        if (!m_problem.capabilities.hasOps) return;
         add("\n/* Calls X(name) for each operator, in the order in which they must run.{} */\n#define {}_ORDER(X)",
-            m_problem.document.options.reorder ? " It may differ from the model's." : "", m_prefix);
-        for (const Op& op : m_problem.document.ops) add(" \\\n    X({})", literalOf(op.name));
+            orderMayDifferFromModel(m_problem.document) ? " It may differ from the model's." : "", m_prefix);
+        for (const Op& op : m_problem.graph.ops) add(" \\\n    X({})", literalOf(op.name));
         add("\n");
     }
 

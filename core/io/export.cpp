@@ -1,7 +1,7 @@
 #include "core/io/export.h"
 
-#include "core/verify/caveats.h"
 #include "core/io/atomic_file.h"
+#include "core/verify/caveats.h"
 
 namespace stowage {
 namespace {

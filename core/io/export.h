@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/verify/solution.h"
 #include "core/alloc/buddy/run.h"
+#include "core/verify/solution.h"
 
 #include <iosfwd>
 

@@ -1,7 +1,6 @@
 #include "core/io/encoding.h"
 #include "core/io/file_bytes.h"
 #include "core/io/reader.h"
-#include "core/model/sizing.h"
 
 #include <filesystem>
 
@@ -17,24 +16,34 @@ struct Format {
     Import (*read)(std::string_view, const ReadContext&) = nullptr;
 };
 
+template <ImportedDocument (*read)(std::string_view, const ReadContext&)>
+Import asImport(std::string_view bytes, const ReadContext& context) {
+    return read(bytes, context);
+}
+
 // Tried in this order, so binary formats come before text, and the least particular comes last.
 constexpr std::array formats{
-    Format{.title = "TFLite models", .endings = {"tflite", "lite"}, .recognises = isTflite, .read = readTflite},
+    Format{
+        .title = "TFLite models", .endings = {"tflite", "lite"}, .recognises = isTflite, .read = asImport<readTflite>},
     Format{.title = "PyTorch memory snapshots",
            .endings = {"pickle", "pkl"},
            .recognises = isPickle,
-           .read = readSnapshot},
-    Format{.title = "ONNX models", .endings = {"onnx"}, .recognises = isOnnx, .read = readOnnx},
+           .read = asImport<readSnapshot>},
+    Format{.title = "ONNX models", .endings = {"onnx"}, .recognises = isOnnx, .read = asImport<readOnnx>},
     Format{.title = "profiler traces",
            .isText = true,
            .streams = true,
            .recognises = isProfilerTrace,
-           .read = readProfilerTrace},
+           .read = asImport<readProfilerTrace>},
     Format{.title = "its own JSON", .endings = {"json"}, .isText = true, .recognises = isJson, .read = readJson},
-    Format{.title = "CSV", .endings = {"csv", "tsv", "txt"}, .isText = true, .recognises = isCsv, .read = readCsv},
+    Format{.title = "CSV",
+           .endings = {"csv", "tsv", "txt"},
+           .isText = true,
+           .recognises = isCsv,
+           .read = asImport<readCsv>},
 };
 
-void warnOfLikePools(Import& import) {
+void warnOfLikePools(ImportedDocument& import) {
     const Document& document = import.document;
     std::map<std::string, PoolId> byLetters;
     for (const PoolId pool : document.pools.ids()) {
@@ -50,6 +59,19 @@ void warnOfLikePools(Import& import) {
         import.warnings.push_back(fmt::format("{} and {} are taken as two pools",
                                               inQuotes(document.pools[like->second]), inQuotes(document.pools[pool])));
     }
+}
+
+void addWarning(Import& import, const std::string& warning) {
+    if (auto* document = std::get_if<ImportedDocument>(&import)) document->warnings.push_back(warning);
+    if (auto* script = std::get_if<ImportedScript>(&import)) script->warnings.push_back(warning);
+}
+
+Result<ImportedDocument> requireDocument(Result<Import> import, const std::string& place) {
+    if (!import) return fail(import.error());
+    if (std::holds_alternative<ImportedScript>(*import))
+        return fail("{}: this is a buddy script; run it with 'stowage buddy'", place);
+    if (std::holds_alternative<Lesson>(*import)) return fail("{}: this is a lesson; open it with stowage-gui", place);
+    return std::get<ImportedDocument>(std::move(*import));
 }
 
 Import readAnyFormat(std::string_view bytes, const ReadContext& context) {
@@ -75,8 +97,7 @@ Import readAnyFormat(std::string_view bytes, const ReadContext& context) {
         const std::string_view content = format.isText ? text->utf8() : bytes;
         if (format.recognises(content)) {
             Import import = format.read(content, context);
-            if (text && text->wasGuessed())
-                import.warnings.emplace_back("the text is not UTF-8, so it was read as Windows-1252");
+            if (text && text->wasGuessed()) addWarning(import, "the text is not UTF-8, so it was read as Windows-1252");
             return import;
         }
         titles.emplace_back(format.title);
@@ -97,8 +118,12 @@ Result<Import> readBytes(std::string_view bytes, const std::string& name, const 
     const std::string place = printable(name);
     try {
         Import import = readAnyFormat(bytes, context);
-        warnOfLikePools(import);
-        if (import.document.name.empty()) import.document.name = stemOf(name);
+        if (auto* imported = std::get_if<ImportedDocument>(&import)) {
+            warnOfLikePools(*imported);
+            imported->displayName = place;
+            if (imported->document.name.empty()) imported->document.name = stemOf(name);
+        }
+        if (auto* lesson = std::get_if<Lesson>(&import); lesson && lesson->title.empty()) lesson->title = stemOf(name);
         return import;
     } catch (const ReadError& thrown) {
         return fail(thrown.error().within(place));
@@ -119,33 +144,18 @@ Result<Import> readFile(const std::string& path, const ReadContext& context) {
         if (context.onProgress) context.onProgress(share);
     };
     auto import = readBytes(file->bytes(), displayPath(path), {context.stop, onProgress});
-    if (import && path != "-") import->document.path = std::filesystem::absolute(path);
+    auto* imported = import ? std::get_if<ImportedDocument>(&*import) : nullptr;
+    if (imported && path != "-") imported->document.path = std::filesystem::absolute(path).string();
     return import;
 }
 
-Status applyOverrides(Import& import, const Options& overrides) {
-    Options& options = import.document.options;
-    if (import.isPlan && overrides.io && overrides.io != options.ioInForce())
-        return fail("this plan was made with --io {}; for another mode, plan the model or document that it came from",
-                    ioModeWords[options.ioInForce()]);
-    if (import.isPlan && overrides.reuse && overrides.reuse != options.reuseInForce())
-        return fail(
-            "this plan was made with --reuse {}; for another level, plan the model or document that it came from",
-            reuseLevelWords[options.reuseInForce()]);
-    if (!import.document.sizeInference && import.document.dimensions.empty() && overrides.dims.empty() &&
-        overrides.sizes.empty()) {
-        options = overridden(options, overrides);
-        return {};
-    }
-    return resizingFor(import.document, overridden(options, overrides)).map([&](Resizing resizing) {
-        applyEdit(import.document, std::move(resizing.edit));
-        std::ranges::move(resizing.warnings, std::back_inserter(import.warnings));
-    });
+Result<ImportedDocument> readDocumentFile(const std::string& path, const ReadContext& context) {
+    return requireDocument(readFile(path, context), displayPath(path));
 }
 
-Status checkPlannable(const Import& import) {
-    if (import.script) return fail("this is a buddy script; run it with 'stowage buddy'");
-    return import.lesson ? fail("this is a lesson; open it with stowage-gui") : Status{};
+Result<ImportedDocument> readDocumentBytes(std::string_view bytes, const std::string& name,
+                                           const ReadContext& context) {
+    return requireDocument(readBytes(bytes, name, context), printable(name));
 }
 
 std::string displayPath(const std::string& path) {

@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <stop_token>
+#include <variant>
 
 namespace stowage {
 
@@ -14,28 +15,37 @@ struct ReadContext {
     std::function<void(double share)> onProgress;
 };
 
-struct Import {
-    Document document;
-    std::vector<std::string> warnings;
-    std::vector<std::string> contradictions;  // Where a plan's stated sizes disagree with its own offsets.
-    bool isDocument = false;                  // The file is in our document format, so saving over it loses nothing.
-    bool isPlan = false;
-    std::optional<BuddyScript> script;  // The file is one of these two, and the document is empty.
-    std::optional<Lesson> lesson;
+enum class FileOrigin : std::uint8_t {
+    Foreign,   // Another tool's format.
+    Document,  // Our document format, so saving over the file loses nothing.
+    Plan,      // A plan that we exported, which no longer has its graph.
 };
 
-// Recognises the format by content, gzipped or not; "-" is standard input. Errors begin with the file's name.
-Result<Import> readFile(const std::string& path, const ReadContext& context = {});
+struct ImportedDocument {
+    Document document;
+    std::vector<std::string> warnings;
+    std::vector<std::string> contradictions;  // The places where a plan's stated sizes disagree with its own offsets.
+    FileOrigin origin = FileOrigin::Foreign;
+    std::string displayName;  // Stands for the file in messages.
+};
 
-// The same for bytes in memory. `name` stands for the file in messages and names a document that has no name.
+struct ImportedScript {
+    BuddyScript script;
+    std::vector<std::string> warnings;
+};
+
+// What a file can hold.
+using Import = std::variant<ImportedDocument, ImportedScript, Lesson>;
+
+// Recognises the format by the content, gzipped or not. "-" is standard input. Errors begin with the file's name.
+Result<Import> readFile(const std::string& path, const ReadContext& context = {});
+// The same for bytes in memory. `name` stands for the file in messages, and names a document that has no name.
 Result<Import> readBytes(std::string_view bytes, const std::string& name, const ReadContext& context = {});
 
-// Sizes follow the dimensions, and the warnings that depend on those are added only here.
-// Refuses another io mode or reuse level for a plan, which no longer has its graph.
-Status applyOverrides(Import& import, const Options& overrides);
-
-// Says what to do with a buddy script or a lesson instead.
-Status checkPlannable(const Import& import);
+// These two are for callers that can only plan. They refuse a script or a lesson, and say what to do with it instead.
+Result<ImportedDocument> readDocumentFile(const std::string& path, const ReadContext& context = {});
+Result<ImportedDocument> readDocumentBytes(std::string_view bytes, const std::string& name,
+                                           const ReadContext& context = {});
 
 // How messages refer to a path.
 std::string displayPath(const std::string& path);

@@ -68,19 +68,19 @@ std::string causeOfJsonError(std::string_view message);
 
 // One function a format. Text formats are given UTF-8 without a byte-order mark.
 bool isTflite(std::string_view bytes);
-Import readTflite(std::string_view bytes, const ReadContext& context);
+ImportedDocument readTflite(std::string_view bytes, const ReadContext& context);
 bool isOnnx(std::string_view bytes);
-Import readOnnx(std::string_view bytes, const ReadContext& context);
+ImportedDocument readOnnx(std::string_view bytes, const ReadContext& context);
 bool isPickle(std::string_view bytes);
-Import readSnapshot(std::string_view bytes, const ReadContext& context);
+ImportedDocument readSnapshot(std::string_view bytes, const ReadContext& context);
 
 // It is shown the start of the text, and then given the file as it is, gzipped or not.
 bool isProfilerTrace(std::string_view start);
-Import readProfilerTrace(std::string_view bytes, const ReadContext& context);
+ImportedDocument readProfilerTrace(std::string_view bytes, const ReadContext& context);
 
 bool isJson(std::string_view text);
 Import readJson(std::string_view text, const ReadContext& context);
 bool isCsv(std::string_view text);
-Import readCsv(std::string_view text, const ReadContext& context);
+ImportedDocument readCsv(std::string_view text, const ReadContext& context);
 
 }  // namespace stowage

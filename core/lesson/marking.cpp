@@ -21,7 +21,6 @@ Departures departuresOf(const Document& given, const Document& now) {
     Departures found;
     Options options = now.options;
     options.planner = given.options.planner;
-    options.reorder = given.options.reorder;
     found.note(AllowedChange::Options, options != given.options);
     found.note(AllowedChange::Planner, now.options.planner != given.options.planner);
     found.note(AllowedChange::Tensors, now.tensors.size() != given.tensors.size());
@@ -57,11 +56,12 @@ std::string objectionTo(const LessonTask& task, const LearnerState& learner) {
         }
         return allocations;
     };
-    if (task.served && (learner.run.config() != learner.givenScript.config ||
-                        !std::ranges::includes(allocationsOf(learner.run.script()), allocationsOf(learner.givenScript))))
+    if (task.served &&
+        (learner.run.config() != learner.givenScript.config ||
+         !std::ranges::includes(allocationsOf(learner.run.script()), allocationsOf(learner.givenScript))))
         return "Keep the space, and every allocation that the script came with.";
 
-    const Departures departures = departuresOf(learner.given, learner.solution.problem().source);
+    const Departures departures = departuresOf(learner.given, learner.solution.problem().document);
     for (const AllowedChange change : departures.taken) {
         if (std::ranges::count(task.allowed, change) == 0)
             return fmt::format("This task leaves the {} alone. Undo that change.", allowedChangeWords[change]);
@@ -90,7 +90,8 @@ bool isServed(std::string_view name, const BuddyRun& run) {
 }  // namespace
 
 Marking mark(const LessonTask& task, const LearnerState& learner) {
-    if (std::string objection = objectionTo(task, learner); !objection.empty()) return {.objection = std::move(objection)};
+    if (std::string objection = objectionTo(task, learner); !objection.empty())
+        return {.objection = std::move(objection)};
     const Solution& solution = learner.solution;
     const Profile& live = solution.problem().live;
     return {.done = solution.total() <= task.mostTotal.value_or(maxBytes) &&

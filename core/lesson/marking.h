@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/verify/solution.h"
 #include "core/alloc/buddy/run.h"
 #include "core/lesson/lesson.h"
+#include "core/verify/solution.h"
 
 namespace stowage {
 

@@ -30,7 +30,7 @@ Answer totalOf(const Question& question) {
 }
 
 Answer sizeOfSubject(const Question& question) {
-    for (const Tensor& tensor : question.problem().document.tensors) {
+    for (const Tensor& tensor : question.problem().graph.tensors) {
         if (tensor.name == question.subject) return sizeOf(tensor);
     }
     return std::nullopt;

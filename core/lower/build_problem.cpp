@@ -19,16 +19,16 @@ Status validateParts(const Document& document) {
 
 // Every tensor in bytes of its own, unless it is declared a view.
 Result<Storage> settleLifetimes(Problem& problem, const Aliases& aliases) {
-    const Document& document = problem.document;
-    const LifetimeRules rules(document, problem.usage, aliases);
+    const LoweredGraph& graph = problem.graph;
+    const LifetimeRules rules(graph, problem.usage, aliases, problem.document.options.ioInForce());
     problem.steps = rules.stepCount();
-    if (!document.ops.empty()) problem.needed.resize(document.tensors.size());
+    if (problem.capabilities.hasOps) problem.needed.resize(graph.tensors.size());
     Storage storage;
-    storage.reserve(document.tensors.size());
-    for (const TensorId id : document.tensors.ids()) {
-        TensorStorage& slot = storage.emplace_back(storageOf(document, aliases, id));
+    storage.reserve(graph.tensors.size());
+    for (const TensorId id : graph.tensors.ids()) {
+        TensorStorage& slot = storage.emplace_back(storageOf(problem.document, graph, aliases, id));
         if (!slot.isPlaced()) continue;
-        const Tensor& tensor = document.tensors[id];
+        const Tensor& tensor = graph.tensors[id];
         const auto life = rules.inForce(id);
         if (!life) return failAt(tensor, life.error());
         slot.life = *life;
@@ -45,8 +45,8 @@ Result<Storage> settleLifetimes(Problem& problem, const Aliases& aliases) {
 
 // Steps keep their numbers. What lives across an end of the range is cut off there.
 Status keepToRange(const Problem& problem, Storage& storage, Lifetime range) {
-    const Document& document = problem.document;
-    if (hasGraph(document) || document.tensors.any([](const Tensor& each) { return each.details->viewOf.has_value(); }))
+    const auto isView = [](const Tensor& tensor) { return tensor.details->viewOf.has_value(); };
+    if (problem.capabilities.hasDataFlow || problem.graph.tensors.any(isView))
         return fail(
             "a range of steps can be taken from a trace or a list of lifetimes, but not from a graph or from views");
     if (range.first >= std::max<Step>(problem.steps, 1))
@@ -67,7 +67,7 @@ void applyFusion(const Problem& problem, Storage& storage) {
             if (!storage[id].whatIf) storage[id].life = storage[id].life.joined(group.steps);
         }
     }
-    for (const TensorId id : preparedTensors(problem.document, problem.usage)) {
+    for (const TensorId id : preparedTensors(problem.graph, problem.usage)) {
         storage[id].kept = true;
         if (!storage[id].whatIf) storage[id].life = {0, problem.steps - 1};
     }
@@ -80,18 +80,20 @@ Result<Problem> buildProblem(Document document, RecordedOffsets recorded) {
     if (!aliases) return fail(aliases.error());
     if (auto captured = captureOperands(document, *aliases); !captured) return fail(captured.error());
 
-    Problem problem{.source = document};
-    if (addCarrySlots(document, *aliases)) aliases = resolveViews(document);
-    problem.usage = Usage(document);
+    Problem problem{.capabilities = capabilitiesOf(document), .graph = {document}};
     problem.document = std::move(document);
+    if (addCarrySlots(problem.graph, *aliases, problem.document.options.ioInForce()))
+        aliases = resolveViews(problem.graph);
+    problem.usage = Usage(problem.graph);
+
     auto storage = settleLifetimes(problem, *aliases);
     if (!storage) return fail(storage.error());
     if (const auto range = problem.document.options.steps) {
         if (auto kept = keepToRange(problem, *storage, *range); !kept) return fail(kept.error());
     }
-    if (hasGraph(problem.document)) {
+    if (problem.capabilities.hasDataFlow) {
         if (problem.document.options.reuseInForce() == ReuseLevel::Fusion) {
-            problem.fusion = fuse(problem.document, problem.usage, *aliases);
+            problem.fusion = fuse(problem.graph, problem.usage, *aliases);
             applyFusion(problem, *storage);
         }
         if (auto shared = shareBytes(problem, *storage, recorded); !shared) return fail(shared.error());

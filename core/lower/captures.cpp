@@ -43,7 +43,7 @@ public:
 
 private:
     TensorId ownerOf(TensorId tensor) const { return m_aliases[tensor].owner; }
-    const std::optional<Scope>& homeOf(TensorId tensor) const { return m_document.tensors[tensor].details->home; }
+    const std::optional<Scope>& scopeOf(TensorId tensor) const { return m_document.tensors[tensor].details->declaredIn; }
 
     void hoistGivenTensors() {
         m_firstWriters.resize(m_document.tensors.size());
@@ -54,15 +54,15 @@ private:
             }
             for (const Scope scope : scopesOf(m_document, id)) {
                 for (const Carry& carry : regionOf(m_document, scope).carries)
-                    carriedTo[carry.to] = carriedTo[carry.to] || homeOf(carry.to) == scope;
+                    carriedTo[carry.to] = carriedTo[carry.to] || scopeOf(carry.to) == scope;
             }
         }
         for (const TensorId id : m_document.tensors.ids()) {
             const TensorId ownerId = ownerOf(id);
             const Tensor& owner = m_document.tensors[ownerId];
             const bool madeInside = m_firstWriters[ownerId] || carriedTo[ownerId] || owner.details->zeroed;
-            const auto home = madeInside && !owner.role ? owner.details->home : std::nullopt;
-            if (home != homeOf(id)) m_document.tensors.edit(id).details.set(&TensorDetails::home, home);
+            const auto declaredIn = madeInside && !owner.role ? owner.details->declaredIn : std::nullopt;
+            if (declaredIn != scopeOf(id)) m_document.tensors.edit(id).details.set(&TensorDetails::declaredIn, declaredIn);
         }
     }
 
@@ -70,7 +70,7 @@ private:
         std::optional<TensorId> stray;
         const auto checkFrom = [&](Step step) {
             return [&, step](TensorId tensor) {
-                if (homeOf(tensor) && !spanOf(m_document, *homeOf(tensor)).contains(step)) stray = tensor;
+                if (scopeOf(tensor) && !spanOf(m_document, *scopeOf(tensor)).contains(step)) stray = tensor;
             };
         };
         const Op& op = m_document.ops[id];
@@ -79,7 +79,7 @@ private:
         for (const Region& region : op.regions) forEachBoundaryTensor(region, checkFrom(region.steps.first));
         if (!stray) return {};
         return fail("it names {}, which exists only inside op {}", inQuotes(m_document.tensors[*stray].name),
-                    inQuotes(m_document.ops[homeOf(*stray)->op].name));
+                    inQuotes(m_document.ops[scopeOf(*stray)->op].name));
     }
 
     Status capture(OpId id) {
@@ -105,7 +105,7 @@ private:
         std::set<TensorId> inputs(op.inputs.begin(), op.inputs.end());
         std::set<TensorId> outputs(op.outputs.begin(), op.outputs.end());
         const auto read = [&](TensorId tensor) {
-            if (homeOf(tensor) != scope && !written.contains(ownerOf(tensor)) && inputs.insert(tensor).second)
+            if (scopeOf(tensor) != scope && !written.contains(ownerOf(tensor)) && inputs.insert(tensor).second)
                 op.inputs.push_back(tensor);
         };
         const Region& region = regionOf(m_document, scope);
@@ -114,7 +114,7 @@ private:
             std::ranges::for_each(m_document.ops[inner].inputs, read);
             for (const TensorId output : m_document.ops[inner].outputs) {
                 written.insert(ownerOf(output));
-                if (homeOf(output) != scope && outputs.insert(ownerOf(output)).second)
+                if (scopeOf(output) != scope && outputs.insert(ownerOf(output)).second)
                     op.outputs.push_back(ownerOf(output));
             }
         }

@@ -13,10 +13,10 @@ struct Slot {
     TensorId target{};
 };
 
-std::vector<Slot> slotsNeeded(const Document& document, const Aliases& aliases) {
-    IdVector<TensorId, Step> neededUntil(document.tensors.size());
-    for (const OpId id : document.ops.ids()) {
-        const Op& op = document.ops[id];
+std::vector<Slot> slotsNeeded(const LoweredGraph& graph, const Aliases& aliases, IoMode io) {
+    IdVector<TensorId, Step> neededUntil(graph.tensors.size());
+    for (const OpId id : graph.ops.ids()) {
+        const Op& op = graph.ops[id];
         const auto until = [&](Step step) {
             return [&, step](TensorId named) {
                 Step& last = neededUntil[aliases[named].owner];
@@ -25,27 +25,27 @@ std::vector<Slot> slotsNeeded(const Document& document, const Aliases& aliases) 
         };
         std::ranges::for_each(op.inputs, until(stepOf(id)));
         std::ranges::for_each(op.outputs, until(stepOf(id)));
-        for (const Scope scope : scopesOf(document, id)) {
-            forEachBoundaryTensor(regionOf(document, scope), [&](TensorId tensor) {
-                if (document.tensors[tensor].details->home == scope) until(maxStep)(tensor);
+        for (const Scope scope : scopesOf(graph, id)) {
+            forEachBoundaryTensor(regionOf(graph, scope), [&](TensorId tensor) {
+                if (graph.tensors[tensor].details->declaredIn == scope) until(maxStep)(tensor);
             });
         }
     }
-    const bool inputsAreOurs = document.options.ioInForce() == IoMode::Planned;
-    for (const TensorId id : document.tensors.ids()) {
-        const auto role = document.tensors[id].role;
+    const bool inputsAreOurs = io == IoMode::Planned;
+    for (const TensorId id : graph.tensors.ids()) {
+        const auto role = graph.tensors[id].role;
         if (role && !(role == Role::Input && inputsAreOurs)) neededUntil[aliases[id].owner] = maxStep;
     }
 
-    const auto scopes = enclosingScopes(document);
+    const auto scopes = enclosingScopes(graph);
     std::vector<Slot> slots;
-    for (const OpId id : document.ops.ids()) {
-        const Op& op = document.ops[id];
+    for (const OpId id : graph.ops.ids()) {
+        const Op& op = graph.ops[id];
         if (op.control != Control::Loop) continue;
         for (const Carry& carry : op.regions.front().carries) {
-            const auto home = document.tensors[carry.to].details->home;
-            if (home == Scope{id, 0} || std::ranges::find(op.outputs, carry.to) != op.outputs.end()) continue;
-            if (home != scopes[id] || neededUntil[carry.to] > spanOf(document, id).last)
+            const auto declaredIn = graph.tensors[carry.to].details->declaredIn;
+            if (declaredIn == Scope{id, 0} || std::ranges::find(op.outputs, carry.to) != op.outputs.end()) continue;
+            if (declaredIn != scopes[id] || neededUntil[carry.to] > spanOf(graph, id).last)
                 slots.push_back({id, carry.to});
         }
     }
@@ -53,11 +53,11 @@ std::vector<Slot> slotsNeeded(const Document& document, const Aliases& aliases) 
 }
 
 // Has the loop's body name the slot, and views of the slot, in place of the target and its views.
-void addSlot(Document& document, Aliases& aliases, const Slot& wanted) {
+void addSlot(LoweredGraph& graph, Aliases& aliases, const Slot& wanted) {
     std::map<TensorId, TensorId> copies;
     const auto copy = [&](TensorId original, std::optional<Alias> alias) {
-        const TensorId id = appendCopy(document, original, "carried", alias);
-        document.tensors.edit(id).details.set(&TensorDetails::home, Scope{wanted.loop, 0});
+        const TensorId id = graph.appendCopy(original, "carried", alias);
+        graph.tensors.edit(id).details.set(&TensorDetails::declaredIn, Scope{wanted.loop, 0});
         aliases.append(alias.value_or(Alias{.owner = id}));
         return copies[original] = id;
     };
@@ -66,35 +66,22 @@ void addSlot(Document& document, Aliases& aliases, const Slot& wanted) {
         if (aliases[tensor].owner != wanted.target) return;
         tensor = copies.contains(tensor) ? copies[tensor] : copy(tensor, Alias{slot, aliases[tensor].offset});
     };
-    forEachBoundaryTensor(document.ops.edit(wanted.loop).regions.front(), redirect);
-    const Lifetime body = spanOf(document, Scope{wanted.loop, 0});
+    forEachBoundaryTensor(graph.ops.edit(wanted.loop).regions.front(), redirect);
+    const Lifetime body = spanOf(graph, Scope{wanted.loop, 0});
     for (Step step = body.first; step <= body.last; ++step)
-        forEachNamedTensor(document.ops.edit(static_cast<OpId>(step)), redirect);
+        forEachNamedTensor(graph.ops.edit(static_cast<OpId>(step)), redirect);
 }
 
 }  // namespace
 
-bool addCarrySlots(Document& document, const Aliases& aliases) {
-    if (!hasControlFlow(document)) return false;
-    const std::vector<Slot> slots = slotsNeeded(document, aliases);
+bool addCarrySlots(LoweredGraph& graph, const Aliases& aliases, IoMode io) {
+    if (!hasControlFlow(graph)) return false;
+    const std::vector<Slot> slots = slotsNeeded(graph, aliases, io);
     Aliases growing = aliases;
     // Inner loops first: their bodies then no longer name the target when an outer loop comes to replace it.
-    for (const Slot& slot : std::views::reverse(slots)) addSlot(document, growing, slot);
-    if (!slots.empty()) makeNamesUnique(document.tensors);
+    for (const Slot& slot : std::views::reverse(slots)) addSlot(graph, growing, slot);
+    if (!slots.empty()) makeNamesUnique(graph.tensors);
     return !slots.empty();
-}
-
-TensorId appendCopy(Document& document, TensorId original, std::string_view label, std::optional<Alias> alias) {
-    const Tensor& model = document.tensors[original];
-    TensorDetails details = *model.details;
-    details.copyOf = details.copyOf.value_or(original);
-    details.viewOf = alias ? std::optional(alias->owner) : std::nullopt;
-    details.viewOffset = alias ? alias->offset : 0;
-    return document.tensors.append({.name = fmt::format("{} [{}]", model.name, label),
-                                    .size = model.size,
-                                    .alignment = model.alignment,
-                                    .pool = model.pool,
-                                    .details = std::move(details)});
 }
 
 }  // namespace stowage

@@ -12,17 +12,17 @@ constexpr std::size_t mostResults = 7;
 
 // Whether every result of both ops agrees with the root's first in one detail.
 template <class Detail>
-bool resultsAgree(const Document& document, const Op& root, const Op& op, Detail TensorDetails::* detail) {
+bool resultsAgree(const LoweredGraph& graph, const Op& root, const Op& op, Detail TensorDetails::* detail) {
     if (root.outputs.empty()) return false;
-    const Detail& wanted = *document.tensors[root.outputs.front()].details.*detail;
-    const auto agrees = [&](TensorId result) { return *document.tensors[result].details.*detail == wanted; };
+    const Detail& wanted = *graph.tensors[root.outputs.front()].details.*detail;
+    const auto agrees = [&](TensorId result) { return *graph.tensors[result].details.*detail == wanted; };
     return std::ranges::all_of(root.outputs, agrees) && std::ranges::all_of(op.outputs, agrees);
 }
 
 // A tensor without a shape counts as a flat run of bytes.
-bool sizesAgreeWhereShapeless(const Document& document, const Op& root, const Op& op) {
-    const Tensor& first = document.tensors[root.outputs.front()];
-    return first.details->shape || sizeOf(first) == sizeOf(document.tensors[op.outputs.front()]);
+bool sizesAgreeWhereShapeless(const LoweredGraph& graph, const Op& root, const Op& op) {
+    const Tensor& first = graph.tensors[root.outputs.front()];
+    return first.details->shape || sizeOf(first) == sizeOf(graph.tensors[op.outputs.front()]);
 }
 
 std::optional<FusionRefusal> refusalAlone(const Op& op) {
@@ -31,8 +31,8 @@ std::optional<FusionRefusal> refusalAlone(const Op& op) {
     return std::nullopt;
 }
 
-std::optional<FusionRefusal> refusalToJoin(const Document& document, Lifetime group, const Op& op) {
-    const Op& root = *opAt(document, group.first);
+std::optional<FusionRefusal> refusalToJoin(const LoweredGraph& graph, Lifetime group, const Op& op) {
+    const Op& root = *opAt(graph, group.first);
     const FusionKind kind = fusionKindOf(op);
     const bool stores = kind == FusionKind::Output;
     if (!stores && group.length() >= mostFusedOps) return FusionRefusal::GroupFull;
@@ -40,9 +40,9 @@ std::optional<FusionRefusal> refusalToJoin(const Document& document, Lifetime gr
     if (kind == FusionKind::Complex || kind == FusionKind::Unfusable) return FusionRefusal::NotRoot;
     if (op.outputs.size() != 1) return FusionRefusal::ResultCount;
     if (op.stage != root.stage) return FusionRefusal::Stage;
-    if (!resultsAgree(document, root, op, &TensorDetails::shape) || !sizesAgreeWhereShapeless(document, root, op))
+    if (!resultsAgree(graph, root, op, &TensorDetails::shape) || !sizesAgreeWhereShapeless(graph, root, op))
         return FusionRefusal::Shape;
-    if (!resultsAgree(document, root, op, &TensorDetails::layout)) return FusionRefusal::Layout;
+    if (!resultsAgree(graph, root, op, &TensorDetails::layout)) return FusionRefusal::Layout;
     if (stores && group.length() >= mostOpsWithOutputs) return FusionRefusal::OutputsFull;
     if (op.inPlace == InPlace::Required || root.inPlace == InPlace::Required) return FusionRefusal::InPlace;
     return std::nullopt;
@@ -61,16 +61,16 @@ Lifetime Fusion::kernelOf(OpId op) const {
     return group ? group->steps : Lifetime{stepOf(op), stepOf(op)};
 }
 
-Fusion fuse(const Document& document, const Usage& usage, const Aliases& aliases) {
-    const auto scopes = enclosingScopes(document);
+Fusion fuse(const LoweredGraph& graph, const Usage& usage, const Aliases& aliases) {
+    const auto scopes = enclosingScopes(graph);
     Fusion fusion;
     bool open = false;
-    for (const OpId id : document.ops.ids()) {
-        const Op& op = document.ops[id];
+    for (const OpId id : graph.ops.ids()) {
+        const Op& op = graph.ops[id];
         if (open) {
             FusionGroup& group = fusion.groups.back();
             const bool crosses = !op.regions.empty() || scopes[id] != scopes[static_cast<OpId>(group.steps.first)];
-            group.endedBy = crosses ? FusionRefusal::ControlFlow : refusalToJoin(document, group.steps, op);
+            group.endedBy = crosses ? FusionRefusal::ControlFlow : refusalToJoin(graph, group.steps, op);
             if (!group.endedBy) {
                 ++group.steps.last;
                 continue;
@@ -87,7 +87,7 @@ Fusion fuse(const Document& document, const Usage& usage, const Aliases& aliases
         fusion.groups.push_back({.steps = {stepOf(id), stepOf(id)}});
         open = true;
     }
-    assignTiles(document, usage, aliases, fusion.groups);
+    assignTiles(graph, usage, aliases, fusion.groups);
     return fusion;
 }
 

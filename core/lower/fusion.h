@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/usage.h"
-#include "core/model/views.h"
+#include "core/lower/lowered_graph.h"
 
 // Kernel fusion, as Arm Compute Library's GpuKernelComponentGroup does it.
 namespace stowage {
@@ -46,7 +46,7 @@ struct Fusion {
     Lifetime kernelOf(OpId op) const;
 };
 
-Fusion fuse(const Document& document, const Usage& usage, const Aliases& aliases);
+Fusion fuse(const LoweredGraph& graph, const Usage& usage, const Aliases& aliases);
 
 // A clause about the refused op: "it can only start a group".
 std::string_view describe(FusionRefusal refusal);

@@ -6,9 +6,9 @@ namespace {
 std::string_view opTypeOf(const Problem& problem, ItemId item) {
     const Tensor* tensor = tensorOf(problem, item);
     if (!tensor) return "workspace";
-    if (problem.document.ops.empty()) return tensor->details->opType;
+    if (!problem.capabilities.hasOps) return tensor->details->opType;
     if (const auto producer = producerOf(problem, item))
-        return opAt(problem.document, problem.fusion.kernelOf(*producer).first)->type;
+        return opAt(problem.graph, problem.fusion.kernelOf(*producer).first)->type;
     return tensor->role == Role::Input ? "input" : "";
 }
 
@@ -16,9 +16,9 @@ std::string_view opTypeOf(const Problem& problem, ItemId item) {
 // operators with semicolons.
 std::string_view moduleOf(const Problem& problem, ItemId item) {
     const Tensor* tensor = tensorOf(problem, item);
-    if (tensor && (!tensor->details->module.empty() || !problem.document.trace->empty()))
+    if (tensor && (!tensor->details->module.empty() || problem.capabilities.hasTrace))
         return tensor->details->module;
-    std::string_view name = tensor ? tensor->name : problem.document.ops[*producerOf(problem, item)].name;
+    std::string_view name = tensor ? tensor->name : problem.graph.ops[*producerOf(problem, item)].name;
     name = name.substr(0, name.find(';'));
     const std::size_t end = name.rfind(name.find('/') == std::string_view::npos ? '.' : '/');
     return end == std::string_view::npos ? "" : name.substr(0, end);
@@ -59,7 +59,7 @@ bool anyHasGroup(const Problem& problem, GroupBy by) {
 }
 
 GroupBy usualGroupingOf(const Problem& problem) {
-    return !problem.document.trace->empty() && anyHasGroup(problem, GroupBy::Source) ? GroupBy::Source
+    return problem.capabilities.kind() == DocumentKind::Trace && anyHasGroup(problem, GroupBy::Source) ? GroupBy::Source
                                                                                         : GroupBy::Tensor;
 }
 

@@ -4,16 +4,16 @@
 
 namespace stowage {
 
-LifetimeRules::LifetimeRules(const Document& document, const Usage& usage, const Aliases& aliases)
-    : m_document(document), m_usage(usage), m_aliases(aliases), m_stepCount(static_cast<Step>(document.ops.size())) {
-    for (const Tensor& tensor : document.tensors)
+LifetimeRules::LifetimeRules(const TensorGraph& graph, const Usage& usage, const Aliases& aliases, IoMode io)
+    : m_graph(graph), m_usage(usage), m_aliases(aliases), m_io(io), m_stepCount(static_cast<Step>(graph.ops.size())) {
+    for (const Tensor& tensor : graph.tensors)
         m_stepCount = std::max({m_stepCount, tensor.first.value_or(-1) + 1, tensor.last.value_or(-1) + 1});
-    if (document.ops.empty()) return;
-    m_families.resize(document.tensors.size());
-    for (const OpId id : document.ops.ids()) {
-        if (!document.ops[id].regions.empty()) holdThroughout(id);
+    if (graph.ops.empty()) return;
+    m_families.resize(graph.tensors.size());
+    for (const OpId id : graph.ops.ids()) {
+        if (!graph.ops[id].regions.empty()) holdThroughout(id);
     }
-    for (const TensorId id : document.tensors.ids()) {
+    for (const TensorId id : graph.tensors.ids()) {
         Family& family = m_families[aliases[id].owner];
         if (const auto span = usedDuring(id)) family.span = span->joined(family.span.value_or(*span));
         if (const auto writers = usage.writers(id); !writers.empty())
@@ -22,13 +22,13 @@ LifetimeRules::LifetimeRules(const Document& document, const Usage& usage, const
 }
 
 void LifetimeRules::holdThroughout(OpId op) {
-    const Lifetime steps = spanOf(m_document, op);
-    forEachNamedTensor(m_document.ops[op], [&](TensorId id) {
+    const Lifetime steps = spanOf(m_graph, op);
+    forEachNamedTensor(m_graph.ops[op], [&](TensorId id) {
         Lifetime& held = m_held.try_emplace(id, steps).first->second;
         held = held.joined(steps);
         // What a body declares and hands on gets its first value from the loop, and not from the caller.
-        if (m_document.tensors[id].details->home == Scope{op, 0}) {
-            const auto& carries = m_document.ops[op].regions.front().carries;
+        if (m_graph.tensors[id].details->declaredIn == Scope{op, 0}) {
+            const auto& carries = m_graph.ops[op].regions.front().carries;
             if (std::ranges::find(carries, id, &Carry::to) != carries.end()) m_families[id].firstWriter = op;
         }
     });
@@ -42,36 +42,36 @@ std::optional<Lifetime> LifetimeRules::usedDuring(TensorId id) const {
 
 std::optional<Lifetime> LifetimeRules::needed(TensorId id) const {
     if (m_families.empty()) return std::nullopt;
-    const Tensor& tensor = m_document.tensors[id];
+    const Tensor& tensor = m_graph.tensors[id];
     const Family& family = m_families[m_aliases[id].owner];
     std::optional<Lifetime> life = usedDuring(id);
     if (!life) life = family.span;
     if (!life) return std::nullopt;
-    const bool zeroed = tensor.details->zeroed || m_document.tensors[m_aliases[id].owner].details->zeroed;
-    const bool declaredInside = tensor.details->home.has_value();
+    const bool zeroed = tensor.details->zeroed || m_graph.tensors[m_aliases[id].owner].details->zeroed;
+    const bool declaredInside = tensor.details->declaredIn.has_value();
     const bool readFirst = !declaredInside && (!family.firstWriter || stepOf(*family.firstWriter) > life->first);
     const bool updatedInput = tensor.role == Role::Input && !m_usage.readers(id).empty() &&
                               stepOf(m_usage.readers(id).front()) == life->first;
     const bool partlyWrittenInput = tensor.role == Role::Input && m_usage.writers(id).empty();
     if (!zeroed && (readFirst || updatedInput || partlyWrittenInput)) life->first = 0;
-    if (tensor.role == Role::Output) life->last = static_cast<Step>(m_document.ops.size()) - 1;
+    if (tensor.role == Role::Output) life->last = static_cast<Step>(m_graph.ops.size()) - 1;
     return life;
 }
 
 Result<Lifetime> LifetimeRules::inForce(TensorId id) const {
-    const Tensor& tensor = m_document.tensors[id];
+    const Tensor& tensor = m_graph.tensors[id];
     const Step end = std::max<Step>(m_stepCount - 1, 0);
     const bool isIo = tensor.role == Role::Input || tensor.role == Role::Output;
-    if (isIo && m_document.options.ioInForce() == IoMode::Kept) return Lifetime{0, end};
+    if (isIo && m_io == IoMode::Kept) return Lifetime{0, end};
 
     if (const auto readers = m_usage.readers(id); !readers.empty() && !tensor.first) {
-        const Tensor& owner = m_document.tensors[m_aliases[id].owner];
+        const Tensor& owner = m_graph.tensors[m_aliases[id].owner];
         const auto writer = m_families[m_aliases[id].owner].firstWriter;
         const bool startsFilled =
             tensor.role == Role::Input || owner.role == Role::Input || tensor.details->zeroed || owner.details->zeroed;
         if (writer && *writer >= readers.front() && !startsFilled)
             return fail("op {} reads it before op {} writes it; ops must be listed in execution order, without cycles",
-                        inQuotes(m_document.ops[readers.front()].name), inQuotes(m_document.ops[*writer].name));
+                        inQuotes(m_graph.ops[readers.front()].name), inQuotes(m_graph.ops[*writer].name));
     }
 
     const auto implied = needed(id);

@@ -2,13 +2,14 @@
 
 #include "core/model/usage.h"
 #include "core/model/views.h"
+#include "core/model/options.h"
 
 namespace stowage {
 
 // Settles each tensor's lifetime from its own steps, the ops, its role and the io mode. The arguments must outlive it.
 class LifetimeRules {
 public:
-    LifetimeRules(const Document& document, const Usage& usage, const Aliases& aliases);
+    LifetimeRules(const TensorGraph& graph, const Usage& usage, const Aliases& aliases, IoMode io);
 
     // One more than the largest step that an op or a tensor names.
     Step stepCount() const { return m_stepCount; }
@@ -29,9 +30,10 @@ private:
     void holdThroughout(OpId op);
     std::optional<Lifetime> usedDuring(TensorId id) const;
 
-    const Document& m_document;
+    const TensorGraph& m_graph;
     const Usage& m_usage;
     const Aliases& m_aliases;
+    IoMode m_io;
     Step m_stepCount;
     IdVector<TensorId, Family> m_families;  // By owner. Empty without ops.
     std::map<TensorId, Lifetime> m_held;    // The steps of the loops and choices that name a tensor.

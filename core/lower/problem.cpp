@@ -17,30 +17,26 @@ std::optional<OpId> Origin::workspaceOp() const {
     return m_workspace ? std::optional(static_cast<OpId>(m_index)) : std::nullopt;
 }
 
-Origin sourceOf(const Problem& problem, Origin origin) {
-    if (const auto tensor = origin.tensor()) return problem.document.tensors[*tensor].details->copyOf.value_or(*tensor);
-    return Origin::workspaceOf(sourceOf(problem, *origin.workspaceOp()));
-}
-
-OpId sourceOf(const Problem& problem, OpId op) {
-    return problem.document.ops[op].copyOf.value_or(op);
+Origin originalOf(const Problem& problem, Origin origin) {
+    if (const auto tensor = origin.tensor()) return problem.graph.originalOf(*tensor);
+    return Origin::workspaceOf(problem.graph.originalOf(*origin.workspaceOp()));
 }
 
 std::string nameOf(const Problem& problem, ItemId item) {
     if (const Tensor* tensor = tensorOf(problem, item)) return tensor->name;
-    return workspaceName(problem.document.ops[*problem.items[item].origin.workspaceOp()]);
+    return workspaceName(problem.graph.ops[*problem.items[item].origin.workspaceOp()]);
 }
 
 const Tensor* tensorOf(const Problem& problem, ItemId item) {
     const auto tensor = problem.items[item].origin.tensor();
-    return tensor ? &problem.document.tensors[*tensor] : nullptr;
+    return tensor ? &problem.graph.tensors[*tensor] : nullptr;
 }
 
 std::optional<OpId> producerOf(const Problem& problem, ItemId item) {
     const Origin origin = problem.items[item].origin;
     if (!origin.tensor()) return origin.workspaceOp();
     const auto writers = problem.usage.writers(*origin.tensor());
-    const auto computes = [&](OpId op) { return problem.document.ops[op].regions.empty(); };
+    const auto computes = [&](OpId op) { return problem.graph.ops[op].regions.empty(); };
     if (const auto inner = std::ranges::find_if(writers, computes); inner != writers.end()) return *inner;
     return writers.empty() ? std::nullopt : std::optional(writers.front());
 }

@@ -4,6 +4,7 @@
 #include "core/model/profile.h"
 #include "core/lower/reuse_note.h"
 #include "core/model/usage.h"
+#include "core/model/document_kind.h"
 
 namespace stowage {
 
@@ -61,10 +62,9 @@ struct Pool {
 // A document with everything settled that a planner needs. Stacking every block, with the worst padding, on top of
 // the highest given offset stays below maxBytes, so planners need no overflow checks.
 struct Problem {
-    // The user's document, and the one that is laid out in steps. Where there are loops or choices, the second may
-    // add copies of tensors after the first's own, and under ccv it repeats the ops of unrolled bodies.
-    Document source;
-    Document document;
+    Document document;  // The user's, with its options. Edits are made to this.
+    Capabilities capabilities;
+    LoweredGraph graph;  // Every tensor id and op id below, and every step, refers to this.
     Usage usage;
     Fusion fusion;                 // Empty below that reuse level.
     ReuseNotes reuse;              // Empty without a graph.
@@ -84,9 +84,8 @@ enum class RecordedOffsets : std::uint8_t { Ignored, Binding };
 // O(n log n). Names are not checked here: see validateNames.
 Result<Problem> buildProblem(Document document, RecordedOffsets recorded = RecordedOffsets::Ignored);
 
-// What the user would edit to change this: of a copy, its original.
-Origin sourceOf(const Problem& problem, Origin origin);
-OpId sourceOf(const Problem& problem, OpId op);
+// The tensor or workspace of the user's document that an origin in the lowered graph stands for.
+Origin originalOf(const Problem& problem, Origin origin);
 
 std::string nameOf(const Problem& problem, ItemId item);
 

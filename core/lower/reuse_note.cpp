@@ -2,12 +2,12 @@
 
 namespace stowage {
 
-std::string describeObstacle(const Document& document, const ReuseNote& note) {
+std::string describeObstacle(const TensorGraph& graph, ReuseLevel level, const ReuseNote& note) {
     using Kind = ReuseNote::Kind;
-    const std::string input = note.input ? inQuotes(document.tensors[*note.input].name) : "its input";
+    const std::string input = note.input ? inQuotes(graph.tensors[*note.input].name) : "its input";
     switch (note.kind) {
     case Kind::Unmarked: return "its op cannot run in place";
-    case Kind::Level: return fmt::format("the reuse level is '{}'", reuseLevelWords[document.options.reuseInForce()]);
+    case Kind::Level: return fmt::format("the reuse level is '{}'", reuseLevelWords[level]);
     case Kind::Fused: return "a fused kernel's inputs and outputs never share bytes";
     case Kind::ResultTaken: return "its bytes are in use before its op runs";
     case Kind::ResultUses: return "XNNPACK computes in place only a first, inner result that is read exactly once";
@@ -31,10 +31,10 @@ std::string describeObstacle(const Document& document, const ReuseNote& note) {
     return {};
 }
 
-Failure failInPlace(const Document& document, const Op& op, const ReuseNote& note) {
+Failure failInPlace(const TensorGraph& graph, ReuseLevel level, const Op& op, const ReuseNote& note) {
     if (op.outputs.empty()) return fail("op {} must run in place, but has no result", inQuotes(op.name));
     return fail("op {} must run in place, but its result {} cannot: {}", inQuotes(op.name),
-                inQuotes(document.tensors[op.outputs.front()].name), describeObstacle(document, note));
+                inQuotes(graph.tensors[op.outputs.front()].name), describeObstacle(graph, level, note));
 }
 
 }  // namespace stowage

@@ -45,9 +45,9 @@ inline void noteFurthest(ReuseNote& kept, const ReuseNote& note) {
 }
 
 // A clause that gives the obstacle: "'x' is still needed afterwards".
-std::string describeObstacle(const Document& document, const ReuseNote& note);
+std::string describeObstacle(const TensorGraph& graph, ReuseLevel level, const ReuseNote& note);
 
 // The error for an op that must run in place and cannot.
-Failure failInPlace(const Document& document, const Op& op, const ReuseNote& note);
+Failure failInPlace(const TensorGraph& graph, ReuseLevel level, const Op& op, const ReuseNote& note);
 
 }  // namespace stowage

@@ -40,14 +40,14 @@ class ReusePass {
 public:
     ReusePass(Problem& problem, Storage& storage, RecordedOffsets recorded)
         : m_problem(problem),
-          m_document(problem.document),
+          m_graph(problem.graph),
           m_storage(storage),
           m_recorded(recorded),
-          m_level(m_document.options.reuseInForce()),
+          m_level(problem.document.options.reuseInForce()),
           m_families(storage.size()),
           m_useCounts(storage.size()) {
         for (const TensorId id : storage.ids()) {
-            const Tensor& tensor = m_document.tensors[id];
+            const Tensor& tensor = m_graph.tensors[id];
             familyOf(id).absorb({.life = storage[id].life,
                                  .guarded = storage[id].kept || tensor.role == Role::Output,
                                  .whatIf = storage[id].whatIf,
@@ -55,20 +55,20 @@ public:
                                  .zeroed = tensor.details->zeroed,
                                  .alignment = tensor.alignment});
         }
-        for (const OpId id : m_document.ops.ids()) survey(id);
+        for (const OpId id : m_graph.ops.ids()) survey(id);
     }
 
     Status run() {
-        for (const OpId id : m_document.ops.ids()) {
-            const Op& op = m_document.ops[id];
+        for (const OpId id : m_graph.ops.ids()) {
+            const Op& op = m_graph.ops[id];
             if (op.inPlace == InPlace::Required && !require(id))
-                return failInPlace(m_document, op, op.outputs.empty() ? ReuseNote{} : m_problem.reuse[op.outputs[0]]);
+                return failInPlace(m_graph, m_level, op, op.outputs.empty() ? ReuseNote{} : m_problem.reuse[op.outputs[0]]);
         }
-        for (const OpId id : m_document.ops.ids()) {
-            if (m_document.ops[id].view) attempt(id, Kind::View, allowsViews(m_level));
+        for (const OpId id : m_graph.ops.ids()) {
+            if (m_graph.ops[id].view) attempt(id, Kind::View, allowsViews(m_level));
         }
-        for (const OpId id : m_document.ops.ids()) {
-            if (m_document.ops[id].inPlace == InPlace::Allowed) attempt(id, Kind::InPlace, allowsInPlace(m_level));
+        for (const OpId id : m_graph.ops.ids()) {
+            if (m_graph.ops[id].inPlace == InPlace::Allowed) attempt(id, Kind::InPlace, allowsInPlace(m_level));
         }
         for (const TensorId id : m_storage.ids()) aliasOf(id);
         return {};
@@ -76,14 +76,14 @@ public:
 
 private:
     void survey(OpId id) {
-        const Op& op = m_document.ops[id];
+        const Op& op = m_graph.ops[id];
         const auto write = [&](TensorId tensor) { familyOf(tensor).lastWrite = stepOf(id); };
         for (const TensorId input : op.inputs) ++m_useCounts[input];
         std::ranges::for_each(op.outputs, write);
         if (op.regions.empty()) return;
         forEachNamedTensor(op, [&](TensorId tensor) {
             Step& until = familyOf(tensor).heldUntil;
-            until = std::max(until, spanOf(m_document, id).last);
+            until = std::max(until, spanOf(m_graph, id).last);
         });
         // A view made inside the body is dead before the carry overwrites its base, so only earlier ones are at risk.
         for (const Carry& carry : op.regions.front().carries) write(carry.to);
@@ -98,11 +98,11 @@ private:
     }
 
     Family& familyOf(TensorId tensor) { return m_families[aliasOf(tensor).owner]; }
-    Bytes size(TensorId tensor) const { return sizeOf(m_document.tensors[tensor]).value_or(0); }
+    Bytes size(TensorId tensor) const { return sizeOf(m_graph.tensors[tensor]).value_or(0); }
 
     // An op whose result is outside the arena, or is declared to be its input's bytes, is not ours to arrange.
     bool require(OpId id) {
-        const Op& op = m_document.ops[id];
+        const Op& op = m_graph.ops[id];
         const auto isSettled = [&](TensorId result) {
             const auto lendsBytes = [&](TensorId input) {
                 const bool bothOutside = !m_storage[input].isPlaced() && !m_storage[result].isPlaced();
@@ -115,7 +115,7 @@ private:
     }
 
     void attempt(OpId id, Kind way, bool allowed) {
-        const Op& op = m_document.ops[id];
+        const Op& op = m_graph.ops[id];
         for (const TensorId result : op.outputs) {
             ReuseNote& note = m_problem.reuse[result];
             if (note.shares()) continue;
@@ -137,15 +137,15 @@ private:
     }
 
     bool followsXnnpack(const Op& op) const { return m_level == ReuseLevel::Xnnpack && op.inPlace == InPlace::Allowed; }
-    bool isInnerAndReadOnce(TensorId id) const { return !m_document.tensors[id].role && m_useCounts[id] == 1; }
+    bool isInnerAndReadOnce(TensorId id) const { return !m_graph.tensors[id].role && m_useCounts[id] == 1; }
 
     // Kind::Size, the first that concerns an input, if there is none.
     Kind resultObstacle(OpId id, TensorId result) {
-        const Op& op = m_document.ops[id];
+        const Op& op = m_graph.ops[id];
         if (m_problem.fusion.kernelOf(id).length() > 1) return Kind::Fused;
         const bool early = m_storage[result].isPlaced() && familyOf(result).life.first < stepOf(id);
         const bool filled =
-            familyOf(result).zeroed || m_storage[result].kept || m_document.tensors[result].role == Role::Input;
+            familyOf(result).zeroed || m_storage[result].kept || m_graph.tensors[result].role == Role::Input;
         if (aliasOf(result).owner != result || early || filled) return Kind::ResultTaken;
         if (followsXnnpack(op) && (result != op.outputs.front() || !isInnerAndReadOnce(result)))
             return Kind::ResultUses;
@@ -154,10 +154,10 @@ private:
 
     std::optional<Kind> placeObstacle(const Op& op, TensorId input, TensorId result) {
         const Alias alias = aliasOf(input);
-        const Tensor& owner = m_document.tensors[alias.owner];
-        const Tensor& moved = m_document.tensors[result];
+        const Tensor& owner = m_graph.tensors[alias.owner];
+        const Tensor& moved = m_graph.tensors[result];
         if (size(input) != size(result) || size(result) == 0 || alias.owner == result) return Kind::Size;
-        if (op.fusion == FusionKind::Simple && broadcasts(*m_document.tensors[input].details, *moved.details))
+        if (op.fusion == FusionKind::Simple && broadcasts(*m_graph.tensors[input].details, *moved.details))
             return Kind::Size;
         if (!m_storage[input].isPlaced() || !m_storage[result].isPlaced()) return Kind::Outside;
         if (owner.pool != moved.pool) return Kind::Pool;
@@ -185,7 +185,7 @@ private:
 
     std::optional<Kind> overwriteObstacle(OpId id, TensorId input) {
         const Family& family = familyOf(input);
-        if (followsXnnpack(m_document.ops[id]) && !isInnerAndReadOnce(input)) return Kind::InputUses;
+        if (followsXnnpack(m_graph.ops[id]) && !isInnerAndReadOnce(input)) return Kind::InputUses;
         if (family.guarded) return Kind::Protected;
         if (family.heldUntil >= stepOf(id)) return Kind::Carried;
         if (family.life.last > stepOf(id)) return Kind::StillNeeded;
@@ -201,14 +201,14 @@ private:
 
     void move(OpId id, TensorId result, TensorId input, Kind way) {
         Family moved = familyOf(result);
-        if (way == Kind::View && moved.lastWrite == stepOf(id) && m_document.ops[id].outputs.size() == 1)
+        if (way == Kind::View && moved.lastWrite == stepOf(id) && m_graph.ops[id].outputs.size() == 1)
             moved.lastWrite = -1;
         familyOf(input).absorb(moved);
         m_storage[result].alias = aliasOf(input);
     }
 
     Problem& m_problem;
-    const Document& m_document;
+    const LoweredGraph& m_graph;
     Storage& m_storage;
     RecordedOffsets m_recorded;
     ReuseLevel m_level;
@@ -221,7 +221,7 @@ private:
 Status shareBytes(Problem& problem, Storage& storage, RecordedOffsets recorded) {
     problem.reuse.resize(storage.size());
     const auto isMarked = [](const Op& op) { return op.view || op.inPlace != InPlace::No; };
-    return problem.document.ops.any(isMarked) ? ReusePass(problem, storage, recorded).run() : Status{};
+    return problem.graph.ops.any(isMarked) ? ReusePass(problem, storage, recorded).run() : Status{};
 }
 
 }  // namespace stowage

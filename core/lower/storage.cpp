@@ -31,7 +31,7 @@ void addTensors(Problem& problem, const Storage& storage) {
             continue;
         }
         problem.items.append({.origin = id,
-                              .size = *sizeOf(problem.document.tensors[id]),
+                              .size = *sizeOf(problem.graph.tensors[id]),
                               .life = slot.life,
                               .offsetInBlock = slot.alias.offset,
                               .whatIf = slot.whatIf});
@@ -39,14 +39,14 @@ void addTensors(Problem& problem, const Storage& storage) {
 }
 
 Status addWorkspaces(Problem& problem) {
-    const Document& document = problem.document;
-    for (const OpId id : document.ops.ids()) {
-        const Op& op = document.ops[id];
-        if (!plansWorkspace(document, op)) continue;
+    const LoweredGraph& graph = problem.graph;
+    for (const OpId id : graph.ops.ids()) {
+        const Op& op = graph.ops[id];
+        if (!plansWorkspace(problem.document, graph, op)) continue;
         if (op.workspace >= maxBytes) return fail("op {}: the workspace must be below 2^62 bytes", inQuotes(op.name));
         problem.items.append({.origin = Origin::workspaceOf(id),
                               .size = op.workspace,
-                              .life = spanOf(document, id).joined(problem.fusion.kernelOf(id))});
+                              .life = spanOf(graph, id).joined(problem.fusion.kernelOf(id))});
     }
     return {};
 }
@@ -74,14 +74,14 @@ Status formBlocks(Problem& problem, const Storage& storage) {
     const auto ownerOf = [&](const Item& item) -> Origin {
         return item.origin.tensor() ? storage[*item.origin.tensor()].alias.owner : item.origin;
     };
-    const Document& document = problem.document;
-    const Bytes alignment = document.options.alignmentInForce();
+    const LoweredGraph& graph = problem.graph;
+    const Bytes alignment = problem.document.options.alignmentInForce();
     problem.blocks.reserve(problem.items.size());
     for (const ItemId id : problem.items.ids()) {
         Item& item = problem.items[id];
         const Tensor* tensor = tensorOf(problem, id);
         if (ownerOf(item) != item.origin) continue;
-        const PoolId pool = tensor ? tensor->pool : workspacePool(document, document.ops[*item.origin.workspaceOp()]);
+        const PoolId pool = tensor ? tensor->pool : workspacePool(graph, graph.ops[*item.origin.workspaceOp()]);
         item.block = problem.blocks.append({.size = alignUp(item.size, alignment),
                                             .life = item.life,
                                             .alignment = alignment,
@@ -156,9 +156,9 @@ void measure(Problem& problem) {
 
 }  // namespace
 
-TensorStorage storageOf(const Document& document, const Aliases& aliases, TensorId tensor) {
-    const Tensor& own = document.tensors[tensor];
-    const Tensor& owner = document.tensors[aliases[tensor].owner];
+TensorStorage storageOf(const Document& document, const TensorGraph& graph, const Aliases& aliases, TensorId tensor) {
+    const Tensor& own = graph.tensors[tensor];
+    const Tensor& owner = graph.tensors[aliases[tensor].owner];
     auto omission = omissionOf(document, owner);
     // An input or an output that is part of a planned tensor cannot be anywhere else.
     if (!omission && omissionOf(document, own) != OmissionReason::Outside) omission = omissionOf(document, own);
@@ -170,19 +170,19 @@ TensorStorage storageOf(const Document& document, const Aliases& aliases, Tensor
         .kept = (own.role == Role::Input || own.role == Role::Output) && document.options.ioInForce() == IoMode::Kept};
 }
 
-PoolId workspacePool(const Document& document, const Op& op) {
-    if (!op.outputs.empty()) return document.tensors[op.outputs.front()].pool;
-    return op.inputs.empty() ? defaultPool : document.tensors[op.inputs.front()].pool;
+PoolId workspacePool(const TensorGraph& graph, const Op& op) {
+    if (!op.outputs.empty()) return graph.tensors[op.outputs.front()].pool;
+    return op.inputs.empty() ? defaultPool : graph.tensors[op.inputs.front()].pool;
 }
 
-bool plansWorkspace(const Document& document, const Op& op) {
-    return op.workspace > 0 && isSelected(document, workspacePool(document, op));
+bool plansWorkspace(const Document& document, const TensorGraph& graph, const Op& op) {
+    return op.workspace > 0 && isSelected(document, workspacePool(graph, op));
 }
 
-std::vector<TensorId> preparedTensors(const Document& document, const Usage& usage) {
-    const auto runs = [&](OpId reader) { return document.ops[reader].stage == Stage::Run; };
+std::vector<TensorId> preparedTensors(const TensorGraph& graph, const Usage& usage) {
+    const auto runs = [&](OpId reader) { return graph.ops[reader].stage == Stage::Run; };
     std::vector<TensorId> prepared;
-    for (const Op& op : document.ops) {
+    for (const Op& op : graph.ops) {
         if (op.stage != Stage::Prepare) continue;
         std::ranges::copy_if(op.outputs, std::back_inserter(prepared),
                              [&](TensorId result) { return std::ranges::any_of(usage.readers(result), runs); });

@@ -21,14 +21,14 @@ struct TensorStorage {
 using Storage = IdVector<TensorId, TensorStorage>;
 
 // Whether the tensor's pool is planned, and whether it is left out whatever the ops do. The life is not set.
-TensorStorage storageOf(const Document& document, const Aliases& aliases, TensorId tensor);
+TensorStorage storageOf(const Document& document, const TensorGraph& graph, const Aliases& aliases, TensorId tensor);
 
 // A kernel's scratch is where its data is.
-PoolId workspacePool(const Document& document, const Op& op);
-bool plansWorkspace(const Document& document, const Op& op);
+PoolId workspacePool(const TensorGraph& graph, const Op& op);
+bool plansWorkspace(const Document& document, const TensorGraph& graph, const Op& op);
 
 // The results of `prepare` ops that `run` ops read. They outlast every run.
-std::vector<TensorId> preparedTensors(const Document& document, const Usage& usage);
+std::vector<TensorId> preparedTensors(const TensorGraph& graph, const Usage& usage);
 
 // Gives a problem that has its documents, usage, steps and fusion its items, blocks and measures.
 Status fillProblem(Problem& problem, const Storage& storage);

@@ -8,23 +8,26 @@ namespace stowage {
 namespace {
 
 // Tensors that need an address, whoever reads them.
-IdVector<TensorId, bool> addressedTensors(const Document& document, const Aliases& aliases) {
-    IdVector<TensorId, bool> addressed(document.tensors.size());
-    for (const TensorId id : document.tensors.ids()) {
-        const Tensor& tensor = document.tensors[id];
+IdVector<TensorId, bool> addressedTensors(const LoweredGraph& graph, const Aliases& aliases) {
+    IdVector<TensorId, bool> addressed(graph.tensors.size());
+    for (const TensorId id : graph.tensors.ids()) {
+        const Tensor& tensor = graph.tensors[id];
         if (tensor.role || tensor.pin || tensor.first || tensor.last || tensor.details->zeroed || aliases[id].owner != id)
             addressed[id] = addressed[aliases[id].owner] = true;
     }
-    for (const Op& op : document.ops) {
+    for (const Op& op : graph.ops) {
         for (const Region& region : op.regions) forEachBoundaryTensor(region, [&](TensorId id) { addressed[id] = true; });
+    }
+    for (const auto& [scope, results] : graph.regionResults) {
+        for (const TensorId id : results) addressed[id] = true;
     }
     return addressed;
 }
 
 class TileAssigner {
 public:
-    TileAssigner(const Document& document, FusionGroup& group) : m_document(document), m_group(group) {
-        for (Step step = group.steps.first; step <= group.steps.last; ++step) m_ops.push_back(opAt(document, step));
+    TileAssigner(const LoweredGraph& graph, FusionGroup& group) : m_graph(graph), m_group(group) {
+        for (Step step = group.steps.first; step <= group.steps.last; ++step) m_ops.push_back(opAt(graph, step));
     }
 
     void classify(const Usage& usage, const IdVector<TensorId, bool>& addressed) {
@@ -76,9 +79,9 @@ private:
     std::vector<TensorId> matchesOf(const Op& op) const {
         std::vector<TensorId> matches;
         if (fusionKindOf(op) != FusionKind::Simple && fusionKindOf(op) != FusionKind::Output) return matches;
-        const Tensor& result = m_document.tensors[op.outputs.front()];
+        const Tensor& result = m_graph.tensors[op.outputs.front()];
         std::ranges::copy_if(op.inputs, std::back_inserter(matches), [&](TensorId id) {
-            const Tensor& input = m_document.tensors[id];
+            const Tensor& input = m_graph.tensors[id];
             return input.details->shape == result.details->shape && input.details->dtype == result.details->dtype &&
                    (input.details->shape || sizeOf(input) == sizeOf(result));
         });
@@ -100,7 +103,7 @@ private:
         return claims;
     }
 
-    const Document& m_document;
+    const LoweredGraph& m_graph;
     FusionGroup& m_group;
     std::vector<const Op*> m_ops;
     std::set<TensorId> m_inputs;
@@ -110,10 +113,10 @@ private:
 
 }  // namespace
 
-void assignTiles(const Document& document, const Usage& usage, const Aliases& aliases, std::span<FusionGroup> groups) {
-    const IdVector<TensorId, bool> addressed = addressedTensors(document, aliases);
+void assignTiles(const LoweredGraph& graph, const Usage& usage, const Aliases& aliases, std::span<FusionGroup> groups) {
+    const IdVector<TensorId, bool> addressed = addressedTensors(graph, aliases);
     for (FusionGroup& group : groups) {
-        TileAssigner tiler(document, group);
+        TileAssigner tiler(graph, group);
         tiler.classify(usage, addressed);
         tiler.share();
     }

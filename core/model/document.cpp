@@ -1,7 +1,5 @@
 #include "core/model/document.h"
 
-#include "core/model/shape.h"
-
 namespace stowage {
 
 bool equalButForPlanner(const Document& one, Document other) {
@@ -9,21 +7,8 @@ bool equalButForPlanner(const Document& one, Document other) {
     return one == other;
 }
 
-const Op* opAt(const Document& document, Step step) {
-    if (step < 0 || std::cmp_greater_equal(step, document.ops.size())) return nullptr;
-    return &document.ops[static_cast<OpId>(step)];
-}
-
-const std::string& labelOf(const Op& op) {
-    return op.type.empty() ? op.name : op.type;
-}
-
-std::string workspaceName(const Op& op) {
-    return op.name + ":workspace";
-}
-
-std::optional<Bytes> sizeOf(const Tensor& tensor) {
-    return tensor.size ? tensor.size : sizeFromShape(*tensor.details);
+bool orderMayDifferFromModel(const Document& document) {
+    return document.order != OpOrder::AsImported || document.options.reorder.has_value();
 }
 
 std::optional<PoolId> findPool(const Document& document, std::string_view name) {

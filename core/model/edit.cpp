@@ -1,8 +1,7 @@
 #include "core/model/edit.h"
 
+#include "core/model/document_kind.h"
 #include "core/model/nesting.h"
-#include "core/lower/problem.h"
-#include "core/model/validate.h"
 
 #include <unordered_map>
 #include <unordered_set>
@@ -64,22 +63,6 @@ std::vector<std::pair<TensorId, Tensor>> remove(Document& document, std::span<co
     return taken;
 }
 
-Status validateTouched(const Document& document, const Edit& undo) {
-    std::vector<TensorId> touched = undo.removed;
-    for (const auto& entry : undo.replaced) touched.push_back(entry.first);
-    if (undo.options && undo.options->alignment != document.options.alignment) {
-        for (const TensorId id : document.tensors.ids()) {
-            if (document.tensors[id].pin) touched.push_back(id);
-        }
-    }
-    for (const TensorId id : touched) {
-        if (auto valid = validateTensor(document, document.tensors[id]); !valid)
-            return failAt(document.tensors[id], valid.error());
-    }
-    const auto wasRenamed = [&](const auto& entry) { return entry.second.name != document.tensors[entry.first].name; };
-    return std::ranges::any_of(undo.replaced, wasRenamed) ? validateNames(document) : validateOptions(document);
-}
-
 }  // namespace
 
 Edit applyEdit(Document& document, Edit edit) {
@@ -90,6 +73,7 @@ Edit applyEdit(Document& document, Edit edit) {
     for (auto& [id, tensor] : edit.replaced) std::swap(document.tensors.edit(id), tensor);
     for (auto& [id, op] : edit.replacedOps) std::swap(document.ops.edit(id), op);
     if (edit.options) std::swap(document.options, *edit.options);
+    if (edit.order) std::swap(document.order, *edit.order);
     if (edit.pools) std::swap(document.pools, *edit.pools);
     edit.inserted = remove(document, edit.removed);
     edit.removed = std::move(insertedIds);
@@ -97,7 +81,7 @@ Edit applyEdit(Document& document, Edit edit) {
 }
 
 Edit withRecordedExtents(const Document& document, Edit edit) {
-    if (document.trace->empty()) return edit;
+    if (!capabilitiesOf(document).hasTrace) return edit;
     const auto extentOf = [](const Tensor& tensor) {
         return Extent{sizeOf(tensor).value_or(0), {tensor.first.value_or(0), tensor.last.value_or(0)}};
     };
@@ -156,14 +140,6 @@ Edit additionOf(const Document& document, const std::vector<Tensor>& tensors) {
         while (!taken.insert(name).second) name = fmt::format("{} {}", tensor.name, nextNumbers[stemOf(tensor.name)]++);
     }
     return edit;
-}
-
-Status validateAfterEdit(const Document& document, const Edit& undo) {
-    constexpr std::size_t mostCheckedInFull = 10'000;
-    if (document.tensors.size() > maxTensors) return fail("the limit is {}", counted(maxTensors, "tensor"));
-    if (document.tensors.size() <= mostCheckedInFull)
-        return validateNames(document).and_then([&] { return buildProblem(document).map([](const Problem&) {}); });
-    return undo.inserted.empty() ? validateTouched(document, undo) : Status{};
 }
 
 }  // namespace stowage

@@ -11,6 +11,7 @@ struct Edit {
     std::vector<std::pair<TensorId, Tensor>> replaced;
     std::vector<std::pair<OpId, Op>> replacedOps;
     std::optional<Options> options;
+    std::optional<OpOrder> order;
     std::optional<IdVector<PoolId, std::string>> pools;
     std::vector<TensorId> removed;  // Ascending. Nothing that stays may refer to them.
 };
@@ -26,9 +27,5 @@ Edit removalOf(const Document& document, std::vector<TensorId> tensors);
 
 // Renames those whose names are taken.
 Edit additionOf(const Document& document, const std::vector<Tensor>& tensors);
-
-// Whether the document is still sound after the edit that `undo` would take back. In a large document it looks only
-// at what changed, and leaves the rare faults that involve other tensors to buildProblem.
-Status validateAfterEdit(const Document& document, const Edit& undo);
 
 }  // namespace stowage

@@ -18,21 +18,10 @@ Status parsePoolSize(std::string_view text, PoolSizes& sizes) {
 
 }  // namespace
 
-Options overridden(Options options, const Options& overrides) {
-    if (overrides.alignment) options.alignment = overrides.alignment;
-    if (overrides.reuse) options.reuse = overrides.reuse;
-    if (overrides.io) options.io = overrides.io;
-    if (overrides.planner) options.planner = overrides.planner;
-    if (overrides.pool) options.pool = overrides.pool;
-    if (overrides.steps) options.steps = overrides.steps;
-    if (overrides.reorder) options.reorder = overrides.reorder;
-    for (const auto& [pool, size] : overrides.capacity) options.capacity[pool] = size;
-    for (const auto& [pool, size] : overrides.reserve) options.reserve[pool] = size;
-    for (const auto& [name, value] : overrides.dims) options.dims[name] = value;
-    for (const auto& [name, size] : overrides.sizes) options.sizes[name] = size;
-    if (overrides.buddy.logMin) options.buddy.logMin = overrides.buddy.logMin;
-    if (overrides.buddy.levels) options.buddy.levels = overrides.buddy.levels;
-    if (overrides.buddy.trim) options.buddy.trim = overrides.buddy.trim;
+Options withDefaults(Options options) {
+    options.alignment = options.alignmentInForce();
+    options.reuse = options.reuseInForce();
+    options.io = options.ioInForce();
     return options;
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/base/bytes.h"
 #include "core/base/keywords.h"
-#include "core/model/lifetime.h"
+#include "core/model/tensor_graph.h"
 
 #include <map>
 #include <optional>
@@ -30,40 +30,34 @@ constexpr bool allowsInPlace(ReuseLevel level) {
 using PoolSizes = std::map<std::string, Bytes, std::less<>>;
 inline constexpr const char* allPools = "*";
 
-using TensorShape = std::vector<std::int64_t>;
-
-// What the user says of a tensor whose size cannot be inferred: one or the other.
+// What the user says of a tensor whose size cannot be inferred: either its bytes or its shape.
 struct GivenSize {
     std::optional<Bytes> bytes;
     std::optional<TensorShape> shape;
-
     bool operator==(const GivenSize&) const = default;
 };
 using GivenSizes = std::map<std::string, GivenSize, std::less<>>;
 
-// For the buddy planner, which chooses what is not given.
-struct BuddyOptions {
-    std::optional<int> logMin;
-    std::optional<int> levels;
-    std::optional<bool> trim;
+// For each symbolic dimension, a number or an expression of other dimensions.
+using DimensionBindings = std::map<std::string, std::string, std::less<>>;
 
-    bool operator==(const BuddyOptions&) const = default;
-};
-
-// The choices that shape a plan. One that nobody made stays empty, so that saving does not invent it.
+// The choices that shape a plan. A choice that nobody made stays empty, so that saving does not invent it.
+// Each member has a row in core/plan/option_table.cpp, which says what it means and how it is typed and saved.
 struct Options {
     std::optional<Bytes> alignment;
     std::optional<ReuseLevel> reuse;
     std::optional<IoMode> io;
     std::optional<std::string> planner;
-    std::optional<std::string> pool;  // Plan this pool only.
-    std::optional<Lifetime> steps;    // Plan these steps only.
-    std::optional<bool> reorder;      // True: search for an order on opening. False: the ops were moved by hand.
+    std::optional<std::string> pool;
+    std::optional<Lifetime> steps;
+    std::optional<bool> reorder;  // Asks for a search when the file is opened. Document::order holds the outcome.
     PoolSizes capacity;
     PoolSizes reserve;
-    BuddyOptions buddy;
-    std::map<std::string, std::string, std::less<>> dims;  // Numbers, or expressions of other dimensions.
-    GivenSizes sizes;  // By the name of the tensor. Change these two through resizingFor.
+    DimensionBindings dims;  // Change `dims` and `sizes` through resizingFor, so that the tensors follow.
+    GivenSizes sizes;        // The keys are the names of tensors.
+    std::optional<int> buddyLogMin;
+    std::optional<int> buddyLevels;
+    std::optional<bool> buddyTrim;
 
     Bytes alignmentInForce() const { return alignment.value_or(1); }
     ReuseLevel reuseInForce() const { return reuse.value_or(ReuseLevel::InPlace); }
@@ -72,16 +66,14 @@ struct Options {
     bool operator==(const Options&) const = default;
 };
 
-// Every choice made in `overrides` replaces the one in `options`.
-Options overridden(Options options, const Options& overrides);
+// The same options, with every default that a plan depends on spelt out.
+Options withDefaults(Options options);
 
-// Reads "SIZE" or "POOL=SIZE", or several with semicolons between, into `sizes`.
+// Reads "SIZE" or "POOL=SIZE", or several of those with semicolons between, into `sizes`.
 Status parsePoolSizes(std::string_view text, PoolSizes& sizes);
-
-// "FIRST:LAST", both inclusive. Without one of them, it runs from the start or to the end.
+// Reads "FIRST:LAST", both inclusive. Without one of them, the range runs from the start or to the end.
 Result<Lifetime> parseStepRange(std::string_view text);
-
-// A size such as "4 KiB", or a shape such as "[1, 100]".
+// Reads a size such as "4 KiB", or a shape such as "[1, 100]".
 Result<GivenSize> parseGivenSize(std::string_view text);
 std::string formatGivenSize(const GivenSize& size);
 

@@ -116,8 +116,8 @@ Result<Resizing> resizingFor(const Document& document, Options options) {
             "the sizes in this file are for the dimensions that it was saved with; for others, open the model itself");
 
     Resizing resizing;
-    const Status sized =
-        document.sizeInference ? inferAgain(document, options, resizing) : setGivenSizes(document, options, resizing.edit);
+    const Status sized = document.sizeInference ? inferAgain(document, options, resizing)
+                                                : setGivenSizes(document, options, resizing.edit);
     if (!sized) return fail(sized.error());
     if (const auto unbound = unboundDimensions({.options = options, .dimensions = document.dimensions});
         !unbound.empty())

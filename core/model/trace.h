@@ -77,7 +77,6 @@ struct Trace {
     std::vector<Annotation> annotations;  // By first step, outer ones first.
     std::vector<double> times;            // Of each step, in microseconds from the first. Older files have none.
 
-    bool empty() const { return devices.empty(); }
     bool operator==(const Trace&) const = default;
 };
 

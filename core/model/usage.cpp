@@ -4,21 +4,21 @@
 
 namespace stowage {
 
-Usage::Usage(const Document& document)
-    : m_writers(collect(document, &Op::outputs)), m_readers(collect(document, &Op::inputs)) {}
+Usage::Usage(const TensorGraph& graph)
+    : m_writers(collect(graph, &Op::outputs)), m_readers(collect(graph, &Op::inputs)) {}
 
-Usage::OpLists Usage::collect(const Document& document, std::vector<TensorId> Op::* operands) {
+Usage::OpLists Usage::collect(const TensorGraph& graph, std::vector<TensorId> Op::* operands) {
     OpLists lists;
-    if (document.ops.empty()) return lists;
+    if (graph.ops.empty()) return lists;
     const auto forEachUse = [&](auto visit) {
-        IdVector<TensorId, std::optional<OpId>> latest(document.tensors.size());
-        for (const OpId op : document.ops.ids()) {
-            for (const TensorId tensor : document.ops[op].*operands) {
+        IdVector<TensorId, std::optional<OpId>> latest(graph.tensors.size());
+        for (const OpId op : graph.ops.ids()) {
+            for (const TensorId tensor : graph.ops[op].*operands) {
                 if (std::exchange(latest[tensor], op) != op) visit(indexOf(tensor), op);
             }
         }
     };
-    lists.starts.resize(document.tensors.size() + 1);
+    lists.starts.resize(graph.tensors.size() + 1);
     forEachUse([&](std::size_t tensor, OpId) { ++lists.starts[tensor + 1]; });
     std::partial_sum(lists.starts.begin(), lists.starts.end(), lists.starts.begin());
     lists.ops.resize(lists.starts.back());

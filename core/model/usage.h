@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/document.h"
+#include "core/model/tensor_graph.h"
 
 #include <span>
 
@@ -10,7 +10,7 @@ namespace stowage {
 class Usage {
 public:
     Usage() = default;
-    explicit Usage(const Document& document);
+    explicit Usage(const TensorGraph& graph);
 
     std::span<const OpId> writers(TensorId tensor) const { return m_writers.of(tensor); }
     std::span<const OpId> readers(TensorId tensor) const { return m_readers.of(tensor); }
@@ -29,7 +29,7 @@ private:
         std::span<const OpId> of(TensorId tensor) const;
     };
 
-    static OpLists collect(const Document& document, std::vector<TensorId> Op::* operands);
+    static OpLists collect(const TensorGraph& graph, std::vector<TensorId> Op::* operands);
 
     OpLists m_writers;
     OpLists m_readers;

@@ -19,24 +19,23 @@ Status checkInside(const Tensor& view, const Tensor& base) {
 
 }  // namespace
 
-Result<Aliases> resolveViews(const Document& document) {
+Result<Aliases> resolveViews(const TensorGraph& graph) {
     enum class State : std::uint8_t { Unseen, OnPath, Resolved };
-    Aliases aliases(document.tensors.size());
-    IdVector<TensorId, State> states(document.tensors.size(), State::Unseen);
+    Aliases aliases(graph.tensors.size());
+    IdVector<TensorId, State> states(graph.tensors.size(), State::Unseen);
     std::vector<TensorId> path;
-    for (TensorId id : document.tensors.ids()) {
-        for (; states[id] == State::Unseen && document.tensors[id].details->viewOf;
-             id = *document.tensors[id].details->viewOf) {
+    for (TensorId id : graph.tensors.ids()) {
+        for (; states[id] == State::Unseen && graph.tensors[id].details->viewOf;
+             id = *graph.tensors[id].details->viewOf) {
             states[id] = State::OnPath;
             path.push_back(id);
         }
-        if (states[id] == State::OnPath)
-            return failAt(document.tensors[id], {"through 'view_of' it is a view of itself"});
+        if (states[id] == State::OnPath) return failAt(graph.tensors[id], {"through 'view_of' it is a view of itself"});
         if (std::exchange(states[id], State::Resolved) == State::Unseen) aliases[id] = {.owner = id};
         for (; !path.empty(); path.pop_back()) {
-            const Tensor& view = document.tensors[path.back()];
+            const Tensor& view = graph.tensors[path.back()];
             const TensorId base = *view.details->viewOf;
-            if (auto inside = checkInside(view, document.tensors[base]); !inside) return failAt(view, inside.error());
+            if (auto inside = checkInside(view, graph.tensors[base]); !inside) return failAt(view, inside.error());
             if (view.details->viewOffset >= maxBytes - aliases[base].offset)
                 return failAt(view, {"its offset is beyond the limit of 2^62"});
             aliases[path.back()] = {aliases[base].owner, aliases[base].offset + view.details->viewOffset};

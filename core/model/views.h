@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/document.h"
+#include "core/model/tensor_graph.h"
 
 namespace stowage {
 
@@ -15,6 +15,6 @@ struct Alias {
 using Aliases = IdVector<TensorId, Alias>;
 
 // Follows views of views to their owners, in O(n). Fails on a cycle and on a view that leaves its base.
-Result<Aliases> resolveViews(const Document& document);
+Result<Aliases> resolveViews(const TensorGraph& graph);
 
 }  // namespace stowage

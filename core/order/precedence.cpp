@@ -19,7 +19,7 @@ Status refuseOverrides(const Document& document) {
 // For each tensor, the one that stands for its bytes: a view's base, or the owner of a block that an op must overwrite.
 IdVector<TensorId, TensorId> keysOf(const Problem& problem, const Aliases& aliases) {
     IdVector<BlockId, bool> overwritten(problem.blocks.size());
-    for (const Op& op : problem.document.ops) {
+    for (const Op& op : problem.graph.ops) {
         for (const TensorId result :
              op.inPlace == InPlace::Required ? std::span(op.outputs) : std::span<const TensorId>()) {
             if (const auto item = findItem(problem, result)) overwritten[problem.items[*item].block] = true;
@@ -45,7 +45,7 @@ public:
         m_before = &m_precedence.before[task];
         if (m_barrier) m_before->push_back(*m_barrier);
         for (Step step = m_precedence.steps[task].first; step <= m_precedence.steps[task].last; ++step)
-            link(*opAt(m_problem.document, step));
+            link(*opAt(m_problem.graph, step));
         std::erase(*m_before, task);
         std::ranges::sort(*m_before);
         m_before->erase(std::ranges::unique(*m_before).begin(), m_before->end());
@@ -69,7 +69,7 @@ private:
     }
 
     void link(const Op& op) {
-        const auto isState = [&](TensorId id) { return m_problem.document.tensors[m_keys[id]].role == Role::State; };
+        const auto isState = [&](TensorId id) { return m_problem.graph.tensors[m_keys[id]].role == Role::State; };
         const auto isOutside = [&](TensorId id) { return !findItem(m_problem, id); };
         const bool overwritesUnseen = op.inPlace == InPlace::Required && std::ranges::any_of(op.outputs, isOutside);
         for (const TensorId input : op.inputs)
@@ -104,14 +104,14 @@ TaskId Precedence::taskAt(Step step) const {
 }
 
 Result<Precedence> precedenceOf(const Problem& problem, Kernels kernels) {
-    const Document& document = problem.document;
-    const auto aliases = refuseOverrides(problem.source).and_then([&] { return resolveViews(document); });
+    const LoweredGraph& graph = problem.graph;
+    const auto aliases = refuseOverrides(problem.document).and_then([&] { return resolveViews(graph); });
     if (!aliases) return fail(aliases.error());
 
     Precedence precedence;
-    for (Step step = 0; step < std::ssize(document.ops); step = precedence.steps.back().last + 1) {
+    for (Step step = 0; step < std::ssize(graph.ops); step = precedence.steps.back().last + 1) {
         const auto op = static_cast<OpId>(step);
-        const Lifetime own = spanOf(document, op);
+        const Lifetime own = spanOf(graph, op);
         precedence.steps.append(kernels == Kernels::StayWhole ? own.joined(problem.fusion.kernelOf(op)) : own);
         if (precedence.steps.back().length() > 1) precedence.allowsAll = false;
     }

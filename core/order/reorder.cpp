@@ -26,10 +26,10 @@ Edit editFor(const Document& document, const Precedence& precedence, const Order
         }
     }
     for (const TensorId id : document.tensors.ids()) {
-        const auto home = document.tensors[id].details->home;
-        if (!home || newIds[home->op] == home->op) continue;
+        const auto declaredIn = document.tensors[id].details->declaredIn;
+        if (!declaredIn || newIds[declaredIn->op] == declaredIn->op) continue;
         edit.replaced.emplace_back(id, document.tensors[id])
-            .second.details.set(&TensorDetails::home, Scope{newIds[home->op], home->region});
+            .second.details.set(&TensorDetails::declaredIn, Scope{newIds[declaredIn->op], declaredIn->region});
     }
     return edit;
 }
@@ -58,14 +58,14 @@ bool improvesOn(const Problem& after, const Problem& before) {
 
 }  // namespace
 
-Result<Reordering> findOrder(const Document& document, const PlanContext& context) {
+Result<Reordering> findOrder(const Document& document, double effort, const std::stop_token& stop) {
     const auto problem = buildProblem(document);
     const auto precedence =
         problem.and_then([](const Problem& built) { return precedenceOf(built, Kernels::StayWhole); });
     if (!precedence) return fail(precedence.error());
-    Allowance allowance{static_cast<std::int64_t>(usualWork * context.search.effort), context.stop};
+    Allowance allowance{static_cast<std::int64_t>(usualWork * effort), stop};
     const LeastPeak least = leastPeakOf(workloadOf(*problem, *precedence), allowance);
-    if (context.stop.stop_requested()) return cancelled();
+    if (stop.stop_requested()) return cancelled();
 
     // The search works on a simplification, so the real peak has the last word.
     Reordering found{editFor(document, *precedence, least.order), problem->live.peak};
@@ -82,21 +82,8 @@ Result<Reordering> findOrder(const Document& document, const PlanContext& contex
     return found;
 }
 
-Status reorderIfAsked(Document& document, const PlanContext& context) {
-    if (document.options.reorder != true || !hasGraph(document)) return {};
-    return findOrder(document, context).map([&](Reordering found) {
-        // Offsets that the file came with were for the old order.
-        const bool isRecorded =
-            document.tensors.any([](const Tensor& tensor) { return tensor.recordedOffset.has_value(); });
-        if (isRecorded && !found.edit.replacedOps.empty() && !document.options.planner)
-            document.options.planner = "auto";
-        applyEdit(document, std::move(found.edit));
-        document.orderProved = found.proved;
-    });
-}
-
 Result<OpMover> OpMover::of(const Document& document, OpId op) {
-    if (!hasGraph(document)) return fail("this file does not say what its operators read and write");
+    if (!capabilitiesOf(document).hasDataFlow) return fail("this file does not say what its operators read and write");
     return buildProblem(document)
         .and_then([](const Problem& problem) { return precedenceOf(problem, Kernels::MayBreak); })
         .and_then([&](Precedence precedence) -> Result<OpMover> {
@@ -147,7 +134,8 @@ Edit OpMover::moveTo(Step step) const {
     order.insert(order.begin() + static_cast<std::ptrdiff_t>(position), static_cast<TaskId>(m_task));
     Edit edit = editFor(m_document, m_precedence, order);
     edit.options = m_document.options;
-    edit.options->reorder = false;
+    edit.options->reorder.reset();  // A search on reopening would undo the move.
+    edit.order = OpOrder::Rearranged;
     return edit;
 }
 

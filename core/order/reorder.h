@@ -2,7 +2,8 @@
 
 #include "core/model/edit.h"
 #include "core/order/precedence.h"
-#include "core/plan/planner.h"
+
+#include <stop_token>
 
 // Changes to the order of a document's ops. A loop or a choice moves as a whole, and keeps the order inside it.
 namespace stowage {
@@ -13,11 +14,8 @@ struct Reordering {
     bool proved = false;  // No order has a lower one.
 };
 
-// Under the document's own options. The effort and the stop token count, and the result is the same on every run.
-Result<Reordering> findOrder(const Document& document, const PlanContext& context = {});
-
-// Does that to a graph whose options ask for it.
-Status reorderIfAsked(Document& document, const PlanContext& context = {});
+// Searches under the document's own options, with a multiple of the usual work. Every run gives the same result.
+Result<Reordering> findOrder(const Document& document, double effort = 1, const std::stop_token& stop = {});
 
 // Moves one op by hand.
 class OpMover {

@@ -69,7 +69,7 @@ public:
     WorkloadBuilder(const Problem& problem, const Precedence& precedence)
         : m_problem(problem),
           m_precedence(precedence),
-          m_bufferOf(problem.document.tensors.size()),
+          m_bufferOf(problem.graph.tensors.size()),
           m_inner(precedence.steps.size()) {
         m_workload.tasks.resize(precedence.steps.size());
     }
@@ -89,7 +89,7 @@ public:
     }
 
 private:
-    const Tensor& tensor(TensorId id) const { return m_problem.document.tensors[id]; }
+    const Tensor& tensor(TensorId id) const { return m_problem.graph.tensors[id]; }
     Bytes rounded(Bytes size) const { return alignUp(size, m_problem.document.options.alignmentInForce()); }
 
     BufferId bufferOf(TensorId id) {
@@ -130,7 +130,7 @@ private:
         }
         const bool isIo = tensor(*id).role.has_value();
         const bool kept = isIo && m_problem.document.options.ioInForce() == IoMode::Kept;
-        if (!m_problem.usage.writers(*id).empty() || tensor(*id).details->zeroed || tensor(*id).details->home)
+        if (!m_problem.usage.writers(*id).empty() || tensor(*id).details->zeroed || tensor(*id).details->declaredIn)
             buffer.fromStart = false;
         facts.isGiven = facts.isGiven || kept;
         buffer.toEnd = buffer.toEnd || kept || tensor(*id).role == Role::Output;
@@ -159,7 +159,7 @@ private:
 
     // The reuse pass has said which results only the order keeps from overwriting an input.
     void addOverwrites(TaskId id) {
-        const Op& op = *opAt(m_problem.document, m_precedence.steps[id].first);
+        const Op& op = *opAt(m_problem.graph, m_precedence.steps[id].first);
         for (const TensorId result : op.inPlace == InPlace::No ? std::span<const TensorId>() : op.outputs) {
             const ReuseNote::Kind kind = m_problem.reuse[result].kind;
             if (kind < ReuseNote::Kind::Carried || kind == ReuseNote::Kind::View || !m_bufferOf[result]) continue;

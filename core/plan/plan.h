@@ -23,13 +23,23 @@ struct Placement {
 
 struct FlowRecord;
 
+// What a plan promises beyond its offsets.
+struct PlanTraits {
+    bool holdsInAnySchedule = false;  // Ops may run in any order that respects the data flow, parallel ones too.
+    bool usesBuffers = false;         // A pool has many arenas, called buffers, each of which may be page-locked.
+};
+
 // A planner's answer. Nothing is shown or written until it has been verified: see Solution.
 struct Plan {
     IdVector<ArenaId, Arena> arenas;
     IdVector<BlockId, Placement> placements;
-    std::vector<Bytes> provedBounds;          // Parallel to Problem::pools, if the planner knows better than those.
-    std::shared_ptr<const Problem> restated;  // If the planner has its own idea of the blocks, it places these.
-    std::shared_ptr<const FlowRecord> flow;   // How ccv came to it. Such a plan holds under every schedule.
+    PlanTraits traits;
+    // For each of Problem::pools, a lower bound that the planner has proved. Empty if it has proved none.
+    std::vector<Bytes> provedBounds;
+    // A planner that forms blocks of its own returns the problem that has them. Otherwise this is null.
+    std::shared_ptr<const Problem> restated;
+    // A planner that passes bytes from block to block records its decisions, for the replay and the JSON export.
+    std::shared_ptr<const FlowRecord> flowRecord;
 
     Bytes total() const {
         Bytes sum = 0;

@@ -28,7 +28,7 @@ Result<const Planner*> chosenPlanner(const Problem& problem) {
 
 Result<const Planner*> choosePlanner(const Problem& problem, const std::optional<std::string>& wanted) {
     if (wanted) return findPlanner(*wanted);
-    return findPlanner(isFullyRecorded(problem) ? "recorded" : "auto");
+    return isFullyRecorded(problem) ? &recordedPlanner() : &defaultPlanner();
 }
 
 }  // namespace stowage

@@ -10,29 +10,38 @@ namespace stowage {
 
 struct GreedyRule;
 
-// For a planner that searches. None of these makes a plan any less valid, so documents do not keep them.
+// Steers a planner that searches. None of these makes a plan any less valid, so documents do not keep them.
 struct SearchOptions {
     std::uint64_t seed = 0;
-    double effort = 1;                // In multiples of the default amount of work.
-    std::optional<double> timeLimit;  // In seconds. It takes the place of the effort.
+    double effort = 1;                // The amount of work, in multiples of the default.
+    std::optional<double> timeLimit;  // A limit in seconds, which takes the place of the effort.
     bool stopWhenFits = false;
-    const Plan* start = nullptr;                   // An earlier result for the same problem, to go on from.
-    const std::atomic<bool>* finishNow = nullptr;  // Unlike PlanContext::stop, it yields the best plan so far.
+    const Plan* start = nullptr;                   // An earlier plan for the same problem, to go on from.
+    const std::atomic<bool>* finishNow = nullptr;  // Unlike PlanContext::stop, this yields the best plan so far.
 };
 
 struct SearchProgress {
-    double share = 0;
+    double fraction = 0;  // How much of the effort or the time has been used.
     Bytes total = 0;
     Bytes bound = 0;
 };
 
+// The callbacks are called on the thread that plans.
 struct PlanContext {
     std::stop_token stop;
-    unsigned threads = 0;  // 0: all cores. The plan does not depend on it.
+    unsigned threads = 0;  // 0 means all cores. The plan does not depend on the number.
     SearchOptions search;
     std::function<void(const SearchProgress&)> onSearch;
-    std::function<void(const Plan&)> onInterim;    // A planner that takes a while may offer plans on the way.
-    std::function<void(double share)> onProgress;  // All three are called on the thread that plans.
+    std::function<void(const Plan&)> onInterim;  // A planner that takes a while may offer plans on the way.
+    std::function<void(double fraction)> onProgress;
+};
+
+// Code outside the table asks for these, and never for a planner's id.
+struct PlannerTraits {
+    bool searches = false;             // More time may give a smaller plan.
+    bool isSlow = false;               // The planner takes seconds on inputs of ordinary size.
+    bool unrollsLoops = false;         // The planner can get below the lower bound where there are loops or choices.
+    bool showsRecordedLayout = false;  // The offsets are the file's own, so they are shown even if they have faults.
 };
 
 struct Planner {
@@ -40,25 +49,23 @@ struct Planner {
     std::string_view title;
     std::string_view summary;
     Result<Plan> (*run)(const Problem&, const PlanContext&) = nullptr;
-    const GreedyRule* greedy = nullptr;           // Set for those that place one block at a time by a fixed rule.
-    bool (*appliesTo)(const Problem&) = nullptr;  // Null: to every problem.
-    std::string_view refusal;                     // Why not, where it does not.
-    bool isSlow = false;                          // It takes seconds on inputs of ordinary size.
-    bool searches = false;                        // It may find more with more time.
-    bool mayOverlap = false;                      // It reports someone else's layout, faults and all.
+    PlannerTraits traits;
+    const GreedyRule* greedy = nullptr;           // Set if the planner places one block at a time by a fixed rule.
+    bool (*appliesTo)(const Problem&) = nullptr;  // Null if the planner applies to every problem.
+    std::string_view refusal;                     // The reason to give where it does not apply.
 };
 
-// Every planner, in the order in which they are listed.
+// Every planner, in the order in which users see them.
 std::span<const Planner> planners();
+// The planner that finds the smallest plans, and the one that keeps a file's own offsets.
+const Planner& defaultPlanner();
+const Planner& recordedPlanner();
 
 std::vector<const Planner*> plannersFor(const Problem& problem);
-
 Result<const Planner*> findPlanner(std::string_view id);
-
-// The one wanted; else `recorded` where every tensor has a recorded offset; else `auto`.
+// The planner that is wanted; else the recorded one if every tensor has a recorded offset; else the default.
 Result<const Planner*> choosePlanner(const Problem& problem, const std::optional<std::string>& wanted);
-
-// As the problem's own document wants.
+// The same, with the planner that the problem's document wants.
 Result<const Planner*> chosenPlanner(const Problem& problem);
 
 }  // namespace stowage

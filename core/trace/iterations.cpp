@@ -64,7 +64,7 @@ std::vector<Annotation> betweenRepeats(const Document& document) {
 }  // namespace
 
 std::vector<Annotation> iterationsOf(const Document& document) {
-    if (document.trace->empty()) return {};
+    if (!capabilitiesOf(document).hasTrace) return {};
     if (auto steps = annotatedWith(*document.trace, "ProfilerStep#"); !steps.empty()) return steps;
     if (auto steps = betweenOptimizerSteps(*document.trace); steps.size() > 1) return steps;
     return betweenRepeats(document);

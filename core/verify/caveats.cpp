@@ -14,7 +14,7 @@ std::string describeLeftOut(const Problem& problem) {
     };
     std::map<OmissionReason, Total> totals;
     for (const auto& [id, reason] : problem.leftOut) {
-        const Tensor& tensor = problem.document.tensors[id];
+        const Tensor& tensor = problem.graph.tensors[id];
         Total& total = totals[reason];
         ++total.count;
         if (!tensor.details->viewOf) total.bytes = std::min(total.bytes + sizeOf(tensor).value_or(0), maxBytes);
@@ -34,7 +34,7 @@ std::string describeUnknownSizes(const Problem& problem) {
     std::string cause;
     std::vector<std::string> names;
     for (const auto& [id, reason] : problem.leftOut) {
-        const Tensor& tensor = problem.document.tensors[id];
+        const Tensor& tensor = problem.graph.tensors[id];
         if (reason != OmissionReason::UnknownSize) continue;
         names.push_back(tensor.name);
         if (cause.empty() && !tensor.details->unknownBecause.empty())
@@ -52,8 +52,14 @@ std::string describeWhatIfs(const Problem& problem) {
     }
     if (names.empty()) return {};
     return fmt::format("this is a what-if: {} more of {} than is planned",
-                       problem.document.trace->empty() ? "the graph needs" : "the run used",
+                       wordingFor(problem.capabilities.kind()).requirement,
                        listedInQuotes(names, namesShown));
+}
+
+std::vector<std::string> caveatsOf(const Problem& problem) {
+    std::vector<std::string> caveats{describeUnknownSizes(problem), describeWhatIfs(problem)};
+    std::erase(caveats, "");
+    return caveats;
 }
 
 }  // namespace stowage

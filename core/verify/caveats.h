@@ -14,4 +14,7 @@ std::string describeUnknownSizes(const Problem& problem);
 // Names the tensors that are shorter or smaller than the graph needs. Empty if there are none.
 std::string describeWhatIfs(const Problem& problem);
 
+// Those of the last two that are not empty.
+std::vector<std::string> caveatsOf(const Problem& problem);
+
 }  // namespace stowage

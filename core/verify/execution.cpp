@@ -20,11 +20,11 @@ class Run {
 public:
     Run(const Problem& problem, const Plan& plan, const HappensBefore* order, PathCoverage& coverage)
         : m_problem(problem),
-          m_source(problem.source),
           m_document(problem.document),
+          m_graph(problem.graph),
           m_coverage(coverage),
           m_operands(problem, plan),
-          m_memory(m_source.tensors.size() + 1, plan.arenas.size(), orderingBy(order)) {}
+          m_memory(m_document.tensors.size() + 1, plan.arenas.size(), orderingBy(order)) {}
 
     Status run() {
         setInputs();
@@ -39,14 +39,14 @@ private:
         return [this, order](Event earlier, Event later) { return m_history.isOrdered(*order, earlier, later); };
     }
 
-    const Op& sourceOp(OpId id) const { return m_source.ops[m_document.ops[id].copyOf.value_or(id)]; }
-    std::vector<OperandName> inputsOf(OpId id) const { return paired(sourceOp(id).inputs, m_document.ops[id].inputs); }
-    std::vector<OperandName> outputsOf(OpId id) const { return paired(sourceOp(id).outputs, m_document.ops[id].outputs); }
-    std::string nameOf(OperandName naming) const { return inQuotes(m_document.tensors[naming.lowered].name); }
+    const Op& originalOp(OpId id) const { return m_document.ops[m_graph.originalOf(id)]; }
+    std::vector<OperandName> inputsOf(OpId id) const { return paired(originalOp(id).inputs, m_graph.ops[id].inputs); }
+    std::vector<OperandName> outputsOf(OpId id) const { return paired(originalOp(id).outputs, m_graph.ops[id].outputs); }
+    std::string nameOf(OperandName naming) const { return inQuotes(m_graph.tensors[naming.lowered].name); }
 
     std::string describe(Event event) const {
         return event == SymbolicMemory::outside ? "the caller"
-                                                : "op " + inQuotes(m_document.ops[m_history.opOf(event)].name);
+                                                : "op " + inQuotes(m_graph.ops[m_history.opOf(event)].name);
     }
 
     void report(Failure failure) {
@@ -96,43 +96,43 @@ private:
     }
 
     void setInputs() {
-        IdVector<TensorId, bool> named(m_source.tensors.size());
-        IdVector<TensorId, bool> written(m_source.tensors.size());
-        for (const Op& op : m_source.ops) {
+        IdVector<TensorId, bool> named(m_document.tensors.size());
+        IdVector<TensorId, bool> written(m_document.tensors.size());
+        for (const Op& op : m_document.ops) {
             for (const TensorId input : op.inputs) {
                 if (!written[m_operands.ownerOf(input)]) named[m_operands.ownerOf(input)] = true;
             }
             for (const TensorId output : op.outputs) written[m_operands.ownerOf(output)] = true;
         }
-        for (const TensorId id : m_source.tensors.ids()) {
-            const Tensor& tensor = m_source.tensors[id];
+        for (const TensorId id : m_document.tensors.ids()) {
+            const Tensor& tensor = m_document.tensors[id];
             const bool isInput = tensor.role == Role::Input || !written[m_operands.ownerOf(id)];
             const auto item = findItem(m_problem, id);
             const bool startsLate = tensor.details->viewOf && item && m_problem.items[*item].life.first > 0;
-            if (isInput && named[m_operands.ownerOf(id)] && !tensor.details->home && !m_operands.isZeroed(id) &&
+            if (isInput && named[m_operands.ownerOf(id)] && !tensor.details->declaredIn && !m_operands.isZeroed(id) &&
                 !startsLate)
                 write(m_operands({id, id}), SymbolicMemory::outside);
         }
     }
 
     void collectOutputs() {
-        const bool keepsInputs = m_source.options.ioInForce() == IoMode::Kept;
-        for (const TensorId id : m_source.tensors.ids()) {
-            const auto role = m_source.tensors[id].role;
+        const bool keepsInputs = m_document.options.ioInForce() == IoMode::Kept;
+        for (const TensorId id : m_document.tensors.ids()) {
+            const auto role = m_document.tensors[id].role;
             if (role == Role::Output || (role == Role::Input && keepsInputs)) read({id, id}, SymbolicMemory::outside);
         }
         if (m_problem.fusion.groups.empty()) return;
-        for (const TensorId id : preparedTensors(m_source, Usage(m_source))) {
-            if (!m_source.tensors[id].details->home) read({id, id}, SymbolicMemory::outside);
+        for (const TensorId id : preparedTensors(m_document, Usage(m_document))) {
+            if (!m_document.tensors[id].details->declaredIn) read({id, id}, SymbolicMemory::outside);
         }
     }
 
     void runRegion(std::optional<Scope> scope, RunHistory::Moment moment) {
-        for (const OpId id : opsIn(m_document, scope)) {
+        for (const OpId id : opsIn(m_graph, scope)) {
             const Lifetime kernel = m_problem.fusion.kernelOf(id);
             if (kernel.first != stepOf(id)) continue;
             const Event event = m_history.add(id, moment);
-            if (m_document.ops[id].regions.empty()) {
+            if (m_graph.ops[id].regions.empty()) {
                 runKernel(kernel, event);
             } else {
                 runControl(id, event);
@@ -145,13 +145,13 @@ private:
         if (!place) return;
         // Nothing reads a workspace later, so they all share one spare tensor.
         const Operand workspace{
-            {static_cast<TensorId>(m_source.tensors.size()), 0}, m_document.ops[id].workspace, place};
+            {static_cast<TensorId>(m_document.tensors.size()), 0}, m_graph.ops[id].workspace, place};
         write(workspace, event);
     }
 
     // Whether the op may have this result in the very bytes of this input.
     bool mayShare(const Op& op, OperandName input, OperandName result, bool asView) const {
-        const ReuseLevel level = m_source.options.reuseInForce();
+        const ReuseLevel level = m_document.options.reuseInForce();
         const bool allowed =
             asView ? op.view && allowsViews(level)
                    : op.inPlace == InPlace::Required || (op.inPlace == InPlace::Allowed && allowsInPlace(level));
@@ -176,7 +176,7 @@ private:
             if (m_tiles.contains(input.source))
                 report(fail("{} reads {}, which is a tile of another kernel", describe(event), nameOf(input)));
         }
-        const Op& op = *opAt(m_document, steps.first);
+        const Op& op = *opAt(m_graph, steps.first);
         std::vector<OperandName> survivors = inputs;
         for (const OperandName result : results) {
             m_operands.endRedirection(result.lowered);
@@ -214,7 +214,7 @@ private:
         for (const OperandName input : inputsOf(id)) read(input, entry);
         takeWorkspace(id, entry);
         std::uint32_t region = 0;
-        if (m_document.ops[id].control == Control::Choice) {
+        if (m_graph.ops[id].control == Control::Choice) {
             region = m_coverage.nextBranch(id);
             ++moment.phase;
             runRegion(Scope{id, region}, moment);
@@ -223,13 +223,13 @@ private:
         }
         m_coverage.note(id);
         handResultsOut(id, region, nextPhase());
-        for (const Scope scope : scopesOf(m_source, m_document.ops[id].copyOf.value_or(id))) forgetLocals(scope, {});
+        for (const Scope scope : scopesOf(m_document, m_graph.originalOf(id))) forgetLocals(scope, {});
     }
 
     // Returns the copy that ran last.
     std::uint32_t runLoop(OpId id, Event entry, RunHistory::Moment& moment) {
-        const std::vector<Region>& copies = m_document.ops[id].regions;
-        const Region& body = sourceOp(id).regions.front();
+        const std::vector<Region>& copies = m_graph.ops[id].regions;
+        const Region& body = originalOp(id).regions.front();
         const std::vector<OperandName> inputs = inputsOf(id);
         std::vector<std::pair<OperandName, OperandName>> moves;
         std::vector<std::pair<Operand, Contents>> firstValues;
@@ -237,7 +237,7 @@ private:
             const OperandName slot{body.carries[index].to, copies.back().carries[index].to};
             const auto outer = std::ranges::find(inputs, slot.source, &OperandName::source);
             moves.emplace_back(outer == inputs.end() ? slot : *outer, slot);
-            if (std::ranges::find(sourceOp(id).outputs, slot.source) == sourceOp(id).outputs.end())
+            if (std::ranges::find(originalOp(id).outputs, slot.source) == originalOp(id).outputs.end())
                 firstValues.emplace_back(m_operands(slot), m_memory.contentsOf(m_operands(slot)));
         }
         transfer(moves, entry);
@@ -260,8 +260,8 @@ private:
     }
 
     void endIteration(OpId id, std::uint32_t copy, Event event) {
-        const std::vector<Region>& copies = m_document.ops[id].regions;
-        const Region& body = sourceOp(id).regions.front();
+        const std::vector<Region>& copies = m_graph.ops[id].regions;
+        const Region& body = originalOp(id).regions.front();
         std::vector<std::pair<OperandName, OperandName>> moves;
         for (std::size_t index = 0; index < body.carries.size(); ++index) {
             const Carry& lowered = copies[copy].carries[index];
@@ -274,18 +274,20 @@ private:
                 std::ranges::find(body.carries, m_operands.ownerOf(tested), &Carry::to) != body.carries.end();
             read({tested, copies[carried ? (copy + 1) % copies.size() : copy].condition[index]}, event);
         }
-        forgetLocals({m_document.ops[id].copyOf.value_or(id), 0}, body.carries);
+        forgetLocals({m_graph.originalOf(id), 0}, body.carries);
     }
 
     void handResultsOut(OpId id, std::uint32_t region, Event event) {
-        const Op& op = m_document.ops[id];
+        const Op& op = m_graph.ops[id];
         const std::vector<OperandName> outputs = outputsOf(id);
         std::vector<std::pair<OperandName, OperandName>> moves;
-        for (std::size_t index = 0; index < op.regions[region].results.size(); ++index) {
-            const OperandName result{outputs[index].source, op.regions[region].results[index]};
+        const auto results = m_graph.resultsOf({id, region});
+        const auto lastResults = m_graph.resultsOf({id, static_cast<std::uint32_t>(op.regions.size() - 1)});
+        for (std::size_t index = 0; index < results.size(); ++index) {
+            const OperandName result{outputs[index].source, results[index]};
             if (m_memory.contentsOf(m_operands(result)).empty()) continue;
             m_operands.endRedirection(op.outputs[index]);
-            if (op.control == Control::Loop && op.regions.back().results[index] == op.outputs[index] &&
+            if (op.control == Control::Loop && lastResults[index] == op.outputs[index] &&
                 result.lowered != op.outputs[index])
                 m_operands.redirect(op.outputs[index], m_operands(result).place);
             moves.emplace_back(result, outputs[index]);
@@ -294,23 +296,23 @@ private:
     }
 
     void forgetLocals(Scope scope, std::span<const Carry> but) {
-        for (const OpId id : opsIn(m_source, scope)) {
-            forEachNamedTensor(m_source.ops[id], [&](TensorId tensor) { forgetIfLocal(tensor, scope, but); });
+        for (const OpId id : opsIn(m_document, scope)) {
+            forEachNamedTensor(m_document.ops[id], [&](TensorId tensor) { forgetIfLocal(tensor, scope, but); });
         }
-        forEachBoundaryTensor(regionOf(m_source, scope), [&](TensorId tensor) { forgetIfLocal(tensor, scope, but); });
+        forEachBoundaryTensor(regionOf(m_document, scope), [&](TensorId tensor) { forgetIfLocal(tensor, scope, but); });
     }
 
     void forgetIfLocal(TensorId tensor, Scope scope, std::span<const Carry> but) {
         const TensorId owner = m_operands.ownerOf(tensor);
-        if (m_source.tensors[owner].details->home != scope || std::ranges::find(but, owner, &Carry::to) != but.end())
+        if (m_document.tensors[owner].details->declaredIn != scope || std::ranges::find(but, owner, &Carry::to) != but.end())
             return;
         m_memory.forget(owner);
         m_tiles.erase(owner);
     }
 
     const Problem& m_problem;
-    const Document& m_source;
     const Document& m_document;
+    const LoweredGraph& m_graph;
     PathCoverage& m_coverage;
     RunHistory m_history;
     Operands m_operands;
@@ -323,9 +325,9 @@ private:
 }  // namespace
 
 Status verifyExecution(const Problem& problem, const Plan& plan) {
-    if (!hasGraph(problem.document)) return {};
-    const auto order = plan.flow ? std::optional<HappensBefore>(problem) : std::nullopt;
-    PathCoverage coverage(problem.document);
+    if (!problem.capabilities.hasDataFlow) return {};
+    const auto order = plan.traits.holdsInAnySchedule ? std::optional<HappensBefore>(problem) : std::nullopt;
+    PathCoverage coverage(problem.graph);
     do {
         if (Status ran = Run(problem, plan, order ? &*order : nullptr, coverage).run(); !ran) return ran;
     } while (!coverage.isComplete());

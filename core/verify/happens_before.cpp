@@ -53,27 +53,27 @@ IdVector<BlockId, BlockUses> usesByBlock(const Problem& problem) {
 }  // namespace
 
 HappensBefore::HappensBefore(const Problem& problem)
-    : m_scopes(enclosingScopes(problem.document)), m_earlier(m_scopes.size()) {
-    const Aliases aliases = *resolveViews(problem.document);
+    : m_scopes(enclosingScopes(problem.graph)), m_earlier(m_scopes.size()) {
+    const Aliases aliases = *resolveViews(problem.graph);
     for (const OpId op : m_scopes.ids()) m_kernels.append(static_cast<OpId>(problem.fusion.kernelOf(op).first));
     relate(problem, aliases, std::nullopt);
     for (const OpId op : m_scopes.ids()) {
-        for (const Scope scope : scopesOf(problem.document, op)) relate(problem, aliases, scope);
+        for (const Scope scope : scopesOf(problem.graph, op)) relate(problem, aliases, scope);
     }
 }
 
 void HappensBefore::relate(const Problem& problem, const Aliases& aliases, std::optional<Scope> scope) {
-    const Document& document = problem.document;
+    const LoweredGraph& graph = problem.graph;
     std::map<TensorId, std::vector<Access>> reads;
     std::map<TensorId, std::vector<Access>> writes;
-    for (const OpId id : opsIn(document, scope)) {
+    for (const OpId id : opsIn(graph, scope)) {
         const OpId kernel = m_kernels[id];
         std::vector<std::uint64_t>& earlier = m_earlier[kernel];
         earlier.resize(indexOf(kernel) / bitsPerWord + 1);
         const auto accessOf = [&](TensorId tensor) {
             if (aliases[tensor].owner == tensor) return Access{kernel, -1, maxBytes};
             return Access{kernel, aliases[tensor].offset,
-                          aliases[tensor].offset + std::max<Bytes>(sizeOf(document.tensors[tensor]).value_or(0), 1)};
+                          aliases[tensor].offset + std::max<Bytes>(sizeOf(graph.tensors[tensor]).value_or(0), 1)};
         };
         const auto follow = [&](TensorId tensor, const std::vector<Access>& accesses) {
             const Access own = accessOf(tensor);
@@ -85,11 +85,11 @@ void HappensBefore::relate(const Problem& problem, const Aliases& aliases, std::
                 earlier[indexOf(other.kernel) / bitsPerWord] |= std::uint64_t{1} << indexOf(other.kernel) % bitsPerWord;
             }
         };
-        for (const TensorId input : document.ops[id].inputs) {
+        for (const TensorId input : graph.ops[id].inputs) {
             follow(input, writes[aliases[input].owner]);
             reads[aliases[input].owner].push_back(accessOf(input));
         }
-        for (const TensorId output : document.ops[id].outputs) {
+        for (const TensorId output : graph.ops[id].outputs) {
             follow(output, writes[aliases[output].owner]);
             follow(output, reads[aliases[output].owner]);
             writes[aliases[output].owner].push_back(accessOf(output));
@@ -109,8 +109,7 @@ bool HappensBefore::holds(OpId earlier, OpId later) const {
 }
 
 std::vector<ItemId> possiblyLiveWith(const Problem& problem, const HappensBefore& order, ItemId item) {
-    const bool graph = hasGraph(problem.document);
-    const IdVector<BlockId, BlockUses> uses = usesByBlock(problem);
+        const IdVector<BlockId, BlockUses> uses = usesByBlock(problem);
     const auto precedes = [&](const BlockUses& first, const BlockUses& second) {
         return !first.toEnd && !second.fromStart && std::ranges::all_of(first.ops, [&](OpId tail) {
             return std::ranges::all_of(second.ops, [&](OpId head) { return order.holds(tail, head); });
@@ -122,7 +121,7 @@ std::vector<ItemId> possiblyLiveWith(const Problem& problem, const HappensBefore
         const BlockId block = problem.items[other].block;
         if (block == own || problem.blocks[block].pool != problem.blocks[own].pool) continue;
         const bool unordered =
-            graph && !precedes(uses[own], uses[block]) && !precedes(uses[block], uses[own]);
+            problem.capabilities.hasDataFlow && !precedes(uses[own], uses[block]) && !precedes(uses[block], uses[own]);
         if (unordered || problem.blocks[block].life.overlaps(problem.blocks[own].life)) items.push_back(other);
     }
     return items;

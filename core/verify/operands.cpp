@@ -11,15 +11,15 @@ std::vector<OperandName> paired(std::span<const TensorId> source, std::span<cons
 Operands::Operands(const Problem& problem, const Plan& plan)
     : m_problem(problem),
       m_plan(plan),
-      m_sourceAliases(*resolveViews(problem.source)),
-      m_aliases(*resolveViews(problem.document)),
+      m_sourceAliases(*resolveViews(problem.document)),
+      m_aliases(*resolveViews(problem.graph)),
       m_zeroed(m_sourceAliases.size()),
       m_exempt(m_sourceAliases.size()) {
     for (const TensorId id : m_sourceAliases.ids()) {
-        if (problem.source.tensors[id].details->zeroed) m_zeroed[ownerOf(id)] = true;
+        if (problem.document.tensors[id].details->zeroed) m_zeroed[ownerOf(id)] = true;
     }
     for (const Item& item : problem.items) {
-        if (item.whatIf) m_exempt[ownerOf(*sourceOf(problem, item.origin).tensor())] = true;
+        if (item.whatIf) m_exempt[ownerOf(*originalOf(problem, item.origin).tensor())] = true;
     }
 }
 
@@ -30,7 +30,7 @@ std::optional<Placement> Operands::placeOf(Origin lowered) const {
 
 SymbolicMemory::Operand Operands::operator()(OperandName naming) const {
     SymbolicMemory::Operand operand{m_sourceAliases[naming.source],
-                                    sizeOf(m_problem.source.tensors[naming.source]).value_or(0)};
+                                    sizeOf(m_problem.document.tensors[naming.source]).value_or(0)};
     if (m_exempt[operand.own.owner] || operand.size == 0) return operand;
     operand.place = placeOf(naming.lowered);
     const Alias alias = m_aliases[naming.lowered];

@@ -2,15 +2,15 @@
 
 namespace stowage {
 
-PathCoverage::PathCoverage(const Document& document) : m_document(document) {
-    for (const OpId id : document.ops.ids()) {
-        if (!document.ops[id].regions.empty()) m_left[id] = 0;
+PathCoverage::PathCoverage(const TensorGraph& graph) : m_graph(graph) {
+    for (const OpId id : graph.ops.ids()) {
+        if (!graph.ops[id].regions.empty()) m_left[id] = 0;
     }
 }
 
 std::size_t PathCoverage::variantsOf(OpId op) const {
-    const std::size_t regions = m_document.ops[op].regions.size();
-    return m_document.ops[op].control == Control::Loop ? regions + 2 : regions;
+    const std::size_t regions = m_graph.ops[op].regions.size();
+    return m_graph.ops[op].control == Control::Loop ? regions + 2 : regions;
 }
 
 bool PathCoverage::hasLeft(Lifetime steps) const {
@@ -20,7 +20,7 @@ bool PathCoverage::hasLeft(Lifetime steps) const {
 
 std::uint32_t PathCoverage::nextBranch(OpId choice) const {
     if (const auto tried = m_left.find(choice); tried != m_left.end()) return static_cast<std::uint32_t>(tried->second);
-    const std::vector<Region>& regions = m_document.ops[choice].regions;
+    const std::vector<Region>& regions = m_graph.ops[choice].regions;
     const auto open = std::ranges::find_if(regions, [&](const Region& region) { return hasLeft(region.steps); });
     return open == regions.end() ? 0 : static_cast<std::uint32_t>(open - regions.begin());
 }

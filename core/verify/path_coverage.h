@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/document.h"
+#include "core/model/tensor_graph.h"
 
 namespace stowage {
 
@@ -9,7 +9,7 @@ namespace stowage {
 // seen already takes the shortest way.
 class PathCoverage {
 public:
-    explicit PathCoverage(const Document& document);
+    explicit PathCoverage(const TensorGraph& graph);
 
     std::uint32_t nextBranch(OpId choice) const;
     std::size_t nextIterations(OpId loop) const;
@@ -23,7 +23,7 @@ private:
     std::size_t variantsOf(OpId op) const;
     bool hasLeft(Lifetime steps) const;
 
-    const Document& m_document;
+    const TensorGraph& m_graph;
     std::map<OpId, std::size_t> m_left;  // The ops with variants still to try, and how many they have tried.
 };
 

@@ -15,7 +15,7 @@ Result<Solution> Solution::verified(std::shared_ptr<const Problem> problem, cons
     solution.m_faults = verify(*problem, plan);
     for (const Fault& fault : solution.m_faults) {
         const bool betweenPins = fault.other && isPinned(fault.item) && isPinned(*fault.other);
-        if (!betweenPins && !planner.mayOverlap) return rejected(describe(fault, *problem, plan));
+        if (!betweenPins && !planner.traits.showsRecordedLayout) return rejected(describe(fault, *problem, plan));
     }
     if (solution.m_faults.empty()) {
         if (const Status ran = verifyExecution(*problem, plan); !ran) return rejected(ran.error().message);
@@ -50,7 +50,7 @@ std::vector<std::string> Solution::describeFaults(std::size_t most) const {
 }
 
 Status Solution::checkUsable() const {
-    if (m_faults.empty() || m_planner->mayOverlap) return {};
+    if (m_faults.empty() || m_planner->traits.showsRecordedLayout) return {};
     return fail("pins collide: {}", describe(m_faults.front(), *m_problem, m_plan));
 }
 
@@ -61,6 +61,13 @@ Result<Solution> solve(const std::shared_ptr<const Problem>& problem, const Plan
     auto plan = planner.run(*problem, context);
     if (!plan) return fail(plan.error());
     return Solution::verified(problem, planner, std::move(*plan));
+}
+
+Result<Solution> solveUsably(const std::shared_ptr<const Problem>& problem, const Planner& planner,
+                             const PlanContext& context) {
+    auto solution = solve(problem, planner, context);
+    if (const Status usable = solution.and_then(&Solution::checkUsable); !usable) return fail(usable.error());
+    return solution;
 }
 
 Result<Solution> solve(Document document, const PlanContext& context) {

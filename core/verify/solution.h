@@ -42,7 +42,10 @@ private:
 Result<Solution> solve(const std::shared_ptr<const Problem>& problem, const Planner& planner,
                        const PlanContext& context = {});
 
-// With the planner that the document wants.
+// Also fails where pins collide: see Solution::checkUsable.
+Result<Solution> solveUsably(const std::shared_ptr<const Problem>& problem, const Planner& planner,
+                             const PlanContext& context = {});
+// Lowers the document first, and uses the planner that it wants.
 Result<Solution> solve(Document document, const PlanContext& context = {});
 
 }  // namespace stowage

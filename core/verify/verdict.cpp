@@ -43,7 +43,7 @@ std::string describeVerdict(const Solution& solution) {
     if (budget->spare() < 0) {
         std::string excess = fmt::format("{} over{}", formatBytes(-budget->spare()), where);
         if (provedNotToFit(solution)) return "cannot fit, proved · " + excess;
-        return solution.planner().searches ? "not found yet · " + excess : excess;
+        return solution.planner().traits.searches ? "not found yet · " + excess : excess;
     }
     if (!isComplete(solution.problem())) return "unknown";
     if (verdictOf(solution) == Verdict::Unknown) return "unknown until the dimensions are bound";

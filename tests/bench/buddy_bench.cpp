@@ -1,5 +1,5 @@
-#include "core/alloc/buddy/run.h"
 #include "core/alloc/buddy/problem_script.h"
+#include "core/alloc/buddy/run.h"
 #include "tests/bench/bench.h"
 #include "tests/reference/generators.h"
 

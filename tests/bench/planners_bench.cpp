@@ -29,7 +29,8 @@ void aMillion(benchmark::State& state, const Planner* planner, Document (*genera
 // Each op reads two of the six latest results.
 void manyOps(benchmark::State& state) {
     search::Dice dice(1);
-    Document document{.options = {.alignment = 64}, .tensors = {{.name = "input", .size = 64}}};
+    Document document{.options = {.alignment = 64}};
+    document.tensors.append({.name = "input", .size = 64});
     for (std::uint32_t op = 0; op < 5000; ++op) {
         const auto recent = [&] { return static_cast<TensorId>(op - std::min<std::uint64_t>(op, dice.below(6))); };
         const TensorId result =

@@ -53,7 +53,7 @@ std::optional<double> secondsOfPeer(const QString& peer, const QString& file, By
 // On one thread, with the reading of the file, as the peer has it. The capacity is the number in a name such as
 // "A.1048576.csv", or else the peak.
 void fit(benchmark::State& state, const QFileInfo& file, const QString& peer) {
-    const auto read = [&] { return readFile(file.filePath().toStdString()).value().document; };
+    const auto read = [&] { return readDocumentFile(file.filePath().toStdString()).value().document; };
     Bytes capacity = QFileInfo(file.completeBaseName()).suffix().toLongLong();
     if (capacity == 0) capacity = problemOf(read())->live.peak;
     std::uint64_t seed = 0;
@@ -94,8 +94,9 @@ void addSearchBenchmarks(const std::string& folder, const std::string& peer) {
     if (folder.empty()) return;
     for (const QFileInfo& file : QDir(QString::fromStdString(folder)).entryInfoList({QStringLiteral("*.csv")})) {
         const std::string name = file.completeBaseName().toStdString();
-        addMinimise(
-            name, [file](std::uint64_t /*seed*/) { return readFile(file.filePath().toStdString()).value().document; });
+        addMinimise(name, [file](std::uint64_t /*seed*/) {
+            return readDocumentFile(file.filePath().toStdString()).value().document;
+        });
         benchmark::RegisterBenchmark(("search/fit/" + name).c_str(), fit, file, QString::fromStdString(peer))
             ->Iterations(seeds);
     }

@@ -76,7 +76,7 @@ void openSnapshot(benchmark::State& state) {
 
 void panSnapshot(benchmark::State& state) {
     static const Scene scene(
-        std::make_shared<const Solution>(solve(readFile(snapshotOf(1'000'000)).value().document).value()),
+        std::make_shared<const Solution>(solve(readDocumentFile(snapshotOf(1'000'000)).value().document).value()),
         ColourBy::Source);
     const Theme theme = loadTheme(QStringLiteral("light"));
     QImage image(1600, 900, QImage::Format_RGB32);

@@ -104,7 +104,8 @@ private slots:
             auto vector = nlohmann::json::parse(line);
             vector.update({{"format", "stowage-buddy"}, {"version", 1}});
             std::ostringstream text;
-            writeBuddyStepsJson(BuddyRun(*must(readBytes(vector.dump(), "test")).script), text);
+            writeBuddyStepsJson(BuddyRun(std::get<ImportedScript>(must(readBytes(vector.dump(), "test"))).script),
+                                text);
             const auto steps = nlohmann::json::parse(text.str())["steps"];
             for (std::size_t step = 0; step < vector["expect"].size(); ++step) {
                 for (const auto& [key, value] : vector["expect"][step].items())
@@ -149,7 +150,8 @@ private slots:
                  "one 8 KiB block.");
         QCOMPARE(merge.arithmetic, "00100 XOR 00100 = 00000");
         const BuddyState end(run, run.moments().size());
-        VERIFY_CONTAINS(describeStep(run, end).sentence, "That block is split and C is using part of it, so merging stops.");
+        VERIFY_CONTAINS(describeStep(run, end).sentence,
+                        "That block is split and C is using part of it, so merging stops.");
         QCOMPARE(std::tuple(end.percentFree, end.largestFree, end.saved), std::tuple(84, Units{16}, Bytes{3072}));
     }
 
@@ -164,7 +166,7 @@ private slots:
         const BuddyScript script = scriptFrom("A 100, free A", {.logMin = 3, .levels = 20, .trim = false});
         std::ostringstream text;
         writeBuddyScriptJson(script, text);
-        QVERIFY(must(readBytes(text.str(), "test")).script == script);
+        QVERIFY(std::get<ImportedScript>(must(readBytes(text.str(), "test"))).script == script);
     }
 
     void thePlannerAndTheDrivenScriptAgree() {

@@ -1,7 +1,7 @@
 #include "core/api/binding.h"
+#include "core/plan/flow_record.h"
 #include "core/verify/execution.h"
 #include "core/verify/happens_before.h"
-#include "core/plan/flow_record.h"
 #include "tests/reference/generators.h"
 #include "tests/support/random_graph.h"
 #include "tests/support/vectors.h"
@@ -66,7 +66,7 @@ private slots:
     void aSequentialPlanDoesNotHoldInAnyOrder() {
         const Solution solution = solved(sample(u"parallel"_s), "openvino");
         Plan plan = solution.plan();
-        plan.flow = std::make_shared<const FlowRecord>();
+        plan.traits.holdsInAnySchedule = true;
         VERIFY_CONTAINS(errorOf(verifyExecution(solution.problem(), plan)), "is still using");
     }
 
@@ -76,7 +76,7 @@ private slots:
         QCOMPARE(problem.steps, 12);
         QCOMPARE(solution.placementOf(itemNamed(problem, "next")), solution.placementOf(itemNamed(problem, "state")));
         const Origin copy = problem.items[itemNamed(problem, "next [copy 1]")].origin;
-        QCOMPARE(sourceOf(problem, copy), problem.items[itemNamed(problem, "next")].origin);
+        QCOMPARE(originalOf(problem, copy), problem.items[itemNamed(problem, "next")].origin);
     }
 
     void parallelBranchesMayMeet() {

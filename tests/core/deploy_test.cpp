@@ -41,10 +41,7 @@ class Folder : public Shell {
 public:
     Document open(std::string_view content, const Options& options = {}) const {
         writeFile(path("in"), content);
-        Import import = must(readFile(path("in").toStdString()));
-        must(applyOverrides(import, options));
-        must(reorderIfAsked(import.document));
-        return import.document;
+        return must(loadDocument(must(readDocumentFile(path("in").toStdString())), {.overrides = options}));
     }
 
     // What the command says, and then its exit status.
@@ -162,8 +159,10 @@ int main(void) {
         for (QDirIterator files(sourcePath(u"samples"_s), QDir::Files, QDirIterator::Subdirectories);
              files.hasNext();) {
             const Import import = must(readFile(files.next().toStdString()));
-            if (!import.script) add(import.document);
-            if (import.isDocument && !import.script) documents.push_back(contentOf(files.filePath()));
+            const auto* imported = std::get_if<ImportedDocument>(&import);
+            if (!imported) continue;
+            add(imported->document);
+            if (imported->origin == FileOrigin::Document) documents.push_back(contentOf(files.filePath()));
         }
         QVERIFY(holdsForRandomSeeds(10, [&](std::mt19937_64& random) {
             Document document = randomGraph(random);
@@ -180,4 +179,5 @@ int main(void) {
 };
 
 QTEST_GUILESS_MAIN(DeployTest)
+#include "core/pipeline/pipeline.h"
 #include "deploy_test.moc"

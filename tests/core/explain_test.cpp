@@ -101,9 +101,8 @@ private slots:
             const Solution solution = must(solve(document));
             const Advice advice = must(adviceFor(document, solution, briefly()));
             const auto comesTrue = [&](const Suggestion& each) {
-                Document byOptions = document;
-                byOptions.options = overridden(document.options, each.options);
-                must(reorderIfAsked(byOptions, briefly()));
+                const Document byOptions =
+                    must(loadDocument({.document = document}, {.overrides = each.options, .context = briefly()}));
                 return totalAfter(document, each.edit) == each.total && totalAfter(byOptions, {}) == each.total &&
                        each.total + each.saving == solution.total();
             };
@@ -154,4 +153,5 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(ExplainTest)
+#include "core/pipeline/pipeline.h"
 #include "explain_test.moc"

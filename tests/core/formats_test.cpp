@@ -66,7 +66,9 @@ private slots:
     }
 
     void saysWhatItAssumed() {
-        const auto warningOf = [](std::string_view text) { return must(readBytes(text, "test")).warnings.at(0); };
+        const auto warningOf = [](std::string_view text) {
+            return must(readDocumentBytes(text, "test")).warnings.at(0);
+        };
         VERIFY_CONTAINS(warningOf("id,lower,upper,size\n\xE9,0,1,1\n"), "Windows-1252");
         VERIFY_CONTAINS(warningOf("id,lower,upper,size\na,0,1,1\na,0,1,1\n"), "name of an earlier one");
         VERIFY_CONTAINS(warningOf("id,lower,upper,size\na,0,1,1.04858E+06\n"), "may have rounded");
@@ -85,13 +87,13 @@ private slots:
     void oneFileHasOneDecimalMark() {
         const auto sizeBeside = [](std::string_view other) {
             const auto import =
-                readBytes(fmt::format("name;first;last;size (KiB)\na;0;0;1,125\nb;0;0;{}\n", other), "t");
+                readDocumentBytes(fmt::format("name;first;last;size (KiB)\na;0;0;1,125\nb;0;0;{}\n", other), "t");
             return import ? sizeOf(tensorNamed(import->document, "a")) : std::nullopt;
         };
         QCOMPARE(sizeBeside("2,5"), 1152);
         QCOMPARE(sizeBeside("2.5"), 1125 * 1024);
         QVERIFY(!sizeBeside("2"));
-        VERIFY_CONTAINS(errorOf(readBytes("name,first,last,size\na,0,0,64.000\n", "t")), "ambiguous");
+        VERIFY_CONTAINS(errorOf(readDocumentBytes("name,first,last,size\na,0,0,64.000\n", "t")), "ambiguous");
     }
 
     void onlyRowsThatSumUpAreDropped() {
@@ -100,7 +102,8 @@ private slots:
         };
         QCOMPARE(countIn("a,0,1,1.2M\nb,1,2,2.2M\nSumme,0,2,3.4M\nc,3,4,5\nd,3,4,6\nTotal,3,4,11\n"), 4U);
         QCOMPARE(countIn("a,0,1,64\nb,0,1,64\ntotal,1,2,128\n"), 3U);
-        VERIFY_CONTAINS(errorOf(readBytes("name,first,last,size\ntotal_loss,1,,4\n", "t")), "the cell is empty");
+        VERIFY_CONTAINS(errorOf(readDocumentBytes("name,first,last,size\ntotal_loss,1,,4\n", "t")),
+                        "the cell is empty");
     }
 
     void offsetsInSomeRowsArePins() {
@@ -115,26 +118,24 @@ private slots:
         QCOMPARE(lines.size(), folder.entryList(QDir::Files).size() - 1);
         for (const QString& line : lines) {
             const QString name = line.section(u": "_s, 0, 0);
-            const auto problem =
-                readBytes(contentOf(folder.filePath(name)), name.toStdString()).and_then([&](Import import) {
-                    return buildProblem(std::move(import.document)).map_error([&](const Error& error) {
-                        return error.within(name.toStdString());
-                    });
-                });
+            const auto problem = readDocumentBytes(contentOf(folder.filePath(name)), name.toStdString())
+                                     .and_then([](ImportedDocument import) { return loadProblem(std::move(import)); });
             QCOMPARE(errorOf(problem), line.toStdString());
         }
     }
 
     void refusesDamagedPackingAndDeepNesting() {
-        VERIFY_CONTAINS(errorOf(readBytes(gzipped(cleanCsv).substr(0, 30), "a.gz")), "a.gz: the gzip data is cut off");
-        VERIFY_CONTAINS(errorOf(readBytes("{\"note\": " + std::string(100'000, '['), "a")), "nested beyond the limit");
-        VERIFY_CONTAINS(errorOf(readBytes(std::string("\x89PNG\0\0", 6), "a")), "not recognised");
-        VERIFY_CONTAINS(errorOf(readFile("/no/such/file")), "/no/such/file: cannot open it");
+        VERIFY_CONTAINS(errorOf(readDocumentBytes(gzipped(cleanCsv).substr(0, 30), "a.gz")),
+                        "a.gz: the gzip data is cut off");
+        VERIFY_CONTAINS(errorOf(readDocumentBytes("{\"note\": " + std::string(100'000, '['), "a")),
+                        "nested beyond the limit");
+        VERIFY_CONTAINS(errorOf(readDocumentBytes(std::string("\x89PNG\0\0", 6), "a")), "not recognised");
+        VERIFY_CONTAINS(errorOf(readDocumentFile("/no/such/file")), "/no/such/file: cannot open it");
     }
 
     void aSummedPlanAndLikePoolsAreNoticed() {
-        const Import import = must(
-            readBytes("id,lower,upper,size,offset,pool\na,0,2,8,0,gpu\nb,1,3,4,8,GPU\nTotal,1,5,12,8,\n", "p.csv"));
+        const ImportedDocument import = must(readDocumentBytes(
+            "id,lower,upper,size,offset,pool\na,0,2,8,0,gpu\nb,1,3,4,8,GPU\nTotal,1,5,12,8,\n", "p.csv"));
         QCOMPARE(import.document.tensors.size(), 2U);
         VERIFY_CONTAINS(import.warnings.back(), "'gpu' and 'GPU' are taken as two pools");
     }
@@ -152,7 +153,7 @@ private slots:
         QVERIFY(documentIn(text) == document);
         QCOMPARE(savedText(documentIn(text)), text);
         VERIFY_CONTAINS(text, R"("author": {"z":[1,2.5],"a":null})");
-        VERIFY_CONTAINS(must(readBytes(text, "test")).warnings.at(0), "'author' and 'note' of a tensor");
+        VERIFY_CONTAINS(must(readDocumentBytes(text, "test")).warnings.at(0), "'author' and 'note' of a tensor");
     }
 
     void anExportedPlanReopensAsRecorded() {
@@ -160,7 +161,7 @@ private slots:
             const Solution solution = solved(randomDocument(random), "auto");
             return std::ranges::all_of(planFormats(), [&](const PlanFormat& format) {
                 if (!format.write) return true;
-                const Import import = must(readBytes(written(solution, format), "test"));
+                const ImportedDocument import = must(readDocumentBytes(written(solution, format), "test"));
                 const Solution reopened = solved(import.document, "recorded");
                 return import.contradictions.empty() && reopened.faults().empty() &&
                        offsetsOf(reopened) == offsetsOf(solution);
@@ -169,10 +170,10 @@ private slots:
     }
 
     void aPlanThatUnderstatesItsArenaIsCaught() {
-        const Import import =
-            must(readBytes(R"({"format": "stowage-plan", "version": 1, "total": 3, "arenas": [{"size": 4}],
+        const ImportedDocument import =
+            must(readDocumentBytes(R"({"format": "stowage-plan", "version": 1, "total": 3, "arenas": [{"size": 4}],
             "tensors": [{"name": "a", "size": 4, "first": 0, "last": 0, "arena": 0, "offset": 1}]})",
-                           "test"));
+                                   "test"));
         VERIFY_CONTAINS(import.contradictions.at(0), "'a' ends beyond its arena");
         VERIFY_CONTAINS(import.contradictions.at(1), "the total is given as 3 B");
     }
@@ -212,4 +213,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(FormatsTest)
+#include "core/pipeline/pipeline.h"
 #include "formats_test.moc"

@@ -1,7 +1,7 @@
-#include "core/verify/caveats.h"
-#include "core/verify/verdict.h"
 #include "core/base/expression.h"
 #include "core/model/sizing.h"
+#include "core/verify/caveats.h"
+#include "core/verify/verdict.h"
 #include "tests/support/onnx_builder.h"
 #include "tests/support/vectors.h"
 
@@ -12,10 +12,12 @@ namespace {
 
 using namespace stowage::test::onnx;
 
-Import opened(const std::string& bytes, const Options& options = {}) {
-    Import import = must(readBytes(bytes, "test.onnx"));
-    must(applyOverrides(import, options));
-    return import;
+ImportedDocument opened(const std::string& bytes, const Options& options = {}) {
+    ImportedDocument import = must(readDocumentBytes(bytes, "test.onnx"));
+    ImportedDocument loaded;
+    const auto onWarning = [&](const std::string& warning) { loaded.warnings.push_back(warning); };
+    loaded.document = must(loadDocument(std::move(import), {.overrides = options, .onWarning = onWarning}));
+    return loaded;
 }
 
 std::optional<Bytes> sizeIn(const Document& document, std::string_view tensor) {
@@ -62,7 +64,7 @@ private slots:
     }
 
     void followsShapeArithmeticAndLeavesConstantsOut() {
-        const Import import = opened(folding(), {.dims = {{"batch", "half + 4"}, {"half", "1"}}});
+        const ImportedDocument import = opened(folding(), {.dims = {{"batch", "half + 4"}, {"half", "1"}}});
         QVERIFY(import.warnings.empty());
         QCOMPARE(tensorNamed(import.document, "y").details->shape, (TensorShape{5, 3, 4}));
         QCOMPARE(sizeIn(import.document, "z"), 5 * 3 * 1000 * 4);
@@ -71,7 +73,7 @@ private slots:
     }
 
     void unboundDimensionsAreOneAndNoCapacityIsJudged() {
-        const Import import = opened(folding(), {.capacity = {{allPools, 1 << 20}}, .dims = {{"half", "1"}}});
+        const ImportedDocument import = opened(folding(), {.capacity = {{allPools, 1 << 20}}, .dims = {{"half", "1"}}});
         VERIFY_CONTAINS(import.warnings.at(0), "taken as 1: 'batch'");
         const Solution solution = solved(import.document, "auto");
         QCOMPARE(verdictOf(solution), Verdict::Unknown);
@@ -94,7 +96,7 @@ private slots:
     }
 
     void aModelThatCannotRunIsIncomplete() {
-        const Import import = opened(sample(u"unet"_s));
+        const ImportedDocument import = opened(sample(u"unet"_s));
         VERIFY_CONTAINS(import.warnings.at(1), "(MaxPool) cannot run");
         QVERIFY(!isComplete(*problemOf(import.document)));
     }
@@ -132,9 +134,9 @@ private slots:
     }
 
     void statedShapesFillGapsAndAreCrossChecked() {
-        const Import import = opened(model(input("x", {"3"}) + node("Mystery", {"x"}, {"a"}, domain("acme")) +
-                                           stated("a", {"7"}) + node("Relu", {"a"}, {"b"}) + stated("b", {"9"}) +
-                                           node("Mystery", {"b"}, {"c"}, domain("acme"))));
+        const ImportedDocument import = opened(
+            model(input("x", {"3"}) + node("Mystery", {"x"}, {"a"}, domain("acme")) + stated("a", {"7"}) +
+                  node("Relu", {"a"}, {"b"}) + stated("b", {"9"}) + node("Mystery", {"b"}, {"c"}, domain("acme"))));
         QCOMPARE(sizeIn(import.document, "b"), 28);
         VERIFY_CONTAINS(import.warnings.at(0), "'b' is [7], not [9]");
         VERIFY_CONTAINS(tensorNamed(import.document, "c").details->unknownBecause,
@@ -192,7 +194,7 @@ private slots:
     }
 
     void badFilesGetAClearError() {
-        const auto errorIn = [](const std::string& bytes) { return errorOf(readBytes(bytes, "bad.onnx")); };
+        const auto errorIn = [](const std::string& bytes) { return errorOf(readDocumentBytes(bytes, "bad.onnx")); };
         VERIFY_CONTAINS(errorIn(folding().substr(0, 100)), "bad.onnx: this ONNX model is cut off or corrupt");
         VERIFY_CONTAINS(errorIn(model(node("Relu", {"b"}, {"a"}) + node("Relu", {"a"}, {"b"}))),
                         "node 'make a' (Relu) can never run");
@@ -213,7 +215,7 @@ private slots:
             std::string bytes = wholes[random() % wholes.size()];
             for (std::size_t flips = 1 + random() % 2; flips > 0; --flips)
                 bytes[random() % bytes.size()] = static_cast<char>(random());
-            const auto solution = readBytes(bytes, "damaged.onnx").and_then([](const Import& import) {
+            const auto solution = readDocumentBytes(bytes, "damaged.onnx").and_then([](const ImportedDocument& import) {
                 return solve(import.document, briefly());
             });
             return solution || solution.error().message.find("bug in Stowage") == std::string::npos;
@@ -234,4 +236,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(OnnxTest)
+#include "core/pipeline/pipeline.h"
 #include "onnx_test.moc"

@@ -12,9 +12,7 @@ using namespace stowage::test;
 namespace {
 
 Document reordered(Document document) {
-    document.options.reorder = true;
-    must(reorderIfAsked(document));
-    return document;
+    return must(loadDocument({.document = std::move(document)}, {.overrides = {.reorder = true}}));
 }
 
 // For each op and input, the ops that have written the input's bytes so far.
@@ -142,9 +140,7 @@ private slots:
     void recordedOffsetsAreNotKeptForANewOrder() {
         Document document = threeBranches();
         for (const TensorId id : document.tensors.ids()) document.tensors.edit(id).recordedOffset = 0;
-        document.options.reorder = true;
-        must(reorderIfAsked(document));
-        QCOMPARE(must(chosenPlanner(*problemOf(document)))->id, "auto");
+        QCOMPARE(must(chosenPlanner(*problemOf(reordered(document))))->id, "auto");
     }
 
     void overridesAreRefusedByName() {
@@ -154,7 +150,7 @@ private slots:
     }
 
     void withoutEffortNothingIsClaimed() {
-        const Reordering found = must(findOrder(threeBranches(), {.search = {.effort = 0}}));
+        const Reordering found = must(findOrder(threeBranches(), 0));
         QVERIFY(!found.proved && found.peak <= problemOf(threeBranches())->live.peak);
     }
 
@@ -170,4 +166,5 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(ReorderTest)
+#include "core/pipeline/pipeline.h"
 #include "reorder_test.moc"

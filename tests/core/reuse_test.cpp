@@ -1,6 +1,6 @@
-#include "core/verify/execution.h"
 #include "core/explain/reuse_description.h"
 #include "core/io/export.h"
+#include "core/verify/execution.h"
 #include "tests/support/random_graph.h"
 #include "tests/support/vectors.h"
 
@@ -138,7 +138,7 @@ private slots:
         const auto problem =
             problemOf(loopOver(twoSteps, R"(, {"name": "after", "inputs": ["x", "y"], "outputs": ["z"]})"));
         QCOMPARE(problem->items[itemNamed(*problem, "x [carried]")].life, (Lifetime{0, 2}));
-        QCOMPARE(problem->source.tensors.size(), 4U);
+        QCOMPARE(problem->document.tensors.size(), 4U);
     }
 
     void badGraphsNameTheCulprit() {
@@ -212,11 +212,12 @@ private slots:
     void theRunRefusesSharingThatTheLevelForbids() {
         const Solution sound = solved(chainAt("inplace"), "auto");
         Problem problem = sound.problem();
-        problem.source.options.reuse = ReuseLevel::Views;
+        problem.document.options.reuse = ReuseLevel::Views;
         VERIFY_CONTAINS(errorOf(verifyExecution(problem, sound.plan())),
                         "op 'first' finds the bytes of 'x' overwritten");
     }
 };
 
 QTEST_GUILESS_MAIN(ReuseTest)
+#include "core/plan/option_table.h"
 #include "reuse_test.moc"

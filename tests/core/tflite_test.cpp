@@ -67,7 +67,7 @@ private slots:
     void aTensorThatNothingUsesMeetsNoOther() {
         TfliteGraph graph = chain();
         graph.tensors.push_back({"stray", {64}});
-        const Import import = must(readBytes(buildTflite({graph}), "test"));
+        const ImportedDocument import = must(readDocumentBytes(buildTflite({graph}), "test"));
         QCOMPARE(solved(import.document, "tflm").total(), 64);
         VERIFY_CONTAINS(import.warnings.at(0), "used by no operator");
     }
@@ -87,28 +87,28 @@ private slots:
         QCOMPARE(must(chosenPlanner(*problemOf(document)))->id, "recorded");
         QCOMPARE(solved(document, "recorded").faults().size(), 1U);
         QCOMPARE(solved(document, "tflm").total(), 64);
-        VERIFY_CONTAINS(errorOf(readBytes(buildTflite({chain()}, {0, 1, 2, 0, 0}), "m")),
+        VERIFY_CONTAINS(errorOf(readDocumentBytes(buildTflite({chain()}, {0, 1, 2, 0, 0}), "m")),
                         "one offset for each of the 5 tensors");
     }
 
     void namesThePlaceOfABadIndex() {
         TfliteGraph graph = chain();
         graph.ops[1].inputs = {9};
-        QCOMPARE(errorOf(readBytes(buildTflite({graph}), "m")),
+        QCOMPARE(errorOf(readDocumentBytes(buildTflite({graph}), "m")),
                  "m: subgraph 0, operator 1: there is no tensor 9; the subgraph has 5");
         auto graphs = choice();
         graphs[0].ops[0].subgraphs = {1, 0};
-        VERIFY_CONTAINS(errorOf(readBytes(buildTflite(graphs), "m")), "subgraph 0 runs itself");
+        VERIFY_CONTAINS(errorOf(readDocumentBytes(buildTflite(graphs), "m")), "subgraph 0 runs itself");
     }
 
     void damageEndsInAnErrorOrAValidPlan() {
         const std::string whole = buildTflite(choice(), {0, 3, 6, 0, 16, 32, 48, 32, 48});
         for (std::size_t length = 0; length + 8 < whole.size(); length += 5)
-            QVERIFY(!readBytes(whole.substr(0, length), "m"));
+            QVERIFY(!readDocumentBytes(whole.substr(0, length), "m"));
         QVERIFY(holdsForRandomSeeds(3000, [&](auto& random) {
             std::string bytes = whole;
             bytes[random() % bytes.size()] = static_cast<char>(random());
-            const auto import = readBytes(bytes, "m");
+            const auto import = readDocumentBytes(bytes, "m");
             if (!import) return import.error().message.starts_with("m: ");
             return !buildProblem(import->document) || solved(import->document, "auto").faults().empty();
         }));

@@ -1,7 +1,7 @@
 #include "core/explain/explanation.h"
 #include "core/io/import.h"
-#include "core/trace/call_site.h"
 #include "core/model/edit.h"
+#include "core/trace/call_site.h"
 #include "tests/reference/pickle_writer.h"
 #include "tests/reference/snapshots.h"
 #include "tests/support/fixtures.h"
@@ -21,9 +21,9 @@ using namespace std::string_literals;
 constexpr Bytes mebibyte = 1 << 20;
 
 Document sample(const char* name, const Options& options = {}) {
-    Import import = must(readFile(sourcePath(u"samples/traces/"_s + QString::fromUtf8(name)).toStdString()));
-    must(applyOverrides(import, options));
-    return import.document;
+    ImportedDocument import =
+        must(readDocumentFile(sourcePath(u"samples/traces/"_s + QString::fromUtf8(name)).toStdString()));
+    return must(loadDocument(std::move(import), {.overrides = options}));
 }
 
 std::string snapshotOf(const SnapshotShape& shape, SnapshotTruth* truth = nullptr) {
@@ -34,7 +34,7 @@ std::string snapshotOf(const SnapshotShape& shape, SnapshotTruth* truth = nullpt
 }
 
 std::string refusalOf(const std::string& bytes) {
-    return errorOf(readBytes(bytes, "s.pickle"));
+    return errorOf(readDocumentBytes(bytes, "s.pickle"));
 }
 
 std::string memoryEvent(double time, int address, int bytes, int total, std::string_view name = "[memory]") {
@@ -119,7 +119,7 @@ private slots:
             pickle.endDict();
         }
         pickle.bytes += "eue.";
-        const Import import = must(readBytes(pickle.bytes, "s.pickle"));
+        const ImportedDocument import = must(readDocumentBytes(pickle.bytes, "s.pickle"));
         VERIFY_CONTAINS(import.warnings.at(0), "_record_memory_history");
         QCOMPARE(import.document.tensors.size(), 1U);
         QCOMPARE(import.document.tensors[TensorId{}].size, 1000);
@@ -167,10 +167,11 @@ private slots:
     void readingReportsProgressAndCanBeCancelled() {
         const std::string bytes = snapshotOf({.allocations = 8000});
         std::vector<double> shares;
-        must(readBytes(bytes, "s", {.onProgress = [&](double share) { shares.push_back(share); }}));
+        must(readDocumentBytes(bytes, "s", {.onProgress = [&](double share) { shares.push_back(share); }}));
         QVERIFY(shares.size() > 4 && std::ranges::is_sorted(shares) && shares.back() <= 1);
         std::stop_source stop;
-        QVERIFY(readBytes(bytes, "s", {stop.get_token(), [&](double) { stop.request_stop(); }}).error().cancelled);
+        QVERIFY(
+            readDocumentBytes(bytes, "s", {stop.get_token(), [&](double) { stop.request_stop(); }}).error().cancelled);
     }
 
     void profilerEventsArePairedInTheOrderOfTime() {
@@ -195,12 +196,12 @@ private slots:
     }
 
     void profilerTracesSayWhatIsWrong() {
-        VERIFY_CONTAINS(errorOf(readBytes(traceOf({call("cpu_op", "aten::add", 0, 1)}), "t.json")),
+        VERIFY_CONTAINS(errorOf(readDocumentBytes(traceOf({call("cpu_op", "aten::add", 0, 1)}), "t.json")),
                         "profile_memory=True");
         const std::string whole = traceOf({memoryEvent(1, 0, 4, 4), memoryEvent(2, 0, -4, 0)});
-        VERIFY_CONTAINS(errorOf(readBytes(whole.substr(0, whole.size() - 9), "t.json")),
+        VERIFY_CONTAINS(errorOf(readDocumentBytes(whole.substr(0, whole.size() - 9), "t.json")),
                         "line 4: the JSON ends too soon");
-        VERIFY_CONTAINS(errorOf(readBytes(R"([{"ph": "i", "name": "[memory]", "ts": 1}])", "t.json")),
+        VERIFY_CONTAINS(errorOf(readDocumentBytes(R"([{"ph": "i", "name": "[memory]", "ts": 1}])", "t.json")),
                         "'Bytes' is missing");
         QCOMPARE(problemOf(sample("resnet18_infer.trace.json.gz"))->live.peak, 10'039'296);
     }
@@ -267,4 +268,5 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(TraceTest)
+#include "core/pipeline/pipeline.h"
 #include "trace_test.moc"

@@ -2,7 +2,7 @@
 #include "core/io/encoding.h"
 #include "core/io/export.h"
 #include "core/io/reader.h"
-#include "core/order/reorder.h"
+#include "core/pipeline/pipeline.h"
 
 #include <iostream>
 #include <sstream>
@@ -48,9 +48,12 @@ void requireReadable(const std::ostringstream& written) {
     if (const auto again = readBytes(written.str(), "written"); !again) report(again.error().message);
 }
 
-void exercise(Document document) {
+void exercise(ImportedDocument import) {
     constexpr std::size_t mostPlanned = 2000;
-    if (document.tensors.size() > mostPlanned || !reorderIfAsked(document, {.search = {.effort = 0.001}})) return;
+    if (import.document.tensors.size() > mostPlanned) return;
+    auto loaded = loadDocument(std::move(import), {.context = {.search = {.effort = 0.001}}});
+    if (!loaded) return;
+    Document& document = *loaded;
     const bool recorded = document.tensors.any([](const Tensor& tensor) { return tensor.recordedOffset.has_value(); });
     if (document.options.planner != "ccv" || document.ops.size() > 40)
         document.options.planner = recorded ? "recorded" : "tflm";
@@ -81,13 +84,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const std::string_view bytes(reinterpret_cast<const char*>(data), size);
     if (!readerUnderTest().takes(bytes)) return -1;
     auto import = readBytes(bytes, "input");
-    if (!import || import->lesson) return 0;
-    if (import->script) {
-        const BuddyRun run(std::move(*import->script));
+    if (!import) return 0;
+    if (auto* script = std::get_if<ImportedScript>(&*import)) {
+        const BuddyRun run(std::move(script->script));
         std::ostringstream steps;
         if (run.mistakes().empty()) writeBuddyStepsJson(run, steps);
-    } else if (applyOverrides(*import, {})) {
-        exercise(std::move(import->document));
+    } else if (auto* document = std::get_if<ImportedDocument>(&*import)) {
+        exercise(std::move(*document));
     }
     return 0;
 }

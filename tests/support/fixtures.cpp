@@ -17,7 +17,7 @@ Document documentOf(std::string_view members) {
 }
 
 Document documentIn(std::string_view fileContent) {
-    return must(readBytes(fileContent, "test")).document;
+    return must(readDocumentBytes(fileContent, "test")).document;
 }
 
 std::string savedText(const Document& document) {

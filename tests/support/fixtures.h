@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/verify/solution.h"
 #include "core/io/import.h"
+#include "core/verify/solution.h"
 #include "ui/look/strings.h"
 
 #include <QTest>

@@ -36,18 +36,18 @@ private:
         return from[from.size() - 1 - below(oneIn(3) ? from.size() : std::min<std::size_t>(from.size(), 2))];
     }
 
-    TensorId addTensor(std::optional<Scope> home, Bytes bytes) {
+    TensorId addTensor(std::optional<Scope> declaredIn, Bytes bytes) {
         return m_document.tensors.append({.name = fmt::format("t{}", m_document.tensors.size()),
                                           .size = bytes,
                                           .pool = oneIn(15) ? findOrAddPool(m_document, "gpu") : defaultPool,
-                                          .details = TensorDetails{.home = home}});
+                                          .details = TensorDetails{.declaredIn = declaredIn}});
     }
 
-    TensorId addView(std::optional<Scope> home, TensorId base, Bytes offset, Bytes bytes) {
+    TensorId addView(std::optional<Scope> declaredIn, TensorId base, Bytes offset, Bytes bytes) {
         return m_document.tensors.append(
             {.name = fmt::format("v{}", m_document.tensors.size()),
              .size = bytes,
-             .details = TensorDetails{.viewOf = base, .viewOffset = offset, .home = home}});
+             .details = TensorDetails{.viewOf = base, .viewOffset = offset, .declaredIn = declaredIn}});
     }
 
     OpId addOp(Op op) {

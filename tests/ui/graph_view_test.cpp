@@ -62,15 +62,15 @@ public:
     Span steps() const { return view().parts().viewport().steps; }
 
     OpId op(std::string_view name) const {
-        for (const OpId id : problem().document.ops.ids()) {
-            if (problem().document.ops[id].name == name) return id;
+        for (const OpId id : problem().graph.ops.ids()) {
+            if (problem().graph.ops[id].name == name) return id;
         }
         throw std::runtime_error("no op " + std::string(name));
     }
 
     std::optional<WireId> wire(std::string_view name) const {
-        for (const TensorId id : problem().document.tensors.ids()) {
-            if (problem().document.tensors[id].name == name) return layout().wiring.wireOf[id];
+        for (const TensorId id : problem().graph.tensors.ids()) {
+            if (problem().graph.tensors[id].name == name) return layout().wiring.wireOf[id];
         }
         throw std::runtime_error("no tensor " + std::string(name));
     }

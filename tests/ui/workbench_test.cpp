@@ -259,8 +259,8 @@ private slots:
     }
 
     void unsavedWorkIsOfferedBackAfterACrash() {
-        const QTemporaryDir home;
-        QSettings settings(home.filePath(u"settings.ini"_s), QSettings::IniFormat);
+        const QTemporaryDir declaredIn;
+        QSettings settings(declaredIn.filePath(u"settings.ini"_s), QSettings::IniFormat);
         std::string work;
         BuddyScript script;
         {
@@ -271,7 +271,7 @@ private slots:
             work = savedText(bench.session.document());
             must(bench.buddy.append(u"A 100, B 240"_s));
             script = bench.buddy.script();
-            QTRY_COMPARE(QDir(home.filePath(u"recovery"_s)).entryList({u"*.json"_s}).size(), 2);
+            QTRY_COMPARE(QDir(declaredIn.filePath(u"recovery"_s)).entryList({u"*.json"_s}).size(), 2);
         }
         Workbench bench(settings);
         MainWindow window(bench);

@@ -127,7 +127,7 @@ void BuddyPage::showPosition() {
 QString BuddyPage::stepOf(const BuddyShot& shot) const {
     if (!m_buddy.problem() || !shot.moment()) return {};
     const RuntimeRequest& arrival = m_buddy.arrivals()[shot.moment()->request];
-    const Op* op = opAt(m_buddy.problem()->document, arrival.step);
+    const Op* op = opAt(m_buddy.problem()->graph, arrival.step);
     return shown("{} step {}{}: ", arrival.frees ? "After" : "For", arrival.step, op ? " (" + labelOf(*op) + ")" : "");
 }
 

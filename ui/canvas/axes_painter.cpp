@@ -100,7 +100,7 @@ void slideToClearPlace(QRectF& tag, const PixelRect& plot, const DrawList& list,
 // Calls `visit` for each arena whose band is in view and tall enough to carry labels.
 template <class Visit>
 void forEachLegibleBand(const Scene& scene, const Viewport& viewport, const Theme& theme, Visit visit) {
-    if (scene.solution().plan().flow) return;  // Its many buffers are named in the gutter instead.
+    if (scene.solution().plan().traits.usesBuffers) return;  // Its many buffers are named in the gutter instead.
     for (const ArenaId arena : scene.solution().plan().arenas.ids()) {
         const Band& band = viewport.world.bands[arena];
         const bool last = indexOf(arena) + 1 == viewport.world.bands.size();
@@ -138,7 +138,7 @@ void paintStepLabels(QPainter& painter, const Scene& scene, const Viewport& view
         if (x + widest / 2 > viewport.plot.right + theme.scaled(10)) continue;
         painter.setPen(theme.text);
         drawFitted(painter, cell, Qt::AlignCenter, shown(groupDigits(step)));
-        const Op* op = stride == 1 ? opAt(scene.problem().document, step) : nullptr;
+        const Op* op = stride == 1 ? opAt(scene.problem().graph, step) : nullptr;
         if (!op) continue;
         cell.translate(0, lineHeight(theme));
         painter.setPen(theme.muted);
@@ -157,7 +157,7 @@ void paintAxes(QPainter& painter, const Scene& scene, const Viewport& viewport, 
         }
         paintOffsetLabels(painter, arena, viewport, theme);
     });
-    if (scene.solution().plan().flow) paintBuffers(painter, scene, viewport, theme);
+    if (scene.solution().plan().traits.usesBuffers) paintBuffers(painter, scene, viewport, theme);
     paintStepLabels(painter, scene, viewport, theme);
 }
 

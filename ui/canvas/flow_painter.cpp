@@ -1,7 +1,7 @@
 #include "ui/canvas/flow_painter.h"
 
-#include "core/plan/flow_record.h"
 #include "core/model/nesting.h"
+#include "core/plan/flow_record.h"
 #include "ui/canvas/plan_painter.h"
 #include "ui/look/strings.h"
 
@@ -18,7 +18,8 @@ void paintBufferName(QPainter& painter, const Scene& scene, ArenaId id, const QR
     QRectF cell(band.left() - theme.scaled(64), band.center().y() - line * (twoLines ? 1 : 0.5), theme.scaled(58),
                 line);
     painter.setPen(theme.text);
-    drawFitted(painter, cell, Qt::AlignRight, shown("{} {}", namesPool || arena.pageLocked ? kind : "buffer", indexOf(id)));
+    drawFitted(painter, cell, Qt::AlignRight,
+               shown("{} {}", namesPool || arena.pageLocked ? kind : "buffer", indexOf(id)));
     if (!twoLines) return;
     painter.setPen(theme.muted);
     drawFitted(painter, cell.translated(0, line), Qt::AlignRight, shown(formatBytes(arena.size)));
@@ -55,8 +56,8 @@ void paintBuffers(QPainter& painter, const Scene& scene, const Viewport& viewpor
         paintBufferName(painter, scene, id, band, theme);
     }
     // Only the outermost, since the captions share one line.
-    const Document& document = scene.problem().document;
-    for (const OpId op : opsIn(document, std::nullopt)) paintRegions(painter, document.ops[op], viewport, theme);
+    const LoweredGraph& graph = scene.problem().graph;
+    for (const OpId op : opsIn(graph, std::nullopt)) paintRegions(painter, graph.ops[op], viewport, theme);
 }
 
 void paintInheritances(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
@@ -90,7 +91,7 @@ void paintInheritances(QPainter& painter, const Scene& scene, const Viewport& vi
 }
 
 Staging stageFlowTurn(const ScenePtr& scene, std::size_t turn) {
-    const FlowRecord& flow = *scene->solution().plan().flow;
+    const FlowRecord& flow = *scene->solution().plan().flowRecord;
     const auto turnOf = [scene, &flow](ItemId item) { return flow.turnOf[scene->problem().items[item].block]; };
     Staging staging{.caption = shown(describeTurn(flow, turn))};
     staging.displace = [=](ItemId item, const PixelRect& rect) {

@@ -147,17 +147,17 @@ bool LiveStrip::event(QEvent* event) {
     const auto* help = static_cast<QHelpEvent*>(event);
     const Problem& problem = scene->problem();
     const Step step = scene->fullestStep(viewport().stepsBetween(help->x(), help->x() + 1));
-    const Op* op = opAt(problem.document, step);
+    const Op* op = opAt(problem.graph, step);
     QString text = shown("Step {}{}: {} live", groupDigits(step), op ? " (" + op->name + ")" : "",
                          formatBytesInFull(problem.live.at(step)));
     if (scene->reserved().peak > 0) text += shown(", {} reserved", formatBytes(scene->reserved().at(step)));
-    if (!problem.document.trace->empty()) text += u"\nShift+drag to plan just a range of steps."_s;
+    if (problem.capabilities.hasTrace) text += u"\nShift+drag to plan just a range of steps."_s;
     QToolTip::showText(help->globalPos(), plainTip(text), this);
     return true;
 }
 
 void LiveStrip::mousePressEvent(QMouseEvent* event) {
-    if (event->modifiers().testFlag(Qt::ShiftModifier) && !m_bench.session.document().trace->empty())
+    if (event->modifiers().testFlag(Qt::ShiftModifier) && capabilitiesOf(m_bench.session.document()).hasTrace)
         m_rangeDrag = {event->position().x(), event->position().x()};
     const Span frame = m_camera.steps();
     const double step = viewport().stepAt(event->position().x());

@@ -13,7 +13,7 @@ public:
     MoveOp(Press press, Workbench& bench, OpId shown)
         : m_press(std::move(press)),
           m_bench(bench),
-          m_op(sourceOf(m_press.scene->problem(), shown)),
+          m_op(m_press.scene->problem().graph.originalOf(shown)),
           m_mover(bench.editor.moverOf(m_press.scene->problem(), shown)),
           m_step(stepOf(m_op)),
           m_shownAt(stepOf(shown) - stepOf(m_op)) {}

@@ -35,15 +35,14 @@ void PlanCanvas::setScene(ScenePtr scene) {
     m_hovered.reset();
     m_lastPainted.reset();
     // A press outlives a better plan of the same tensors, and a gesture outlives the plans that it causes.
-    const auto tensorsIn = [](const Scene& each) { return each.problem().document.tensors.size(); };
+    const auto tensorsIn = [](const Scene& each) { return each.problem().graph.tensors.size(); };
     if (press() && (!m_scene || (!gesture() && tensorsIn(*m_scene) != tensorsIn(*press()->scene)))) endGesture();
     refreshSelection();
     invalidate();
 }
 
 Viewport PlanCanvas::viewport() const {
-    return camera().viewportIn(
-        plotWithin(rect(), bench().theme(), m_scene && !m_scene->problem().document.ops.empty()));
+    return camera().viewportIn(plotWithin(rect(), bench().theme(), m_scene && m_scene->problem().capabilities.hasOps));
 }
 
 void PlanCanvas::setStaging(Staging staging) {
@@ -102,8 +101,9 @@ std::optional<OpId> PlanCanvas::opLabelAt(QPointF position) const {
     if (m_use != Use::Editing || !m_scene || position.y() <= view.plot.bottom + 3 || position.x() < view.plot.left)
         return std::nullopt;
     const Step step = view.stepsBetween(position.x(), position.x()).first;
-    const Document& document = m_scene->problem().document;
-    return opAt(document, step) && hasGraph(document) ? std::optional(static_cast<OpId>(step)) : std::nullopt;
+    const Problem& problem = m_scene->problem();
+    return opAt(problem.graph, step) && problem.capabilities.hasDataFlow ? std::optional(static_cast<OpId>(step))
+                                                                         : std::nullopt;
 }
 
 std::unique_ptr<Gesture> PlanCanvas::gestureFor(const Press& press) {

@@ -47,7 +47,7 @@ void paintTitledPlan(QPainter& painter, const FigurePanel& panel, Viewport viewp
     paintLiveBytes(painter, scene, viewport.steps, takeRow(area, -48), theme);
     if (const int height = annotationsHeight(scene, theme); height > 0)
         paintAnnotations(painter, scene, viewport.steps, takeRow(area, height), theme);
-    viewport.plot = plotWithin(area, theme, !scene.problem().document.ops.empty());
+    viewport.plot = plotWithin(area, theme, scene.problem().capabilities.hasOps);
     paintPlan(painter, scene, viewport, theme, staging);
     if (staging.overlay) staging.overlay(painter, viewport, theme);
 }

@@ -74,9 +74,7 @@ void Advising::take(Advice advice, State state) {
 
 Status Advising::apply(const Suggestion& suggestion) {
     if (m_state == State::Stale) return fail("the document has changed since this was worked out");
-    Edit edit = suggestion.edit;
-    if (edit.options->reorder) edit.options->reorder = false;  // The order is now the document's own.
-    return m_session.perform(plainMenuText(shown(suggestion.title)), std::move(edit));
+    return m_session.perform(plainMenuText(shown(suggestion.title)), suggestion.edit);
 }
 
 }  // namespace stowage::ui

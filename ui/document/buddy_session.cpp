@@ -99,9 +99,12 @@ Status BuddySession::configure(const BuddyConfig& config) {
     if (Status valid = validate(config); !valid || config == m_run->config()) return valid;
     if (!m_followsDocument) return perform(u"Change the Space"_s, {.config = config}, Cue::Stay);
     Options options = m_session.document().options;
-    if (config.logMin != m_run->config().logMin) options.buddy = {.logMin = config.logMin, .trim = options.buddy.trim};
-    if (config.levels != m_run->config().levels) options.buddy.levels = config.levels;
-    if (config.trim != m_run->config().trim) options.buddy.trim = config.trim;
+    if (config.logMin != m_run->config().logMin) {
+        options.buddyLogMin = config.logMin;
+        options.buddyLevels.reset();
+    }
+    if (config.levels != m_run->config().levels) options.buddyLevels = config.levels;
+    if (config.trim != m_run->config().trim) options.buddyTrim = config.trim;
     return m_session.perform(u"Change the Buddy Space"_s, {.options = options});
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/alloc/buddy/run.h"
 #include "core/alloc/buddy/problem_script.h"
+#include "core/alloc/buddy/run.h"
 #include "ui/document/planning.h"
 #include "ui/document/session.h"
 

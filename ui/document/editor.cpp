@@ -68,9 +68,9 @@ Result<std::vector<TensorId>> Editor::selectedTensors() const {
 // A copy that the plan has made of a tensor is edited through its original.
 Origin Editor::originalOf(Origin origin) const {
     const Problem& problem = m_planning.scene()->problem();
-    const bool isShown = origin.tensor() ? indexOf(*origin.tensor()) < problem.document.tensors.size()
-                                         : indexOf(*origin.workspaceOp()) < problem.document.ops.size();
-    return isShown ? sourceOf(problem, origin) : origin;
+    const bool isShown = origin.tensor() ? indexOf(*origin.tensor()) < problem.graph.tensors.size()
+                                         : indexOf(*origin.workspaceOp()) < problem.graph.ops.size();
+    return isShown ? stowage::originalOf(problem, origin) : origin;
 }
 
 // The document has the last word, since the scene may be a few edits behind.
@@ -190,8 +190,8 @@ Result<Edit> Editor::shiftOfSelection(Step first, Step last) const {
 }
 
 Result<OpMover> Editor::moverOf(const Problem& problem, OpId op) const {
-    if (!equalButForPlanner(problem.source, m_session.document())) return stillCatchingUp();
-    return OpMover::of(m_session.document(), sourceOf(problem, op));
+    if (!equalButForPlanner(problem.document, m_session.document())) return stillCatchingUp();
+    return OpMover::of(m_session.document(), problem.graph.originalOf(op));
 }
 
 Status Editor::shiftSelection(Step first, Step last) {
@@ -243,7 +243,7 @@ Status Editor::duplicateSelection() {
             copy.last = lifeOf(id).last;
             copy.pin = copy.recordedOffset = std::nullopt;
             copy.role.reset();
-            copy.details.set(&TensorDetails::home, std::nullopt);
+            copy.details.set(&TensorDetails::declaredIn, std::nullopt);
         }
         return performAndSelect(u"Duplicate"_s, additionOf(m_session.document(), copies));
     });

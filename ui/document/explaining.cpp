@@ -26,11 +26,12 @@ Account accountOf(const ScenePtr& scene, Step step, std::optional<Listing> wante
     account.listing = usualGroupingOf(problem);
     if (explanation.allocator && !explanation.allocator->splitters.empty()) {
         account.offered.emplace_back();
-        if (explanation.failure && explanation.diagnosis->cause == Diagnosis::Cause::Fragmentation) account.listing.reset();
+        if (explanation.failure && explanation.diagnosis->cause == Diagnosis::Cause::Fragmentation)
+            account.listing.reset();
     }
     if (wanted && std::ranges::count(account.offered, *wanted) > 0) account.listing = *wanted;
-    account.shares =
-        account.listing ? groupLiveBlocks(problem, explanation.live, *account.listing) : splittersOf(problem, explanation);
+    account.shares = account.listing ? groupLiveBlocks(problem, explanation.live, *account.listing)
+                                     : splittersOf(problem, explanation);
     return account;
 }
 

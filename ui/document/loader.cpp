@@ -1,8 +1,6 @@
 #include "ui/document/loader.h"
 
-#include "core/model/nesting.h"
-#include "core/order/reorder.h"
-#include "core/plan/planner.h"
+#include "core/pipeline/pipeline.h"
 #include "ui/look/strings.h"
 
 #include <QFile>
@@ -17,14 +15,6 @@ Result<Import> read(const QString& path, const ReadContext& context) {
     return readBytes(sample.readAll().toStdString(), QFileInfo(path).fileName().toStdString(), context);
 }
 
-// From here on the order is the document's own, and holds whatever the user edits.
-Status settleOrder(Document& document, const std::stop_token& stop) {
-    return reorderIfAsked(document, {.stop = stop}).map([&] {
-        if (document.options.reorder && hasGraph(document)) document.options.reorder = false;
-        document.orderProved = false;
-    });
-}
-
 // The first that ran out of memory, or else the one with the most bytes in its addresses.
 std::string mostTellingDevice(const Trace& trace) {
     const auto interest = [](const TracedDevice& device) {
@@ -37,27 +27,32 @@ std::string mostTellingDevice(const Trace& trace) {
 Result<LoadedFile> settle(Result<Import> import, const QString& path, const Options& overrides,
                           const std::stop_token& stop) {
     if (!import) return fail(import.error());
+    LoadedFile file{.path = path};
+    ImportedDocument imported{.document = {.name = "untitled"}, .displayName = displayPath(path.toStdString())};
+    if (auto* script = std::get_if<ImportedScript>(&*import)) {
+        file.script = std::move(script->script);
+        imported.warnings = std::move(script->warnings);
+        imported.origin = FileOrigin::Document;
+    } else if (auto* lesson = std::get_if<Lesson>(&*import)) {
+        file.lesson = std::move(*lesson);
+    } else {
+        imported = std::get<ImportedDocument>(std::move(*import));
+    }
+    file.isDocument = imported.origin == FileOrigin::Document;
+    if (const Trace& trace = *imported.document.trace; trace.devices.size() > 1 && !file.isDocument)
+        imported.document.options.pool = mostTellingDevice(trace);
 
-    if (import->script) import->document.name = "untitled";
-    if (const Trace& trace = *import->document.trace; trace.devices.size() > 1 && !import->isDocument)
-        import->document.options.pool = mostTellingDevice(trace);
-    auto problem =
-        applyOverrides(*import, overrides).and_then([&] { return settleOrder(import->document, stop); }).and_then([&] {
-            return buildProblem(std::move(import->document));
-        });
-    const std::string place = displayPath(path.toStdString());
-    if (const auto planner = problem.and_then(chosenPlanner); !planner) return fail(planner.error().within(place));
-
-    LoadedFile file{.path = path,
-                    .isDocument = import->isDocument,
-                    .problem = std::make_shared<const Problem>(std::move(*problem))};
-    file.script = std::move(import->script);
-    file.lesson = std::move(import->lesson);
-    if (file.lesson && file.lesson->title.empty()) file.lesson->title = file.problem->document.name;
-    for (const std::string& warning : import->warnings) file.warnings.append(asSentence(shown(warning)));
+    const std::string place = imported.displayName;
+    const auto onWarning = [&](const std::string& warning) { file.warnings.append(asSentence(shown(warning))); };
+    const auto loaded =
+        loadProblem(std::move(imported),
+                    {.overrides = overrides, .adoptsOrder = true, .context = {.stop = stop}, .onWarning = onWarning});
+    if (!loaded) return fail(loaded.error());
+    if (const auto planner = chosenPlanner(*loaded->problem); !planner) return fail(planner.error().within(place));
+    file.problem = loaded->problem;
     constexpr std::size_t mostContradictions = 3;
-    if (!import->contradictions.empty())
-        file.warnings.append(asSentence(shown(listed(import->contradictions, "and", mostContradictions))));
+    if (!loaded->contradictions.empty())
+        file.warnings.append(asSentence(shown(listed(loaded->contradictions, "and", mostContradictions))));
     return file;
 }
 

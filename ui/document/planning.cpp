@@ -26,7 +26,7 @@ void Planning::announceStandingsSoon() {
 
 void Planning::follow(const Document& document, std::shared_ptr<const Problem> built) {
     m_document = document;
-    if (!m_problem || !equalButForPlanner(m_problem->source, document)) {
+    if (!m_problem || !equalButForPlanner(m_problem->document, document)) {
         m_problem = std::move(built);
         m_outcomes.clear();
         for (Standing& standing : m_standings) standing.current = false;
@@ -69,9 +69,9 @@ void Planning::recolour() {
 }
 
 void Planning::resetColours(const Document& next) {
-    if (!next.trace->empty()) {
+    if (capabilitiesOf(next).hasTrace) {
         m_colourBy = ColourBy::Source;
-    } else if (!m_document.trace->empty()) {
+    } else if (capabilitiesOf(m_document).hasTrace) {
         m_colourBy = ColourBy::OpType;
     }
 }
@@ -87,7 +87,7 @@ void Planning::stopSearch() {
 }
 
 bool Planning::canSearchLonger() const {
-    if (m_chosenWork || !sceneIsFinal() || !m_scene->solution().planner().searches) return false;
+    if (m_chosenWork || !sceneIsFinal() || !m_scene->solution().planner().traits.searches) return false;
     return m_scene->solution().lowerBound().value_or(maxBytes) < m_scene->solution().total();
 }
 
@@ -179,10 +179,10 @@ Planning::Outcome Planning::runChosen(const Job& job, const Order& order, const 
     if (order.start) context.search.start = &order.start->plan();
     context.onProgress = [&](double share) { tell({description, share}); };
     context.onSearch = [&, toldAt = -1.0](const SearchProgress& progress) mutable {
-        if (progress.share - toldAt < 0.01) return;
-        toldAt = progress.share;
+        if (progress.fraction - toldAt < 0.01) return;
+        toldAt = progress.fraction;
         tell({shown("{} above the bound; searching", formatPercent(progress.total - progress.bound, progress.bound)),
-              progress.share});
+              progress.fraction});
     };
     context.onInterim = [&](const Plan& plan) {
         const auto interim = Solution::verified(order.problem, planner, plan).map(shared).value_or(nullptr);
@@ -203,7 +203,8 @@ void Planning::compareOthers() {
         if (standing.planner != m_chosen && !m_outcomes.contains(standing.planner)) queue.push_back(standing.planner);
     }
     // Those that can take long must not hold up the rest.
-    std::ranges::stable_sort(queue, {}, [](const Planner* planner) { return planner->isSlow || planner->searches; });
+    std::ranges::stable_sort(queue, {},
+                             [](const Planner* planner) { return planner->traits.isSlow || planner->traits.searches; });
     setWork(m_otherWork, Work{u"Comparing"_s});
     m_jobs.start([this, queue, order = Order{.problem = m_problem, .context = m_context}](const Job& job) {
         planOthers(job, order, queue);
@@ -254,7 +255,7 @@ void Planning::showStanding(const Planner* planner, const Outcome& outcome) {
     if (outcome) {
         const Solution& solution = **outcome;
         standing->total = solution.total();
-        if (solution.plan().flow) standing->buffers = solution.plan().arenas.size();
+        if (solution.plan().traits.usesBuffers) standing->buffers = solution.plan().arenas.size();
         standing->optimal = solution.isOptimal();
         standing->faulty = !solution.faults().empty();
         standing->exceeds = verdictOf(solution) == Verdict::Exceeds;

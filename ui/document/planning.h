@@ -46,7 +46,7 @@ public:
     const PlanContext& context() const { return m_context; }
 
     // While the chosen planner searches, it can be stopped with what it has. Afterwards it can go on from there.
-    bool isSearching() const { return m_chosenWork && m_chosen && m_chosen->searches && sceneIsCurrent(); }
+    bool isSearching() const { return m_chosenWork && m_chosen && m_chosen->traits.searches && sceneIsCurrent(); }
     void stopSearch();
     bool canSearchLonger() const;
     void searchLonger();

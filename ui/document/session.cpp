@@ -2,6 +2,7 @@
 
 #include "core/io/atomic_file.h"
 #include "core/io/export.h"
+#include "core/lower/edit_validation.h"
 #include "ui/look/strings.h"
 
 #include <QFileInfo>
@@ -57,7 +58,7 @@ bool Session::hasUnsavedWork() const {
 }
 
 void Session::open(const LoadedFile& file) {
-    m_document = m_opened = file.problem->source;
+    m_document = m_opened = file.problem->document;
     m_saved = file.recovered ? std::nullopt : std::optional(m_document);
     m_beforePreview.reset();
     m_path = file.path;

@@ -8,7 +8,7 @@ namespace {
 // The last copy of a body hands back to the loop's own op, and each other copy on to the next.
 std::vector<Handover> handoversOf(const Problem& problem, OpId loop) {
     std::vector<Handover> handovers;
-    const std::vector<Region>& regions = problem.document.ops[loop].regions;
+    const std::vector<Region>& regions = problem.graph.ops[loop].regions;
     for (const Region& region : regions) {
         for (const Carry& carry : region.carries) {
             const auto writers = problem.usage.writers(carry.from);
@@ -30,13 +30,12 @@ std::vector<Handover> handoversOf(const Problem& problem, OpId loop) {
 IdVector<GraphFrameId, GraphFrame> listFrames(const Problem& problem) {
     using enum GraphFrame::Kind;
     IdVector<GraphFrameId, GraphFrame> frames;
-    for (const OpId id : problem.document.ops.ids()) {
-        const Op& op = problem.document.ops[id];
+    for (const OpId id : problem.graph.ops.ids()) {
+        const Op& op = problem.graph.ops[id];
         if (op.regions.empty()) continue;
         const bool loops = op.control == Control::Loop;
-        frames.append({.kind = loops ? Loop : Choice,
-                       .steps = spanOf(problem.document, id),
-                       .handovers = handoversOf(problem, id)});
+        frames.append(
+            {.kind = loops ? Loop : Choice, .steps = spanOf(problem.graph, id), .handovers = handoversOf(problem, id)});
         if (loops && op.regions.size() == 1) continue;
         std::uint32_t number = 0;
         for (const Region& region : op.regions) frames.append({loops ? Copy : Branch, region.steps, ++number});

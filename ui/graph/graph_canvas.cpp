@@ -134,7 +134,7 @@ void GraphCanvas::selectNextOp(int direction) {
 void GraphCanvas::moveOp(int direction) {
     if (!m_op || !bench().planning.sceneIsCurrent()) return;
     const Problem& problem = m_graph.scene->problem();
-    const OpId op = sourceOf(problem, *m_op);
+    const OpId op = problem.graph.originalOf(*m_op);
     const Status done = bench().editor.moverOf(problem, *m_op).and_then([&](const OpMover& mover) -> Status {
         if (!mover.range().contains(stepOf(op) + direction))
             return fail("its dependencies allow only {}", formatSteps(mover.range()));

@@ -144,7 +144,7 @@ private:
 
     void labelType(OpId op) {
         const QRectF box = toQRect(m_geometry.boxOf(op));
-        const std::string type = shortLabel(m_problem.document.ops[op]);
+        const std::string type = shortLabel(m_problem.graph.ops[op]);
         const double room = 2 * m_geometry.viewport().pixelsPerStep();
         const QPointF above(box.center().x(), box.top());
         const QPointF below(box.center().x(), box.bottom());
@@ -161,7 +161,7 @@ private:
 
     void labelName(OpId op) {
         const QRectF box = toQRect(m_geometry.boxOf(op));
-        const Op& details = m_problem.document.ops[op];
+        const Op& details = m_problem.graph.ops[op];
         const double room = m_geometry.viewport().pixelsPerStep();
         if (room < m_theme.scaled(56) || lowerCased(details.name) == shortLabel(details)) return;
         write({std::string(shortName(details.name))}, {box.center().x(), box.bottom()}, Qt::BottomEdge, room,
@@ -172,7 +172,7 @@ private:
         const Wire& wire = m_geometry.layout().wiring.wires[id];
         const Stroke trunk = m_geometry.trunkOf(id);
         const auto label = [&](PixelPoint end, const char* role) {
-            const Wordings wordings{std::string(shortName(m_problem.document.tensors[wire.tensor].name)), role};
+            const Wordings wordings{std::string(shortName(m_problem.graph.tensors[wire.tensor].name)), role};
             const double room = m_theme.scaled(120);
             for (const double lift : {6.0, m_geometry.boxHeight() / 2}) {
                 if (write({wordings.front()}, {end.x, end.y - lift}, Qt::TopEdge, room, m_theme.text)) return;

@@ -49,7 +49,7 @@ std::vector<WireId> wiresOf(const GraphLayout& layout, std::span<const Origin> o
 
 std::vector<Origin> originsOf(const Graph& graph, OpId op) {
     const Problem& problem = graph.scene->problem();
-    const std::vector<TensorId>& outputs = problem.document.ops[op].outputs;
+    const std::vector<TensorId>& outputs = problem.graph.ops[op].outputs;
     std::vector<Origin> origins(outputs.begin(), outputs.end());
     if (findItem(problem, Origin::workspaceOf(op))) origins.push_back(Origin::workspaceOf(op));
     if (!origins.empty()) return origins;

@@ -52,9 +52,9 @@ void GraphPage::followScene() {
     const Graph& present = m_canvas->graph();
     if (scene && present.scene && &scene->problem() == &present.scene->problem()) {
         showGraph({scene, present.layout});
-    } else if (!scene || !hasGraph(scene->problem().document)) {
+    } else if (!scene || !scene->problem().capabilities.hasDataFlow) {
         showGraph({scene, nullptr});
-    } else if (scene->problem().document.ops.size() <= mostLaidOutAtOnce) {
+    } else if (scene->problem().graph.ops.size() <= mostLaidOutAtOnce) {
         showGraph(graphOf(scene));
     } else {
         m_canvas->update();
@@ -101,7 +101,7 @@ void GraphPage::goToPeak() {
     m_bench.selection.setLiveAtPeak(problem);
     m_bench.explaining.setStep(std::nullopt);
     m_camera.goToStep(problem.live.peakStep);
-    if (opAt(problem.document, problem.live.peakStep))
+    if (opAt(problem.graph, problem.live.peakStep))
         m_camera.reveal(placeOf(*graph.layout, static_cast<OpId>(problem.live.peakStep)));
 }
 

@@ -40,7 +40,7 @@ QPainterPath pathOf(const Route& route, double headLength) {
 
 QColor fillOf(const Scene& scene, OpId op, const Theme& theme) {
     const Colouring& colouring = scene.colouring();
-    const Op& details = scene.problem().document.ops[op];
+    const Op& details = scene.problem().graph.ops[op];
     if (colouring.by == ColourBy::OpType) {
         const auto entry = std::ranges::find(colouring.legend, details.type, &LegendEntry::label);
         return entry == colouring.legend.end() ? theme.other : colourOf(entry->swatch, theme);

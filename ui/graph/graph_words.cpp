@@ -11,7 +11,7 @@ using Lines = std::vector<std::string>;
 constexpr std::size_t mostListed = 6;
 
 std::string_view briefName(const Problem& problem, TensorId tensor) {
-    return shortName(problem.document.tensors[tensor].name);
+    return shortName(problem.graph.tensors[tensor].name);
 }
 
 void add(Lines& lines, std::string_view label, std::string_view text) {
@@ -21,7 +21,7 @@ void add(Lines& lines, std::string_view label, std::string_view text) {
 std::string listTensors(const Problem& problem, std::span<const TensorId> tensors) {
     Lines names;
     for (const TensorId id : tensors) {
-        const Tensor& tensor = problem.document.tensors[id];
+        const Tensor& tensor = problem.graph.tensors[id];
         const auto size = sizeOf(tensor);
         names.push_back(fmt::format("{} ({}{})", briefName(problem, id), size ? formatBytes(*size) : "size unknown",
                                     tensor.role == Role::Constant ? ", constant" : ""));
@@ -30,7 +30,7 @@ std::string listTensors(const Problem& problem, std::span<const TensorId> tensor
 }
 
 Lines describeOpInFull(const Problem& problem, OpId id) {
-    const Op& op = problem.document.ops[id];
+    const Op& op = problem.graph.ops[id];
     Lines lines{op.name};
     add(lines, "Step", groupDigits(stepOf(id)));
     add(lines, "Type", op.type);
@@ -47,7 +47,7 @@ Lines describeOpInFull(const Problem& problem, OpId id) {
 
 Lines describeWire(const Scene& scene, const Wire& wire) {
     const Problem& problem = scene.problem();
-    const Tensor& tensor = problem.document.tensors[wire.tensor];
+    const Tensor& tensor = problem.graph.tensors[wire.tensor];
     Lines lines{tensor.name};
     if (const auto item = findItem(problem, wire.tensor)) {
         for (const Fact& fact : factsOf(scene, *item)) add(lines, fact.label, fact.text);
@@ -83,7 +83,7 @@ Wordings labelsOf(const Problem& problem, const Wire& wire) {
         return {"tile " + tile, tile};
     }
     const std::string name(briefName(problem, wire.tensor));
-    if (!sizeOf(problem.document.tensors[wire.tensor])) return {name};
+    if (!sizeOf(problem.graph.tensors[wire.tensor])) return {name};
     return {fmt::format("{} · {}", name, formatBytes(wire.bytes)), formatBytes(wire.bytes)};
 }
 
@@ -92,7 +92,7 @@ Wordings labelsOf(const Problem& problem, const Handover& handover) {
 }
 
 Wordings captionsOf(const Problem& problem, const GraphFrame& frame) {
-    const std::string_view name = shortName(problem.document.ops[frame.firstOp()].name);
+    const std::string_view name = shortName(problem.graph.ops[frame.firstOp()].name);
     switch (frame.kind) {
     case GraphFrame::Kind::Loop: return {fmt::format("loop {}", name), "loop"};
     case GraphFrame::Kind::Choice: return {fmt::format("choice {}", name), "choice"};
@@ -105,7 +105,7 @@ Wordings captionsOf(const Problem& problem, const GraphFrame& frame) {
 }
 
 Wordings endingsOf(const Problem& problem, const FusionGroup& group) {
-    const Op* next = opAt(problem.document, group.steps.last + 1);
+    const Op* next = opAt(problem.graph, group.steps.last + 1);
     if (!group.endedBy || !next) return {"ends with the graph"};
     const std::string reason = fmt::format("{}: {}", shortName(next->name), describe(*group.endedBy));
     return {"ends before " + reason, reason, fmt::format("ends: {}", refusalWords[*group.endedBy])};

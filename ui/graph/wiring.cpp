@@ -10,22 +10,23 @@ bool anyWithin(std::span<const OpId> ops, Lifetime steps) {
     return op != ops.end() && stepOf(*op) <= steps.last;
 }
 
-bool makesOnlyConstants(const Document& document, const Op& op) {
+bool makesOnlyConstants(const LoweredGraph& graph, const Op& op) {
     return !op.outputs.empty() &&
-           std::ranges::all_of(op.outputs, [&](TensorId id) { return document.tensors[id].role == Role::Constant; });
+           std::ranges::all_of(op.outputs, [&](TensorId id) { return graph.tensors[id].role == Role::Constant; });
 }
 
 // The tensor whose wire each tensor travels on: a view's owner, and for a region's result the output it stands for.
-IdVector<TensorId, TensorId> carriersOf(const Document& document) {
-    const auto aliases = resolveViews(document);
+IdVector<TensorId, TensorId> carriersOf(const LoweredGraph& graph) {
+    const auto aliases = resolveViews(graph);
     IdVector<TensorId, TensorId> carriers;
-    for (const TensorId tensor : document.tensors.ids()) carriers.append(aliases ? (*aliases)[tensor].owner : tensor);
-    for (const OpId id : document.ops.ids()) {
-        const Op& op = document.ops[id];
-        for (const Region& region : op.regions) {
-            if (op.control == Control::Loop && &region != &op.regions.back()) continue;
-            for (std::size_t i = 0; i < std::min(region.results.size(), op.outputs.size()); ++i)
-                carriers[region.results[i]] = carriers[op.outputs[i]];
+    for (const TensorId tensor : graph.tensors.ids()) carriers.append(aliases ? (*aliases)[tensor].owner : tensor);
+    for (const OpId id : graph.ops.ids()) {
+        const Op& op = graph.ops[id];
+        for (const Scope scope : scopesOf(graph, id)) {
+            if (op.control == Control::Loop && scope.region + 1 != op.regions.size()) continue;
+            const auto results = graph.resultsOf(scope);
+            for (std::size_t i = 0; i < std::min(results.size(), op.outputs.size()); ++i)
+                carriers[results[i]] = carriers[op.outputs[i]];
         }
     }
     // The views of a result follow it.
@@ -35,28 +36,28 @@ IdVector<TensorId, TensorId> carriersOf(const Document& document) {
 
 class Tracer {
 public:
-    explicit Tracer(const Problem& problem) : m_problem(problem), m_carriers(carriersOf(problem.document)) {
+    explicit Tracer(const Problem& problem) : m_problem(problem), m_carriers(carriersOf(problem.graph)) {
         m_wiring.wireOf.resize(m_carriers.size());
-        m_wiring.wiresAt.resize(problem.document.ops.size());
+        m_wiring.wiresAt.resize(problem.graph.ops.size());
     }
 
     Wiring run() && {
-        const Document& document = m_problem.document;
-        for (const OpId id : document.ops.ids()) {
-            if (!document.ops[id].regions.empty()) {
+        const LoweredGraph& graph = m_problem.graph;
+        for (const OpId id : graph.ops.ids()) {
+            if (!graph.ops[id].regions.empty()) {
                 traceControl(id);
                 continue;
             }
-            if (makesOnlyConstants(document, document.ops[id])) {
+            if (makesOnlyConstants(graph, graph.ops[id])) {
                 m_wiring.asides.push_back(id);
                 continue;
             }
-            for (const TensorId input : document.ops[id].inputs) touch(id, input, &Tap::reads);
-            for (const TensorId output : document.ops[id].outputs) touch(id, output, &Tap::writes);
+            for (const TensorId input : graph.ops[id].inputs) touch(id, input, &Tap::reads);
+            for (const TensorId output : graph.ops[id].outputs) touch(id, output, &Tap::writes);
         }
-        for (const TensorId tensor : document.tensors.ids()) {
+        for (const TensorId tensor : graph.tensors.ids()) {
             const auto wire = m_wiring.wireOf[tensor] = m_wiring.wireOf[m_carriers[tensor]];
-            if (wire && document.tensors[tensor].role == Role::Output) m_wiring.wires[*wire].isOutput = true;
+            if (wire && graph.tensors[tensor].role == Role::Output) m_wiring.wires[*wire].isOutput = true;
         }
         markTiles();
         return std::move(m_wiring);
@@ -66,8 +67,8 @@ private:
     // What its regions read and write is wired straight to the ops there. The op itself keeps the rest, such as a
     // predicate, and is where carried values come back in.
     void traceControl(OpId id) {
-        const Op& op = m_problem.document.ops[id];
-        const Lifetime inside{stepOf(id) + 1, spanOf(m_problem.document, id).last};
+        const Op& op = m_problem.graph.ops[id];
+        const Lifetime inside{stepOf(id) + 1, spanOf(m_problem.graph, id).last};
         for (const TensorId input : op.inputs) {
             if (!anyWithin(m_problem.usage.readers(input), inside)) touch(id, input, &Tap::reads);
         }
@@ -78,7 +79,7 @@ private:
         for (const TensorId tested : op.regions.front().condition) {
             if (m_wiring.wireOf[m_carriers[tested]]) touch(id, tested, &Tap::reads);
         }
-        if (!op.regions.back().results.empty()) return;
+        if (!m_problem.graph.resultsOf({id, 0}).empty()) return;
         for (const TensorId output : op.outputs) {
             if (!anyWithin(m_problem.usage.writers(output), inside)) touch(id, output, &Tap::writes);
         }
@@ -88,7 +89,7 @@ private:
         const TensorId carrier = m_carriers[operand];
         std::optional<WireId>& wire = m_wiring.wireOf[carrier];
         if (!wire) {
-            const Tensor& tensor = m_problem.document.tensors[carrier];
+            const Tensor& tensor = m_problem.graph.tensors[carrier];
             if (use == &Tap::reads && (tensor.role == Role::Constant || tensor.role == Role::State)) return;
             wire = m_wiring.wires.append({.tensor = carrier, .bytes = sizeOf(tensor).value_or(0)});
             m_wiring.heaviest = std::max(m_wiring.heaviest, m_wiring.wires[*wire].bytes);

@@ -91,17 +91,19 @@ void Tutor::read() {
     if (!m_lesson || m_opening || !planning.sceneIsCurrent()) return;
     const Problem& problem = planning.scene()->problem();
     LearnerState learner{.given = m_bench.session.asOpened(),
-              .givenScript = m_givenScript,
-              .solution = planning.scene()->solution(),
-              .run = *m_bench.buddy.run(),
-              .selected = m_bench.selection.itemsIn(problem),
-              .step = m_bench.explaining.stepIn(problem)};
+                         .givenScript = m_givenScript,
+                         .solution = planning.scene()->solution(),
+                         .run = *m_bench.buddy.run(),
+                         .selected = m_bench.selection.itemsIn(problem),
+                         .step = m_bench.explaining.stepIn(problem)};
     for (const Planning::Standing& standing : planning.standings()) {
         if (standing.total) learner.totals.emplace(standing.planner->id, *standing.total);
     }
 
     const LessonPage& page = m_lesson->pages[m_page];
-    const auto spoken = [&](const std::string& text) { return QString::fromStdString(fillPlaceholders(text, page, learner)); };
+    const auto spoken = [&](const std::string& text) {
+        return QString::fromStdString(fillPlaceholders(text, page, learner));
+    };
     m_reading = {.text = spoken(page.text)};
     if (page.task) {
         const Marking marking = mark(*page.task, learner);

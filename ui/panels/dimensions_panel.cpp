@@ -105,10 +105,10 @@ void DimensionsPanel::makeRows() {
         auto* field = new SteppingEdit(shown(name), [this, name](const QString& text) {
             return bindDimension(m_bench.session, name, text.toStdString());
         });
-        field->setReadOnly(!document.sizeInference);
+        field->setReadOnly(!capabilitiesOf(document).canResize);
         field->setPlaceholderText(u"unbound: 1"_s);
         field->setMinimumWidth(m_bench.theme().scaled(84));
-        if (document.sizeInference)
+        if (capabilitiesOf(document).canResize)
             field->setToolTip(
                 u"A number, or an expression of the others.\n"
                 "Up, Down and the wheel step it; with Shift they double and halve it."_s);
@@ -124,7 +124,7 @@ void DimensionsPanel::makeRows() {
         grid->addLayout(value, static_cast<int>(m_rows.size()) - 1, 1);
     }
     m_area->setWidget(form);
-    m_whyFixed->setHidden(document.sizeInference != nullptr);
+    m_whyFixed->setHidden(capabilitiesOf(document).canResize);
     setHidden(m_rows.empty());
     fitRows();
     showValues();
@@ -142,7 +142,7 @@ void DimensionsPanel::showValues() {
         if (derived) result->setText(shown("= {}", groupDigits(values.at(name))));
     }
     const std::size_t unbound = unboundDimensions(document).size();
-    m_state->setText(document.sizeInference ? QString() : u"as saved"_s);
+    m_state->setText(capabilitiesOf(document).canResize ? QString() : u"as saved"_s);
     if (unbound > 0) m_state->setText(shown("{} unbound", unbound));
     setKind(m_state, unbound > 0 ? u"bad"_s : u"muted"_s);
     setKind(this, unbound > 0 ? u"warning"_s : u"card"_s);

@@ -162,7 +162,8 @@ void Inspector::refresh() {
         scene && items.empty() ? findLeftOut(scene->problem(), m_bench.selection.current()) : nullptr;
     m_hint->setVisible(items.empty() && !leftOut);
     const auto lone = items.size() == 1 ? std::optional(items.front()) : std::nullopt;
-    const bool takesSize = leftOut && takesGivenSize(scene->problem().document, leftOut->tensor);
+    const bool takesSize =
+        leftOut && takesGivenSize(scene->problem().document, scene->problem().graph.originalOf(leftOut->tensor));
     if (lone) {
         setSubject(scene->problem().items[*lone].origin);
     } else {
@@ -174,7 +175,7 @@ void Inspector::refresh() {
     showStack(items);
     m_grid->setColumnMinimumWidth(0, m_bench.theme().scaled(labelWidth));
     if (leftOut) {
-        m_title->setText(shown(scene->problem().document.tensors[leftOut->tensor].name));
+        m_title->setText(shown(scene->problem().graph.tensors[leftOut->tensor].name));
         showFacts(factsOf(scene->problem(), *leftOut));
     } else if (items.empty()) {
         m_title->setText(u"Nothing selected"_s);

@@ -7,8 +7,8 @@ namespace stowage::ui {
 namespace {
 
 constexpr Keywords<OmissionReason, 6> reasons{{"constant: stays with the weights", "state: kept between runs",
-                                         "in the caller's memory", "no operator uses it", "lives inside a fused kernel",
-                                         "its size is not known"}};
+                                               "in the caller's memory", "no operator uses it",
+                                               "lives inside a fused kernel", "its size is not known"}};
 
 class LeftOutModel : public PlainModel {
 public:
@@ -19,8 +19,8 @@ public:
             beginResetModel();
             m_scene = planning.scene();
             m_rows = m_scene ? m_scene->problem().leftOut : std::vector<LeftOut>();
-            std::ranges::stable_partition(m_rows,
-                                          [](const LeftOut& entry) { return entry.reason == OmissionReason::UnknownSize; });
+            std::ranges::stable_partition(
+                m_rows, [](const LeftOut& entry) { return entry.reason == OmissionReason::UnknownSize; });
             endResetModel();
         });
     }
@@ -35,7 +35,7 @@ private:
     QVariant cell(int row, int column, int role) const override {
         if (role != Qt::DisplayRole && role != Qt::ToolTipRole) return {};
         const auto [id, reason] = m_rows[row];
-        const Tensor& tensor = m_scene->problem().document.tensors[id];
+        const Tensor& tensor = m_scene->problem().graph.tensors[id];
         const auto size = sizeOf(tensor);
         const std::string& cause = tensor.details->unknownBecause;
         const std::array<std::string, 4> cells{

@@ -1,6 +1,6 @@
 #include "ui/panels/option_controls.h"
 
-#include "core/base/typed_number.h"
+#include "core/plan/option_text.h"
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/reuse_box.h"
@@ -11,20 +11,6 @@
 
 namespace stowage::ui {
 namespace {
-
-QString textOf(const PoolSizes& sizes) {
-    QStringList parts;
-    for (const auto& [pool, size] : sizes)
-        parts << shown("{}{}", pool == allPools ? "" : pool + '=', formatBytesLosslessly(size));
-    return parts.join(u"; "_s);
-}
-
-Status parse(const QString& text, PoolSizes& sizes) {
-    sizes.clear();
-    return text.trimmed().isEmpty() ? Status{} : parsePoolSizes(text.toStdString(), sizes);
-}
-
-}  // namespace
 
 QComboBox* makePlannerBox(Workbench& bench) {
     QComboBox* box = makeComboBox(u"Planner"_s);
@@ -48,113 +34,96 @@ QComboBox* makePlannerBox(Workbench& bench) {
 OptionControls::OptionControls(Workbench& bench) : m_bench(bench), m_layout(new QHBoxLayout(this)) {
     m_layout->setContentsMargins({});
     m_layout->setSpacing(10);
-    QWidget* planner = makePlannerBox(bench);
-    m_layout->addWidget(planner);
-    QWidget* reuse =
-        addLabelled(u"Re&use"_s, new ReuseBox(bench),
-                    u"Which bytes the runtime lets operators share. Open it to see what each level saves"_s);
-    addField(
-        u"&Align"_s, u"Every size is rounded up to a multiple of this"_s, 54,
-        [](const Options& options) { return shown(formatBytesLosslessly(options.alignmentInForce())); },
-        [](Options& options, const QString& text) {
-            return parseSize(text.toStdString()).map([&](Bytes bytes) { options.alignment = bytes; });
-        });
-    addField(
-        u"&Capacity"_s, u"The budget, such as 96 KiB; or for each pool, as in gpu=2 GiB; cpu=1 MiB"_s, 80,
-        [](const Options& options) { return textOf(options.capacity); },
-        [](Options& options, const QString& text) { return parse(text, options.capacity); });
-    addField(
-        u"&Reserve"_s, u"Counts against the capacity: kernel scratch and whatever else the plan excludes"_s, 70,
-        [](const Options& options) { return textOf(options.reserve); },
-        [](Options& options, const QString& text) { return parse(text, options.reserve); });
-    QWidget* io = addIoMode();
-
-    // A trace has no operators, and what it has instead takes their room.
-    QWidget* device = addLabelled(u"&Device"_s, makeDeviceBox(bench), u"Which device's memory is shown and planned"_s);
-    QWidget* range =
-        addLabelled(u"&Steps"_s, makeRangeControl(bench, [this] { Q_EMIT finished(); }),
-                    u"Plan just these steps, such as 100:250. Or Shift+drag in the curve below the plan"_s);
-    const auto offer = [=, this] {
-        const Document& document = m_bench.session.document();
-        const bool traced = !document.trace->empty();
-        const bool ranged = traced || document.options.steps;
-        // With large text there is no room for the planner either, and the list of planners does the same.
-        const std::array wanted{std::pair{planner, !traced && !m_bench.appearance.hasLargeText()},
-                                std::pair{reuse, !ranged}, std::pair{io, !ranged}, std::pair{device, traced},
-                                std::pair{range, ranged}};
-        for (const bool visible : {false, true}) {  // Hiding comes first, lest the window grow.
-            for (const auto& [control, shows] : wanted) {
-                if (shows == visible) control->setVisible(visible);
-            }
-        }
-    };
+    m_planner = makePlannerBox(bench);
+    m_layout->addWidget(m_planner);
+    for (const OptionSpec& spec : optionTable()) {
+        if (spec.toolbar) addRow(spec);
+    }
     connect(&bench.session, &Session::opened, this, [this] {
         for (ValueEdit* field : findChildren<ValueEdit*>()) field->revert();
+        enableRows();
     });
-    connect(&bench.appearance, &Appearance::changed, this, offer);
-    whenDocumentChanges(offer);
-    offer();
+    connect(&bench.appearance, &Appearance::changed, this, &OptionControls::showRows);
+    whenDocumentChanges([this] { showRows(); });
+    showRows();
 }
 
-QWidget* OptionControls::addLabelled(const QString& label, QWidget* control, const QString& help) {
-    auto* pair = new QWidget;
-    pair->setToolTip(help);
-    auto* layout = new QHBoxLayout(pair);
+void OptionControls::addRow(const OptionSpec& spec) {
+    QWidget* control = makeControl(spec);
+    auto* labelled = new QWidget;
+    labelled->setToolTip(shown(spec.toolbar->tooltip));
+    auto* layout = new QHBoxLayout(labelled);
     layout->setContentsMargins({});
     layout->setSpacing(5);
-    QLabel* caption = makeLabel(label, u"muted"_s);
+    QLabel* caption = makeLabel(shown(spec.toolbar->label), u"muted"_s);
     caption->setBuddy(control);
     layout->addWidget(caption);
     layout->addWidget(control);
-    m_layout->addWidget(pair);
-    return pair;
+    m_layout->addWidget(labelled);
+    m_rows.push_back({&*spec.toolbar, labelled, control});
 }
 
-void OptionControls::addField(const QString& label, const QString& help, int width, const Read& read,
-                              const Write& write) {
-    const QString name = QString(label).remove(u'&');
-    auto* field = new ValueEdit(name, [=, this](const QString& text) {
-        return change(u"Change "_s + name, [&](Options& options) { return write(options, text); });
-    });
+// Three options have controls that do more than set a value. Any other gets a plain one, by its type.
+QWidget* OptionControls::makeControl(const OptionSpec& spec) {
+    if (spec.key == "reuse") return new ReuseBox(m_bench);
+    if (spec.key == "pool") return makeDeviceBox(m_bench);
+    if (spec.key == "step_range") return makeRangeControl(m_bench, [this] { Q_EMIT finished(); });
+    if (const auto* choice = std::get_if<ChoiceOption>(&spec.type)) return makeChoiceBox(spec, *choice);
+    return makeTextField(spec);
+}
+
+QWidget* OptionControls::makeTextField(const OptionSpec& spec) {
+    auto* field =
+        new ValueEdit(shown(spec.toolbar->name), [this, &spec](const QString& text) { return change(spec, text); });
     field->setPlaceholderText(u"none"_s);
+    const int width = spec.toolbar->width;
     field->setMinimumWidth(width);  // Large text gets more only where there is room.
     const auto fitText = [=, this] { field->setMaximumWidth(m_bench.theme().scaled(width)); };
     connect(&m_bench.appearance, &Appearance::changed, this, fitText);
     fitText();
     connect(field, &ValueEdit::finished, this, &OptionControls::finished);
-    whenDocumentChanges([=, this] { field->setValue(read(m_bench.session.document().options)); });
-    addLabelled(label, field, help);
+    whenDocumentChanges([this, field, &spec] { field->setValue(textOf(spec)); });
+    return field;
 }
 
-QWidget* OptionControls::addIoMode() {
-    QComboBox* box = makeComboBox(u"Inputs and outputs"_s);
-    for (const std::string_view word : ioModeWords.words) box->addItem(shown(word));
-    const auto showMode = [=, this] {
-        box->setCurrentIndex(static_cast<int>(m_bench.session.document().options.ioInForce()));
-    };
-    connect(box, &QComboBox::activated, this, [=, this](int row) {
-        const Status done = change(u"Change Inputs and Outputs"_s, [row](Options& options) {
-            options.io = static_cast<IoMode>(row);
-            return Status{};
-        });
-        if (!done) showRefusalAt(box, box->rect().center(), done.error());
-        showMode();
+QWidget* OptionControls::makeChoiceBox(const OptionSpec& spec, const ChoiceOption& choice) {
+    QComboBox* box = makeComboBox(shown(spec.toolbar->name));
+    for (const std::string_view word : choice.words) box->addItem(shown(word));
+    const auto showValue = [this, box, &spec] { box->setCurrentIndex(box->findText(textOf(spec))); };
+    connect(box, &QComboBox::textActivated, this, [this, box, &spec, showValue](const QString& word) {
+        if (const Status done = change(spec, word); !done) showRefusalAt(box, box->rect().center(), done.error());
+        showValue();
     });
-    whenDocumentChanges(showMode);
-    connect(&m_bench.session, &Session::opened, box, [=, this] {
-        bool hasIo = false;
-        for (const Tensor& tensor : m_bench.session.document().tensors)
-            hasIo = hasIo || tensor.role == Role::Input || tensor.role == Role::Output;
-        box->setEnabled(hasIo);
-    });
-    return addLabelled(
-        u"&I/O"_s, box,
-        u"The graph's inputs and outputs: planned like any tensor, kept live throughout, or outside the arena"_s);
+    whenDocumentChanges(showValue);
+    return box;
 }
 
-Status OptionControls::change(const QString& title, const std::function<Status(Options&)>& write) {
+void OptionControls::showRows() {
+    const Document& document = m_bench.session.document();
+    // A trace's controls leave no room for the planner's, and nor does large text. The list of planners does the same.
+    std::vector<std::pair<QWidget*, bool>> wanted{
+        {m_planner, !capabilitiesOf(document).hasTrace && !m_bench.appearance.hasLargeText()}};
+    for (const Row& row : m_rows) wanted.emplace_back(row.labelled, !row.spec->isShown || row.spec->isShown(document));
+    // Hiding comes first, so that the window does not grow to hold both sets of controls.
+    std::ranges::stable_sort(wanted, {}, [](const auto& entry) { return entry.second; });
+    for (const auto& [widget, isShown] : wanted) widget->setVisible(isShown);
+}
+
+// This may look at every tensor, so it runs when a file is opened and not after each edit.
+void OptionControls::enableRows() {
+    for (const Row& row : m_rows) {
+        if (row.spec->isEnabled) row.control->setEnabled(row.spec->isEnabled(m_bench.session.document()));
+    }
+}
+
+QString OptionControls::textOf(const OptionSpec& spec) const {
+    return shown(fieldTextOf(spec, m_bench.session.document().options));
+}
+
+Status OptionControls::change(const OptionSpec& spec, const QString& text) {
     Options options = m_bench.session.document().options;
-    return write(options).and_then([&] { return m_bench.session.perform(title, {.options = options}); });
+    if (Status parsed = parseFieldText(spec, text.toStdString(), options); !parsed) return parsed;
+    return m_bench.session.perform(shown("Change {}", spec.toolbar->name), {.options = options});
 }
 
 void OptionControls::whenDocumentChanges(const std::function<void()>& show) {

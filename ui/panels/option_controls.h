@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/plan/option_table.h"
 #include "ui/document/workbench.h"
 
 #include <QWidget>
@@ -23,17 +24,26 @@ signals:
     void finished();
 
 private:
-    using Read = std::function<QString(const Options&)>;
-    using Write = std::function<Status(Options&, const QString&)>;
+    struct Row {
+        const ToolbarControl* spec;
+        QWidget* labelled;  // Holds the control and its label.
+        QWidget* control;
+    };
 
-    QWidget* addLabelled(const QString& label, QWidget* control, const QString& help);
-    void addField(const QString& label, const QString& help, int width, const Read& read, const Write& write);
-    QWidget* addIoMode();
-    Status change(const QString& title, const std::function<Status(Options&)>& write);
+    void addRow(const OptionSpec& spec);
+    QWidget* makeControl(const OptionSpec& spec);
+    QWidget* makeTextField(const OptionSpec& spec);
+    QWidget* makeChoiceBox(const OptionSpec& spec, const ChoiceOption& choice);
+    void showRows();
+    void enableRows();
+    QString textOf(const OptionSpec& spec) const;
+    Status change(const OptionSpec& spec, const QString& text);
     void whenDocumentChanges(const std::function<void()>& show);
 
     Workbench& m_bench;
     QHBoxLayout* m_layout;
+    QWidget* m_planner = nullptr;
+    std::vector<Row> m_rows;
 };
 
 }  // namespace stowage::ui

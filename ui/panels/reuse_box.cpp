@@ -59,7 +59,7 @@ ReuseBox::ReuseBox(Workbench& bench) : m_bench(bench) {
 }
 
 void ReuseBox::showLevel() {
-    setEnabled(hasGraph(m_bench.session.document()));
+    setEnabled(capabilitiesOf(m_bench.session.document()).hasDataFlow);
     setCurrentIndex(static_cast<int>(m_bench.session.document().options.reuseInForce()));
 }
 

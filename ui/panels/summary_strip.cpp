@@ -33,7 +33,7 @@ Entry wasteEntry(const Solution& solution) {
 }
 
 Entry peakEntry(const Problem& problem) {
-    const Op* op = opAt(problem.document, problem.live.peakStep);
+    const Op* op = opAt(problem.graph, problem.live.peakStep);
     return {.caption = u"Peak"_s,
             .value = shown("step {}{}", groupDigits(problem.live.peakStep), op ? " · " + shortLabel(*op) : ""),
             .help = shown("{} are live here. Press P to go there.", formatBytesInFull(problem.live.peak))};
@@ -44,8 +44,9 @@ std::vector<Entry> entriesOf(const Scene& scene) {
     const Problem& problem = solution.problem();
     const std::size_t arenas = solution.plan().arenas.size();
     std::vector<Entry> entries{
-        sizeEntry(arenas > 1 ? shown(counted(arenas, solution.plan().flow ? "buffer" : "arena")) : u"Arena"_s,
-                  solution.total(), u"The bytes that this plan needs."_s),
+        sizeEntry(
+            arenas > 1 ? shown(counted(arenas, solution.plan().traits.usesBuffers ? "buffer" : "arena")) : u"Arena"_s,
+            solution.total(), u"The bytes that this plan needs."_s),
         sizeEntry(u"Lower bound"_s, solution.lowerBound().value_or(0), u"No plan without overlaps can be smaller."_s),
         wasteEntry(solution), peakEntry(problem)};
     if (!solution.lowerBound())

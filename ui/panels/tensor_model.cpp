@@ -70,7 +70,7 @@ QString TensorModel::textOf(ItemId item, int column) const {
         return shown("{}{}", tensor && tensor->pin ? "pinned · " : "",
                      formatBytesLosslessly(numberIn(*m_scene, item, column)));
     case Pool: return shown(problem.document.pools[problem.blocks[problem.items[item].block].pool]);
-    case MadeBy: return producer ? shown(describeOp(problem.document, *producer)) : QString();
+    case MadeBy: return producer ? shown(describeOp(problem.graph, *producer)) : QString();
     case AtPeak: return isAtPeak(problem, item) ? u"●"_s : QString();
     default: return QString::number(numberIn(*m_scene, item, column));
     }

@@ -78,7 +78,7 @@ void TensorTable::showColumns() {
     if (!m_model->scene()) return;
     const Problem& problem = m_model->scene()->problem();
     for (const auto& [column, hidden] : {std::pair{TensorModel::Pool, problem.pools.size() < 2},
-                                         {TensorModel::MadeBy, problem.document.ops.empty()}}) {
+                                         {TensorModel::MadeBy, !problem.capabilities.hasOps}}) {
         if (isColumnHidden(column) == hidden) continue;
         setColumnHidden(column, hidden);
         fitNames();

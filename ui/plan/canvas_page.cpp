@@ -12,7 +12,7 @@ void CanvasPage::goToPeak() {
     const ScenePtr& scene = m_canvas->scene();
     if (!scene) return;
     // Of a trace that would be thousands of blocks.
-    if (scene->problem().document.trace->empty()) m_bench.selection.setLiveAtPeak(scene->problem());
+    if (!scene->problem().capabilities.hasTrace) m_bench.selection.setLiveAtPeak(scene->problem());
     m_bench.explaining.setStep(std::nullopt);
     m_camera.goToStep(scene->problem().live.peakStep);
 }

@@ -1,6 +1,7 @@
 #include "ui/plan/compare_page.h"
 
 #include "core/model/nesting.h"
+#include "core/pipeline/pipeline.h"
 #include "ui/canvas/plan_figure.h"
 #include "ui/look/file_dialogs.h"
 #include "ui/look/widgets.h"
@@ -41,13 +42,14 @@ FigureStrip::Entry growthEntry(const QString& caption, Bytes before, Bytes after
 
 // The other file is planned as this one is, as far as it can be.
 Document plannedAlike(const Problem& other, const Options& options, const Planner& planner) {
-    Import import{.document = other.source};
     Options alike{.alignment = options.alignment};
-    if (hasGraph(other.source)) alike = {.alignment = options.alignment, .reuse = options.reuse, .io = options.io};
-    if (options.pool && findPool(other.source, *options.pool)) alike.pool = options.pool;
-    if (other.source.sizeInference && other.source.dimensions.size() >= options.dims.size()) alike.dims = options.dims;
+    if (other.capabilities.hasDataFlow)
+        alike = {.alignment = options.alignment, .reuse = options.reuse, .io = options.io};
+    if (options.pool && findPool(other.document, *options.pool)) alike.pool = options.pool;
+    if (other.capabilities.canResize && other.document.dimensions.size() >= options.dims.size())
+        alike.dims = options.dims;
     if (!planner.appliesTo || planner.appliesTo(other)) alike.planner = planner.id;
-    return applyOverrides(import, alike) ? import.document : other.source;
+    return loadDocument({.document = other.document}, {.overrides = alike}).value_or(other.document);
 }
 
 }  // namespace

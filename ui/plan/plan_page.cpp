@@ -18,14 +18,14 @@ namespace {
 // The offsets that were in view then mean nothing any more, though the steps do.
 bool isFarResized(const Scene& before, const Scene& after) {
     const auto [least, most] = std::minmax({before.solution().total(), after.solution().total()});
-    return !sizedAlike(before.problem().source.options, after.problem().source.options) && most - least > least / 4;
+    return !sizedAlike(before.problem().document.options, after.problem().document.options) && most - least > least / 4;
 }
 
 bool showsAnotherPart(const Scene* before, const Scene& after) {
-    const Options& options = after.problem().source.options;
+    const Options& options = after.problem().document.options;
     if (!before) return options.steps.has_value();
-    return before->problem().source.options.steps != options.steps ||
-           before->problem().source.options.pool != options.pool;
+    return before->problem().document.options.steps != options.steps ||
+           before->problem().document.options.pool != options.pool;
 }
 
 }  // namespace
@@ -70,7 +70,7 @@ void PlanPage::showScene() {
     const bool resized = scene && canvas().scene() && isFarResized(*canvas().scene(), *scene);
     const bool another = scene && showsAnotherPart(canvas().scene().get(), *scene);
     canvas().setScene(scene);
-    m_replay->setVisible(!scene || scene->problem().document.trace->empty());
+    m_replay->setVisible(!scene || !scene->problem().capabilities.hasTrace);
     if (scene) {
         if (!canvas().isHoldingBox() || scene->solution().plan().arenas.size() != camera().world().bands.size())
             fitWorld();

@@ -1,7 +1,7 @@
 #include "ui/plan/replay_bar.h"
 
-#include "core/plan/flow_record.h"
 #include "core/model/nesting.h"
+#include "core/plan/flow_record.h"
 #include "ui/canvas/flow_painter.h"
 #include "ui/canvas/replay_staging.h"
 #include "ui/look/widgets.h"
@@ -17,15 +17,16 @@ namespace {
 
 QString hintFor(const Scene& scene) {
     if (scene.problem().items.empty()) return u"Ctrl+drag draws a tensor. Rows from a spreadsheet can be pasted."_s;
-    if (scene.solution().plan().flow)
+    if (scene.solution().plan().flowRecord)
         return u"Arrows show who inherits bytes. Select a tensor to see which others it may meet."_s;
     if (scene.solution().planner().greedy) return u"Step or play to see each tensor placed."_s;
-    return hasGraph(scene.problem().document) ? u"Drag a box, its ends, its top or an operator, and the plan follows."_s
-                                              : u"Drag a box, its ends or its top, and the plan follows."_s;
+    return scene.problem().capabilities.hasDataFlow
+               ? u"Drag a box, its ends, its top or an operator, and the plan follows."_s
+               : u"Drag a box, its ends or its top, and the plan follows."_s;
 }
 
 int turnsOf(const Scene& scene) {
-    if (const auto& flow = scene.solution().plan().flow) return static_cast<int>(flow->turns.size());
+    if (const auto& flow = scene.solution().plan().flowRecord) return static_cast<int>(flow->turns.size());
     return static_cast<int>(std::ranges::count_if(scene.problem().blocks, std::identity{}, &Block::size));
 }
 
@@ -83,7 +84,7 @@ void ReplayBar::takeScene() {
     m_replay.reset();
     m_hand.stop();
     const ScenePtr& scene = m_canvas.scene();
-    const bool replays = scene && (scene->solution().planner().greedy || scene->solution().plan().flow);
+    const bool replays = scene && (scene->solution().planner().greedy || scene->solution().plan().flowRecord);
     const int turns = scene ? turnsOf(*scene) : 0;
     m_transport->setVisible(replays && turns > 0);
     for (QAction* action : m_transport->commands()) action->setVisible(replays && turns > 0);
@@ -103,7 +104,7 @@ void ReplayBar::showTurn(bool animate) {
         tell(scene ? hintFor(*scene) : QString());
         return;
     }
-    if (scene->solution().plan().flow) {
+    if (scene->solution().plan().flowRecord) {
         showStaging(stageFlowTurn(scene, turn));
         return;
     }

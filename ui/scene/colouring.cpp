@@ -47,7 +47,7 @@ void colourByCategory(const Problem& problem, Colouring& colouring) {
         if (isNew) categories.push_back({label});
         const Item& weighed = problem.items[item];
         const double area = static_cast<double>(weighed.size) * static_cast<double>(weighed.life.length());
-        if (weighed.size > speck) categories[entry->second].weight += problem.document.trace->empty() ? 1 : area;
+        if (weighed.size > speck) categories[entry->second].weight += !problem.capabilities.hasTrace ? 1 : area;
         positionOfItem.push_back(entry->second);
     }
     std::ranges::stable_sort(categories, std::greater{}, &Category::weight);

@@ -1,7 +1,7 @@
 #include "ui/scene/facts.h"
 
-#include "core/lower/grouping.h"
 #include "core/explain/reuse_description.h"
+#include "core/lower/grouping.h"
 #include "core/model/shape.h"
 
 namespace stowage::ui {
@@ -9,15 +9,15 @@ namespace {
 
 constexpr std::size_t mostListed = 6;
 
-std::string describeOps(const Document& document, std::span<const OpId> ops) {
+std::string describeOps(const TensorGraph& graph, std::span<const OpId> ops) {
     std::vector<std::string> names;
-    for (const OpId op : ops) names.push_back(describeOp(document, op));
+    for (const OpId op : ops) names.push_back(describeOp(graph, op));
     return listed(names, "and", mostListed);
 }
 
 void addUses(const Problem& problem, TensorId tensor, std::vector<Fact>& facts) {
-    facts.push_back({Fact::Kind::Op, "Made by", describeOps(problem.document, problem.usage.writers(tensor))});
-    facts.push_back({Fact::Kind::Op, "Read by", describeOps(problem.document, problem.usage.readers(tensor))});
+    facts.push_back({Fact::Kind::Op, "Made by", describeOps(problem.graph, problem.usage.writers(tensor))});
+    facts.push_back({Fact::Kind::Op, "Read by", describeOps(problem.graph, problem.usage.readers(tensor))});
     facts.push_back({Fact::Kind::Other, "Fusion", describeFusionOf(problem, tensor)});
 }
 
@@ -30,7 +30,7 @@ std::string describeConcurrent(const Scene& scene, ItemId item) {
 void addGraphFacts(const Problem& problem, ItemId id, std::vector<Fact>& facts) {
     const Item& item = problem.items[id];
     if (const auto op = item.origin.workspaceOp()) {
-        facts.push_back({Fact::Kind::Op, "Scratch of", describeOp(problem.document, *op)});
+        facts.push_back({Fact::Kind::Op, "Scratch of", describeOp(problem.graph, *op)});
         return;
     }
     const TensorId tensor = *item.origin.tensor();
@@ -80,8 +80,9 @@ void addCautions(const Scene& scene, ItemId id, std::vector<Fact>& facts) {
     }
     if (problem.items[id].whatIf)
         facts.push_back({Fact::Kind::Caution, "What-if",
-                         problem.document.trace->empty() ? "shorter or smaller than the graph needs"
-                                                         : "shorter or smaller than it was recorded"});
+                         problem.capabilities.kind() == DocumentKind::Trace
+                             ? "shorter or smaller than it was recorded"
+                             : "shorter or smaller than the graph needs"});
     if (const auto& budget = scene.marksOf(box.arena).budget; budget && box.size > 0) {
         const Bytes excess = box.offset + box.size - (budget->room());
         if (excess > 0)
@@ -108,7 +109,7 @@ std::vector<Fact> factsOf(const Scene& scene, ItemId item) {
     if (tensor) add("Shape", formatShape(*tensor->details));
     addGraphFacts(problem, item, facts);
     add("May meet", describeConcurrent(scene, item));
-    if (scene.solution().plan().flow) add("Buffer", std::to_string(indexOf(box.arena)));
+    if (scene.solution().plan().traits.usesBuffers) add("Buffer", std::to_string(indexOf(box.arena)));
     if (box.size > size) add("Padding", formatExactBytes(box.size - size));
     if (problem.pools.size() > 1) add("Pool", problem.document.pools[scene.solution().plan().arenas[box.arena].pool]);
     if (const auto owner = sharedWith(problem, item); owner && !tensor->details->viewOf)
@@ -124,7 +125,7 @@ std::vector<Fact> factsOf(const Scene& scene, ItemId item) {
 }
 
 std::vector<Fact> factsOf(const Problem& problem, const LeftOut& entry) {
-    const Tensor& tensor = problem.document.tensors[entry.tensor];
+    const Tensor& tensor = problem.graph.tensors[entry.tensor];
     const auto size = sizeOf(tensor);
     std::vector<Fact> facts{{Fact::Kind::Other, "Size", size ? formatBytesInFull(*size) : "unknown"},
                             {Fact::Kind::Other, "Left out", std::string(omissionWords[entry.reason])},
@@ -135,8 +136,8 @@ std::vector<Fact> factsOf(const Problem& problem, const LeftOut& entry) {
     return facts;
 }
 
-std::string describeOp(const Document& document, OpId op) {
-    return fmt::format("{}\u00A0{}", stepOf(op), labelOf(document.ops[op]));
+std::string describeOp(const TensorGraph& graph, OpId op) {
+    return fmt::format("{}\u00A0{}", stepOf(op), labelOf(graph.ops[op]));
 }
 
 std::string shortLabel(const Op& op) {

@@ -18,7 +18,7 @@ std::vector<Fact> factsOf(const Scene& scene, ItemId item);
 std::vector<Fact> factsOf(const Problem& problem, const LeftOut& entry);
 
 // "15 concat".
-std::string describeOp(const Document& document, OpId op);
+std::string describeOp(const TensorGraph& graph, OpId op);
 
 // An operator's type as short as people write it on a whiteboard: "dw" for "DEPTHWISE_CONV_2D".
 std::string shortLabel(const Op& op);

@@ -1,7 +1,7 @@
 #include "ui/scene/scene.h"
 
-#include "core/verify/caveats.h"
 #include "core/trace/iterations.h"
+#include "core/verify/caveats.h"
 
 #include <fmt/format.h>
 
@@ -18,9 +18,9 @@ Scene::Scene(std::shared_ptr<const Solution> solution, ColourBy colourBy)
     markArenas();
     indexBoxes();
     markItems();
-    if (!problem().document.trace->empty()) markTrace();
+    if (problem().capabilities.hasTrace) markTrace();
     if (!m_chained.empty() && !problem().reuse.empty()) linkChains();
-    if (!m_solution->plan().flow) return;
+    if (!m_solution->plan().traits.holdsInAnySchedule) return;
     m_byteReuses = byteReusesOf(*m_solution);
     m_order.emplace(problem());
 }
@@ -30,7 +30,8 @@ void Scene::markTrace() {
     m_reserved = reservedBytes(problem());
     m_failures = failuresOf(problem());
     const auto hasSegments = [](const TracedDevice* device) { return !device->segments.empty(); };
-    m_showsSegments = m_solution->planner().mayOverlap && std::ranges::any_of(plannedDevices(problem()), hasSegments);
+    m_showsSegments =
+        m_solution->planner().traits.showsRecordedLayout && std::ranges::any_of(plannedDevices(problem()), hasSegments);
     if (m_showsSegments) m_colouring.legend.push_back({"reserved", {Swatch::Scale::Free}});
 
     const std::vector<Annotation> iterations = iterationsOf(problem().document);
@@ -93,7 +94,7 @@ void Scene::indexBoxes() {
 
 void Scene::markArenas() {
     const auto& arenas = m_solution->plan().arenas;
-    const bool oneEachPool = arenas.size() == problem().pools.size() && !m_solution->plan().flow;
+    const bool oneEachPool = arenas.size() == problem().pools.size() && !m_solution->plan().traits.usesBuffers;
     const bool bounded = oneEachPool && m_solution->lowerBound();
     for (const ArenaId arena : arenas.ids()) {
         ArenaMarks marks;

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "core/base/max_tree.h"
+#include "core/explain/byte_reuse.h"
 #include "core/trace/allocator_state.h"
 #include "core/verify/happens_before.h"
-#include "core/explain/byte_reuse.h"
 #include "core/verify/verdict.h"
-#include "core/base/max_tree.h"
 #include "ui/scene/colouring.h"
 
 namespace stowage::ui {

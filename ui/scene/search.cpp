@@ -23,7 +23,7 @@ std::vector<ItemId> search(const Scene& scene, std::string_view query) {
     };
     const auto isMadeByMatch = [&](ItemId item) {
         const auto producer = producerOf(problem, item);
-        const Op* op = producer ? &problem.document.ops[*producer] : nullptr;
+        const Op* op = producer ? &problem.graph.ops[*producer] : nullptr;
         return op && (containsIgnoringCase(op->name, wanted) || containsIgnoringCase(op->type, wanted));
     };
 

@@ -7,7 +7,8 @@ namespace {
 
 // A document that is only being begun keeps room for drawing more.
 bool isSketch(const Problem& problem) {
-    return problem.document.ops.empty() && problem.document.trace->empty() && problem.items.size() < 3;
+    return problem.capabilities.kind() == DocumentKind::List && !problem.capabilities.hasOps &&
+           problem.items.size() < 3;
 }
 
 // A capacity far above the arena is left out of view; it would squash the boxes.
@@ -59,7 +60,7 @@ World worldOf(std::span<const Scene* const> scenes) {
     if (extents.empty()) return world;
     std::ranges::replace(extents, 0.0, extents.size() == 1 ? emptyExtent : 1.0);
 
-    if (std::ranges::all_of(scenes, [](const Scene* scene) { return scene->solution().plan().flow != nullptr; })) {
+    if (std::ranges::all_of(scenes, [](const Scene* scene) { return scene->solution().plan().traits.usesBuffers; })) {
         world.bands = bandsOfBuffers(extents);
         return world;
     }

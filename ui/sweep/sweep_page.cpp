@@ -134,7 +134,7 @@ void SweepPage::refresh() {
     const auto& range = sweeping.request().range;
     m_summary->setEntries(sweep ? entriesOf(*sweep) : std::vector<Entry>());
     m_summary->setEnabled(!sweeping.isBusy());
-    m_controls->setVisible(m_bench.session.document().sizeInference && m_dimension->count() > 0);
+    m_controls->setVisible(capabilitiesOf(m_bench.session.document()).canResize && m_dimension->count() > 0);
     m_dimension->setCurrentText(shown(sweeping.request().dimension));
     m_range->setValue(range ? shown("{}:{}", range->from, range->to) : QString());
     m_range->setPlaceholderText(sweep ? shown("{}:{}", sweep->points.front().value, sweep->points.back().value)

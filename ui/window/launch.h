@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/verify/verdict.h"
 #include "core/lesson/view.h"
+#include "core/verify/verdict.h"
 
 // The two ways in which the program runs. Each makes its own QApplication.
 namespace stowage::ui {

@@ -15,7 +15,7 @@ struct Told {
 
 Told toldOf(const Document& document) {
     Told told{.options = document.options};
-    if (!document.sizeInference) return told;
+    if (!capabilitiesOf(document).canResize) return told;
     if (const auto resizing = resizingFor(document, document.options)) {
         for (const std::string& warning : resizing->warnings) told.warnings << asSentence(shown(warning));
     }

@@ -36,13 +36,13 @@ Result<BuddyConfig> buddyConfigFor(const Problem& problem, PoolId pool) {
         ++count;
         alignment = std::max(alignment, block.alignment);
     }
-    const BuddyOptions& given = problem.document.options.buddy;
+    const Options& given = problem.document.options;
     // A finer unit would save next to nothing, and cut each request into many more pieces.
     const Bytes unit = std::max({sizeBits & -sizeBits, alignment, sum / std::max<Bytes>(count, 1) / 1024});
-    BuddyConfig config{.logMin = given.logMin.value_or(std::min(bitWidth(unit) - 1, 58)),
-                       .trim = given.trim.value_or(true)};
+    BuddyConfig config{.logMin = given.buddyLogMin.value_or(std::min(bitWidth(unit) - 1, 58)),
+                       .trim = given.buddyTrim.value_or(true)};
     config.levels =
-        given.levels.value_or(std::clamp(62 - config.logMin, BuddyConfig::leastLevels, BuddyConfig::mostLevels));
+        given.buddyLevels.value_or(std::clamp(62 - config.logMin, BuddyConfig::leastLevels, BuddyConfig::mostLevels));
     if (const Status valid = validate(config); !valid) return fail(valid.error());
     if (config.unit() < alignment)
         return fail("the buddy unit, {}, is smaller than the alignment, {}", formatBytes(config.unit()),
@@ -79,7 +79,7 @@ Result<DrivenScript> scriptOf(const Problem& problem) {
         DrivenScript driven{{config}, runtimeRequestsOf(problem, pool)};
         Bytes top = 1;
         const auto note = [&](BlockId id, Bytes offset) { top = std::max(top, offset + problem.blocks[id].size); };
-        if (!problem.document.options.buddy.levels && serve(problem, driven.arrivals, config, note))
+        if (!problem.document.options.buddyLevels && serve(problem, driven.arrivals, config, note))
             driven.script.config.levels = std::max(bitWidth((top - 1) >> config.logMin) + 1, BuddyConfig::leastLevels);
         for (const RuntimeRequest& arrival : driven.arrivals) {
             const Block& block = problem.blocks[arrival.block];

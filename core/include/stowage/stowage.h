@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 // The library's whole interface. It needs C++17, and a later release only ever adds to it. Structs may
@@ -31,6 +32,9 @@ struct PlanRequest {
     double timeLimit = 0;  // In seconds.
     unsigned threads = 0;
     std::uint64_t seed = 0;
+    // Any option that shapes a plan, by its name on the command line without the dashes, with its value as it is typed
+    // there: {{"capacity", "96KiB"}, {"tensor", "boxes=[1,100]"}}. A flag's value is ignored.
+    std::vector<std::pair<std::string, std::string>> options;
 };
 
 struct PlannedTensor {

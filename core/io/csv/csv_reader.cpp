@@ -38,7 +38,7 @@ class CsvReader {
 public:
     explicit CsvReader(std::string_view text) : m_size(text.size()), m_table(text) {}
 
-    Import read(const ReadContext& context) {
+    ImportedDocument read(const ReadContext& context) {
         ReadProgress progress(context, m_size);
         while (m_table.next()) {
             progress.tick(m_table.row().position());
@@ -157,7 +157,7 @@ private:
     std::size_t m_size;
     CsvTable m_table;
     CsvTotals m_totals;
-    Import m_import;
+    ImportedDocument m_import;
     std::vector<std::pair<TensorId, std::string>> m_shares;
     std::vector<std::string> m_remarks;
     std::vector<std::string> m_doubtful;
@@ -171,7 +171,7 @@ bool isCsv(std::string_view text) {
     return text.find('\0') == std::string_view::npos;
 }
 
-Import readCsv(std::string_view text, const ReadContext& context) {
+ImportedDocument readCsv(std::string_view text, const ReadContext& context) {
     if (text.ends_with('\x1A')) text.remove_suffix(1);  // How DOS ends a file.
     refuseOverlongTable(text);
     return CsvReader(text).read(context);

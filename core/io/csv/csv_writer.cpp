@@ -1,7 +1,7 @@
 // A plan in MiniMalloc's dialect, with further columns only where the plan cannot be checked without them.
-#include "core/verify/caveats.h"
 #include "core/io/csv/csv_text.h"
 #include "core/io/export.h"
+#include "core/verify/caveats.h"
 
 #include <ostream>
 
@@ -45,12 +45,11 @@ void writePlanCsv(const Solution& solution, std::ostream& out) {
 
 std::vector<std::string> csvCautions(const Solution& solution) {
     std::vector<std::string> losses;
-    for (const std::string& caveat : {describeUnknownSizes(solution.problem()), describeWhatIfs(solution.problem())}) {
-        if (!caveat.empty()) losses.push_back("CSV has no way to say that " + caveat);
-    }
+    for (const std::string& caveat : caveatsOf(solution.problem()))
+        losses.push_back("CSV has no way to say that " + caveat);
     const Document& document = solution.problem().document;
     if (!document.dimensions.empty()) losses.emplace_back("CSV lacks the dimensions that the plan is for");
-    if (document.options.reorder && !document.ops.empty())
+    if (orderMayDifferFromModel(document) && solution.problem().capabilities.hasOps)
         losses.emplace_back("CSV lacks the order of the operators that the plan is for");
     return losses;
 }

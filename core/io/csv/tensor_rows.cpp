@@ -28,7 +28,7 @@ Result<Document> readTensorRows(std::string_view text) {
         table.insert(0, fmt::format("name{0}size{0}first{0}last{0}offset{0}pool{0}\n", separator));
         break;
     }
-    return readBytes(table, "the clipboard").and_then([](Import import) -> Result<Document> {
+    return readDocumentBytes(table, "the clipboard").and_then([](ImportedDocument import) -> Result<Document> {
         for (const TensorId id : import.document.tensors.ids()) {
             Tensor& tensor = import.document.tensors.edit(id);
             if (!tensor.size || !tensor.first || !tensor.last)

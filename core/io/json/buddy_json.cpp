@@ -3,6 +3,7 @@
 #include "core/io/export.h"
 #include "core/io/json/json_fields.h"
 #include "core/io/json/json_writer.h"
+#include "core/io/json/options_json.h"
 
 namespace stowage {
 namespace {
@@ -49,21 +50,21 @@ void writeStep(JsonWriter& json, const BuddyRun& run, std::size_t request, const
 }  // namespace
 
 Import readBuddyJson(std::string_view text, const ReadContext& context) {
-    Import import{.isDocument = true, .script = BuddyScript()};
-    auto& [config, requests] = *import.script;
-    BuddyOptions given;
+    ImportedScript import;
+    auto& [config, requests] = import.script;
+    Options given;
     const auto request = [&](JsonRecord record) {
         requests.push_back(atPlace([&] { return fmt::format("request {}", requests.size() + 1); },
                                    [&] { return readRequest(record); }));
     };
     const auto member = [&](const JsonField& field) {
-        if (!readBuddyOption(field, given) && field.key != "format" && field.key != "version")
+        if (!readOption(field, given, "buddy") && field.key != "format" && field.key != "version")
             import.warnings.push_back(fmt::format("the unknown field {} is passed over", inQuotes(field.key)));
     };
     if (streamJson(text, {.records = {{"script", request}}, .member = member}, context).empty())
         reject("'script' is missing");
-    if (!given.logMin || !given.levels) reject("'{}' is missing", given.logMin ? "levels" : "log_min");
-    config = {*given.logMin, *given.levels, given.trim.value_or(true)};
+    if (!given.buddyLogMin || !given.buddyLevels) reject("'{}' is missing", given.buddyLogMin ? "levels" : "log_min");
+    config = {*given.buddyLogMin, *given.buddyLevels, given.buddyTrim.value_or(true)};
     orReject(validate(config));
     return import;
 }
@@ -73,7 +74,8 @@ void writeBuddyScriptJson(const BuddyScript& script, std::ostream& out) {
     json.object([&] {
         json.field("format", buddyFormatName);
         json.field("version", buddyVersion);
-        writeBuddyOptions(json, {script.config.logMin, script.config.levels, script.config.trim});
+        const auto [logMin, levels, trim] = script.config;
+        writeOptions(json, {.buddyLogMin = logMin, .buddyLevels = levels, .buddyTrim = trim}, "buddy");
         json.key("script").list(script.requests, [&](const BuddyRequest& request) {
             json.object([&] {
                 json.field(request.size ? "alloc" : "free", request.name);

@@ -1,4 +1,5 @@
 #include "core/io/json/json_fields.h"
+#include "core/io/json/options_json.h"
 #include "core/io/json/trace_json.h"
 #include "core/model/name_table.h"
 #include "core/model/shape.h"
@@ -130,7 +131,8 @@ public:
         addBoundDimensions(m_document);
         orReject(validateNames(m_document));
 
-        Import import{.document = std::move(m_document), .isDocument = true};
+        takeOrderFromSavedOptions(m_document);
+        ImportedDocument import{.document = std::move(m_document), .origin = FileOrigin::Document};
         for (const std::string& pool : addPoolsNamedInOptions(import.document))
             import.warnings.push_back(fmt::format("the options name pool {}, which has no tensors", inQuotes(pool)));
         if (!m_unknown.empty()) {
@@ -226,7 +228,7 @@ private:
             std::size_t index = 0;
             for (const Json& tensor : asList(*tensors))
                 m_innerTensors.emplace_back(readTensor(asRecord(tensor), index++))
-                    .tensor.details.set(&TensorDetails::home, scope);
+                    .tensor.details.set(&TensorDetails::declaredIn, scope);
         }
         requireFields(record, {"ops"});
         for (const Json& op : asList(*findField(record, "ops"))) readOp(asRecord(op));

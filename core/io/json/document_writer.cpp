@@ -1,5 +1,6 @@
 #include "core/io/export.h"
 #include "core/io/json/json_writer.h"
+#include "core/io/json/options_json.h"
 #include "core/io/json/trace_json.h"
 #include "core/model/nesting.h"
 
@@ -53,7 +54,8 @@ void writeTensor(JsonWriter& json, const Document& document, const Tensor& tenso
 class GraphWriter {
 public:
     GraphWriter(JsonWriter& json, const Document& document) : m_json(json), m_document(document) {
-        for (const TensorId id : document.tensors.ids()) m_tensors[document.tensors[id].details->home].push_back(id);
+        for (const TensorId id : document.tensors.ids())
+            m_tensors[document.tensors[id].details->declaredIn].push_back(id);
     }
 
     void writeContents(std::optional<Scope> scope) {
@@ -118,7 +120,7 @@ void writeDocumentJson(const Document& document, std::ostream& out) {
         json.field("format", documentFormatName);
         json.field("version", documentVersion);
         json.fieldUnless("name", document.name);
-        writeOptions(json, document.options);
+        writeOptions(json, optionsAsSaved(document));
         writeUnboundDimensions(json, document);
         json.fieldUnless("excludes", document.excludes);
         json.fieldUnless("gaps_ignored", document.gapsIgnored);

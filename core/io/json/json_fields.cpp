@@ -7,77 +7,24 @@
 namespace stowage {
 namespace {
 
-std::string numberText(const Json& value) {
+bool isPlainCount(const Json& value) {
+    return value.is_number_unsigned() && value.get<std::uint64_t>() <= maxBytes;
+}
+
+}  // namespace
+
+std::string asNumberText(const Json& value) {
     if (value.is_string()) return value.get<std::string>();
     if (!value.is_number()) reject("a number is needed, not {}", inQuotes(value.dump()));
     return value.dump();
 }
 
-bool isPlainCount(const Json& value) {
-    return value.is_number_unsigned() && value.get<std::uint64_t>() <= maxBytes;
-}
-
-// A size, "POOL=SIZE", or an object of sizes by pool.
-PoolSizes asPoolSizes(const Json& value) {
-    PoolSizes sizes;
-    if (!value.is_object()) {
-        orReject(parsePoolSizes(numberText(value), sizes));
-        return sizes;
-    }
-    for (const auto& [pool, size] : asObject(value)) sizes[pool] = asSize(size);
-    return sizes;
-}
-
-int asExponent(const Json& value) {
-    const std::int64_t number = asInteger(value);
-    if (number < 0 || number > 62) reject("{} is no exponent from 0 to 62", number);
-    return static_cast<int>(number);
-}
-
-constexpr auto buddyRules = std::to_array<FieldRule<BuddyOptions>>({
-    {"log_min", [](BuddyOptions& o, const Json& v) { o.logMin = asExponent(v); }},
-    {"levels", [](BuddyOptions& o, const Json& v) { o.levels = asExponent(v); }},
-    {"trim", [](BuddyOptions& o, const Json& v) { o.trim = asFlag(v); }},
-});
-
-void readBuddyOptions(Options& options, const Json& object) {
-    for (const auto& [key, value] : asObject(object)) {
-        if (!readBuddyOption({key, value}, options.buddy)) reject("{} is not log_min, levels or trim", inQuotes(key));
-    }
-}
-
-void readDims(Options& options, const Json& object) {
-    for (const auto& [name, value] : asObject(object)) options.dims[name] = asText(value);
-}
-
-void readGivenSizes(Options& options, const Json& object) {
-    for (const auto& [name, value] : asObject(object))
-        options.sizes[name] = orReject(parseGivenSize(value.is_string() ? asText(value) : value.dump()));
-}
-
-constexpr auto optionRules = std::to_array<FieldRule<Options>>({
-    {"alignment", [](Options& o, const Json& v) { o.alignment = asSize(v); }},
-    {"reuse", [](Options& o, const Json& v) { o.reuse = asKeyword(v, reuseLevelWords); }},
-    {"io", [](Options& o, const Json& v) { o.io = asKeyword(v, ioModeWords); }},
-    {"planner", [](Options& o, const Json& v) { o.planner = asText(v); }},
-    {"pool", [](Options& o, const Json& v) { o.pool = asText(v); }},
-    {"step_range", [](Options& o, const Json& v) { o.steps = asSteps(v); }},
-    {"reorder", [](Options& o, const Json& v) { o.reorder = asFlag(v); }},
-    {"buddy", readBuddyOptions},
-    {"dims", readDims},
-    {"sizes", readGivenSizes},
-    {"capacity", [](Options& o, const Json& v) { o.capacity = asPoolSizes(v); }},
-    {"reserve", [](Options& o, const Json& v) { o.reserve = asPoolSizes(v); }},
-});
-
-}  // namespace
-
 std::int64_t asInteger(const Json& value) {
-    return isPlainCount(value) ? value.get<std::int64_t>() : orReject(parseWholeNumber(numberText(value)));
+    return isPlainCount(value) ? value.get<std::int64_t>() : orReject(parseWholeNumber(asNumberText(value)));
 }
 
 Bytes asSize(const Json& value) {
-    return isPlainCount(value) ? value.get<Bytes>() : orReject(parseSize(numberText(value)));
+    return isPlainCount(value) ? value.get<Bytes>() : orReject(parseSize(asNumberText(value)));
 }
 
 bool asFlag(const Json& value) {
@@ -108,14 +55,6 @@ Lifetime asSteps(const Json& value) {
 const Json::object_t& asObject(const Json& value) {
     if (!value.is_object()) reject("an object, {{…}}, is needed, not {}", inQuotes(value.dump()));
     return value.get_ref<const Json::object_t&>();
-}
-
-bool readBuddyOption(const JsonField& field, BuddyOptions& options) {
-    return readField(buddyRules, field, options);
-}
-
-bool readOption(const JsonField& field, Options& options) {
-    return readField(optionRules, field, options);
 }
 
 std::vector<std::string> addPoolsNamedInOptions(Document& document) {

@@ -8,6 +8,7 @@ namespace stowage {
 // Numbers may also be written as strings, and sizes may then have units.
 std::int64_t asInteger(const Json& value);
 Bytes asSize(const Json& value);
+std::string asNumberText(const Json& value);
 bool asFlag(const Json& value);
 
 const Json::object_t& asObject(const Json& value);
@@ -59,9 +60,6 @@ Target asStruct(const Json& object, const std::array<FieldRule<Target>, count>& 
     }
     return target;
 }
-
-bool readOption(const JsonField& field, Options& options);
-bool readBuddyOption(const JsonField& field, BuddyOptions& options);
 
 // Options may name a pool that has no tensors, as after its last was deleted. Returns the names of such pools.
 std::vector<std::string> addPoolsNamedInOptions(Document& document);

@@ -1,6 +1,5 @@
 #include "core/io/json/json_writer.h"
 
-#include "core/base/expression.h"
 #include "core/model/sizing.h"
 
 #include <nlohmann/json.hpp>
@@ -63,48 +62,9 @@ void JsonWriter::newLine() {
     m_pending.append(1, '\n').append(2 * m_scopes.size(), ' ');
 }
 
-void writeBuddyOptions(JsonWriter& json, const BuddyOptions& options) {
-    json.field("log_min", options.logMin);
-    json.field("levels", options.levels);
-    json.field("trim", options.trim);
-}
-
 void writeUnboundDimensions(JsonWriter& json, const Document& document) {
     const std::vector<std::string> unbound = unboundDimensions(document);
     if (!unbound.empty()) json.key("unbound_dims").list(unbound, [&](const std::string& name) { json.value(name); });
-}
-
-void writeOptions(JsonWriter& json, const Options& options) {
-    json.field("alignment", options.alignment);
-    if (options.reuse) json.field("reuse", reuseLevelWords[*options.reuse]);
-    if (options.io) json.field("io", ioModeWords[*options.io]);
-    json.field("planner", options.planner);
-    json.field("pool", options.pool);
-    json.field("step_range", options.steps);
-    json.field("reorder", options.reorder);
-    if (!options.dims.empty()) {
-        json.key("dims").object([&] {
-            for (const auto& [name, text] : options.dims) {
-                const auto number = evaluate(text, [](std::string_view /*name*/) { return std::nullopt; });
-                number ? json.field(name, *number) : json.field(name, text);
-            }
-        });
-    }
-    if (!options.sizes.empty()) {
-        json.key("sizes").object([&] {
-            for (const auto& [name, size] : options.sizes) json.field(name, formatGivenSize(size));
-        });
-    }
-    if (options.buddy != BuddyOptions{}) json.key("buddy").object([&] { writeBuddyOptions(json, options.buddy); });
-    for (const auto& [name, sizes] : {std::pair{"capacity", &options.capacity}, {"reserve", &options.reserve}}) {
-        if (sizes->size() == 1 && sizes->contains(allPools)) {
-            json.field(name, sizes->begin()->second);
-        } else if (!sizes->empty()) {
-            json.key(name).object([&] {
-                for (const auto& [pool, size] : *sizes) json.field(pool, size);
-            });
-        }
-    }
 }
 
 }  // namespace stowage

@@ -93,9 +93,6 @@ private:
     bool m_nextOnLines = false;
 };
 
-// Those that are set, as members of the open object.
-void writeOptions(JsonWriter& json, const Options& options);
 void writeUnboundDimensions(JsonWriter& json, const Document& document);
-void writeBuddyOptions(JsonWriter& json, const BuddyOptions& options);
 
 }  // namespace stowage

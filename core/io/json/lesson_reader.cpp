@@ -1,4 +1,5 @@
 #include "core/io/json/json_fields.h"
+#include "core/io/json/options_json.h"
 #include "core/lesson/marking.h"
 
 namespace stowage {
@@ -77,7 +78,7 @@ Import readLessonJson(std::string_view text, const ReadContext& context) {
     };
     streamJson(text, {.records = {{"pages", readPage}}, .member = readMember}, context);
     if (lesson.pages.empty()) reject("a lesson needs 'pages'");
-    return {.lesson = std::move(lesson)};
+    return lesson;
 }
 
 }  // namespace stowage

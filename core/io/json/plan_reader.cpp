@@ -1,6 +1,7 @@
 // An exported plan becomes a document whose tensors carry recorded offsets. Its measures are worked out afresh, and
 // fields that later versions add are passed over.
 #include "core/io/json/json_fields.h"
+#include "core/io/json/options_json.h"
 #include "core/model/name_table.h"
 #include "core/model/validate.h"
 
@@ -86,7 +87,8 @@ public:
         if (std::ranges::find(lists, "tensors") == lists.end()) reject("'tensors' is missing");
         addPoolsNamedInOptions(m_plan.document);
         addBoundDimensions(m_plan.document);
-        Import import{.isPlan = true};
+        takeOrderFromSavedOptions(m_plan.document);
+        ImportedDocument import{.origin = FileOrigin::Plan};
         import.warnings = std::move(m_plan.warnings);
         import.contradictions = assignArenas();
         resolveNames();

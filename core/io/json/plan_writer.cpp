@@ -1,10 +1,10 @@
-#include "core/trace/allocator_state.h"
-#include "core/verify/verdict.h"
 #include "core/io/export.h"
 #include "core/io/json/json_writer.h"
-#include "core/plan/flow_record.h"
-#include "core/model/nesting.h"
+#include "core/io/json/options_json.h"
 #include "core/model/sizing.h"
+#include "core/plan/flow_record.h"
+#include "core/trace/allocator_state.h"
+#include "core/verify/verdict.h"
 
 #include <ranges>
 
@@ -13,10 +13,7 @@ namespace {
 
 // What the plan's validity depends on, with the defaults spelt out.
 Options optionsInForce(const Document& document) {
-    Options options = document.options;
-    options.alignment = options.alignmentInForce();
-    options.io = options.ioInForce();
-    options.reuse = options.reuseInForce();
+    Options options = withDefaults(optionsAsSaved(document));
     options.planner.reset();
     for (const auto& [name, value] : dimensionValues(document, options).value_or(DimensionValues()))
         options.dims[name] = std::to_string(value);
@@ -31,8 +28,8 @@ void writeMeasures(JsonWriter& json, const Solution& solution) {
     json.field("optimal", solution.isOptimal());
     if (const Verdict verdict = verdictOf(solution); verdict == Verdict::Fits || verdict == Verdict::Exceeds)
         json.field("fits", verdict == Verdict::Fits);
-    if (problem.source.options.reorder == true && hasGraph(problem.source))
-        json.field("order_proved", problem.source.orderProved);
+    if (const OpOrder order = problem.document.order; order == OpOrder::BestFound || order == OpOrder::ProvedBest)
+        json.field("order_proved", order == OpOrder::ProvedBest);
     json.fieldUnless("excludes", problem.document.excludes);
     json.fieldUnless("complete", isComplete(problem), true);
     writeUnboundDimensions(json, problem.document);
@@ -71,42 +68,43 @@ void writeItem(JsonWriter& json, const Solution& solution, ItemId id) {
     json.fieldUnless("alignment", tensor->alignment, 1);
     json.fieldUnless("fixed", tensor->pin.has_value());
     if (const auto owner = sharedWith(problem, id)) json.field("shares", nameOf(problem, *owner));
-    if (const auto original = tensor->details->copyOf) json.field("copy_of", problem.document.tensors[*original].name);
+    if (const TensorId own = *item.origin.tensor(); problem.graph.isCopy(own))
+        json.field("copy_of", problem.graph.tensors[problem.graph.originalOf(own)].name);
     json.fieldUnless("source", tensor->details->source);
     json.fieldUnless("module", tensor->details->module);
 }
 
-void writeLeftOut(JsonWriter& json, const Document& document, const LeftOut& entry) {
-    const Tensor& tensor = document.tensors[entry.tensor];
+void writeLeftOut(JsonWriter& json, const Problem& problem, const LeftOut& entry) {
+    const Tensor& tensor = problem.graph.tensors[entry.tensor];
     json.field("name", tensor.name);
     json.field("size", sizeOf(tensor));
     if (!sizeOf(tensor)) json.field("size", std::nullopt);
     json.field("reason", omissionWords[entry.reason]);
     if (entry.reason == OmissionReason::UnknownSize) json.fieldUnless("because", tensor.details->unknownBecause);
-    if (tensor.pool != defaultPool) json.field("pool", document.pools[tensor.pool]);
+    if (tensor.pool != defaultPool) json.field("pool", problem.document.pools[tensor.pool]);
     json.fieldUnless("source", tensor.details->source);
 }
 
-void writeGroup(JsonWriter& json, const Document& document, const FusionGroup& group) {
-    const auto name = [&](TensorId tensor) { json.value(document.tensors[tensor].name); };
+void writeGroup(JsonWriter& json, const TensorGraph& graph, const FusionGroup& group) {
+    const auto name = [&](TensorId tensor) { json.value(graph.tensors[tensor].name); };
     json.key("ops").list(std::views::iota(group.steps.first, group.steps.last + 1),
-                         [&](Step step) { json.value(opAt(document, step)->name); });
+                         [&](Step step) { json.value(opAt(graph, step)->name); });
     json.key("inputs").list(group.inputs, name);
     json.key("outputs").list(group.outputs, name);
     json.key("intermediates").list(group.intermediates, name);
     json.key("tile_of").object([&] {
         for (const auto& [tensor, tile] : group.tileOf)
-            json.field(document.tensors[tensor].name, document.tensors[tile].name);
+            json.field(graph.tensors[tensor].name, graph.tensors[tile].name);
     });
     json.key("tiles").list(group.tiles, name);
 }
 
-void writeFusion(JsonWriter& json, const Document& document, const Fusion& fusion) {
+void writeFusion(JsonWriter& json, const TensorGraph& graph, const Fusion& fusion) {
     json.key("groups").list(fusion.groups,
-                            [&](const FusionGroup& group) { json.object([&] { writeGroup(json, document, group); }); });
-    json.key("rejected").list(fusion.rejected, [&](OpId op) { json.value(document.ops[op].name); });
+                            [&](const FusionGroup& group) { json.object([&] { writeGroup(json, graph, group); }); });
+    json.key("rejected").list(fusion.rejected, [&](OpId op) { json.value(graph.ops[op].name); });
     json.key("refusals").object([&] {
-        for (const auto& [op, refusal] : fusion.refusals) json.field(document.ops[op].name, refusalWords[refusal]);
+        for (const auto& [op, refusal] : fusion.refusals) json.field(graph.ops[op].name, refusalWords[refusal]);
     });
 }
 
@@ -137,17 +135,18 @@ void writePlanJson(const Solution& solution, std::ostream& out) {
             json.object([&] {
                 json.field("pool", document.pools[arena.pool]);
                 json.field("size", arena.size);
-                if (solution.plan().flow) json.field("pinned", arena.pageLocked);
+                if (solution.plan().traits.usesBuffers) json.field("pinned", arena.pageLocked);
             });
         });
         json.key("tensors").list(problem.items.ids(),
                                  [&](ItemId id) { json.object([&] { writeItem(json, solution, id); }); });
         json.key("left_out").list(problem.leftOut, [&](const LeftOut& entry) {
-            json.object([&] { writeLeftOut(json, document, entry); });
+            json.object([&] { writeLeftOut(json, problem, entry); });
         });
-        if (!document.ops.empty()) json.key("order").list(document.ops, [&](const Op& op) { json.value(op.name); });
-        if (document.options.reuseInForce() == ReuseLevel::Fusion) writeFusion(json, document, problem.fusion);
-        if (solution.plan().flow) writeFlow(json, *solution.plan().flow);
+        if (problem.capabilities.hasOps)
+            json.key("order").list(problem.graph.ops, [&](const Op& op) { json.value(op.name); });
+        if (document.options.reuseInForce() == ReuseLevel::Fusion) writeFusion(json, problem.graph, problem.fusion);
+        if (solution.plan().flowRecord) writeFlow(json, *solution.plan().flowRecord);
     });
 }
 

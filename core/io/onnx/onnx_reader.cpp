@@ -47,15 +47,16 @@ bool isOnnx(std::string_view bytes) {
     return bytes.size() >= 2 && bytes[0] == '\x08' && bytes[1] > 0 && bytes[1] < 64;
 }
 
-Import readOnnx(std::string_view bytes, const ReadContext& context) {
+ImportedDocument readOnnx(std::string_view bytes, const ReadContext& context) {
     onnx::Program program = onnx::link(onnx::proto::readModel(bytes), context);
-    Import import{.document = translate(program), .warnings = program.warnings};
+    ImportedDocument import{.document = translate(program), .warnings = program.warnings};
     Document& document = import.document;
     document.options.reuse = ReuseLevel::None;
     document.excludes = "weights and kernel scratch";
     document.dimensions = program.dimensions;
     document.sizeInference = std::make_shared<const OnnxSizeInference>(std::move(program));
-    const SizeInference::Sizes sizes = orReject(document.sizeInference->sizes(orReject(dimensionValues(document, {})), {}));
+    const SizeInference::Sizes sizes =
+        orReject(document.sizeInference->sizes(orReject(dimensionValues(document, {})), {}));
     for (const TensorId id : document.tensors.ids()) {
         Tensor& tensor = document.tensors.edit(id);
         applySize(tensor, sizes.bySource.at(tensor.details->source));

@@ -63,9 +63,10 @@ private:
     TensorId tensorOf(SlotId id, std::optional<Scope> scope) {
         if (m_tensors[id]) return *m_tensors[id];
         const Slot& slot = m_program.table[id];
-        Tensor tensor{.name = slot.name.empty() ? "tensor " + sourceOf(id) : slot.name,
-                      .details = TensorDetails{
-                          .source = sourceOf(id), .module = slot.module, .home = slot.constant ? std::nullopt : scope}};
+        Tensor tensor{
+            .name = slot.name.empty() ? "tensor " + sourceOf(id) : slot.name,
+            .details = TensorDetails{
+                .source = sourceOf(id), .module = slot.module, .declaredIn = slot.constant ? std::nullopt : scope}};
         if (slot.constant) tensor.role = Role::Constant;
         return *(m_tensors[id] = addTensor(m_document, std::move(tensor)));
     }

@@ -43,7 +43,7 @@ Tensor convertTensor(const ModelFile& model, const tflite::Tensor& source, const
     return tensor;
 }
 
-void addTensors(const ModelFile& model, Import& import, const ReadContext& context) {
+void addTensors(const ModelFile& model, ImportedDocument& import, const ReadContext& context) {
     Findings findings;
     ReadProgress progress(context, model.subgraphCount());
     for (std::size_t subgraph = 0; subgraph < model.subgraphCount(); ++subgraph) {
@@ -76,7 +76,7 @@ void assignRoles(const ModelFile& model, Document& document) {
     }
 }
 
-void recordOfflinePlan(const ModelFile& model, Import& import) {
+void recordOfflinePlan(const ModelFile& model, ImportedDocument& import) {
     const auto offsets = atPlace([] { return "OfflineMemoryAllocation"; }, [&] { return model.offlinePlan(); });
     std::size_t variables = 0;
     for (std::size_t index = 0; index < offsets.size(); ++index) {
@@ -101,9 +101,9 @@ bool isTflite(std::string_view bytes) {
     return bytes.size() >= 8 && tflite::ModelBufferHasIdentifier(bytes.data());
 }
 
-Import readTflite(std::string_view bytes, const ReadContext& context) {
+ImportedDocument readTflite(std::string_view bytes, const ReadContext& context) {
     const ModelFile model(bytes);
-    Import import;
+    ImportedDocument import;
     import.document.options = {.alignment = tflite::runtimeAlignment, .reuse = ReuseLevel::None};
     import.document.excludes = "kernel scratch and persistent data";
     addTensors(model, import, context);

@@ -116,7 +116,7 @@ bool addLeadingStepsIfNeeded(const ModelFile& model, Document& document, const I
 
 }  // namespace
 
-void schedule(const ModelFile& model, Import& import) {
+void schedule(const ModelFile& model, ImportedDocument& import) {
     Document& document = import.document;
     const ScopeWalk walk(model, document);
     const bool leadingSteps = addLeadingStepsIfNeeded(model, document, walk.scopes());
@@ -130,7 +130,7 @@ void schedule(const ModelFile& model, Import& import) {
     const Document derived = document;
     const Usage usage(derived);
     const Aliases aliases = orReject(resolveViews(derived));
-    const LifetimeRules rules(derived, usage, aliases);
+    const LifetimeRules rules(derived, usage, aliases, derived.options.ioInForce());
     for (const TensorId id : document.tensors.ids()) {
         if (!isPlanned(derived.tensors[id])) continue;
         const Lifetime life{stepAt(walk.scopes()[id].first), stepAt(walk.scopes()[id].last)};

@@ -1,10 +1,10 @@
-#include "core/verify/caveats.h"
 #include "core/io/encoding.h"
 #include "core/io/export.h"
 #include "core/io/file_bytes.h"
 #include "core/io/reader.h"
 #include "core/io/tflite/tflite_codes.h"
 #include "core/io/tflite/tflite_patch.h"
+#include "core/verify/caveats.h"
 
 #include <unordered_map>
 
@@ -35,7 +35,7 @@ void requireHonourable(const Solution& solution) {
 }
 
 Solution ownPlanOf(Document model) {
-    model.options.planner = "recorded";
+    model.options.planner = recordedPlanner().id;
     return orReject(solve(std::move(model)));
 }
 
@@ -51,7 +51,7 @@ void refuseOwnOverlaps(const Document& model) {
 }
 
 std::vector<std::int32_t> offsetsFor(const Document& model, const Solution& solution) {
-    const Document& planned = solution.problem().document;
+    const TensorGraph& planned = solution.problem().graph;
     std::unordered_map<std::string_view, TensorId> bySource;
     for (const TensorId id : planned.tensors.ids()) bySource.emplace(planned.tensors[id].details->source, id);
     std::vector<std::int32_t> offsets;
@@ -65,7 +65,7 @@ std::vector<std::int32_t> offsetsFor(const Document& model, const Solution& solu
     return offsets;
 }
 
-bool namesSameTensors(const Document& one, const Op& op, const Document& other, const Op& counterpart) {
+bool namesSameTensors(const Document& one, const Op& op, const TensorGraph& other, const Op& counterpart) {
     const auto same = [&](TensorId a, TensorId b) {
         return one.tensors[a].details->source == other.tensors[b].details->source;
     };
@@ -73,7 +73,7 @@ bool namesSameTensors(const Document& one, const Op& op, const Document& other, 
            std::ranges::equal(op.outputs, counterpart.outputs, same);
 }
 
-void requireSameOps(const Document& written, const Document& planned) {
+void requireSameOps(const Document& written, const TensorGraph& planned) {
     if (written.ops.size() != planned.ops.size()) rejectMismatch("the number of operators differs");
     for (const OpId id : planned.ops.ids()) {
         if (!namesSameTensors(written, written.ops[id], planned, planned.ops[id]))
@@ -82,7 +82,7 @@ void requireSameOps(const Document& written, const Document& planned) {
 }
 
 // The positions in subgraph 0 of its operators, in the planned order.
-std::vector<std::uint32_t> orderFor(const Document& model, const Document& planned) {
+std::vector<std::uint32_t> orderFor(const Document& model, const TensorGraph& planned) {
     std::unordered_map<std::string_view, std::uint32_t> positions;
     for (const Op& op : model.ops) {
         if (op.name == tflite::opNameAt(op.type, 0, positions.size())) positions.emplace(op.name, positions.size());
@@ -98,7 +98,7 @@ std::vector<std::uint32_t> orderFor(const Document& model, const Document& plann
 // By the runtime's own lifetimes and rounding, as the reader gives them.
 void verifyWritten(std::string_view bytes, const Solution& solution, std::span<const std::int32_t> offsets) {
     const Document written = readTflite(bytes, {}).document;
-    requireSameOps(written, solution.problem().document);
+    requireSameOps(written, solution.problem().graph);
     if (std::ranges::none_of(offsets, [](std::int32_t offset) { return offset >= 0; })) return;
     const Solution run = ownPlanOf(written);
     if (!run.faults().empty()) reject("in TFLite Micro, {}", run.describeFaults(1).front());
@@ -111,7 +111,7 @@ void verifyWritten(std::string_view bytes, const Solution& solution, std::span<c
 }
 
 std::string build(const Solution& solution) {
-    const std::string& path = solution.problem().source.path;
+    const std::string& path = solution.problem().document.path;
     const auto file = FileBytes::open(path);
     if (!path.empty() && !file) throw ReadError(file.error().within(displayPath(path)));
     std::string_view bytes = file ? file->bytes() : "";
@@ -125,7 +125,7 @@ std::string build(const Solution& solution) {
     orReject(checkDeployable(solution));
     requireHonourable(solution);
     const std::vector<std::int32_t> offsets = offsetsFor(model, solution);
-    std::string written = tflite::withOfflinePlan(bytes, offsets, orderFor(model, solution.problem().document));
+    std::string written = tflite::withOfflinePlan(bytes, offsets, orderFor(model, solution.problem().graph));
     verifyWritten(written, solution, offsets);
     return written;
 }

@@ -168,7 +168,8 @@ std::uint64_t ChromeEvent::address() const {
     rejectField(*this, Address);
 }
 
-void forEachChromeEvent(std::string_view bytes, ReadProgress progress, const std::function<void(const ChromeEvent&)>& visit) {
+void forEachChromeEvent(std::string_view bytes, ReadProgress progress,
+                        const std::function<void(const ChromeEvent&)>& visit) {
     Letters letters(bytes);
     EventParser parser(letters, progress, visit);
     atPlace([&] { return fmt::format("line {}", letters.line()); },

@@ -29,6 +29,7 @@ struct ChromeEvent {
 };
 
 // Reads the file, gzipped or not, piece by piece, and holds only one event at a time. Rejections gain the line.
-void forEachChromeEvent(std::string_view bytes, ReadProgress progress, const std::function<void(const ChromeEvent&)>& visit);
+void forEachChromeEvent(std::string_view bytes, ReadProgress progress,
+                        const std::function<void(const ChromeEvent&)>& visit);
 
 }  // namespace stowage::trace

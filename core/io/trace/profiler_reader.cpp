@@ -173,7 +173,7 @@ bool isProfilerTrace(std::string_view start) {
            !trace::hasKey(start, R"("format")", R"("stowage)");
 }
 
-Import readProfilerTrace(std::string_view bytes, const ReadContext& context) {
+ImportedDocument readProfilerTrace(std::string_view bytes, const ReadContext& context) {
     trace::Recording recording = trace::ProfilerReader().read(bytes, context);
     return replay(std::move(recording), context, trace::streamed);
 }

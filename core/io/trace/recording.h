@@ -62,6 +62,6 @@ struct Recording {
 Bytes checkedSize(std::uint64_t size, std::uint64_t address = 0);
 
 // A tensor for each stay of a block at an address. Progress runs from `from` to the end.
-Import replay(Recording recording, const ReadContext& context, double from);
+ImportedDocument replay(Recording recording, const ReadContext& context, double from);
 
 }  // namespace stowage::trace

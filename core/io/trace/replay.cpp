@@ -158,11 +158,11 @@ std::string describeUnseen(const Trace& trace) {
 
 }  // namespace
 
-Import replay(Recording recording, const ReadContext& context, double from) {
+ImportedDocument replay(Recording recording, const ReadContext& context, double from) {
     std::vector<std::vector<Step>> stepsByDevice(recording.devices.size());
     for (Step step = 0; const Event& event : recording.events) stepsByDevice[event.device].push_back(++step);
 
-    Import import;
+    ImportedDocument import;
     Document& document = import.document;
     Trace trace;
     recording.stacks.moveInto(trace);

@@ -298,13 +298,13 @@ bool isPickle(std::string_view bytes) {
     return bytes.size() >= 2 && bytes[0] == '\x80' && bytes[1] >= 2 && bytes[1] <= 5;
 }
 
-Import readSnapshot(std::string_view bytes, const ReadContext& context) {
+ImportedDocument readSnapshot(std::string_view bytes, const ReadContext& context) {
     // The unpickled data is let go before the tensors are made.
     std::optional<trace::SnapshotReader> reader(std::in_place, bytes, context);
     trace::Recording recording = reader->read();
     const std::vector<std::string> warnings = std::move(reader->warnings);
     reader.reset();
-    Import import = replay(std::move(recording), context, trace::collected);
+    ImportedDocument import = replay(std::move(recording), context, trace::collected);
     import.warnings.insert(import.warnings.begin(), warnings.begin(), warnings.end());
     return import;
 }

@@ -11,7 +11,7 @@ struct Block {
     Touches writes;
     bool guarded = false;                  // Nothing may overwrite it.
     bool rotates = false;                  // It holds the result of an unrolled loop, which may end up elsewhere.
-    bool pageLocked = false;                   // A device copies to it or from it.
+    bool pageLocked = false;               // A device copies to it or from it.
     std::optional<ValueId> onlyFoldsInto;  // It holds a carry's source, and this is the target.
     std::optional<ValueId> companion;
 };

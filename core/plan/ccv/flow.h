@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/plan/plan.h"
 #include "core/plan/ccv/order.h"
+#include "core/plan/plan.h"
 
 #include <stop_token>
 

@@ -17,7 +17,8 @@ public:
             if (op.inPlace != InPlace::Required) continue;
             attempt(node, NoteKind::InPlace, true);
             if (std::ranges::none_of(op.outputs, [&](TensorId result) { return isSettled(node, result); }))
-                return failInPlace(m_model.document, op, m_notes[valueAt(node, op.outputs.front())]);
+                return failInPlace(m_model.document, m_model.document.options.reuseInForce(), op,
+                                   m_notes[valueAt(node, op.outputs.front())]);
         }
         for (Node node = 0; node < m_graph.order.size(); ++node) {
             if (opAt(node).view) attempt(node, NoteKind::View, allowsViews(level));

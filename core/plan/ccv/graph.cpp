@@ -28,7 +28,7 @@ public:
         for (const Kernel& kernel : m_graph.kernels) {
             for (const OpId id : kernel.ops) {
                 const Op& op = m_document.ops[id];
-                if (!plansWorkspace(m_document, op)) continue;
+                if (!plansWorkspace(m_document, m_document, op)) continue;
                 const Origin origin = Origin::workspaceOf(id);
                 first[origin] = m_graph.values.append(
                     {.origin = origin, .size = m_model.rounded(op.workspace), .pool = workspacePool(m_document, op)});
@@ -58,7 +58,7 @@ private:
         }
         forEachBoundaryTensor(m_region, mention);
         const auto outer = std::ranges::stable_partition(
-            owners, [&](TensorId owner) { return m_document.tensors[owner].details->home == m_graph.scope; });
+            owners, [&](TensorId owner) { return m_document.tensors[owner].details->declaredIn == m_graph.scope; });
         std::sort(owners.begin(), outer.begin());
         return owners;
     }
@@ -71,7 +71,7 @@ private:
     }
 
     Kind kindOf(TensorId owner) const {
-        if (m_document.tensors[owner].details->home == m_graph.scope) return Kind::Own;
+        if (m_document.tensors[owner].details->declaredIn == m_graph.scope) return Kind::Own;
         const Op& op = m_document.ops[m_graph.scope->op];
         const auto isAmong = [&](const std::vector<TensorId>& operands) {
             return std::ranges::any_of(operands, [&](TensorId named) { return m_model.ownerOf(named) == owner; });
@@ -92,8 +92,8 @@ private:
                     .size = m_model.rounded(m_model.sizeOf(owner)),
                     .pool = m_document.tensors[owner].pool};
         // A loop goes round in memory of its own, even if it starts or ends in the caller's.
-        const bool goesRound = residence.selected && residence.omission == OmissionReason::Outside && !value.isShared() &&
-                               (isTarget(owner) || isSource(owner));
+        const bool goesRound = residence.selected && residence.omission == OmissionReason::Outside &&
+                               !value.isShared() && (isTarget(owner) || isSource(owner));
         value.bound = !residence.isPlaced() && !goesRound;
         if (m_graph.scope) {
             value.given = value.kind == Kind::Invariant || isTarget(owner);

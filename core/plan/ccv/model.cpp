@@ -5,7 +5,7 @@ namespace stowage::ccv {
 Model::Model(const Document& source) : document(source), aliases(*resolveViews(source)), families(aliases.size()) {
     for (const TensorId id : document.tensors.ids()) {
         const Tensor& tensor = document.tensors[id];
-        storage.append(storageOf(document, aliases, id));
+        storage.append(storageOf(document, document, aliases, id));
         Family& family = families[ownerOf(id)];
         family.input = family.input || tensor.role == Role::Input;
         family.output = family.output || tensor.role == Role::Output;
@@ -25,7 +25,7 @@ Model::Model(const Document& source) : document(source), aliases(*resolveViews(s
     }
     if (document.options.reuseInForce() != ReuseLevel::Fusion) return;
     const Usage usage(document);
-    fusion = fuse(document, usage, aliases);
+    fusion = fuse({document}, usage, aliases);
     for (const FusionGroup& group : fusion.groups) {
         for (const TensorId tile : group.intermediates) storage[tile].omission = OmissionReason::Tile;
     }

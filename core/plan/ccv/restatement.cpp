@@ -5,13 +5,12 @@ namespace {
 
 // A folded result lies in its input's owner, unless that is a loop's result which the timeline shows elsewhere.
 void shareFoldedResults(const Unrolled& unrolled, Storage& storage) {
-    const Document& document = unrolled.document;
     const auto spotOf = [&](TensorId tensor) { return unrolled.spots.at(tensor).at; };
     const auto resolved = [&](TensorId tensor) {
         const Alias alias = storage[tensor].alias;
         return Alias{storage[alias.owner].alias.owner, storage[alias.owner].alias.offset + alias.offset};
     };
-    for (const Op& op : document.ops) {
+    for (const Op& op : unrolled.graph.ops) {
         if (!op.regions.empty()) continue;
         for (const TensorId result : op.outputs) {
             const auto note = unrolled.notes.find(result);
@@ -28,29 +27,31 @@ void shareFoldedResults(const Unrolled& unrolled, Storage& storage) {
 }  // namespace
 
 Result<Problem> restate(const Problem& original, const Unrolled& unrolled) {
-    const Document& document = unrolled.document;
-    const auto aliases = resolveViews(document);
+    const Document& document = original.document;
+    const LoweredGraph& graph = unrolled.graph;
+    const auto aliases = resolveViews(graph);
     if (!aliases) return fail(aliases.error());
-    Problem problem{.source = original.source,
-                    .document = document,
-                    .usage = Usage(document),
+    Problem problem{.document = document,
+                    .capabilities = original.capabilities,
+                    .graph = graph,
+                    .usage = Usage(graph),
                     .needed = original.needed,
-                    .steps = static_cast<Step>(document.ops.size())};
-    problem.needed.resize(document.tensors.size());
-    problem.reuse.resize(document.tensors.size());
+                    .steps = static_cast<Step>(graph.ops.size())};
+    problem.needed.resize(graph.tensors.size());
+    problem.reuse.resize(graph.tensors.size());
     for (const auto& [tensor, note] : unrolled.notes) problem.reuse[tensor] = note;
-    if (document.options.reuseInForce() == ReuseLevel::Fusion) problem.fusion = fuse(document, problem.usage, *aliases);
+    if (document.options.reuseInForce() == ReuseLevel::Fusion) problem.fusion = fuse(graph, problem.usage, *aliases);
 
     Storage storage;
-    for (const TensorId id : document.tensors.ids()) {
-        TensorStorage& slot = storage.emplace_back(storageOf(document, *aliases, id));
+    for (const TensorId id : graph.tensors.ids()) {
+        TensorStorage& slot = storage.emplace_back(storageOf(document, graph, *aliases, id));
         const auto life = unrolled.lives.find(id);
         if (life == unrolled.lives.end()) {
             if (!slot.omission) slot.omission = OmissionReason::Unused;
             continue;
         }
         slot.life = life->second;
-        if (const auto item = indexOf(id) < original.source.tensors.size() ? findItem(original, id) : std::nullopt)
+        if (const auto item = indexOf(id) < document.tensors.size() ? findItem(original, id) : std::nullopt)
             slot.whatIf = original.items[*item].whatIf;
     }
     for (const FusionGroup& group : problem.fusion.groups) {

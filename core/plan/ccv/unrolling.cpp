@@ -1,6 +1,5 @@
 #include "core/plan/ccv/unrolling.h"
 
-#include "core/lower/carry_slots.h"
 #include "core/model/name_table.h"
 #include "core/model/nesting.h"
 
@@ -38,9 +37,7 @@ struct Caller {
 class Unroller {
 public:
     Unroller(const Model& model, const RegionPlans& plans)
-        : m_model(model), m_plans(plans), m_out{.document = model.document} {
-        m_out.document.ops = {};
-    }
+        : m_model(model), m_plans(plans), m_out{.graph = {{.tensors = model.document.tensors}}} {}
 
     Unrolled run() {
         Frame top{.plan = m_plans.at(std::nullopt)};
@@ -51,16 +48,16 @@ public:
             if (value.given || value.throughout) touch(top.tensors[id], 0);
             if (value.exported || value.throughout) touch(top.tensors[id], now() - 1);
         }
-        makeNamesUnique(m_out.document.tensors);
-        makeNamesUnique(m_out.document.ops);
+        makeNamesUnique(m_out.graph.tensors);
+        makeNamesUnique(m_out.graph.ops);
         return std::move(m_out);
     }
 
 private:
-    Step now() const { return static_cast<Step>(m_out.document.ops.size()); }
+    Step now() const { return static_cast<Step>(m_out.graph.ops.size()); }
 
     void touch(TensorId tensor, Step step) {
-        for (std::optional next = tensor; next; next = m_out.document.tensors[*next].details->viewOf) {
+        for (std::optional next = tensor; next; next = m_out.graph.tensors[*next].details->viewOf) {
             Lifetime& life = m_out.lives.try_emplace(*next, step, step).first->second;
             life = life.joined({step, step});
         }
@@ -74,8 +71,8 @@ private:
         const auto [view, isNew] = m_views.try_emplace({owner, named});
         if (isNew) {
             const std::string label = frame.labelOf(copy);
-            view->second = appendCopy(m_out.document, named, label.empty() ? "carried" : label,
-                                      Alias{owner, m_model.aliases[named].offset});
+            view->second = m_out.graph.appendCopy(named, label.empty() ? "carried" : label,
+                                                  Alias{owner, m_model.aliases[named].offset});
         }
         return view->second;
     }
@@ -95,8 +92,7 @@ private:
                 tensor = original;
             }
             const std::string label = value.kind == Kind::Carried ? "carried" : frame.labelOf(value.copy);
-            frame.tensors[id] =
-                tensor ? *tensor : appendCopy(m_out.document, *original, label.empty() ? "inside" : label);
+            frame.tensors[id] = tensor ? *tensor : m_out.graph.appendCopy(*original, label.empty() ? "inside" : label);
             if (value.kind == Kind::Own || (!value.isShared() && !value.bound)) m_out.spots[frame.tensors[id]] = spot;
         }
     }
@@ -129,7 +125,7 @@ private:
             }
             for (const TensorId written : kernel.writes) {
                 const TensorId tensor = tensorFor(frame, written, copy);
-                if (m_out.document.ops[op].regions.empty()) touch(tensor, first);
+                if (m_out.graph.ops[op].regions.empty()) touch(tensor, first);
                 touch(tensor, now() - 1);
                 ReuseNote note = frame.plan.notes[graph.valueOf(m_model, written, copy)];
                 if (note.input) note.input = tensorFor(frame, *note.input, copy);
@@ -141,17 +137,17 @@ private:
     void addOp(const Frame& frame, OpId original, Node copy) {
         Op op = m_model.document.ops[original];
         op.regions.clear();
-        op.copyOf = original;
+        m_out.graph.originalOps.append(original);
         if (!m_seenOps.insert(original).second) op.name = fmt::format("{} [{}]", op.name, frame.labelOf(copy));
         forEachNamedTensor(op, [&](TensorId& tensor) { tensor = tensorFor(frame, tensor, copy); });
-        const OpId id = m_out.document.ops.append(std::move(op));
+        const OpId id = m_out.graph.ops.append(std::move(op));
         const auto& names = frame.plan.graph.names[copy];
         if (const auto workspace = names.find(Origin::workspaceOf(original)); workspace != names.end())
             m_out.spots[Origin::workspaceOf(id)] = frame.spotOf(workspace->second);
     }
 
     void layOutRegions(Caller caller) {
-        const OpId original = *m_out.document.ops[caller.op].copyOf;
+        const OpId original = m_out.graph.originalOf(caller.op);
         const std::vector<Scope> scopes = scopesOf(m_model.document, original);
         const Hosting& hosting = caller.frame.plan.hostings.at(caller.node);
         std::vector<TensorId> held;
@@ -189,14 +185,16 @@ private:
                                   !graph.values[graph.valueOf(m_model, tested, copy)].given;
             touch(region.condition.back(), madeHere ? region.steps.last : region.steps.first - 1);
         }
+        const Scope scope{caller.op, static_cast<std::uint32_t>(m_out.graph.ops[caller.op].regions.size())};
+        std::vector<TensorId>& results = m_out.graph.regionResults[scope];
         const std::vector<TensorId>& outputs = m_model.document.ops[graph.scope->op].outputs;
         for (std::size_t index = 0; index < outputs.size(); ++index) {
             const bool named = graph.names[copy].contains(m_model.ownerOf(outputs[index]));
-            region.results.push_back(named ? tensorFor(frame, outputs[index], copy)
-                                           : m_out.document.ops[caller.op].outputs[index]);
-            if (named) touch(region.results.back(), region.steps.last);
+            results.push_back(named ? tensorFor(frame, outputs[index], copy)
+                                    : m_out.graph.ops[caller.op].outputs[index]);
+            if (named) touch(results.back(), region.steps.last);
         }
-        m_out.document.ops.edit(caller.op).regions.push_back(std::move(region));
+        m_out.graph.ops.edit(caller.op).regions.push_back(std::move(region));
     }
 
     const Model& m_model;

@@ -12,7 +12,7 @@ struct Spot {
 
 // The nested plans as one timeline, in which each copy of a body has steps and tensors of its own.
 struct Unrolled {
-    Document document;
+    LoweredGraph graph;
     std::map<Origin, Spot> spots;  // Of all but views.
     std::map<TensorId, Lifetime> lives;
     std::map<TensorId, ReuseNote> notes;

@@ -135,9 +135,9 @@ private:
     // Showing a plan costs time, so they come no faster than people can follow, and take a small share of it.
     void report() {
         constexpr double leastPause = 0.2;
-        SearchProgress progress{.share = m_context.search.timeLimit
-                                             ? seconds() / *m_context.search.timeLimit
-                                             : static_cast<double>(m_spent) / static_cast<double>(m_effort + 1)};
+        SearchProgress progress{.fraction = m_context.search.timeLimit
+                                                ? seconds() / *m_context.search.timeLimit
+                                                : static_cast<double>(m_spent) / static_cast<double>(m_effort + 1)};
         for (const search::PoolSearch& pool : m_pools) {
             progress.total += pool.height();
             progress.bound += pool.bound();

@@ -1,7 +1,7 @@
 // Plans over a partial order, into several buffers, as liuliu/ccv does. The parts are in ../ccv.
-#include "core/plan/flow_record.h"
 #include "core/model/nesting.h"
 #include "core/plan/ccv/restatement.h"
+#include "core/plan/flow_record.h"
 #include "core/plan/planners/planners.h"
 
 namespace stowage {
@@ -11,7 +11,7 @@ using ccv::ClaimId;
 
 Status checkTensors(const Document& document) {
     constexpr std::size_t namesShown = 3;
-    const bool graph = hasGraph(document);
+    const bool graph = capabilitiesOf(document).hasDataFlow;
     std::vector<std::string> overridden;
     for (const Tensor& tensor : document.tensors) {
         if (tensor.pin) return fail("ccv makes buffers of its own, so it cannot pin {}", inQuotes(tensor.name));
@@ -76,7 +76,8 @@ Plan assemble(const Problem& problem, const TopLevel& top, const std::function<c
             at && problem.blocks[id].size > 0 ? *at : Placement{.arena = firstBufferOf(problem.blocks[id].pool)});
         flow.turnOf.append(turnOf(claim).value_or(flow.turns.size()));
     }
-    plan.flow = std::make_shared<const FlowRecord>(std::move(flow));
+    plan.traits = {.holdsInAnySchedule = true, .usesBuffers = true};
+    plan.flowRecord = std::make_shared<const FlowRecord>(std::move(flow));
     return plan;
 }
 
@@ -120,7 +121,7 @@ TopLevel topLevelOf(const Document& document, const ccv::RegionPlan& plan) {
 }
 
 Result<Plan> planGraph(const Problem& problem, const std::stop_token& stop) {
-    const ccv::Model model(problem.source);
+    const ccv::Model model(problem.document);
     const auto plans = ccv::planRegions(model, stop);
     if (!plans) return fail(plans.error());
     const ccv::Unrolled unrolled = ccv::unroll(model, *plans);
@@ -143,8 +144,8 @@ Result<Plan> planGraph(const Problem& problem, const std::stop_token& stop) {
 }  // namespace
 
 Result<Plan> planCcv(const Problem& problem, const PlanContext& context) {
-    if (auto plannable = checkPlannable(problem.source); !plannable) return fail(plannable.error());
-    return hasGraph(problem.source) ? planGraph(problem, context.stop) : planIntervals(problem, context.stop);
+    if (auto plannable = checkPlannable(problem.document); !plannable) return fail(plannable.error());
+    return problem.capabilities.hasDataFlow ? planGraph(problem, context.stop) : planIntervals(problem, context.stop);
 }
 
 }  // namespace stowage

@@ -12,7 +12,7 @@ std::optional<Bytes> recordedOffset(const Problem& problem, const Block& block) 
 
 // Whether a reuse pass has put together what the file keeps apart.
 bool contradictsRecord(const Problem& problem) {
-    const auto& tensors = problem.document.tensors;
+    const auto& tensors = problem.graph.tensors;
     return std::ranges::any_of(problem.items, [&](const Item& item) {
         const auto id = item.origin.tensor();
         if (!id || problem.reuse.empty() || !problem.reuse[*id].shares()) return false;
@@ -60,7 +60,7 @@ bool isFullyRecorded(const Problem& problem) {
 
 Result<Plan> planRecorded(const Problem& problem, const PlanContext& context) {
     if (!contradictsRecord(problem)) return layOut(problem, context);
-    return buildProblem(problem.source, RecordedOffsets::Binding).and_then([&](Problem restated) {
+    return buildProblem(problem.document, RecordedOffsets::Binding).and_then([&](Problem restated) {
         return layOut(restated, context).map([&](Plan plan) {
             plan.restated = std::make_shared<const Problem>(std::move(restated));
             return plan;

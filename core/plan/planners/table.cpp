@@ -16,7 +16,7 @@ constexpr std::array table{
             .title = "Auto",
             .summary = "The smallest arena that Stowage can find",
             .run = planAuto,
-            .searches = true},
+            .traits = {.searches = true}},
     greedyPlanner<breadthRule>("breadth", "Greedy by breadth",
                                "Fullest steps first, each tensor into the tightest gap"),
     greedyPlanner<openvinoRule>("openvino", "OpenVINO",
@@ -29,7 +29,7 @@ constexpr std::array table{
             .title = "ccv flow",
             .summary = "Several buffers that are safe under every schedule, parallel ones too",
             .run = planCcv,
-            .isSlow = true},
+            .traits = {.isSlow = true, .unrollsLoops = true}},
     Planner{.id = "buddy",
             .title = "Buddy",
             .summary = "A buddy allocator that meets each tensor at run time",
@@ -39,15 +39,23 @@ constexpr std::array table{
             .title = "Recorded",
             .summary = "The offsets that the file came with",
             .run = planRecorded,
+            .traits = {.showsRecordedLayout = true},
             .appliesTo = hasRecordedOffsets,
-            .refusal = "the file carries no offsets",
-            .mayOverlap = true},
+            .refusal = "the file carries no offsets"},
 };
 
 }  // namespace
 
 std::span<const Planner> planners() {
     return table;
+}
+
+const Planner& defaultPlanner() {
+    return **findPlanner("auto");
+}
+
+const Planner& recordedPlanner() {
+    return **findPlanner("recorded");
 }
 
 }  // namespace stowage

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/arguments.h"
+#include "core/pipeline/pipeline.h"
+
+// Takes a command's file through the pipeline, with progress and warnings on standard error.
+namespace stowage {
+
+void warn(const std::string& file, std::span<const std::string> warnings);
+
+Result<ImportedDocument> readInput(const std::string& file);
+// For a command that chooses the planners itself, or needs none.
+Result<LoadedProblem> loadInput(const CliArguments& arguments);
+// With the planner that the options or the file choose.
+Result<PlannedFile> planInput(const CliArguments& arguments);
+Result<Solution> planWith(const LoadedProblem& input, const Planner& planner, const CliArguments& arguments);
+
+}  // namespace stowage
