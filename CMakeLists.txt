@@ -3,7 +3,11 @@ project(Stowage VERSION 0.1.0 DESCRIPTION "A workbench for planning the memory o
 
 option(STOWAGE_CLI "Build the stowage command; needs CLI11" ${PROJECT_IS_TOP_LEVEL})
 option(STOWAGE_GUI "Build the window; needs Qt 6 and the command" ${STOWAGE_CLI})
-option(STOWAGE_TESTS "Build the tests and benchmarks; needs the window" ${PROJECT_IS_TOP_LEVEL})
+set(tests_by_default OFF)
+if(PROJECT_IS_TOP_LEVEL AND STOWAGE_GUI)
+    set(tests_by_default ON)
+endif()
+option(STOWAGE_TESTS "Build the tests; needs Qt Test. Without the window, only the core is tested" ${tests_by_default})
 option(STOWAGE_FUZZ "Build the fuzzers; needs Clang" OFF)
 option(STOWAGE_UNITY "Compile each folder as one unit, which halves a full build" ON)
 
@@ -33,8 +37,27 @@ if(MOLD AND PROJECT_IS_TOP_LEVEL)
     add_link_options($<$<BOOL:${STOWAGE_USES_MOLD}>:-fuse-ld=mold>)
 endif()
 
-# Designated initialisers leave fields at their defaults on purpose.
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
+    # Designated initialisers leave fields at their defaults on purpose.
+    add_compile_options(-Wno-missing-field-initializers)
+    # These flags are for code that need not run quickly, only compile quickly.
+    set(STOWAGE_QUICK_BUILD_FLAGS -O0 -fno-sanitize=undefined)
+endif()
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    # Clang would reject a precompiled header from ccache once the times of its sources have changed.
+    add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
+    # In libstdc++ 12, std::stable_sort calls a deprecated function, and Clang blames the caller.
+    include(CheckCXXSourceCompiles)
+    block()
+        set(CMAKE_REQUIRED_FLAGS -Werror=deprecated-declarations)
+        check_cxx_source_compiles("#include <algorithm>
+            int main() { int numbers[2] = {}; std::stable_sort(numbers, numbers + 2); }" STOWAGE_SORTS_WITHOUT_WARNING)
+    endblock()
+    if(NOT STOWAGE_SORTS_WITHOUT_WARNING)
+        add_compile_options(-Wno-deprecated-declarations)
+    endif()
+endif()
 
 # Makes each folder of a target one unit. The private names of the files in one folder must then differ.
 function(stowage_unify target)
@@ -48,6 +71,16 @@ function(stowage_unify target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${STOWAGE_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()
 
+# Precompiles the given headers. The project's own are left out of a file-by-file build, where they would hide a
+# missing include.
+function(stowage_precompile target)
+    set(headers ${ARGN})
+    if(NOT STOWAGE_UNITY)
+        list(FILTER headers INCLUDE REGEX "^<")
+    endif()
+    target_precompile_headers(${target} PRIVATE ${headers})
+endfunction()
+
 # All that must exist before clang-tidy can read the sources.
 add_custom_target(stowage_generated)
 
@@ -59,7 +92,7 @@ endif()
 if(STOWAGE_CLI OR STOWAGE_GUI)
     add_subdirectory(app)
 endif()
-if(STOWAGE_GUI AND STOWAGE_TESTS)
+if(STOWAGE_TESTS)
     enable_testing()
     add_subdirectory(tests)
 endif()

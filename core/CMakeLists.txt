@@ -1,12 +1,12 @@
 find_package(fmt REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(utf8cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(Iconv REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(Threads REQUIRED)
 find_program(FLATC flatc REQUIRED)
-find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
+find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -26,20 +26,21 @@ list(REMOVE_ITEM sources ${io_sources} ${CMAKE_CURRENT_SOURCE_DIR}/api/memory_pl
 add_library(stowage_core STATIC ${sources})
 target_include_directories(stowage_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(stowage_core PUBLIC fmt::fmt Threads::Threads $<BUILD_INTERFACE:tl::expected>)
-target_link_libraries(stowage_core PRIVATE $<BUILD_INTERFACE:utf8cpp>)
+target_include_directories(stowage_core SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
 set_target_properties(stowage_core PROPERTIES EXPORT_NAME internal_core)
 stowage_unify(stowage_core)
-target_precompile_headers(stowage_core PRIVATE
+stowage_precompile(stowage_core
     <algorithm> <array> <functional> <map> <memory> <optional> <ostream> <span> <stop_token> <string> <vector>
     <fmt/format.h> <tl/expected.hpp> lower/problem.h)
 
 # The readers and writers.
 add_library(stowage_io STATIC ${io_sources})
 add_dependencies(stowage_io tflite_schema)
-target_include_directories(stowage_io SYSTEM PRIVATE ${generated} ${FLATBUFFERS_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
+target_include_directories(stowage_io SYSTEM PRIVATE
+    ${generated} ${FLATBUFFERS_INCLUDE_DIR} ${UTF8CPP_INCLUDE_DIR})
 target_link_libraries(stowage_io
     PUBLIC stowage_core
-    PRIVATE ZLIB::ZLIB Iconv::Iconv $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:utf8cpp>)
+    PRIVATE ZLIB::ZLIB Iconv::Iconv ICU::uc $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_target_properties(stowage_io PROPERTIES EXPORT_NAME internal_io)
 stowage_unify(stowage_io)
 target_precompile_headers(stowage_io REUSE_FROM stowage_core)

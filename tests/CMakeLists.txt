@@ -1,6 +1,5 @@
-find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
-find_package(benchmark REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
@@ -10,59 +9,85 @@ add_library(test_reference STATIC ${reference})
 target_link_libraries(test_reference PUBLIC stowage_core)
 stowage_unify(test_reference)
 
-# The tests' own code need not be quick, only quick to build.
-set(quickly_built -O0 -fno-sanitize=undefined)
-
+# The helpers in support/window_*.cpp drive the window. All the others need only the core and Qt Test.
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+file(GLOB window_support CONFIGURE_DEPENDS support/window_*.cpp)
+list(REMOVE_ITEM support ${window_support})
+
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC
-    stowage_ui Stowage::core test_reference Qt6::Test rapidcheck nlohmann_json::nlohmann_json ZLIB::ZLIB)
+    stowage_io Stowage::core test_reference Qt6::Test rapidcheck nlohmann_json::nlohmann_json ZLIB::ZLIB)
 target_compile_definitions(test_support PUBLIC
+    QT_NO_CAST_FROM_ASCII QT_NO_EMIT
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}" BUILD_FLAGS="${CMAKE_CXX_FLAGS}"
     PROGRAM_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-target_compile_options(test_support PRIVATE ${quickly_built})
-target_precompile_headers(test_support PRIVATE
-    <random> <sstream> <fmt/format.h> <QComboBox> <QProcess> support/fixtures.h support/window_driver.h)
+target_compile_options(test_support PRIVATE ${STOWAGE_QUICK_BUILD_FLAGS})
+stowage_precompile(test_support <random> <sstream> <fmt/format.h> <QTest> support/fixtures.h)
 stowage_unify(test_support)
 
+# Makes one test program of a source file, and names it after the file.
 function(stowage_add_test source)
     cmake_path(GET source STEM name)
     # AUTOMOC would compile a further, empty file for each test.
     qt_generate_moc(${source} ${name}.moc)
     set(moc ${CMAKE_CURRENT_BINARY_DIR}/${name}.moc)
     add_custom_target(${name}_moc DEPENDS ${moc})
+    add_dependencies(stowage_generated ${name}_moc)
+
     add_executable(${name} ${source})
     add_dependencies(${name} ${name}_moc)
-    target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+    target_include_directories(${name} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    # The same flags as the precompiled header.
-    target_compile_options(${name} PRIVATE ${quickly_built} -fPIC)
-    add_dependencies(stowage_generated ${name}_moc)
+    # A program must have the same flags as the library whose precompiled header it reuses.
+    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+    target_compile_options(${name} PRIVATE ${STOWAGE_QUICK_BUILD_FLAGS} ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
+
+    # Any warning that Qt Test prints fails the test. A test announces one that it expects with QTest::ignoreMessage.
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_LOGGING_RULES=default.warning=false")
+    set_tests_properties(${name} PROPERTIES
+        ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_LOGGING_RULES="
+        FAIL_REGULAR_EXPRESSION "QWARN +:;QCRITICAL *:")
 endfunction()
 
-file(GLOB tests CONFIGURE_DEPENDS app/*_test.cpp core/*_test.cpp ui/*_test.cpp)
-foreach(source IN LISTS tests)
-    stowage_add_test(${source})
-    cmake_path(GET source STEM name)
-    target_link_libraries(${name} PRIVATE test_support)
-    target_precompile_headers(${name} REUSE_FROM test_support)
-    if(source MATCHES "/app/[^/]*$")
-        add_dependencies(${name} stowage stowage-gui)
-    endif()
-endforeach()
+# Adds every test in a folder and its subfolders. Each links `helpers`, and needs the targets named after that.
+function(stowage_add_tests folder helpers)
+    file(GLOB_RECURSE tests CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+    foreach(source IN LISTS tests)
+        cmake_path(GET source STEM name)
+        stowage_add_test(${source})
+        target_link_libraries(${name} PRIVATE ${helpers})
+        target_precompile_headers(${name} REUSE_FROM ${helpers})
+        add_dependencies(${name} ${helpers} ${ARGN})
+    endforeach()
+endfunction()
+
+stowage_add_tests(core test_support)
 
 stowage_add_test(threads/threads_test.cpp)
 target_link_libraries(threads_test PRIVATE test_reference Qt6::Test)
 
+# These are never built here. The target only tells the linter how to read them.
+add_library(lint_only OBJECT EXCLUDE_FROM_ALL fuzz/reader_fuzz.cpp package/example/plan_model.cpp)
+target_link_libraries(lint_only PRIVATE stowage_io Stowage::core)
+
+if(NOT STOWAGE_GUI)
+    return()
+endif()
+
+add_library(test_window_support STATIC ${window_support})
+target_link_libraries(test_window_support PUBLIC test_support stowage_ui)
+target_compile_options(test_window_support PRIVATE ${STOWAGE_QUICK_BUILD_FLAGS})
+stowage_precompile(test_window_support
+    <random> <sstream> <fmt/format.h> <QComboBox> <QProcess> <QTest> support/window_driver.h)
+stowage_unify(test_window_support)
+
+stowage_add_tests(ui test_window_support)
+stowage_add_tests(app test_window_support stowage stowage-gui)
+
+find_package(benchmark REQUIRED)
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(stowage-bench EXCLUDE_FROM_ALL ${benchmarks})
 target_link_libraries(stowage-bench PRIVATE test_reference stowage_ui Qt6::Test benchmark::benchmark)
 target_compile_definitions(stowage-bench PRIVATE PROGRAM_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 add_dependencies(stowage-bench stowage)
 stowage_unify(stowage-bench)
-
-# Never built here, but so the linter knows how to read them.
-add_library(lint_only OBJECT EXCLUDE_FROM_ALL fuzz/reader_fuzz.cpp package/example/plan_model.cpp)
-target_link_libraries(lint_only PRIVATE stowage_io Stowage::core)

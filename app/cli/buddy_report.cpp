@@ -5,7 +5,7 @@
 #include "core/base/text.h"
 #include "core/io/export.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iostream>

@@ -6,7 +6,7 @@
 #include "core/io/json/json_writer.h"
 #include "core/plan/option_text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ostream>
 

@@ -1,6 +1,6 @@
 #include "core/explain/sweep_description.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stowage {
 

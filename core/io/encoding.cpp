@@ -4,7 +4,7 @@
 
 #define ZLIB_CONST
 #include <iconv.h>
-#include <utf8cpp/utf8.h>
+#include <utf8.h>
 #include <zlib.h>
 
 #include <algorithm>

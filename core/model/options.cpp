@@ -2,7 +2,7 @@
 
 #include "core/base/typed_number.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stowage {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/model/shape.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 

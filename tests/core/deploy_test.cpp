@@ -61,7 +61,7 @@ std::string validated(const char* schemaName, const std::vector<std::string>& in
         contentOf(sourcePath(u"resources/schemas/%1.schema.json"_s.arg(QString::fromUtf8(schemaName)))));
     closeObjects(schema);
     writeFile(folder.path("schema"), schema.dump());
-    std::string command = "/usr/bin/python3 -Wignore -m jsonschema schema";
+    std::string command = "${JSONSCHEMA_PYTHON:-/usr/bin/python3} -Wignore -m jsonschema schema";
     for (std::size_t index = 0; index < instances.size(); ++index) {
         command += fmt::format(" -i {}", index);
         writeFile(folder.path(std::to_string(index).c_str()), instances[index]);

@@ -10,7 +10,7 @@ using namespace stowage::test;
 namespace {
 
 std::string sentenceOf(const char* sample, const char* planner, std::string_view tensor) {
-    const Solution solution = solved(documentIn(contentOf(sourcePath(ui::shown("samples/{}.json", sample)))), planner);
+    const Solution solution = solved(documentIn(contentOf(sourcePath(formatted("samples/{}.json", sample)))), planner);
     const Replay replay(solution.problem(), solution.plan(), *solution.planner().greedy);
     return replay.describe(
         replay.decision(replay.turnOf(solution.problem().items[itemNamed(solution.problem(), tensor)].block)));

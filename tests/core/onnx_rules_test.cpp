@@ -25,7 +25,7 @@ Outcome tryCase(const QDir& folder, std::string& lastType) {
     // Older releases store bfloat16 as uint16, so the type is the one that the model states.
     const auto tensorIn = [&](const char* kind, std::size_t index, Type type) {
         Value value =
-            proto::readTensor(contentOf(folder.filePath(ui::shown("test_data_set_0/{}_{}.pb", kind, index)))).value;
+            proto::readTensor(contentOf(folder.filePath(formatted("test_data_set_0/{}_{}.pb", kind, index)))).value;
         if (std::exchange(value.type, type) != type) value.numbers.reset();
         return value;
     };

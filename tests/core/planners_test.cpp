@@ -113,7 +113,7 @@ private slots:
 
     void eachLosingSampleTellsItsStory() {
         for (const std::string loser : {"xnnpack", "openvino", "tflm", "breadth", "greedy"}) {
-            const Document sample = documentIn(contentOf(sourcePath(ui::shown("samples/{}_loses.json", loser))));
+            const Document sample = documentIn(contentOf(sourcePath(formatted("samples/{}_loses.json", loser))));
             for (const Planner& planner : planners()) {
                 if (planner.greedy)
                     QCOMPARE(solved(sample, planner.id).isOptimal(), loser != planner.id && loser != "greedy");

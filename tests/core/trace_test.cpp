@@ -7,6 +7,7 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/vectors.h"
 
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <sstream>

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "core/base/text.h"
 #include "core/io/import.h"
 #include "core/verify/solution.h"
-#include "ui/look/strings.h"
 
 #include <QTest>
+
+#include <fmt/format.h>
 
 #include <random>
 
@@ -25,6 +27,11 @@ T must(Result<T> result) {
 template <class T>
 std::string errorOf(const Result<T>& result) {
     return result ? "(no error)" : result.error().message;
+}
+
+template <class... Arguments>
+QString formatted(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    return QString::fromStdString(fmt::format(format, std::forward<Arguments>(arguments)...));
 }
 
 // A document from the members that follow its "format" and "version".

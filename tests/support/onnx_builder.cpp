@@ -1,21 +1,25 @@
 #include "tests/support/onnx_builder.h"
 
-#include <protozero/pbf_reader.hpp>
-#include <protozero/pbf_writer.hpp>
+#include "core/io/onnx/wire.h"
 
 namespace stowage::test::onnx {
 namespace {
 
-std::string field(std::uint32_t number, const std::string& bytes) {
+namespace proto = stowage::onnx::proto;
+
+// Protobuf writes seven bits a byte, the lowest first, and sets the top bit of every byte but the last.
+std::string encodeVarint(std::uint64_t value) {
     std::string out;
-    protozero::pbf_writer(out).add_string(number, bytes);
-    return out;
+    for (; value >= 0x80; value >>= 7U) out += static_cast<char>(value | 0x80U);
+    return out + static_cast<char>(value);
+}
+
+std::string field(std::uint32_t number, const std::string& bytes) {
+    return encodeVarint(proto::delimited(number)) + encodeVarint(bytes.size()) + bytes;
 }
 
 std::string field(std::uint32_t number, std::int64_t value) {
-    std::string out;
-    protozero::pbf_writer(out).add_int64(number, value);
-    return out;
+    return encodeVarint(proto::varint(number)) + encodeVarint(static_cast<std::uint64_t>(value));
 }
 
 template <class T>
@@ -80,7 +84,7 @@ std::string weights(const std::string& name, const std::vector<std::int64_t>& le
 
 std::string function(const std::string& name, const Names& inputs, const Names& outputs, const std::string& nodes) {
     std::string body = field(1, name) + fields(4, inputs) + fields(5, outputs) + field(10, "local");
-    for (protozero::pbf_reader reader(nodes); reader.next();) body += field(7, reader.get_string());
+    for (proto::Reader reader(nodes); reader.next();) body += field(7, std::string(reader.readBytes()));
     return field(25, body);
 }
 

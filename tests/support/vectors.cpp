@@ -7,7 +7,8 @@
 namespace stowage::test {
 
 std::vector<nlohmann::json> vectorsOf(std::string_view name) {
-    std::istringstream lines(contentOf(sourcePath(ui::shown("tests/data/vectors/{}.jsonl", name))));
+    const QString path = formatted("tests/data/vectors/{}.jsonl", name);
+    std::istringstream lines(contentOf(sourcePath(path)));
     std::vector<nlohmann::json> vectors;
     for (std::string line; std::getline(lines, line);) vectors.push_back(nlohmann::json::parse(line));
     if (vectors.empty()) throw std::runtime_error("no vectors");

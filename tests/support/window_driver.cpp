@@ -13,9 +13,34 @@
 #include <QToolTip>
 #include <QWheelEvent>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stowage::test {
+namespace {
+
+// The offscreen platform has no window manager, and says so whenever a window or a popup is shown.
+bool isOffscreenWarning(const QString& message) {
+    return message == u"This plugin does not support propagateSizeHints()" ||
+           message == u"This plugin does not support raise()" ||
+           message == u"This plugin does not support grabbing the keyboard";
+}
+
+QtMessageHandler qtTestHandler = nullptr;
+int activeFilters = 0;
+
+void passOnUnlessOffscreenWarning(QtMsgType type, const QMessageLogContext& context, const QString& message) {
+    if (!isOffscreenWarning(message)) qtTestHandler(type, context, message);
+}
+
+}  // namespace
+
+OffscreenWarningFilter::OffscreenWarningFilter() {
+    if (activeFilters++ == 0) qtTestHandler = qInstallMessageHandler(passOnUnlessOffscreenWarning);
+}
+
+OffscreenWarningFilter::~OffscreenWarningFilter() {
+    if (--activeFilters == 0) qInstallMessageHandler(qtTestHandler);
+}
 
 WindowDriver::WindowDriver(const QString& path) {
     bench.appearance.setMotion(false);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tests/support/fixtures.h"
+#include "ui/look/strings.h"
 #include "ui/plan/plan_page.h"
 #include "ui/window/main_window.h"
 
@@ -10,11 +11,20 @@
 
 namespace stowage::test {
 
+// While this exists, the few warnings that the offscreen platform always gives are dropped. CTest fails on any other.
+class OffscreenWarningFilter {
+public:
+    OffscreenWarningFilter();
+    ~OffscreenWarningFilter();
+    Q_DISABLE_COPY_MOVE(OffscreenWarningFilter)
+};
+
 // The real window, with settings and files of its own, and the means to use it as a person would.
 class WindowDriver {
 public:
     explicit WindowDriver(const QString& path = u":/samples/unet.json"_s);
 
+    OffscreenWarningFilter warningFilter;
     QTemporaryDir folder;
     QSettings settings{folder.filePath(u"settings.ini"_s), QSettings::IniFormat};
     ui::Workbench bench{settings};

@@ -8,7 +8,7 @@
 #include <QTextDocumentFragment>
 #include <QToolTip>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <random>
 

@@ -170,7 +170,7 @@ private slots:
                                       .ops = {{3, {0, 1}, {2}}}}}));
         QMimeData data;
         data.setUrls({QUrl::fromLocalFile(path)});
-        QDragEnterEvent enter({}, Qt::CopyAction, &data, {}, {});
+        QDragEnterEvent enter(QPoint(), Qt::CopyAction, &data, {}, {});
         QDropEvent drop({}, Qt::CopyAction, &data, {}, {});
         QApplication::sendEvent(&user.window, &enter);
         QApplication::sendEvent(&user.window, &drop);

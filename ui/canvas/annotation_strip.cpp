@@ -100,7 +100,7 @@ void AnnotationStrip::mousePressEvent(QMouseEvent* event) {
     const Annotation* annotation = annotationAt(event->position());
     if (!annotation) return;
     const bool chosen = annotation->steps == m_bench.session.document().options.steps;
-    m_bench.session.chooseSteps(chosen ? std::nullopt : std::optional(annotation->steps));
+    std::ignore = m_bench.session.chooseSteps(chosen ? std::nullopt : std::optional(annotation->steps));
 }
 
 }  // namespace stowage::ui

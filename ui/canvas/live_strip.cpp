@@ -171,8 +171,9 @@ void LiveStrip::mouseReleaseEvent(QMouseEvent* event) {
     update();
     const auto [left, right] = std::minmax({drag->from, event->position().x()});
     const Lifetime all{0, static_cast<Step>(m_camera.world().steps) - 1};
-    m_bench.session.chooseSteps(right - left < 3 ? std::nullopt
-                                                 : std::optional(viewport().stepsBetween(left, right).within(all)));
+    const bool isClick = right - left < 3;
+    const auto steps = isClick ? std::nullopt : std::optional(viewport().stepsBetween(left, right).within(all));
+    std::ignore = m_bench.session.chooseSteps(steps);
 }
 
 void LiveStrip::mouseMoveEvent(QMouseEvent* event) {

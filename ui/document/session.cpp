@@ -91,7 +91,7 @@ Status Session::perform(const QString& title, Edit edit) {
 void Session::choosePlanner(std::string_view id) {
     Options options = settledDocument().options;
     options.planner = id;
-    perform(u"Switch Planner"_s, {.options = std::move(options)});
+    std::ignore = perform(u"Switch Planner"_s, {.options = std::move(options)});
 }
 
 Status Session::chooseSteps(std::optional<Lifetime> steps) {

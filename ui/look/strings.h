@@ -4,7 +4,7 @@
 
 #include <QString>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stowage::ui {
 

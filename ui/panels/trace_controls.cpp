@@ -15,8 +15,8 @@ namespace {
 void fillRangeMenu(QMenu& menu, Workbench& bench) {
     constexpr std::size_t mostInRow = 24;
     const auto add = [&](const QString& text, std::optional<Lifetime> steps) {
-        QAction* action =
-            menu.addAction(plainMenuText(text), &menu, [&bench, steps] { bench.session.chooseSteps(steps); });
+        QAction* action = menu.addAction(plainMenuText(text), &menu,
+                                         [&bench, steps] { std::ignore = bench.session.chooseSteps(steps); });
         action->setCheckable(true);
         action->setChecked(steps == bench.session.document().options.steps);
     };
@@ -52,7 +52,7 @@ QComboBox* makeDeviceBox(Workbench& bench) {
         Options options = bench.session.document().options;
         const QVariant pool = box->currentData();
         options.pool = pool.isValid() ? std::optional(pool.toString().toStdString()) : std::nullopt;
-        bench.session.perform(u"Choose Device"_s, {.options = std::move(options)});
+        std::ignore = bench.session.perform(u"Choose Device"_s, {.options = std::move(options)});
     });
     return box;
 }

@@ -3,7 +3,7 @@
 #include "core/trace/iterations.h"
 #include "core/verify/caveats.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 

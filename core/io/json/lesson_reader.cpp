@@ -2,6 +2,8 @@
 #include "core/io/json/options_json.h"
 #include "core/lesson/marking.h"
 
+#include <fmt/ranges.h>
+
 namespace stowage {
 namespace {
 

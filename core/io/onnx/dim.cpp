@@ -1,6 +1,6 @@
 #include "core/io/onnx/dim.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

@@ -10,7 +10,7 @@ namespace stowage::onnx::proto {
 namespace {
 
 std::string textIn(Reader& reader) {
-    return utf8::replace_invalid(reader.get_string());
+    return utf8::replace_invalid(reader.readBytes());
 }
 
 std::string domainIn(Reader& reader) {
@@ -25,10 +25,10 @@ void checkDepth(int depth) {
 std::string readAxis(Reader reader) {
     std::string axis;
     while (reader.next()) {
-        if (reader.tag_and_type() == varint(1)) {
-            const std::int64_t length = reader.get_int64();
+        if (reader.key() == varint(1)) {
+            const std::int64_t length = reader.readInteger();
             axis = length < 0 ? "" : std::to_string(length);
-        } else if (reader.tag_and_type() == delimited(2)) {
+        } else if (reader.key() == delimited(2)) {
             axis = textIn(reader);
         } else {
             reader.skip();
@@ -39,12 +39,12 @@ std::string readAxis(Reader reader) {
 
 void readTensorType(Reader reader, StatedType& type) {
     while (reader.next()) {
-        if (reader.tag_and_type() == varint(1)) {
-            type.type = typeNumbered(reader.get_int64());
-        } else if (reader.tag_and_type() == delimited(2)) {
+        if (reader.key() == varint(1)) {
+            type.type = typeNumbered(reader.readInteger());
+        } else if (reader.key() == delimited(2)) {
             type.axes.emplace();
-            for (Reader shape = reader.get_message(); shape.next(1, protozero::pbf_wire_type::length_delimited);)
-                type.axes->push_back(readAxis(shape.get_message()));
+            for (Reader shape = reader.readMessage(); shape.next(delimited(1));)
+                type.axes->push_back(readAxis(shape.readMessage()));
         } else {
             reader.skip();
         }
@@ -55,13 +55,13 @@ void readTensorType(Reader reader, StatedType& type) {
 void readType(Reader reader, StatedType& type, int depth) {
     checkDepth(depth);
     while (reader.next()) {
-        switch (reader.tag_and_type()) {
+        switch (reader.key()) {
         case delimited(1):
-        case delimited(8): readTensorType(reader.get_message(), type); break;
+        case delimited(8): readTensorType(reader.readMessage(), type); break;
         case delimited(4): type.isSequence = true; [[fallthrough]];
         case delimited(9):
-            if (Reader wrapper = reader.get_message(); wrapper.next(1, protozero::pbf_wire_type::length_delimited))
-                readType(wrapper.get_message(), type, depth + 1);
+            if (Reader wrapper = reader.readMessage(); wrapper.next(delimited(1)))
+                readType(wrapper.readMessage(), type, depth + 1);
             break;
         default: reader.skip();
         }
@@ -71,9 +71,9 @@ void readType(Reader reader, StatedType& type, int depth) {
 ValueInfo readValueInfo(Reader reader) {
     ValueInfo info;
     while (reader.next()) {
-        switch (reader.tag_and_type()) {
+        switch (reader.key()) {
         case delimited(1): info.name = textIn(reader); break;
-        case delimited(2): readType(reader.get_message(), info.type, 0); break;
+        case delimited(2): readType(reader.readMessage(), info.type, 0); break;
         default: reader.skip();
         }
     }
@@ -86,7 +86,7 @@ Attribute readAttribute(Reader reader, int depth) {
     Attribute attribute;
     std::string ignored;
     while (reader.next()) {
-        switch (reader.tag_and_type()) {
+        switch (reader.key()) {
         case delimited(1): attribute.name = textIn(reader); break;
         case fixed32(2):
         case fixed32(7):
@@ -96,12 +96,12 @@ Attribute readAttribute(Reader reader, int depth) {
         case delimited(8): appendIntegers(reader, attribute.numbers); break;
         case delimited(4):
         case delimited(9): attribute.texts.push_back(textIn(reader)); break;
-        case delimited(5): attribute.tensor = readTensor(bytesIn(reader)).value; break;
+        case delimited(5): attribute.tensor = readTensor(reader.readBytes()).value; break;
         case delimited(6):
-            attribute.graph = std::make_shared<const Graph>(readGraph(reader.get_message(), depth + 1));
+            attribute.graph = std::make_shared<const Graph>(readGraph(reader.readMessage(), depth + 1));
             break;
         case delimited(21): attribute.reference = textIn(reader); break;
-        case delimited(22): attribute.tensor = readSparseTensor(bytesIn(reader), ignored); break;
+        case delimited(22): attribute.tensor = readSparseTensor(reader.readBytes(), ignored); break;
         default: reader.skip();
         }
     }
@@ -111,8 +111,8 @@ Attribute readAttribute(Reader reader, int depth) {
 void readMetadata(Reader reader, Node& node) {
     std::array<std::string, 2> entry;
     while (reader.next()) {
-        if (reader.tag_and_type() == delimited(1) || reader.tag_and_type() == delimited(2)) {
-            std::string& part = entry[reader.tag() - 1];
+        if (reader.key() == delimited(1) || reader.key() == delimited(2)) {
+            std::string& part = entry[reader.number() - 1];
             part = textIn(reader);
         } else {
             reader.skip();
@@ -124,15 +124,15 @@ void readMetadata(Reader reader, Node& node) {
 Node readNode(Reader reader, int depth) {
     Node node;
     while (reader.next()) {
-        switch (reader.tag_and_type()) {
+        switch (reader.key()) {
         case delimited(1): node.inputs.push_back(textIn(reader)); break;
         case delimited(2): node.outputs.push_back(textIn(reader)); break;
         case delimited(3): node.name = textIn(reader); break;
         case delimited(4): node.type = textIn(reader); break;
-        case delimited(5): node.attributes.push_back(readAttribute(reader.get_message(), depth)); break;
+        case delimited(5): node.attributes.push_back(readAttribute(reader.readMessage(), depth)); break;
         case delimited(7): node.domain = domainIn(reader); break;
         case delimited(8): node.overload = textIn(reader); break;
-        case delimited(9): readMetadata(reader.get_message(), node); break;
+        case delimited(9): readMetadata(reader.readMessage(), node); break;
         default: reader.skip();
         }
     }
@@ -143,15 +143,15 @@ Graph readGraph(Reader reader, int depth) {
     checkDepth(depth);
     Graph graph;
     while (reader.next()) {
-        switch (reader.tag_and_type()) {
-        case delimited(1): graph.nodes.push_back(readNode(reader.get_message(), depth)); break;
-        case delimited(5): graph.initializers.push_back(readTensor(bytesIn(reader))); break;
-        case delimited(11): graph.inputs.push_back(readValueInfo(reader.get_message())); break;
-        case delimited(12): graph.outputs.push_back(readValueInfo(reader.get_message())); break;
-        case delimited(13): graph.others.push_back(readValueInfo(reader.get_message())); break;
+        switch (reader.key()) {
+        case delimited(1): graph.nodes.push_back(readNode(reader.readMessage(), depth)); break;
+        case delimited(5): graph.initializers.push_back(readTensor(reader.readBytes())); break;
+        case delimited(11): graph.inputs.push_back(readValueInfo(reader.readMessage())); break;
+        case delimited(12): graph.outputs.push_back(readValueInfo(reader.readMessage())); break;
+        case delimited(13): graph.others.push_back(readValueInfo(reader.readMessage())); break;
         case delimited(15): {
             Tensor& tensor = graph.initializers.emplace_back();
-            tensor.value = readSparseTensor(bytesIn(reader), tensor.name);
+            tensor.value = readSparseTensor(reader.readBytes(), tensor.name);
             break;
         }
         default: reader.skip();
@@ -166,9 +166,9 @@ void readOpset(Reader reader, Opsets& opsets) {
     std::string domain;
     std::int64_t version = 0;
     while (reader.next()) {
-        switch (reader.tag_and_type()) {
+        switch (reader.key()) {
         case delimited(1): domain = domainIn(reader); break;
-        case varint(2): version = reader.get_int64(); break;
+        case varint(2): version = reader.readInteger(); break;
         default: reader.skip();
         }
     }
@@ -179,14 +179,14 @@ void readFunction(Reader reader, Model& model) {
     FunctionKey key;
     Function function;
     while (reader.next()) {
-        switch (reader.tag_and_type()) {
+        switch (reader.key()) {
         case delimited(1): std::get<1>(key) = textIn(reader); break;
         case delimited(4): function.graph.inputs.push_back({.name = textIn(reader)}); break;
         case delimited(5): function.graph.outputs.push_back({.name = textIn(reader)}); break;
-        case delimited(7): function.graph.nodes.push_back(readNode(reader.get_message(), 0)); break;
-        case delimited(9): readOpset(reader.get_message(), function.opsets); break;
+        case delimited(7): function.graph.nodes.push_back(readNode(reader.readMessage(), 0)); break;
+        case delimited(9): readOpset(reader.readMessage(), function.opsets); break;
         case delimited(10): std::get<0>(key) = domainIn(reader); break;
-        case delimited(11): function.defaults.push_back(readAttribute(reader.get_message(), 0)); break;
+        case delimited(11): function.defaults.push_back(readAttribute(reader.readMessage(), 0)); break;
         case delimited(13): std::get<2>(key) = textIn(reader); break;
         default: reader.skip();
         }
@@ -201,18 +201,18 @@ Model readModel(std::string_view bytes) {
     bool hasGraph = false;
     std::size_t place = 0;
     try {
-        for (Reader reader = readerOf(bytes); reader.next(); place = bytes.size() - reader.length()) {
-            switch (reader.tag_and_type()) {
+        for (Reader reader(bytes); reader.next(); place = bytes.size() - reader.bytesLeft()) {
+            switch (reader.key()) {
             case delimited(7):
-                model.graph = readGraph(reader.get_message(), 0);
+                model.graph = readGraph(reader.readMessage(), 0);
                 hasGraph = true;
                 break;
-            case delimited(8): readOpset(reader.get_message(), model.opsets); break;
-            case delimited(25): readFunction(reader.get_message(), model); break;
+            case delimited(8): readOpset(reader.readMessage(), model.opsets); break;
+            case delimited(25): readFunction(reader.readMessage(), model); break;
             default: reader.skip();
             }
         }
-    } catch (const protozero::exception& error) {
+    } catch (const WireError& error) {
         reject("this ONNX model is cut off or corrupt, in the part that begins at byte {}: {}",
                groupDigits(static_cast<std::int64_t>(place)), error.what());
     }

@@ -35,7 +35,7 @@ Numbers unpack(Type type, std::string_view raw) {
 Numbers numbersIn(Reader reader, Type type) {
     Numbers numbers;
     while (reader.next()) {
-        switch (reader.tag_and_type()) {
+        switch (reader.key()) {
         case fixed32(4):
         case delimited(4): appendFloats(reader, numbers); break;
         case varint(5):
@@ -44,9 +44,9 @@ Numbers numbersIn(Reader reader, Type type) {
         case delimited(7):
         case varint(11):
         case delimited(11): appendIntegers(reader, numbers); break;
-        case fixed64(10): numbers.push_back(reader.get_double()); break;
+        case fixed64(10): numbers.push_back(reader.readDouble()); break;
         case delimited(9):
-        case delimited(10): numbers = unpack(type, bytesIn(reader).substr(0, 8 * mostFollowed + 8)); break;
+        case delimited(10): numbers = unpack(type, reader.readBytes().substr(0, 8 * mostFollowed + 8)); break;
         default: reader.skip();
         }
     }
@@ -67,12 +67,12 @@ Shape shapeFrom(const Numbers& lengths, const std::string& tensor) {
 Tensor readTensor(std::string_view bytes) {
     Tensor tensor;
     Numbers lengths;
-    for (Reader reader = readerOf(bytes); reader.next();) {
-        switch (reader.tag_and_type()) {
+    for (Reader reader(bytes); reader.next();) {
+        switch (reader.key()) {
         case varint(1):
         case delimited(1): appendIntegers(reader, lengths); break;
-        case varint(2): tensor.value.type = typeNumbered(reader.get_int64()); break;
-        case delimited(8): tensor.name = reader.get_string(); break;
+        case varint(2): tensor.value.type = typeNumbered(reader.readInteger()); break;
+        case delimited(8): tensor.name = reader.readBytes(); break;
         default: reader.skip();
         }
     }
@@ -81,7 +81,7 @@ Tensor readTensor(std::string_view bytes) {
     for (const Number length : lengths) count *= length;
     if (count > mostFollowed) return tensor;
     // The count differs where the data is in another file.
-    if (Numbers numbers = numbersIn(readerOf(bytes), tensor.value.type); static_cast<Number>(numbers.size()) == count)
+    if (Numbers numbers = numbersIn(Reader(bytes), tensor.value.type); static_cast<Number>(numbers.size()) == count)
         tensor.value.numbers = std::move(numbers);
     return tensor;
 }
@@ -90,9 +90,9 @@ Tensor readTensor(std::string_view bytes) {
 Value readSparseTensor(std::string_view bytes, std::string& name) {
     Tensor values;
     Numbers lengths;
-    for (Reader reader = readerOf(bytes); reader.next();) {
-        switch (reader.tag_and_type()) {
-        case delimited(1): values = readTensor(bytesIn(reader)); break;
+    for (Reader reader(bytes); reader.next();) {
+        switch (reader.key()) {
+        case delimited(1): values = readTensor(reader.readBytes()); break;
         case varint(3):
         case delimited(3): appendIntegers(reader, lengths); break;
         default: reader.skip();

@@ -2,7 +2,7 @@
 
 #include "core/io/tflite/tflite_codes.h"
 
-#include <utf8cpp/utf8.h>
+#include <utf8.h>
 
 namespace stowage::tflite {
 namespace {

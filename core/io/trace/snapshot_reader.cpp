@@ -1,7 +1,7 @@
 #include "core/io/trace/pickle.h"
 #include "core/io/trace/recording.h"
 
-#include <utf8cpp/utf8.h>
+#include <utf8.h>
 
 #include <cmath>
 
