@@ -13,9 +13,10 @@ ConflictIndex::ConflictIndex(const Packing& packing) {
     m_nodes.resize(nodes);
 }
 
-template <class Inside, class Astride>
-void ConflictIndex::visit(Sections sections, Inside inside, Astride astride) const {
-    std::uint32_t begin = sections.begin;  // The nodes of this level that lie inside the run.
+template <class Inside, class Straddling>
+void ConflictIndex::visit(SectionRange sections, Inside inside, Straddling straddling) const {
+    // At each level, the nodes [begin, end) lie inside the range.
+    std::uint32_t begin = sections.begin;
     std::uint32_t end = sections.end;
     bool leftWanted = true;
     bool rightWanted = true;
@@ -23,8 +24,8 @@ void ConflictIndex::visit(Sections sections, Inside inside, Astride astride) con
         const std::size_t start = m_levelStarts[level];
         const std::uint32_t leftmost = sections.begin >> level;
         const std::uint32_t rightmost = (sections.end - 1) >> level;
-        if (leftWanted && (leftmost < begin || leftmost >= end)) leftWanted = astride(start + leftmost);
-        if (rightWanted && rightmost != leftmost && rightmost >= end) rightWanted = astride(start + rightmost);
+        if (leftWanted && (leftmost < begin || leftmost >= end)) leftWanted = straddling(start + leftmost);
+        if (rightWanted && rightmost != leftmost && rightmost >= end) rightWanted = straddling(start + rightmost);
         if (begin < end && begin % 2 == 1) inside(start + begin);
         if (begin < end && end % 2 == 1) inside(start + end - 1);
         begin = (begin + 1) / 2;
@@ -32,8 +33,8 @@ void ConflictIndex::visit(Sections sections, Inside inside, Astride astride) con
     }
 }
 
-void ConflictIndex::add(Sections sections, Range range) {
-    // What a node holds already, its ancestors hold too.
+void ConflictIndex::add(SectionRange sections, Range range) {
+    // If a node holds these bytes already, so do its ancestors, and the visit can stop there.
     const auto touch = [&](std::size_t node) { return mergeInto(m_nodes[node].sometime, range); };
     const auto cover = [&](std::size_t node) {
         touch(node);
@@ -43,7 +44,7 @@ void ConflictIndex::add(Sections sections, Range range) {
     visit(sections, cover, touch);
 }
 
-void ConflictIndex::findGaps(Sections sections, GapWalk& walk) const {
+void ConflictIndex::findGaps(SectionRange sections, GapWalk& walk) const {
     walk.restart();
     visit(
         sections, [&](std::size_t node) { walk.avoid(m_nodes[node].sometime); },

@@ -17,14 +17,15 @@ bool mergeInto(std::vector<Range>& ranges, Range range) {
 }
 
 Range GapWalk::next(Bytes size) {
-    // Each list in turn lifts the floor over whatever is in the way, until the lowest range left is out of reach.
+    // Each list in turn lifts the start of the gap over its ranges, until no list has one within `size` bytes of it.
     Range gap{m_floor, m_floor};
     while (gap.size() < size) {
         gap.end = openEnd;
         for (Cursor& list : m_lists) {
             while (list.nextBegin < gap.begin + size) {
                 gap.begin = std::max(gap.begin, list.next->end);
-                list.nextBegin = ++list.next == list.end ? openEnd : list.next->begin;
+                ++list.next;
+                list.nextBegin = list.next == list.end ? openEnd : list.next->begin;
                 ++m_work;
             }
             gap.end = std::min(gap.end, list.nextBegin);

@@ -21,7 +21,8 @@ struct Range {
 // The end of the gap above the highest range.
 inline constexpr Bytes openEnd = std::numeric_limits<Bytes>::max();
 
-// Adds to a sorted list of ranges that neither overlap nor touch, and keeps it so. False if it was covered already.
+// Adds a range to a sorted list of ranges that neither overlap nor touch, and keeps the list so. Returns false if the
+// list covered the range already.
 bool mergeInto(std::vector<Range>& ranges, Range range);
 
 // Walks upwards through the gaps that several such lists leave free, without merging the lists.
@@ -36,7 +37,7 @@ public:
         if (!ranges.empty()) m_lists.push_back({ranges.front().begin, ranges.begin(), ranges.end()});
     }
 
-    // The next gap of at least `size` bytes. The last one ends at openEnd.
+    // Returns the next gap of at least `size` bytes. The last gap ends at openEnd.
     Range next(Bytes size);
 
     // How many ranges all walks have looked at so far: a measure of work that is the same on every machine.
@@ -44,7 +45,7 @@ public:
 
 private:
     struct Cursor {
-        Bytes nextBegin = 0;  // openEnd once the list is used up.
+        Bytes nextBegin = 0;  // This is openEnd once the list is used up.
         std::span<const Range>::iterator next;
         std::span<const Range>::iterator end;
     };

@@ -8,7 +8,7 @@ namespace {
 
 using Outcome = ConsideredGap::Outcome;
 
-std::optional<Outcome> objectionTo(Range gap, const Piece& piece, Fit fit) {
+std::optional<Outcome> reasonToReject(Range gap, const Piece& piece, Fit fit) {
     if (gap.size() < piece.size) return Outcome::TooSmall;
     if (alignUp(gap.begin, piece.alignment) + piece.size > gap.end) return Outcome::Misaligned;
     if (fit == Fit::TightestBetween && gap.begin == 0) return Outcome::BelowAll;
@@ -18,13 +18,13 @@ std::optional<Outcome> objectionTo(Range gap, const Piece& piece, Fit fit) {
 }  // namespace
 
 Bytes chooseOffset(GapWalk& gaps, const Piece& piece, Fit fit, std::vector<ConsideredGap>* log) {
-    const Bytes leastOfInterest = log ? 1 : piece.size;
+    const Bytes smallestGap = log ? 1 : piece.size;
     std::optional<Range> best;
-    Range gap = gaps.next(leastOfInterest);
-    for (; gap.end != openEnd; gap = gaps.next(leastOfInterest)) {
-        const auto objection = objectionTo(gap, piece, fit);
-        if (log) log->push_back({gap, objection.value_or(Outcome::Looser)});
-        if (objection) continue;
+    Range gap = gaps.next(smallestGap);
+    for (; gap.end != openEnd; gap = gaps.next(smallestGap)) {
+        const auto rejection = reasonToReject(gap, piece, fit);
+        if (log) log->push_back({gap, rejection.value_or(Outcome::Looser)});
+        if (rejection) continue;
         if (!best || gap.size() < best->size()) best = gap;
         if (fit == Fit::Lowest || gap.size() == piece.size) break;
     }
@@ -50,9 +50,11 @@ std::optional<Offsets> packInOrder(const Packing& packing, std::span<const Piece
     GapWalk gaps;
     std::size_t placed = 0;
     for (const PieceId id : order) {
-        if (placed % piecesBetweenChecks == 0 && (context.stop.stop_requested() || (givesUp && givesUp(gaps.work()))))
-            return std::nullopt;
-        if (++placed % piecesBetweenReports == 0 && context.onProgress)
+        if (placed % piecesBetweenChecks == 0) {
+            if (context.stop.stop_requested() || (givesUp && givesUp(gaps.work()))) return std::nullopt;
+        }
+        ++placed;
+        if (placed % piecesBetweenReports == 0 && context.onProgress)
             context.onProgress(static_cast<double>(placed) / static_cast<double>(offsets.size()));
         const Piece& piece = packing.pieces[id];
         index.findGaps(piece.sections, gaps);

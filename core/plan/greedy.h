@@ -9,13 +9,13 @@ namespace stowage {
 // Which of the gaps that are large enough a block takes. If there is none, it goes on top.
 enum class Fit : std::uint8_t {
     Lowest,
-    Tightest,         // The lowest of equally tight ones.
-    TightestBetween,  // The same, but the gap below the lowest neighbour is never used.
+    Tightest,         // Of equally tight gaps, it takes the lowest.
+    TightestBetween,  // Like Tightest, but it never uses the gap below the lowest neighbour.
 };
 
 // A greedy planner places the pinned pieces, and then the others one by one, never moving any.
 struct GreedyRule {
-    std::vector<PieceId> (*order)(const Problem&, const Packing&);  // Of the unpinned pieces.
+    std::vector<PieceId> (*order)(const Problem&, const Packing&);  // It lists the unpinned pieces.
     Fit fit;
 };
 
@@ -34,6 +34,7 @@ std::vector<PieceId> orderedBy(const Packing& packing, KeyOf keyOf) {
     return order;
 }
 
+// A gap that a greedy planner looked at, and what it decided.
 struct ConsideredGap {
     enum class Outcome : std::uint8_t { Taken, TooSmall, Misaligned, BelowAll, Looser };
 
@@ -41,15 +42,16 @@ struct ConsideredGap {
     Outcome outcome{};
 };
 
-// With a `log`, it also walks the gaps that are too small, and notes each one's fate. The choice is the same.
+// Picks the piece's offset among the gaps. Given a `log`, it also records each gap that it passes, even those that are
+// too small. That does not change the choice.
 Bytes chooseOffset(GapWalk& gaps, const Piece& piece, Fit fit, std::vector<ConsideredGap>* log = nullptr);
 
-// O(n log² n) while few blocks are live at once; towards O(n²) when many are. Gives up, with nothing, when it is
-// asked to stop or when `givesUp` says so of the number of ranges that it has passed.
+// Takes O(n log² n) time while few blocks are live at once, and up to O(n²) when many are. Returns nothing if it is
+// asked to stop, or if `givesUp` returns true for the number of address ranges that it has looked at so far.
 std::optional<Offsets> packGreedily(const Problem& problem, const Packing& packing, const GreedyRule& rule,
                                     const PlanContext& context, const std::function<bool(std::int64_t)>& givesUp = {});
 
-// The same for any order of the unpinned pieces.
+// Does the same for a given order of the unpinned pieces.
 std::optional<Offsets> packInOrder(const Packing& packing, std::span<const PieceId> order, Fit fit,
                                    const PlanContext& context, const std::function<bool(std::int64_t)>& givesUp = {});
 

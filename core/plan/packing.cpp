@@ -38,7 +38,10 @@ Packing makePacking(const Problem& problem, std::span<const BlockId> blocks) {
     // The live set is maximal just before the first end that follows a start.
     bool grew = false;
     for (Slot& slot : slots) {
-        if (slot.ends && std::exchange(grew, false)) ++packing.sectionCount;
+        if (slot.ends && grew) {
+            ++packing.sectionCount;
+            grew = false;
+        }
         slot.section = packing.sectionCount;
         grew = grew || slot.starts;
     }

@@ -5,7 +5,7 @@ namespace {
 
 using Outcome = ConsideredGap::Outcome;
 
-std::string exactly(Bytes bytes) {
+std::string exactSize(Bytes bytes) {
     return formatBytesLosslessly(bytes);
 }
 
@@ -13,7 +13,7 @@ std::string describeChoice(const Decision& decision, Fit fit) {
     const auto count = [&](Outcome outcome) {
         return static_cast<std::size_t>(std::ranges::count(decision.gaps, outcome, &ConsideredGap::outcome));
     };
-    const std::string offset = exactly(decision.placement.offset);
+    const std::string offset = exactSize(decision.placement.offset);
     if (decision.gaps.empty()) return "is pinned, so it goes to " + offset + " before any choice is made";
     if (decision.neighbours.empty()) return "is live with nothing placed so far, so it goes to 0";
     const Range gap = std::ranges::find(decision.gaps, Outcome::Taken, &ConsideredGap::outcome)->range;
@@ -28,12 +28,12 @@ std::string describeChoice(const Decision& decision, Fit fit) {
     if (fit == Fit::Lowest) {
         const std::string hops =
             decision.hops.empty() ? "" : fmt::format("pops up over {} and ", counted(decision.hops.size(), "obstacle"));
-        return fmt::format("{}takes the lowest gap that fits: {} at {}", hops, exactly(gap.size()), offset);
+        return fmt::format("{}takes the lowest gap that fits: {} at {}", hops, exactSize(gap.size()), offset);
     }
     if (count(Outcome::Looser) == 0)
-        return fmt::format("takes the first gap that fits: {} at {}", exactly(gap.size()), offset);
+        return fmt::format("takes the first gap that fits: {} at {}", exactSize(gap.size()), offset);
     return fmt::format("takes the tightest of {} that fit: {} at {}", counted(count(Outcome::Looser) + 1, "gap"),
-                       exactly(gap.size()), offset);
+                       exactSize(gap.size()), offset);
 }
 
 }  // namespace
@@ -86,14 +86,14 @@ std::string Replay::describe(const Decision& decision) const {
     constexpr std::size_t longestName = 28;
     std::string name = printable(nameOf(m_problem, block.owner));
     if (name.size() > longestName) name = "This tensor";
-    std::string text = fmt::format("{} ({}, {}) {}.", name, exactly(block.size), formatSteps(block.life),
+    std::string text = fmt::format("{} ({}, {}) {}.", name, exactSize(block.size), formatSteps(block.life),
                                    describeChoice(decision, m_fit));
     if (decision.arenaAfter == decision.arenaBefore) return text;
     if (!decision.gaps.empty() && decision.gaps.front().outcome == Outcome::BelowAll)
         return fmt::format("{} It would fit in the {} at the bottom, where XNNPACK never looks; that costs {} here.",
-                           text, exactly(decision.gaps.front().range.size()),
-                           exactly(decision.arenaAfter - decision.arenaBefore));
-    return fmt::format("{} The arena grows to {}.", text, exactly(decision.arenaAfter));
+                           text, exactSize(decision.gaps.front().range.size()),
+                           exactSize(decision.arenaAfter - decision.arenaBefore));
+    return fmt::format("{} The arena grows to {}.", text, exactSize(decision.arenaAfter));
 }
 
 std::string_view describe(ConsideredGap::Outcome outcome) {

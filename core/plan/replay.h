@@ -4,8 +4,9 @@
 
 namespace stowage {
 
-// One block's turn in a greedy plan.
+// How a greedy planner placed one block.
 struct Decision {
+    // First fit moves a block up over each neighbour that is in its way, to a new offset.
     struct Hop {
         BlockId over{};
         Bytes to = 0;
@@ -13,25 +14,25 @@ struct Decision {
 
     BlockId block{};
     Placement placement;
-    std::vector<BlockId> neighbours;  // Placed before it and live with it, lowest first.
-    std::vector<ConsideredGap> gaps;  // Upwards. Empty for a pinned block.
-    std::vector<Hop> hops;            // Under first fit: how it pops up from the floor, obstacle by obstacle.
+    std::vector<BlockId> neighbours;  // The earlier blocks that are live with this one, lowest first.
+    std::vector<ConsideredGap> gaps;  // The gaps considered, lowest first. A pinned block has none.
+    std::vector<Hop> hops;            // Only first fit has hops.
     Bytes arenaBefore = 0;
     Bytes arenaAfter = 0;
 };
 
 // The decisions that made a greedy plan. Only the order is stored; a decision is made again on demand, in O(n), by the
-// code that made it the first time. So planning pays nothing for it, and any turn is as near as the next.
+// code that made it the first time. So planning pays nothing for it, and turns can be visited in any order.
 class Replay {
 public:
-    // The plan must be this rule's, and it and the problem must outlive the replay.
+    // The plan must have been made by this rule. The plan and the problem must outlive the replay.
     Replay(const Problem& problem, const Plan& plan, const GreedyRule& rule);
 
     std::size_t size() const { return m_order.size(); }
     std::size_t turnOf(BlockId block) const { return m_turns[block]; }
     Decision decision(std::size_t turn) const;
 
-    // In a plain sentence or two, with the real numbers.
+    // Explains the decision in a sentence or two, with its numbers.
     std::string describe(const Decision& decision) const;
 
 private:

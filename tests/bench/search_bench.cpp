@@ -35,7 +35,7 @@ void minimise(benchmark::State& state, const std::function<Document(std::uint64_
     state.counters["worst_percent_over"] = worst;
 }
 
-// Nothing if it fails or takes too long.
+// Times another solver that takes MiniMalloc's command line. Returns nothing if it fails or takes too long.
 std::optional<double> secondsOfPeer(const QString& peer, const QString& file, Bytes capacity) {
     constexpr int mostMilliseconds = 20'000;
     const QTemporaryDir folder;
@@ -50,24 +50,22 @@ std::optional<double> secondsOfPeer(const QString& peer, const QString& file, By
     return solved ? std::optional(seconds) : std::nullopt;
 }
 
-// On one thread, with the reading of the file, as the peer has it. The capacity is the number in a name such as
-// "A.1048576.csv", or else the peak.
+// Times the search for a plan that fits, as the peer is timed: on one thread, and with the reading of the file. The
+// capacity is the number in a name such as "A.1048576.csv", or else the peak.
 void fit(benchmark::State& state, const QFileInfo& file, const QString& peer) {
     const auto read = [&] { return readDocumentFile(file.filePath().toStdString()).value().document; };
     Bytes capacity = QFileInfo(file.completeBaseName()).suffix().toLongLong();
     if (capacity == 0) capacity = problemOf(read())->live.peak;
     std::uint64_t seed = 0;
     double slowest = 0;
-    const double mean = measure(state, [&] {
-        slowest =
-            std::max(slowest, secondsFor([&] {
-                         Document document = read();
-                         document.options.capacity[allPools] = capacity;
-                         const PlanContext context{
-                             .threads = 1, .search = {.seed = ++seed, .timeLimit = timeLimit, .stopWhenFits = true}};
-                         state.counters["misses"] += search(problemOf(document), context).total() > capacity ? 1 : 0;
-                     }));
-    });
+    const auto readAndFit = [&] {
+        Document document = read();
+        document.options.capacity[allPools] = capacity;
+        ++seed;
+        const PlanContext context{.threads = 1, .search = {.seed = seed, .timeLimit = timeLimit, .stopWhenFits = true}};
+        state.counters["misses"] += search(problemOf(document), context).total() > capacity ? 1 : 0;
+    };
+    const double mean = measure(state, [&] { slowest = std::max(slowest, secondsFor(readAndFit)); });
     state.counters["slowest_s"] = slowest;
     if (peer.isEmpty()) return;
     if (!QFileInfo(peer).isExecutable()) {
@@ -75,9 +73,12 @@ void fit(benchmark::State& state, const QFileInfo& file, const QString& peer) {
         return;
     }
     const auto theirs = secondsOfPeer(peer, file.filePath(), capacity);
-    if (!theirs) state.SetLabel("the peer failed, or had no plan after 20 s");
-    if (theirs) state.counters["peer_s"] = *theirs;
-    if (theirs) state.counters["times_faster"] = *theirs / mean;
+    if (!theirs) {
+        state.SetLabel("the peer failed, or had no plan after 20 s");
+        return;
+    }
+    state.counters["peer_s"] = *theirs;
+    state.counters["times_faster"] = *theirs / mean;
 }
 
 }  // namespace

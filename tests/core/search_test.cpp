@@ -1,7 +1,7 @@
-#include "core/plan/search/exact.h"
-#include "core/plan/search/excerpt.h"
+#include "core/plan/online_best_fit.h"
+#include "core/plan/search/exact_search.h"
 #include "core/plan/search/strategy.h"
-#include "core/plan/sweep.h"
+#include "core/plan/search/sub_packing.h"
 #include "core/verify/verdict.h"
 #include "tests/reference/generators.h"
 #include "tests/reference/plain_planners.h"
@@ -14,7 +14,7 @@ namespace {
 
 using search::ExactSearch;
 
-// Crowded, with twins, and half the time with alignments and pins that do not collide.
+// A crowded problem with some identical tensors. Half of them also have alignments, and pins that do not collide.
 Document tinyDocument(std::mt19937_64& random) {
     const auto below = [&](std::int64_t limit) { return static_cast<std::int64_t>(random() % limit); };
     const bool plain = below(2) == 0;
@@ -47,27 +47,27 @@ bool isValid(const Packing& packing, const Offsets& offsets) {
 }
 
 Packing packingOf(const Problem& problem) {
-    return search::excerptOf(packingsByPool(problem).front().pieces).packing;
+    return search::makeSubPacking(packingsByPool(problem).front().pieces).packing;
 }
 
-// With every combination of the rules, it must fit at the optimum and prove that nothing less will do.
-bool decidesRightly(const Problem& problem, Bytes optimum, search::Dice dice) {
+// With every combination of its rules, the exact search must fit the optimum and prove that nothing less will do.
+bool findsAndProves(const Problem& problem, Bytes optimum, search::Rng rng) {
     const Packing packing = packingOf(problem);
     const bool setByPins = optimum == pinnedHeight(packingsByPool(problem).front());
     for (unsigned rules = 0; rules < 8; ++rules) {
         std::vector<double> priorities(packing.pieces.size());
-        for (double& priority : priorities) priority = dice.share();
-        ExactSearch::Attempt attempt{optimum,
-                                     priorities,
-                                     static_cast<ExactSearch::SectionRule>(dice.below(2)),
-                                     maxBytes,
-                                     {(rules & 1U) != 0, (rules & 2U) != 0, (rules & 4U) != 0}};
+        for (double& priority : priorities) priority = rng.fraction();
+        ExactSearch::Parameters parameters{optimum,
+                                           priorities,
+                                           static_cast<ExactSearch::SectionRule>(rng.below(2)),
+                                           maxBytes,
+                                           {(rules & 1U) != 0, (rules & 2U) != 0, (rules & 4U) != 0}};
         ExactSearch exact(packing);
-        search::Meter meter(0);
-        if (exact.run(attempt, dice, meter) != ExactSearch::Verdict::Fits) return false;
+        search::WorkBudget budget(0);
+        if (exact.run(parameters, rng, budget) != ExactSearch::Verdict::Fits) return false;
         if (!isValid(packing, exact.offsets()) || heightOf(packing, exact.offsets()) > optimum) return false;
-        --attempt.capacity;
-        if (!setByPins && exact.run(attempt, dice, meter) != ExactSearch::Verdict::Impossible) return false;
+        --parameters.capacity;
+        if (!setByPins && exact.run(parameters, rng, budget) != ExactSearch::Verdict::Impossible) return false;
     }
     return true;
 }
@@ -90,9 +90,9 @@ private slots:
             const Bytes optimum = leastHeight(*problem);
             ++cases;
             aboveThePeak += optimum > lowerBoundOf(*problem) ? 1 : 0;
-            return decidesRightly(*problem, optimum, search::Dice(random()));
+            return findsAndProves(*problem, optimum, search::Rng(random()));
         }));
-        QVERIFY(aboveThePeak > cases / 15);  // Or the generator would pose no real problems.
+        QVERIFY(aboveThePeak > cases / 15);  // Otherwise the generator poses no real problems.
     }
 
     void provesTheKnownOptima() {
@@ -100,7 +100,7 @@ private slots:
             const Document document = documentIn(vector["problem"].dump());
             const auto optimum = vector["expect"]["optimum"].get<Bytes>();
             for (std::uint64_t seed = 0; seed < 10; ++seed)
-                QVERIFY(decidesRightly(*problemOf(document), optimum, search::Dice(seed)));
+                QVERIFY(findsAndProves(*problemOf(document), optimum, search::Rng(seed)));
             const Solution solution = searched(document, {});
             QCOMPARE(solution.total(), optimum);
             QVERIFY(solution.isOptimal());
@@ -116,22 +116,23 @@ private slots:
 
     void everyStrategyKeepsPinsAndAlignments() {
         using namespace search;
-        for (const StrategyMaker make :
-             {makeAimer, makeDescender, makeFeedback, makePeakFirst, makeRepairer, makeSettler, makeWelder, makeZoom}) {
+        for (const StrategyFactory make : {makeTargetSearch, makeDescendingSearch, makeSqueakyWheel, makePeakFirst,
+                                           makeExactRepair, makeCompaction, makeCoarsening, makeWindowRepair}) {
             int gains = 0;
             for (std::uint64_t seed = 1; seed <= 4; ++seed) {
-                Document document = make == makeWelder ? tilingProblem(100, seed)
-                                                       : inferenceProblem(make == makeZoom ? 2000 : 150, seed);
+                Document document = make == makeCoarsening
+                                        ? tilingProblem(100, seed)
+                                        : inferenceProblem(make == makeWindowRepair ? 2000 : 150, seed);
                 document.tensors.edit(TensorId{1}).alignment = 192;
                 document.tensors.edit(TensorId{2}).pin = 0;
-                const Terrain terrain(packingOf(*problemOf(document)));
-                const Offsets start = packBySweep(terrain.packing);
-                Meter meter(20'000'000);
-                const Finding finding =
-                    make(terrain, Dice(seed), {})
-                        ->advance({start, heightOf(terrain.packing, start), terrain.peak + 4096}, meter);
-                gains += finding.offsets ? 1 : 0;
-                QVERIFY(isValid(terrain.packing, finding.offsets.value_or(start)));
+                const Subproblem subproblem(packingOf(*problemOf(document)));
+                const Offsets start = packOnlineBestFit(subproblem.packing);
+                WorkBudget budget(20'000'000);
+                const SearchResult result =
+                    make(subproblem, Rng(seed), {})
+                        ->advance({start, heightOf(subproblem.packing, start), subproblem.peak + 4096}, budget);
+                gains += result.offsets ? 1 : 0;
+                QVERIFY(isValid(subproblem.packing, result.offsets.value_or(start)));
             }
             QVERIFY(gains > 0);
         }

@@ -1,17 +1,18 @@
 #include "tests/reference/generators.h"
 
+#include <array>
 #include <cmath>
 #include <random>
 
 namespace stowage::test {
 namespace {
 
-class Dice {
+class Distributions {
 public:
-    explicit Dice(std::uint64_t seed) : m_engine(seed) {}
+    explicit Distributions(std::uint64_t seed) : m_engine(seed) {}
 
     Step between(Step least, Step most) { return std::uniform_int_distribution<Step>(least, most)(m_engine); }
-    bool chance(double share) { return std::bernoulli_distribution(share)(m_engine); }
+    bool chance(double probability) { return std::bernoulli_distribution(probability)(m_engine); }
     Step shortLength(double rate) { return 2 + static_cast<Step>(std::exponential_distribution(rate)(m_engine)); }
     Bytes size() { return 64 * static_cast<Bytes>(std::exp2(std::uniform_real_distribution(0.0, 16.0)(m_engine))); }
 
@@ -27,28 +28,28 @@ void add(Document& document, Bytes size, Step first, Step end) {
 }  // namespace
 
 Document inferenceProblem(std::size_t count, std::uint64_t seed) {
-    Dice dice(seed);
+    Distributions random(seed);
     Document document{.name = "inference"};
     const Step steps = std::max<Step>(4, static_cast<Step>(count / 2));
     while (document.tensors.size() < count) {
-        const Step first = dice.between(0, steps - 1);
-        const Step length = dice.chance(0.02) ? dice.between(50, 2000) : dice.shortLength(0.3);
-        add(document, dice.size(), first, std::min(steps, first + length));
+        const Step first = random.between(0, steps - 1);
+        const Step length = random.chance(0.02) ? random.between(50, 2000) : random.shortLength(0.3);
+        add(document, random.size(), first, std::min(steps, first + length));
     }
     return document;
 }
 
 Document trainingProblem(std::size_t count, std::uint64_t seed) {
-    Dice dice(seed);
+    Distributions random(seed);
     Document document{.name = "training"};
     const Step steps = std::max<Step>(8, static_cast<Step>(count / 2));
     std::array<Bytes, 48> sizes{};
-    for (Bytes& size : sizes) size = dice.size();
+    for (Bytes& size : sizes) size = random.size();
     while (document.tensors.size() < count) {
-        const bool kept = dice.chance(1.0 / 3);
-        const Step first = dice.between(0, (kept ? steps / 2 : steps) - 1);
-        const Step end = kept ? steps - first + dice.between(0, 40) : first + dice.shortLength(0.2);
-        add(document, sizes[dice.between(0, std::ssize(sizes) - 1)], first, std::min(steps, end));
+        const bool kept = random.chance(1.0 / 3);
+        const Step first = random.between(0, (kept ? steps / 2 : steps) - 1);
+        const Step end = kept ? steps - first + random.between(0, 40) : first + random.shortLength(0.2);
+        add(document, sizes[random.between(0, std::ssize(sizes) - 1)], first, std::min(steps, end));
     }
     return document;
 }
@@ -60,17 +61,19 @@ Document tilingProblem(std::size_t count, std::uint64_t seed) {
         Bytes size;
     };
     constexpr Bytes unit = 64;
-    Dice dice(seed);
+    Distributions random(seed);
     std::vector<Tile> tiles{{0, 4 * static_cast<Step>(count), tilingHeight / unit}};
-    const auto any = [&] { return dice.between(0, std::ssize(tiles) - 1); };
+    const auto any = [&] { return random.between(0, std::ssize(tiles) - 1); };
     const auto areaOf = [&](Step index) { return (tiles[index].end - tiles[index].first) * tiles[index].size; };
     while (tiles.size() < count) {
+        // The largest of three random tiles is cut in two, in time or in size.
         Tile& tile = tiles[std::ranges::max({any(), any(), any()}, {}, areaOf)];
         Tile rest = tile;
-        if (dice.chance(0.6) && tile.end - tile.first > 1) {
-            tile.end = rest.first = dice.between(tile.first + 1, tile.end - 1);
+        if (random.chance(0.6) && tile.end - tile.first > 1) {
+            tile.end = random.between(tile.first + 1, tile.end - 1);
+            rest.first = tile.end;
         } else if (tile.size > 1) {
-            tile.size = dice.between(1, tile.size - 1);
+            tile.size = random.between(1, tile.size - 1);
             rest.size -= tile.size;
         } else {
             continue;

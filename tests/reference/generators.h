@@ -2,7 +2,7 @@
 
 #include "core/model/document.h"
 
-// Seeded problems of any size.
+// These functions generate seeded problems of any size.
 namespace stowage::test {
 
 // Short lifetimes with a few long skip connections: two tensors start at each step, 2% live for 50 to 2,000 steps
@@ -12,7 +12,7 @@ Document inferenceProblem(std::size_t count, std::uint64_t seed = 1);
 // A third of the tensors are kept from the forward to the backward pass, so very many are live at once.
 Document trainingProblem(std::size_t count, std::uint64_t seed = 1);
 
-// A rectangle of this height cut into boxes, so that the optimum is known.
+// The problem is a rectangle of this height, cut into tiles and shuffled, so its optimum is known.
 inline constexpr Bytes tilingHeight = Bytes{1} << 30;
 Document tilingProblem(std::size_t count, std::uint64_t seed = 1);
 

@@ -45,21 +45,21 @@ void PickleWriter::field(const std::string& key, const std::string& value) {
 
 std::uint32_t PickleWriter::beginDict() {
     bytes += '}';
-    const std::uint32_t place = memoise();
+    const std::uint32_t memoIndex = memoise();
     bytes += '(';
-    return place;
+    return memoIndex;
 }
 
 std::uint32_t PickleWriter::beginList() {
     bytes += ']';
-    const std::uint32_t place = memoise();
+    const std::uint32_t memoIndex = memoise();
     bytes += '(';
-    return place;
+    return memoIndex;
 }
 
-void PickleWriter::refer(std::uint32_t place) {
-    bytes += place < 256 ? 'h' : 'j';
-    littleEndian(place, place < 256 ? 1 : 4);
+void PickleWriter::refer(std::uint32_t memoIndex) {
+    bytes += memoIndex < 256 ? 'h' : 'j';
+    littleEndian(memoIndex, memoIndex < 256 ? 1 : 4);
 }
 
 std::uint32_t PickleWriter::memoise() {

@@ -19,7 +19,7 @@ public:
     void field(const std::string& key, std::uint64_t value);
     void field(const std::string& key, const std::string& value);
 
-    // Each returns the container's place in the memo. Its items follow, and then the matching end.
+    // Both return the container's index in the memo. Its items follow, and then the matching end.
     std::uint32_t beginDict();
     std::uint32_t beginList();
     void endDict() { bytes += 'u'; }
@@ -28,7 +28,8 @@ public:
     // Python adds the items of a long list in batches.
     void nextBatch() { bytes += "e("; }
 
-    void refer(std::uint32_t place);
+    // Writes a reference to an object that is in the memo.
+    void refer(std::uint32_t memoIndex);
     void finish() { bytes += '.'; }
 
 private:

@@ -52,7 +52,7 @@ std::vector<Bytes> planPlainly(const Problem& problem, std::string_view planner)
         const Block& block = problem.blocks[id];
         neighbours.clear();
         for (const Placed& other : placed) {
-            // One comparison, which the processor can predict, so that this is a fair yardstick.
+            // The overlap test is one predictable comparison, so that this is a fair baseline for speed.
             if (std::max(other.life.first, block.life.first) <= std::min(other.life.last, block.life.last))
                 neighbours.push_back(other);
         }
@@ -78,7 +78,8 @@ Bytes leastHeight(const Problem& problem) {
                 return other.life.overlaps(block.life) && *other.pin < *block.pin + block.size &&
                        *block.pin < *other.pin + other.size;
             };
-            for (block.pin = 0; std::ranges::any_of(placed, collides);) *block.pin += block.alignment;
+            block.pin = 0;  // Here a block's pin holds the offset that is being tried.
+            while (std::ranges::any_of(placed, collides)) *block.pin += block.alignment;
             placed.push_back(block);
             placeFrom(first + 1, std::max(height, *block.pin + block.size));
             placed.pop_back();

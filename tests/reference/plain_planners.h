@@ -4,11 +4,11 @@
 
 namespace stowage::test {
 
-// A greedy planner as its rule reads, comparing each block with every one placed before it: O(n²). It is the oracle
-// for the indexed planners and the yardstick for their speed. One pool only; returns an offset for each block.
+// A naive greedy planner, which compares each block with every one placed before it, in O(n²) time. It is the oracle
+// for the indexed planners and the baseline for their speed. It handles one pool, and returns each block's offset.
 std::vector<Bytes> planPlainly(const Problem& problem, std::string_view planner);
 
-// The least height of all, by first fit in every order. For up to about eight blocks of one pool.
+// Finds the optimum by trying first fit in every order. It is practical for up to about eight blocks of one pool.
 Bytes leastHeight(const Problem& problem);
 
 }  // namespace stowage::test

@@ -18,10 +18,10 @@ struct Block {
     int site = 0;
 };
 
-// Each segment holds one block at a time, of one of a few sizes.
-class Run {
+// Simulates a caching allocator in which each segment holds one block at a time, of one of a few sizes.
+class SnapshotWriter {
 public:
-    Run(std::ostream& out, const SnapshotShape& shape)
+    SnapshotWriter(std::ostream& out, const SnapshotShape& shape)
         : m_out(out), m_shape(shape), m_random(shape.seed), m_pickle(shape.protocol) {}
 
     SnapshotTruth write() {
@@ -63,7 +63,8 @@ private:
             record("segment_alloc", {m_nextAddress, size, site});
             m_nextAddress += size + (m_random() % 2 << 21U);
         }
-        m_live.push_back({cached.extract(cached.begin()).value(), size, site});
+        const std::uint64_t address = cached.extract(cached.begin()).value();
+        m_live.push_back({address, size, site});
         m_liveBytes += static_cast<std::int64_t>(size);
         record("alloc", m_live.back());
         m_truth = {m_truth.blocks + 1, std::max(m_truth.peakLive, m_liveBytes), m_reservedBytes};
@@ -91,7 +92,7 @@ private:
         m_pickle.endDict();
     }
 
-    // As PyTorch does it: a new list each time, of frames that are written once.
+    // Like PyTorch, this writes a new list each time, but each frame only once.
     void writeFrames(int site) {
         m_pickle.text("frames");
         m_pickle.beginList();
@@ -156,7 +157,7 @@ private:
 }  // namespace
 
 SnapshotTruth writeSnapshot(std::ostream& out, const SnapshotShape& shape) {
-    return Run(out, shape).write();
+    return SnapshotWriter(out, shape).write();
 }
 
 }  // namespace stowage::test

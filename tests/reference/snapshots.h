@@ -14,13 +14,13 @@ struct SnapshotTruth {
 
 struct SnapshotShape {
     std::size_t allocations = 0;
-    std::size_t forgotten = 0;  // So many allocations come before the first event that the ring buffer has kept.
+    std::size_t forgotten = 0;  // This many allocations precede the first event that the ring buffer has kept.
     int framesInStack = 60;
     int protocol = 4;
     std::uint64_t seed = 1;
 };
 
-// A seeded training run against a caching allocator, in PyTorch's layout. About 1 KB an allocation.
+// Writes a PyTorch memory snapshot of a seeded training run against a caching allocator: about 1 KB an allocation.
 SnapshotTruth writeSnapshot(std::ostream& out, const SnapshotShape& shape);
 
 }  // namespace stowage::test

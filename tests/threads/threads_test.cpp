@@ -21,8 +21,8 @@ Result<Solution> search(const std::shared_ptr<const Problem>& problem, const Pla
 
 }  // namespace
 
-// All that the core does on several threads, or lets its callers do. It links no window, so that it builds soon for
-// TSan.
+// Covers all that the core does on several threads, or lets its callers do. This test does not link the window, so that
+// it builds quickly for ThreadSanitizer.
 class ThreadsTest : public QObject {
     Q_OBJECT
 
@@ -41,14 +41,14 @@ private slots:
         const auto problem = problemOf(inferenceProblem(3000));
         std::stop_source stop;
         std::atomic<bool> finishNow = false;
-        std::vector<std::jthread> enders;
+        std::vector<std::jthread> stoppers;
         PlanContext context{
             .stop = stop.get_token(), .threads = 4, .search = {.timeLimit = 600, .finishNow = &finishNow}};
-        context.onSearch = [&](const SearchProgress&) { enders.emplace_back([&] { finishNow = true; }); };
+        context.onSearch = [&](const SearchProgress&) { stoppers.emplace_back([&] { finishNow = true; }); };
         QVERIFY(search(problem, context).has_value());
 
         context.search.finishNow = nullptr;
-        context.onSearch = [&](const SearchProgress&) { enders.emplace_back([&] { stop.request_stop(); }).join(); };
+        context.onSearch = [&](const SearchProgress&) { stoppers.emplace_back([&] { stop.request_stop(); }).join(); };
         QVERIFY(search(problem, context).error().cancelled);
     }
 

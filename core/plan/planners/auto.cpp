@@ -1,10 +1,12 @@
-// Starts from the quick plans, and then has the searches in ../search lower the plan and raise the bound.
+// An anytime planner. It starts from the best of online best fit and the greedy planners, and then the searches in
+// ../search lower the plan and raise the bound until the two meet or the effort is spent.
 #include "core/plan/budget.h"
+#include "core/plan/online_best_fit.h"
 #include "core/plan/planners/planners.h"
-#include "core/plan/search/crew.h"
 #include "core/plan/search/pool_search.h"
-#include "core/plan/sweep.h"
+#include "core/plan/search/thread_pool.h"
 
+#include <chrono>
 #include <thread>
 
 namespace stowage {
@@ -17,7 +19,7 @@ using search::Work;
 constexpr Work baseEffort = 1'600'000'000;
 constexpr Work effortPerPiece = 2000;
 
-// Ranges that a greedy planner may pass. It turns quadratic when many tensors are live at once.
+// How many address ranges a greedy planner may look at. It turns quadratic when many tensors are live at once.
 constexpr std::int64_t baseGreedyLimit = 20'000'000;
 constexpr std::int64_t greedyLimitPerPiece = 300;
 
@@ -45,9 +47,9 @@ Offsets offsetsIn(const Plan& plan, const Packing& packing) {
     return offsets;
 }
 
-class Campaign {
+class AnytimeSearch {
 public:
-    Campaign(const Problem& problem, const PlanContext& context)
+    AnytimeSearch(const Problem& problem, const PlanContext& context)
         : m_problem(problem),
           m_context(context),
           m_packings(packingsByPool(problem)),
@@ -55,24 +57,27 @@ public:
           m_effort(static_cast<Work>(context.search.effort *
                                      static_cast<double>(baseEffort + effortPerPiece * std::ssize(problem.blocks)))) {
         m_pools.reserve(m_packings.size());
-        for (const Packing& packing : m_packings) {
-            const Plan* start = context.search.start;
-            const std::size_t pool = m_pools.size();
-            m_pools.emplace_back(packing, start ? offsetsIn(*start, packing) : packBySweep(packing),
-                                 start ? start->provedBounds[pool] : problem.pools[pool].lowerBound,
-                                 context.search.seed);
+        const Plan* start = context.search.start;
+        for (std::size_t pool = 0; pool < m_packings.size(); ++pool) {
+            const Packing& packing = m_packings[pool];
+            const Offsets offsets = start ? offsetsIn(*start, packing) : packOnlineBestFit(packing);
+            const Bytes bound = start ? start->provedBounds[pool] : problem.pools[pool].lowerBound;
+            m_pools.emplace_back(packing, offsets, bound, context.search.seed);
         }
     }
 
     Result<Plan> run() {
-        for (std::size_t pool = 0; pool < m_pools.size() && !m_context.search.start; ++pool) openWithQuickPlans(pool);
-        for (bool busy = true; busy && mayGoOn();) {
+        if (!m_context.search.start) {
+            for (std::size_t pool = 0; pool < m_pools.size(); ++pool) tryGreedyPlanners(pool);
+        }
+        for (bool busy = true; busy && mayContinue();) {
             busy = false;
-            for (std::size_t pool = 0; pool < m_pools.size() && mayGoOn(); ++pool) {
+            for (std::size_t pool = 0; pool < m_pools.size() && mayContinue(); ++pool) {
                 if (isDone(pool)) continue;
                 report();
                 const Work left = m_context.search.timeLimit ? maxBytes : m_effort - m_spent;
-                m_spent += m_pools[pool].advance(enoughFor(pool), left, m_threads, [this] { return isInterrupted(); });
+                m_spent +=
+                    m_pools[pool].advance(capacityFor(pool), left, m_threads, [this] { return isInterrupted(); });
                 busy = true;
             }
         }
@@ -89,20 +94,21 @@ private:
                (search.timeLimit && seconds() >= *search.timeLimit);
     }
 
-    bool mayGoOn() const { return !isInterrupted() && (m_context.search.timeLimit || m_spent < m_effort); }
+    bool mayContinue() const { return !isInterrupted() && (m_context.search.timeLimit || m_spent < m_effort); }
 
-    std::optional<Bytes> enoughFor(std::size_t pool) const {
+    // The height at which a pool's search may stop, if the aim is only to fit.
+    std::optional<Bytes> capacityFor(std::size_t pool) const {
         return m_context.search.stopWhenFits ? roomFor(m_problem, m_pools, pool) : std::nullopt;
     }
 
     // When the aim is only to fit, a pool that no capacity binds is done from the start.
     bool isDone(std::size_t pool) const {
         const bool unbounded =
-            m_context.search.stopWhenFits && !m_problem.document.options.capacity.empty() && !enoughFor(pool);
-        return unbounded || m_pools[pool].height() <= std::max(m_pools[pool].bound(), enoughFor(pool).value_or(0));
+            m_context.search.stopWhenFits && !m_problem.document.options.capacity.empty() && !capacityFor(pool);
+        return unbounded || m_pools[pool].height() <= std::max(m_pools[pool].bound(), capacityFor(pool).value_or(0));
     }
 
-    void openWithQuickPlans(std::size_t pool) {
+    void tryGreedyPlanners(std::size_t pool) {
         const Packing& packing = m_packings[pool];
         std::vector<const GreedyRule*> rules;
         for (const Planner& planner : planners()) {
@@ -110,15 +116,16 @@ private:
         }
         const std::int64_t limit = baseGreedyLimit + greedyLimitPerPiece * std::ssize(packing.pieces);
         const auto givesUp = [&](std::int64_t work) { return work > limit || isInterrupted(); };
-        // Two at a time, which bounds the memory. If neither finishes, the others would not.
+        const unsigned threads = packing.pieces.size() < leastForThreads ? 1 : m_threads;
+        // The planners run two at a time, which bounds the memory. If neither of a pair finishes, the others would not.
         for (std::size_t first = 0; first < rules.size() && !isDone(pool) && !isInterrupted(); first += 2) {
             if (packing.pieces.size() >= 10 * leastForThreads) report();
             std::vector<std::optional<Offsets>> plans(std::min<std::size_t>(2, rules.size() - first));
-            search::runTasks(plans.size(), packing.pieces.size() < leastForThreads ? 1 : m_threads,
-                             [&](std::size_t index) {
-                                 plans[index] = packGreedily(m_problem, packing, *rules[first + index], {}, givesUp);
-                             });
-            if (std::erase(plans, std::nullopt) == 2) return;
+            search::parallelFor(plans.size(), threads, [&](std::size_t index) {
+                plans[index] = packGreedily(m_problem, packing, *rules[first + index], {}, givesUp);
+            });
+            const std::size_t unfinished = std::erase(plans, std::nullopt);
+            if (unfinished == 2) return;
             for (const auto& offsets : plans) m_pools[pool].offer(*offsets);
         }
     }
@@ -132,20 +139,25 @@ private:
         return plan;
     }
 
-    // Showing a plan costs time, so they come no faster than people can follow, and take a small share of it.
+    double fractionDone() const {
+        if (m_context.search.timeLimit) return seconds() / *m_context.search.timeLimit;
+        return static_cast<double>(m_spent) / static_cast<double>(m_effort + 1);
+    }
+
+    // Showing a plan costs time. So interim plans come no faster than people can follow, and take at most a fifth of
+    // the time.
     void report() {
         constexpr double leastPause = 0.2;
-        SearchProgress progress{.fraction = m_context.search.timeLimit
-                                                ? seconds() / *m_context.search.timeLimit
-                                                : static_cast<double>(m_spent) / static_cast<double>(m_effort + 1)};
+        SearchProgress progress{fractionDone()};
         for (const search::PoolSearch& pool : m_pools) {
             progress.total += pool.height();
             progress.bound += pool.bound();
         }
         if (m_context.onSearch) m_context.onSearch(progress);
         const double now = seconds();
-        if (!m_context.onInterim || now < m_nextInterim || progress.total - progress.bound >= m_shownGap) return;
-        m_shownGap = progress.total - progress.bound;
+        const Bytes gap = progress.total - progress.bound;
+        if (!m_context.onInterim || now < m_nextInterim || gap >= m_shownGap) return;
+        m_shownGap = gap;
         m_context.onInterim(bestPlan());
         m_nextInterim = seconds() + std::max(leastPause, 4 * (seconds() - now));
     }
@@ -158,14 +170,14 @@ private:
     const Work m_effort;
     std::vector<search::PoolSearch> m_pools;
     Work m_spent = 0;
-    double m_nextInterim = 0.002;  // A search that is over sooner needs none.
+    double m_nextInterim = 0.002;  // A search that ends sooner than this shows no interim plan.
     Bytes m_shownGap = maxBytes;
 };
 
 }  // namespace
 
 Result<Plan> planAuto(const Problem& problem, const PlanContext& context) {
-    return Campaign(problem, context).run();
+    return AnytimeSearch(problem, context).run();
 }
 
 }  // namespace stowage

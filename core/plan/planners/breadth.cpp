@@ -6,14 +6,15 @@
 namespace stowage {
 namespace {
 
-// A piece has its turn at the fullest section that it crosses, so no list of pieces by step is needed.
+// A piece is placed when the fullest of its sections is visited, so it is enough to sort the pieces by that section.
 std::vector<PieceId> breadthOrder(const Problem& /*problem*/, const Packing& packing) {
     std::vector<Bytes> changes(packing.sectionCount + 1);
     for (const Piece& piece : packing.pieces) {
         changes[piece.sections.begin] += piece.size;
         changes[piece.sections.end] -= piece.size;
     }
-    std::vector<std::pair<Bytes, std::uint32_t>> breadths;  // Of equally full sections, the earliest compares largest.
+    // Section numbers are complemented, so that the earliest of equally full sections compares largest.
+    std::vector<std::pair<Bytes, std::uint32_t>> breadths;
     Bytes load = 0;
     for (std::uint32_t section = 0; section < packing.sectionCount; ++section) {
         load += changes[section];

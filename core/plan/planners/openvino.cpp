@@ -1,5 +1,5 @@
-// OpenVINO's MemorySolver: largest first, then by lifetime. Its boxes pop up over each obstacle in turn, which never
-// skips a free offset and is therefore first fit.
+// OpenVINO's MemorySolver: largest first, then by lifetime. It moves a box up over each obstacle in turn, which
+// never skips a free offset and is therefore first fit.
 #include "core/plan/planners/planners.h"
 
 namespace stowage {

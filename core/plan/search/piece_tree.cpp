@@ -7,11 +7,12 @@ namespace {
 
 constexpr std::size_t mostInLeaf = 16;
 
-// Ordered as the priorities are, and never 0.
+// Keys compare as their priorities do, and none is 0.
 std::uint64_t keyOf(float priority, std::size_t slot) {
     constexpr std::uint32_t sign = 1U << 31U;
     const auto bits = std::bit_cast<std::uint32_t>(priority);
-    return std::uint64_t{(bits & sign) != 0 ? ~bits : bits | sign} << 32U | slot;
+    const std::uint32_t ordered = (bits & sign) != 0 ? ~bits : bits | sign;
+    return std::uint64_t{ordered} << 32U | slot;
 }
 
 }  // namespace
@@ -29,17 +30,19 @@ void PieceTree::build(std::size_t node, std::size_t firstLeaf, std::size_t leave
     const auto at = [&](std::size_t leaf) { return m_slots.begin() + static_cast<std::ptrdiff_t>(firstSlotOf(leaf)); };
     const std::span slots(at(firstLeaf), at(firstLeaf + leaves));
     constexpr std::uint32_t never = std::numeric_limits<std::uint32_t>::max();
-    Box& box = m_boxes[node] = {.inner = {0, never}, .outer = {never, 0}};
+    Box& box = m_boxes[node];
+    box = {.inner = {0, never}, .outer = {never, 0}};
     for (const Slot& slot : slots) {
         box.inner = {std::max(box.inner.begin, slot.sections.begin), std::min(box.inner.end, slot.sections.end)};
         box.outer = {std::min(box.outer.begin, slot.sections.begin), std::max(box.outer.end, slot.sections.end)};
     }
     if (leaves == 1) return;
+    // The split is at the median of whichever coordinate varies more.
     const bool byEnd = box.outer.end - box.inner.end > box.inner.begin - box.outer.begin;
-    std::ranges::nth_element(
-        at(firstLeaf), at(firstLeaf + leaves / 2), at(firstLeaf + leaves), {}, [byEnd](const Slot& slot) {
-            return std::uint64_t{byEnd ? slot.sections.end : slot.sections.begin} << 32U | indexOf(slot.piece);
-        });
+    const auto coordinate = [byEnd](const Slot& slot) {
+        return std::uint64_t{byEnd ? slot.sections.end : slot.sections.begin} << 32U | indexOf(slot.piece);
+    };
+    std::ranges::nth_element(at(firstLeaf), at(firstLeaf + leaves / 2), at(firstLeaf + leaves), {}, coordinate);
     build(2 * node, firstLeaf, leaves / 2);
     build(2 * node + 1, firstLeaf + leaves / 2, leaves / 2);
 }
@@ -73,21 +76,21 @@ void PieceTree::Picker::search(std::size_t node) {
     } else {
         const std::size_t leaf = node - m_tree.m_leaves;
         for (std::size_t slot = m_tree.firstSlotOf(leaf), end = m_tree.firstSlotOf(leaf + 1); slot < end; ++slot) {
-            const Sections sections = m_tree.m_slots[slot].sections;
-            m_found =
-                std::max(m_found, sections.begin >= m_within.begin && sections.end <= m_within.end ? m_keys[slot] : 0);
+            const SectionRange sections = m_tree.m_slots[slot].sections;
+            const bool inside = sections.begin >= m_within.begin && sections.end <= m_within.end;
+            m_found = std::max(m_found, inside ? m_keys[slot] : 0);
         }
         m_work += 2 * mostInLeaf;
     }
 }
 
-std::optional<PieceId> PieceTree::Picker::take(Sections within) {
+std::optional<PieceId> PieceTree::Picker::take(SectionRange within) {
     m_within = within;
     m_found = 0;
     search(1);
     if (m_found == 0) return std::nullopt;
     const std::size_t slot = static_cast<std::uint32_t>(m_found);
-    const std::size_t leaf = ((slot + 1) * m_tree.m_leaves - 1) / m_keys.size();
+    const std::size_t leaf = ((slot + 1) * m_tree.m_leaves - 1) / m_keys.size();  // The inverse of firstSlotOf().
     m_keys[slot] = 0;
     m_best[m_tree.m_leaves + leaf] = bestOfLeaf(leaf);
     for (std::size_t node = (m_tree.m_leaves + leaf) / 2; node > 0 && m_best[node] == m_found; node /= 2)

@@ -6,39 +6,40 @@
 
 namespace stowage::search {
 
-// The best plan of one pool and its proved bound. It always works on the independent part that ends highest.
+// The best plan of one pool and its proved lower bound. The search always works on the partition that ends highest.
 class PoolSearch {
 public:
-    // The packing must outlive it.
+    // The packing must outlive the search.
     PoolSearch(const Packing& packing, const Offsets& start, Bytes bound, std::uint64_t seed);
 
     const Offsets& offsets() const { return m_offsets; }
     Bytes height() const { return m_byHeight.empty() ? 0 : m_byHeight.rbegin()->first; }
     Bytes bound() const { return m_bound; }
 
-    // Takes the parts of another plan that are lower.
+    // Adopts another plan's offsets in each partition where that plan is lower.
     void offer(const Offsets& offsets);
 
-    // One round, if the height is above both the bound and what is `enough`. Returns the work done.
-    Work advance(std::optional<Bytes> enough, Work most, unsigned threads, const std::function<bool()>& interrupted);
+    // Runs one round of the portfolio, unless the height is down to the bound or the capacity. Returns the work done.
+    Work advance(std::optional<Bytes> capacity, Work workLimit, unsigned threads,
+                 const std::function<bool()>& interrupted);
 
 private:
-    struct Part {
-        std::vector<PieceId> pieces;  // Once it has a portfolio, in the order of that one's packing.
+    struct Partition {
+        std::vector<PieceId> pieces;  // Once there is a portfolio, these are in the order of its packing.
         Bytes height = 0;
-        Offsets best;
+        Offsets best;  // The offsets by the portfolio's ids. It is empty while there is no portfolio.
         std::unique_ptr<Portfolio> portfolio;
     };
 
-    void setHeight(std::size_t part, Bytes height);
-    void open(Part& part, bool toFit);
+    void setHeight(std::size_t partition, Bytes height);
+    void startPortfolio(Partition& partition, bool onlyFitMatters);
 
     const Packing& m_packing;
     Offsets m_offsets;
     Bytes m_bound;
     std::uint64_t m_seed;
-    std::vector<Part> m_parts;
-    std::set<std::pair<Bytes, std::size_t>> m_byHeight;
+    std::vector<Partition> m_partitions;
+    std::set<std::pair<Bytes, std::size_t>> m_byHeight;  // Each partition's height and index.
 };
 
 }  // namespace stowage::search

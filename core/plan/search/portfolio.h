@@ -4,34 +4,35 @@
 
 namespace stowage::search {
 
-// The strategies at work on one part, in rounds. In a round each has a slice of work and sees only the standing at
-// its start, and the findings are taken in a fixed order. So the threads change the time, and never the result.
+// An algorithm portfolio: several workers, each with a strategy, search one partition in rounds. In a round each worker
+// gets a slice of work and sees only the incumbent from the round's start, and the results are merged in a fixed order.
+// So the number of threads changes the time that it takes, and never the result.
 class Portfolio {
 public:
-    // With `toFit`, nothing short of the goal is of use, so more of the work goes straight at it.
-    Portfolio(Packing packing, std::uint64_t seed, bool toFit);
+    // With `onlyFitMatters`, no plan above the goal is of use, so more workers aim straight at the goal.
+    Portfolio(Packing packing, std::uint64_t seed, bool onlyFitMatters);
 
     struct Round {
-        Finding finding;
+        SearchResult result;
         Work work = 0;
     };
 
-    Round advance(Standing standing, Work most, unsigned threads, const std::function<bool()>& interrupted);
+    Round advance(Incumbent incumbent, Work workLimit, unsigned threads, const std::function<bool()>& interrupted);
 
 private:
-    struct Lane {
-        StrategyMaker make = nullptr;
-        Seat seat;
-        Dice dice;
-        double weight = 1;  // Lanes that bring gains get more of the work.
+    struct Worker {
+        StrategyFactory make = nullptr;
+        WorkerIndex indexInStrategy;
+        Rng rng;
+        double weight = 1;  // Workers that improve the plan get more of the work.
         Work credit = 0;    // An attempt that overruns its slice is paid off in the next rounds.
         std::unique_ptr<Strategy> strategy;
     };
 
-    Terrain m_terrain;
-    std::vector<Lane> m_lanes;
-    Work m_slice;
-    Recipe m_recipe;
+    Subproblem m_subproblem;
+    std::vector<Worker> m_workers;
+    Work m_slice;  // The work that a worker of weight 1 gets in the next round.
+    BestPriorities m_bestPriorities;
 };
 
 }  // namespace stowage::search

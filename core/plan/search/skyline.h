@@ -4,10 +4,11 @@
 
 namespace stowage::search {
 
-// Fills valleys of the skyline: each takes the piece with the highest priority that fits inside it or, if there is
-// none, rises to its lower rim. It starts on top of the pins. No pair of pieces is ever compared, so the time is
-// about O(n log n) however many are live at once. Nothing if it is interrupted.
+// The best-fit skyline heuristic of strip packing. Each valley of the skyline takes the piece with the highest priority
+// that fits inside it or, if there is none, rises to the lower of its neighbours. The skyline starts on top of the
+// pinned pieces. No pair of pieces is ever compared, so the time is about O(n log n) however many are live at once.
+// Returns nothing if it is interrupted.
 std::optional<Offsets> packBySkyline(const Packing& packing, const PieceTree& tree, std::span<const float> priorities,
-                                     Meter& meter);
+                                     WorkBudget& budget);
 
 }  // namespace stowage::search

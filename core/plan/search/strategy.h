@@ -1,23 +1,25 @@
 #pragma once
 
 #include "core/plan/search/piece_tree.h"
+#include "core/plan/search/rng.h"
 
 #include <memory>
 #include <mutex>
 
 namespace stowage::search {
 
-// One independent part of a pool, and what all strategies want to know of it. Safe to share between threads.
-class Terrain {
+// One partition of a pool, with the facts about it that the strategies share. It is safe to use from several threads.
+class Subproblem {
 public:
-    // The pieces must be in the order of their first sections.
-    explicit Terrain(Packing pieces);
+    // The pieces must be sorted by their first sections.
+    explicit Subproblem(Packing pieces);
 
     const Packing packing;
-    const std::vector<Bytes> loads;  // By section.
+    const std::vector<Bytes> loads;  // The live bytes in each section.
     const Bytes peak;
-    const Bytes unit;  // The height of a plan in which nothing can sink is a multiple of it.
+    const Bytes unit;  // The height of any plan in which no piece can move down is a multiple of this.
 
+    // The tree is built on first use.
     const PieceTree& tree() const;
 
 private:
@@ -25,54 +27,58 @@ private:
     mutable std::optional<PieceTree> m_tree;
 };
 
-// The priorities with which the skyline has done best, whether or not that is the best plan.
-struct Recipe {
+// The priorities with which the skyline heuristic has done best, whether or not that is the best plan of all.
+struct BestPriorities {
     std::shared_ptr<const std::vector<float>> priorities;
     Bytes height = maxBytes;
 };
 
-struct Standing {
+// The best plan known when a round starts.
+struct Incumbent {
     const Offsets& best;
     Bytes height = 0;
-    Bytes goal = 0;  // Below the height. There is no use in going lower.
-    Recipe recipe;
+    Bytes goal = 0;  // The search may stop at this height. It is below the incumbent's.
+    BestPriorities bestPriorities;
 };
 
-struct Finding {
-    std::optional<Offsets> offsets;
+// What a strategy found in one time slice.
+struct SearchResult {
+    std::optional<Offsets> offsets;  // A plan that is lower than the incumbent, if there is one.
     Bytes height = 0;
-    Bytes bound = 0;  // Proved.
-    Recipe recipe;
+    Bytes bound = 0;  // No plan is lower than this.
+    BestPriorities bestPriorities;
 
-    // Keeps the offsets if they beat the standing and all that were offered before.
-    void offer(const Packing& packing, const Standing& standing, const Offsets& candidate);
-    bool settles(const Standing& standing) const {
-        return (offsets && height <= standing.goal) || bound >= standing.height;
+    // Keeps the candidate if it is lower than the incumbent and than all that were offered before.
+    void offer(const Packing& packing, const Incumbent& incumbent, const Offsets& candidate);
+
+    // Whether the goal is reached or the incumbent is proved optimal.
+    bool isConclusive(const Incumbent& incumbent) const {
+        return (offsets && height <= incumbent.goal) || bound >= incumbent.height;
     }
 };
 
-// A way to lower a plan or raise its bound, which works in slices and remembers where it stopped.
+// A way to lower a plan or to raise its bound. It works in time slices, and resumes where it stopped.
 class Strategy {
 public:
     virtual ~Strategy() = default;
-    virtual Finding advance(const Standing& standing, Meter& meter) = 0;
+    virtual SearchResult advance(const Incumbent& incumbent, WorkBudget& budget) = 0;
 };
 
-// Among the lanes that run one strategy.
-struct Seat {
+// A worker's index among those that run the same strategy, and how many of them there are.
+struct WorkerIndex {
     std::size_t number = 0;
     std::size_t count = 1;
 };
 
-// See the strategies folder. The terrain must outlive the strategy.
-using StrategyMaker = std::unique_ptr<Strategy> (*)(const Terrain&, Dice, Seat seat);
-std::unique_ptr<Strategy> makeAimer(const Terrain& terrain, Dice dice, Seat seat);
-std::unique_ptr<Strategy> makeDescender(const Terrain& terrain, Dice dice, Seat seat);
-std::unique_ptr<Strategy> makeFeedback(const Terrain& terrain, Dice dice, Seat seat);
-std::unique_ptr<Strategy> makePeakFirst(const Terrain& terrain, Dice dice, Seat seat);
-std::unique_ptr<Strategy> makeZoom(const Terrain& terrain, Dice dice, Seat seat);
-std::unique_ptr<Strategy> makeRepairer(const Terrain& terrain, Dice dice, Seat seat);
-std::unique_ptr<Strategy> makeSettler(const Terrain& terrain, Dice dice, Seat seat);
-std::unique_ptr<Strategy> makeWelder(const Terrain& terrain, Dice dice, Seat seat);
+// Each strategy is described in its file in strategies/. The subproblem must outlive the strategy.
+using StrategyFactory = std::unique_ptr<Strategy> (*)(const Subproblem&, Rng, WorkerIndex index);
+std::unique_ptr<Strategy> makeTargetSearch(const Subproblem& subproblem, Rng rng, WorkerIndex index);
+std::unique_ptr<Strategy> makeDescendingSearch(const Subproblem& subproblem, Rng rng, WorkerIndex index);
+std::unique_ptr<Strategy> makeSqueakyWheel(const Subproblem& subproblem, Rng rng, WorkerIndex index);
+std::unique_ptr<Strategy> makePeakFirst(const Subproblem& subproblem, Rng rng, WorkerIndex index);
+std::unique_ptr<Strategy> makeWindowRepair(const Subproblem& subproblem, Rng rng, WorkerIndex index);
+std::unique_ptr<Strategy> makeExactRepair(const Subproblem& subproblem, Rng rng, WorkerIndex index);
+std::unique_ptr<Strategy> makeCompaction(const Subproblem& subproblem, Rng rng, WorkerIndex index);
+std::unique_ptr<Strategy> makeCoarsening(const Subproblem& subproblem, Rng rng, WorkerIndex index);
 
 }  // namespace stowage::search

@@ -1,4 +1,4 @@
-#include "core/plan/sweep.h"
+#include "core/plan/online_best_fit.h"
 
 #include "core/plan/greedy.h"
 
@@ -14,11 +14,13 @@ class FreeList {
 public:
     explicit FreeList(Bytes floor) : m_top(floor) {}
 
-    Bytes take(Bytes size, Bytes alignment) {
+    Bytes allocate(Bytes size, Bytes alignment) {
         const auto holds = [&](auto entry) {
-            return alignUp(entry->second, alignment) + size <= entry->second + entry->first;
+            const auto [length, begin] = *entry;
+            return alignUp(begin, alignment) + size <= begin + length;
         };
         auto tightest = m_bySize.lower_bound({size, 0});
+        // If alignment spoils the tightest range, the next choice is one that is large enough for any padding.
         if (tightest != m_bySize.end() && !holds(tightest)) tightest = m_bySize.lower_bound({size + alignment - 1, 0});
         Range from;
         if (tightest == m_bySize.end()) {
@@ -34,9 +36,12 @@ public:
     }
 
     void release(Range range) {
-        if (const auto above = m_byAddress.find(range.end); above != m_byAddress.end()) range.end = remove(above).end;
-        if (auto below = m_byAddress.lower_bound(range.begin); below != m_byAddress.begin()) {
-            if ((--below)->second == range.begin) range.begin = remove(below).begin;
+        const auto above = m_byAddress.find(range.end);
+        if (above != m_byAddress.end()) range.end = remove(above).end;
+        const auto next = m_byAddress.lower_bound(range.begin);
+        if (next != m_byAddress.begin()) {
+            const auto below = std::prev(next);
+            if (below->second == range.begin) range.begin = remove(below).begin;
         }
         if (range.end == m_top) {
             m_top = range.begin;
@@ -60,26 +65,26 @@ private:
     }
 
     Bytes m_top;
-    std::map<Bytes, Bytes> m_byAddress;
-    std::set<std::pair<Bytes, Bytes>> m_bySize;
+    std::map<Bytes, Bytes> m_byAddress;          // Each range's end, by its beginning.
+    std::set<std::pair<Bytes, Bytes>> m_bySize;  // Each range's size and beginning.
 };
 
 }  // namespace
 
-Offsets packBySweep(const Packing& packing) {
-    // Of those that start together, the longest-lived go first and so lie lowest.
+Offsets packOnlineBestFit(const Packing& packing) {
+    // Of pieces that start together, the longest-lived go first and so lie lowest.
     const auto key = [](const Piece& piece) { return std::pair(piece.sections.begin, ~piece.sections.end); };
     using Ending = std::pair<std::uint32_t, PieceId>;
     std::priority_queue<Ending, std::vector<Ending>, std::greater<>> live;
     Offsets offsets = pinnedOffsets(packing);
-    FreeList free(pinnedHeight(packing));
+    FreeList freeList(pinnedHeight(packing));
     for (const PieceId id : orderedBy(packing, key)) {
         const Piece& piece = packing.pieces[id];
         for (; !live.empty() && live.top().first <= piece.sections.begin; live.pop()) {
             const PieceId ended = live.top().second;
-            free.release({offsets[ended], offsets[ended] + packing.pieces[ended].size});
+            freeList.release({offsets[ended], offsets[ended] + packing.pieces[ended].size});
         }
-        offsets[id] = free.take(piece.size, piece.alignment);
+        offsets[id] = freeList.allocate(piece.size, piece.alignment);
         live.emplace(piece.sections.end, id);
     }
     return offsets;

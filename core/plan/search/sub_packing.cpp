@@ -1,10 +1,10 @@
-#include "core/plan/search/excerpt.h"
+#include "core/plan/search/sub_packing.h"
 
 #include <numeric>
 
 namespace stowage::search {
 
-Excerpt excerptOf(std::span<const Piece> pieces) {
+SubPacking makeSubPacking(std::span<const Piece> pieces) {
     std::vector<std::uint32_t> cuts;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> order;
     for (std::uint32_t position = 0; position < pieces.size(); ++position) {
@@ -16,10 +16,11 @@ Excerpt excerptOf(std::span<const Piece> pieces) {
     std::ranges::sort(cuts);
     cuts.erase(std::ranges::unique(cuts).begin(), cuts.end());
 
-    Excerpt excerpt;
-    if (cuts.empty()) return excerpt;
-    const auto count = excerpt.packing.sectionCount = static_cast<std::uint32_t>(cuts.size() - 1);
-    excerpt.packing.pieces.reserve(pieces.size());
+    SubPacking subPacking;
+    if (cuts.empty()) return subPacking;
+    const auto count = static_cast<std::uint32_t>(cuts.size() - 1);
+    subPacking.packing.sectionCount = count;
+    subPacking.packing.pieces.reserve(pieces.size());
     std::uint32_t begin = 0;
     for (const auto& [first, position] : order) {
         Piece piece = pieces[position];
@@ -27,26 +28,28 @@ Excerpt excerptOf(std::span<const Piece> pieces) {
         const auto end = static_cast<std::uint32_t>(std::ranges::lower_bound(cuts, piece.sections.end) - cuts.begin());
         piece.sections = {begin, std::min(end, count)};
         if (piece.sections.begin >= piece.sections.end) continue;
-        excerpt.packing.pieces.append(piece);
-        excerpt.positions.append(position);
+        subPacking.packing.pieces.append(piece);
+        subPacking.positions.append(position);
     }
-    return excerpt;
+    return subPacking;
 }
 
-std::vector<std::vector<PieceId>> independentParts(const Packing& packing) {
-    std::vector<std::uint32_t> reach(packing.sectionCount);
+std::vector<std::vector<PieceId>> partitionsOf(const Packing& packing) {
+    std::vector<std::uint32_t> reach(
+        packing.sectionCount);  // The latest end among the pieces that begin in each section.
     for (const Piece& piece : packing.pieces)
         reach[piece.sections.begin] = std::max(reach[piece.sections.begin], piece.sections.end);
-    std::vector<std::uint32_t> partOf(packing.sectionCount);
+    std::vector<std::uint32_t> partitionOf(packing.sectionCount);
     std::uint32_t count = 0;
     for (std::uint32_t section = 0, end = 0; section < packing.sectionCount; ++section) {
         if (section >= end && reach[section] > 0) ++count;
         end = std::max(end, reach[section]);
-        partOf[section] = count - 1;
+        partitionOf[section] = count - 1;
     }
-    std::vector<std::vector<PieceId>> parts(count);
-    for (const PieceId id : packing.pieces.ids()) parts[partOf[packing.pieces[id].sections.begin]].push_back(id);
-    return parts;
+    std::vector<std::vector<PieceId>> partitions(count);
+    for (const PieceId id : packing.pieces.ids())
+        partitions[partitionOf[packing.pieces[id].sections.begin]].push_back(id);
+    return partitions;
 }
 
 std::vector<Bytes> loadsOf(const Packing& packing) {

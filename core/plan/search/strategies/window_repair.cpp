@@ -1,0 +1,50 @@
+// Local repair of a window of time. In a long trace a few short windows set the height. This takes a few thousand
+// pieces around the highest one and gives them many quick passes, for less than one pass over everything would cost.
+#include "core/plan/search/local_repair.h"
+
+namespace stowage::search {
+namespace {
+
+class WindowRepair : public LocalRepair {
+public:
+    using LocalRepair::LocalRepair;
+
+private:
+    bool repair(WorkingPlan& plan, Bytes goal, WorkBudget& budget) override {
+        constexpr Work perPieceAndStrategy = 5000;
+        const SectionRange own = packing().pieces[plan.highest()].sections;
+        const std::uint32_t centre = own.begin + (own.end - own.begin) / 2;
+        const SectionRange range = hull(own, rangeAround(centre, rng().logUniform(200, 12'000)));
+        std::vector<PieceId> movable = plan.overlapping(range, budget);
+        const std::size_t overlapCount = movable.size();
+        std::erase_if(movable, [&](PieceId id) {
+            return packing().pieces[id].pin || hull(range, packing().pieces[id].sections) != range;
+        });
+        // A window is of no use if most of its pieces stick out of it, or if it holds most of the partition.
+        if (2 * movable.size() < overlapCount || 2 * movable.size() > packing().pieces.size()) return false;
+
+        const WorkingPlan::Neighbourhood neighbourhood = plan.neighbourhoodOf(movable, budget);
+        const Subproblem subproblem(neighbourhood.packing);
+        const Bytes least = std::max({goal, subproblem.peak, pinnedHeight(neighbourhood.packing)});
+        Offsets best = neighbourhood.offsets;
+        for (const StrategyFactory make : {makePeakFirst, makeCompaction}) {
+            const Bytes height = heightOf(neighbourhood.packing, best);
+            if (height <= least) break;
+            WorkBudget slice(perPieceAndStrategy * std::ssize(movable), [&] { return budget.isInterrupted(); });
+            const auto strategy = make(subproblem, Rng(rng().next()), {});
+            SearchResult result = strategy->advance({best, height, least}, slice);
+            budget.spend(slice.spent());
+            if (result.offsets) best = std::move(*result.offsets);
+        }
+        plan.apply(neighbourhood, best);
+        return true;
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<Strategy> makeWindowRepair(const Subproblem& subproblem, Rng rng, WorkerIndex /*index*/) {
+    return std::make_unique<WindowRepair>(subproblem, rng);
+}
+
+}  // namespace stowage::search
