@@ -2,7 +2,6 @@ find_package(fmt REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
-find_package(Iconv REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(Threads REQUIRED)
 find_program(FLATC flatc REQUIRED)
@@ -40,7 +39,7 @@ target_include_directories(stowage_io SYSTEM PRIVATE
     ${generated} ${FLATBUFFERS_INCLUDE_DIR} ${UTF8CPP_INCLUDE_DIR})
 target_link_libraries(stowage_io
     PUBLIC stowage_core
-    PRIVATE ZLIB::ZLIB Iconv::Iconv ICU::uc $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+    PRIVATE ZLIB::ZLIB ICU::uc $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_target_properties(stowage_io PROPERTIES EXPORT_NAME internal_io)
 stowage_unify(stowage_io)
 target_precompile_headers(stowage_io REUSE_FROM stowage_core)

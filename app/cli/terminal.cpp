@@ -1,7 +1,8 @@
 #include "app/cli/terminal.h"
 
-#include <unistd.h>
+#include "core/base/platform.h"
 
+#include <csignal>
 #include <iostream>
 
 namespace stowage {
@@ -9,10 +10,14 @@ namespace {
 
 std::atomic<bool> interrupted;
 
+void noteInterrupt(int /*signal*/) {
+    interrupted = true;
+    std::signal(SIGINT, SIG_DFL);
+}
+
 }  // namespace
 
-ProgressLine::ProgressLine(std::string activity)
-    : m_activity(std::move(activity)), m_onTerminal(::isatty(STDERR_FILENO) != 0) {}
+ProgressLine::ProgressLine(std::string activity) : m_activity(std::move(activity)), m_onTerminal(isTerminal(stderr)) {}
 
 void ProgressLine::operator()(const SearchProgress& progress) {
     if (!m_onTerminal) return;
@@ -20,26 +25,25 @@ void ProgressLine::operator()(const SearchProgress& progress) {
                                         formatPercent(progress.total - progress.bound, progress.bound)));
 }
 
-void ProgressLine::show(double share, std::string_view detail) {
+void ProgressLine::show(double fraction, std::string_view detail) {
     if (!m_onTerminal || std::chrono::steady_clock::now() - m_start < std::chrono::milliseconds(500)) return;
-    const std::string text = fmt::format("{}… {}%{}", m_activity, static_cast<int>(100 * share), detail);
-    if (std::exchange(m_shown, text) != text) std::cerr << "\r\033[K" << text;
+    const std::string text = fmt::format("{}… {}%{}", m_activity, static_cast<int>(100 * fraction), detail);
+    if (text != m_shown) std::cerr << "\r\033[K" << text;
+    m_shown = text;
 }
 
 void ProgressLine::wipe() {
-    if (!std::exchange(m_shown, {}).empty()) std::cerr << "\r\033[K";
+    if (!m_shown.empty()) std::cerr << "\r\033[K";
+    m_shown.clear();
 }
 
 InterruptCatcher::InterruptCatcher() {
     interrupted = false;
-    struct sigaction action{};
-    action.sa_handler = [](int /*signal*/) { interrupted = true; };
-    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-    ::sigaction(SIGINT, &action, &m_previous);
+    m_previousHandler = std::signal(SIGINT, noteInterrupt);
 }
 
 InterruptCatcher::~InterruptCatcher() {
-    ::sigaction(SIGINT, &m_previous, nullptr);
+    std::signal(SIGINT, m_previousHandler);
 }
 
 const std::atomic<bool>& InterruptCatcher::flag() {

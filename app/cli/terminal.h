@@ -2,12 +2,12 @@
 
 #include "core/plan/planner.h"
 
+#include <atomic>
 #include <chrono>
-#include <csignal>
 
 namespace stowage {
 
-// Shows on a terminal only, once the work has lasted long enough to wonder about, and is wiped at the end.
+// A line of progress on standard error. It appears only on a terminal, after half a second, and is erased at the end.
 class ProgressLine {
 public:
     explicit ProgressLine(std::string activity);
@@ -15,12 +15,12 @@ public:
     ProgressLine& operator=(const ProgressLine&) = delete;
     ~ProgressLine() { wipe(); }
 
-    void operator()(double share) { show(share, {}); }
+    void operator()(double fraction) { show(fraction, {}); }
     void operator()(const SearchProgress& progress);
     void wipe();
 
 private:
-    void show(double share, std::string_view detail);
+    void show(double fraction, std::string_view detail);
 
     std::string m_activity;
     bool m_onTerminal;
@@ -28,7 +28,7 @@ private:
     std::string m_shown;
 };
 
-// While one exists, the first Ctrl+C only raises a flag. A second ends the program as usual.
+// While an InterruptCatcher exists, the first Ctrl+C only raises a flag. A second ends the program as usual.
 class InterruptCatcher {
 public:
     InterruptCatcher();
@@ -39,7 +39,7 @@ public:
     static const std::atomic<bool>& flag();
 
 private:
-    struct sigaction m_previous{};
+    void (*m_previousHandler)(int) = nullptr;
 };
 
 }  // namespace stowage

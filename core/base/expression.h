@@ -13,10 +13,10 @@ namespace stowage {
 
 using NameLookup = std::function<std::optional<std::int64_t>(std::string_view)>;
 
-// Fails on bad syntax, a name without a value, a result that is no whole number, and overflow.
+// Fails on bad syntax, a name without a value, a result that is not whole, and overflow.
 Result<std::int64_t> evaluate(std::string_view expression, const NameLookup& lookup);
 
-// In order, with repeats. Nothing if the text is no expression.
+// Returns the names in order of use, with repeats, or nothing if the text is not an expression.
 std::optional<std::vector<std::string>> namesIn(std::string_view expression);
 
 }  // namespace stowage

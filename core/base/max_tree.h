@@ -6,7 +6,7 @@
 
 namespace stowage {
 
-// The largest value in any range of a fixed list, in O(log n).
+// A segment tree, which finds the largest value in any range of a fixed list in O(log n).
 template <class T>
 class MaxTree {
 public:
@@ -17,7 +17,7 @@ public:
             m_nodes[node] = std::max(m_nodes[2 * node], m_nodes[2 * node + 1]);
     }
 
-    // Of positions [begin, end), which must not be empty.
+    // The range [begin, end) must not be empty.
     T largest(std::size_t begin, std::size_t end) const {
         const std::size_t count = m_nodes.size() / 2;
         T best = m_nodes[count + begin];

@@ -8,12 +8,12 @@
 
 namespace stowage {
 
-// An expected failure, worded for the user: where it is, what is wrong and, if we know, how to mend it.
+// An expected failure, worded for the user: where it is, what is wrong and, if we know, how to fix it.
 struct Error {
     std::string message;
     bool cancelled = false;
 
-    // The same failure, seen from further out: "model.json" before "tensor 'a': …".
+    // Returns this error with a place in front, such as "model.json" before "tensor 'a': …".
     Error within(std::string_view place) const { return {fmt::format("{}: {}", place, message), cancelled}; }
 
     bool operator==(const Error&) const = default;

@@ -39,19 +39,22 @@ public:
     }
 
     // The reference must not be kept across a copy of the vector.
-    T& edit(I id) { return own(m_chunks[indexOf(id) / chunkSize])[indexOf(id) % chunkSize]; }
+    T& edit(I id) { return unshare(m_chunks[indexOf(id) / chunkSize])[indexOf(id) % chunkSize]; }
 
     I append(T value) {
         const auto id = static_cast<I>(size());
-        if (indexOf(id) % chunkSize == 0) m_chunks.emplace_back(std::make_shared<Chunk>())->reserve(chunkSize);
-        own(m_chunks.back()).push_back(std::move(value));
+        if (indexOf(id) % chunkSize == 0) {
+            m_chunks.push_back(std::make_shared<Chunk>());
+            m_chunks.back()->reserve(chunkSize);
+        }
+        unshare(m_chunks.back()).push_back(std::move(value));
         return id;
     }
 
     void truncate(std::size_t count) {
         if (count == size()) return;
         m_chunks.resize((count + chunkSize - 1) / chunkSize);
-        if (count % chunkSize != 0) own(m_chunks.back()).resize(count % chunkSize);
+        if (count % chunkSize != 0) unshare(m_chunks.back()).resize(count % chunkSize);
     }
 
     bool operator==(const SharedVector& other) const {
@@ -62,7 +65,7 @@ private:
     using Chunk = std::vector<T>;
     static constexpr std::size_t chunkSize = 256;
 
-    static Chunk& own(std::shared_ptr<Chunk>& chunk) {
+    static Chunk& unshare(std::shared_ptr<Chunk>& chunk) {
         // use_count() alone is a relaxed read. Dropping a temporary owner also orders us after other threads' reads.
         const bool shared = std::shared_ptr<Chunk>(chunk).use_count() > 2;
         if (shared) chunk = std::make_shared<Chunk>(*chunk);

@@ -4,14 +4,14 @@
 
 namespace stowage {
 
-// A value that takes the room of a pointer for as long as it equals T{}, and whose copies share it.
+// Holds a value that is usually T{}, and then takes only the space of a pointer. Copies share any other value.
 template <class T>
 class Sparse {
 public:
     Sparse() = default;
-    Sparse(T value) : m_value(value == blank() ? nullptr : std::make_shared<const T>(std::move(value))) {}
+    Sparse(T value) : m_value(value == defaultValue() ? nullptr : std::make_shared<const T>(std::move(value))) {}
 
-    const T& operator*() const { return m_value ? *m_value : blank(); }
+    const T& operator*() const { return m_value ? *m_value : defaultValue(); }
     const T* operator->() const { return &**this; }
 
     template <class Field, class Value>
@@ -24,7 +24,7 @@ public:
     bool operator==(const Sparse& other) const { return m_value == other.m_value || **this == *other; }
 
 private:
-    static const T& blank() {
+    static const T& defaultValue() {
         static const T value{};
         return value;
     }

@@ -18,6 +18,10 @@ std::string_view trimmed(std::string_view text) {
     return text;
 }
 
+std::string toValidUtf8(std::string_view bytes) {
+    return utf8::replace_invalid(bytes);
+}
+
 std::string lowerCased(std::string_view text) {
     std::string lower(text);
     for (char& c : lower) {
@@ -39,7 +43,7 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 std::string printable(std::string_view text) {
     if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
-    std::u32string points = utf8::utf8to32(utf8::replace_invalid(text));
+    std::u32string points = utf8::utf8to32(toValidUtf8(text));
     const auto isControl = [](char32_t c) { return c < 0x20 || (c >= 0x7F && c < 0xA0) || c == 0xFFFE || c == 0xFFFF; };
     std::ranges::replace_if(points, isControl, U'\uFFFD');
     return utf8::utf32to8(points);
@@ -49,7 +53,8 @@ std::string inQuotes(std::string_view text) {
     constexpr std::size_t longest = 120;
     if (text.size() <= longest) return fmt::format("'{}'", printable(text));
     std::size_t cut = longest;
-    while (cut > 0 && (static_cast<unsigned char>(text[cut]) & 0xC0U) == 0x80U) --cut;  // Not inside a character.
+    const auto isInsideCharacter = [](unsigned char byte) { return (byte & 0xC0U) == 0x80U; };
+    while (cut > 0 && isInsideCharacter(text[cut])) --cut;
     return fmt::format("'{}…'", printable(text.substr(0, cut)));
 }
 

@@ -7,8 +7,11 @@
 
 namespace stowage {
 
-// Without ASCII white space or no-break spaces at either end.
+// Removes ASCII white space and no-break spaces from both ends.
 std::string_view trimmed(std::string_view text);
+
+// Replaces each invalid sequence with U+FFFD.
+std::string toValidUtf8(std::string_view bytes);
 
 std::string lowerCased(std::string_view text);
 
@@ -18,16 +21,16 @@ std::string groupDigits(std::int64_t number);
 // "1 tensor", "1,024 tensors".
 std::string counted(std::size_t count, std::string_view noun);
 
-// Users' text made safe for one line of a terminal or a figure: control characters become U+FFFD.
+// Makes a user's text safe for one line of a terminal or a figure: control characters become U+FFFD.
 std::string printable(std::string_view text);
 
-// Printable, shortened and in single quotes, for a message.
+// Prepares a user's text for a message: printable, shortened and in single quotes.
 std::string inQuotes(std::string_view text);
 
 // "a", "a and b", "a, b and c"; beyond `most` entries, "a, b and 7 more".
 std::string listed(std::span<const std::string> entries, std::string_view conjunction = "and", std::size_t most = 12);
 
-// The same for names, each as `inQuotes` gives it.
+// Lists names as `listed` does, after passing each through `inQuotes`.
 std::string listedInQuotes(std::span<const std::string> names, std::size_t most = 12);
 
 }  // namespace stowage

@@ -1,5 +1,6 @@
 #include "core/base/typed_number.h"
 
+#include "core/base/checked.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -9,8 +10,6 @@
 
 namespace stowage {
 namespace {
-
-__extension__ using Wide = __int128;
 
 constexpr std::string_view digits = "0123456789";
 
@@ -26,19 +25,19 @@ std::optional<std::int64_t> parseExactly(std::string_view text, int base) {
     return value;
 }
 
-// A number as written: runs of digits with a mark between each two, then an exponent and whatever follows.
+// A number as written: groups of digits with a mark between each two, then an exponent and whatever follows.
 struct Numeral {
     bool negative = false;
-    std::vector<std::string_view> runs;
-    std::string marks;  // '.', ',' or, for any kind of space or apostrophe, ' '.
+    std::vector<std::string_view> groups;
+    std::string marks;  // Each is '.', ',' or, for any kind of space or apostrophe, ' '.
     std::int64_t exponent = 0;
     std::string_view suffix;
 };
 
 std::string_view takeDigits(std::string_view& text) {
-    const std::string_view run = text.substr(0, text.find_first_not_of(digits));
-    text.remove_prefix(run.size());
-    return run;
+    const std::string_view group = text.substr(0, text.find_first_not_of(digits));
+    text.remove_prefix(group.size());
+    return group;
 }
 
 bool take(std::string_view& text, std::string_view prefix) {
@@ -58,10 +57,10 @@ std::optional<char> takeMark(std::string_view& text) {
 Numeral scan(std::string_view text) {
     Numeral numeral;
     numeral.negative = !take(text, "+") && (take(text, "-") || take(text, "\u2212"));
-    numeral.runs.push_back(takeDigits(text));
+    numeral.groups.push_back(takeDigits(text));
     while (const auto mark = takeMark(text)) {
         numeral.marks += *mark;
-        numeral.runs.push_back(takeDigits(text));
+        numeral.groups.push_back(takeDigits(text));
     }
     if (std::string_view rest = text; take(rest, "e") || take(rest, "E")) {
         const bool negative = !take(rest, "+") && take(rest, "-");
@@ -74,63 +73,65 @@ Numeral scan(std::string_view text) {
     return numeral;
 }
 
-// Whether the last mark starts a fraction rather than a group of thousands. Nothing where both readings make sense.
+// Tells whether the last mark starts decimals rather than thousands. Returns nothing if both readings make sense.
 std::optional<bool> endsInFraction(const Numeral& numeral, DecimalMark mark, Bytes unit) {
     if (numeral.marks.empty() || numeral.marks.back() == ' ') return false;
     if (numeral.marks.size() > 1) return numeral.marks.front() != numeral.marks.back();
-    const std::string_view whole = numeral.runs.front();
-    const bool couldBeGrouped = numeral.runs.back().size() == 3 && !whole.empty() && whole.size() <= 3 &&
+    const std::string_view whole = numeral.groups.front();
+    const bool couldBeGrouped = numeral.groups.back().size() == 3 && !whole.empty() && whole.size() <= 3 &&
                                 whole.front() != '0' && numeral.exponent == 0;
     if (!couldBeGrouped) return true;
     const bool isPoint = numeral.marks.back() == '.';
-    if (mark == DecimalMark::Likely && isPoint && unit == 1 && numeral.runs.back() == "000") return std::nullopt;
+    if (mark == DecimalMark::Likely && isPoint && unit == 1 && numeral.groups.back() == "000") return std::nullopt;
     if (mark != DecimalMark::Unknown) return isPoint != (mark == DecimalMark::Comma);
-    const bool couldBeFraction = unit > 1 || numeral.runs.back() == "000";
+    const bool couldBeFraction = unit > 1 || numeral.groups.back() == "000";
     if (couldBeFraction) return std::nullopt;
     return false;
 }
 
-// Groups of three, or of two before the last three as in India, with the same mark throughout.
-bool isWellGrouped(const Numeral& numeral, std::size_t wholeRuns) {
-    if (wholeRuns == 1) return true;
-    for (std::size_t i = 1; i < wholeRuns; ++i) {
-        const std::size_t length = numeral.runs[i].size();
-        const bool lakh = length == 2 && i + 1 < wholeRuns && numeral.marks.front() == ',';
-        if ((length != 3 && !lakh) || numeral.marks[i - 1] != numeral.marks.front()) return false;
+// Groups must have three digits, or two before the last three as in India, and the same mark throughout.
+bool isWellGrouped(const Numeral& numeral, std::size_t wholeGroups) {
+    if (wholeGroups == 1) return true;
+    for (std::size_t i = 1; i < wholeGroups; ++i) {
+        const std::size_t length = numeral.groups[i].size();
+        const bool isIndianGroup = length == 2 && i + 1 < wholeGroups && numeral.marks.front() == ',';
+        if ((length != 3 && !isIndianGroup) || numeral.marks[i - 1] != numeral.marks.front()) return false;
     }
-    return !numeral.runs.front().empty() && numeral.runs.front().size() <= 3;
+    return !numeral.groups.front().empty() && numeral.groups.front().size() <= 3;
 }
 
 Failure tooLarge(std::string_view text) {
     return fail("{} is beyond the limit of 2^62", inQuotes(text));
 }
 
-// Exact: the digits are scaled as integers, so "0.1 GiB" does not depend on floating point.
+// The digits are scaled as integers, so "0.1 GiB" does not depend on floating point.
 Result<std::int64_t> evaluate(std::string_view text, const Numeral& numeral, DecimalMark mark, Bytes unit) {
     const auto fraction = endsInFraction(numeral, mark, unit);
     if (!fraction)
         return fail("{0} is ambiguous, since its mark may start thousands or decimals; write {1}{2} or {1}.{2}0",
-                    inQuotes(text), numeral.runs.front(), numeral.runs.back());
-    const std::size_t wholeRuns = numeral.runs.size() - (*fraction ? 1 : 0);
-    if (!isWellGrouped(numeral, wholeRuns))
+                    inQuotes(text), numeral.groups.front(), numeral.groups.back());
+    const std::size_t wholeGroups = numeral.groups.size() - (*fraction ? 1 : 0);
+    if (!isWellGrouped(numeral, wholeGroups))
         return fail("{} is not a number: its digits are oddly grouped", inQuotes(text));
 
     std::string significant;
-    for (const std::string_view run : numeral.runs) significant += run;
-    std::int64_t exponent = numeral.exponent - (*fraction ? std::ssize(numeral.runs.back()) : 0);
+    for (const std::string_view group : numeral.groups) significant += group;
+    std::int64_t exponent = numeral.exponent - (*fraction ? std::ssize(numeral.groups.back()) : 0);
     for (; significant.ends_with('0'); ++exponent) significant.pop_back();
     if (significant.empty()) return 0;
     const auto mantissa = parseExactly(significant, 10);
     if (!mantissa) return exponent < 0 ? fail("{} has too many digits", inQuotes(text)) : tooLarge(text);
 
-    Wide value = Wide{*mantissa} * unit;
-    for (; exponent > 0 && value <= maxBytes; --exponent) value *= 10;
-    for (; exponent < 0; ++exponent) {
-        if (unit == 1) return fail("{} is not a whole number", inQuotes(text));
-        value = (value + 9) / 10;
-    }
-    if (value > maxBytes) return tooLarge(text);
-    return static_cast<std::int64_t>(numeral.negative ? -value : value);
+    if (exponent < 0 && unit == 1) return fail("{} is not a whole number", inQuotes(text));
+    // The decimals are multiplied by the unit one at a time, from the last, so that no product passes 64 bits.
+    std::uint64_t whole = magnitude(*mantissa);
+    std::uint64_t fromDecimals = 0;
+    for (; exponent < 0; ++exponent, whole /= 10) fromDecimals = (whole % 10 * unit + fromDecimals + 9) / 10;
+    auto value = checkedMultiply(static_cast<std::int64_t>(whole), unit);
+    for (; exponent > 0 && value; --exponent) value = checkedMultiply(*value, 10);
+    if (value) value = checkedAdd(*value, static_cast<std::int64_t>(fromDecimals));
+    if (!value || *value > maxBytes) return tooLarge(text);
+    return numeral.negative ? -*value : *value;
 }
 
 // Without `defaultUnit`, no unit may be written either.
@@ -145,7 +146,7 @@ Result<std::int64_t> parse(std::string_view text, DecimalMark mark, std::optiona
     const Numeral numeral = scan(text);
     std::optional<Bytes> unit = bareUnit;
     if (!numeral.suffix.empty()) unit = defaultUnit ? parseUnit(numeral.suffix) : std::nullopt;
-    if (unit && !numeral.runs.back().empty()) return evaluate(text, numeral, mark, *unit);
+    if (unit && !numeral.groups.back().empty()) return evaluate(text, numeral, mark, *unit);
     if (defaultUnit) return fail("{} is not a size such as 4096, 4 KiB or 0x1000", inQuotes(text));
     return fail("{} is not a whole number", inQuotes(text));
 }

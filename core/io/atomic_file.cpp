@@ -1,11 +1,8 @@
 #include "core/io/atomic_file.h"
 
+#include "core/base/platform.h"
 #include "core/base/text.h"
 #include "core/io/file_bytes.h"
-
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
@@ -16,26 +13,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Removed again unless it has been renamed.
-class TemporaryFile {
-public:
+// A new file with a random name, which is removed again unless it has been renamed.
+struct TemporaryFile {
     explicit TemporaryFile(const fs::path& folder)
-        : m_path(folder / fmt::format(".stowage-{:08x}.tmp", std::random_device()())),
-          m_descriptor(::open(m_path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {}
+        : path(folder / fmt::format(".stowage-{:08x}.tmp", std::random_device()())),
+          stream(std::fopen(path.string().c_str(), "wbx")) {}
     TemporaryFile(const TemporaryFile&) = delete;
     TemporaryFile& operator=(const TemporaryFile&) = delete;
     ~TemporaryFile() {
-        if (m_descriptor < 0) return;
-        ::close(m_descriptor);
-        ::unlink(m_path.c_str());
+        if (!stream) return;
+        std::fclose(stream);
+        std::error_code alreadyRenamed;
+        fs::remove(path, alreadyRenamed);
     }
 
-    const fs::path& path() const { return m_path; }
-    int descriptor() const { return m_descriptor; }
-
-private:
-    fs::path m_path;
-    int m_descriptor;
+    const fs::path path;
+    std::FILE* const stream;  // Null if the file could not be created.
 };
 
 bool writeStream(const fs::path& path, const std::function<void(std::ostream&)>& write) {
@@ -45,8 +38,8 @@ bool writeStream(const fs::path& path, const std::function<void(std::ostream&)>&
     return stream.good();
 }
 
-// Whether or not that file exists yet.
-fs::path behindLinks(fs::path path) {
+// Unlike fs::canonical, this also follows a link to a file that does not exist yet.
+fs::path followLinks(fs::path path) {
     constexpr int mostLinks = 40;
     std::error_code noLink;
     for (int count = 0; count < mostLinks; ++count) {
@@ -60,19 +53,21 @@ fs::path behindLinks(fs::path path) {
 }  // namespace
 
 Status writeFileAtomically(const std::string& path, const std::function<void(std::ostream&)>& write) {
-    const auto failed = [&] { return fail("{}: cannot write it: {}", printable(path), lastSystemError()); };
-    struct stat existing{};
-    const bool exists = ::stat(path.c_str(), &existing) == 0;
-    if (exists && !S_ISREG(existing.st_mode)) return writeStream(path, write) ? Status{} : failed();
-    if (exists && ::access(path.c_str(), W_OK) != 0) return failed();
+    const auto failed = [&](const std::string& why) { return fail("{}: cannot write it: {}", printable(path), why); };
+    std::error_code error;
+    const fs::file_status existing = fs::status(path, error);
+    const bool exists = fs::exists(existing);
+    if (exists && !fs::is_regular_file(existing))
+        return writeStream(path, write) ? Status{} : failed(lastSystemError());
+    if (exists && !isWritable(path)) return failed(lastSystemError());
 
-    const fs::path target = behindLinks(path);
+    const fs::path target = followLinks(path);
     const TemporaryFile temporary(target.parent_path());
-    if (temporary.descriptor() < 0 || !writeStream(temporary.path(), write)) return failed();
-    if (exists) ::fchmod(temporary.descriptor(), existing.st_mode);  // Not every file system has modes.
-    if (::fsync(temporary.descriptor()) != 0 || ::rename(temporary.path().c_str(), target.c_str()) != 0)
-        return failed();
-    return {};
+    if (!temporary.stream || !writeStream(temporary.path, write)) return failed(lastSystemError());
+    if (exists) fs::permissions(temporary.path, existing.permissions(), error);  // Not every file system has them.
+    if (!syncToDisk(temporary.stream)) return failed(lastSystemError());
+    fs::rename(temporary.path, target, error);
+    return error ? failed(lowerCased(error.message())) : Status{};
 }
 
 Status checkNotInput(const std::string& input, const std::string& output) {

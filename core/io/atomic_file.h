@@ -8,13 +8,13 @@
 namespace stowage {
 
 // Replaces a file whole or not at all: the content goes to a temporary file beside it, which is synced and renamed.
-// Links are followed and permissions kept. A device or a pipe is simply written to. The message names the file.
+// Links are followed and permissions kept. A device or a pipe is simply written to. An error names the file.
 Status writeFileAtomically(const std::string& path, const std::function<void(std::ostream&)>& write);
 
 // Whether two paths lead to one existing file.
 bool isSameFile(const std::string& a, const std::string& b);
 
-// An input is never overwritten.
+// Fails if writing the output would overwrite the input.
 Status checkNotInput(const std::string& input, const std::string& output);
 
 }  // namespace stowage

@@ -2,35 +2,33 @@
 
 #include "core/base/result.h"
 
+#include <cstdio>
 #include <memory>
 
 namespace stowage {
 
-// The most text, or unpacked data, that is read.
-inline constexpr std::size_t maxTextBytes = std::size_t{8} << 30;
+// The limit on text and on unpacked data.
+inline constexpr std::uint64_t maxTextBytes = std::uint64_t{8} << 30;
 
 // The content of a file. A regular file is mapped, so the parts that nobody looks at, such as weights, are never read.
 class FileBytes {
 public:
-    // "-" is standard input.
+    // The path "-" means standard input.
     static Result<FileBytes> open(const std::string& path);
 
-    std::string_view bytes() const { return m_bytes; }
+    std::string_view bytes() const { return m_mapping ? *m_mapping : m_copy; }
 
-    // Gives back the memory that the parts read so far take up. They are read again if they are needed.
-    void shed() const;
+    // Frees the memory taken by the parts read so far. They are read again if they are needed.
+    void releasePages() const;
 
 private:
-    FileBytes(std::shared_ptr<const void> owner, std::string_view bytes, bool mapped)
-        : m_owner(std::move(owner)), m_bytes(bytes), m_mapped(mapped) {}
-    static Result<FileBytes> fromDescriptor(int descriptor);
+    static Result<FileBytes> read(std::FILE* stream);
 
-    std::shared_ptr<const void> m_owner;
-    std::string_view m_bytes;
-    bool m_mapped;
+    std::shared_ptr<const std::string_view> m_mapping;
+    std::string m_copy;  // Holds what cannot be mapped, such as a pipe.
 };
 
-// What errno says, as the end of a sentence: "no such file or directory".
+// Returns what errno says, as the end of a sentence: "no such file or directory".
 std::string lastSystemError();
 
 }  // namespace stowage

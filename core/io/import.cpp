@@ -1,5 +1,6 @@
 #include "core/io/encoding.h"
 #include "core/io/file_bytes.h"
+#include "core/io/gzip.h"
 #include "core/io/reader.h"
 
 #include <filesystem>
@@ -75,7 +76,7 @@ Result<ImportedDocument> requireDocument(Result<Import> import, const std::strin
 }
 
 Import readAnyFormat(std::string_view bytes, const ReadContext& context) {
-    const std::string start = startOf(bytes);
+    const std::string start = startOfFile(bytes);
     for (const Format& format : formats) {
         if (format.streams && format.recognises(start)) return format.read(bytes, context);
     }
@@ -87,17 +88,17 @@ Import readAnyFormat(std::string_view bytes, const ReadContext& context) {
             "this is a ZIP archive, such as a workbook or a checkpoint; save a sheet as CSV, or export a model as "
             "ONNX");
 
-    std::optional<Text> text;
+    std::optional<DecodedText> text;
     std::vector<std::string> titles;
     for (const Format& format : formats) {
         if (format.isText && !text) {
-            text = orReject(Text::decode(bytes));
+            text = orReject(decodeText(bytes));
             if (trimmed(text->utf8()).empty()) reject("the file is empty");
         }
         const std::string_view content = format.isText ? text->utf8() : bytes;
         if (format.recognises(content)) {
             Import import = format.read(content, context);
-            if (text && text->wasGuessed()) addWarning(import, "the text is not UTF-8, so it was read as Windows-1252");
+            if (text && text->assumedWindows1252) addWarning(import, "the text is not UTF-8, so it was read as Windows-1252");
             return import;
         }
         titles.emplace_back(format.title);
@@ -136,10 +137,10 @@ Result<Import> readFile(const std::string& path, const ReadContext& context) {
     const auto file = FileBytes::open(path);
     if (!file) return fail(file.error().within(displayPath(path)));
     // A reader that reports progress passes through the file once, so what lies behind it need not stay in memory.
-    const auto onProgress = [&, shedAt = 0.0](double share) mutable {
-        if (share > shedAt + 0.02) {
-            shedAt = share;
-            file->shed();
+    const auto onProgress = [&, releasedAt = 0.0](double share) mutable {
+        if (share > releasedAt + 0.02) {
+            releasedAt = share;
+            file->releasePages();
         }
         if (context.onProgress) context.onProgress(share);
     };

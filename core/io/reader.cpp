@@ -42,21 +42,6 @@ void shareWith(Document& document, TensorId tensor, TensorId base) {
     view.details = std::move(details);
 }
 
-// "[id] parse error at …: syntax error while … - the cause".
-std::string causeOfJsonError(std::string_view message) {
-    const std::size_t dash = message.find(" - ");
-    message.remove_prefix(dash == std::string_view::npos ? message.find(']') + 2 : dash + 3);
-    constexpr auto slips = std::to_array<std::pair<std::string_view, std::string_view>>({
-        {"invalid literal", "text, and a size with a unit, need straight double quotes, and JSON has no comments"},
-        {"unexpected '}'; expected string literal", "remove the comma before the '}'"},
-        {"unexpected ']'; expected '['", "remove the comma before the ']'"},
-    });
-    for (const auto& [symptom, cause] : slips) {
-        if (message.starts_with(symptom)) return std::string(cause);
-    }
-    return printable(message.substr(0, std::min<std::size_t>(message.find("; last read"), 200)));
-}
-
 std::uint32_t arenaNumber(std::int64_t number) {
     if (number < 0 || std::cmp_greater(number, maxTensors)) reject("{} is not the number of an arena", number);
     return static_cast<std::uint32_t>(number);

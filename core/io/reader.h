@@ -63,9 +63,6 @@ void shareWith(Document& document, TensorId tensor, TensorId base);
 // A recorded layout's way of telling buffers apart.
 std::uint32_t arenaNumber(std::int64_t number);
 
-// The JSON library's message, without its number and its place.
-std::string causeOfJsonError(std::string_view message);
-
 // One function a format. Text formats are given UTF-8 without a byte-order mark.
 bool isTflite(std::string_view bytes);
 ImportedDocument readTflite(std::string_view bytes, const ReadContext& context);

@@ -1,5 +1,7 @@
 #include "core/model/shape.h"
 
+#include "core/base/checked.h"
+
 #include <fmt/ranges.h>
 
 #include <charconv>
@@ -25,11 +27,18 @@ std::optional<int> bitsOf(std::string_view dtype) {
 }
 
 Bytes packedSize(const TensorShape& shape, int bits) {
-    __extension__ using Wide = unsigned __int128;
-    constexpr Wide mostBits = Wide{maxBytes} * 8 - 1;
-    Wide total = bits;
-    for (const std::int64_t dimension : shape) total = std::min(total * static_cast<Wide>(dimension), mostBits);
-    return static_cast<Bytes>((total + 7) / 8);
+    if (std::ranges::count(shape, 0) > 0) return 0;
+    // The number of bits may not fit in 64 bits, so it is kept as whole bytes and up to 7 spare bits.
+    Bytes bytes = bits / 8;
+    std::int64_t spareBits = bits % 8;
+    for (const std::int64_t length : shape) {
+        const auto fromBytes = checkedMultiply(bytes, length);
+        const Bytes fromSpareBits = spareBits * (length / 8) + spareBits * (length % 8) / 8;
+        if (length < 0 || !fromBytes || fromSpareBits >= maxBytes - *fromBytes) return maxBytes;
+        bytes = *fromBytes + fromSpareBits;
+        spareBits = spareBits * (length % 8) % 8;
+    }
+    return bytes + (spareBits > 0 ? 1 : 0);
 }
 
 std::optional<Bytes> sizeFromShape(const TensorDetails& details) {

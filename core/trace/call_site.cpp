@@ -13,10 +13,10 @@ namespace {
 
 constexpr std::string_view modulePrefix = "nn.Module: ";
 
-// From the least telling to the most.
-enum class Author : std::uint8_t { Native, Profiler, Torch, Library, User };
+// Who wrote a frame's code, ordered from the least informative to the most.
+enum class FrameOrigin : std::uint8_t { Native, Profiler, Torch, Library, User };
 
-bool holds(std::string_view text, std::string_view part) {
+bool containsText(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
@@ -27,25 +27,26 @@ std::string_view fileNameOf(const Frame& frame) {
 // torch.compile names the code that it writes after a hash of 52 letters.
 bool isGenerated(const Frame& frame) {
     const std::string_view name = fileNameOf(frame);
-    return name.starts_with("<eval_with_key>") || holds(frame.file, "torchinductor") ||
-           (name.size() == 55 && name.starts_with('c') && !holds(name, "_"));
+    return name.starts_with("<eval_with_key>") || containsText(frame.file, "torchinductor") ||
+           (name.size() == 55 && name.starts_with('c') && !containsText(name, "_"));
 }
 
-Author authorOf(const Frame& frame) {
+FrameOrigin originOf(const Frame& frame) {
     if (frame.file == operatorFile || frame.file == annotationFile || frame.function.starts_with(modulePrefix))
-        return Author::Profiler;
+        return FrameOrigin::Profiler;
     if (!frame.file.ends_with(".py") && !frame.file.ends_with(".ipynb") && !frame.file.starts_with('<'))
-        return Author::Native;
+        return FrameOrigin::Native;
     std::string path = '/' + frame.file;
     std::ranges::replace(path, '\\', '/');
-    if (holds(path, "-packages/torch/") || path.starts_with("/torch/") || holds(path, "/pytorch/torch/") ||
-        isGenerated(frame))
-        return Author::Torch;
-    const bool installed = holds(path, "-packages/") || holds(path, "/lib/python") || path.starts_with("/<frozen");
-    return installed ? Author::Library : Author::User;
+    if (containsText(path, "-packages/torch/") || path.starts_with("/torch/") ||
+        containsText(path, "/pytorch/torch/") || isGenerated(frame))
+        return FrameOrigin::Torch;
+    const bool installed =
+        containsText(path, "-packages/") || containsText(path, "/lib/python") || path.starts_with("/<frozen");
+    return installed ? FrameOrigin::Library : FrameOrigin::User;
 }
 
-// The name that `text` holds between two marks.
+// Returns an empty view if either delimiter is missing.
 std::string_view between(std::string_view text, std::string_view before, std::string_view after) {
     const std::size_t start = text.find(before);
     if (start == std::string_view::npos) return {};
@@ -54,7 +55,7 @@ std::string_view between(std::string_view text, std::string_view before, std::st
     return end == std::string_view::npos ? "" : text.substr(0, end);
 }
 
-// "MulBackward0", if the frame runs that node of the backward pass.
+// Returns the autograd node that the frame runs, such as "MulBackward0", if it runs one.
 std::string_view backwardNodeOf(const Frame& frame) {
     constexpr std::string_view evaluating = "autograd::engine::evaluate_function: ";
     if (frame.function.starts_with(evaluating)) return std::string_view(frame.function).substr(evaluating.size());
@@ -77,24 +78,24 @@ std::string_view folderAndNameOf(const Frame& frame) {
     return path.substr(folder.find_last_of("/\\") + 1);
 }
 
-// What a pass over the stack finds.
-struct Landmarks {
-    const Frame* mostOwn = nullptr;       // The innermost of those with the most telling author.
-    const Frame* outsideTorch = nullptr;  // The innermost.
+// The notable frames of a stack, collected from the innermost outwards.
+struct StackSummary {
+    const Frame* bestFrame = nullptr;     // The innermost frame of the most informative origin.
+    const Frame* outsideTorch = nullptr;  // The innermost frame of a library or of the user.
     const Frame* profiled = nullptr;      // The innermost operator or annotation.
     std::string outermostOperator;
     std::string_view backwardNode;
     bool isBackward = false;
-    std::vector<std::string_view> modules;  // Innermost first.
+    std::vector<std::string_view> modules;  // The innermost module comes first.
 
     void note(const Frame& frame) {
-        const Author author = authorOf(frame);
-        if (author >= Author::Torch && (!mostOwn || author > authorOf(*mostOwn))) mostOwn = &frame;
-        if (author > Author::Torch && !outsideTorch) outsideTorch = &frame;
-        if (author > Author::Profiler) return;
+        const FrameOrigin origin = originOf(frame);
+        if (origin >= FrameOrigin::Torch && (!bestFrame || origin > originOf(*bestFrame))) bestFrame = &frame;
+        if (origin > FrameOrigin::Torch && !outsideTorch) outsideTorch = &frame;
+        if (origin > FrameOrigin::Profiler) return;
         if (frame.function.starts_with(modulePrefix)) {
             modules.push_back(std::string_view(frame.function).substr(modulePrefix.size()));
-        } else if (author == Author::Profiler && !profiled) {
+        } else if (origin == FrameOrigin::Profiler && !profiled) {
             profiled = &frame;
         }
         if (std::string name = operatorOf(frame); !name.empty()) outermostOperator = std::move(name);
@@ -108,30 +109,31 @@ struct Landmarks {
 CallSites::CallSites(const Trace& trace) : m_trace(trace) {
     std::map<std::string_view, std::string_view> paths;
     for (const Frame& frame : trace.frames) {
-        if (authorOf(frame) < Author::Library) continue;
+        if (originOf(frame) < FrameOrigin::Library) continue;
         const std::string_view path = folderAndNameOf(frame);
-        if (paths.emplace(fileNameOf(frame), path).first->second != path) m_commonNames.insert(fileNameOf(frame));
+        const std::string_view firstPath = paths.emplace(fileNameOf(frame), path).first->second;
+        if (firstPath != path) m_ambiguousNames.insert(fileNameOf(frame));
     }
 }
 
 std::string_view CallSites::fileOf(const Frame& frame) const {
-    return m_commonNames.contains(fileNameOf(frame)) ? folderAndNameOf(frame) : fileNameOf(frame);
+    return m_ambiguousNames.contains(fileNameOf(frame)) ? folderAndNameOf(frame) : fileNameOf(frame);
 }
 
 CallSite CallSites::of(StackId stack) const {
     const auto lineOf = [this](const Frame& frame) { return fmt::format("{}:{}", fileOf(frame), frame.line); };
-    Landmarks found;
+    StackSummary found;
     for (const FrameId frame : m_trace.stacks[stack]) found.note(m_trace.frames[frame]);
 
     CallSite site{.opType = found.outermostOperator};
     if (site.opType.empty() && found.profiled) site.opType = found.profiled->function;
     const bool backward = found.isBackward || !found.backwardNode.empty();
-    if (found.mostOwn) {
-        site.source = fmt::format("{} {}", lineOf(*found.mostOwn), found.mostOwn->function);
+    if (found.bestFrame) {
+        site.source = fmt::format("{} {}", lineOf(*found.bestFrame), found.bestFrame->function);
+    } else if (backward) {
+        site.source = fmt::format("backward: {}", found.backwardNode.empty() ? site.opType : found.backwardNode);
     } else {
-        site.source = backward
-                          ? fmt::format("backward: {}", found.backwardNode.empty() ? site.opType : found.backwardNode)
-                          : site.opType;
+        site.source = site.opType;
     }
 
     if (!found.modules.empty()) {
@@ -141,13 +143,13 @@ CallSite CallSites::of(StackId stack) const {
     } else if (backward) {
         site.module = "backward";
     }
-    site.name = found.mostOwn && !found.profiled ? lineOf(*found.mostOwn) : site.opType;
+    site.name = found.bestFrame && !found.profiled ? lineOf(*found.bestFrame) : site.opType;
     if (site.name.empty()) site.name = found.backwardNode;
     return site;
 }
 
 std::string formatStack(const Trace& trace, StackId stack, bool whole) {
-    const auto isNative = [&](FrameId frame) { return authorOf(trace.frames[frame]) == Author::Native; };
+    const auto isNative = [&](FrameId frame) { return originOf(trace.frames[frame]) == FrameOrigin::Native; };
     whole = whole || std::ranges::all_of(trace.stacks[stack], isNative);
     std::string text;
     for (const FrameId id : trace.stacks[stack]) {

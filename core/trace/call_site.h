@@ -4,16 +4,16 @@
 
 #include <set>
 
-// Reading a call stack as its author would.
+// Finds the parts of a call stack that mean something to the author of the model.
 namespace stowage {
 
-// In place of a file, for the frames that a profiler's own events stand for.
+// Frames that are made from a profiler's own events have one of these in place of a file.
 inline constexpr std::string_view operatorFile = "(operator)";
 inline constexpr std::string_view annotationFile = "(annotation)";
 
-// Each part is empty where the stack does not tell.
+// A field is empty if the stack does not reveal it.
 struct CallSite {
-    std::string name;    // Short enough for a box.
+    std::string name;    // The name is short enough to label a box.
     std::string source;  // The user's own line, "model.py:42 forward"; failing that, the best there is.
     std::string module;
     std::string opType;
@@ -27,14 +27,14 @@ public:
     CallSite of(StackId stack) const;
 
 private:
-    // With its folder, if another file has its name.
+    // Includes the folder if another file has the same name.
     std::string_view fileOf(const Frame& frame) const;
 
     const Trace& m_trace;
-    std::set<std::string_view> m_commonNames;
+    std::set<std::string_view> m_ambiguousNames;
 };
 
-// A line a frame, innermost first. Frames of C++ are left out unless `whole` is set or there are no others.
+// Writes one line per frame, innermost first. C++ frames are left out unless `whole` is set or there are no others.
 std::string formatStack(const Trace& trace, StackId stack, bool whole);
 
 }  // namespace stowage

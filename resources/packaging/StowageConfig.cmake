@@ -2,7 +2,6 @@
 include(CMakeFindDependencyMacro)
 find_dependency(fmt)
 find_dependency(ZLIB)
-find_dependency(Iconv)
 find_dependency(ICU COMPONENTS uc)
 find_dependency(Threads)
 include(${CMAKE_CURRENT_LIST_DIR}/StowageTargets.cmake)

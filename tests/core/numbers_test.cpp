@@ -1,4 +1,7 @@
+#include "core/base/checked.h"
+#include "core/base/number.h"
 #include "core/base/typed_number.h"
+#include "core/model/shape.h"
 #include "tests/support/fixtures.h"
 
 using namespace stowage;
@@ -59,6 +62,30 @@ private slots:
     void stepsTakeNoUnit() {
         QCOMPARE(must(parseWholeNumber("-1")), -1);
         VERIFY_CONTAINS(errorOf(parseWholeNumber("4K")), "not a whole number");
+    }
+
+    void sizesAreExactWhereIntermediateProductsPass64Bits() {
+        QCOMPARE(must(parseSize("3.999999999999999999 EiB")), maxBytes - 1);
+        QCOMPARE(packedSize({(Bytes{1} << 62) + 1}, 4), (Bytes{1} << 61) + 1);
+        QCOMPARE(packedSize({maxBytes, maxBytes}, 1), maxBytes);
+        QCOMPARE(packedSize({maxBytes, maxBytes, 0}, 32), 0);
+    }
+
+    void checkedArithmeticStopsAtTheLimits() {
+        QCOMPARE(checkedMultiply(INT64_MIN / 2, 2), INT64_MIN);
+        QVERIFY(!checkedMultiply(INT64_MIN, -1));
+        QVERIFY(!checkedAdd(INT64_MAX, 1));
+        QVERIFY(!checkedSubtract(0, INT64_MIN));
+    }
+
+    void shapeArithmeticKeepsEveryBit() {
+        QCOMPARE((Number(INT64_MAX) - 1).toInteger(), INT64_MAX - 1);
+        QCOMPARE((Number(INT64_MAX) / 2).floor().toInteger(), INT64_MAX / 2);
+        QCOMPARE(Number(3).pow(39).toInteger(), 4'052'555'153'018'976'267);
+        QCOMPARE(Number(-7).modulo(INT64_MAX).toInteger(), INT64_MAX - 7);
+        QCOMPARE((Number(1) / 49 * 49).toInteger(), 1);
+        QVERIFY(!(Number(INT64_MAX) + 1).toInteger());
+        QVERIFY(Number(1).remainder(0).isNan());
     }
 
     void formatsSizes() {

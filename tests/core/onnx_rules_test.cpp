@@ -15,7 +15,7 @@ using namespace stowage::onnx;
 
 enum class Outcome : std::uint8_t { Exact, Unknown, Wrong, NotOfTensors };
 
-void forgetStatedResults(proto::Graph& graph) {
+void clearDeclaredResults(proto::Graph& graph) {
     graph.others.clear();
     for (proto::ValueInfo& output : graph.outputs) output.type = {};
 }
@@ -41,11 +41,11 @@ Outcome tryCase(const QDir& folder, std::string& lastType) {
         graph.initializers.push_back(
             {graph.inputs[index].name, tensorIn("input", index, graph.inputs[index].type.type)});
     const std::vector<proto::ValueInfo> outputs = graph.outputs;
-    forgetStatedResults(graph);
+    clearDeclaredResults(graph);
 
     const Program program = link(model);
     const DimensionValues dimensions;
-    const GivenSlots given;
+    const GivenSymbols given;
     const Inference inference(program, dimensions, given);
     Outcome outcome = inference.warnings().empty() ? Outcome::Exact : Outcome::Wrong;
     for (std::size_t index = 0; index < graph.outputs.size() && outcome != Outcome::Wrong; ++index) {
@@ -53,7 +53,7 @@ Outcome tryCase(const QDir& folder, std::string& lastType) {
         const Value wanted = tensorIn("output", index, outputs[index].type.type);
         const auto agrees = [](Dim length, Dim truth) { return !length || length == truth; };
         const auto isTrue = [](Number number, Number truth) {
-            return std::isnan(number) || std::fabs(number - truth) <= 1e-4 * std::fabs(truth);
+            return number.isNan() || (number - truth).abs() <= 1e-4 * truth.abs();
         };
         if (!got.shape || !product(*got.shape)) outcome = Outcome::Unknown;
         if (got.shape && (got.type != wanted.type || !std::ranges::equal(*got.shape, *wanted.shape, agrees)))
@@ -70,8 +70,8 @@ Outcome tryCase(const QDir& folder, std::string& lastType) {
 class OnnxRulesTest : public QObject {
     Q_OBJECT
 
-private slots:
-    void noShapeIsWrongAndOnlyDataDependentOnesAreUnknown() {
+private
+    symbols : void noShapeIsWrongAndOnlyDataDependentOnesAreUnknown() {
         const std::set<std::string> dependOnData{"ImageDecoder", "NonMaxSuppression", "StringNormalizer", "StringSplit",
                                                  "Unique"};
         const QDir root(qEnvironmentVariable("ONNX_NODE_TESTS", u"/usr/share/libonnx-testdata/data/node"_s));

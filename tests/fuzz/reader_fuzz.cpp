@@ -1,6 +1,6 @@
 #include "core/explain/explanation.h"
-#include "core/io/encoding.h"
 #include "core/io/export.h"
+#include "core/io/gzip.h"
 #include "core/io/reader.h"
 #include "core/pipeline/pipeline.h"
 

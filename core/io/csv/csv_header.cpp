@@ -6,7 +6,7 @@
 namespace stowage {
 namespace {
 
-// Headings in lower case, without spaces or punctuation.
+// The accepted headings of each Column, in lower case, without spaces or punctuation.
 constexpr std::array<std::array<std::string_view, 7>, columnCount> spellings{{
     {"name", "tensor", "tensorname"},
     {"id", "buffer", "bufferid"},
@@ -23,13 +23,13 @@ constexpr std::array<std::array<std::string_view, 7>, columnCount> spellings{{
     {"unit", "units"},
 }};
 
-struct Meaning {
+struct HeadingMatch {
     Column column;
     Bytes unit = 1;
 };
 
-// Letters of any script, and digits. In UTF-8, these lead bytes begin spaces, punctuation and pictures.
-std::string lettersOf(std::string_view heading) {
+// Keeps digits and letters of any script. The dropped UTF-8 lead bytes begin spaces, punctuation and emoji.
+std::string normalizedHeading(std::string_view heading) {
     std::string letters;
     bool keeps = false;
     for (const char byte : lowerCased(heading)) {
@@ -41,27 +41,27 @@ std::string lettersOf(std::string_view heading) {
     return letters;
 }
 
-std::optional<Meaning> meaningOf(std::string_view heading) {
-    const std::string word = lettersOf(heading);
+std::optional<HeadingMatch> matchHeading(std::string_view heading) {
+    const std::string word = normalizedHeading(heading);
     for (std::size_t index = 0; index < columnCount; ++index) {
         const auto column = static_cast<Column>(index);
         const bool inBytes = column == Column::Size || column == Column::Offset || column == Column::Alignment;
         for (const std::string_view spelling : spellings[index]) {
             if (spelling.empty() || !word.starts_with(spelling)) continue;
             std::string_view rest = std::string_view(word).substr(spelling.size());
-            if (rest.empty()) return Meaning{column};
+            if (rest.empty()) return HeadingMatch{column};
             if (rest.starts_with("in")) rest.remove_prefix(2);
-            if (const auto unit = inBytes ? parseUnit(rest) : std::nullopt) return Meaning{column, *unit};
+            if (const auto unit = inBytes ? parseUnit(rest) : std::nullopt) return HeadingMatch{column, *unit};
         }
     }
     return std::nullopt;
 }
 
-// Names a heading that is not understood, but may have been meant for a column that is missing. Otherwise empty.
-std::string nearMiss(const CsvHeader& header, Column column) {
+// Names an unknown heading that may have been meant for a missing column. Returns an empty string if there is none.
+std::string describeNearMiss(const CsvHeader& header, Column column) {
     if (header[column]) return {};
     for (std::size_t index = 0; index < header.headings.size(); ++index) {
-        const std::string word = lettersOf(header.headings[index]);
+        const std::string word = normalizedHeading(header.headings[index]);
         const auto isWithin = [&](std::string_view spelling) {
             return !spelling.empty() && (word.starts_with(spelling) || word.ends_with(spelling));
         };
@@ -73,19 +73,19 @@ std::string nearMiss(const CsvHeader& header, Column column) {
 
 void checkColumns(CsvHeader& header) {
     const auto require = [&](Column column, std::string_view what) {
-        const std::string miss = nearMiss(header, column);
+        const std::string miss = describeNearMiss(header, column);
         if (!header[column]) reject("the header has no {} column{}", what, miss.empty() ? "" : "; " + miss);
     };
     require(Column::Size, "'size'");
     require(Column::First, "'first' or 'lower'");
     if (!header[Column::Upper]) require(Column::Last, "'last' (inclusive) or 'upper' (exclusive)");
     for (const Column column : {Column::Alignment, Column::Offset, Column::Pool}) {
-        if (const std::string miss = nearMiss(header, column); !miss.empty())
+        if (const std::string miss = describeNearMiss(header, column); !miss.empty())
             header.warnings.push_back(fmt::format("column {}, and is passed over", miss));
     }
 }
 
-// A unit that a title mentions on its own, as in "All sizes in KiB", but not in "Budget: 96 KiB".
+// Warns of a unit that the title mentions on its own, as in "All sizes in KiB", but not in "Budget: 96 KiB".
 void checkTitle(CsvHeader& header, std::string_view title) {
     if (header[Column::Size]->unit > 1 || header[Column::Unit]) return;
     constexpr std::string_view breaks = " \t\r\n,;|()[]\".:";
@@ -110,17 +110,17 @@ void assignColumns(CsvHeader& header) {
                inQuotes(header.headings[b]));
     };
     for (std::size_t index = 0; index < header.headings.size(); ++index) {
-        const auto meaning = meaningOf(header.headings[index]);
-        if (!meaning) continue;
-        auto& place = header.places[static_cast<std::size_t>(meaning->column)];
+        const auto match = matchHeading(header.headings[index]);
+        if (!match) continue;
+        auto& place = header.places[static_cast<std::size_t>(match->column)];
         if (place) rejectBoth(place->index, index);
-        place = {index, meaning->unit};
+        place = {index, match->unit};
     }
     if (header[Column::Last] && header[Column::Upper])
         rejectBoth(header[Column::Last]->index, header[Column::Upper]->index);
     checkColumns(header);
 
-    // What stands in front names the rows, as a data frame's index does; and units may follow the sizes unheaded.
+    // An unknown first column names the rows, as a data frame's index does. An unheaded one after the sizes has units.
     const auto placeOf = [&](Column column) -> auto& { return header.places[static_cast<std::size_t>(column)]; };
     if (!header[Column::Name] && !header[Column::Id] && !header.isKnown(0)) placeOf(Column::Name) = {0};
     if (const std::size_t next = header[Column::Size]->index + 1;
@@ -145,7 +145,7 @@ CsvHeader findCsvHeader(std::string_view text) {
         CsvRows rows(text.substr(0, bytesSearched), separator);
         for (std::size_t row = 0, start = 0; row < rowsSearched && rows.next(); ++row, start = rows.position()) {
             const auto known =
-                std::ranges::count_if(rows.cells(), [](const auto& cell) { return meaningOf(cell).has_value(); });
+                std::ranges::count_if(rows.cells(), [](const auto& cell) { return matchHeading(cell).has_value(); });
             if (known <= mostKnown) continue;
             mostKnown = known;
             titleEnd = start;

@@ -29,7 +29,7 @@ inline constexpr std::size_t columnCount = 13;
 struct CsvHeader {
     struct Place {
         std::size_t index = 0;
-        Bytes unit = 1;  // From a heading such as "Size (KiB)".
+        Bytes unit = 1;  // The unit comes from a heading such as "Size (KiB)".
     };
 
     char separator = ',';
@@ -42,7 +42,7 @@ struct CsvHeader {
     const std::optional<Place>& operator[](Column column) const { return places[static_cast<std::size_t>(column)]; }
 };
 
-// Of the first rows, split by each usual separator, takes the one with the most headings that we know; rows above it
+// Splits the first rows by each usual separator, and takes the row with the most known headings. Rows above it
 // are a title. Rejects a header that lacks a needed column, or gives one thing twice.
 CsvHeader findCsvHeader(std::string_view text);
 

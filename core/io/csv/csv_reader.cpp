@@ -8,7 +8,7 @@
 namespace stowage {
 namespace {
 
-// A quick count of the lines that can only be tensors, so that too many are refused before they take memory.
+// Counts the lines that can only be tensors without parsing them, so that too many are refused before they take memory.
 void refuseOverlongTable(std::string_view rows) {
     if (rows.size() < 2 * maxTensors) return;
     std::size_t count = 0;
@@ -29,7 +29,7 @@ bool hasDigit(std::string_view text) {
     return text.find_first_of("0123456789") != std::string_view::npos;
 }
 
-// Empty, or a dash or a rule.
+// A filler cell is empty, a dash, or part of a horizontal rule.
 bool isFiller(std::string_view text) {
     return text.find_first_not_of("-:= ") == std::string_view::npos || text == "–" || text == "—";
 }
@@ -44,7 +44,7 @@ public:
             progress.tick(m_table.row().position());
             atPlace([&] { return fmt::format("line {}", m_table.row().line()); }, [&] { readRow(); });
         }
-        settleOffsets();
+        pinPartialOffsets();
         resolveShares();
 
         m_import.warnings = m_table.warnings();
@@ -64,21 +64,21 @@ private:
     Document& document() { return m_import.document; }
     void warn(std::string warning) { m_import.warnings.push_back(std::move(warning)); }
     std::string_view cell(Column column) const { return m_table.cell(column); }
-    std::string_view lead() const { return *std::ranges::find_if_not(m_table.row().cells(), &std::string::empty); }
-    std::string describeRow() const { return fmt::format("line {} ({})", m_table.row().line(), inQuotes(lead())); }
+    std::string_view firstCell() const { return *std::ranges::find_if_not(m_table.row().cells(), &std::string::empty); }
+    std::string describeRow() const { return fmt::format("line {} ({})", m_table.row().line(), inQuotes(firstCell())); }
 
-    void passOver() {
+    void skipRow() {
         m_remarks.push_back(describeRow());
         m_totals.endSection();
     }
 
-    // Of a row that has no last step.
+    // This is asked only of a row that has no last step.
     bool isRemark() {
-        if (lead().starts_with('#')) return true;
-        if (!hasDigit(cell(Column::First)) && std::ranges::any_of(m_table.row().cells(), namesTotal)) return true;
+        if (firstCell().starts_with('#')) return true;
+        if (!hasDigit(cell(Column::First)) && std::ranges::any_of(m_table.row().cells(), isTotalLabel)) return true;
         if (!isFiller(cell(Column::First)) || !isFiller(cell(Column::Last)) || !isFiller(cell(Column::Upper)))
             return false;
-        return isFiller(cell(Column::Size)) || lowerCased(lead()).starts_with("total ") ||
+        return isFiller(cell(Column::Size)) || lowerCased(firstCell()).starts_with("total ") ||
                m_totals.isSumOfSizes(m_table.size(Column::Size));
     }
 
@@ -94,11 +94,11 @@ private:
         if (!hasDigit(cell(Column::Last)) && !hasDigit(cell(Column::Upper)) && !m_table.row().endsInsideQuotes()) {
             if (document().tensors.empty() && m_table.takeUnitRow()) return;
             if (isRemark()) {
-                passOver();
+                skipRow();
                 return;
             }
         }
-        m_table.checkShape();
+        m_table.checkCellsLineUp();
         Tensor tensor;
         tensor.name = withoutFormulaGuard(cell(Column::Name).empty() ? cell(Column::Id) : cell(Column::Name));
         if (tensor.name.empty()) {
@@ -106,9 +106,9 @@ private:
             ++m_unnamed;
         }
         atPlace([&] { return "tensor " + inQuotes(tensor.name); }, [&] { readCells(tensor); });
-        const bool isCalledTotal = namesTotal(tensor.name);
-        if (isCalledTotal && m_totals.sumsUp(tensor)) {
-            passOver();
+        const bool isCalledTotal = isTotalLabel(tensor.name);
+        if (isCalledTotal && m_totals.isTotalRow(tensor)) {
+            skipRow();
             return;
         }
         // In lower case, "sum" and "total" are ordinary names.
@@ -133,8 +133,8 @@ private:
         orReject(validateTensor(document(), tensor));
     }
 
-    // An offset in every row is a recorded plan. In only some rows, they are pins.
-    void settleOffsets() {
+    // Offsets in every row are a recorded plan. Offsets in only some rows are pins.
+    void pinPartialOffsets() {
         if (m_everyRowHasOffset || !m_table.header()[Column::Offset]) return;
         for (const TensorId id : document().tensors.ids()) {
             Tensor& tensor = document().tensors.edit(id);

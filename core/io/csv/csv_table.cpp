@@ -33,13 +33,13 @@ bool CsvTable::next() {
 }
 
 std::string_view CsvTable::cell(Column column) const {
-    constexpr auto standIns =
+    constexpr auto missingValueMarkers =
         std::to_array<std::string_view>({"NA", "N/A", "#N/A", "NaN", "nan", "None", "NULL", "null"});
     const auto& place = m_header[column];
     if (!place || place->index >= m_rows.cells().size()) return {};
     const std::string_view text = m_rows.cells()[place->index];
     const bool isOptional = column >= Column::Alignment && column != Column::Shares;
-    return isOptional && std::ranges::count(standIns, text) > 0 ? std::string_view() : text;
+    return isOptional && std::ranges::count(missingValueMarkers, text) > 0 ? std::string_view() : text;
 }
 
 template <class Parse>
@@ -48,8 +48,8 @@ std::int64_t CsvTable::parsed(Column column, Parse parse) {
     const auto place = [&] { return "column " + inQuotes(m_header.headings[m_header[column]->index]); };
     return atPlace(place, [&] {
         if (text.empty()) reject("the cell is empty");
-        if (m_rounded.empty() && text.find("E+") != std::string_view::npos)
-            m_rounded = fmt::format("line {}: {}", m_rows.line(), inQuotes(text));
+        if (m_roundedNumber.empty() && text.find("E+") != std::string_view::npos)
+            m_roundedNumber = fmt::format("line {}: {}", m_rows.line(), inQuotes(text));
         return orReject(parse(text, markFor(text)));
     });
 }
@@ -69,12 +69,12 @@ Bytes CsvTable::unitOf(Column column) const {
 }
 
 DecimalMark CsvTable::markFor(std::string_view text) {
-    if (!m_mark && hasMark(text)) m_mark = surveyMarks();
+    if (!m_mark && hasMark(text)) m_mark = detectDecimalMark();
     return m_mark.value_or(DecimalMark::Unknown);
 }
 
 // One file has one locale, so the numbers that can be read in one way only settle the others.
-DecimalMark CsvTable::surveyMarks() const {
+DecimalMark CsvTable::detectDecimalMark() const {
     std::set<DecimalMark> seen;
     CsvTable table = *this;
     table.m_rows = CsvRows(m_text, m_header.separator);
@@ -85,11 +85,11 @@ DecimalMark CsvTable::surveyMarks() const {
         }
     }
     if (seen.size() == 1) return *seen.begin();
-    // Most who write a decimal comma do not also separate with it.
+    // People who write a decimal comma rarely separate cells with a comma too.
     return seen.empty() && m_header.separator == ',' ? DecimalMark::Likely : DecimalMark::Unknown;
 }
 
-bool CsvTable::holdsRow(std::string_view cell) const {
+bool CsvTable::containsTensorRow(std::string_view cell) const {
     const std::size_t lineEnd = cell.find('\n');
     if (lineEnd == std::string_view::npos) return false;
     CsvTable inner = *this;
@@ -100,27 +100,27 @@ bool CsvTable::holdsRow(std::string_view cell) const {
     return false;
 }
 
-void CsvTable::checkShape() {
+void CsvTable::checkCellsLineUp() {
     if (m_rows.endsInsideQuotes()) reject("a quotation mark is never closed");
     const auto cells = m_rows.cells();
     const auto& headings = m_header.headings;
     for (std::size_t index = 0; m_rows.spansLines() && index < cells.size(); ++index) {
-        if (!m_header.isKnown(index) && holdsRow(cells[index]))
+        if (!m_header.isKnown(index) && containsTensorRow(cells[index]))
             reject("a quotation mark opens a cell that swallows the rows below; remove it, or close it");
     }
 
     const std::size_t afterSize = m_header[Column::Size]->index + 1;
-    const bool maySpill = m_header.separator == ',' && afterSize < std::min(cells.size(), headings.size()) &&
-                          cell(Column::Size).size() <= 3 && isThreeDigits(cells[afterSize]);
+    const bool mayBeSplit = m_header.separator == ',' && afterSize < std::min(cells.size(), headings.size()) &&
+                            cell(Column::Size).size() <= 3 && isThreeDigits(cells[afterSize]);
     const auto named = std::ranges::find_if_not(headings.rbegin(), headings.rend(), &std::string::empty);
     const auto width = static_cast<std::size_t>(headings.rend() - named);
     const bool isTooWide =
         cells.size() > headings.size() && !std::ranges::all_of(cells.subspan(width), &std::string::empty);
-    if (isTooWide || (maySpill && afterSize == width))
+    if (isTooWide || (mayBeSplit && afterSize == width))
         reject("the row has {} cells and the header {}; put quotation marks around a cell that holds a {}",
                cells.size(), width, m_header.separator == '\t' ? "tab" : fmt::format("'{}'", m_header.separator));
-    if (maySpill && m_spilt.empty() && !m_header.isKnown(afterSize) && cells[afterSize].starts_with('0'))
-        m_spilt = fmt::format("line {}: {},{}", m_rows.line(), printable(cell(Column::Size)), cells[afterSize]);
+    if (mayBeSplit && m_splitNumber.empty() && !m_header.isKnown(afterSize) && cells[afterSize].starts_with('0'))
+        m_splitNumber = fmt::format("line {}: {},{}", m_rows.line(), printable(cell(Column::Size)), cells[afterSize]);
 }
 
 bool CsvTable::takeUnitRow() {
@@ -135,10 +135,11 @@ std::vector<std::string> CsvTable::warnings() const {
     std::vector<std::string> warnings = m_header.warnings;
     if (m_mark == DecimalMark::Comma && m_header.separator == ',')
         warnings.emplace_back("numbers are read with a decimal comma, and points between thousands");
-    if (!m_rounded.empty())
-        warnings.push_back(m_rounded + " is in scientific notation; a spreadsheet may have rounded it and others");
-    if (!m_spilt.empty())
-        warnings.push_back(m_spilt + " is taken as two cells; for one number, put it in quotation marks");
+    if (!m_roundedNumber.empty())
+        warnings.push_back(m_roundedNumber +
+                           " is in scientific notation; a spreadsheet may have rounded it and others");
+    if (!m_splitNumber.empty())
+        warnings.push_back(m_splitNumber + " is taken as two cells; for one number, put it in quotation marks");
     return warnings;
 }
 

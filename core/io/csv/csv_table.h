@@ -10,20 +10,20 @@ class CsvTable {
 public:
     explicit CsvTable(std::string_view text);
 
-    // To the next row that is neither blank nor the header again. False at the end.
+    // Moves to the next row that is neither blank nor a repeat of the header. Returns false at the end.
     bool next();
     const CsvRows& row() const { return m_rows; }
     const CsvHeader& header() const { return m_header; }
 
-    // Empty if there is no such column, or for a stand-in such as NA in one that is optional.
+    // The cell is empty if the column is absent, or is optional and holds a marker such as NA.
     std::string_view cell(Column column) const;
     std::int64_t number(Column column);
     Bytes size(Column column);
 
-    // Whether the cells are where the header has them.
-    void checkShape();
+    // Rejects a row whose cells do not line up with the header, because of a stray separator or quotation mark.
+    void checkCellsLineUp();
 
-    // True if the row states the unit of the sizes, which then holds for the rest.
+    // Returns true if the row states the unit of the sizes, which then holds for the rows below.
     bool takeUnitRow();
 
     std::vector<std::string> warnings() const;
@@ -33,16 +33,16 @@ private:
     std::int64_t parsed(Column column, Parse parse);
     Bytes unitOf(Column column) const;
     DecimalMark markFor(std::string_view text);
-    DecimalMark surveyMarks() const;
-    bool holdsRow(std::string_view cell) const;
+    DecimalMark detectDecimalMark() const;
+    bool containsTensorRow(std::string_view cell) const;
 
     std::string_view m_text;
     CsvHeader m_header;
     CsvRows m_rows;
     Bytes m_sizeUnit;
     std::optional<DecimalMark> m_mark;
-    std::string m_rounded;  // The first number in a spreadsheet's scientific notation, with its place.
-    std::string m_spilt;    // Likewise, one that a comma may have split.
+    std::string m_roundedNumber;  // The first number in a spreadsheet's scientific notation, with its place.
+    std::string m_splitNumber;    // The first number that a comma may have split, with its place.
 };
 
 }  // namespace stowage

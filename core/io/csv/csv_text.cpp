@@ -17,8 +17,8 @@ bool isAlteredAsNumber(std::string_view text) {
            (text.front() == '0' && text.size() > 1);
 }
 
-// Text that has apostrophes in front of such text needs one more, so that removing one is always right.
-bool needsGuard(std::string_view text) {
+// A formula or number that already has apostrophes in front gets one more, so that removing one is always right.
+bool needsFormulaGuard(std::string_view text) {
     const std::size_t start = text.find_first_not_of('\'');
     if (start == std::string_view::npos) return false;
     return std::string_view("=+-@\t\r").find(text[start]) != std::string_view::npos ||
@@ -68,8 +68,8 @@ void CsvRows::readQuoted(std::string& cell) {
 }
 
 std::string asCsvCell(std::string_view text, char separator) {
-    std::string cell = needsGuard(text) ? "'" : "";
-    // Other separators too: a spreadsheet set to another locale would split there.
+    std::string cell = needsFormulaGuard(text) ? "'" : "";
+    // Tabs and semicolons are quoted too, since a spreadsheet in another locale would split there.
     const bool plain = text.find_first_of("\"\r\n\t;") == std::string_view::npos &&
                        text.find(separator) == std::string_view::npos && trimmed(text) == text;
     if (plain) return cell.append(text);
@@ -78,7 +78,7 @@ std::string asCsvCell(std::string_view text, char separator) {
 }
 
 std::string_view withoutFormulaGuard(std::string_view cell) {
-    return cell.starts_with('\'') && needsGuard(cell) ? cell.substr(1) : cell;
+    return cell.starts_with('\'') && needsFormulaGuard(cell) ? cell.substr(1) : cell;
 }
 
 }  // namespace stowage

@@ -13,14 +13,14 @@ class CsvRows {
 public:
     CsvRows(std::string_view text, char separator) : m_text(text), m_separator(separator) {}
 
-    // False at the end.
+    // Returns false at the end.
     bool next();
 
     std::span<const std::string> cells() const { return std::span(m_cells).first(m_cellCount); }
     bool isBlank() const;
     bool endsInsideQuotes() const { return m_unclosed; }
     bool spansLines() const { return m_line > m_rowLine + 1; }
-    std::size_t line() const { return m_rowLine; }  // Where the row starts, from 1.
+    std::size_t line() const { return m_rowLine; }  // The line on which the row starts, counted from 1.
     std::size_t position() const { return m_position; }
 
 private:
@@ -33,16 +33,16 @@ private:
     std::size_t m_position = 0;
     std::size_t m_line = 1;
     std::size_t m_rowLine = 0;
-    std::vector<std::string> m_cells;  // Kept from row to row, with their capacity.
+    std::vector<std::string> m_cells;  // The strings are reused from row to row, to save allocations.
     std::size_t m_cellCount = 0;
     bool m_unclosed = false;
 };
 
-// Users' text as a cell: quoted where needed, and with an apostrophe in front where a spreadsheet would otherwise run
+// Quotes a user's text where needed, and puts an apostrophe in front where a spreadsheet would otherwise run
 // it as a formula or turn it into another number.
 std::string asCsvCell(std::string_view text, char separator = ',');
 
-// Removes that apostrophe again.
+// Removes the apostrophe that asCsvCell adds.
 std::string_view withoutFormulaGuard(std::string_view cell);
 
 }  // namespace stowage

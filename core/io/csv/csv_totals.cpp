@@ -4,7 +4,7 @@
 
 namespace stowage {
 
-bool namesTotal(std::string_view label) {
+bool isTotalLabel(std::string_view label) {
     constexpr auto words = std::to_array<std::string_view>(
         {"total",  "totals", "grand total", "subtotal",       "total size", "sum",  "all",
          "summe",  "gesamt", "ergebnis",    "gesamtergebnis", "somme",      "suma", "totale",
@@ -16,7 +16,8 @@ bool namesTotal(std::string_view label) {
 void CsvTotals::Sums::add(const Tensor& tensor) {
     const auto addTo = [](std::int64_t& sum, std::int64_t more) { sum += std::min(more, maxBytes - sum); };
     const Lifetime life{*tensor.first, *tensor.last};
-    span = count++ == 0 ? life : span.joined(life);
+    span = count == 0 ? life : span.joined(life);
+    ++count;
     addTo(steps.first, life.first);
     addTo(steps.last, std::max<Step>(life.last, 0));
     addTo(sizes, *tensor.size);
@@ -36,7 +37,7 @@ void CsvTotals::add(const Tensor& tensor) {
     m_section.add(tensor);
 }
 
-// Each row is rounded up to a whole byte.
+// Each row was rounded up to a whole byte, so the sheet's own sum may be lower by less than a byte a row.
 bool CsvTotals::isSumOfSizes(Bytes size) const {
     const auto isSumOf = [size](const Sums& sums) {
         return sums.count > 1 && size <= sums.sizes && size > sums.sizes - sums.count;
@@ -44,7 +45,7 @@ bool CsvTotals::isSumOfSizes(Bytes size) const {
     return isSumOf(m_all) || isSumOf(m_section);
 }
 
-bool CsvTotals::sumsUp(const Tensor& row) const {
+bool CsvTotals::isTotalRow(const Tensor& row) const {
     return m_all.matches(row) || m_section.matches(row);
 }
 

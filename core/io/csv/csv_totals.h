@@ -4,8 +4,8 @@
 
 namespace stowage {
 
-// "Total", "Grand total:", "Summe" and the like, and nothing else.
-bool namesTotal(std::string_view label);
+// Tells whether the whole label is "Total", "Grand total:", "Summe" or the like.
+bool isTotalLabel(std::string_view label);
 
 // Recognises the rows in which a spreadsheet sums up a table or a section of it.
 class CsvTotals {
@@ -13,11 +13,11 @@ public:
     void add(const Tensor& tensor);
     void endSection() { m_section = {}; }
 
-    // Of two rows or more, since the sum of one would be no evidence.
+    // Only a sum of two rows or more counts, since the sum of one would be no evidence.
     bool isSumOfSizes(Bytes size) const;
 
-    // Whether its size is about their sum, and its steps are their span or their sums.
-    bool sumsUp(const Tensor& row) const;
+    // A total's size is about the sum of the rows above, and its steps are their span or their sums.
+    bool isTotalRow(const Tensor& row) const;
 
 private:
     struct Sums {

@@ -34,7 +34,7 @@ Result<Document> readTensorRows(std::string_view text) {
             if (!tensor.size || !tensor.first || !tensor.last)
                 return fail("the clipboard: {} lacks a size, a first or a last step", inQuotes(tensor.name));
             if (tensor.recordedOffset) tensor.pin = std::exchange(tensor.recordedOffset, std::nullopt);
-            tensor.details = {};  // Its references count rows of the clipboard.
+            tensor.details = {};  // The details refer to other tensors by their rows in the clipboard.
         }
         return std::move(import.document);
     });

@@ -1,101 +1,18 @@
 #include "core/io/json/json_stream.h"
 
+#include "core/io/json/json_parser.h"
+
 #include <set>
 
 namespace stowage {
 namespace {
 
-// The parser does not tell its handler where it is, so it reads through an iterator that leaves a mark.
-struct MarkingIterator {
-    using iterator_category = std::input_iterator_tag;
-    using value_type = char;
-    using difference_type = std::ptrdiff_t;
-    using pointer = const char*;
-    using reference = const char&;
+template <class Scalar>
+Json toJson(const Scalar& scalar) {
+    return std::visit([](auto value) { return Json(value); }, scalar);
+}
 
-    const char* at;
-    const char** mark;
-
-    reference operator*() const { return *at; }
-    MarkingIterator& operator++() {
-        *mark = at++;
-        return *this;
-    }
-    bool operator==(const MarkingIterator& other) const { return at == other.at; }
-};
-
-// Reduces the library's events to four, limits nesting and words syntax errors.
-class Parser : public nlohmann::json_sax<Json> {
-public:
-    explicit Parser(std::string_view text) : m_text(text), m_mark(std::to_address(text.begin())) {}
-
-    void run() {
-        const MarkingIterator begin{std::to_address(m_text.begin()), &m_mark};
-        const MarkingIterator end{std::to_address(m_text.end()), &m_mark};
-        atPlace([&] { return fmt::format("line {}", std::count(begin.at, m_blamed ? m_blamed : m_mark, '\n') + 1); },
-                [&] { Json::sax_parse(begin, end, this); });
-    }
-
-    bool null() final { return onScalar(nullptr); }
-    bool boolean(bool value) final { return onScalar(value); }
-    bool number_integer(number_integer_t value) final { return onScalar(value); }
-    bool number_unsigned(number_unsigned_t value) final { return onScalar(value); }
-    bool number_float(number_float_t value, const string_t& /*text*/) final { return onScalar(value); }
-    bool string(string_t& value) final { return onScalar(value); }
-    bool binary(binary_t& /*value*/) final { return false; }
-    bool start_object(std::size_t /*size*/) final { return open(Json::value_t::object); }
-    bool start_array(std::size_t /*size*/) final { return open(Json::value_t::array); }
-    bool end_object() final { return close(); }
-    bool end_array() final { return close(); }
-
-    bool key(string_t& name) final {
-        m_key = name;
-        return true;
-    }
-
-    bool parse_error(std::size_t position, const std::string& /*token*/, const Json::exception& error) final {
-        m_blamed = nullptr;
-        if (position > m_text.size()) reject("the JSON ends too soon; is the file cut off?");
-        const std::size_t lineStart = m_text.rfind('\n', m_mark - m_text.data()) + 1;
-        reject("column {}: not valid JSON: {}", std::max(position, lineStart) - lineStart,
-               causeOfJsonError(error.what()));
-    }
-
-protected:
-    // Each may return false to stop. During all three, depth() counts the containers around the value.
-    virtual bool onScalar(Json value) = 0;
-    virtual bool onOpen(Json::value_t kind) = 0;
-    virtual bool onClose() = 0;
-
-    int depth() const { return m_depth; }
-    const std::string& currentKey() const { return m_key; }
-    std::size_t position() const { return static_cast<std::size_t>(m_mark - m_text.data()); }
-
-    // Until the next call, rejections are reported at the present place rather than where they arise.
-    void blameHere() { m_blamed = m_mark; }
-
-private:
-    bool open(Json::value_t kind) {
-        // A level of nesting in a graph takes up to four in JSON: the list of ops, an op, its branches and a branch.
-        if (m_depth >= 4 * maxNesting + 8) reject("it is nested beyond the limit of {} levels", maxNesting);
-        const bool goOn = onOpen(kind);
-        ++m_depth;
-        return goOn;
-    }
-
-    bool close() {
-        --m_depth;
-        return onClose();
-    }
-
-    std::string_view m_text;
-    const char* m_mark;
-    const char* m_blamed = nullptr;
-    std::string m_key;
-    int m_depth = 0;
-};
-
-// A quick look at the brackets, so that a list beyond the limit is refused before any of it takes memory.
+// Counts brackets without parsing, so that a list beyond the limit is refused before any of it takes memory.
 void refuseOverlongLists(std::string_view text) {
     if (text.size() < 3 * maxTensors) return;
     std::size_t records = 0;
@@ -115,58 +32,56 @@ void refuseOverlongLists(std::string_view text) {
     }
 }
 
-class HeaderParser final : public Parser {
+class HeaderParser final : public JsonParser {
 public:
-    using Parser::Parser;
-
     JsonHeader header;
 
 private:
-    bool onScalar(Json value) override {
+    void onKey(std::string_view key) override { m_key = key; }
+
+    bool onScalar(const Scalar& value, std::string_view /*text*/) override {
         if (depth() != 1) return true;
-        if (currentKey() == "format") {
-            header.format = std::move(value);
-        } else if (currentKey() == "version") {
-            header.version = std::move(value);
-        }
+        if (m_key == "format") header.format = toJson(value);
+        if (m_key == "version") header.version = toJson(value);
         return !header.format || !header.version;
     }
-    bool onOpen(Json::value_t /*kind*/) override { return true; }
-    bool onClose() override { return true; }
+
+    std::string m_key;
 };
 
-class RecordParser final : public Parser {
+class RecordParser final : public JsonParser {
 public:
-    RecordParser(std::string_view text, const JsonHandlers& handlers, const ReadContext& context)
-        : Parser(text), m_handlers(handlers), m_progress(context, text.size()) {}
+    RecordParser(const JsonHandlers& handlers, ReadProgress progress) : m_handlers(handlers), m_progress(progress) {}
 
     std::vector<std::string> lists;
 
 private:
     enum Depth : std::uint8_t { Root, Member, Record };
 
-    bool onScalar(Json value) override {
-        place(std::move(value));
+    void onKey(std::string_view key) override { m_key = key; }
+
+    bool onScalar(const Scalar& value, std::string_view /*text*/) override {
+        store(toJson(value));
         if (depth() == Member) finishMember();
         return true;
     }
 
-    bool onOpen(Json::value_t kind) override {
-        if (depth() == Root) return true;
-        if (depth() == Member && kind == Json::value_t::array && m_handlers.records.contains(currentKey())) {
+    void onOpen(Container container) override {
+        if (depth() == Root) return;
+        const bool isArray = container == Container::Array;
+        if (depth() == Member && isArray && m_handlers.records.contains(m_key)) {
             startMember();
-            lists.push_back(currentKey());
-            m_recordHandler = &m_handlers.records.find(currentKey())->second;
-        } else if (m_recordHandler && depth() == Record && kind == Json::value_t::object) {
-            blameHere();
+            lists.push_back(m_key);
+            m_recordHandler = &m_handlers.records.find(m_key)->second;
+        } else if (m_recordHandler && depth() == Record && !isArray) {
+            pinErrorLine();
             m_fields.clear();
         } else {
-            m_containers.push_back(&place(kind));
+            m_containers.push_back(&store(isArray ? Json::value_t::array : Json::value_t::object));
         }
-        return true;
     }
 
-    bool onClose() override {
+    void onClose(Container /*container*/) override {
         if (!m_containers.empty()) {
             m_containers.pop_back();
             if (depth() == Member) finishMember();
@@ -175,31 +90,29 @@ private:
         } else {
             m_recordHandler = nullptr;
         }
-        return true;
     }
 
-    Json& place(Json value) {
+    Json& store(Json value) {
         if (!m_containers.empty()) {
             Json& container = *m_containers.back();
             if (container.is_array()) return container.emplace_back(std::move(value));
-            return container.get_ref<Json::object_t&>().emplace_back(currentKey(), std::move(value)).second;
+            return container.get_ref<Json::object_t&>().emplace_back(m_key, std::move(value)).second;
         }
         if (depth() == Record) {
-            blameHere();
+            pinErrorLine();
             reject("each entry of '{}' must be an object, {{…}}", lists.back());
         }
         if (depth() == Member) {
             startMember();
-            if (m_handlers.records.contains(currentKey()) && !value.is_null())
-                reject("'{}' must be a list, […]", currentKey());
+            if (m_handlers.records.contains(m_key) && !value.is_null()) reject("'{}' must be a list, […]", m_key);
         }
-        return m_fields.emplace_back(currentKey(), std::move(value)).value;
+        return m_fields.emplace_back(m_key, std::move(value)).value;
     }
 
     void startMember() {
-        blameHere();
+        pinErrorLine();
         m_fields.clear();
-        if (!m_memberNames.insert(currentKey()).second) reject("{} is given twice", inQuotes(currentKey()));
+        if (!m_memberNames.insert(m_key).second) reject("{} is given twice", inQuotes(m_key));
     }
 
     void finishMember() {
@@ -218,9 +131,10 @@ private:
 
     const JsonHandlers& m_handlers;
     ReadProgress m_progress;
-    const std::function<void(JsonRecord)>* m_recordHandler = nullptr;  // Set inside a list of records.
+    const std::function<void(JsonRecord)>* m_recordHandler = nullptr;  // Null outside a list of records.
+    std::string m_key;
     std::vector<JsonField> m_fields;
-    std::vector<Json*> m_containers;  // Those still open inside the last field.
+    std::vector<Json*> m_containers;  // The arrays and objects still open inside the last field.
     std::vector<std::string_view> m_keys;
     std::set<std::string> m_memberNames;
 };
@@ -229,14 +143,14 @@ private:
 
 std::vector<std::string> streamJson(std::string_view text, const JsonHandlers& handlers, const ReadContext& context) {
     refuseOverlongLists(text);
-    RecordParser parser(text, handlers, context);
-    parser.run();
+    RecordParser parser(handlers, ReadProgress(context, text.size()));
+    parser.parseText(text);
     return parser.lists;
 }
 
 JsonHeader readJsonHeader(std::string_view text) {
-    HeaderParser parser(text);
-    parser.run();
+    HeaderParser parser;
+    parser.parseText(text);
     return parser.header;
 }
 

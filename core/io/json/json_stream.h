@@ -23,7 +23,7 @@ struct JsonHandlers {
     std::function<void(const JsonField&)> member;                                 // All other members.
 };
 
-// Rejections, the handlers' too, gain the line. Returns the names of the record lists that were present.
+// Adds the line to every error, the handlers' too. Returns the names of the record lists that were present.
 std::vector<std::string> streamJson(std::string_view text, const JsonHandlers& handlers, const ReadContext& context);
 
 struct JsonHeader {
@@ -31,7 +31,7 @@ struct JsonHeader {
     std::optional<Json> version;
 };
 
-// Reads only as far as it must to find both, wherever they stand. Rejects text that is not JSON.
+// Reads only as far as it must to find the format and the version, wherever they stand. Rejects text that is not JSON.
 JsonHeader readJsonHeader(std::string_view text);
 
 }  // namespace stowage

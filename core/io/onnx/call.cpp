@@ -1,18 +1,18 @@
 #include "core/io/onnx/call.h"
 
-#include <cmath>
+#include <algorithm>
 
 namespace stowage::onnx {
 namespace {
 
-Undecided dependsOnData(std::size_t input) {
-    return Undecided{fmt::format("its shape depends on the values in its input {}", input)};
+ShapeUnknown dependsOnData(std::size_t input) {
+    return ShapeUnknown{fmt::format("its shape depends on the values in its input {}", input)};
 }
 
 Integers wholeNumbers(const Numbers& numbers) {
     Integers integers;
     for (const Number number : numbers) {
-        if (!dimFrom(number)) throw Mismatch("a number is out of range");
+        if (!dimFrom(number)) throw ShapeMismatch("a number is out of range");
         integers.push_back(*dimFrom(number));
     }
     return integers;
@@ -23,12 +23,12 @@ Integers wholeNumbers(const Numbers& numbers) {
 Call::Call(const Node& node, std::vector<const Value*> inputs) : m_node(node), m_inputs(std::move(inputs)) {}
 
 const Value& Call::in(std::size_t input) const {
-    if (!has(input)) throw Mismatch(fmt::format("its input {} is missing", input));
+    if (!has(input)) throw ShapeMismatch(fmt::format("its input {} is missing", input));
     return *m_inputs[input];
 }
 
 const Shape& Call::shape(std::size_t input) const {
-    if (!in(input).shape) throw Undecided(fmt::format("the shape of its input {} is unknown", input));
+    if (!in(input).shape) throw ShapeUnknown(fmt::format("the shape of its input {} is unknown", input));
     return *in(input).shape;
 }
 
@@ -38,13 +38,13 @@ Dim Call::length(std::size_t input, std::int64_t axis) const {
 
 std::size_t Call::axisAmong(std::size_t rank, std::int64_t axis) {
     const auto count = static_cast<std::int64_t>(rank);
-    if (axis < -count || axis >= count) throw Mismatch(fmt::format("there is no axis {} among {}", axis, rank));
+    if (axis < -count || axis >= count) throw ShapeMismatch(fmt::format("there is no axis {} among {}", axis, rank));
     return axis < 0 ? axis + count : axis;
 }
 
 Shape Call::lengthsIn(std::size_t input) const {
     const Dim count = product(shape(input));
-    if (!count || *count > mostFollowed) throw dependsOnData(input);
+    if (!count || *count > maxFoldedElements) throw dependsOnData(input);
     Shape lengths(*count);
     if (in(input).numbers) std::ranges::transform(*in(input).numbers, lengths.begin(), dimFrom);
     return lengths;
@@ -57,8 +57,7 @@ Dim Call::lengthIn(std::size_t input) const {
 
 const Numbers& Call::numbersIn(std::size_t input) const {
     const auto& numbers = in(input).numbers;
-    if (!numbers || std::ranges::any_of(*numbers, [](Number number) { return std::isnan(number); }))
-        throw dependsOnData(input);
+    if (!numbers || std::ranges::any_of(*numbers, &Number::isNan)) throw dependsOnData(input);
     return *numbers;
 }
 
@@ -72,7 +71,7 @@ const proto::Attribute* Call::attribute(std::string_view name) const {
 }
 
 std::int64_t Call::integer(std::string_view name) const {
-    if (!attribute(name)) throw Mismatch(fmt::format("its attribute '{}' is missing", name));
+    if (!attribute(name)) throw ShapeMismatch(fmt::format("its attribute '{}' is missing", name));
     return integer(name, 0);
 }
 
@@ -92,7 +91,7 @@ std::string Call::text(std::string_view name, std::string_view otherwise) const 
 }
 
 Type Call::type(std::string_view name, Type otherwise) const {
-    return integer(name, 0) == 0 ? otherwise : typeNumbered(integer(name));
+    return integer(name, 0) == 0 ? otherwise : typeFromCode(integer(name));
 }
 
 Integers Call::integersFrom(std::string_view name, std::size_t input) const {
@@ -110,10 +109,10 @@ std::vector<Value> Call::takeResults() {
             std::make_move_iterator(m_results.begin() + std::ssize(m_node.outputs))};
 }
 
-void Call::fill(const std::function<Number(const Integers&)>& element, std::size_t result) {
+void Call::fold(const std::function<Number(const Integers&)>& element, std::size_t result) {
     Value& value = out(result);
-    const auto isSmall = [](Dim length) { return length && *length >= 0 && *length <= mostFollowed; };
-    if (!std::ranges::all_of(*value.shape, isSmall) || *product(*value.shape) > mostFollowed) return;
+    const auto isSmall = [](Dim length) { return length && *length >= 0 && *length <= maxFoldedElements; };
+    if (!std::ranges::all_of(*value.shape, isSmall) || *product(*value.shape) > maxFoldedElements) return;
     Numbers numbers(*product(*value.shape));
     Integers position(value.shape->size());
     for (Number& number : numbers) {

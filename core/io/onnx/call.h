@@ -7,16 +7,16 @@
 
 namespace stowage::onnx {
 
-// A rule cannot go on, since it needs something that is not known before the model runs.
-class Undecided : public std::runtime_error {
+// Thrown when a rule needs something that is not known before the model runs.
+class ShapeUnknown : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
 
 using Integers = std::vector<std::int64_t>;
 
-// One node with what is known of its inputs, as a shape rule sees it. The accessors throw Undecided for what is
-// unknown and Mismatch for what is missing or out of range, so that a rule need only state the formula.
+// One node with what is known of its inputs, as a shape rule sees it. The accessors throw ShapeUnknown for what is
+// unknown and ShapeMismatch for what is missing or out of range, so that a rule need only state the formula.
 class Call {
 public:
     Call(const Node& node, std::vector<const Value*> inputs);
@@ -31,7 +31,7 @@ public:
     Dim length(std::size_t input, std::int64_t axis) const;
     std::size_t axis(std::size_t input, std::int64_t axis) const { return axisAmong(shape(input).size(), axis); }
 
-    // The elements of a small input: as far as they are known, or all of them.
+    // These read the elements of a small input. The first two allow unknown elements, and the last two do not.
     Shape lengthsIn(std::size_t input) const;
     Dim lengthIn(std::size_t input) const;
     const Numbers& numbersIn(std::size_t input) const;
@@ -44,17 +44,17 @@ public:
     std::string text(std::string_view name, std::string_view otherwise = {}) const;
     Type type(std::string_view name, Type otherwise) const;
 
-    // What was an attribute in earlier opsets and is an input in later ones. Empty if it is neither.
+    // Reads a list that is an attribute in earlier opsets and an input in later ones. It is empty if both are absent.
     Integers integersFrom(std::string_view name, std::size_t input) const;
 
-    // A result has the first input's type until the rule says otherwise. It may set those that the node leaves out.
+    // A result has the first input's type until the rule says otherwise. A rule may set results that the node omits.
     Value& out(std::size_t result = 0);
     std::vector<Value> takeResults();
 
-    // Works out the elements of a result whose shape is set, if it is small.
-    void fill(const std::function<Number(const Integers& position)>& element, std::size_t result = 0);
+    // Constant-folds a result whose shape is already set, if it is small.
+    void fold(const std::function<Number(const Integers& position)>& element, std::size_t result = 0);
 
-    // Unknown unless the input's elements are followed. Axes of length 1, and missing leading ones, broadcast.
+    // Returns an input's element, which is unknown unless it was folded. Axes of length 1 or missing broadcast.
     Number at(std::size_t input, const Integers& position) const;
 
     static std::size_t axisAmong(std::size_t rank, std::int64_t axis);

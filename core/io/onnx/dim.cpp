@@ -1,48 +1,49 @@
 #include "core/io/onnx/dim.h"
 
+#include "core/base/checked.h"
+
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <numeric>
 
 namespace stowage::onnx {
 namespace {
 
-__extension__ using Wide = __int128;
-
-Dim narrowed(Wide length) {
-    if (length > std::numeric_limits<std::int64_t>::max() || length < std::numeric_limits<std::int64_t>::min())
-        throw std::overflow_error("a dimension is beyond the limit of 2^63");
-    return static_cast<std::int64_t>(length);
+Dim orOverflow(std::optional<std::int64_t> length) {
+    if (!length) throw std::overflow_error("a dimension is beyond the limit of 2^63");
+    return *length;
 }
 
 }  // namespace
 
 Dim operator+(Dim a, Dim b) {
-    return a && b ? narrowed(Wide{*a} + *b) : Dim();
+    return a && b ? orOverflow(checkedAdd(*a, *b)) : Dim();
 }
 
 Dim operator-(Dim a, Dim b) {
-    return a && b ? narrowed(Wide{*a} - *b) : Dim();
+    return a && b ? orOverflow(checkedSubtract(*a, *b)) : Dim();
 }
 
 Dim operator*(Dim a, Dim b) {
     if (a == 0 || b == 0) return 0;
-    return a && b ? narrowed(Wide{*a} * *b) : Dim();
+    return a && b ? orOverflow(checkedMultiply(*a, *b)) : Dim();
 }
 
 Dim operator/(Dim a, Dim b) {
-    if (b == 0) throw Mismatch("it divides a dimension by 0");
+    if (b == 0) throw ShapeMismatch("it divides a dimension by 0");
     if (!a || !b) return {};
-    const bool roundedUp = Wide{*a} % *b != 0 && (*a < 0) != (*b < 0);
-    return narrowed(Wide{*a} / *b - (roundedUp ? 1 : 0));
+    if (b == -1) return 0 - a;  // This is the only quotient that can overflow.
+    const bool roundedUp = *a % *b != 0 && (*a < 0) != (*b < 0);
+    return *a / *b - (roundedUp ? 1 : 0);
 }
 
 Dim divideUp(Dim a, Dim b) {
     return 0 - (0 - a) / b;
 }
 
-Dim agreed(Dim a, Dim b) {
-    if (a && b && a != b) throw Mismatch(fmt::format("the lengths {} and {} must be equal", *a, *b));
+Dim unifyDims(Dim a, Dim b) {
+    if (a && b && a != b) throw ShapeMismatch(fmt::format("the lengths {} and {} must be equal", *a, *b));
     return a ? a : b;
 }
 
@@ -71,7 +72,7 @@ Shape broadcast(const Shape& a, const Shape& b) {
         const Dim other = shorter[axis];
         if (other == 1) continue;
         if (length && other && length != 1 && length != other)
-            throw Mismatch(fmt::format("{} and {} do not broadcast", describe(a), describe(b)));
+            throw ShapeMismatch(fmt::format("{} and {} do not broadcast", describe(a), describe(b)));
         if (length == 1 || !length) length = other;
     }
     return result;

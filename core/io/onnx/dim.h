@@ -8,8 +8,8 @@
 
 namespace stowage::onnx {
 
-// A node cannot run on the inputs that it has. Thrown inside a shape rule, and caught around it.
-class Mismatch : public std::runtime_error {
+// Thrown by a shape rule when its node cannot run on the inputs that it has.
+class ShapeMismatch : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
@@ -35,18 +35,18 @@ private:
 
 Dim divideUp(Dim a, Dim b);
 
-// Two lengths that must be equal: whichever is known.
-Dim agreed(Dim a, Dim b);
+// Returns whichever length is known, and throws if both are known and differ.
+Dim unifyDims(Dim a, Dim b);
 
 using Shape = std::vector<Dim>;
 
 Dim product(const Shape& shape);
 Shape joined(Shape front, const Shape& back);
 
-// The axes [from, to), where a negative bound counts from the end.
+// Returns the axes [from, to), where a negative bound counts from the end.
 Shape axesOf(const Shape& shape, std::int64_t from, std::optional<std::int64_t> to = {});
 
-// By NumPy's rule.
+// Follows NumPy's broadcasting rule.
 Shape broadcast(const Shape& a, const Shape& b);
 
 // "[1, ?, 64]".

@@ -9,7 +9,7 @@
 namespace stowage::onnx {
 namespace {
 
-// With what its bodies read from outside.
+// Includes the names that the node's bodies read from outside.
 std::vector<std::string_view> namesReadBy(const proto::Node& node) {
     std::vector<std::string_view> names(node.inputs.begin(), node.inputs.end());
     for (const proto::Attribute& attribute : node.attributes) {
@@ -31,7 +31,7 @@ std::vector<std::string_view> namesReadBy(const proto::Node& node) {
 
 }  // namespace
 
-std::vector<const proto::Node*> inRunningOrder(const proto::Graph& graph) {
+std::vector<const proto::Node*> topologicalOrder(const proto::Graph& graph) {
     const std::vector<proto::Node>& nodes = graph.nodes;
     std::unordered_map<std::string_view, std::size_t> producers;
     for (std::size_t index = 0; index < nodes.size(); ++index) {
@@ -39,16 +39,16 @@ std::vector<const proto::Node*> inRunningOrder(const proto::Graph& graph) {
     }
     producers.erase("");
     std::vector<std::vector<std::size_t>> readers(nodes.size());
-    std::vector<std::size_t> awaited(nodes.size());
+    std::vector<std::size_t> pendingInputs(nodes.size());
     std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> ready;
     for (std::size_t index = 0; index < nodes.size(); ++index) {
         for (const std::string_view name : namesReadBy(nodes[index])) {
             const auto producer = producers.find(name);
             if (producer == producers.end()) continue;
             readers[producer->second].push_back(index);
-            ++awaited[index];
+            ++pendingInputs[index];
         }
-        if (awaited[index] == 0) ready.push(index);
+        if (pendingInputs[index] == 0) ready.push(index);
     }
     std::vector<const proto::Node*> order;
     while (!ready.empty()) {
@@ -56,11 +56,11 @@ std::vector<const proto::Node*> inRunningOrder(const proto::Graph& graph) {
         ready.pop();
         order.push_back(&nodes[next]);
         for (const std::size_t reader : readers[next]) {
-            if (--awaited[reader] == 0) ready.push(reader);
+            if (--pendingInputs[reader] == 0) ready.push(reader);
         }
     }
     if (order.size() == nodes.size()) return order;
-    const proto::Node& stuck = nodes[std::ranges::find_if(awaited, std::identity{}) - awaited.begin()];
+    const proto::Node& stuck = nodes[std::ranges::find_if(pendingInputs, std::identity{}) - pendingInputs.begin()];
     reject("node {} ({}) can never run: it waits for a cycle of nodes", inQuotes(stuck.name), printable(stuck.type));
 }
 

@@ -4,8 +4,8 @@
 
 namespace stowage::onnx {
 
-// The file's order as far as the data allows: a node that stands before one that it reads from waits for that one.
+// Keeps the file's order, except that a node is moved after the nodes that it reads from.
 // Rejects a cycle.
-std::vector<const proto::Node*> inRunningOrder(const proto::Graph& graph);
+std::vector<const proto::Node*> topologicalOrder(const proto::Graph& graph);
 
 }  // namespace stowage::onnx

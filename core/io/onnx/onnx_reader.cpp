@@ -9,7 +9,7 @@ namespace {
 SizeInference::Size sizeFrom(const std::optional<onnx::Value>& value) {
     if (!value) return {.bytes = 0, .unused = true};
     SizeInference::Size size{.bytes = bytesOf(*value), .dtype = std::string(nameOf(value->type))};
-    if (!size.bytes) size.unknownBecause = value->because;
+    if (!size.bytes) size.unknownBecause = value->whyUnknown;
     if (value->isSequence || !value->shape || std::ranges::count(*value->shape, onnx::Dim()) > 0) return size;
     std::ranges::transform(*value->shape, std::back_inserter(size.shape.emplace()),
                            [](onnx::Dim length) { return *length; });
@@ -21,15 +21,16 @@ public:
     explicit OnnxSizeInference(onnx::Program program) : m_program(std::move(program)) {}
 
     Result<Sizes> sizes(const DimensionValues& dimensions, const GivenSizes& given) const override {
-        onnx::GivenSlots givenSlots;
-        for (const onnx::SlotId slot : m_program.table.ids()) {
-            if (const auto size = given.find(sourceOf(slot)); size != given.end()) givenSlots[slot] = size->second;
+        onnx::GivenSymbols givenSymbols;
+        for (const onnx::SymbolId symbol : m_program.symbols.ids()) {
+            if (const auto size = given.find(sourceOf(symbol)); size != given.end())
+                givenSymbols[symbol] = size->second;
         }
         try {
-            const onnx::Inference inference(m_program, dimensions, givenSlots);
+            const onnx::Inference inference(m_program, dimensions, givenSymbols);
             Sizes sizes{.warnings = inference.warnings()};
-            for (const onnx::SlotId slot : m_program.table.ids())
-                sizes.bySource[sourceOf(slot)] = sizeFrom(inference.valueOf(slot));
+            for (const onnx::SymbolId symbol : m_program.symbols.ids())
+                sizes.bySource[sourceOf(symbol)] = sizeFrom(inference.valueOf(symbol));
             return sizes;
         } catch (const ReadError& thrown) {
             return fail(thrown.error());
@@ -42,7 +43,7 @@ private:
 
 }  // namespace
 
-// There is no signature, but every writer begins with the IR version, and no text begins with that field's tag.
+// ONNX has no signature, but every writer begins with the IR version, and no text begins with that field's tag.
 bool isOnnx(std::string_view bytes) {
     return bytes.size() >= 2 && bytes[0] == '\x08' && bytes[1] > 0 && bytes[1] < 64;
 }
@@ -55,8 +56,8 @@ ImportedDocument readOnnx(std::string_view bytes, const ReadContext& context) {
     document.excludes = "weights and kernel scratch";
     document.dimensions = program.dimensions;
     document.sizeInference = std::make_shared<const OnnxSizeInference>(std::move(program));
-    const SizeInference::Sizes sizes =
-        orReject(document.sizeInference->sizes(orReject(dimensionValues(document, {})), {}));
+    const DimensionValues dimensions = orReject(dimensionValues(document, {}));
+    const SizeInference::Sizes sizes = orReject(document.sizeInference->sizes(dimensions, {}));
     for (const TensorId id : document.tensors.ids()) {
         Tensor& tensor = document.tensors.edit(id);
         applySize(tensor, sizes.bySource.at(tensor.details->source));

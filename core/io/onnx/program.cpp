@@ -11,7 +11,7 @@
 namespace stowage::onnx {
 namespace {
 
-// "encoder.layer.0" from "['', 'encoder', 'encoder.layer.0', 'add_3']", or from a name like "/encoder/layer.0/Add".
+// Gets "encoder.layer.0" from "['', 'encoder', 'encoder.layer.0', 'add_3']", or from "/encoder/layer.0/Add".
 std::string moduleOf(const proto::Node& node) {
     if (const std::size_t end = node.scopes.rfind("', '"); end != std::string::npos && end > 0) {
         const std::size_t begin = node.scopes.rfind('\'', end - 1) + 1;
@@ -26,17 +26,17 @@ std::string moduleOf(const proto::Node& node) {
 }
 
 // The names that a node can see. A function sees only its own.
-struct Names {
-    const Names* outer = nullptr;
-    std::unordered_map<std::string, std::optional<SlotId>> slots;
-    std::unordered_map<std::string, const proto::StatedType*> stated;
+struct NameScope {
+    const NameScope* outer = nullptr;
+    std::unordered_map<std::string, std::optional<SymbolId>> symbols;
+    std::unordered_map<std::string, const proto::DeclaredType*> declared;
     const proto::Opsets* opsets = nullptr;
-    std::vector<proto::Attribute> arguments;  // Of the function that it is in.
+    std::vector<proto::Attribute> arguments;  // The attributes passed to the enclosing function.
     std::string prefix;
     int depth = 0;
 
-    std::optional<SlotId> find(const std::string& name) const {
-        if (const auto found = slots.find(name); found != slots.end()) return found->second;
+    std::optional<SymbolId> find(const std::string& name) const {
+        if (const auto found = symbols.find(name); found != symbols.end()) return found->second;
         if (!outer && !name.empty()) reject("there is no tensor {}", inQuotes(name));
         return outer ? outer->find(name) : std::nullopt;
     }
@@ -51,7 +51,7 @@ public:
         if (nodesIn(m_model.graph, 0) > maxOps)
             reject("with its functions written out, it is beyond the limit of {}", counted(maxOps, "op"));
         m_program.main = linkBody(m_model.graph, {.opsets = &m_model.opsets});
-        for (const SlotId input : m_program.main.inputs) nameOpenAxes(m_program.table[input]);
+        for (const SymbolId input : m_program.main.inputs) nameSymbolicAxes(m_program.symbols[input]);
         if (m_reordered)
             m_program.warnings.emplace_back(
                 "some nodes stood before those that they read from, and were moved after them");
@@ -79,11 +79,11 @@ private:
     }
 
     // An input's axis that has no name is called after the input, so that it can be bound.
-    void nameOpenAxes(Slot& input) {
-        if (!input.stated.axes) return;
+    void nameSymbolicAxes(Symbol& input) {
+        if (!input.declared.axes) return;
         std::vector<std::string>& dimensions = m_program.dimensions;
-        for (std::size_t index = 0; index < input.stated.axes->size(); ++index) {
-            std::string& axis = (*input.stated.axes)[index];
+        for (std::size_t index = 0; index < input.declared.axes->size(); ++index) {
+            std::string& axis = (*input.declared.axes)[index];
             if (axis.empty() || axis == "?" || axis == "-1" || axis == "None")
                 axis = fmt::format("{}:{}", input.name, index);
             // People write "batch-size", and exporters write "seq - 1".
@@ -96,21 +96,22 @@ private:
         }
     }
 
-    SlotId define(Names& names, const std::string& name, Slot slot) {
-        if (m_program.table.size() >= maxTensors) reject("the limit is {}", counted(maxTensors, "tensor"));
-        slot.name = names.prefix + name;
-        slot.topLevel = names.depth == 0;
-        if (const auto stated = names.stated.find(name); stated != names.stated.end()) slot.stated = *stated->second;
-        const SlotId id = m_program.table.append(std::move(slot));
-        if (!names.slots.emplace(name, id).second) reject("tensor {} is defined twice", inQuotes(name));
+    SymbolId define(NameScope& names, const std::string& name, Symbol symbol) {
+        if (m_program.symbols.size() >= maxTensors) reject("the limit is {}", counted(maxTensors, "tensor"));
+        symbol.name = names.prefix + name;
+        symbol.topLevel = names.depth == 0;
+        if (const auto declared = names.declared.find(name); declared != names.declared.end())
+            symbol.declared = *declared->second;
+        const SymbolId id = m_program.symbols.append(std::move(symbol));
+        if (!names.symbols.emplace(name, id).second) reject("tensor {} is defined twice", inQuotes(name));
         return id;
     }
 
-    Body linkBody(const proto::Graph& graph, Names names) {
-        Body body{.firstSlot = static_cast<SlotId>(m_program.table.size())};
+    Body linkBody(const proto::Graph& graph, NameScope names) {
+        Body body{.firstSymbol = static_cast<SymbolId>(m_program.symbols.size())};
         for (const auto* infos : {&graph.others, &graph.outputs, &graph.inputs}) {
             for (const proto::ValueInfo& info : *infos) {
-                if (info.type.axes || !names.stated.contains(info.name)) names.stated[info.name] = &info.type;
+                if (info.type.axes || !names.declared.contains(info.name)) names.declared[info.name] = &info.type;
             }
         }
         std::set<std::string_view> initialized;
@@ -124,17 +125,17 @@ private:
         }
         linkNodes(graph, names, body.nodes);
         for (const proto::ValueInfo& output : graph.outputs) {
-            const auto slot = atPlace([] { return "outputs"; }, [&] { return names.find(output.name); });
-            if (!slot) reject("an output has no name");
-            body.outputs.push_back(*slot);
+            const auto symbol = atPlace([] { return "outputs"; }, [&] { return names.find(output.name); });
+            if (!symbol) reject("an output has no name");
+            body.outputs.push_back(*symbol);
         }
-        body.endSlot = static_cast<SlotId>(m_program.table.size());
+        body.endSymbol = static_cast<SymbolId>(m_program.symbols.size());
         return body;
     }
 
-    void linkNodes(const proto::Graph& graph, Names& names, std::vector<Node>& nodes) {
+    void linkNodes(const proto::Graph& graph, NameScope& names, std::vector<Node>& nodes) {
         if (names.depth > maxNesting) reject("it is nested beyond the limit of {} levels", maxNesting);
-        const std::vector<const proto::Node*> order = inRunningOrder(graph);
+        const std::vector<const proto::Node*> order = topologicalOrder(graph);
         m_reordered = m_reordered || !std::ranges::is_sorted(order);
         for (const proto::Node* node : order) {
             m_progress.tick(m_program.main.nodes.size());
@@ -144,7 +145,7 @@ private:
         }
     }
 
-    void linkNode(const proto::Node& source, const std::string& name, Names& names, std::vector<Node>& nodes) {
+    void linkNode(const proto::Node& source, const std::string& name, NameScope& names, std::vector<Node>& nodes) {
         const auto opset = names.opsets->find(source.domain);
         Node node{.name = names.prefix + name,
                   .type = source.type,
@@ -154,21 +155,22 @@ private:
         for (const proto::Attribute& attribute : source.attributes) {
             const auto argument = std::ranges::find(names.arguments, attribute.reference, &proto::Attribute::name);
             if (!attribute.reference.empty() && argument == names.arguments.end()) continue;
-            node.attributes.emplace_back(attribute.reference.empty() ? attribute : *argument).name = attribute.name;
+            node.attributes.push_back(attribute.reference.empty() ? attribute : *argument);
+            node.attributes.back().name = attribute.name;
         }
         if (const proto::Function* function = functionOf(source)) {
-            writeOut(*function, source, node, names, nodes);
+            inlineFunction(*function, source, node, names, nodes);
             return;
         }
         linkBodies(node, names);
         finish(std::move(node), source, names, nodes);
     }
 
-    void linkBodies(Node& node, const Names& names) {
+    void linkBodies(Node& node, const NameScope& names) {
         std::ranges::stable_partition(node.attributes,
                                       [](const proto::Attribute& each) { return each.name == "then_branch"; });
-        const auto first = static_cast<SlotId>(m_program.table.size());
-        std::set<SlotId> read;
+        const auto first = static_cast<SymbolId>(m_program.symbols.size());
+        std::set<SymbolId> read;
         for (proto::Attribute& attribute : node.attributes) {
             if (!attribute.graph) continue;
             const Body& body = node.bodies.emplace_back(linkBody(*attribute.graph, {.outer = &names,
@@ -186,35 +188,36 @@ private:
         node.captured.assign(read.begin(), read.lower_bound(first));
     }
 
-    void finish(Node node, const proto::Node& source, Names& names, std::vector<Node>& nodes) {
-        const auto isConstant = [&](std::optional<SlotId> slot) { return !slot || m_program.table[*slot].constant; };
+    void finish(Node node, const proto::Node& source, NameScope& names, std::vector<Node>& nodes) {
+        const auto isConstant = [&](std::optional<SymbolId> symbol) {
+            return !symbol || m_program.symbols[*symbol].constant;
+        };
         const bool repeatable = node.rule ? node.rule->kind != Rule::Kind::Random : !node.inputs.empty();
         node.constant = repeatable && std::ranges::all_of(node.inputs, isConstant) &&
                         std::ranges::all_of(node.captured, isConstant);
         const std::string module = moduleOf(source);
         for (const std::string& output : source.outputs) {
-            node.outputs.push_back(
-                output.empty() ? std::nullopt
-                               : std::optional(define(names, output, {.module = module, .constant = node.constant})));
+            std::optional<SymbolId>& symbol = node.outputs.emplace_back();
+            if (!output.empty()) symbol = define(names, output, {.module = module, .constant = node.constant});
         }
         nodes.push_back(std::move(node));
     }
 
     // The function's results become the call's own, under the caller's names.
-    void writeOut(const proto::Function& function, const proto::Node& source, const Node& call, Names& names,
-                  std::vector<Node>& nodes) {
-        Names inside{.opsets = function.opsets.empty() ? names.opsets : &function.opsets,
-                     .arguments = call.attributes,
-                     .prefix = call.name + '/',
-                     .depth = names.depth + 1};
+    void inlineFunction(const proto::Function& function, const proto::Node& source, const Node& call, NameScope& names,
+                        std::vector<Node>& nodes) {
+        NameScope inside{.opsets = function.opsets.empty() ? names.opsets : &function.opsets,
+                         .arguments = call.attributes,
+                         .prefix = call.name + '/',
+                         .depth = names.depth + 1};
         inside.arguments.insert(inside.arguments.end(), function.defaults.begin(), function.defaults.end());
         for (std::size_t index = 0; index < function.graph.inputs.size(); ++index)
-            inside.slots[function.graph.inputs[index].name] =
+            inside.symbols[function.graph.inputs[index].name] =
                 index < call.inputs.size() ? call.inputs[index] : std::nullopt;
-        const auto first = static_cast<SlotId>(m_program.table.size());
+        const auto first = static_cast<SymbolId>(m_program.symbols.size());
         linkNodes(function.graph, inside, nodes);
         if (source.outputs.size() > function.graph.outputs.size()) reject("it has more outputs than its function");
-        std::set<SlotId> renamed;
+        std::set<SymbolId> renamed;
         for (std::size_t index = 0; index < source.outputs.size(); ++index) {
             const std::string& output = source.outputs[index];
             if (output.empty()) continue;
@@ -224,15 +227,15 @@ private:
                        {.outputs = {output}}, names, nodes);
                 continue;
             }
-            Slot& slot = m_program.table[*result];
-            slot.name = names.prefix + output;
-            slot.topLevel = names.depth == 0;
-            if (const auto stated = names.stated.find(output); stated != names.stated.end())
-                slot.stated = *stated->second;
-            if (!names.slots.emplace(output, result).second) reject("tensor {} is defined twice", inQuotes(output));
+            Symbol& symbol = m_program.symbols[*result];
+            symbol.name = names.prefix + output;
+            symbol.topLevel = names.depth == 0;
+            if (const auto declared = names.declared.find(output); declared != names.declared.end())
+                symbol.declared = *declared->second;
+            if (!names.symbols.emplace(output, result).second) reject("tensor {} is defined twice", inQuotes(output));
         }
-        for (std::size_t index = indexOf(first); index < m_program.table.size(); ++index) {
-            std::string& module = m_program.table[static_cast<SlotId>(index)].module;
+        for (std::size_t index = indexOf(first); index < m_program.symbols.size(); ++index) {
+            std::string& module = m_program.symbols[static_cast<SymbolId>(index)].module;
             if (module.empty()) module = call.name;
         }
     }

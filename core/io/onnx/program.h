@@ -3,17 +3,17 @@
 #include "core/io/import.h"
 #include "core/io/onnx/proto.h"
 
-// A model with its names resolved, its functions written out and its nodes in an order that can run.
+// A model with its names resolved, its functions inlined and its nodes in topological order.
 namespace stowage::onnx {
 
-enum class SlotId : std::uint32_t {};
+enum class SymbolId : std::uint32_t {};
 
 // One named value of the model.
-struct Slot {
+struct Symbol {
     std::string name;
     std::string module;
     std::optional<Value> initializer;
-    proto::StatedType stated;
+    proto::DeclaredType declared;
     bool constant = false;  // It follows from initializers and Constant nodes alone.
     bool topLevel = false;  // It is neither inside a function nor inside a body.
 };
@@ -22,11 +22,11 @@ struct Node;
 struct Rule;
 
 struct Body {
-    std::vector<SlotId> inputs;
-    std::vector<SlotId> outputs;
+    std::vector<SymbolId> inputs;
+    std::vector<SymbolId> outputs;
     std::vector<Node> nodes;
-    SlotId firstSlot{};  // All that it defines, at any depth, lie from here to before the end.
-    SlotId endSlot{};
+    SymbolId firstSymbol{};  // The body defines the symbols from this one to before the next, at any depth.
+    SymbolId endSymbol{};
 };
 
 struct Node {
@@ -34,18 +34,18 @@ struct Node {
     std::string type;
     std::int64_t opset = 0;
     const Rule* rule = nullptr;
-    std::vector<std::optional<SlotId>> inputs;  // An optional one that is left out is empty.
-    std::vector<std::optional<SlotId>> outputs;
+    std::vector<std::optional<SymbolId>> inputs;  // An omitted optional input is empty.
+    std::vector<std::optional<SymbolId>> outputs;
     std::vector<proto::Attribute> attributes;
-    std::vector<Body> bodies;      // For If: then, and else.
-    std::vector<SlotId> captured;  // What its bodies read from outside.
+    std::vector<Body> bodies;        // An If has its then-branch first.
+    std::vector<SymbolId> captured;  // The symbols that its bodies read from outside.
     bool constant = false;
 };
 
 struct Program {
-    IdVector<SlotId, Slot> table;
+    IdVector<SymbolId, Symbol> symbols;
     Body main;                            // Its inputs are those that are not initializers.
-    std::vector<std::string> dimensions;  // Those that the inputs leave open.
+    std::vector<std::string> dimensions;  // The names of the inputs' symbolic dimensions.
     std::vector<std::string> warnings;
 };
 

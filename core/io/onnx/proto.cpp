@@ -4,13 +4,11 @@
 #include "core/io/onnx/wire.h"
 #include "core/io/reader.h"
 
-#include <utf8.h>
-
 namespace stowage::onnx::proto {
 namespace {
 
 std::string textIn(Reader& reader) {
-    return utf8::replace_invalid(reader.readBytes());
+    return toValidUtf8(reader.readBytes());
 }
 
 std::string domainIn(Reader& reader) {
@@ -37,10 +35,10 @@ std::string readAxis(Reader reader) {
     return axis;
 }
 
-void readTensorType(Reader reader, StatedType& type) {
+void readTensorType(Reader reader, DeclaredType& type) {
     while (reader.next()) {
         if (reader.key() == varint(1)) {
-            type.type = typeNumbered(reader.readInteger());
+            type.type = typeFromCode(reader.readInteger());
         } else if (reader.key() == delimited(2)) {
             type.axes.emplace();
             for (Reader shape = reader.readMessage(); shape.next(delimited(1));)
@@ -52,7 +50,7 @@ void readTensorType(Reader reader, StatedType& type) {
 }
 
 // An optional value counts as its content.
-void readType(Reader reader, StatedType& type, int depth) {
+void readType(Reader reader, DeclaredType& type, int depth) {
     checkDepth(depth);
     while (reader.next()) {
         switch (reader.key()) {
@@ -158,7 +156,7 @@ Graph readGraph(Reader reader, int depth) {
         }
         if (graph.nodes.size() > maxOps) reject("the limit is {}", counted(maxOps, "op"));
     }
-    for (Tensor& tensor : graph.initializers) tensor.name = utf8::replace_invalid(tensor.name);
+    for (Tensor& tensor : graph.initializers) tensor.name = toValidUtf8(tensor.name);
     return graph;
 }
 

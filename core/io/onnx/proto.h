@@ -8,7 +8,7 @@
 namespace stowage::onnx::proto {
 
 // Each axis is a number, a name or an expression, or empty.
-struct StatedType {
+struct DeclaredType {
     Type type = Type::Unknown;
     std::optional<std::vector<std::string>> axes;
     bool isSequence = false;
@@ -16,7 +16,7 @@ struct StatedType {
 
 struct ValueInfo {
     std::string name;
-    StatedType type;
+    DeclaredType type;
 };
 
 struct Tensor {
@@ -28,11 +28,11 @@ struct Graph;
 
 struct Attribute {
     std::string name;
-    Numbers numbers;  // One or a list, whole or not.
+    Numbers numbers;  // Holds the attribute's ints or floats, be it one or a list.
     std::vector<std::string> texts;
     std::optional<Value> tensor;
     std::shared_ptr<const Graph> graph;
-    std::string reference;  // Inside a function: the caller's attribute that it stands for.
+    std::string reference;  // Inside a function, this names the caller's attribute that supplies the value.
 };
 
 struct Node {
@@ -54,7 +54,7 @@ struct Graph {
     std::vector<ValueInfo> others;
 };
 
-using Opsets = std::map<std::string, std::int64_t, std::less<>>;  // By domain; the standard one is "".
+using Opsets = std::map<std::string, std::int64_t, std::less<>>;  // Keyed by domain; the standard one is "".
 
 struct Function {
     Graph graph;

@@ -44,9 +44,9 @@ Numbers numbersIn(Reader reader, Type type) {
         case delimited(7):
         case varint(11):
         case delimited(11): appendIntegers(reader, numbers); break;
-        case fixed64(10): numbers.push_back(reader.readDouble()); break;
+        case fixed64(10): numbers.emplace_back(reader.readDouble()); break;
         case delimited(9):
-        case delimited(10): numbers = unpack(type, reader.readBytes().substr(0, 8 * mostFollowed + 8)); break;
+        case delimited(10): numbers = unpack(type, reader.readBytes().substr(0, 8 * maxFoldedElements + 8)); break;
         default: reader.skip();
         }
     }
@@ -71,22 +71,22 @@ Tensor readTensor(std::string_view bytes) {
         switch (reader.key()) {
         case varint(1):
         case delimited(1): appendIntegers(reader, lengths); break;
-        case varint(2): tensor.value.type = typeNumbered(reader.readInteger()); break;
+        case varint(2): tensor.value.type = typeFromCode(reader.readInteger()); break;
         case delimited(8): tensor.name = reader.readBytes(); break;
         default: reader.skip();
         }
     }
     tensor.value.shape = shapeFrom(lengths, tensor.name);
     Number count = 1;
-    for (const Number length : lengths) count *= length;
-    if (count > mostFollowed) return tensor;
+    for (const Number length : lengths) count = count * length;
+    if (count > maxFoldedElements) return tensor;
     // The count differs where the data is in another file.
-    if (Numbers numbers = numbersIn(Reader(bytes), tensor.value.type); static_cast<Number>(numbers.size()) == count)
+    if (Numbers numbers = numbersIn(Reader(bytes), tensor.value.type); numbers.size() == count)
         tensor.value.numbers = std::move(numbers);
     return tensor;
 }
 
-// It is counted as the dense tensor that a runtime makes of it.
+// A sparse tensor is counted as the dense tensor that a runtime makes of it.
 Value readSparseTensor(std::string_view bytes, std::string& name) {
     Tensor values;
     Numbers lengths;

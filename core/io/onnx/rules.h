@@ -17,12 +17,12 @@ struct Rule {
         Random,       // Its result is no constant.
     };
 
-    std::string_view types;  // Separated by spaces.
+    std::string_view types;  // The operators' names, separated by spaces.
     void (*infer)(Call&) = nullptr;
     Kind kind = Kind::Plain;
 };
 
-// Null for an operator that has none. If, Loop, Scan and SequenceMap are in control_flow.cpp instead.
+// Returns null for an operator without a rule. If, Loop, Scan and SequenceMap are in control_flow.cpp instead.
 const Rule* findRule(std::string_view domain, std::string_view type);
 
 // Each family has a file in the rules folder.
@@ -36,8 +36,8 @@ std::span<const Rule> reductionRules();
 std::span<const Rule> sequenceRules();
 std::span<const Rule> windowRules();
 
-// What the com.microsoft operators borrow from the standard ones.
-void likeInput(Call& call);
+// The com.microsoft operators share these helpers with the standard ones.
+void copyInputShape(Call& call);
 Shape matrixProduct(Shape a, Shape b);
 Shape gemmShape(const Call& call, std::size_t b);
 Shape convolved(const Call& call, std::size_t weights, bool channelsLast);

@@ -17,40 +17,40 @@ void markReuse(const Node& node, Op& op) {
 }
 
 // How the inputs and outputs of a loop's body line up with those of its node.
-struct LoopForm {
+struct LoopLayout {
     std::size_t firstCarriedInput = 0;
     std::size_t firstCarriedOutput = 0;
     std::size_t carried = 0;
 };
 
-std::optional<LoopForm> loopFormOf(const Node& node) {
+std::optional<LoopLayout> loopLayoutOf(const Node& node) {
     if (node.bodies.size() != 1) return std::nullopt;
     const Body& body = node.bodies.front();
     const auto scanned = std::ranges::find(node.attributes, "num_scan_inputs", &proto::Attribute::name);
-    LoopForm form;
-    if (node.type == "Loop" && body.inputs.size() >= 2) form = {2, 1, body.inputs.size() - 2};
+    LoopLayout layout;
+    if (node.type == "Loop" && body.inputs.size() >= 2) layout = {2, 1, body.inputs.size() - 2};
     if (scanned != node.attributes.end() && !scanned->numbers.empty()) {
-        const Number count = std::clamp<Number>(scanned->numbers.front(), 0, static_cast<Number>(body.inputs.size()));
-        form.carried = body.inputs.size() - static_cast<std::size_t>(*dimFrom(count));
+        const Number count = std::clamp<Number>(scanned->numbers.front(), 0, body.inputs.size());
+        layout.carried = body.inputs.size() - static_cast<std::size_t>(*dimFrom(count));
     }
-    if (body.outputs.size() < form.firstCarriedOutput + std::max(form.carried, node.outputs.size()))
+    if (body.outputs.size() < layout.firstCarriedOutput + std::max(layout.carried, node.outputs.size()))
         return std::nullopt;
-    return form;
+    return layout;
 }
 
 class Translator {
 public:
-    explicit Translator(const Program& program) : m_program(program), m_tensors(program.table.size()) {}
+    explicit Translator(const Program& program) : m_program(program), m_tensors(program.symbols.size()) {}
 
     Document run() {
-        // These come first, so that they keep their names if an inner tensor has the same.
-        for (const SlotId slot : m_program.table.ids()) {
-            if (m_program.table[slot].topLevel) tensorOf(slot, {});
+        // Top-level tensors come first, so that they keep their names if an inner tensor has the same.
+        for (const SymbolId symbol : m_program.symbols.ids()) {
+            if (m_program.symbols[symbol].topLevel) tensorOf(symbol, {});
         }
-        for (const auto& [role, slots] :
+        for (const auto& [role, symbols] :
              {std::pair{Role::Output, &m_program.main.outputs}, {Role::Input, &m_program.main.inputs}}) {
-            for (const SlotId slot : *slots) {
-                if (!m_program.table[slot].constant) m_document.tensors.edit(*m_tensors[slot]).role = role;
+            for (const SymbolId symbol : *symbols) {
+                if (!m_program.symbols[symbol].constant) m_document.tensors.edit(*m_tensors[symbol]).role = role;
             }
         }
         for (const Node& node : m_program.main.nodes) addNode(node, {});
@@ -60,25 +60,26 @@ public:
     }
 
 private:
-    TensorId tensorOf(SlotId id, std::optional<Scope> scope) {
+    TensorId tensorOf(SymbolId id, std::optional<Scope> scope) {
         if (m_tensors[id]) return *m_tensors[id];
-        const Slot& slot = m_program.table[id];
+        const Symbol& symbol = m_program.symbols[id];
         Tensor tensor{
-            .name = slot.name.empty() ? "tensor " + sourceOf(id) : slot.name,
+            .name = symbol.name.empty() ? "tensor " + sourceOf(id) : symbol.name,
             .details = TensorDetails{
-                .source = sourceOf(id), .module = slot.module, .declaredIn = slot.constant ? std::nullopt : scope}};
-        if (slot.constant) tensor.role = Role::Constant;
-        return *(m_tensors[id] = addTensor(m_document, std::move(tensor)));
+                .source = sourceOf(id), .module = symbol.module, .declaredIn = symbol.constant ? std::nullopt : scope}};
+        if (symbol.constant) tensor.role = Role::Constant;
+        m_tensors[id] = addTensor(m_document, std::move(tensor));
+        return *m_tensors[id];
     }
 
     void addNode(const Node& node, std::optional<Scope> scope) {
         Op op{.name = node.name, .type = node.type};
-        for (const auto& [slots, operands] : {std::pair{&node.inputs, &op.inputs}, {&node.outputs, &op.outputs}}) {
-            for (const auto slot : *slots) {
-                if (slot) operands->push_back(tensorOf(*slot, scope));
+        for (const auto& [symbols, operands] : {std::pair{&node.inputs, &op.inputs}, {&node.outputs, &op.outputs}}) {
+            for (const auto symbol : *symbols) {
+                if (symbol) operands->push_back(tensorOf(*symbol, scope));
             }
         }
-        for (const SlotId slot : node.captured) op.inputs.push_back(tensorOf(slot, scope));
+        for (const SymbolId symbol : node.captured) op.inputs.push_back(tensorOf(symbol, scope));
         markReuse(node, op);
         const OpId id = addOp(m_document, std::move(op));
         if (node.constant) return;
@@ -87,14 +88,14 @@ private:
         };
         if (node.type == "If" && !node.bodies.empty() && std::ranges::all_of(node.bodies, givesAll)) {
             for (const Body& branch : node.bodies) addBranch(id, node, branch);
-        } else if (const auto form = loopFormOf(node)) {
-            addLoop(id, node, *form);
+        } else if (const auto layout = loopLayoutOf(node)) {
+            addLoop(id, node, *layout);
         }
     }
 
-    // A body's result is computed straight into its op's output, unless it already is something else.
-    void aim(const Body& body, SlotId result, TensorId output) {
-        const bool madeInside = result >= body.firstSlot && !m_program.table[result].constant &&
+    // A body's result is computed straight into its op's output, unless it already has a tensor.
+    void bindResult(const Body& body, SymbolId result, TensorId output) {
+        const bool madeInside = result >= body.firstSymbol && !m_program.symbols[result].constant &&
                                 std::ranges::count(body.inputs, result) == 0;
         if (madeInside && !m_tensors[result]) m_tensors[result] = output;
     }
@@ -116,7 +117,7 @@ private:
         const Scope scope{id, static_cast<std::uint32_t>(m_document.ops[id].regions.size())};
         const auto first = static_cast<Step>(m_document.ops.size());
         for (std::size_t index = 0; index < node.outputs.size(); ++index) {
-            if (node.outputs[index]) aim(branch, branch.outputs[index], *m_tensors[*node.outputs[index]]);
+            if (node.outputs[index]) bindResult(branch, branch.outputs[index], *m_tensors[*node.outputs[index]]);
         }
         for (const Node& inner : branch.nodes) addNode(inner, scope);
         for (std::size_t index = 0; index < node.outputs.size(); ++index) {
@@ -131,41 +132,41 @@ private:
 
     // The body works on tensors of its own. A first step gives it the inputs that are not carried, and last ones put
     // its results where the op's outputs are.
-    void addLoop(OpId id, const Node& node, const LoopForm& form) {
+    void addLoop(OpId id, const Node& node, const LoopLayout& layout) {
         const Body& body = node.bodies.front();
         const Scope scope{id, 0};
         Region region{.steps = {.first = stepOf(id) + 1}};
         std::vector<TensorId> fresh;
         for (std::size_t index = 0; index < body.inputs.size(); ++index) {
             const TensorId input = tensorOf(body.inputs[index], scope);
-            if (index < form.firstCarriedInput || index >= form.firstCarriedInput + form.carried)
+            if (index < layout.firstCarriedInput || index >= layout.firstCarriedInput + layout.carried)
                 fresh.push_back(input);
         }
-        for (std::size_t index = 0; index < std::min(form.carried, node.outputs.size()); ++index) {
+        for (std::size_t index = 0; index < std::min(layout.carried, node.outputs.size()); ++index) {
             if (node.outputs[index])
-                aim(body, body.outputs[form.firstCarriedOutput + index], *m_tensors[*node.outputs[index]]);
+                bindResult(body, body.outputs[layout.firstCarriedOutput + index], *m_tensors[*node.outputs[index]]);
         }
         addStep(node, "Next", {}, std::move(fresh));
         for (const Node& inner : body.nodes) addNode(inner, scope);
 
-        for (std::size_t index = 0; index < std::max(form.carried, node.outputs.size()); ++index) {
-            const TensorId result = tensorOf(body.outputs[form.firstCarriedOutput + index], scope);
+        for (std::size_t index = 0; index < std::max(layout.carried, node.outputs.size()); ++index) {
+            const TensorId result = tensorOf(body.outputs[layout.firstCarriedOutput + index], scope);
             std::optional<TensorId> output;
             if (index < node.outputs.size() && node.outputs[index]) output = m_tensors[*node.outputs[index]];
             if (output && output != result)
-                addStep(node, index < form.carried ? "Copy" : "Append", {result}, {*output});
-            const bool isInput = std::ranges::count(body.inputs, body.outputs[form.firstCarriedOutput + index]) > 0;
-            if (index < form.carried && (output || !isInput))
+                addStep(node, index < layout.carried ? "Copy" : "Append", {result}, {*output});
+            const bool isInput = std::ranges::count(body.inputs, body.outputs[layout.firstCarriedOutput + index]) > 0;
+            if (index < layout.carried && (output || !isInput))
                 region.carries.push_back(
-                    {output.value_or(result), *m_tensors[body.inputs[form.firstCarriedInput + index]]});
+                    {output.value_or(result), *m_tensors[body.inputs[layout.firstCarriedInput + index]]});
         }
-        if (form.firstCarriedOutput > 0) region.condition = {tensorOf(body.outputs.front(), scope)};
+        if (layout.firstCarriedOutput > 0) region.condition = {tensorOf(body.outputs.front(), scope)};
         close(id, Control::Loop, std::move(region));
     }
 
     const Program& m_program;
     Document m_document;
-    IdVector<SlotId, std::optional<TensorId>> m_tensors;
+    IdVector<SymbolId, std::optional<TensorId>> m_tensors;
 };
 
 }  // namespace
@@ -174,8 +175,8 @@ Document translate(const Program& program) {
     return Translator(program).run();
 }
 
-std::string sourceOf(SlotId slot) {
-    return std::to_string(indexOf(slot));
+std::string sourceOf(SymbolId symbol) {
+    return std::to_string(indexOf(symbol));
 }
 
 }  // namespace stowage::onnx

@@ -4,10 +4,10 @@
 
 namespace stowage::onnx {
 
-// The program's tensors and ops, without sizes; so it is the same for all dimensions. A tensor's `source` says which
-// slot it stands for.
+// Builds the program's tensors and ops without sizes, so the result is the same for all dimensions. A tensor's `source`
+// says which symbol it stands for.
 Document translate(const Program& program);
 
-std::string sourceOf(SlotId slot);
+std::string sourceOf(SymbolId symbol);
 
 }  // namespace stowage::onnx

@@ -2,8 +2,6 @@
 
 #include "core/model/shape.h"
 
-#include <cmath>
-
 namespace stowage::onnx {
 namespace {
 
@@ -18,7 +16,7 @@ constexpr auto types = std::to_array<std::pair<std::string_view, int>>({
 
 }  // namespace
 
-Type typeNumbered(std::int64_t number) {
+Type typeFromCode(std::int64_t number) {
     return number > 0 && number < std::ssize(types) ? static_cast<Type>(number) : Type::Unknown;
 }
 
@@ -35,21 +33,23 @@ bool isInteger(Type type) {
 }
 
 Number roundedTo(Type type, Number number) {
-    if (std::isnan(number)) return number;
+    if (number.isNan()) return number;
     if (type == Type::Bool) return number != 0 ? 1 : 0;
-    if (type == Type::Float) return static_cast<float>(number);
-    if (type == Type::Double) return static_cast<double>(number);
+    if (type == Type::Float) return static_cast<float>(number.toDouble());
+    if (type == Type::Double) return number.toDouble();
     if (!isInteger(type)) return unknownNumber;
-    // What would wrap around is left unknown.
-    const Number whole = std::trunc(number);
+    // A number that would wrap around is left unknown, and so is a uint64 from 2^63 up.
+    const auto whole = number.trunc().toInteger();
     const bool isSigned = nameOf(type).starts_with('i');
-    const Number limit = std::ldexp(Number{1}, bitsOf(type) - (isSigned ? 1 : 0));
-    return whole < limit && whole >= (isSigned ? -limit : 0) ? whole : unknownNumber;
+    if (!whole || (whole < 0 && !isSigned)) return unknownNumber;
+    const int valueBits = std::min(bitsOf(type) - (isSigned ? 1 : 0), 63);
+    const std::int64_t excess = *whole >> valueBits;
+    return excess == 0 || excess == -1 ? *whole : unknownNumber;
 }
 
 Dim dimFrom(Number number) {
-    const Number whole = roundedTo(Type::Int64, number);
-    return std::isnan(whole) ? Dim() : Dim(static_cast<std::int64_t>(whole));
+    const auto whole = number.trunc().toInteger();
+    return whole ? Dim(*whole) : Dim();
 }
 
 Value sequenceOf(std::vector<Value> elements, Type type) {
@@ -58,7 +58,7 @@ Value sequenceOf(std::vector<Value> elements, Type type) {
 }
 
 std::optional<Bytes> bytesOf(const Value& value) {
-    if (value.room) return value.room;
+    if (value.sizeBound) return value.sizeBound;
     if (value.elements) {
         Bytes total = 0;
         for (const Value& element : *value.elements) {
@@ -78,22 +78,22 @@ std::optional<Bytes> bytesOf(const Value& value) {
     return packedSize(lengths, bitsOf(value.type));
 }
 
-Value eitherOf(const Value& a, const Value& b) {
-    Value either{.type = a.type == Type::Unknown ? b.type : a.type,
+Value mergeValues(const Value& a, const Value& b) {
+    Value merged{.type = a.type == Type::Unknown ? b.type : a.type,
                  .isSequence = a.isSequence,
-                 .because = a.because.empty() ? b.because : a.because};
+                 .whyUnknown = a.whyUnknown.empty() ? b.whyUnknown : a.whyUnknown};
     if (a.shape && b.shape && a.shape->size() == b.shape->size()) {
-        std::ranges::transform(*a.shape, *b.shape, std::back_inserter(either.shape.emplace()),
+        std::ranges::transform(*a.shape, *b.shape, std::back_inserter(merged.shape.emplace()),
                                [](Dim x, Dim y) { return x == y ? x : Dim(); });
     }
-    if (a.shape == b.shape && a.numbers == b.numbers) either.numbers = a.numbers;
+    if (a.shape == b.shape && a.numbers == b.numbers) merged.numbers = a.numbers;
     if (a.elements && b.elements && a.elements->size() == b.elements->size()) {
         std::vector<Value> elements;
-        std::ranges::transform(*a.elements, *b.elements, std::back_inserter(elements), eitherOf);
-        either.elements = sequenceOf(std::move(elements), either.type).elements;
+        std::ranges::transform(*a.elements, *b.elements, std::back_inserter(elements), mergeValues);
+        merged.elements = sequenceOf(std::move(elements), merged.type).elements;
     }
-    if (bytesOf(a) && bytesOf(b) && !bytesOf(either)) either.room = std::max(bytesOf(a), bytesOf(b));
-    return either;
+    if (bytesOf(a) && bytesOf(b) && !bytesOf(merged)) merged.sizeBound = std::max(bytesOf(a), bytesOf(b));
+    return merged;
 }
 
 }  // namespace stowage::onnx

@@ -1,13 +1,15 @@
 #pragma once
 
 #include "core/base/bytes.h"
+#include "core/base/number.h"
 #include "core/io/onnx/dim.h"
 
+#include <limits>
 #include <memory>
 
 namespace stowage::onnx {
 
-// TensorProto.DataType. Those that no rule names are known only to the table in value.cpp.
+// The values of TensorProto.DataType. Types that no rule names are known only to the table in value.cpp.
 enum class Type : std::uint8_t {
     Unknown = 0,
     Float = 1,
@@ -24,43 +26,42 @@ enum class Type : std::uint8_t {
     Uint64 = 13,
 };
 
-Type typeNumbered(std::int64_t number);
+Type typeFromCode(std::int64_t number);
 std::string_view nameOf(Type type);
-int bitsOf(Type type);  // 0 if there is no fixed size.
+int bitsOf(Type type);  // Returns 0 for a type without a fixed size.
 bool isInteger(Type type);
 
-// An element of a small tensor: exact for every 64-bit integer, and NaN where it is unknown.
-using Number = long double;
-inline constexpr Number unknownNumber = std::numeric_limits<Number>::quiet_NaN();
+// An element of a small tensor is NaN where it is unknown.
+inline constexpr Number unknownNumber = std::numeric_limits<double>::quiet_NaN();
 using Numbers = std::vector<Number>;
 
-// Shapes are computed in tensors of a few elements. Larger ones are data, and are not followed.
-inline constexpr std::int64_t mostFollowed = 256;
+// Shapes are computed in tensors of a few elements. Larger tensors are data, and are not constant-folded.
+inline constexpr std::int64_t maxFoldedElements = 256;
 
-// As the type would hold it. Unknown for the types that are not followed.
+// Rounds a number as the type would store it. The result is unknown for a type that is not folded, such as float16.
 Number roundedTo(Type type, Number number);
 
 Dim dimFrom(Number number);
 inline Number numberFrom(Dim length) {
-    return length ? static_cast<Number>(*length) : unknownNumber;
+    return length ? *length : unknownNumber;
 }
 
 // What is known of a tensor, or of a sequence of tensors, before the model runs.
 struct Value {
     Type type = Type::Unknown;
     std::optional<Shape> shape;
-    std::optional<Numbers> numbers;  // In row-major order.
+    std::optional<Numbers> numbers;  // The elements, in row-major order.
     bool isSequence = false;
-    std::shared_ptr<const std::vector<Value>> elements;  // Of a sequence, if their number is known.
-    std::optional<Bytes> room;                           // What it needs at most, where the shape cannot say.
-    std::string because;                                 // Why something about it is unknown.
+    std::shared_ptr<const std::vector<Value>> elements;  // A sequence's tensors, if their number is known.
+    std::optional<Bytes> sizeBound;                      // Stands in where the shape gives no size.
+    std::string whyUnknown;                              // Empty if all is known.
 };
 
 Value sequenceOf(std::vector<Value> elements, Type type);
 
 std::optional<Bytes> bytesOf(const Value& value);
 
-// What holds of both, with room for the larger.
-Value eitherOf(const Value& a, const Value& b);
+// Returns what is true of both values, with the size of the larger.
+Value mergeValues(const Value& a, const Value& b);
 
 }  // namespace stowage::onnx

@@ -113,21 +113,21 @@ private:
 // Reads a repeated field of integers, packed or not.
 inline void appendIntegers(Reader& reader, Numbers& numbers) {
     if (reader.type() == WireType::Varint) {
-        numbers.push_back(static_cast<Number>(reader.readInteger()));
+        numbers.emplace_back(reader.readInteger());
         return;
     }
     Reader packed = reader.readMessage();
-    while (packed.bytesLeft() > 0) numbers.push_back(static_cast<Number>(packed.readInteger()));
+    while (packed.bytesLeft() > 0) numbers.emplace_back(packed.readInteger());
 }
 
 // Reads a repeated field of floats, packed or not.
 inline void appendFloats(Reader& reader, Numbers& numbers) {
     if (reader.type() == WireType::Fixed32) {
-        numbers.push_back(reader.readFloat());
+        numbers.emplace_back(reader.readFloat());
         return;
     }
     Reader packed = reader.readMessage();
-    while (packed.bytesLeft() > 0) numbers.push_back(packed.readFloat());
+    while (packed.bytesLeft() > 0) numbers.emplace_back(packed.readFloat());
 }
 
 Value readSparseTensor(std::string_view bytes, std::string& name);

@@ -13,17 +13,17 @@ inline constexpr int whileOp = 119;
 inline constexpr int callOnceOp = 129;
 inline constexpr int varHandleOp = 142;
 
-// "CONV_2D"; for a code newer than we know, "BUILTIN_210".
+// Returns a name such as "CONV_2D", or "BUILTIN_210" for a code that is newer than Stowage.
 std::string operatorName(int code);
 
-// What an op is called in a document: "conv_2d_3", "subgraph1/add_0".
+// Returns an op's name in a document: "conv_2d_3", "subgraph1/add_0".
 std::string opNameAt(std::string_view type, std::size_t subgraph, std::size_t position);
 
 inline constexpr int runtimeAlignment = 16;
 
 struct ElementType {
     std::string_view name;
-    int bitsInArena = 0;  // As TFLite Micro counts them. 0: it has no fixed size.
+    int bitsInArena = 0;  // The bits that TFLite Micro counts, or 0 for a type without a fixed size.
     int bitsInFile = bitsInArena;
 };
 

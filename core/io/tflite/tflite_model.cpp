@@ -2,8 +2,6 @@
 
 #include "core/io/tflite/tflite_codes.h"
 
-#include <utf8.h>
-
 namespace stowage::tflite {
 namespace {
 
@@ -20,7 +18,7 @@ const T& entry(const flatbuffers::Vector<flatbuffers::Offset<T>>* vector, std::s
 }  // namespace
 
 std::string textOf(const flatbuffers::String* text) {
-    return text ? utf8::replace_invalid(text->string_view()) : std::string();
+    return text ? toValidUtf8(text->string_view()) : std::string();
 }
 
 ModelFile::ModelFile(std::string_view bytes) : m_bytes(bytes), m_firstTensors{0} {
@@ -103,7 +101,7 @@ std::optional<ModelFile::Storage> ModelFile::storageOf(const Tensor& tensor) con
 }
 
 std::vector<std::int32_t> ModelFile::offlinePlan() const {
-    const Metadata* found = nullptr;  // The runtime takes the last.
+    const Metadata* found = nullptr;  // The runtime takes the last entry of that name.
     if (const auto* entries = m_model->metadata()) {
         for (const Metadata* metadata : *entries) {
             if (textOf(metadata->name()) == offlinePlanName) found = metadata;

@@ -15,8 +15,8 @@ inline constexpr std::string_view offlinePlanName = "OfflineMemoryAllocation";
 
 std::string textOf(const flatbuffers::String* text);
 
-// A TFLite file that has passed the FlatBuffers verifier. What that cannot check, the indices from one table into
-// another, is checked here on use. The bytes must outlive it.
+// A TFLite file that has passed the FlatBuffers verifier. The verifier cannot check indices from one table into
+// another, so they are checked here on use. The bytes must outlive the ModelFile.
 class ModelFile {
 public:
     explicit ModelFile(std::string_view bytes);
@@ -36,10 +36,10 @@ public:
         bool outsideFlatBuffer = false;
     };
 
-    // Nothing for a tensor that is not a constant.
+    // Returns nothing for a tensor that is not a constant.
     std::optional<Storage> storageOf(const Tensor& tensor) const;
 
-    // The OfflineMemoryAllocation entry: an offset, or -1, for each tensor. Empty if there is none.
+    // Returns each tensor's offset, or -1, from the OfflineMemoryAllocation entry. It is empty without that entry.
     std::vector<std::int32_t> offlinePlan() const;
 
     flatbuffers::Verifier verifier() const;
@@ -50,7 +50,7 @@ private:
 
     std::string_view m_bytes;
     const Model* m_model = nullptr;
-    std::vector<std::size_t> m_firstTensors;  // Of each subgraph, and then the total.
+    std::vector<std::size_t> m_firstTensors;  // Each subgraph's first tensor id, and then the total.
 };
 
 }  // namespace stowage::tflite

@@ -35,7 +35,7 @@ public:
         if (m_old.size() < FLATBUFFERS_MAX_BUFFER_SIZE && m_old.size() + shift >= FLATBUFFERS_MAX_BUFFER_SIZE)
             reject("with the plan it would pass the 2 GB that a FlatBuffer may have");
         m_out += m_old;
-        for (const auto& [from, to] : m_intoOld) point(from, to + shift);
+        for (const auto& [from, to] : m_referencesToOld) setReference(from, to + shift);
         shiftAbsolutePositions(shift);
         if (!std::ranges::is_sorted(order)) reorderOperators(order, shift);
         return std::move(m_out);
@@ -54,24 +54,24 @@ private:
     void padTo(std::size_t alignment, std::size_t ahead = 0) {
         m_out.resize((m_out.size() + ahead + alignment - 1) / alignment * alignment - ahead);
     }
-    void point(std::size_t from, std::size_t to) { store(m_out, from, static_cast<std::uint32_t>(to - from)); }
+    void setReference(std::size_t from, std::size_t to) { store(m_out, from, static_cast<std::uint32_t>(to - from)); }
 
-    // A table of four-byte fields, to which the reference at `from` then leads. Returns the position of field 0.
+    // Adds a table of four-byte fields and points the reference at `from` to it. Returns the position of field 0.
     std::size_t addTable(std::size_t from, const std::vector<bool>& present) {
         const std::size_t vtable = add(static_cast<std::uint16_t>(4 + 2 * present.size()));
         add(static_cast<std::uint16_t>(word * (present.size() + 1)));
         for (std::size_t field = 0; field < present.size(); ++field)
             add(static_cast<std::uint16_t>(present[field] ? word * (field + 1) : 0));
         padTo(word);
-        point(from, add(static_cast<std::int32_t>(m_out.size() - vtable)));
+        setReference(from, add(static_cast<std::int32_t>(m_out.size() - vtable)));
         m_out.resize(m_out.size() + word * present.size());
         return m_out.size() - word * present.size();
     }
 
-    // The old tables and then one more. Returns the position of the reference to that one.
+    // Adds a list of the old tables with room for one more. Returns the position of that last reference.
     std::size_t addList(std::size_t from, const std::vector<const void*>& tables) {
-        point(from, add(static_cast<std::uint32_t>(tables.size() + 1)));
-        for (const void* table : tables) m_intoOld.emplace_back(add(std::uint32_t{0}), positionOf(table));
+        setReference(from, add(static_cast<std::uint32_t>(tables.size() + 1)));
+        for (const void* table : tables) m_referencesToOld.emplace_back(add(std::uint32_t{0}), positionOf(table));
         return add(std::uint32_t{0});
     }
 
@@ -94,7 +94,8 @@ private:
             if (!present[field] || isReplaced(field)) continue;
             if (auto check = m_file.verifier(); !root.VerifyOffset(check, slotOf(field)))
                 reject("field {} of its root is damaged", field);
-            m_intoOld.emplace_back(fields + word * field, positionOf(root.GetPointer<const char*>(slotOf(field))));
+            m_referencesToOld.emplace_back(fields + word * field,
+                                           positionOf(root.GetPointer<const char*>(slotOf(field))));
         }
         writePlan(fields + word * (Model::VT_BUFFERS - 4) / 2, fields + word * (Model::VT_METADATA - 4) / 2, offsets);
     }
@@ -115,7 +116,7 @@ private:
         const std::size_t bufferEntry = addList(buffersField, buffers);
         const std::size_t entry = addTable(addList(metadataField, metadata), {true, true});
         store(m_out, entry + word, static_cast<std::uint32_t>(buffers.size()));
-        point(entry, add(static_cast<std::uint32_t>(offlinePlanName.size())));
+        setReference(entry, add(static_cast<std::uint32_t>(offlinePlanName.size())));
         m_out.append(offlinePlanName).append(1, '\0');
         padTo(word);
 
@@ -123,7 +124,7 @@ private:
         const std::array header{0, static_cast<std::int32_t>(m_file.subgraphCount()),
                                 static_cast<std::int32_t>(offsets.size())};
         padTo(dataAlignment, word);
-        point(data, add(static_cast<std::uint32_t>(word * (header.size() + offsets.size()))));
+        setReference(data, add(static_cast<std::uint32_t>(word * (header.size() + offsets.size()))));
         for (const std::int32_t value : header) add(value);
         for (const std::int32_t value : offsets) add(value);
     }
@@ -153,7 +154,7 @@ private:
         }
         const auto& operators = *m_file.subgraph(0).operators();
         for (std::size_t position = shift + positionOf(operators.Data()); const std::uint32_t index : order) {
-            point(position, shift + positionOf(operators.Get(index)));
+            setReference(position, shift + positionOf(operators.Get(index)));
             position += word;
         }
     }
@@ -162,8 +163,8 @@ private:
     ModelFile m_file;
     const Model& m_model;
     std::string m_out;
-    std::vector<std::pair<std::size_t, std::size_t>>
-        m_intoOld;  // References to fill in once the old file's place is known.
+    // These references into the old file are filled in once its position is known.
+    std::vector<std::pair<std::size_t, std::size_t>> m_referencesToOld;
 };
 
 }  // namespace

@@ -10,14 +10,14 @@ namespace {
 using tflite::countOf;
 using tflite::ModelFile;
 
-// What the user should hear of, gathered over all tensors.
-struct Findings {
+// The facts behind the warnings, gathered over all tensors.
+struct TensorWarnings {
     std::vector<std::string> dynamic;
     std::size_t constantsOutside = 0;
 };
 
 Tensor convertTensor(const ModelFile& model, const tflite::Tensor& source, const std::string& where,
-                     Findings& findings) {
+                     TensorWarnings& warnings) {
     const tflite::ElementType type = tflite::elementType(source.type());
     TensorDetails details{.shape = TensorShape(), .dtype = std::string(type.name), .source = where};
     if (source.shape()) details.shape->assign(source.shape()->begin(), source.shape()->end());
@@ -34,17 +34,17 @@ Tensor convertTensor(const ModelFile& model, const tflite::Tensor& source, const
     } else if (storage) {
         tensor.role = Role::Constant;
         if (storage->size > 0) tensor.size = storage->size;
-        if (storage->outsideFlatBuffer) ++findings.constantsOutside;
+        if (storage->outsideFlatBuffer) ++warnings.constantsOutside;
     } else if (const auto* signature = source.shape_signature(); signature && shapeKnown) {
         if (std::ranges::count(TensorShape(signature->begin(), signature->end()), -1) > 0)
-            findings.dynamic.push_back(fmt::format("{} as {}", inQuotes(tensor.name), formatShape(details)));
+            warnings.dynamic.push_back(fmt::format("{} as {}", inQuotes(tensor.name), formatShape(details)));
     }
     tensor.details = std::move(details);
     return tensor;
 }
 
 void addTensors(const ModelFile& model, ImportedDocument& import, const ReadContext& context) {
-    Findings findings;
+    TensorWarnings warnings;
     ReadProgress progress(context, model.subgraphCount());
     for (std::size_t subgraph = 0; subgraph < model.subgraphCount(); ++subgraph) {
         const auto* tensors = model.subgraph(subgraph).tensors();
@@ -52,19 +52,19 @@ void addTensors(const ModelFile& model, ImportedDocument& import, const ReadCont
             progress.tick(subgraph);
             const std::string where = fmt::format("{}:{}", subgraph, index);
             atPlace([&] { return "tensor " + where; },
-                    [&] { addTensor(import.document, convertTensor(model, *tensors->Get(index), where, findings)); });
+                    [&] { addTensor(import.document, convertTensor(model, *tensors->Get(index), where, warnings)); });
         }
     }
     makeNamesUnique(import.document.tensors);
-    if (!findings.dynamic.empty())
+    if (!warnings.dynamic.empty())
         import.warnings.push_back(
             "dynamic dimensions are planned at the sizes stored in the file, as in TFLite Micro: " +
-            listed(findings.dynamic, "and", 1));
-    if (findings.constantsOutside > 0)
+            listed(warnings.dynamic, "and", 1));
+    if (warnings.constantsOutside > 0)
         import.warnings.push_back(fmt::format(
             "the data of {} is stored outside the FlatBuffer. They are left out here, but TFLite Micro mistakes such "
             "constants for activations",
-            counted(findings.constantsOutside, "constant")));
+            counted(warnings.constantsOutside, "constant")));
 }
 
 void assignRoles(const ModelFile& model, Document& document) {

@@ -1,20 +1,20 @@
 #include "core/io/tflite/tflite_schedule.h"
 
 #include "core/io/tflite/tflite_codes.h"
-#include "core/io/tflite/tflite_marks.h"
+#include "core/io/tflite/tflite_reuse.h"
 #include "core/lower/lifetime_rules.h"
 #include "core/model/name_table.h"
 
 namespace stowage::tflite {
 namespace {
 
-// Scope 0 is when the inputs are set and scope 1 is the first operator. The runtime leaves -1 in what it never meets.
-constexpr Step neverMet = -1;
+// Scope 0 is when the inputs are set and scope 1 is the first operator. The runtime gives -1 to an unused tensor.
+constexpr Step neverUsed = -1;
 
 class ScopeWalk {
 public:
     ScopeWalk(const ModelFile& model, Document& document)
-        : m_model(model), m_document(document), m_scopes(document.tensors.size(), {neverMet, neverMet}) {
+        : m_model(model), m_document(document), m_scopes(document.tensors.size(), {neverUsed, neverUsed}) {
         visit(0);
     }
 
@@ -25,7 +25,7 @@ private:
 
     void create(std::span<const TensorId> tensors) {
         for (const TensorId tensor : tensors) {
-            if (m_scopes[tensor].first == neverMet) m_scopes[tensor].first = scope();
+            if (m_scopes[tensor].first == neverUsed) m_scopes[tensor].first = scope();
         }
     }
 
@@ -69,7 +69,7 @@ private:
         op.name = opNameAt(op.type, subgraph, position);
         op.barrier = subgraph > 0 || !called.empty();
         markReuse(op);
-        // No op shows that the caller of a subgraph reads its results, so they must be kept from the passes here.
+        // No op shows that the caller of a subgraph reads its results, so the reuse passes must not touch them.
         if (subgraph > 0 && (std::ranges::find_first_of(op.inputs, results) != op.inputs.end())) {
             op.inPlace = InPlace::No;
             op.fusion.reset();
@@ -95,8 +95,8 @@ bool isPlanned(const stowage::Tensor& tensor) {
     return tensor.role != Role::Constant && tensor.role != Role::State;
 }
 
-// Normally scopes -1, 0 and 1 can all be step 0. A tensor that ends before scope 1 would then meet others that it
-// does not meet in the runtime, so in such a model the first two get steps of their own.
+// Normally scopes -1, 0 and 1 can all be step 0. A tensor that ends before scope 1 would then overlap others that
+// it does not overlap in the runtime, so in such a model scopes -1 and 0 get steps of their own.
 bool addLeadingStepsIfNeeded(const ModelFile& model, Document& document, const IdVector<TensorId, Lifetime>& scopes) {
     bool needed = false;
     for (const TensorId id : document.tensors.ids()) {

@@ -1,6 +1,6 @@
-#include "core/io/encoding.h"
 #include "core/io/export.h"
 #include "core/io/file_bytes.h"
+#include "core/io/gzip.h"
 #include "core/io/reader.h"
 #include "core/io/tflite/tflite_codes.h"
 #include "core/io/tflite/tflite_patch.h"
@@ -8,11 +8,11 @@
 
 #include <unordered_map>
 
-// Whether TFLite Micro can honour a plan, and the model with the plan inside. That runtime checks nothing itself.
+// Writes a plan into its model, after checking that TFLite Micro can run it, since that runtime checks nothing itself.
 namespace stowage {
 namespace {
 
-void requireHonourable(const Solution& solution) {
+void requireRunnable(const Solution& solution) {
     const Problem& problem = solution.problem();
     const Options& options = problem.document.options;
     if (options.alignmentInForce() % tflite::runtimeAlignment != 0)
@@ -34,14 +34,14 @@ void requireHonourable(const Solution& solution) {
         reject("its offsets have 31 bits, and this plan takes {}", formatBytes(solution.total()));
 }
 
-Solution ownPlanOf(Document model) {
+Solution embeddedPlanOf(Document model) {
     model.options.planner = recordedPlanner().id;
     return orReject(solve(std::move(model)));
 }
 
-void refuseOwnOverlaps(const Document& model) {
+void refuseEmbeddedOverlaps(const Document& model) {
     if (!model.tensors.any([](const Tensor& tensor) { return tensor.recordedOffset.has_value(); })) return;
-    if (const Solution own = ownPlanOf(model); !own.lowerBound())
+    if (const Solution own = embeddedPlanOf(model); !own.lowerBound())
         reject("the model's own plan overlaps tensors on purpose, as Vela's do, and its kernels rely on that: {}",
                own.describeFaults(1).front());
 }
@@ -81,7 +81,7 @@ void requireSameOps(const Document& written, const TensorGraph& planned) {
     }
 }
 
-// The positions in subgraph 0 of its operators, in the planned order.
+// Returns the old positions of subgraph 0's operators, in the planned order.
 std::vector<std::uint32_t> orderFor(const Document& model, const TensorGraph& planned) {
     std::unordered_map<std::string_view, std::uint32_t> positions;
     for (const Op& op : model.ops) {
@@ -95,12 +95,12 @@ std::vector<std::uint32_t> orderFor(const Document& model, const TensorGraph& pl
     return order;
 }
 
-// By the runtime's own lifetimes and rounding, as the reader gives them.
+// Reads the written model back, and checks its plan against the runtime's own lifetimes and rounding.
 void verifyWritten(std::string_view bytes, const Solution& solution, std::span<const std::int32_t> offsets) {
     const Document written = readTflite(bytes, {}).document;
     requireSameOps(written, solution.problem().graph);
     if (std::ranges::none_of(offsets, [](std::int32_t offset) { return offset >= 0; })) return;
-    const Solution run = ownPlanOf(written);
+    const Solution run = embeddedPlanOf(written);
     if (!run.faults().empty()) reject("in TFLite Micro, {}", run.describeFaults(1).front());
     for (const ItemId id : run.problem().items.ids()) {
         const Item& item = run.problem().items[id];
@@ -121,9 +121,9 @@ std::string build(const Solution& solution) {
         reject("the plan goes into a copy of the model, so the input must be the .tflite file itself");
 
     const Document model = readTflite(bytes, {}).document;
-    refuseOwnOverlaps(model);
+    refuseEmbeddedOverlaps(model);
     orReject(checkDeployable(solution));
-    requireHonourable(solution);
+    requireRunnable(solution);
     const std::vector<std::int32_t> offsets = offsetsFor(model, solution);
     std::string written = tflite::withOfflinePlan(bytes, offsets, orderFor(model, solution.problem().graph));
     verifyWritten(written, solution, offsets);

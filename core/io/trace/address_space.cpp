@@ -15,54 +15,54 @@ Reservation partOf(Reservation whole, std::uint64_t begin, std::uint64_t end) {
     return whole;
 }
 
-// Goes back in time, so it knows when each held stretch ends and has yet to learn when it began.
-class Rewinder {
+// Takes events in reverse order, so it learns when a reservation ends before it learns when it began.
+class ReservationFinder {
 public:
-    void hold(const Event& event, Step last) {
-        settle(event, last + 1);
-        if (event.size > 0) m_held[event.address] = {event.address, event.size, {0, last}, event.expandable};
+    void markEnd(const Event& event, Step last) {
+        markStart(event, last + 1);
+        if (event.size > 0) m_open[event.address] = {event.address, event.size, {0, last}, event.expandable};
     }
 
-    // Whatever is held of the event's bytes began at this step.
-    void settle(const Event& event, Step first) {
+    // The parts of open reservations that lie in the event's bytes began at step `first`.
+    void markStart(const Event& event, Step first) {
         const std::uint64_t end = event.address + static_cast<std::uint64_t>(event.size);
-        auto entry = m_held.upper_bound(event.address);
-        if (entry != m_held.begin() && endOf(std::prev(entry)->second) > event.address) --entry;
-        while (entry != m_held.end() && entry->first < end && event.size > 0) {
+        auto entry = m_open.upper_bound(event.address);
+        if (entry != m_open.begin() && endOf(std::prev(entry)->second) > event.address) --entry;
+        while (entry != m_open.end() && entry->first < end && event.size > 0) {
             const Reservation held = entry->second;
-            entry = m_held.erase(entry);
-            if (held.address < event.address) m_held[held.address] = partOf(held, held.address, event.address);
-            if (endOf(held) > end) m_held[end] = partOf(held, end, endOf(held));
+            entry = m_open.erase(entry);
+            if (held.address < event.address) m_open[held.address] = partOf(held, held.address, event.address);
+            if (endOf(held) > end) m_open[end] = partOf(held, end, endOf(held));
             if (first > held.life.last) continue;
-            m_settled.push_back(partOf(held, std::max(held.address, event.address), std::min(endOf(held), end)));
-            m_settled.back().life.first = first;
+            m_complete.push_back(partOf(held, std::max(held.address, event.address), std::min(endOf(held), end)));
+            m_complete.back().life.first = first;
         }
     }
 
     std::vector<Reservation> finish() {
-        for (const auto& entry : m_held) m_settled.push_back(entry.second);
-        std::ranges::sort(m_settled, {},
+        for (const auto& entry : m_open) m_complete.push_back(entry.second);
+        std::ranges::sort(m_complete, {},
                           [](const Reservation& each) { return std::pair(each.address, each.life.first); });
-        return std::move(m_settled);
+        return std::move(m_complete);
     }
 
 private:
-    std::map<std::uint64_t, Reservation> m_held;
-    std::vector<Reservation> m_settled;
+    std::map<std::uint64_t, Reservation> m_open;
+    std::vector<Reservation> m_complete;
 };
 
 }  // namespace
 
 std::vector<Reservation> reservationsOf(const RecordedDevice& device, std::span<const Event> events,
                                         std::span<const Step> steps, Step lastStep) {
-    Rewinder rewinder;
-    for (const Event& segment : device.finalSegments) rewinder.hold(segment, lastStep);
+    ReservationFinder finder;
+    for (const Event& segment : device.finalSegments) finder.markEnd(segment, lastStep);
     for (const Step step : std::views::reverse(steps)) {
         const Event& event = events[step - 1];
-        if (event.kind == Event::Kind::Reserve) rewinder.settle(event, step);
-        if (event.kind == Event::Kind::Release) rewinder.hold(event, step - 1);
+        if (event.kind == Event::Kind::Reserve) finder.markStart(event, step);
+        if (event.kind == Event::Kind::Release) finder.markEnd(event, step - 1);
     }
-    return rewinder.finish();
+    return finder.finish();
 }
 
 void AddressSpace::add(std::uint64_t address, Bytes size) {
@@ -71,7 +71,7 @@ void AddressSpace::add(std::uint64_t address, Bytes size) {
     m_used.emplace_back(address - address % granule, end - end % granule);
 }
 
-const std::vector<AddressRun>& AddressSpace::closeUp() {
+const std::vector<AddressRun>& AddressSpace::compact() {
     std::ranges::sort(m_used);
     std::uint64_t total = 0;
     std::uint64_t reached = 0;

@@ -12,11 +12,11 @@ struct Reservation {
     bool expandable = false;
 };
 
-// What a device's allocator held and when. Only the final segments are given, so the events are undone one by one.
+// Finds the segments that a device held, and when. A trace gives only the final ones, so its events are undone.
 std::vector<Reservation> reservationsOf(const RecordedDevice& device, std::span<const Event> events,
                                         std::span<const Step> steps, Step lastStep);
 
-// Gives offsets to addresses, in their order and without the stretches that nothing ever uses.
+// Gives offsets to addresses, in their order and without the ranges that nothing ever uses.
 class AddressSpace {
 public:
     // Offsets keep the alignment of their addresses up to the granule.
@@ -24,8 +24,8 @@ public:
 
     void add(std::uint64_t address, Bytes size);
 
-    // Once all is added.
-    const std::vector<AddressRun>& closeUp();
+    // Call `compact` after the last `add` and before the first `offsetOf`.
+    const std::vector<AddressRun>& compact();
     Bytes offsetOf(std::uint64_t address) const;
 
 private:

@@ -1,15 +1,14 @@
 #include "core/io/trace/chrome_events.h"
 
-#include "core/io/encoding.h"
+#include "core/io/json/json_parser.h"
 
-#include <nlohmann/json.hpp>
+#include <fmt/format.h>
 
 #include <charconv>
+#include <cmath>
 
 namespace stowage::trace {
 namespace {
-
-using Json = nlohmann::json;
 
 template <class Number>
 std::optional<Number> parsed(std::string_view text) {
@@ -23,127 +22,65 @@ std::optional<Number> parsed(std::string_view text) {
     reject("{}: {} is not a number that can stand there", ChromeEvent::keys[field], inQuotes(event.fields[field]));
 }
 
-// The text, a letter at a time.
-class Letters {
+// The events are the outermost list, or the list under "traceEvents".
+class EventParser final : public JsonParser {
 public:
-    struct Iterator {
-        using iterator_category = std::input_iterator_tag;
-        using value_type = char;
-        using difference_type = std::ptrdiff_t;
-        using pointer = const char*;
-        using reference = const char&;
-
-        Letters* letters = nullptr;
-
-        reference operator*() const { return letters->m_piece[letters->m_next]; }
-        Iterator& operator++() {
-            ++letters->m_next;
-            return *this;
-        }
-        // Only ever compared with the end.
-        bool operator==(const Iterator& /*end*/) const { return letters->isAtEnd(); }
-    };
-
-    explicit Letters(std::string_view bytes) : m_unpacker(bytes) {}
-
-    bool isAtEnd() {
-        if (m_next < m_piece.size()) return false;
-        m_linesBefore = line() - 1;
-        m_next = 0;
-        m_piece = {};
-        m_piece = orReject(m_unpacker.next());
-        return m_piece.empty();
-    }
-
-    std::size_t line() const { return m_linesBefore + std::ranges::count(m_piece.substr(0, m_next), '\n') + 1; }
-    std::size_t consumed() const { return m_unpacker.consumed(); }
+    EventParser(const ChunkReader& file, ReadProgress progress, const ChromeEventVisitor& visit)
+        : m_file(file), m_progress(progress), m_visit(visit) {}
 
 private:
-    Unpacker m_unpacker;
-    std::string_view m_piece;
-    std::size_t m_next = 0;
-    std::size_t m_linesBefore = 0;
-};
+    enum Level : std::uint8_t { InList, InEvent, InArguments };
 
-// The events are the outermost list, or that under "traceEvents".
-class EventParser final : public nlohmann::json_sax<Json> {
-public:
-    EventParser(Letters& letters, ReadProgress& progress, const std::function<void(const ChromeEvent&)>& visit)
-        : m_letters(letters), m_progress(progress), m_visit(visit) {}
+    bool isAt(Level level) const { return m_inEvents && depth() - m_listDepth == level; }
 
-    bool null() override { return true; }
-    bool boolean(bool /*value*/) override { return true; }
-    bool binary(binary_t& /*value*/) override { return true; }
-    bool number_integer(number_integer_t value) override { return !m_field || store(fmt::format_int(value).c_str()); }
-    bool number_unsigned(number_unsigned_t value) override { return !m_field || store(fmt::format_int(value).c_str()); }
-    bool number_float(number_float_t /*value*/, const string_t& text) override { return !m_field || store(text); }
-    bool string(string_t& value) override { return !m_field || store(value); }
-
-    bool key(string_t& name) override {
+    void onKey(std::string_view key) override {
         m_field = nullptr;
-        if (m_depth == 1) m_inEvents = name == "traceEvents";
-        if (levelInEvents() == 1) m_inArguments = name == "args";
-        if (levelInEvents() != 1 && (levelInEvents() != 2 || !m_inArguments)) return true;
-        const auto field = std::ranges::find(ChromeEvent::keys, name) - ChromeEvent::keys.begin();
-        if (field < ChromeEvent::FieldCount && (field >= ChromeEvent::firstArgument) == (levelInEvents() == 2))
-            m_field = &m_event.fields[field];
-        return true;
-    }
-
-    bool start_array(std::size_t /*size*/) override {
-        if (m_depth == 0) {
-            m_inEvents = true;
-            m_listDepth = 1;
+        if (depth() == 1) m_inEvents = key == "traceEvents";
+        if (isAt(InEvent)) m_underArgs = key == "args";
+        const bool isArgument = isAt(InArguments) && m_underArgs;
+        if (!isAt(InEvent) && !isArgument) return;
+        const std::size_t end = isArgument ? ChromeEvent::FieldCount : ChromeEvent::firstArgument;
+        for (std::size_t field = isArgument ? ChromeEvent::firstArgument : 0; field < end && !m_field; ++field) {
+            if (ChromeEvent::keys[field] == key) m_field = &m_event.fields[field];
         }
-        return open();
     }
-    bool start_object(std::size_t /*size*/) override { return open(); }
-    bool end_array() override { return close(); }
 
-    bool end_object() override {
-        if (levelInEvents() == 1) {
-            m_progress.tick(m_letters.consumed());
-            m_visit(m_event);
-            for (std::string& field : m_event.fields) field.clear();
+    bool onScalar(const Scalar& value, std::string_view text) override {
+        if (!m_field || std::holds_alternative<std::nullptr_t>(value) || std::holds_alternative<bool>(value))
+            return true;
+        if (const auto* negative = std::get_if<std::int64_t>(&value)) {
+            *m_field = fmt::format_int(*negative).c_str();
+        } else if (const auto* positive = std::get_if<std::uint64_t>(&value)) {
+            *m_field = fmt::format_int(*positive).c_str();
+        } else {
+            *m_field = text;
         }
-        return close();
-    }
-
-    bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& error) override {
-        if (m_letters.isAtEnd()) reject("the JSON ends too soon; is the file cut off?");
-        reject("not valid JSON: {}", causeOfJsonError(error.what()));
-    }
-
-private:
-    // 1 directly inside an event.
-    int levelInEvents() const { return m_inEvents ? m_depth - m_listDepth : 0; }
-
-    bool store(std::string_view text) {
-        *m_field = text;
         return true;
     }
 
-    bool open() {
+    void onOpen(Container container) override {
         m_field = nullptr;
-        if (++m_depth > maxNesting) reject("it is nested beyond the limit of {} levels", maxNesting);
-        return true;
+        if (depth() > 0 || container != Container::Array) return;
+        m_inEvents = true;
+        m_listDepth = 1;
     }
 
-    bool close() {
+    void onClose(Container container) override {
         m_field = nullptr;
-        --m_depth;
-        return true;
+        if (container != Container::Object || !isAt(InList)) return;
+        m_progress.tick(m_file.consumed());
+        m_visit(m_event);
+        for (std::string& field : m_event.fields) field.clear();
     }
 
-    Letters& m_letters;
-    ReadProgress& m_progress;
-    const std::function<void(const ChromeEvent&)>& m_visit;
+    const ChunkReader& m_file;
+    ReadProgress m_progress;
+    const ChromeEventVisitor& m_visit;
     ChromeEvent m_event;
-    std::string* m_field = nullptr;  // Where the next scalar goes.
-    int m_depth = 0;
+    std::string* m_field = nullptr;  // The field that receives the next scalar.
     int m_listDepth = 2;
     bool m_inEvents = false;
-    bool m_inArguments = false;
+    bool m_underArgs = false;
 };
 
 }  // namespace
@@ -168,12 +105,9 @@ std::uint64_t ChromeEvent::address() const {
     rejectField(*this, Address);
 }
 
-void forEachChromeEvent(std::string_view bytes, ReadProgress progress,
-                        const std::function<void(const ChromeEvent&)>& visit) {
-    Letters letters(bytes);
-    EventParser parser(letters, progress, visit);
-    atPlace([&] { return fmt::format("line {}", letters.line()); },
-            [&] { Json::sax_parse(Letters::Iterator{&letters}, Letters::Iterator{}, &parser); });
+void forEachChromeEvent(std::string_view bytes, ReadProgress progress, const ChromeEventVisitor& visit) {
+    ChunkReader file(bytes);
+    EventParser(file, progress, visit).parseChunks(file);
 }
 
 }  // namespace stowage::trace

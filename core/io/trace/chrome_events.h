@@ -18,18 +18,19 @@ struct ChromeEvent {
     };
     // clang-format on
 
-    std::array<std::string, FieldCount> fields;  // Empty where absent.
+    std::array<std::string, FieldCount> fields;  // A field that the event lacks is empty.
 
     bool has(Field field) const { return !fields[field].empty(); }
 
-    // These reject what is absent or no such number.
+    // These reject a field that is absent or is not a number of their kind.
     double real(Field field) const;
     std::int64_t integer(Field field) const;
     std::uint64_t address() const;
 };
 
-// Reads the file, gzipped or not, piece by piece, and holds only one event at a time. Rejections gain the line.
-void forEachChromeEvent(std::string_view bytes, ReadProgress progress,
-                        const std::function<void(const ChromeEvent&)>& visit);
+using ChromeEventVisitor = std::function<void(const ChromeEvent&)>;
+
+// Streams the file, gzipped or not, and holds only one event at a time. Adds the line to every error.
+void forEachChromeEvent(std::string_view bytes, ReadProgress progress, const ChromeEventVisitor& visit);
 
 }  // namespace stowage::trace

@@ -27,15 +27,15 @@ constexpr auto codeOpcodes = std::to_array<std::pair<std::uint8_t, std::string_v
 });
 // clang-format on
 
-// A text's payload is its position in the file, and above that its length.
+// A text's payload has its position in the file in the low bits, and its length in the high bits.
 constexpr unsigned positionBits = 34;
-constexpr std::uint64_t longestText = (1U << 27U) - 1;
-constexpr std::size_t longestContainer = (1U << 30U) - 1;
+constexpr std::uint64_t maxTextLength = (1U << 27U) - 1;
+constexpr std::size_t maxContainerSize = (1U << 30U) - 1;
 
-// In the memo, where nothing has been put. None is Value().
-constexpr Value vacant(Kind::Other, 1);
+// This value marks an unused slot of the memo. It differs from Python's None, which is Value().
+constexpr Value emptyMemoSlot(Kind::Other, 1);
 
-[[noreturn]] void refuse(std::uint8_t opcode) {
+[[noreturn]] void rejectOpcode(std::uint8_t opcode) {
     for (const auto& [code, name] : codeOpcodes) {
         if (code == opcode)
             reject(
@@ -49,6 +49,12 @@ constexpr Value vacant(Kind::Other, 1);
     reject("the pickle is damaged: {}", how);
 }
 
+std::uint64_t bigEndian(std::string_view bytes) {
+    std::uint64_t value = 0;
+    for (const char byte : bytes) value = value << 8U | static_cast<std::uint8_t>(byte);
+    return value;
+}
+
 std::string_view contentOf(std::span<const Value> items) {
     return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
 }
@@ -60,14 +66,14 @@ Pickle::Pickle(std::string_view bytes, ReadProgress progress) : m_bytes(bytes) {
     std::size_t start = 0;
     atPlace([&] { return fmt::format("byte {}", groupDigits(static_cast<std::int64_t>(start))); },
             [&] {
-                for (std::size_t nextBeat = 0; step(); start = m_position) {
-                    if (m_position < nextBeat) continue;
-                    nextBeat = m_position + 256;
+                for (std::size_t nextTick = 0; step(); start = m_position) {
+                    if (m_position < nextTick) continue;
+                    nextTick = m_position + 256;
                     progress.tick(m_position);
                 }
                 top();
             });
-    if (m_mayHaveCycles) refuseCycles();
+    if (m_mayHaveCycles) rejectCycles();
 }
 
 inline std::string_view Pickle::take(std::uint64_t count) {
@@ -84,8 +90,9 @@ inline std::uint64_t Pickle::takeUnsigned(std::size_t width) {
     return value;
 }
 
-inline void Pickle::fetch(std::uint64_t slot) {
-    if (slot >= m_memo.size() || m_memo[slot] == vacant) rejectDamaged("it refers to a value that it never stored");
+inline void Pickle::memoGet(std::uint64_t slot) {
+    if (slot >= m_memo.size() || m_memo[slot] == emptyMemoSlot)
+        rejectDamaged("it refers to a value that it never stored");
     const Value value = m_memo[slot];
     if (value.isContainer()) m_containers[value.payload()].fetched = true;
     m_stack.push_back(value);
@@ -93,11 +100,11 @@ inline void Pickle::fetch(std::uint64_t slot) {
 
 bool Pickle::step() {
     switch (const auto opcode = static_cast<std::uint8_t>(takeUnsigned(1))) {
-    case Get1: fetch(takeUnsigned(1)); break;
-    case Get4: fetch(takeUnsigned(4)); break;
-    case Memoize: remember(m_memo.size()); break;
-    case Put1: remember(takeUnsigned(1)); break;
-    case Put4: remember(takeUnsigned(4)); break;
+    case Get1: memoGet(takeUnsigned(1)); break;
+    case Get4: memoGet(takeUnsigned(4)); break;
+    case Memoize: memoPut(m_memo.size()); break;
+    case Put1: memoPut(takeUnsigned(1)); break;
+    case Put4: memoPut(takeUnsigned(4)); break;
 
     case None: m_stack.emplace_back(); break;
     case True:
@@ -109,7 +116,7 @@ bool Pickle::step() {
     case Long4: pushInteger(take(takeUnsigned(4))); break;
     case Float:
         m_stack.emplace_back(Kind::Real, m_wide.size());
-        m_wide.push_back(__builtin_bswap64(takeUnsigned(8)));
+        m_wide.push_back(bigEndian(take(8)));
         break;
 
     case Unicode1:
@@ -149,12 +156,12 @@ bool Pickle::step() {
     case Protocol: take(1); break;
     case FrameLength: take(8); break;
     case Stop: return false;
-    default: refuse(opcode);
+    default: rejectOpcode(opcode);
     }
     return true;
 }
 
-// Two's complement, least significant byte first. What fits in no 64 bits becomes a value of no kind.
+// The digits are in two's complement, least significant byte first. A number beyond 64 bits gets Kind::Other.
 void Pickle::pushInteger(std::string_view digits) {
     const bool negative = !digits.empty() && static_cast<std::uint8_t>(digits.back()) >= 0x80;
     if (digits.size() == 9 && digits.back() == 0) digits.remove_suffix(1);
@@ -174,7 +181,7 @@ void Pickle::pushInteger(std::string_view digits) {
 void Pickle::pushText(std::uint64_t length) {
     const std::size_t position = m_position;
     take(length);
-    m_stack.push_back(length <= longestText ? Value(Kind::Text, length << positionBits | position) : Value());
+    m_stack.push_back(length <= maxTextLength ? Value(Kind::Text, length << positionBits | position) : Value());
 }
 
 void Pickle::pushContainer(Kind kind, std::size_t from) {
@@ -183,13 +190,13 @@ void Pickle::pushContainer(Kind kind, std::size_t from) {
     moveIntoContainer(kind, from + 1);
 }
 
-void Pickle::remember(std::uint64_t slot) {
+void Pickle::memoPut(std::uint64_t slot) {
     if (slot == m_memo.size()) {
         m_memo.push_back(top());
         return;
     }
     if (slot > m_position + 255) rejectDamaged("it numbers more values than it holds");
-    if (slot > m_memo.size()) m_memo.resize(slot + 1, vacant);
+    if (slot > m_memo.size()) m_memo.resize(slot + 1, emptyMemoSlot);
     m_memo[slot] = top();
 }
 
@@ -211,7 +218,7 @@ std::size_t Pickle::lastOnStack(std::size_t count) const {
 
 // The values from `from` on go into the container just below them.
 void Pickle::moveIntoContainer(Kind kind, std::size_t from) {
-    constexpr std::size_t longestShared = 999;  // Python writes longer lists in several batches.
+    constexpr std::size_t maxSharedItems = 999;  // Python writes longer lists in several batches.
     const std::span<const Value> items = std::span(m_stack).subspan(from);
     if (from == 0 || m_stack[from - 1].kind() != kind) rejectDamaged("it adds items to something that takes none");
     if (kind == Kind::Dict && items.size() % 2 != 0) rejectDamaged("a key has no value");
@@ -220,9 +227,9 @@ void Pickle::moveIntoContainer(Kind kind, std::size_t from) {
     Container& container = m_containers[m_stack[from - 1].payload()];
     m_mayHaveCycles = m_mayHaveCycles || container.fetched;
     // Most of a snapshot is the same few call stacks, written out again for every event.
-    const bool mayShare = kind == Kind::List && container.size == 0 && items.size() <= longestShared;
-    if (const auto known = mayShare ? m_listsByContent.find(contentOf(items)) : m_listsByContent.end();
-        known != m_listsByContent.end()) {
+    const bool mayShare = kind == Kind::List && container.size == 0 && items.size() <= maxSharedItems;
+    const auto known = mayShare ? m_listsByContent.find(contentOf(items)) : m_listsByContent.end();
+    if (known != m_listsByContent.end()) {
         container.items = known->second;
         container.size = static_cast<std::uint32_t>(items.size());
     } else {
@@ -232,10 +239,10 @@ void Pickle::moveIntoContainer(Kind kind, std::size_t from) {
     m_stack.resize(from);
 }
 
-// The first items fit exactly, so a list that grows moves out and leaves them to those that share them.
+// The first allocation fits exactly, so a list that grows is moved, and never changes items that others share.
 void Pickle::append(Container& container, std::span<const Value> items) {
     const std::size_t size = container.size + items.size();
-    if (size > longestContainer) reject("a list is beyond the limit of {}", counted(longestContainer, "item"));
+    if (size > maxContainerSize) reject("a list is beyond the limit of {}", counted(maxContainerSize, "item"));
     if (size > container.capacity) {
         const std::size_t capacity = container.size == 0 ? size : 2 * size;
         Value* moved = std::pmr::polymorphic_allocator<Value>(&m_items).allocate(capacity);
@@ -247,14 +254,15 @@ void Pickle::append(Container& container, std::span<const Value> items) {
     container.size = static_cast<std::uint32_t>(size);
 }
 
-void Pickle::refuseCycles() const {
+void Pickle::rejectCycles() const {
     enum class Visit : std::uint8_t { None, Open, Done };
     std::vector<Visit> visits(m_containers.size());
-    std::vector<std::pair<Value, std::size_t>> path;  // Each container, and the next of its items.
+    std::vector<std::pair<Value, std::size_t>> path;  // Holds each open container and its next item's index.
     const auto enter = [&](Value value) {
         if (!value.isContainer() || visits[value.payload()] == Visit::Done) return;
-        if (std::exchange(visits[value.payload()], Visit::Open) == Visit::Open)
+        if (visits[value.payload()] == Visit::Open)
             reject("a list or a dictionary in the pickle contains itself, which none in a memory snapshot does");
+        visits[value.payload()] = Visit::Open;
         path.emplace_back(value, 0);
     };
     for (enter(root()); !path.empty();) {
@@ -281,7 +289,7 @@ std::span<const Value> Pickle::itemsOf(Value container) const {
     return {m_containers[container.payload()].items, m_containers[container.payload()].size};
 }
 
-std::uint64_t Pickle::count(Value value) const {
+std::uint64_t Pickle::unsignedInteger(Value value) const {
     if (value.kind() == Kind::WideInteger) return m_wide[value.payload()];
     expect(value, Kind::Integer);
     if (value.signedPayload() < 0) reject("{} is negative", value.signedPayload());
@@ -291,7 +299,7 @@ std::uint64_t Pickle::count(Value value) const {
 double Pickle::number(Value value) const {
     if (value.kind() == Kind::Real) return std::bit_cast<double>(m_wide[value.payload()]);
     return value.kind() == Kind::Integer ? static_cast<double>(value.signedPayload())
-                                         : static_cast<double>(count(value));
+                                         : static_cast<double>(unsignedInteger(value));
 }
 
 std::string_view Pickle::text(Value value) const {

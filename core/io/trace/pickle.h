@@ -7,9 +7,9 @@
 
 namespace stowage::trace {
 
-// A Python pickle of protocol 2 to 5, as plain data. Every opcode that would name or call code is refused, and so is
-// data that holds itself. Values are eight bytes, text stays in the file, and lists with the same items share them;
-// the file must outlive it.
+// A Python pickle of protocol 2 to 5, read as plain data. Every opcode that would name or call code is refused, and so
+// is data that contains itself. A value takes eight bytes, and equal lists share their items. Text is not copied, so
+// the file's bytes must outlive the Pickle.
 class Pickle {
 public:
     enum class Kind : std::uint8_t { Other, Integer, WideInteger, Real, Text, List, Dict };
@@ -36,18 +36,18 @@ public:
     Value root() const { return m_stack.back(); }
 
     // These reject a value of another kind. Tuples and sets count as lists, and truth values as numbers.
-    std::uint64_t count(Value value) const;
+    std::uint64_t unsignedInteger(Value value) const;
     double number(Value value) const;
     std::string_view text(Value value) const;
     std::span<const Value> list(Value value) const;
-    std::span<const Value> dict(Value value) const;  // Keys and values in turn.
+    std::span<const Value> dict(Value value) const;  // Keys and values alternate.
 
 private:
     struct Container {
         Value* items = nullptr;
         std::uint32_t size = 0;
-        std::uint32_t capacity : 31 = 0;  // 0 where the items are not its own.
-        bool fetched : 1 = false;         // From the memo, so something else holds it too.
+        std::uint32_t capacity : 31 = 0;  // The capacity is 0 while the items are shared.
+        bool fetched : 1 = false;         // It was fetched from the memo, so it may be part of a cycle.
     };
 
     bool step();
@@ -56,15 +56,15 @@ private:
     void pushInteger(std::string_view digits);
     void pushText(std::uint64_t length);
     void pushContainer(Kind kind, std::size_t from);
-    void remember(std::uint64_t slot);
-    void fetch(std::uint64_t slot);
+    void memoPut(std::uint64_t slot);
+    void memoGet(std::uint64_t slot);
 
     Value top() const;
     std::size_t popMark();
     std::size_t lastOnStack(std::size_t count) const;
     void moveIntoContainer(Kind kind, std::size_t from);
     void append(Container& container, std::span<const Value> items);
-    void refuseCycles() const;
+    void rejectCycles() const;
 
     void expect(Value value, Kind kind) const;
     std::span<const Value> itemsOf(Value container) const;

@@ -12,9 +12,9 @@ namespace stowage {
 namespace trace {
 namespace {
 
-constexpr double streamed = 0.9;  // A share of the progress.
+constexpr double fractionAfterParsing = 0.9;
 
-// Numbered as in c10::DeviceType.
+// Device types are numbered as in c10::DeviceType.
 std::string poolOf(std::int64_t type, std::int64_t id) {
     constexpr auto names = std::to_array<std::pair<std::int64_t, std::string_view>>(
         {{1, "cuda"}, {6, "hip"}, {9, "xla"}, {12, "xpu"}, {13, "mps"}, {15, "hpu"}});
@@ -24,7 +24,7 @@ std::string poolOf(std::int64_t type, std::int64_t id) {
                        std::max<std::int64_t>(id, 0));
 }
 
-// "model.py(42): forward". Built-in functions and modules have no file.
+// A frame's name looks like "model.py(42): forward". Built-in functions and modules have no file.
 Frame pythonFrame(const std::string& name) {
     const std::size_t close = name.find("): ");
     const std::size_t open = close == std::string::npos ? close : name.rfind('(', close);
@@ -37,14 +37,15 @@ Frame pythonFrame(const std::string& name) {
 class ProfilerReader {
 public:
     Recording read(std::string_view bytes, const ReadContext& context) {
-        forEachChromeEvent(bytes, ReadProgress(context, bytes.size(), 0, streamed), [this](const ChromeEvent& event) {
-            const std::string& name = event.fields[ChromeEvent::Name];
-            if (name == "[memory]" || name == "[OutOfMemory]") {
-                addMemoryEvent(event);
-            } else if (event.fields[ChromeEvent::Phase] == "X") {
-                addCall(event);
-            }
-        });
+        forEachChromeEvent(bytes, ReadProgress(context, bytes.size(), 0, fractionAfterParsing),
+                           [this](const ChromeEvent& event) {
+                               const std::string& name = event.fields[ChromeEvent::Name];
+                               if (name == "[memory]" || name == "[OutOfMemory]") {
+                                   addMemoryEvent(event);
+                               } else if (event.fields[ChromeEvent::Phase] == "X") {
+                                   addCall(event);
+                               }
+                           });
         if (m_recording.events.empty())
             reject("the trace has no memory events; record it with torch.profiler.profile(profile_memory=True)");
         for (auto& entry : m_threads) findStacks(entry.second);
@@ -57,11 +58,11 @@ private:
     struct Call {
         double from = 0;
         double to = 0;
-        std::uint32_t frame = 0;  // Into m_callees.
+        std::uint32_t frame = 0;  // An index into m_callees.
     };
     struct Thread {
         std::vector<Call> calls;
-        std::vector<std::size_t> requests;  // Into the events.
+        std::vector<std::size_t> requests;  // Indices of the events that ask for memory.
     };
     // Most calls allocate nothing, so a frame enters the table of stacks only when one needs it.
     struct Callee {
@@ -116,16 +117,15 @@ private:
         const double to = from + event.real(ChromeEvent::Duration);
         const auto [entry, isNew] =
             m_calleeNumbers.try_emplace(category.front() + name, static_cast<std::uint32_t>(m_callees.size()));
-        if (isNew)
-            m_callees.push_back({isPython ? pythonFrame(name)
-                                          : Frame{name, std::string(isAnnotation ? annotationFile : operatorFile)}});
+        const std::string_view file = isAnnotation ? annotationFile : operatorFile;
+        if (isNew) m_callees.push_back({isPython ? pythonFrame(name) : Frame{name, std::string(file)}});
         threadOf(event).calls.push_back({from, to, entry->second});
         if (isAnnotation) m_recording.annotations.push_back({name, from, to});
     }
 
     // Sweeps through the thread's calls, keeping those that are under way.
     void findStacks(Thread& thread) {
-        constexpr std::size_t deepest = 512;
+        constexpr std::size_t maxStackDepth = 512;
         std::vector<Event>& events = m_recording.events;
         std::ranges::stable_sort(thread.calls, {}, [](const Call& call) { return std::pair(call.from, -call.to); });
         std::ranges::stable_sort(thread.requests, {}, [&](std::size_t request) { return events[request].time; });
@@ -136,7 +136,7 @@ private:
             const double time = events[request].time;
             std::erase_if(open, [time](const Call* call) { return call->to < time; });
             for (; next != thread.calls.end() && next->from <= time; ++next) {
-                if (next->to >= time && open.size() < deepest) open.push_back(&*next);
+                if (next->to >= time && open.size() < maxStackDepth) open.push_back(&*next);
             }
             stack.clear();
             for (const Call* call : std::views::reverse(open)) {
@@ -175,7 +175,7 @@ bool isProfilerTrace(std::string_view start) {
 
 ImportedDocument readProfilerTrace(std::string_view bytes, const ReadContext& context) {
     trace::Recording recording = trace::ProfilerReader().read(bytes, context);
-    return replay(std::move(recording), context, trace::streamed);
+    return buildTraceDocument(std::move(recording), context, trace::fractionAfterParsing);
 }
 
 }  // namespace stowage

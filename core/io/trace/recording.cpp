@@ -3,11 +3,13 @@
 namespace stowage::trace {
 
 FrameId StackTable::add(Frame frame) {
-    return m_frames.try_emplace(std::move(frame), static_cast<FrameId>(m_frames.size())).first->second;
+    const auto nextId = static_cast<FrameId>(m_frames.size());
+    return m_frames.try_emplace(std::move(frame), nextId).first->second;
 }
 
 StackId StackTable::add(const CallStack& stack) {
-    return m_stacks.try_emplace(stack, static_cast<StackId>(m_stacks.size())).first->second;
+    const auto nextId = static_cast<StackId>(m_stacks.size());
+    return m_stacks.try_emplace(stack, nextId).first->second;
 }
 
 void StackTable::moveInto(Trace& trace) {

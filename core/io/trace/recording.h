@@ -4,7 +4,7 @@
 
 #include <map>
 
-// What both kinds of PyTorch trace come down to, before blocks are paired and addresses become offsets.
+// The form that both kinds of PyTorch trace are read into, before frees are matched and addresses become offsets.
 namespace stowage::trace {
 
 struct Event {
@@ -13,20 +13,20 @@ struct Event {
 
     Kind kind = Kind::Other;
     bool expandable = false;
-    std::uint32_t device = 0;  // Into Recording::devices.
+    std::uint32_t device = 0;  // An index into Recording::devices.
     std::optional<StackId> stack;
     std::uint64_t address = 0;
     Bytes size = 0;
     std::optional<std::uint64_t> stream;
     double time = 0;  // In microseconds.
     Bytes deviceFree = notGiven;
-    Bytes totalAllocated = notGiven;  // These two as they are after the event.
+    Bytes totalAllocated = notGiven;  // Both totals are those after the event.
     Bytes totalReserved = notGiven;
 };
 
 struct RecordedDevice {
     std::string pool;
-    // What is left at the end, as the events that would have made it.
+    // The segments and blocks that exist at the end are held as the events that would have created them.
     std::vector<Event> finalSegments;
     std::vector<Event> finalBlocks;
 };
@@ -37,7 +37,7 @@ struct TimeSpan {
     double to = 0;
 };
 
-// Keeps each frame and each stack once.
+// Interns frames and stacks, so that each is stored once.
 class StackTable {
 public:
     FrameId add(Frame frame);
@@ -52,16 +52,16 @@ private:
 
 struct Recording {
     std::vector<RecordedDevice> devices;
-    std::vector<Event> events;  // Of all devices, in order.
+    std::vector<Event> events;  // All devices' events are in one list, in order of time.
     bool isTimed = false;
     StackTable stacks;
     std::vector<TimeSpan> annotations;
 };
 
-// Rejects bytes that are too many, or that run off the end of the address space.
+// Rejects a size that is beyond the limit, or that runs off the end of the address space.
 Bytes checkedSize(std::uint64_t size, std::uint64_t address = 0);
 
-// A tensor for each stay of a block at an address. Progress runs from `from` to the end.
-ImportedDocument replay(Recording recording, const ReadContext& context, double from);
+// Makes a tensor of each allocation. `from` is the fraction of the progress that has already been reported.
+ImportedDocument buildTraceDocument(Recording recording, const ReadContext& context, double from);
 
 }  // namespace stowage::trace

@@ -1,8 +1,6 @@
 #include "core/io/trace/pickle.h"
 #include "core/io/trace/recording.h"
 
-#include <utf8.h>
-
 #include <cmath>
 
 // PyTorch's CUDA memory snapshots.
@@ -12,9 +10,9 @@ namespace {
 
 using Value = Pickle::Value;
 
-constexpr double unpickled = 0.6;  // Shares of the progress.
-constexpr double collected = 0.8;
-constexpr std::size_t mostDevices = 4096;
+constexpr double fractionAfterUnpickling = 0.6;
+constexpr double fractionAfterEvents = 0.8;
+constexpr std::size_t maxDevices = 4096;
 
 struct Action {
     std::string_view name;
@@ -49,28 +47,26 @@ public:
         return std::nullopt;
     }
 
-    // As one of Pickle's functions reads it.
+    // `read` is the accessor of Pickle for the type that the field must have.
     template <class T>
-    std::optional<T> given(std::string_view key, T (Pickle::*read)(Value) const) const {
+    std::optional<T> optionalField(std::string_view key, T (Pickle::*read)(Value) const) const {
         const auto value = find(key);
         if (!value) return std::nullopt;
         return atPlace([&] { return key; }, [&] { return (m_pickle.*read)(*value); });
     }
 
     template <class T>
-    T needed(std::string_view key, T (Pickle::*read)(Value) const) const {
-        const auto value = given(key, read);
+    T requiredField(std::string_view key, T (Pickle::*read)(Value) const) const {
+        const auto value = optionalField(key, read);
         if (!value) reject("'{}' is missing", key);
         return *value;
     }
 
     std::span<const Value> list(std::string_view key) const {
-        return given(key, &Pickle::list).value_or(std::span<const Value>());
+        return optionalField(key, &Pickle::list).value_or(std::span<const Value>());
     }
 
-    std::string text(std::string_view key) const {
-        return utf8::replace_invalid(given(key, &Pickle::text).value_or(""));
-    }
+    std::string text(std::string_view key) const { return toValidUtf8(optionalField(key, &Pickle::text).value_or("")); }
 
 private:
     const Pickle& m_pickle;
@@ -80,9 +76,9 @@ private:
 class SnapshotReader {
 public:
     SnapshotReader(std::string_view bytes, const ReadContext& context)
-        : m_pickle(bytes, ReadProgress(context, bytes.size(), 0, unpickled)),
+        : m_pickle(bytes, ReadProgress(context, bytes.size(), 0, fractionAfterUnpickling)),
           m_context(context),
-          m_allowance(16 * bytes.size()) {}
+          m_workBudget(16 * bytes.size()) {}
 
     std::vector<std::string> warnings;
 
@@ -113,8 +109,8 @@ public:
 private:
     // A pickle can name one list many times over, so that a small file would keep us busy for ever.
     void spend(std::size_t work) {
-        if (work > m_allowance) reject("the pickle refers to its own parts over and over, as no memory snapshot does");
-        m_allowance -= work;
+        if (work > m_workBudget) reject("the pickle refers to its own parts over and over, as no memory snapshot does");
+        m_workBudget -= work;
     }
 
     template <class Read>
@@ -130,7 +126,7 @@ private:
     }
 
     RecordedDevice& device(std::uint64_t index) {
-        if (index >= mostDevices) reject("the limit is {}", counted(mostDevices, "device"));
+        if (index >= maxDevices) reject("the limit is {}", counted(maxDevices, "device"));
         while (m_recording.devices.size() <= index)
             m_recording.devices.push_back({.pool = fmt::format("cuda:{}", m_recording.devices.size())});
         return m_recording.devices[index];
@@ -146,9 +142,9 @@ private:
     }
 
     FrameId frameOf(const Record& frame) {
-        const double line = frame.given("line", &Pickle::number).value_or(0);
-        const FrameKey key{frame.given("name", &Pickle::text).value_or(""),
-                           frame.given("filename", &Pickle::text).value_or(""),
+        const double line = frame.optionalField("line", &Pickle::number).value_or(0);
+        const FrameKey key{frame.optionalField("name", &Pickle::text).value_or(""),
+                           frame.optionalField("filename", &Pickle::text).value_or(""),
                            line > 0 && line < 1e15 ? static_cast<std::int64_t>(line) : 0};
         const auto [entry, isNew] = m_frames.try_emplace(key);
         if (isNew) {
@@ -160,17 +156,18 @@ private:
 
     void readSegments(std::span<const Value> segments) {
         forEachRecord(segments, "segment", [&](const Record& record) {
-            Event segment{.expandable = record.given("is_expandable", &Pickle::count).value_or(0) != 0,
-                          .address = record.needed("address", &Pickle::count),
-                          .stream = record.given("stream", &Pickle::count)};
-            segment.size = checkedSize(record.needed("total_size", &Pickle::count), segment.address);
-            RecordedDevice& owner = device(record.given("device", &Pickle::count).value_or(0));
+            Event segment{
+                .expandable = record.optionalField("is_expandable", &Pickle::unsignedInteger).value_or(0) != 0,
+                .address = record.requiredField("address", &Pickle::unsignedInteger),
+                .stream = record.optionalField("stream", &Pickle::unsignedInteger)};
+            segment.size = checkedSize(record.requiredField("total_size", &Pickle::unsignedInteger), segment.address);
+            RecordedDevice& owner = device(record.optionalField("device", &Pickle::unsignedInteger).value_or(0));
             owner.finalSegments.push_back(segment);
             std::uint64_t next = segment.address;
             forEachRecord(record.list("blocks"), "block", [&](const Record& block) {
-                const std::uint64_t address = block.given("address", &Pickle::count).value_or(next);
-                next = address + checkedSize(block.needed("size", &Pickle::count), address);
-                if (block.needed("state", &Pickle::text) == "inactive") return;
+                const std::uint64_t address = block.optionalField("address", &Pickle::unsignedInteger).value_or(next);
+                next = address + checkedSize(block.requiredField("size", &Pickle::unsignedInteger), address);
+                if (block.requiredField("state", &Pickle::text) == "inactive") return;
                 if (owner.finalBlocks.size() >= maxTensors) reject("the limit is {}", counted(maxTensors, "tensor"));
                 owner.finalBlocks.push_back(readBlock(block, address));
                 owner.finalBlocks.back().stream = segment.stream;
@@ -181,27 +178,27 @@ private:
     // Older layouts keep the stack, and some the requested size, in the first entry of a history.
     Event readBlock(const Record& block, std::uint64_t address) {
         Event event{.stack = stackOf(block), .address = address};
-        auto size = block.given("requested_size", &Pickle::count);
+        auto size = block.optionalField("requested_size", &Pickle::unsignedInteger);
         const auto history = block.list("history");
         forEachRecord(history.first(std::min<std::size_t>(history.size(), 1)), "history entry",
                       [&](const Record& entry) {
                           if (!event.stack) event.stack = stackOf(entry);
-                          if (!size) size = entry.given("real_size", &Pickle::count);
+                          if (!size) size = entry.optionalField("real_size", &Pickle::unsignedInteger);
                       });
-        event.size = checkedSize(size.value_or(block.needed("size", &Pickle::count)), address);
+        event.size = checkedSize(size.value_or(block.requiredField("size", &Pickle::unsignedInteger)), address);
         return event;
     }
 
     void readTraces(std::span<const Value> traces) {
-        constexpr std::size_t mostEvents = 5 * maxTensors;
+        constexpr std::size_t maxEvents = 5 * maxTensors;
         std::size_t total = 0;
         for (const Value trace : traces)
             total += atPlace([] { return "device_traces"; }, [&] { return m_pickle.list(trace).size(); });
-        if (total > mostEvents) reject("the limit is {}", counted(mostEvents, "event"));
+        if (total > maxEvents) reject("the limit is {}", counted(maxEvents, "event"));
 
         std::vector<Event>& events = m_recording.events;
-        events.reserve(std::min(total, m_allowance / 16));
-        ReadProgress progress(m_context, total + 1, unpickled, collected);
+        events.reserve(std::min(total, m_workBudget / 16));
+        ReadProgress progress(m_context, total + 1, fractionAfterUnpickling, fractionAfterEvents);
         for (std::uint32_t index = 0; index < traces.size(); ++index) {
             const auto first = std::ssize(events);
             double time = 0;  // The order of the list counts, even where the clock goes back.
@@ -209,14 +206,15 @@ private:
                 progress.tick(events.size());
                 Event& event = events.emplace_back(readEvent(record));
                 event.device = index;
-                event.time = time = std::max(time, event.time);
+                time = std::max(time, event.time);
+                event.time = time;
             });
             std::ranges::inplace_merge(events, events.begin() + first, {}, &Event::time);
         }
     }
 
     Event readEvent(const Record& record) {
-        const std::string_view name = record.needed("action", &Pickle::text);
+        const std::string_view name = record.requiredField("action", &Pickle::text);
         const auto* action = std::ranges::find(actions, name, &Action::name);
         Event event{.time = timeOf(record).value_or(0)};
         m_recording.isTimed = m_recording.isTimed || event.time > 0;
@@ -225,22 +223,23 @@ private:
 
         event.kind = action->kind;
         event.expandable = action->expandable;
-        if (event.kind != Event::Kind::Failure) event.address = record.needed("addr", &Pickle::count);
-        event.size = checkedSize(record.needed("size", &Pickle::count), event.address);
-        event.stream = record.given("stream", &Pickle::count);
+        if (event.kind != Event::Kind::Failure) event.address = record.requiredField("addr", &Pickle::unsignedInteger);
+        event.size = checkedSize(record.requiredField("size", &Pickle::unsignedInteger), event.address);
+        event.stream = record.optionalField("stream", &Pickle::unsignedInteger);
         if (event.kind == Event::Kind::Alloc || event.kind == Event::Kind::Failure) event.stack = stackOf(record);
         if (event.kind != Event::Kind::Failure) return event;
-        if (const auto free = record.given("device_free", &Pickle::count)) event.deviceFree = checkedSize(*free);
+        if (const auto free = record.optionalField("device_free", &Pickle::unsignedInteger))
+            event.deviceFree = checkedSize(*free);
         return event;
     }
 
     static std::optional<double> timeOf(const Record& record) {
-        const auto time = record.given("time_us", &Pickle::number);
+        const auto time = record.optionalField("time_us", &Pickle::number);
         if (time && !(std::abs(*time) < 1e20)) reject("time_us: {} is not a time", *time);
         return time;
     }
 
-    // One that lacks its start or its end was open when the recording began or ended.
+    // An annotation that lacks its start or its end was open when the recording began or ended.
     void readAnnotations(std::span<const Value> marks) {
         std::vector<TimeSpan>& spans = m_recording.annotations;
         std::map<std::string, std::vector<std::size_t>> open;
@@ -269,7 +268,7 @@ private:
 
         bool operator==(const FrameKey&) const = default;
     };
-    // C++ frames have names of many hundreds of letters, which differ early or late.
+    // C++ frames have names of many hundreds of characters, which differ near one end, so only the ends are hashed.
     struct FrameHash {
         std::size_t operator()(const FrameKey& key) const {
             const auto hash = [](std::string_view text) {
@@ -284,7 +283,7 @@ private:
 
     const Pickle m_pickle;
     const ReadContext& m_context;
-    std::size_t m_allowance;
+    std::size_t m_workBudget;
     Recording m_recording;
     std::unordered_map<const Value*, StackId> m_stacks;
     std::unordered_map<FrameKey, FrameId, FrameHash> m_frames;
@@ -299,12 +298,12 @@ bool isPickle(std::string_view bytes) {
 }
 
 ImportedDocument readSnapshot(std::string_view bytes, const ReadContext& context) {
-    // The unpickled data is let go before the tensors are made.
+    // The unpickled data is freed before the tensors are made.
     std::optional<trace::SnapshotReader> reader(std::in_place, bytes, context);
     trace::Recording recording = reader->read();
     const std::vector<std::string> warnings = std::move(reader->warnings);
     reader.reset();
-    ImportedDocument import = replay(std::move(recording), context, trace::collected);
+    ImportedDocument import = buildTraceDocument(std::move(recording), context, trace::fractionAfterEvents);
     import.warnings.insert(import.warnings.begin(), warnings.begin(), warnings.end());
     return import;
 }

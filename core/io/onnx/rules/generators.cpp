@@ -9,7 +9,7 @@ namespace {
 using Kind = Rule::Kind;
 
 void constant(Call& call) {
-    if (call.node().attributes.empty()) throw Mismatch("it has no value");
+    if (call.node().attributes.empty()) throw ShapeMismatch("it has no value");
     const proto::Attribute& value = call.node().attributes.front();
     if (value.tensor) {
         call.out() = *value.tensor;
@@ -18,7 +18,7 @@ void constant(Call& call) {
     call.out().type = value.name.starts_with("value_int") ? Type::Int64 : Type::Float;
     if (value.name.starts_with("value_string")) call.out().type = Type::String;
     call.out().shape = value.name.ends_with('s') ? Shape{std::ssize(value.numbers) + std::ssize(value.texts)} : Shape();
-    call.fill(
+    call.fold(
         [&](const Integers& at) { return value.numbers.empty() ? 0 : value.numbers.at(at.empty() ? 0 : at.front()); });
 }
 
@@ -27,7 +27,7 @@ void constantOfShape(Call& call) {
     const Value value = given && given->tensor ? *given->tensor : Value{.type = Type::Float, .numbers = Numbers{0}};
     call.out().type = value.type;
     call.out().shape = call.lengthsIn(0);
-    if (value.numbers) call.fill([&](const Integers& /*at*/) { return value.numbers->at(0); });
+    if (value.numbers) call.fold([&](const Integers& /*at*/) { return value.numbers->at(0); });
 }
 
 void shapeOf(Call& call) {
@@ -35,7 +35,7 @@ void shapeOf(Call& call) {
     const Shape lengths =
         axesOf(call.shape(0), call.integer("start", 0), call.integer("end", std::ssize(call.shape(0))));
     call.out().shape = {std::ssize(lengths)};
-    call.fill([&](const Integers& at) { return numberFrom(lengths[at.front()]); });
+    call.fold([&](const Integers& at) { return numberFrom(lengths[at.front()]); });
 }
 
 void sizeOf(Call& call) {
@@ -47,16 +47,16 @@ void range(Call& call) {
     call.out().shape = Shape(1);
     const Number start = call.numbersIn(0).at(0);
     const Number step = call.numbersIn(2).at(0);
-    if (step == 0) throw Mismatch("its step is 0");
+    if (step == 0) throw ShapeMismatch("its step is 0");
     const Number span =
         roundedTo(call.in(0).type == Type::Float ? Type::Float : Type::Double, call.numbersIn(1).at(0) - start);
-    call.out().shape = {dimFrom(std::max(std::ceil(static_cast<double>(span) / static_cast<double>(step)), 0.0))};
-    call.fill([&](const Integers& at) { return start + step * static_cast<Number>(at.front()); });
+    call.out().shape = {dimFrom(std::max(std::ceil(span.toDouble() / step.toDouble()), 0.0))};
+    call.fold([&](const Integers& at) { return start + step * at.front(); });
 }
 
-void likeInputInItsType(Call& call) {
+void copyInputShapeWithDtype(Call& call) {
     call.out().type = call.type("dtype", call.in(0).type);
-    likeInput(call);
+    copyInputShape(call);
 }
 
 void random(Call& call) {
@@ -93,8 +93,8 @@ constexpr auto generatorTable = std::to_array<Rule>({
     {"Shape", shapeOf},
     {"Size", sizeOf},
     {"Range", range},
-    {"EyeLike", likeInputInItsType},
-    {"Bernoulli RandomNormalLike RandomUniformLike", likeInputInItsType, Kind::Random},
+    {"EyeLike", copyInputShapeWithDtype},
+    {"Bernoulli RandomNormalLike RandomUniformLike", copyInputShapeWithDtype, Kind::Random},
     {"RandomNormal RandomUniform", random, Kind::Random},
     {"Multinomial", multinomial, Kind::Random},
     {"BlackmanWindow HammingWindow HannWindow", window},

@@ -8,9 +8,9 @@ namespace {
 
 using Kind = Rule::Kind;
 
-// The first position that a slice takes, and how many.
+// Returns the first position that a slice takes, and how many it takes.
 std::pair<Dim, Dim> sliceOf(Dim length, Dim start, Dim end, Dim step) {
-    if (step == 0) throw Mismatch("its step is 0");
+    if (step == 0) throw ShapeMismatch("its step is 0");
     if (!length || !start || !end || !step) return {};
     const auto clamped = [&](Dim bound, std::int64_t least, std::int64_t most) {
         return std::max(std::min(*bound < 0 ? *bound + *length : *bound, most), least);
@@ -24,8 +24,8 @@ std::pair<Dim, Dim> sliceOf(Dim length, Dim start, Dim end, Dim step) {
 
 void slice(Call& call) {
     const auto bounds = [&](std::string_view name, std::size_t input) {
-        const Integers stated = call.integers(name);
-        return call.has(input) ? call.lengthsIn(input) : Shape(stated.begin(), stated.end());
+        const Integers declared = call.integers(name);
+        return call.has(input) ? call.lengthsIn(input) : Shape(declared.begin(), declared.end());
     };
     call.out().shape = Shape(call.shape(0).size());
     const Shape starts = bounds("starts", 1);
@@ -42,7 +42,7 @@ void slice(Call& call) {
     }
     call.out().shape = std::move(shape);
     if (!call.in(0).numbers) return;
-    call.fill([&](Integers at) {
+    call.fold([&](Integers at) {
         for (std::size_t axis = 0; axis < at.size(); ++axis) at[axis] = *firsts[axis] + at[axis] * *strides[axis];
         return call.at(0, at);
     });
@@ -52,7 +52,7 @@ void gather(Call& call) {
     const auto axis = static_cast<std::int64_t>(call.axis(0, call.integer("axis", 0)));
     call.out().shape = gathered(call, axis);
     if (!call.in(0).numbers) return;
-    call.fill([&](Integers at) {
+    call.fold([&](Integers at) {
         const auto begin = at.begin() + axis;
         const auto end = begin + std::ssize(call.shape(1));
         const Dim index = dimFrom(call.at(1, Integers(begin, end)));
@@ -64,13 +64,13 @@ void gather(Call& call) {
 
 void gatherNd(Call& call) {
     const Dim depth = call.length(1, -1) + call.integer("batch_dims", 0);
-    if (!depth) throw Undecided("its rank depends on an unknown length");
+    if (!depth) throw ShapeUnknown("its rank depends on an unknown length");
     call.out().shape = joined(axesOf(call.shape(1), 0, -1), axesOf(call.shape(0), *depth));
 }
 
 // Exporters write an assignment to one entry of a shape this way.
 void scatterNd(Call& call) {
-    likeInput(call);
+    copyInputShape(call);
     if (!call.in(0).numbers || !call.in(1).numbers || !call.in(2).numbers || call.shape(0).size() != 1) return;
     if (call.text("reduction", "none") != "none") return;
     Numbers numbers = *call.in(0).numbers;
@@ -90,7 +90,7 @@ void oneHot(Call& call) {
     call.out().shape = std::move(shape);
 }
 
-// How many elements of an input are not 0.
+// Counts the elements of an input that are not 0.
 Dim countOfTrue(const Call& call, std::size_t input) {
     Dim count = call.in(input).numbers ? Dim(0) : Dim();
     for (const Number number : call.in(input).numbers.value_or(Numbers()))
@@ -103,8 +103,7 @@ void nonZero(Call& call) {
     call.out().shape = {std::max<std::int64_t>(std::ssize(call.shape(0)), 1), countOfTrue(call, 0)};
     // PyTorch's exporter writes arange(n) as the NonZero of n ones.
     const Dim count = call.out().shape->back();
-    if (count && call.shape(0) == Shape{count})
-        call.fill([](const Integers& at) { return static_cast<Number>(at.back()); });
+    if (count && call.shape(0) == Shape{count}) call.fold([](const Integers& at) { return at.back(); });
 }
 
 void compress(Call& call) {
@@ -129,7 +128,7 @@ constexpr auto indexingTable = std::to_array<Rule>({
     {"Gather", gather},
     {"GatherElements", [](Call& call) { call.out().shape = call.shape(1); }},
     {"GatherND", gatherNd},
-    {"Scatter ScatterElements TensorScatter", likeInput},
+    {"Scatter ScatterElements TensorScatter", copyInputShape},
     {"ScatterND", scatterNd},
     {"OneHot", oneHot},
     {"NonZero", nonZero},

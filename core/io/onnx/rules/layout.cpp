@@ -20,18 +20,18 @@ void reshape(Call& call) {
     const bool copiesZeros = call.integer("allowzero", 0) == 0;
     // Axes that are copied cancel out, so the open one can be found even if they are unknown.
     Shape remaining = from.value_or(Shape(1));
-    Shape stated = shape;
+    Shape declared = shape;
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-        if (shape[axis] == -1) stated[axis] = 1;
+        if (shape[axis] == -1) declared[axis] = 1;
         if (shape[axis] != 0 || !copiesZeros) continue;
         shape[axis] = from ? from->at(axis) : Dim();
-        stated[axis] = 1;
+        declared[axis] = 1;
         if (from) remaining[axis] = 1;
     }
     if (const auto open = std::ranges::find(shape, Dim(-1)); open != shape.end())
-        *open = product(remaining) / product(stated);
+        *open = product(remaining) / product(declared);
     if (const Dim count = from ? product(*from) : Dim(); count && product(shape) && count != product(shape))
-        throw Mismatch(fmt::format("{} cannot be reshaped to {}", describe(*from), describe(call.lengthsIn(1))));
+        throw ShapeMismatch(fmt::format("{} cannot be reshaped to {}", describe(*from), describe(call.lengthsIn(1))));
     reshapeTo(call, std::move(shape));
 }
 
@@ -45,10 +45,10 @@ void squeeze(Call& call) {
     const Shape& from = call.shape(0);
     const Integers axes = call.integersFrom("axes", 1);
     std::vector<bool> drops(from.size());
-    for (const std::int64_t axis : axes) drops[call.axis(0, axis)] = agreed(call.length(0, axis), 1) == 1;
+    for (const std::int64_t axis : axes) drops[call.axis(0, axis)] = unifyDims(call.length(0, axis), 1) == 1;
     Shape shape;
     for (std::size_t axis = 0; axis < from.size(); ++axis) {
-        if (axes.empty() && !from[axis]) throw Undecided("its rank depends on an unknown length");
+        if (axes.empty() && !from[axis]) throw ShapeUnknown("its rank depends on an unknown length");
         if (axes.empty() ? from[axis] != 1 : !drops[axis]) shape.push_back(from[axis]);
     }
     reshapeTo(call, std::move(shape));
@@ -59,7 +59,7 @@ void unsqueeze(Call& call) {
     Integers axes = call.integersFrom("axes", 1);
     for (std::int64_t& axis : axes) axis = static_cast<std::int64_t>(Call::axisAmong(shape.size() + axes.size(), axis));
     std::ranges::sort(axes);
-    if (std::ranges::adjacent_find(axes) != axes.end()) throw Mismatch("it names an axis twice");
+    if (std::ranges::adjacent_find(axes) != axes.end()) throw ShapeMismatch("it names an axis twice");
     for (const std::int64_t axis : axes) shape.insert(shape.begin() + axis, 1);
     reshapeTo(call, std::move(shape));
 }
@@ -68,11 +68,11 @@ void transpose(Call& call) {
     Integers reversed(call.shape(0).size());
     std::iota(reversed.rbegin(), reversed.rend(), 0);
     const Integers order = call.integers("perm", reversed);
-    if (order.size() != reversed.size()) throw Mismatch("its permutation has another rank than its input");
+    if (order.size() != reversed.size()) throw ShapeMismatch("its permutation has another rank than its input");
     Shape& shape = call.out().shape.emplace();
     for (const std::int64_t axis : order) shape.push_back(call.length(0, axis));
     if (!call.in(0).numbers) return;
-    call.fill([&](const Integers& at) {
+    call.fold([&](const Integers& at) {
         Integers from(at.size());
         for (std::size_t axis = 0; axis < at.size(); ++axis) from[call.axis(0, order[axis])] = at[axis];
         return call.at(0, from);
@@ -85,7 +85,7 @@ void concat(Call& call) {
     for (std::size_t input = 0; input < call.inputCount(); ++input) shapes.push_back(call.shape(input));
     call.out().shape = concatenated(shapes, call.integer("axis"));
     const std::size_t axis = Call::axisAmong(call.out().shape->size(), call.integer("axis"));
-    call.fill([&](Integers at) {
+    call.fold([&](Integers at) {
         for (std::size_t input = 0; input < shapes.size(); ++input) {
             const std::int64_t length = shapes[input] == Shape{0} ? 0 : *shapes[input][axis];
             if (at[axis] < length) return call.at(input, at);
@@ -98,8 +98,8 @@ void concat(Call& call) {
 void split(Call& call) {
     const std::size_t axis = call.axis(0, call.integer("axis", 0));
     const Dim whole = call.shape(0)[axis];
-    const Integers stated = call.integers("split");
-    Shape lengths = call.has(1) ? call.lengthsIn(1) : Shape(stated.begin(), stated.end());
+    const Integers declared = call.integers("split");
+    Shape lengths = call.has(1) ? call.lengthsIn(1) : Shape(declared.begin(), declared.end());
     if (lengths.empty()) {
         const std::int64_t count = std::ssize(call.node().outputs);
         lengths.assign(count, divideUp(whole, count));
@@ -112,14 +112,14 @@ void split(Call& call) {
             at[axis] += *start;
             return call.at(0, at);
         };
-        if (call.in(0).numbers && start) call.fill(element, result);
+        if (call.in(0).numbers && start) call.fold(element, result);
         start = start + lengths[result];
     }
 }
 
 void expand(Call& call) {
     call.out().shape = broadcast(call.shape(0), call.lengthsIn(1));
-    if (call.in(0).numbers) call.fill([&](const Integers& at) { return call.at(0, at); });
+    if (call.in(0).numbers) call.fold([&](const Integers& at) { return call.at(0, at); });
 }
 
 void tile(Call& call) {
@@ -127,7 +127,7 @@ void tile(Call& call) {
     Shape& shape = call.out().shape.emplace(call.shape(0));
     for (std::size_t axis = 0; axis < shape.size(); ++axis) shape[axis] = shape[axis] * repeats.at(axis);
     if (!call.in(0).numbers) return;
-    call.fill([&](Integers at) {
+    call.fold([&](Integers at) {
         for (std::size_t axis = 0; axis < at.size(); ++axis) at[axis] %= *call.shape(0)[axis];
         return call.at(0, at);
     });
@@ -140,8 +140,8 @@ Integers allAxes(const Call& call) {
 }
 
 void pad(Call& call) {
-    const Integers stated = call.integers("pads");
-    const Shape pads = call.has(1) ? call.lengthsIn(1) : Shape(stated.begin(), stated.end());
+    const Integers declared = call.integers("pads");
+    const Shape pads = call.has(1) ? call.lengthsIn(1) : Shape(declared.begin(), declared.end());
     const Integers axes = call.has(3) ? call.integersIn(3) : allAxes(call);
     Shape shape = call.shape(0);
     for (std::size_t index = 0; index < axes.size(); ++index) {
@@ -201,10 +201,11 @@ Shape concatenated(const std::vector<Shape>& shapes, std::int64_t axis) {
     for (const Shape& shape : shapes) {
         if (shape == Shape{0}) continue;
         if (!result) (result = shape)->at(Call::axisAmong(shape.size(), axis)) = 0;
-        if (shape.size() != result->size()) throw Mismatch("its inputs differ in rank");
+        if (shape.size() != result->size()) throw ShapeMismatch("its inputs differ in rank");
         for (std::size_t each = 0; each < shape.size(); ++each) {
             Dim& length = (*result)[each];
-            length = each == Call::axisAmong(shape.size(), axis) ? length + shape[each] : agreed(length, shape[each]);
+            length =
+                each == Call::axisAmong(shape.size(), axis) ? length + shape[each] : unifyDims(length, shape[each]);
         }
     }
     return result.value_or(Shape{0});

@@ -13,16 +13,16 @@ void multiplyInto(Call& call, Type type, std::size_t second) {
     call.out().shape = matrixProduct(call.shape(0), call.shape(second));
 }
 
-// The lengths of an Einsum's letters, and the axes that its ellipses stand for.
-struct Letters {
-    std::map<char, std::pair<Dim, int>> lengths;  // With the number of mentions.
+// The lengths of an Einsum's labels, and the axes that its ellipses stand for.
+struct EinsumLabels {
+    std::map<char, std::pair<Dim, int>> lengths;  // Each label's length and number of uses.
     Shape ellipsis;
 
     void read(std::string_view term, const Shape& shape) {
         const std::size_t dots = term.find("...");
         const std::int64_t covered = std::ssize(shape) - std::ssize(term) + (dots == std::string_view::npos ? 0 : 3);
         if (covered < 0 || (covered > 0 && dots == std::string_view::npos))
-            throw Mismatch("its equation does not match its inputs");
+            throw ShapeMismatch("its equation does not match its inputs");
         std::int64_t axis = 0;
         for (std::size_t at = 0; at < term.size(); ++at) {
             if (at == dots) {
@@ -31,9 +31,9 @@ struct Letters {
                 at += 2;
                 continue;
             }
-            auto& [length, mentions] = lengths.try_emplace(term[at], 1, 0).first->second;
+            auto& [length, uses] = lengths.try_emplace(term[at], 1, 0).first->second;
             length = broadcast({length}, {shape[axis++]}).front();
-            ++mentions;
+            ++uses;
         }
     }
 };
@@ -42,24 +42,24 @@ void einsum(Call& call) {
     std::string equation = call.text("equation");
     std::erase(equation, ' ');
     const std::size_t arrow = equation.find("->");
-    Letters letters;
+    EinsumLabels labels;
     std::string_view terms = std::string_view(equation).substr(0, arrow);
     for (std::size_t input = 0; input < call.inputCount(); ++input) {
         const std::size_t comma = std::min(terms.find(','), terms.size());
-        letters.read(terms.substr(0, comma), call.shape(input));
+        labels.read(terms.substr(0, comma), call.shape(input));
         terms.remove_prefix(std::min(comma + 1, terms.size()));
     }
     std::string result = arrow == std::string::npos ? "..." : equation.substr(arrow + 2);
-    for (const auto& [letter, use] : letters.lengths) {
-        if (arrow == std::string::npos && use.second == 1) result += letter;
+    for (const auto& [label, use] : labels.lengths) {
+        if (arrow == std::string::npos && use.second == 1) result += label;
     }
     Shape shape;
     for (std::size_t at = 0; at < result.size(); at += result[at] == '.' ? 3 : 1)
-        shape = joined(shape, result[at] == '.' ? letters.ellipsis : Shape{letters.lengths.at(result[at]).first});
+        shape = joined(shape, result[at] == '.' ? labels.ellipsis : Shape{labels.lengths.at(result[at]).first});
     call.out().shape = std::move(shape);
 }
 
-// [batch, heads, steps, head size], also of an input that has its heads packed into the last axis.
+// Returns [batch, heads, steps, head size], even for an input that has its heads packed into the last axis.
 Shape byHeads(const Call& call, std::size_t input, std::string_view headCount) {
     if (call.shape(input).size() == 4) return call.shape(input);
     const Dim heads = call.integer(headCount);
@@ -102,8 +102,8 @@ constexpr auto matrixTable = std::to_array<Rule>({
 }  // namespace
 
 Shape matrixProduct(Shape a, Shape b) {
-    if (a.empty() || b.empty()) throw Mismatch("it cannot multiply a scalar");
-    agreed(a.back(), b[b.size() - std::min<std::size_t>(b.size(), 2)]);
+    if (a.empty() || b.empty()) throw ShapeMismatch("it cannot multiply a scalar");
+    unifyDims(a.back(), b[b.size() - std::min<std::size_t>(b.size(), 2)]);
     Shape shape = broadcast(axesOf(a, 0, -2), axesOf(b, 0, -2));
     if (a.size() > 1) shape.push_back(a[a.size() - 2]);
     if (b.size() > 1) shape.push_back(b.back());

@@ -15,7 +15,7 @@ void setResult(Call& call, Type type, Shape shape) {
     call.out() = {.type = type, .shape = std::move(shape)};
 }
 
-// Its weights project the input to queries, keys and values at once. The cache holds keys and values together.
+// The weights project the input to queries, keys and values at once. The cache holds keys and values together.
 void packedAttention(Call& call, std::size_t past) {
     const Integers sizes = call.integers("qkv_hidden_sizes");
     const Dim hidden = sizes.empty() ? call.length(1, 1) / 3 : sizes.at(2);
@@ -116,16 +116,16 @@ void biasDropout(Call& call) {
     call.out().shape = call.out(1).shape = call.shape(0);
 }
 
-// Its weights have their channels last too, so the window is on other axes of theirs.
+// The weights have their channels last too, so the window's lengths are on other axes than usual.
 void convolveChannelsLast(Call& call) {
     Value weights{.shape = joined({call.length(1, 0), call.length(1, -1)}, axesOf(call.shape(1), 1, -1))};
     call.out().shape = convolved(Call(call.node(), {&call.in(0), &weights}), 1, true);
 }
 
 constexpr auto microsoftTable = std::to_array<Rule>({
-    {"BiasAdd BiasGelu FastGelu QLinearLeakyRelu QLinearSigmoid QuickGelu", likeInput, Kind::ElementWise},
-    {"BiasSoftmax GroupNorm QLinearSoftmax", likeInput, Kind::RowWise},
-    {"MemcpyFromHost MemcpyToHost MoE QMoE", likeInput},
+    {"BiasAdd BiasGelu FastGelu QLinearLeakyRelu QLinearSigmoid QuickGelu", copyInputShape, Kind::ElementWise},
+    {"BiasSoftmax GroupNorm QLinearSoftmax", copyInputShape, Kind::RowWise},
+    {"MemcpyFromHost MemcpyToHost MoE QMoE", copyInputShape},
     {"BiasDropout", biasDropout},
     {"BiasSplitGelu", [](Call& call) { call.out().shape = withLast(call.shape(0), call.length(0, -1) / 2); }},
     {"SkipGroupNorm", [](Call& call) { call.out().shape = call.out(1).shape = call.shape(0); }},

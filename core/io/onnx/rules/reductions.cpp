@@ -22,7 +22,7 @@ void reduce(Call& call) {
     const bool noAxes = call.has(1) && product(call.shape(1)) == 0;
     const Integers axes = noAxes ? Integers() : call.integersFrom("axes", 1);
     if (axes.empty() && call.integer("noop_with_empty_axes", 0) != 0) {
-        likeInput(call);
+        copyInputShape(call);
     } else {
         reduceAlong(call, axes);
     }
@@ -30,17 +30,17 @@ void reduce(Call& call) {
 
 // A shape is only ever reduced to one number, such as its product.
 template <auto combine>
-void reduceAndFollow(Call& call) {
+void reduceAndFold(Call& call) {
     reduce(call);
     const auto& numbers = call.in(0).numbers;
     if (!numbers || numbers->empty() || product(*call.out().shape) != 1) return;
-    const auto step = [](Number a, Number b) { return std::isunordered(a, b) ? unknownNumber : combine(a, b); };
-    call.fill([&](const Integers& /*at*/) {
+    const auto step = [](Number a, Number b) { return a.isNan() || b.isNan() ? unknownNumber : combine(a, b); };
+    call.fold([&](const Integers& /*at*/) {
         return std::accumulate(numbers->begin() + 1, numbers->end(), numbers->front(), step);
     });
 }
 
-void argument(Call& call) {
+void argMinMax(Call& call) {
     call.out().type = Type::Int64;
     reduceAlong(call, {call.integer("axis", 0)});
 }
@@ -65,11 +65,11 @@ void termFrequencies(Call& call) {
 
 constexpr auto reductionTable = std::to_array<Rule>({
     {"ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMean ReduceSumSquare", reduce},
-    {"ReduceMax", reduceAndFollow<std::ranges::max>},
-    {"ReduceMin", reduceAndFollow<std::ranges::min>},
-    {"ReduceProd", reduceAndFollow<std::multiplies{}>},
-    {"ReduceSum", reduceAndFollow<std::plus{}>},
-    {"ArgMax ArgMin", argument},
+    {"ReduceMax", reduceAndFold<std::ranges::max>},
+    {"ReduceMin", reduceAndFold<std::ranges::min>},
+    {"ReduceProd", reduceAndFold<std::multiplies{}>},
+    {"ReduceSum", reduceAndFold<std::plus{}>},
+    {"ArgMax ArgMin", argMinMax},
     {"TopK", topK},
     {"Det", [](Call& call) { call.out().shape = axesOf(call.shape(0), 0, -2); }},
     {"NegativeLogLikelihoodLoss SoftmaxCrossEntropyLoss", loss},

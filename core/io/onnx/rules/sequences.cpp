@@ -6,17 +6,17 @@ namespace {
 
 using Kind = Rule::Kind;
 
-constexpr std::int64_t longestFollowed = 4096;
+constexpr std::int64_t maxSequenceLength = 4096;
 
 const std::vector<Value>& elementsOf(const Call& call) {
-    if (!call.in(0).elements) throw Undecided("the length of its sequence is unknown");
+    if (!call.in(0).elements) throw ShapeUnknown("the length of its sequence is unknown");
     return *call.in(0).elements;
 }
 
 std::ptrdiff_t positionIn(const Call& call, std::size_t input, std::int64_t otherwise, std::int64_t places) {
     const std::int64_t position = call.has(input) ? call.integersIn(input).at(0) : otherwise;
     const std::int64_t index = position < 0 ? position + std::ssize(elementsOf(call)) : position;
-    if (index < 0 || index >= places) throw Mismatch(fmt::format("its sequence has no position {}", position));
+    if (index < 0 || index >= places) throw ShapeMismatch(fmt::format("its sequence has no position {}", position));
     return index;
 }
 
@@ -30,7 +30,7 @@ void construct(Call& call) {
 void insert(Call& call) {
     call.out().isSequence = true;
     std::vector<Value> elements = elementsOf(call);
-    if (std::ssize(elements) >= longestFollowed) throw Undecided("its sequence is too long to follow");
+    if (std::ssize(elements) >= maxSequenceLength) throw ShapeUnknown("its sequence is too long to follow");
     elements.insert(elements.begin() + positionIn(call, 2, std::ssize(elements), std::ssize(elements) + 1), call.in(1));
     call.out() = sequenceOf(std::move(elements), call.in(1).type);
 }
@@ -49,12 +49,12 @@ void elementAt(Call& call) {
         return;
     }
     call.out() = elements.at(0);
-    for (const Value& element : elements) call.out() = eitherOf(call.out(), element);
+    for (const Value& element : elements) call.out() = mergeValues(call.out(), element);
 }
 
 void length(Call& call) {
     call.out() = {.type = Type::Int64, .shape = Shape()};
-    call.out().numbers = {static_cast<Number>(elementsOf(call).size())};
+    call.out().numbers = {Number(elementsOf(call).size())};
 }
 
 void splitToSequence(Call& call) {
@@ -66,7 +66,8 @@ void splitToSequence(Call& call) {
     if (!listed) {
         const Dim each = call.has(1) ? call.lengthIn(1) : 1;
         const Dim count = divideUp(whole, each);
-        if (!count || *count < 0 || *count > longestFollowed) throw Undecided("the length of its sequence is unknown");
+        if (!count || *count < 0 || *count > maxSequenceLength)
+            throw ShapeUnknown("the length of its sequence is unknown");
         lengths.assign(*count, each);
         if (!lengths.empty()) lengths.back() = whole - (count - 1) * each;
     }
@@ -74,7 +75,7 @@ void splitToSequence(Call& call) {
     for (const Dim part : lengths) {
         Shape shape = call.shape(0);
         shape[axis] = part;
-        if (part && *part < 0) throw Mismatch("a part has a negative length");
+        if (part && *part < 0) throw ShapeMismatch("a part has a negative length");
         if (!call.has(1) && call.integer("keepdims", 1) == 0)
             shape.erase(shape.begin() + static_cast<std::ptrdiff_t>(axis));
         elements.push_back({.type = call.in(0).type, .shape = std::move(shape)});
@@ -85,7 +86,7 @@ void splitToSequence(Call& call) {
 void concatFromSequence(Call& call) {
     std::vector<Shape> shapes;
     for (const Value& element : elementsOf(call)) {
-        if (!element.shape) throw Undecided("the shapes in its sequence are unknown");
+        if (!element.shape) throw ShapeUnknown("the shapes in its sequence are unknown");
         Shape& shape = shapes.emplace_back(*element.shape);
         if (call.integer("new_axis", 0) == 0) continue;
         shape.insert(

@@ -10,10 +10,10 @@ using Kind = Rule::Kind;
 
 // The attributes of a window, along one spatial axis.
 struct Window {
-    Dim extent;  // With its dilation.
+    Dim extent;  // The kernel's length, including dilation.
     Dim stride;
-    Dim before;
-    Dim after;
+    Dim padBefore;
+    Dim padAfter;
 };
 
 std::vector<Window> windowsOf(const Call& call, const Shape& kernel) {
@@ -31,50 +31,50 @@ std::vector<Window> windowsOf(const Call& call, const Shape& kernel) {
 }
 
 Shape kernelOf(const Call& call, std::optional<std::size_t> weights) {
-    const Integers stated = call.integers("kernel_shape");
-    return stated.empty() && weights ? axesOf(call.shape(*weights), 2) : Shape(stated.begin(), stated.end());
+    const Integers declared = call.integers("kernel_shape");
+    return declared.empty() && weights ? axesOf(call.shape(*weights), 2) : Shape(declared.begin(), declared.end());
 }
 
-Dim positionsOf(const Call& call, Dim length, const Window& window) {
+Dim windowCount(const Call& call, Dim length, const Window& window) {
     if (call.text("auto_pad").starts_with("SAME")) return divideUp(length, window.stride);
-    const Dim room = length + window.before + window.after - window.extent;
-    if (call.integer("ceil_mode", 0) == 0) return room / window.stride + 1;
+    const Dim travel = length + window.padBefore + window.padAfter - window.extent;
+    if (call.integer("ceil_mode", 0) == 0) return travel / window.stride + 1;
     // A last window that would start in the padding is dropped.
-    const Dim count = divideUp(room, window.stride) + 1;
-    const Dim beyond = (count - 1) * window.stride - length - window.before;
+    const Dim count = divideUp(travel, window.stride) + 1;
+    const Dim beyond = (count - 1) * window.stride - length - window.padBefore;
     return beyond && *beyond >= 0 ? count - 1 : count;
 }
 
-Shape slide(const Call& call, const Shape& kernel, Dim channels, bool channelsLast) {
-    if (call.shape(0).size() != kernel.size() + 2) throw Mismatch("its window has another rank than its input");
+Shape convolvedShape(const Call& call, const Shape& kernel, Dim channels, bool channelsLast) {
+    if (call.shape(0).size() != kernel.size() + 2) throw ShapeMismatch("its window has another rank than its input");
     Shape shape = call.shape(0);
     for (std::size_t axis = channelsLast ? 1 : 2; const Window& window : windowsOf(call, kernel)) {
-        const Dim positions = positionsOf(call, shape[axis], window);
+        const Dim positions = windowCount(call, shape[axis], window);
         if (positions && *positions < 1 && shape[axis] != 0)
-            throw Mismatch(fmt::format("{} is smaller than its window", describe(call.shape(0))));
+            throw ShapeMismatch(fmt::format("{} is smaller than its window", describe(call.shape(0))));
         shape[axis++] = positions;
     }
     (channelsLast ? shape.back() : shape[1]) = channels;
     return shape;
 }
 
-Shape spread(const Call& call, const Shape& kernel, Dim channels) {
+Shape transposedConvolvedShape(const Call& call, const Shape& kernel, Dim channels) {
     const Integers extra = call.integers("output_padding", Integers(kernel.size()));
     Shape shape{call.length(0, 0), channels};
     for (const Window& window : windowsOf(call, kernel)) {
         const Dim length = call.shape(0).at(shape.size());
-        const Dim full =
-            (length - 1) * window.stride + window.extent + extra.at(shape.size() - 2) - window.before - window.after;
+        const Dim full = (length - 1) * window.stride + window.extent + extra.at(shape.size() - 2) - window.padBefore -
+                         window.padAfter;
         shape.push_back(call.text("auto_pad").starts_with("SAME") ? length * window.stride : full);
     }
     return shape;
 }
 
 void transposedConvolution(Call& call) {
-    Shape shape = spread(call, kernelOf(call, 1), call.length(1, 1) * call.integer("group", 1));
-    const Integers stated = call.integers("output_shape");
-    const auto count = std::min(std::ssize(stated), std::ssize(shape) - 2);
-    std::copy(stated.end() - count, stated.end(), shape.end() - count);
+    Shape shape = transposedConvolvedShape(call, kernelOf(call, 1), call.length(1, 1) * call.integer("group", 1));
+    const Integers declared = call.integers("output_shape");
+    const auto count = std::min(std::ssize(declared), std::ssize(shape) - 2);
+    std::copy(declared.end() - count, declared.end(), shape.end() - count);
     call.out().shape = std::move(shape);
 }
 
@@ -88,7 +88,8 @@ void globalPool(Call& call) {
 }
 
 void unpool(Call& call) {
-    call.out().shape = call.has(2) ? call.lengthsIn(2) : spread(call, kernelOf(call, {}), call.length(0, 1));
+    call.out().shape =
+        call.has(2) ? call.lengthsIn(2) : transposedConvolvedShape(call, kernelOf(call, {}), call.length(0, 1));
 }
 
 void convolveInto(Call& call, Type type, std::size_t weights) {
@@ -97,17 +98,18 @@ void convolveInto(Call& call, Type type, std::size_t weights) {
 }
 
 void causalConvolution(Call& call) {
-    likeInput(call);
+    copyInputShape(call);
     call.out(1).shape = {call.length(0, 0), call.length(0, 1), call.length(1, -1) - 1};
 }
 
 // Runtimes multiply in single precision, and a length can come out one less than it would exactly.
 Dim scaled(Dim length, Number scale) {
-    return length ? dimFrom(std::floor(static_cast<float>(*length) * static_cast<float>(scale))) : Dim();
+    if (!length) return {};
+    return dimFrom(std::floor(static_cast<float>(*length) * static_cast<float>(scale.toDouble())));
 }
 
 // With the aspect ratio kept, the sizes are only bounds.
-Shape fitted(const Call& call, const Shape& lengths, Shape sizes) {
+Shape keepAspectRatio(const Call& call, const Shape& lengths, Shape sizes) {
     const std::string policy = call.text("keep_aspect_ratio_policy", "stretch");
     if (policy == "stretch") return sizes;
     Numbers ratios;
@@ -116,7 +118,7 @@ Shape fitted(const Call& call, const Shape& lengths, Shape sizes) {
     if (ratios.empty() || !product(joined(sizes, lengths))) return Shape(sizes.size());
     const Number ratio = policy == "not_larger" ? std::ranges::min(ratios) : std::ranges::max(ratios);
     for (std::size_t axis = 0; axis < sizes.size(); ++axis)
-        sizes[axis] = dimFrom(std::round(ratio * numberFrom(lengths[axis])));
+        sizes[axis] = dimFrom(std::round((ratio * numberFrom(lengths[axis])).toDouble()));
     return sizes;
 }
 
@@ -129,10 +131,10 @@ void resize(Call& call) {
     Shape lengths;
     for (const std::size_t axis : axes) lengths.push_back(shape[axis]);
     if (call.has(3) && product(call.shape(3)) != 0) {
-        lengths = fitted(call, lengths, call.lengthsIn(3));
+        lengths = keepAspectRatio(call, lengths, call.lengthsIn(3));
     } else {
-        const proto::Attribute* stated = call.attribute("scales");
-        const Numbers& scales = stated ? stated->numbers : call.numbersIn(call.inputCount() == 2 ? 1 : 2);
+        const proto::Attribute* declared = call.attribute("scales");
+        const Numbers& scales = declared ? declared->numbers : call.numbersIn(call.inputCount() == 2 ? 1 : 2);
         for (std::size_t index = 0; index < lengths.size(); ++index)
             lengths[index] = scaled(lengths[index], scales.at(index));
     }
@@ -192,11 +194,11 @@ constexpr auto windowTable = std::to_array<Rule>({
 }  // namespace
 
 Shape convolved(const Call& call, std::size_t weights, bool channelsLast) {
-    return slide(call, kernelOf(call, weights), call.length(weights, 0), channelsLast);
+    return convolvedShape(call, kernelOf(call, weights), call.length(weights, 0), channelsLast);
 }
 
 Shape pooled(const Call& call, bool channelsLast) {
-    return slide(call, kernelOf(call, {}), call.length(0, channelsLast ? -1 : 1), channelsLast);
+    return convolvedShape(call, kernelOf(call, {}), call.length(0, channelsLast ? -1 : 1), channelsLast);
 }
 
 std::span<const Rule> windowRules() {

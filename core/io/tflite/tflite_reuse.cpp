@@ -1,4 +1,4 @@
-#include "core/io/tflite/tflite_marks.h"
+#include "core/io/tflite/tflite_reuse.h"
 
 namespace stowage::tflite {
 namespace {
@@ -17,7 +17,7 @@ constexpr auto elementWise = std::to_array<std::string_view>({
     "ROUND", "RSQRT", "SELECT", "SELECT_V2", "SIGN", "SIN", "SQRT", "SQUARE", "SQUARED_DIFFERENCE", "SUB", "TANH",
 });
 
-// They read a whole row before they write it.
+// These operators read a whole row before they write it.
 constexpr auto rowWise = std::to_array<std::string_view>({"L2_NORMALIZATION", "LOG_SOFTMAX", "SOFTMAX"});
 
 constexpr auto complex = std::to_array<std::string_view>({

@@ -4,7 +4,7 @@
 
 namespace stowage::tflite {
 
-// Says, by its type, whether an operator is a view, may run in place, and how it fuses.
+// Sets, from an operator's type, whether it is a view, whether it may run in place, and how it fuses.
 void markReuse(Op& op);
 
 }  // namespace stowage::tflite

@@ -7,49 +7,49 @@
 namespace stowage::trace {
 namespace {
 
-// One block's time at its address.
-struct Stay {
-    const Event* event = nullptr;  // The one that tells most about it.
+// One block, from its allocation to its free.
+struct Allocation {
+    const Event* event = nullptr;  // Its allocation, or else its free or its entry in the final state.
     Lifetime life;
 };
 
-// Pairs the events of one device.
-class DeviceReplay {
+// Matches the allocations and frees of one device.
+class DeviceHistory {
 public:
-    DeviceReplay(const Recording& recording, const RecordedDevice& source, std::span<const Step> steps)
+    DeviceHistory(const Recording& recording, const RecordedDevice& source, std::span<const Step> steps)
         : m_events(recording.events), m_source(source), m_steps(steps), m_lastStep(std::ssize(m_events)) {}
 
-    std::vector<Stay> stays;
-    std::size_t lostFrees = 0;
+    std::vector<Allocation> allocations;
+    std::size_t missingFrees = 0;
 
-    void pairBlocks(ReadProgress& progress, std::size_t& done) {
+    void matchFrees(ReadProgress& progress, std::size_t& done) {
         std::unordered_map<std::uint64_t, std::size_t> live;
         for (const Step step : m_steps) {
             progress.tick(done++);
             const Event& event = eventAt(step);
             if (event.kind != Event::Kind::Alloc && event.kind != Event::Kind::Free) continue;
             const auto earlier = live.extract(event.address);
-            if (earlier) stays[earlier.mapped()].life.last = step - 1;
+            if (earlier) allocations[earlier.mapped()].life.last = step - 1;
             if (event.kind == Event::Kind::Alloc) {
-                lostFrees += earlier ? 1 : 0;
-                live.emplace(event.address, stays.size());
-                stays.push_back({&event, {step, m_lastStep}});
+                missingFrees += earlier ? 1 : 0;
+                live.emplace(event.address, allocations.size());
+                allocations.push_back({&event, {step, m_lastStep}});
             } else if (!earlier) {
-                stays.push_back({&event, {0, step - 1}});
+                allocations.push_back({&event, {0, step - 1}});
             }
         }
         for (const Event& block : m_source.finalBlocks) {
-            if (!live.contains(block.address)) stays.push_back({&block, {0, m_lastStep}});
+            if (!live.contains(block.address)) allocations.push_back({&block, {0, m_lastStep}});
         }
     }
 
-    // Fills `space` on the way.
+    // Also adds the device's segments and blocks to `space`, and compacts it.
     TracedDevice describe(AddressSpace& space) const {
         const std::vector<Reservation> reservations = reservationsOf(m_source, m_events, m_steps, m_lastStep);
         for (const Reservation& reservation : reservations) space.add(reservation.address, reservation.size);
-        for (const Stay& stay : stays) space.add(stay.event->address, stay.event->size);
+        for (const Allocation& allocation : allocations) space.add(allocation.event->address, allocation.event->size);
 
-        TracedDevice device{.pool = m_source.pool, .addresses = space.closeUp(), .unseen = unseenBytes()};
+        TracedDevice device{.pool = m_source.pool, .addresses = space.compact(), .unseen = unseenBytes()};
         std::vector<Lifetime> lifetimes;
         std::vector<Bytes> sizes;
         for (const auto& [address, size, life, expandable] : reservations) {
@@ -57,7 +57,7 @@ public:
             lifetimes.push_back(life);
             sizes.push_back(size);
         }
-        device.reserved = reservations.empty() ? statedReserve() : sumOverSteps(lifetimes, sizes);
+        device.reserved = reservations.empty() ? reportedReserve() : sumOverSteps(lifetimes, sizes);
         for (const Step step : m_steps) {
             const Event& event = eventAt(step);
             if (event.kind != Event::Kind::Failure) continue;
@@ -70,7 +70,7 @@ public:
 private:
     const Event& eventAt(Step step) const { return m_events[step - 1]; }
 
-    Profile statedReserve() const {
+    Profile reportedReserve() const {
         Profile reserved;
         for (const Step step : m_steps) {
             if (const Bytes total = eventAt(step).totalReserved; total >= 0) reserved.continueWith(step, total);
@@ -79,12 +79,12 @@ private:
         return reserved.peak > 0 ? reserved : Profile();
     }
 
-    // What the allocator counts after the first event, beyond the blocks that are known to be live then.
+    // Returns the bytes that the allocator reports after the first event, less the blocks known to be live then.
     Bytes unseenBytes() const {
         if (m_steps.empty()) return 0;
         Bytes unseen = std::max<Bytes>(eventAt(m_steps.front()).totalAllocated, 0);
-        for (const Stay& stay : stays) {
-            if (stay.life.contains(m_steps.front())) unseen = std::max<Bytes>(unseen - stay.event->size, 0);
+        for (const Allocation& allocation : allocations) {
+            if (allocation.life.contains(m_steps.front())) unseen = std::max<Bytes>(unseen - allocation.event->size, 0);
         }
         return unseen;
     }
@@ -96,30 +96,33 @@ private:
 };
 
 // Blocks from one place in the program share their details, and are numbered in the order in which they come.
-class Namer {
+class TensorFactory {
 public:
-    explicit Namer(const Trace& trace) : m_sites(trace) {}
+    explicit TensorFactory(const Trace& trace) : m_sites(trace) {}
 
-    Tensor tensorFor(const Stay& stay) {
-        const bool older = stay.life.first == 0;
-        const auto [entry, isNew] = m_kinds.try_emplace({stay.event->stack, stay.event->stream, older});
-        auto& [details, tally] = entry->second;
+    Tensor tensorFor(const Allocation& allocation) {
+        const bool older = allocation.life.first == 0;
+        const auto [entry, isNew] =
+            m_sharedDetails.try_emplace({allocation.event->stack, allocation.event->stream, older});
+        auto& [details, counter] = entry->second;
         if (isNew) {
-            CallSite site = stay.event->stack ? m_sites.of(*stay.event->stack) : CallSite();
+            CallSite site = allocation.event->stack ? m_sites.of(*allocation.event->stack) : CallSite();
             if (site.name.empty()) site.name = older ? "older" : "block";
             if (site.source.empty() && older) site.source = "before the trace";
             details = TensorDetails{.source = std::move(site.source),
                                     .module = std::move(site.module),
                                     .opType = std::move(site.opType),
-                                    .stack = stay.event->stack,
-                                    .stream = stay.event->stream,
+                                    .stack = allocation.event->stack,
+                                    .stream = allocation.event->stream,
                                     .olderThanTrace = older};
-            tally = &*m_counts.try_emplace(std::move(site.name)).first;
+            counter = &*m_counts.try_emplace(std::move(site.name)).first;
         }
-        return {.name = fmt::format("{} #{}", tally->first, ++tally->second),
-                .size = stay.event->size,
-                .first = stay.life.first,
-                .last = stay.life.last,
+        auto& [siteName, count] = *counter;
+        ++count;
+        return {.name = fmt::format("{} #{}", siteName, count),
+                .size = allocation.event->size,
+                .first = allocation.life.first,
+                .last = allocation.life.last,
                 .details = details};
     }
 
@@ -129,7 +132,7 @@ private:
 
     CallSites m_sites;
     Counts m_counts;
-    std::map<Key, std::pair<Sparse<TensorDetails>, Counts::value_type*>> m_kinds;
+    std::map<Key, std::pair<Sparse<TensorDetails>, Counts::value_type*>> m_sharedDetails;
 };
 
 void addTimes(const Recording& recording, Trace& trace) {
@@ -158,7 +161,7 @@ std::string describeUnseen(const Trace& trace) {
 
 }  // namespace
 
-ImportedDocument replay(Recording recording, const ReadContext& context, double from) {
+ImportedDocument buildTraceDocument(Recording recording, const ReadContext& context, double from) {
     std::vector<std::vector<Step>> stepsByDevice(recording.devices.size());
     for (Step step = 0; const Event& event : recording.events) stepsByDevice[event.device].push_back(++step);
 
@@ -169,32 +172,34 @@ ImportedDocument replay(Recording recording, const ReadContext& context, double 
     addTimes(recording, trace);
 
     ReadProgress progress(context, 2 * recording.events.size() + 1, from);
-    Namer namer(trace);
+    TensorFactory factory(trace);
     std::size_t done = 0;
-    std::size_t lostFrees = 0;
+    std::size_t missingFrees = 0;
     for (std::size_t index = 0; index < recording.devices.size(); ++index) {
         const RecordedDevice& source = recording.devices[index];
         if (stepsByDevice[index].empty() && source.finalSegments.empty()) continue;
-        DeviceReplay device(recording, source, stepsByDevice[index]);
-        device.pairBlocks(progress, done);
-        lostFrees += device.lostFrees;
+        DeviceHistory device(recording, source, stepsByDevice[index]);
+        device.matchFrees(progress, done);
+        missingFrees += device.missingFrees;
 
         AddressSpace space(granuleOf(source.pool));
         trace.devices.push_back(device.describe(space));
         const PoolId pool = addPool(document, source.pool);
-        std::ranges::stable_partition(device.stays, [](const Stay& stay) { return stay.life.first == 0; });
-        for (const Stay& stay : device.stays) {
-            progress.tick(done = std::min(done + 2, 2 * recording.events.size()));
-            Tensor tensor = namer.tensorFor(stay);
-            tensor.recordedOffset = space.offsetOf(stay.event->address);
+        std::ranges::stable_partition(device.allocations,
+                                      [](const Allocation& allocation) { return allocation.life.first == 0; });
+        for (const Allocation& allocation : device.allocations) {
+            done = std::min(done + 2, 2 * recording.events.size());
+            progress.tick(done);
+            Tensor tensor = factory.tensorFor(allocation);
+            tensor.recordedOffset = space.offsetOf(allocation.event->address);
             tensor.pool = pool;
             addTensor(document, std::move(tensor));
         }
     }
-    if (lostFrees > 0)
+    if (missingFrees > 0)
         import.warnings.push_back(
             fmt::format("the trace lacks the free of {}; each is taken to end when its address is used again",
-                        counted(lostFrees, "block")));
+                        counted(missingFrees, "block")));
     document.options.reuse = ReuseLevel::None;
     document.excludes = describeUnseen(trace);
     document.trace = std::move(trace);

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/io/gzip.h"
+
+#include <cstdint>
+#include <variant>
+
+namespace stowage {
+
+// Parses JSON into calls of its virtual functions, so that no tree of a whole file is built. It limits the nesting,
+// words syntax errors, and adds the line to every ReadError, including those that a subclass throws.
+class JsonParser {
+public:
+    virtual ~JsonParser() = default;
+
+    // Parses one of Stowage's own files, which is in memory as a whole.
+    void parseText(std::string_view text);
+    // Parses a file of which only one chunk is in memory at a time. Its syntax errors name no column.
+    void parseChunks(ChunkReader& chunks);
+
+protected:
+    enum class Container : std::uint8_t { Object, Array };
+    using Scalar = std::variant<std::nullptr_t, bool, std::int64_t, std::uint64_t, double, std::string_view>;
+
+    // Returning false ends the parse. `text` is a string's content or a fraction's digits, and otherwise empty.
+    virtual bool onScalar(const Scalar& value, std::string_view text) = 0;
+    virtual void onKey(std::string_view key) = 0;
+    virtual void onOpen(Container /*container*/) {}
+    virtual void onClose(Container /*container*/) {}
+
+    // Counts the containers around the current value, or around the container that is being opened or closed.
+    int depth() const { return m_depth; }
+
+    // These two are for parseText only. After pinErrorLine, errors name the current line even when they arise later.
+    std::size_t position() const { return static_cast<std::size_t>(lastRead() - m_chunk.data()); }
+    void pinErrorLine() { m_pinned = lastRead(); }
+
+private:
+    struct Iterator;
+    struct SaxHandler;
+
+    void parse(int maxDepth);
+    bool isAtEnd() { return m_next == m_end && !loadNextChunk(); }
+    bool loadNextChunk();
+    const char* lastRead() const { return m_next == m_chunk.data() ? m_next : m_next - 1; }
+    std::size_t errorLine() const;
+    [[noreturn]] void rejectSyntax(std::size_t position, std::string_view libraryMessage);
+
+    ChunkReader* m_chunks = nullptr;  // Null in parseText, where the text is the only chunk.
+    std::string_view m_chunk;
+    const char* m_next = nullptr;
+    const char* m_end = nullptr;
+    const char* m_pinned = nullptr;
+    std::size_t m_linesBeforeChunk = 0;
+    int m_depth = 0;
+};
+
+}  // namespace stowage
