@@ -28,7 +28,7 @@ void addOption(CLI::App& app, const OptionSpec& spec, Options& options) {
     const std::string flag = fmt::format("--{}", spec.flag);
     const auto parse = [&spec, &options](const std::string& text) { return parseOption(spec, text, options); };
     if (std::holds_alternative<FlagOption>(spec.type)) {
-        app.add_flag_callback(flag, [parse] { parse({}).value(); }, spec.help);
+        app.add_flag_callback(flag, [parse] { std::ignore = parse({}); }, spec.help);
     } else {
         addParsed(app, flag, std::string(spec.valueName), spec.help, parse);
     }

@@ -10,7 +10,6 @@
 #include <QComboBox>
 
 namespace stowage::ui {
-namespace {
 
 QComboBox* makePlannerBox(Workbench& bench) {
     QComboBox* box = makeComboBox(u"Planner"_s);
