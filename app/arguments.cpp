@@ -12,7 +12,7 @@
 namespace stowage {
 namespace {
 
-// An option whose text goes through one of our own parsers.
+// Adds an option whose text goes through one of our own parsers.
 CLI::Option* addParsed(CLI::App& app, const std::string& name, const std::string& valueName, const std::string& help,
                        const std::function<Status(const std::string&)>& parse) {
     const auto each = [name, parse](const CLI::results_t& texts) {

@@ -36,7 +36,7 @@ struct GuiArguments : CommonArguments {
     std::optional<std::pair<int, int>> size;
 };
 
-// After --help or a mistake they print, and return how the program should end.
+// After --help or a mistake, these functions print a message and return the exit code.
 tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* const* argv);
 tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* const* argv);
 

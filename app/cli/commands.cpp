@@ -42,9 +42,9 @@ Result<ExitCode> plan(const CliArguments& arguments) {
     const Solution& solution = planned->solution;
 
     if (!arguments.output.empty()) {
-        const auto cautions = exportPlan(solution, arguments.output);
-        if (!cautions) return fail(cautions.error());
-        warn(arguments.output, *cautions);
+        const auto warnings = exportPlan(solution, arguments.output);
+        if (!warnings) return fail(warnings.error());
+        warn(arguments.output, *warnings);
     }
     if (arguments.json) {
         writePlanJson(solution, std::cout);
@@ -133,7 +133,7 @@ Result<ExitCode> check(const CliArguments& arguments) {
     if (carried == 0 && !problem.blocks.empty())
         return fail("{}: it carries no offsets to check; 'stowage plan -o' writes a file that does", file);
 
-    // Run directly, since pins alone are not enough for this planner to be offered.
+    // The planner is run directly, because solve would refuse a file that has only pins.
     const Planner& recorded = recordedPlanner();
     const auto solution = recorded.run(problem, {}).and_then([&](Plan layout) {
         return Solution::verified(input->problem, recorded, std::move(layout));

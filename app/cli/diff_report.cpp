@@ -1,6 +1,7 @@
 #include "app/cli/diff_report.h"
 
 #include "app/cli/text_table.h"
+#include "core/base/text.h"
 #include "core/explain/changes.h"
 #include "core/io/json/json_writer.h"
 #include "core/trace/allocator_state.h"
@@ -15,7 +16,7 @@ std::string tableOf(std::string_view heading, std::span<const Change> changes) {
     if (changes.empty()) return fmt::format("\n  {}: no change\n", heading);
     const auto cell = [](std::optional<Bytes> bytes) { return bytes ? groupDigits(*bytes) : "none"; };
     std::vector<TextRow> rows{{"Before", "After", "Change", std::string(heading)}};
-    for (const Change& change : changes.first(std::min(changes.size(), mostShown))) {
+    for (const Change& change : firstFew(changes, mostShown)) {
         rows.push_back(
             {cell(change.before), cell(change.after), formatByteChange(change.growth()), printable(labelOf(change))});
     }
@@ -56,8 +57,8 @@ void writeDiffJson(const Solution& before, const Solution& after, std::optional<
     const auto writeChange = [&](const Change& change) {
         json.field("name", change.name);
         json.fieldUnless("former_name", change.formerName);
-        for (const auto& [key, bytes] : {std::pair{"before", change.before}, {"after", change.after}})
-            bytes ? json.field(key, *bytes) : json.field(key, std::nullopt);
+        json.fieldOrNull("before", change.before);
+        json.fieldOrNull("after", change.after);
     };
     const ChangeLists lists = changeListsOf(before.problem(), after.problem(), by);
     json.object([&] {

@@ -7,7 +7,7 @@
 
 namespace stowage {
 
-// With a grouping, the changes are those at the peaks.
+// With a grouping, the reports list the changes at the peaks rather than the changes in size.
 void writeDiffReport(const Solution& before, const Solution& after, std::optional<GroupBy> by, std::ostream& out);
 void writeDiffJson(const Solution& before, const Solution& after, std::optional<GroupBy> by, std::ostream& out);
 

@@ -2,6 +2,7 @@
 
 #include "app/cli/reports.h"
 #include "app/cli/text_table.h"
+#include "core/base/text.h"
 #include "core/explain/explanation.h"
 #include "core/io/json/json_writer.h"
 #include "core/plan/option_text.h"
@@ -17,12 +18,12 @@ Explanation explanationFor(const Solution& solution, const CliArguments& argumen
     return explain(solution, arguments.step.value_or(solution.problem().live.peakStep));
 }
 
-std::vector<LiveGroup> sharesFor(const Problem& problem, const Explanation& explanation,
+std::vector<LiveGroup> groupsFor(const Problem& problem, const Explanation& explanation,
                                  const CliArguments& arguments) {
     return groupLiveBlocks(problem, explanation.live, arguments.groupBy.value_or(usualGroupingOf(problem)));
 }
 
-std::string factsOf(const Solution& solution, const Explanation& explanation) {
+std::string summaryOf(const Solution& solution, const Explanation& explanation) {
     const Problem& problem = solution.problem();
     const Op* op = opAt(problem.graph, explanation.step);
     std::vector<TextRow> rows{
@@ -34,11 +35,10 @@ std::string factsOf(const Solution& solution, const Explanation& explanation) {
                               formatBytes(explanation.padding), formatBytes(explanation.holes))}};
     if (const auto& allocator = explanation.allocator) {
         const std::string where = explanation.failure ? " on " + printable(explanation.failure->device->pool) : "";
-        rows.push_back({"Reserved", fmt::format("{}{}, of which {} is free{}", formatBytesInFull(allocator->reserved),
-                                                where, formatBytes(allocator->free),
-                                                allocator->largestFree ? "; the largest free block is " +
-                                                                             formatBytes(*allocator->largestFree)
-                                                                       : "")});
+        std::string text = fmt::format("{}{}, of which {} is free", formatBytesInFull(allocator->reserved), where,
+                                       formatBytes(allocator->free));
+        if (allocator->largestFree) text += "; the largest free block is " + formatBytes(*allocator->largestFree);
+        rows.push_back({"Reserved", text});
     }
     if (const auto diagnosis = diagnoseReserved(problem)) rows.push_back({"Run", diagnosis->reason});
     if (!problem.document.excludes.empty()) rows.push_back({"Not included", printable(problem.document.excludes)});
@@ -50,7 +50,7 @@ std::string tableOf(const Problem& problem, std::span<const LiveGroup> groups, B
     if (groups.empty()) return {};
     std::vector<TextRow> rows{{"Bytes", "Share", "Why", "Live"}};
     Bytes rest = live;
-    for (const LiveGroup& group : groups.first(std::min(groups.size(), mostShown))) {
+    for (const LiveGroup& group : firstFew(groups, mostShown)) {
         rows.push_back({groupDigits(group.size), formatPercent(group.size, live), describe(problem, group),
                         printable(shortName(group.label))});
         rest -= group.size;
@@ -73,7 +73,7 @@ std::string tableOf(std::string_view heading, std::span<const Suggestion> sugges
     return fmt::format("\n{}\n{}", heading, formatTable(rows, "><"));
 }
 
-void writePresence(JsonWriter& json, const Problem& problem, const LiveBlock& live) {
+void writeLiveBlock(JsonWriter& json, const Problem& problem, const LiveBlock& live) {
     const Block& block = problem.blocks[live.block];
     json.field("name", nameOf(problem, live.item));
     json.field("size", block.size);
@@ -97,7 +97,7 @@ void writeAllocator(JsonWriter& json, const Problem& problem, const Explanation&
     });
 }
 
-void writeBlame(JsonWriter& json, const Diagnosis& diagnosis) {
+void writeDiagnosis(JsonWriter& json, const Diagnosis& diagnosis) {
     json.field("cause", causeWords[diagnosis.cause]);
     json.field("detail", diagnosis.reason);
 }
@@ -106,7 +106,7 @@ void writeFailure(JsonWriter& json, const Problem& problem, const DeviceFailure&
     json.field("pool", failure.device->pool);
     json.field("step", failure.request->step);
     json.field("size", failure.request->size);
-    writeBlame(json, diagnoseFailure(problem, failure));
+    writeDiagnosis(json, diagnoseFailure(problem, failure));
 }
 
 void writeOverview(JsonWriter& json, const Problem& problem) {
@@ -117,7 +117,8 @@ void writeOverview(JsonWriter& json, const Problem& problem) {
         json.field("live", peak.live);
     });
     if (!problem.capabilities.hasTrace) return;
-    if (const auto diagnosis = diagnoseReserved(problem)) json.key("run").object([&] { writeBlame(json, *diagnosis); });
+    if (const auto diagnosis = diagnoseReserved(problem))
+        json.key("run").object([&] { writeDiagnosis(json, *diagnosis); });
     json.objects("pile_ups", overview.leaks, [&](const Leak& leak) {
         json.field("source", leak.source);
         json.field("growth", leak.growth);
@@ -129,40 +130,39 @@ void writeOverview(JsonWriter& json, const Problem& problem) {
 }
 
 void writeAdvice(JsonWriter& json, const Advice& advice, const CliArguments& arguments) {
-    const auto writeWords = [&](const Suggestion& each) {
+    const auto writeWording = [&](const Suggestion& each) {
         json.field("title", each.title);
         json.field("detail", each.detail);
     };
-    const auto writeWorth = [&](const Suggestion& each) {
-        writeWords(each);
+    const auto writeSaving = [&](const Suggestion& each) {
+        writeWording(each);
         json.field("total", each.total);
         json.field("saving", each.saving);
         json.field("baseline", each.total + each.saving);
     };
     json.objects("suggestions", advice.suggestions, [&](const Suggestion& each) {
-        writeWorth(each);
+        writeSaving(each);
         std::vector<std::string> words = argumentsFor(overridden(arguments.options, each.options));
         if (const auto seed = static_cast<std::int64_t>(arguments.search.seed); seed != 0)
             words.insert(words.end(), {"--seed", std::to_string(seed)});
-        json.key("options").list(words, [&](const std::string& word) { json.value(word); });
+        json.field("options", words);
     });
-    json.objects("what_ifs", advice.whatIfs, writeWorth);
-    json.objects("ruled_out", advice.ruledOut, writeWords);
+    json.objects("what_ifs", advice.whatIfs, writeSaving);
+    json.objects("ruled_out", advice.ruledOut, writeWording);
 }
 
 }  // namespace
 
 void writeExplanationReport(const Solution& solution, const Advice& advice, const CliArguments& arguments,
                             std::ostream& out) {
-    constexpr std::size_t mostPileUps = 5;
+    constexpr std::size_t mostLeaks = 5;
     const Problem& problem = solution.problem();
     const Explanation explanation = explanationFor(solution, arguments);
     const Overview overview = overviewOf(problem);
-    out << headingOf(problem) << factsOf(solution, explanation)
-        << tableOf(problem, sharesFor(problem, explanation, arguments), explanation.liveBytes()) << '\n'
+    out << headingOf(problem) << summaryOf(solution, explanation)
+        << tableOf(problem, groupsFor(problem, explanation, arguments), explanation.liveBytes()) << '\n'
         << describeNextPeaks(problem, overview) << '\n';
-    for (const Leak& leak : std::span(overview.leaks).first(std::min(overview.leaks.size(), mostPileUps)))
-        out << printable(describe(leak)) << ".\n";
+    for (const Leak& leak : firstFew(overview.leaks, mostLeaks)) out << printable(describe(leak)) << ".\n";
     out << tableOf("What would help", advice.suggestions, true)
         << tableOf("What-ifs, which need a change to the model", advice.whatIfs, false)
         << tableOf("What would not", advice.ruledOut, false);
@@ -183,9 +183,9 @@ void writeExplanationJson(const Solution& solution, const Advice& advice, const 
         json.field("padding", explanation.padding);
         json.field("holes", explanation.holes);
         if (explanation.allocator) json.key("allocator").object([&] { writeAllocator(json, problem, explanation); });
-        json.objects("live", explanation.live, [&](const LiveBlock& live) { writePresence(json, problem, live); });
+        json.objects("live", explanation.live, [&](const LiveBlock& live) { writeLiveBlock(json, problem, live); });
         if (arguments.groupBy.value_or(usualGroupingOf(problem)) != GroupBy::Tensor) {
-            json.objects("groups", sharesFor(problem, explanation, arguments), [&](const LiveGroup& group) {
+            json.objects("groups", groupsFor(problem, explanation, arguments), [&](const LiveGroup& group) {
                 json.field("name", group.label);
                 json.field("size", group.size);
                 json.field("count", group.members.size());

@@ -1,6 +1,7 @@
 #include "app/cli/input.h"
 
 #include "app/cli/terminal.h"
+#include "core/base/text.h"
 #include "core/verify/caveats.h"
 
 #include <iostream>
@@ -77,8 +78,7 @@ Result<PlannedFile> planInput(const CliArguments& arguments) {
     if (!planned) return planned;
 
     constexpr std::size_t mostShown = 5;
-    const std::span contradictions(planned->contradictions);
-    warn(arguments.file, contradictions.first(std::min(contradictions.size(), mostShown)));
+    warn(arguments.file, firstFew(planned->contradictions, mostShown));
     warn(arguments.file, planned->solution.describeFaults(mostShown));
     return planned;
 }

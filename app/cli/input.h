@@ -9,9 +9,9 @@ namespace stowage {
 void warn(const std::string& file, std::span<const std::string> warnings);
 
 Result<ImportedDocument> readInput(const std::string& file);
-// For a command that chooses the planners itself, or needs none.
+// Loads the file for a command that chooses the planners itself, or needs none.
 Result<LoadedProblem> loadInput(const CliArguments& arguments);
-// With the planner that the options or the file choose.
+// Plans the file with the planner that the options or the file choose.
 Result<PlannedFile> planInput(const CliArguments& arguments);
 Result<Solution> planWith(const LoadedProblem& input, const Planner& planner, const CliArguments& arguments);
 

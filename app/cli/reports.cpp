@@ -1,6 +1,7 @@
 #include "app/cli/reports.h"
 
 #include "app/cli/text_table.h"
+#include "core/base/text.h"
 #include "core/io/json/json_writer.h"
 #include "core/model/nesting.h"
 #include "core/trace/allocator_state.h"
@@ -30,7 +31,7 @@ void addCaveats(const Problem& problem, std::vector<TextRow>& rows) {
     if (!problem.leftOut.empty()) rows.push_back({"Left out", describeLeftOut(problem)});
 }
 
-void addTraceFacts(const Problem& problem, std::vector<TextRow>& rows) {
+void addTraceRows(const Problem& problem, std::vector<TextRow>& rows) {
     if (problem.document.options.steps) rows.push_back({"Range", formatSteps(plannedSteps(problem))});
     if (const Profile reserved = reservedBytes(problem); reserved.peak > 0)
         rows.push_back({"Reserved", fmt::format("{} at most", formatBytesInFull(reserved.peak))});
@@ -42,7 +43,7 @@ std::string largestAtPeak(const Solution& solution) {
     const std::vector<BlockId> live = blocksLiveAt(problem, problem.live.peakStep);
     if (live.empty()) return {};
     std::vector<TextRow> rows{{"Size", "First", "Last", "Offset", "Live at the peak"}};
-    for (const BlockId id : std::span(live).first(std::min(live.size(), mostShown))) {
+    for (const BlockId id : firstFew(live, mostShown)) {
         const Block& block = problem.blocks[id];
         rows.push_back({groupDigits(block.size), std::to_string(block.life.first), std::to_string(block.life.last),
                         groupDigits(solution.placementOf(block.owner).offset),
@@ -64,13 +65,13 @@ std::string describeFailures(const Problem& problem) {
     constexpr std::size_t mostShown = 3;
     const std::vector<DeviceFailure> failures = failuresOf(problem);
     std::string text;
-    for (const DeviceFailure& failure : std::span(failures).first(std::min(failures.size(), mostShown))) {
+    for (const DeviceFailure& failure : firstFew(failures, mostShown)) {
         text += fmt::format("\n  Out of memory on {} at step {}\n  {}\n", printable(failure.device->pool),
                             failure.request->step, printable(diagnoseFailure(problem, failure).reason));
     }
-    return failures.size() > mostShown
-               ? text + fmt::format("  and {}\n", counted(failures.size() - mostShown, "more failure"))
-               : text;
+    if (failures.size() > mostShown)
+        text += fmt::format("  and {}\n", counted(failures.size() - mostShown, "more failure"));
+    return text;
 }
 
 std::string summaryReport(const Solution& solution) {
@@ -88,7 +89,7 @@ std::string summaryReport(const Solution& solution) {
     rows.push_back({"Peak", describePeak(problem)});
     if (problem.document.order == OpOrder::ProvedBest) rows.push_back({"Order", "no other has a lower peak, proved"});
     if (problem.document.order == OpOrder::BestFound) rows.push_back({"Order", "the best that was found, not proved"});
-    addTraceFacts(problem, rows);
+    addTraceRows(problem, rows);
     for (const Budget& budget : budgetsOf(solution)) {
         const std::string pool = budget.pool == allPools ? "" : " in " + printable(budget.pool);
         const std::string reserve =
@@ -134,7 +135,7 @@ void writeComparisonJson(const Problem& problem, std::span<const Trial> trials, 
     };
     json.object([&] {
         json.field("peak_live", problem.live.peak);
-        json.key("planners").list(trials, [&](const Trial& trial) { json.object([&] { writeTrial(trial); }); });
+        json.objects("planners", trials, writeTrial);
     });
 }
 

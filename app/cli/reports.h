@@ -15,7 +15,7 @@ struct Trial {
 
 std::string headingOf(const Problem& problem);
 
-// Of a trace that ran out of memory; otherwise empty.
+// Describes the out-of-memory events of a trace. The text is empty if there are none.
 std::string describeFailures(const Problem& problem);
 
 std::string summaryReport(const Solution& solution);

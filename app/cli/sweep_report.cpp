@@ -13,26 +13,22 @@ TextRow rowOf(const SweepPoint& point) {
             describeFit(point)};
 }
 
-std::vector<TextRow> factsOf(const DimensionSweep& sweep) {
+std::vector<TextRow> summaryOf(const DimensionSweep& sweep) {
     std::vector<TextRow> facts{{"Planner", fmt::format("{} ({})", sweep.planner->title, sweep.planner->id)},
                                {"With", describeOtherDimensions(sweep)}};
-    const auto addDoubt = [&](const SweepPoint& point) {
-        facts.push_back({"At " + groupDigits(point.value), describeDoubt(point)});
+    const auto addWarnings = [&](const SweepPoint& point) {
+        facts.push_back({"At " + groupDigits(point.value), describeWarnings(point)});
     };
-    const auto doubted =
-        std::ranges::find_if(sweep.points, [](const SweepPoint& point) { return !describeDoubt(point).empty(); });
-    if (doubted != sweep.points.end()) addDoubt(*doubted);
+    const auto firstWarned =
+        std::ranges::find_if(sweep.points, [](const SweepPoint& point) { return !describeWarnings(point).empty(); });
+    if (firstWarned != sweep.points.end()) addWarnings(*firstWarned);
     if (sweep.limit) {
         facts.push_back({"Largest that fits", fmt::format("{} ({})", describeLargest(sweep), explainLargest(sweep))});
-        if (sweep.limit->fitting) addDoubt(*sweep.limit->fitting);
+        if (sweep.limit->fitting) addWarnings(*sweep.limit->fitting);
     }
     facts.push_back({"Not included", printable(sweep.document.excludes)});
     std::erase_if(facts, [](const TextRow& row) { return row.back().empty(); });
     return facts;
-}
-
-void writeUnlessEmpty(JsonWriter& json, std::string_view name, const std::vector<std::string>& texts) {
-    if (!texts.empty()) json.key(name).list(texts, [&](const std::string& text) { json.value(text); });
 }
 
 void writePoint(JsonWriter& json, const SweepPoint& point) {
@@ -46,7 +42,7 @@ void writePoint(JsonWriter& json, const SweepPoint& point) {
         json.field("total", point.arena);
         json.fieldUnless("complete", point.state == SweepPoint::State::Complete, true);
         if (point.fits() || point.exceeds()) json.field("fits", point.fits());
-        writeUnlessEmpty(json, "warnings", point.warnings);
+        json.fieldUnless("warnings", point.warnings);
     });
 }
 
@@ -57,7 +53,7 @@ void writeSweepReport(const DimensionSweep& sweep, std::ostream& out) {
     for (const SweepPoint& point : sweep.points) rows.push_back(rowOf(point));
     out << fmt::format("{}: memory against {}\n\n", printable(sweep.document.name), printable(sweep.dimension))
         << formatTable(rows, ">>>><") << '\n'
-        << formatTable(factsOf(sweep), "<<");
+        << formatTable(summaryOf(sweep), "<<");
 }
 
 void writeSweepJson(const DimensionSweep& sweep, std::ostream& out) {
@@ -68,7 +64,7 @@ void writeSweepJson(const DimensionSweep& sweep, std::ostream& out) {
     json.object([&] {
         json.field("dimension", sweep.dimension);
         json.field("planner", sweep.planner->id);
-        writeUnlessEmpty(json, "unbound", unboundBesides(sweep));
+        json.fieldUnless("unbound", otherUnboundDimensions(sweep));
         json.fieldUnless("excludes", sweep.document.excludes);
         json.key("points").list(sweep.points, [&](const SweepPoint& point) { writePoint(json, point); });
         if (!sweep.limit) return;

@@ -39,8 +39,8 @@ Alias Binding::aliasOf(TensorId tensor) const {
 Result<Binding::Address> Binding::locate(std::string_view tensor) const {
     return findUsed(tensor).and_then([&](TensorId id) -> Result<Address> {
         const Alias alias = aliasOf(id);
-        if (const auto lent = m_bound.find(alias.owner); lent != m_bound.end())
-            return Address{.offset = lent->second.first + alias.offset};
+        if (const auto bound = m_bound.find(alias.owner); bound != m_bound.end())
+            return Address{.offset = bound->second.first + alias.offset};
         const auto item = findItem(m_problem, alias.owner);
         if (!item) return fail("{} is not in the plan, and has not been bound", inQuotes(tensor));
         const Placement at = m_solution->placementOf(*item);
@@ -75,8 +75,8 @@ Status Binding::checkFits(const Document& resized, const Aliases& aliases, Tenso
     std::optional<Bytes> room;
     if (!tensor.details->viewOf && findItem(m_problem, id))
         room = alignUp(*sizeOf(original), m_problem.document.options.alignmentInForce());
-    if (const auto lent = m_bound.find(id); lent != m_bound.end())
-        room = std::min(lent->second.second, room.value_or(maxBytes));
+    if (const auto bound = m_bound.find(id); bound != m_bound.end())
+        room = std::min(bound->second.second, room.value_or(maxBytes));
     if (room && *size > *room)
         return fail("it now needs {}, and has {}", formatExactBytes(*size), formatExactBytes(*room));
     if (m_problem.reuse.empty() || !m_problem.reuse[id].shares()) return {};

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/verify/solution.h"
 #include "core/model/name_table.h"
+#include "core/verify/solution.h"
 
 namespace stowage {
 
@@ -9,7 +9,7 @@ namespace stowage {
 class Binding {
 public:
     struct Address {
-        std::optional<ArenaId> arena;  // Nothing for the caller's memory, whose address is then the offset.
+        std::optional<ArenaId> arena;  // This is empty for the caller's memory, and `offset` is then an address.
         std::uint64_t offset = 0;
 
         bool operator==(const Address&) const = default;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -32,5 +33,10 @@ std::string listed(std::span<const std::string> entries, std::string_view conjun
 
 // Lists names as `listed` does, after passing each through `inQuotes`.
 std::string listedInQuotes(std::span<const std::string> names, std::size_t most = 12);
+
+// Returns the part of a list that a report has room for.
+auto firstFew(const auto& list, std::size_t most) {
+    return std::span(list).first(std::min(list.size(), most));
+}
 
 }  // namespace stowage

@@ -3,9 +3,9 @@
 #include "core/explain/what_ifs.h"
 #include "core/model/nesting.h"
 #include "core/order/reorder.h"
+#include "core/plan/option_table.h"
 
 #include <ranges>
-#include "core/plan/option_table.h"
 
 namespace stowage {
 namespace {
@@ -14,17 +14,17 @@ struct ReuseChange {
     ReuseLevel level;
     std::string_view title;
     std::string_view detail;
-    bool (*concerns)(const Op&);
+    bool (*appliesTo)(const Op&);
 };
 
 constexpr std::array reuseChanges{
     ReuseChange{ReuseLevel::Views, "Make reshapes views", "The runtime must let a reshape keep its input's bytes.",
-         [](const Op& op) { return op.view; }},
+                [](const Op& op) { return op.view; }},
     ReuseChange{ReuseLevel::InPlace, "Reuse inputs in place",
-         "The runtime must let element-wise operators overwrite an input.",
-         [](const Op& op) { return op.inPlace == InPlace::Allowed; }},
+                "The runtime must let element-wise operators overwrite an input.",
+                [](const Op& op) { return op.inPlace == InPlace::Allowed; }},
     ReuseChange{ReuseLevel::Fusion, "Fuse kernels", "The runtime must fuse runs of operators, and overwrite inputs.",
-         [](const Op& op) { return op.fusion == FusionKind::Simple || op.fusion == FusionKind::Output; }},
+                [](const Op& op) { return op.fusion == FusionKind::Simple || op.fusion == FusionKind::Output; }},
 };
 
 std::string describeCombination(const Options& options, const Planner& current) {
@@ -55,14 +55,14 @@ public:
           m_baseline(solution.total()) {}
 
     Advice run() {
-        weighPlanner();
+        tryPlanners();
         if (capabilitiesOf(m_document).hasDataFlow) {
-            weighReuse();
-            weighIo();
-            weighOrder();
-            weighCombination();
+            tryReuseLevels();
+            tryIoOutside();
+            tryReordering();
+            tryCombination();
         }
-        weighWhatIfs();
+        tryWhatIfs();
         return std::move(m_advice);
     }
 
@@ -72,7 +72,7 @@ private:
         bool orderProved = false;
     };
 
-    // It has a saving only if it gets below `worthwhile`, and is not planned if its lower bound rules that out.
+    // Plans one change. It counts as a saving only below `worthwhile`, and is not planned if its bound rules that out.
     Result<Trial> plan(Options overrides, Bytes worthwhile, Edit edit = {}) {
         if (m_context.stop.stop_requested()) return cancelled();
         if (!overrides.planner) overrides.planner = m_planner.id;
@@ -107,13 +107,14 @@ private:
 
     const Result<Reordering>& orderFor(const Document& document) {
         const std::pair key(document.options.reuseInForce(), document.options.ioInForce());
-        if (!m_orders.contains(key)) m_orders.emplace(key, findOrder(document, m_context.search.effort, m_context.stop));
+        if (!m_orders.contains(key))
+            m_orders.emplace(key, findOrder(document, m_context.search.effort, m_context.stop));
         return m_orders.at(key);
     }
 
-    // Returns whether it saves anything.
-    bool file(std::vector<Suggestion>& list, const Result<Trial>& trial, std::string_view title,
-              std::string_view detail, std::string_view whyNot) {
+    // Adds a trial to `list` if it saves anything, and otherwise to what is ruled out. Returns whether it saves.
+    bool record(std::vector<Suggestion>& list, const Result<Trial>& trial, std::string_view title,
+                std::string_view detail, std::string_view whyNot) {
         Suggestion suggestion = trial ? trial->suggestion : Suggestion{.total = m_solution.total()};
         const bool saves = suggestion.saving > 0;
         suggestion.title = title;
@@ -125,44 +126,45 @@ private:
         return saves;
     }
 
-    void weighPlanner() {
+    void tryPlanners() {
         for (const Planner& planner : planners()) {
-            if (!planner.traits.unrollsLoops || &planner == &m_solution.planner() || !hasControlFlow(m_document)) continue;
-            file(m_advice.suggestions, plan({.planner = std::string(planner.id)}, m_baseline),
-                 fmt::format("Switch to {}", planner.id),
-                 "It spares the copies that loops and choices need, in several buffers.", "It needs no less.");
+            if (!planner.traits.unrollsLoops || &planner == &m_solution.planner() || !hasControlFlow(m_document))
+                continue;
+            record(m_advice.suggestions, plan({.planner = std::string(planner.id)}, m_baseline),
+                   fmt::format("Switch to {}", planner.id),
+                   "It spares the copies that loops and choices need, in several buffers.", "It needs no less.");
         }
         if (m_solution.planner().traits.searches) {
-            weighFullSearch();
+            tryFullSearch();
             return;
         }
         const bool replacesRecord = m_solution.planner().traits.showsRecordedLayout;
         const auto trial = plan({.planner = std::string(defaultPlanner().id)}, replacesRecord ? maxBytes : m_baseline);
         if (trial && replacesRecord) m_baseline = trial->suggestion.total;
-        file(m_advice.suggestions, trial, replacesRecord ? "Use a static plan" : "Switch to Auto",
-             replacesRecord ? "The same blocks, placed by Auto." : "The same tensors, packed tighter.",
-             "It packs no tighter.");
+        record(m_advice.suggestions, trial, replacesRecord ? "Use a static plan" : "Switch to Auto",
+               replacesRecord ? "The same blocks, placed by Auto." : "The same tensors, packed tighter.",
+               "It packs no tighter.");
     }
 
     // The search may have been cut short, and what a full one gains must not be credited to other changes.
-    void weighFullSearch() {
+    void tryFullSearch() {
         if (m_solution.isOptimal()) return;
         const auto trial = plan({}, m_baseline);
         if (!trial || trial->suggestion.saving == 0) return;
         m_baseline = trial->suggestion.total;
-        file(m_advice.suggestions, trial, "Search to the end", "The same tensors, packed tighter.", "");
+        record(m_advice.suggestions, trial, "Search to the end", "The same tensors, packed tighter.", "");
     }
 
-    void weighReuse() {
+    void tryReuseLevels() {
         const ReuseLevel current = m_document.options.reuseInForce();
         Bytes best = m_baseline;
-        for (const auto& [level, title, detail, concerns] : reuseChanges) {
+        for (const auto& [level, title, detail, appliesTo] : reuseChanges) {
             const bool isHigher = current == ReuseLevel::Xnnpack ? level != ReuseLevel::Views : level > current;
-            if (!isHigher || !m_document.ops.any(concerns)) continue;
+            if (!isHigher || !m_document.ops.any(appliesTo)) continue;
             m_levels.emplace_back(level);
             const auto trial = plan({.reuse = level}, best);
-            if (file(m_advice.suggestions, trial, title, detail,
-                     best < m_baseline ? "It adds nothing to the level below." : "It does not lower the arena."))
+            if (record(m_advice.suggestions, trial, title, detail,
+                       best < m_baseline ? "It adds nothing to the level below." : "It does not lower the arena."))
                 best = trial->suggestion.total;
         }
     }
@@ -174,25 +176,25 @@ private:
         return m_document.options.ioInForce() != IoMode::Outside && m_document.tensors.any(isIo);
     }
 
-    void weighIo() {
+    void tryIoOutside() {
         if (!mayPutIoOutside()) return;
-        file(m_advice.suggestions, plan({.io = IoMode::Outside}, m_baseline), "Keep inputs and outputs outside",
-             "The caller must hold them in its own memory.", "None of them adds to the arena.");
+        record(m_advice.suggestions, plan({.io = IoMode::Outside}, m_baseline), "Keep inputs and outputs outside",
+               "The caller must hold them in its own memory.", "None of them adds to the arena.");
     }
 
-    void weighOrder() {
+    void tryReordering() {
         const auto trial = plan({.reorder = true}, m_baseline);
         m_mayReorder = trial.has_value();
         const bool proved = trial && trial->orderProved;
         std::string_view whyNot = proved ? "This order is already the best, proved." : "No better order was found.";
         if (trial && m_document.options.reorder != true && !trial->suggestion.edit.replacedOps.empty())
             whyNot = "It lowers the peak, but this planner gains nothing by that.";
-        file(m_advice.suggestions, trial, "Reorder operators",
-             proved ? "No order has a lower peak, proved." : "The best order that was found.", whyNot);
+        record(m_advice.suggestions, trial, "Reorder operators",
+               proved ? "No order has a lower peak, proved." : "The best order that was found.", whyNot);
     }
 
-    // Begins with everything, at the best level, and then leaves out whatever is not needed for that total.
-    void weighCombination() {
+    // Starts with every change at the best reuse level, and then drops each change that the total does not need.
+    void tryCombination() {
         const Bytes bestAlone = m_advice.suggestions.empty() ? m_solution.total() : m_advice.suggestions.front().total;
         Options all{.planner = std::string(defaultPlanner().id)};
         if (mayPutIoOutside()) all.io = IoMode::Outside;
@@ -218,17 +220,17 @@ private:
         };
         tryWithout(&Options::io);
         tryWithout(&Options::reorder);
-        file(m_advice.suggestions, *best, "The best combination",
-             describeCombination(best->suggestion.options, m_solution.planner()), "");
+        record(m_advice.suggestions, *best, "The best combination",
+               describeCombination(best->suggestion.options, m_solution.planner()), "");
     }
 
-    void weighWhatIfs() {
+    void tryWhatIfs() {
         for (WhatIf& whatIf : whatIfsOf(m_solution.problem())) {
             const auto trial = plan({}, m_baseline, std::move(whatIf.edit));
             if (!trial) continue;
             if (m_baseline != m_solution.total())
                 whatIf.detail += fmt::format(" Measured against a static plan of {}.", formatBytes(m_baseline));
-            file(m_advice.whatIfs, trial, whatIf.title, whatIf.detail, "Another step then needs as much.");
+            record(m_advice.whatIfs, trial, whatIf.title, whatIf.detail, "Another step then needs as much.");
         }
     }
 
@@ -237,9 +239,9 @@ private:
     const std::function<void(const Advice&)>& m_onInterim;
     const PlanContext m_context;
     const Planner& m_planner;
-    Bytes m_baseline;  // The total of that planner, which after a recorded layout is Auto.
+    Bytes m_baseline;  // The total of m_planner, which is Auto if the solution is a recorded layout.
     Advice m_advice;
-    // The present one, and those above it that could matter.
+    // The reuse levels to combine: the present one, and the higher ones that could matter.
     std::vector<std::optional<ReuseLevel>> m_levels{std::nullopt};
     bool m_mayReorder = false;
     std::map<std::pair<ReuseLevel, IoMode>, Result<Reordering>> m_orders;

@@ -12,12 +12,12 @@ std::vector<ByteReuse> byteReusesOf(const Solution& solution) {
 
     IdVector<ArenaId, ByteMap<BlockId>> latestUsers(solution.plan().arenas.size());
     std::vector<ByteReuse> reuses;
-    for (const BlockId heir : byStart) {
-        const auto [arena, offset] = solution.plan().placements[heir];
-        if (blocks[heir].size == 0) continue;
-        for (const auto& [low, stretch] : latestUsers[arena].within(offset, offset + blocks[heir].size))
-            reuses.push_back({stretch.content, heir, {arena, low}, stretch.high - low});
-        latestUsers[arena].assign(offset, offset + blocks[heir].size, heir);
+    for (const BlockId next : byStart) {
+        const auto [arena, offset] = solution.plan().placements[next];
+        if (blocks[next].size == 0) continue;
+        for (const auto& [low, stretch] : latestUsers[arena].within(offset, offset + blocks[next].size))
+            reuses.push_back({stretch.content, next, {arena, low}, stretch.high - low});
+        latestUsers[arena].assign(offset, offset + blocks[next].size, next);
     }
     return reuses;
 }

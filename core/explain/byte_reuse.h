@@ -14,7 +14,7 @@ struct ByteReuse {
     bool operator==(const ByteReuse&) const = default;
 };
 
-// In the order in which the heirs begin. O(n log n).
+// The list is ordered by the first step of `to`. O(n log n).
 std::vector<ByteReuse> byteReusesOf(const Solution& solution);
 
 }  // namespace stowage

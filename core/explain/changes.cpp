@@ -15,7 +15,7 @@ using Amounts = std::vector<std::pair<std::string, Bytes>>;
 std::vector<Change> changesBetween(const Amounts& before, const Amounts& after, const Renamings& renamings) {
     std::unordered_map<std::string_view, Bytes> unmatched(before.begin(), before.end());
     std::vector<Change> changes;
-    // The renamed go first, since the name that one of them had may now be another's.
+    // Renamed entries are matched first, since another entry may now have one of their former names.
     for (const bool renamed : {true, false}) {
         for (const auto& [name, bytes] : after) {
             const auto renaming = renamings.find(name);
@@ -41,26 +41,26 @@ Renamings renamedTensors(const Problem& before, const Problem& after) {
         for (const ItemId item : problem.items.ids()) names.insert(nameOf(problem, item));
         return names;
     };
-    const auto strangersBySource = [&](const Problem& problem, const Problem& other) {
-        std::map<std::string_view, std::vector<std::string>> strangers;
-        if (!anyHasGroup(problem, GroupBy::Source)) return strangers;
+    const auto unmatchedBySource = [&](const Problem& problem, const Problem& other) {
+        std::map<std::string_view, std::vector<std::string>> unmatched;
+        if (!anyHasGroup(problem, GroupBy::Source)) return unmatched;
         const std::set<std::string> known = namesIn(other);
         for (const ItemId item : problem.items.ids()) {
             const std::string_view source = groupOf(problem, item, GroupBy::Source);
             if (!source.empty() && !known.contains(nameOf(problem, item)))
-                strangers[source].push_back(nameOf(problem, item));
+                unmatched[source].push_back(nameOf(problem, item));
         }
-        return strangers;
+        return unmatched;
     };
-    auto gone = strangersBySource(before, after);
+    auto gone = unmatchedBySource(before, after);
     Renamings renamings;
-    for (const auto& [source, names] : strangersBySource(after, before)) {
+    for (const auto& [source, names] : unmatchedBySource(after, before)) {
         if (names.size() == 1 && gone[source].size() == 1) renamings[names.front()] = gone[source].front();
     }
     return renamings;
 }
 
-// Of sources such as "model.py:42 forward": by file and function, and then by line.
+// Sorts sources such as "model.py:42 forward" by file and function, and then by line.
 std::map<std::string, std::map<int, std::string_view>> linesOfFunctions(const Problem& problem) {
     std::set<std::string_view> sources;
     for (const ItemId item : problem.items.ids()) sources.insert(groupOf(problem, item, GroupBy::Source));
@@ -70,13 +70,15 @@ std::map<std::string, std::map<int, std::string_view>> linesOfFunctions(const Pr
         if (colon == std::string_view::npos) continue;
         int line = 0;
         const auto [rest, error] = std::from_chars(source.data() + colon + 1, source.data() + source.size(), line);
-        if (error == std::errc())
-            functions[std::string(source.substr(0, colon)).append(source.substr(rest - source.data()))][line] = source;
+        if (error != std::errc()) continue;
+        const std::string function = std::string(source.substr(0, colon)).append(source.substr(rest - source.data()));
+        functions[function][line] = source;
     }
     return functions;
 }
 
-// Only where that leaves less change to account for, since one line may also have gone and another come.
+// Matches a function's lines in order, but only if that leaves less change to explain. Equal counts may also mean that
+// one line was removed and another added.
 Renamings shiftedLines(const Problem& before, const Problem& after, const Amounts& had, const Amounts& has) {
     std::map<std::string_view, Bytes> was(had.begin(), had.end());
     std::map<std::string_view, Bytes> is(has.begin(), has.end());
@@ -116,14 +118,14 @@ std::vector<Change> sizeChanges(const Problem& before, const Problem& after) {
 }
 
 std::vector<Change> peakChanges(const Problem& before, const Problem& after, GroupBy by) {
-    const auto sharesIn = [by](const Problem& problem) {
+    const auto peakBytesIn = [by](const Problem& problem) {
         Amounts groups;
         for (LiveGroup& group : groupLiveBlocks(problem, explainLiveBlocks(problem, problem.live.peakStep), by))
             groups.emplace_back(std::move(group.label), group.size);
         return groups;
     };
-    const Amounts had = sharesIn(before);
-    const Amounts has = sharesIn(after);
+    const Amounts had = peakBytesIn(before);
+    const Amounts has = peakBytesIn(after);
     Renamings renamings;
     if (by == GroupBy::Source) renamings = shiftedLines(before, after, had, has);
     if (by == GroupBy::Tensor && !areTraces(before, after)) renamings = renamedTensors(before, after);

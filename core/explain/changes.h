@@ -7,24 +7,24 @@ namespace stowage {
 
 struct Change {
     std::string name;
-    std::string formerName;       // If it was matched to something of another name.
-    std::optional<Bytes> before;  // Nothing where it is absent.
+    std::string formerName;       // This is set if the entry was matched to one with another name.
+    std::optional<Bytes> before;  // This is empty if the entry is new, as `after` is if the entry is gone.
     std::optional<Bytes> after;
 
     Bytes growth() const { return after.value_or(0) - before.value_or(0); }
     bool operator==(const Change&) const = default;
 };
 
-// Its name, and the former one if that was another.
+// Returns the name, followed by the former name if there is one.
 std::string labelOf(const Change& change);
 
-// Both lists hold only what differs, the largest change first.
+// sizeChanges and peakChanges list only what differs, with the largest change first.
 
-// The sizes of tensors, matched by name or, failing that, by a source line that only those two have.
+// Compares the sizes of tensors. They are matched by name, or else by a source line that only those two have.
 std::vector<Change> sizeChanges(const Problem& before, const Problem& after);
 
-// The rounded bytes that are live at each problem's own peak, so they add up to the change in the peak. An edit shifts
-// the lines below it, so where a function allocates on as many lines as before, those may be matched in order.
+// Compares the bytes that are live at each problem's own peak, so the changes add up to the change in the peak. Editing
+// code shifts its lines, so if a function allocates on as many lines as before, they may be matched in order.
 std::vector<Change> peakChanges(const Problem& before, const Problem& after, GroupBy by);
 
 bool areTraces(const Problem& before, const Problem& after);
@@ -34,7 +34,7 @@ struct ChangeLists {
     std::vector<Change> atPeak;
 };
 
-// Sizes are left out where the changes are grouped. Those of two traces always are, since their blocks have no names.
+// There is no list of sizes if the changes are grouped. Two traces are always grouped, since blocks have no names.
 ChangeLists changeListsOf(const Problem& before, const Problem& after, std::optional<GroupBy> by = {});
 
 }  // namespace stowage

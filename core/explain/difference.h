@@ -10,7 +10,7 @@ struct Difference {
 
     struct Side {
         IdVector<ItemId, std::optional<ItemId>> counterparts;
-        IdVector<ItemId, Change> changes;  // Edited: its size or lifetime differs, wherever it lies.
+        IdVector<ItemId, Change> changes;  // An item counts as Edited if its size or lifetime differs, moved or not.
     };
 
     Side before;

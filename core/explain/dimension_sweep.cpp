@@ -1,15 +1,15 @@
 #include "core/explain/dimension_sweep.h"
 
-#include "core/verify/caveats.h"
 #include "core/base/typed_number.h"
 #include "core/model/sizing.h"
+#include "core/verify/caveats.h"
 
 #include <bit>
 
 namespace stowage {
 namespace {
 
-constexpr double quickShare = 0.01;
+constexpr double quickEffort = 0.01;
 
 SweepPoint pointOf(std::int64_t value, const Result<Solution>& solution) {
     if (const Status usable = solution.and_then(&Solution::checkUsable); !usable)
@@ -25,11 +25,11 @@ SweepPoint pointOf(std::int64_t value, const Result<Solution>& solution) {
     return point;
 }
 
-class Prober {
+class SweepCache {
 public:
-    Prober(const DimensionSweep& sweep, const PlanContext& context) : m_sweep(sweep), m_context(context) {}
+    SweepCache(const DimensionSweep& sweep, const PlanContext& context) : m_sweep(sweep), m_context(context) {}
 
-    // Once cancelled, every point fails at once, which ends each loop below within a few dozen turns.
+    // After a cancellation every point fails at once, which ends each loop below within a few dozen iterations.
     const SweepPoint& at(std::int64_t value) {
         const auto [entry, isNew] = m_points.try_emplace(value);
         if (isNew) entry->second = measure(value);
@@ -42,14 +42,14 @@ private:
         Document document = m_sweep.document;
         Options options = document.options;
         options.dims[m_sweep.dimension] = std::to_string(value);
-        for (const std::string& name : document.dimensions) options.dims.try_emplace(name, "1");  // Spares a warning.
+        for (const std::string& name : document.dimensions) options.dims.try_emplace(name, "1");  // Avoids a warning.
         auto resizing = resizingFor(document, std::move(options));
         if (!resizing) return pointOf(value, fail(resizing.error()));
         applyEdit(document, std::move(resizing->edit));
 
         PlanContext context{.stop = m_context.stop,
                             .threads = m_context.threads,
-                            .search = {.seed = m_context.search.seed, .effort = quickShare * m_context.search.effort}};
+                            .search = {.seed = m_context.search.seed, .effort = quickEffort * m_context.search.effort}};
         SweepPoint point = pointOf(value, solve(document, context));
         if (point.exceeds() && !point.cannotFit && m_sweep.planner->traits.searches) {
             context.search.effort = m_context.search.effort;
@@ -65,32 +65,32 @@ private:
     std::map<std::int64_t, SweepPoint> m_points;
 };
 
-// A value that fits or, failing that, the best evidence that none does. Small values may be too small for the model
-// to make sense of, so only one that exceeds the capacity ends the climb.
-const SweepPoint& findFoothold(Prober& prober, std::int64_t present) {
-    if (prober.at(present).fits()) return prober.at(present);
+// Returns a value that fits, or else the best evidence that none does. The model may reject small values, so the
+// doubling ends only at a value that exceeds the capacity.
+const SweepPoint& findFittingValue(SweepCache& cache, std::int64_t present) {
+    if (cache.at(present).fits()) return cache.at(present);
     for (std::int64_t value = 1; value <= mostSweptValue; value *= 2) {
-        const SweepPoint& point = prober.at(value);
+        const SweepPoint& point = cache.at(value);
         if (point.fits()) return point;
-        if (point.exceeds()) return point.state == SweepPoint::State::Complete || value == 1 ? point : prober.at(1);
+        if (point.exceeds()) return point.state == SweepPoint::State::Complete || value == 1 ? point : cache.at(1);
     }
-    return prober.at(present);
+    return cache.at(present);
 }
 
-FitLimit findLimit(Prober& prober, std::int64_t present) {
-    const SweepPoint& foothold = findFoothold(prober, present);
-    if (!foothold.fits()) return {.beyond = foothold};
-    std::int64_t low = foothold.value;
+FitLimit findLimit(SweepCache& cache, std::int64_t present) {
+    const SweepPoint& start = findFittingValue(cache, present);
+    if (!start.fits()) return {.beyond = start};
+    std::int64_t low = start.value;
     std::int64_t high = low;
-    while (prober.at(high).fits()) {
-        if (high == mostSweptValue) return {.fitting = prober.at(high)};
+    while (cache.at(high).fits()) {
+        if (high == mostSweptValue) return {.fitting = cache.at(high)};
         low = std::exchange(high, std::min(2 * high, mostSweptValue));
     }
     while (high - low > 1) {
         const std::int64_t middle = low + (high - low) / 2;
-        (prober.at(middle).fits() ? low : high) = middle;
+        (cache.at(middle).fits() ? low : high) = middle;
     }
-    return {prober.at(low), prober.at(high)};
+    return {cache.at(low), cache.at(high)};
 }
 
 SweepRange rangeAround(std::int64_t present, const std::optional<FitLimit>& limit) {
@@ -129,19 +129,20 @@ Result<DimensionSweep> sweepDimension(const Document& document, const SweepReque
     options.dims.try_emplace(request.dimension, "1");
     const auto values = dimensionValues(document, options);
     if (!values) return fail(values.error());
-    if (!capabilitiesOf(document).canResize) return fail("the sizes in this file are fixed; to sweep a dimension, open the model itself");
+    if (!capabilitiesOf(document).canResize)
+        return fail("the sizes in this file are fixed; to sweep a dimension, open the model itself");
     const auto planner = buildProblem(document).and_then(chosenPlanner);
     if (!planner) return fail(planner.error());
 
     DimensionSweep sweep{.document = document, .dimension = request.dimension, .planner = *planner};
-    Prober prober(sweep, context);
+    SweepCache cache(sweep, context);
     const std::int64_t present = std::clamp<std::int64_t>(values->at(request.dimension), 1, mostSweptValue);
-    if (!options.capacity.empty()) sweep.limit = findLimit(prober, present);
+    if (!options.capacity.empty()) sweep.limit = findLimit(cache, present);
     const auto swept = valuesIn(request.range.value_or(rangeAround(present, sweep.limit)), request.points);
     for (const std::int64_t value : swept) {
         if (context.onProgress)
             context.onProgress(static_cast<double>(sweep.points.size()) / static_cast<double>(swept.size()));
-        sweep.points.push_back(prober.at(value));
+        sweep.points.push_back(cache.at(value));
     }
     if (context.stop.stop_requested()) return cancelled();
     if (std::ranges::count(sweep.points, SweepPoint::State::Failed, &SweepPoint::state) == std::ssize(swept))
@@ -149,7 +150,7 @@ Result<DimensionSweep> sweepDimension(const Document& document, const SweepReque
     return sweep;
 }
 
-std::vector<std::string> unboundBesides(const DimensionSweep& sweep) {
+std::vector<std::string> otherUnboundDimensions(const DimensionSweep& sweep) {
     std::vector<std::string> unbound = unboundDimensions(sweep.document);
     std::erase(unbound, sweep.dimension);
     return unbound;
@@ -158,7 +159,7 @@ std::vector<std::string> unboundBesides(const DimensionSweep& sweep) {
 Verdict verdictOf(const DimensionSweep& sweep) {
     if (!sweep.limit) return Verdict::NoCapacity;
     if (!sweep.limit->fitting) return sweep.limit->beyond->exceeds() ? Verdict::Exceeds : Verdict::Unknown;
-    return unboundBesides(sweep).empty() ? Verdict::Fits : Verdict::Unknown;
+    return otherUnboundDimensions(sweep).empty() ? Verdict::Fits : Verdict::Unknown;
 }
 
 }  // namespace stowage

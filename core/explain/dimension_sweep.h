@@ -19,7 +19,7 @@ Result<SweepRange> parseSweepRange(std::string_view text);
 
 struct SweepRequest {
     std::string dimension;
-    std::optional<SweepRange> range;  // Otherwise one that holds the present value and the largest that fits.
+    std::optional<SweepRange> range;  // The default range holds the present value and the largest that fits.
     int points = 17;
 
     bool operator==(const SweepRequest&) const = default;
@@ -30,18 +30,18 @@ struct SweepPoint {
 
     std::int64_t value = 0;
     State state = State::Complete;
-    std::string trouble;                // Unless it is complete.
-    std::vector<std::string> warnings;  // Of these sizes, such as that an op cannot run on them.
+    std::string trouble;                // Says why, if the state is not Complete.
+    std::vector<std::string> warnings;  // Warnings about these sizes, such as that an op cannot run on them.
     Bytes peak = 0;
     Bytes arena = 0;
-    std::optional<Budget> budget;  // The tightest.
-    bool cannotFit = false;        // Proved, for any planner.
+    std::optional<Budget> budget;  // The budget with the least to spare.
+    bool cannotFit = false;        // It is proved that no planner can make this value fit.
 
     bool exceeds() const { return budget && budget->spare() < 0; }
     bool fits() const { return state == State::Complete && budget && !exceeds(); }
 };
 
-// With both, they are neighbours. Without `fitting`, no value fits. Without `beyond`, even mostSweptValue does.
+// The largest value that fits, and the next one. `fitting` is empty if no value fits, and `beyond` if all do.
 struct FitLimit {
     std::optional<SweepPoint> fitting;
     std::optional<SweepPoint> beyond;
@@ -51,8 +51,8 @@ struct DimensionSweep {
     Document document;
     std::string dimension;
     const Planner* planner = nullptr;
-    std::vector<SweepPoint> points;  // By ascending value, and never empty.
-    std::optional<FitLimit> limit;   // Only with a capacity.
+    std::vector<SweepPoint> points;  // The values ascend, and there is at least one.
+    std::optional<FitLimit> limit;   // This is found only if there is a capacity.
 };
 
 // Plans the document at each value with its own planner. Dimensions bound to expressions of this one follow it.
@@ -63,10 +63,10 @@ struct DimensionSweep {
 Result<DimensionSweep> sweepDimension(const Document& document, const SweepRequest& request,
                                       const PlanContext& context = {});
 
-// The other dimensions, where they are 1 only because nobody bound them.
-std::vector<std::string> unboundBesides(const DimensionSweep& sweep);
+// Returns the other dimensions that are 1 only because nobody bound them.
+std::vector<std::string> otherUnboundDimensions(const DimensionSweep& sweep);
 
-// Whether some value fits. Unknown if a size is unknown or another dimension unbound.
+// Says whether some value fits. The verdict is Unknown if a size is unknown or another dimension is unbound.
 Verdict verdictOf(const DimensionSweep& sweep);
 
 }  // namespace stowage

@@ -19,7 +19,8 @@ Explanation explain(const Solution& solution, Step step) {
     }
     explanation.allocator =
         allocatorStateAt(problem, step, explanation.failure ? explanation.failure->device : nullptr);
-    explanation.diagnosis = explanation.failure ? diagnoseFailure(problem, *explanation.failure) : diagnoseReserved(problem);
+    explanation.diagnosis =
+        explanation.failure ? diagnoseFailure(problem, *explanation.failure) : diagnoseReserved(problem);
     return explanation;
 }
 
@@ -43,12 +44,11 @@ std::vector<LiveGroup> groupLiveBlocks(const Problem& problem, std::span<const L
     std::vector<LiveGroup> groups;
     std::unordered_map<std::string_view, std::size_t> positions;
     for (const LiveBlock& live : liveBlocks) {
-        const std::string_view category = groupOf(problem, live.item, by);
+        const std::string_view name = groupOf(problem, live.item, by);
         const std::size_t position =
-            by == GroupBy::Tensor ? groups.size() : positions.try_emplace(category, groups.size()).first->second;
-        if (position == groups.size())
-            groups.push_back({by == GroupBy::Tensor ? nameOf(problem, live.item)
-                                                    : std::string(category.empty() ? "other" : category)});
+            by == GroupBy::Tensor ? groups.size() : positions.try_emplace(name, groups.size()).first->second;
+        if (by == GroupBy::Tensor) groups.push_back({nameOf(problem, live.item)});
+        if (position == groups.size()) groups.push_back({std::string(name.empty() ? "other" : name)});
         groups[position].size += problem.blocks[live.block].size;
         groups[position].members.push_back(live);
     }
@@ -60,8 +60,7 @@ std::string describe(const Problem& problem, const LiveGroup& group) {
     if (group.members.size() == 1) return describe(problem, group.members.front());
     const Bytes largest = problem.blocks[group.members.front().block].size;
     const bool alike = problem.blocks[group.members.back().block].size == largest;
-    return fmt::format("{} of {}{}",
-                       counted(group.members.size(), wordingFor(problem.capabilities.kind()).item),
+    return fmt::format("{} of {}{}", counted(group.members.size(), wordingFor(problem.capabilities.kind()).item),
                        alike ? "" : "up to ", formatBytes(largest));
 }
 

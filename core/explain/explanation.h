@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/trace/allocator_state.h"
-#include "core/lower/grouping.h"
-#include "core/trace/iterations.h"
-#include "core/explain/peaks.h"
 #include "core/explain/live_blocks.h"
+#include "core/explain/peaks.h"
+#include "core/lower/grouping.h"
+#include "core/trace/allocator_state.h"
+#include "core/trace/iterations.h"
 #include "core/verify/solution.h"
 
 namespace stowage {
@@ -21,15 +21,15 @@ struct Explanation {
 
     std::optional<AllocatorState> allocator;
     std::optional<DeviceFailure> failure;
-    std::optional<Diagnosis> diagnosis;  // For that failure, or else for the most that is reserved.
+    std::optional<Diagnosis> diagnosis;  // Explains `failure`, or else the most that was reserved.
 
     Bytes liveBytes() const { return data + padding; }
 };
 
-// It points into the solution. O(n).
+// The result points into the solution, which must outlive it. O(n).
 Explanation explain(const Solution& solution, Step step);
 
-// What holds for the whole run.
+// Findings about the whole run rather than one step.
 struct Overview {
     std::vector<Peak> nextPeaks;
     std::vector<Leak> leaks;
@@ -46,10 +46,10 @@ struct LiveGroup {
     std::vector<LiveBlock> members;  // Largest first.
 };
 
-// Largest first. They add up to what the presences do.
+// The largest group comes first. Every block is in exactly one group.
 std::vector<LiveGroup> groupLiveBlocks(const Problem& problem, std::span<const LiveBlock> liveBlocks, GroupBy by);
 
-// Why its one member is live, or how many it has.
+// Says why the group's only member is live, or how many members it has.
 std::string describe(const Problem& problem, const LiveGroup& group);
 
 }  // namespace stowage

@@ -67,9 +67,9 @@ std::vector<LiveBlock> explainLiveBlocks(const Problem& problem, Step step) {
         const auto entry = byBlock.find(item.block);
         if (entry == byBlock.end()) continue;
         noteUses(problem, id, kernel, *entry->second);
-        const Item& shown = problem.items[entry->second->item];
-        if (item.life.contains(step) && item.size == shown.size &&
-            (!shown.life.contains(step) || item.life.first > shown.life.first))
+        const Item& occupant = problem.items[entry->second->item];
+        if (item.life.contains(step) && item.size == occupant.size &&
+            (!occupant.life.contains(step) || item.life.first > occupant.life.first))
             entry->second->item = id;
     }
     return liveBlocks;

@@ -6,18 +6,18 @@ namespace stowage {
 
 // A block of bytes that is live at some step, and why.
 struct LiveBlock {
-    // Of several tensors in one block, the reason that stands last here counts.
+    // If a block's tensors have several reasons, the one that is listed last here is reported.
     enum class Reason : std::uint8_t { Held, Read, Written, Updated, Scratch };
 
     BlockId block{};
-    ItemId item{};  // The tensor that has the bytes then.
+    ItemId item{};  // The tensor that occupies the block at that step.
     Reason reason{};
-    std::optional<Step> lastUse;  // These two only of what is held, and only where ops say.
+    std::optional<Step> lastUse;  // The uses are known only for a held block of a graph.
     std::optional<Step> nextUse;
 };
 inline constexpr Keywords<LiveBlock::Reason, 5> liveReasonWords{{"held", "read", "written", "updated", "scratch"}};
 
-// Largest first. O(n).
+// The largest block comes first. O(n).
 std::vector<LiveBlock> explainLiveBlocks(const Problem& problem, Step step);
 
 // "read by this step", "held for step 15, idle for 12 steps".

@@ -11,7 +11,7 @@ std::vector<Peak> separatePeaks(const Profile& live, Lifetime steps, std::size_t
     const auto [lowest, highest] = std::ranges::minmax(levels, {}, &Profile::Level::value);
     const Bytes fall = std::max<Bytes>((highest.value - lowest.value) / 10, 1);
 
-    // A summit is settled once the curve has fallen far enough below it, and a valley once it has risen as far.
+    // A peak is final once the curve has fallen far enough below it, and a valley once the curve has risen as far.
     std::vector<Peak> peaks;
     bool inValley = true;
     Bytes valley = -maxBytes;

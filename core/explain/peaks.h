@@ -11,8 +11,8 @@ struct Peak {
     bool operator==(const Peak&) const = default;
 };
 
-// The highest peak, and the next ones that stand on their own: between such a one and any higher, the curve falls by
-// a tenth of its whole range within `steps`. Highest first, and the earlier of equals. O(n).
+// Returns up to `most` prominent peaks, the highest first and the earlier of equals first. A peak is prominent if the
+// curve falls by a tenth of its range within `steps` between that peak and any higher one. O(n).
 std::vector<Peak> separatePeaks(const Profile& live, Lifetime steps, std::size_t most);
 
 }  // namespace stowage

@@ -11,7 +11,7 @@ std::string nameOf(const Problem& problem, TensorId tensor) {
 
 }  // namespace
 
-std::string describeBytesTaken(const Problem& problem, TensorId tensor) {
+std::string describeSharingWithInput(const Problem& problem, TensorId tensor) {
     if (const auto base = problem.graph.tensors[tensor].details->viewOf)
         return "is declared a view of " + nameOf(problem, *base);
     if (problem.reuse.empty() || problem.usage.writers(tensor).empty()) return {};
@@ -21,23 +21,23 @@ std::string describeBytesTaken(const Problem& problem, TensorId tensor) {
     return "its own: " + describeObstacle(problem.graph, problem.document.options.reuseInForce(), note);
 }
 
-std::string describeBytesGiven(const Problem& problem, TensorId tensor) {
+std::string describeSharingWithResults(const Problem& problem, TensorId tensor) {
     if (problem.reuse.empty()) return {};
-    std::vector<std::string> takers;
+    std::vector<std::string> sharers;
     std::string refusal;
     for (const OpId reader : problem.usage.readers(tensor)) {
         for (const TensorId result : problem.graph.ops[reader].outputs) {
             const ReuseNote& note = problem.reuse[result];
             if (note.input != tensor || note.kind == Kind::Size) continue;
             if (note.shares()) {
-                takers.push_back(nameOf(problem, result) + (note.kind == Kind::View ? " as a view" : " in place"));
+                sharers.push_back(nameOf(problem, result) + (note.kind == Kind::View ? " as a view" : " in place"));
             } else {
-                refusal =
-                    fmt::format("not by {}: {}", nameOf(problem, result), describeObstacle(problem.graph, problem.document.options.reuseInForce(), note));
+                refusal = fmt::format("not by {}: {}", nameOf(problem, result),
+                                      describeObstacle(problem.graph, problem.document.options.reuseInForce(), note));
             }
         }
     }
-    return takers.empty() ? refusal : "by " + listed(takers, "and", 3);
+    return sharers.empty() ? refusal : "by " + listed(sharers, "and", 3);
 }
 
 std::string describeFusionOf(const Problem& problem, TensorId tensor) {

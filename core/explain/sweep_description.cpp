@@ -13,7 +13,7 @@ std::string describeFit(const SweepPoint& point) {
     return point.budget ? fmt::format("fits · {} spare", formatBytes(point.budget->spare())) : "";
 }
 
-std::string describeDoubt(const SweepPoint& point) {
+std::string describeWarnings(const SweepPoint& point) {
     return point.warnings.empty() ? point.trouble : fmt::to_string(fmt::join(point.warnings, "; "));
 }
 
@@ -27,7 +27,7 @@ std::string explainLargest(const DimensionSweep& sweep) {
     const auto& [fitting, beyond] = *sweep.limit;
     if (!beyond) return fmt::format("it still fits at {}", groupDigits(fitting->value));
     const std::string place = "at " + groupDigits(beyond->value);
-    if (!beyond->exceeds()) return fmt::format("{}, {}", place, describeDoubt(*beyond));
+    if (!beyond->exceeds()) return fmt::format("{}, {}", place, describeWarnings(*beyond));
     return fmt::format("{} it is {}; {}", place, describeFit(*beyond),
                        beyond->cannotFit ? "no plan can fit" : "a better plan may fit");
 }

@@ -1,5 +1,6 @@
 #include "core/explain/what_ifs.h"
 
+#include "core/base/text.h"
 #include "core/explain/explanation.h"
 #include "core/model/nesting.h"
 #include "core/model/shape.h"
@@ -12,7 +13,7 @@ namespace {
 constexpr std::size_t mostOffloaded = 3;
 constexpr std::size_t mostHalved = 2;
 
-// The tensors in each live block, of those blocks that are the user's own and can be changed on their own.
+// The tensors of each live block that can be changed independently: it has no view, pin, copy or what-if.
 using Members = std::unordered_map<BlockId, std::vector<TensorId>>;
 
 Members plainBlocksAt(const Problem& problem, std::span<const LiveBlock> liveBlocks) {
@@ -23,7 +24,7 @@ Members plainBlocksAt(const Problem& problem, std::span<const LiveBlock> liveBlo
         if (entry == members.end()) continue;
         const auto id = item.origin.tensor();
         const Tensor* tensor = id ? &problem.graph.tensors[*id] : nullptr;
-        if (!tensor || problem.graph.isCopy(*item.origin.tensor()) || tensor->details->viewOf || tensor->pin || item.whatIf) {
+        if (!tensor || problem.graph.isCopy(*id) || tensor->details->viewOf || tensor->pin || item.whatIf) {
             members.erase(entry);
         } else {
             entry->second.push_back(*id);
@@ -61,7 +62,7 @@ private:
         return static_cast<TensorId>(m_document.tensors.size() + m_returned.size() - 1);
     }
 
-    // Nothing says when it is used, so it is taken to be needed only at its two ends.
+    // A trace does not record uses, so a block is assumed to be used only when it is allocated and when it is freed.
     void addToList(TensorId id) {
         const Tensor& tensor = m_document.tensors[id];
         const Lifetime life{tensor.first.value_or(m_peak), tensor.last.value_or(m_peak)};
@@ -86,9 +87,9 @@ private:
         m_edit.replaced.emplace_back(id, tensor).second.details.set(&TensorDetails::whatIf, true);
         const TensorId returned = bringBack(id, *live.nextUse);
         for (const OpId reader : m_problem.usage.readers(id)) {
-            if (isLate(reader))
-                std::ranges::replace(m_ops.try_emplace(reader, m_document.ops[reader]).first->second.inputs, id,
-                                     returned);
+            if (!isLate(reader)) continue;
+            Op& changed = m_ops.try_emplace(reader, m_document.ops[reader]).first->second;
+            std::ranges::replace(changed.inputs, id, returned);
         }
     }
 
@@ -108,7 +109,8 @@ std::optional<Edit> halving(const Document& document, const LiveGroup& group, co
             Tensor& tensor = edit.replaced.emplace_back(id, document.tensors[id]).second;
             if (bitsOf(tensor.details->dtype).value_or(leastBits) < leastBits) return std::nullopt;
             tensor.size = (*sizeOf(tensor) + 1) / 2;
-            if (!tensor.recordedOffset || !capabilitiesOf(document).hasTrace) tensor.details.set(&TensorDetails::whatIf, true);
+            if (!tensor.recordedOffset || !capabilitiesOf(document).hasTrace)
+                tensor.details.set(&TensorDetails::whatIf, true);
         }
     }
     return withRecordedExtents(document, std::move(edit));
@@ -117,7 +119,7 @@ std::optional<Edit> halving(const Document& document, const LiveGroup& group, co
 }  // namespace
 
 std::vector<WhatIf> whatIfsOf(const Problem& problem) {
-    // Under ccv the steps are those of unrolled ops, which the user's document does not have.
+    // After unrolling, the steps are those of ops that the user's document does not have.
     if (problem.graph.ops.size() != problem.document.ops.size()) return {};
     std::vector<LiveBlock> liveBlocks = explainLiveBlocks(problem, problem.live.peakStep);
     const Members members = plainBlocksAt(problem, liveBlocks);
@@ -137,7 +139,7 @@ std::vector<WhatIf> whatIfsOf(const Problem& problem) {
                                    : "If its blocks are used only when made and when freed.",
                                std::move(*edit)});
     }
-    for (const LiveGroup& group : std::span(groups).first(std::min(groups.size(), mostHalved))) {
+    for (const LiveGroup& group : firstFew(groups, mostHalved)) {
         if (auto edit = halving(problem.document, group, members))
             whatIfs.push_back({"Halve the precision of " + subjectOf(group),
                                fmt::format("It takes {} at the peak.", formatBytes(group.size)), std::move(*edit)});

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "core/model/edit.h"
 #include "core/lower/problem.h"
+#include "core/model/edit.h"
 
 namespace stowage {
 
-// A change to the model that might lower its peak, as an edit of Problem::source that marks what it touches.
+// A change to the model that might lower its peak. The edit is of Problem::document, and marks its tensors as what-ifs.
 struct WhatIf {
     std::string title;
     std::string detail;
     Edit edit;
 };
 
-// Offloading the largest of what idles across the peak, and halving the largest of what is live there. In a trace these
-// apply to all the blocks of a source line.
+// Proposes to offload the largest tensors that are idle at the peak, and to halve the largest that are live there. In a
+// trace, each proposal covers all the blocks of one source line.
 std::vector<WhatIf> whatIfsOf(const Problem& problem);
 
 }  // namespace stowage

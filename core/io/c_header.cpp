@@ -9,7 +9,7 @@
 namespace stowage {
 namespace {
 
-// Capitals, digits and single underscores. It may be empty, or begin with a digit.
+// Reduces a name to capitals, digits and single underscores. The result may be empty, or begin with a digit.
 std::string wordOf(std::string_view name) {
     constexpr std::size_t longest = 48;
     std::string word;
@@ -22,7 +22,7 @@ std::string wordOf(std::string_view name) {
             word += '_';
         }
     }
-    if (word.size() > longest) word.erase(0, word.size() - longest);  // It is the end of a long name that tells.
+    if (word.size() > longest) word.erase(0, word.size() - longest);  // Long names differ at their ends.
     if (word.ends_with('_')) word.pop_back();
     return word.starts_with('_') ? word.substr(1) : word;
 }
@@ -66,14 +66,16 @@ private:
         fmt::format_to(std::back_inserter(m_text), format, std::forward<Args>(args)...);
     }
 
-    // A name that is taken gets a number, but never so that it becomes another tensor's.
+    // A name that is taken gets a number, which is chosen so that the result is not another tensor's name.
     template <class Value>
     void define(std::string name, const Value& value) {
         if (name.ends_with('_')) name += "UNNAMED";
         std::string unique = name;
-        for (int& repeats = m_repeats[name];
-             (unique != name && m_tensorNames.contains(unique)) || !m_taken.insert(unique).second;)
-            unique = fmt::format("{}_{}", name, ++repeats + 1);
+        const auto isTaken = [&] {
+            return m_taken.contains(unique) || (unique != name && m_tensorNames.contains(unique));
+        };
+        while (isTaken()) unique = fmt::format("{}_{}", name, ++m_repeats[name] + 1);
+        m_taken.insert(unique);
         add("#define {}_{} {}\n", m_prefix, unique, value);
     }
 
@@ -148,12 +150,12 @@ Result<std::string> buildCHeader(const Solution& solution) {
     return checkDeployable(solution).map([&] { return HeaderWriter(solution).write(); });
 }
 
-std::vector<std::string> cHeaderCautions(const Solution& solution) {
-    std::vector<std::string> cautions;
-    if (!isComplete(solution.problem())) cautions.push_back(describeUnknownSizes(solution.problem()));
+std::vector<std::string> cHeaderWarnings(const Solution& solution) {
+    std::vector<std::string> warnings;
+    if (!isComplete(solution.problem())) warnings.push_back(describeUnknownSizes(solution.problem()));
     if (solution.problem().document.options.steps)
-        cautions.push_back("it holds only for " + formatSteps(plannedSteps(solution.problem())));
-    return cautions;
+        warnings.push_back("it holds only for " + formatSteps(plannedSteps(solution.problem())));
+    return warnings;
 }
 
 }  // namespace stowage

@@ -8,12 +8,12 @@ namespace {
 
 constexpr std::array writers{
     PlanFormat{.ending = ".json", .title = "Plan as JSON", .write = writePlanJson},
-    PlanFormat{.ending = ".csv", .title = "Plan as CSV", .write = writePlanCsv, .cautions = csvCautions},
-    PlanFormat{.ending = ".h", .title = "Plan as a C header", .build = buildCHeader, .cautions = cHeaderCautions},
+    PlanFormat{.ending = ".csv", .title = "Plan as CSV", .write = writePlanCsv, .warnings = csvWarnings},
+    PlanFormat{.ending = ".h", .title = "Plan as a C header", .build = buildCHeader, .warnings = cHeaderWarnings},
     PlanFormat{.ending = ".tflite",
                .title = "TFLite model with the plan inside",
                .build = buildPlannedTflite,
-               .cautions = tfliteCautions},
+               .warnings = tfliteWarnings},
 };
 
 Status writePlan(const PlanFormat& format, const Solution& solution, const std::string& path) {
@@ -38,7 +38,7 @@ Result<std::vector<std::string>> exportPlan(const Solution& solution, const std:
     if (!format) return fail(format.error());
     const Status written = solution.checkUsable().and_then([&] { return writePlan(**format, solution, path); });
     if (!written) return fail(written.error());
-    return (*format)->cautions ? (*format)->cautions(solution) : std::vector<std::string>{};
+    return (*format)->warnings ? (*format)->warnings(solution) : std::vector<std::string>{};
 }
 
 Status checkDeployable(const Solution& solution) {

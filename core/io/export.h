@@ -11,13 +11,14 @@ struct PlanFormat {
     std::string_view ending;
     std::string_view title;
     void (*write)(const Solution&, std::ostream&) = nullptr;
-    Result<std::string> (*build)(const Solution&) = nullptr;  // In place of that, for one that may refuse a plan.
-    std::vector<std::string> (*cautions)(const Solution&) = nullptr;  // What its reader must be told.
+    // A format that may refuse a plan has this instead of `write`.
+    Result<std::string> (*build)(const Solution&) = nullptr;
+    std::vector<std::string> (*warnings)(const Solution&) = nullptr;  // Says what the format leaves out.
 };
 
 std::span<const PlanFormat> planFormats();
 
-// The row of a table of formats whose `ending` the path has.
+// Finds the row of a table of formats whose `ending` the path has.
 template <class Format>
 Result<const Format*> formatByEnding(std::span<const Format> formats, const std::string& path) {
     std::vector<std::string> endings;
@@ -35,7 +36,7 @@ Result<std::vector<std::string>> exportPlan(const Solution& solution, const std:
 Status saveDocument(const Document& document, const std::string& path);
 Status saveBuddyScript(const BuddyScript& script, const std::string& path);
 
-// These stream, and need no memory beyond a line.
+// These writers stream their output, so they need little memory.
 void writeDocumentJson(const Document& document, std::ostream& out);
 void writePlanJson(const Solution& solution, std::ostream& out);
 void writePlanCsv(const Solution& solution, std::ostream& out);
@@ -45,16 +46,16 @@ void writeBuddyScriptJson(const BuddyScript& script, std::ostream& out);
 // The run must have no mistakes.
 void writeBuddyStepsJson(const BuddyRun& run, std::ostream& out);
 
-// What a runtime is given must be true of the model: no what-ifs, and no overlaps.
+// Fails if the plan has what-ifs or faults, since a runtime that followed it would compute wrong results.
 Status checkDeployable(const Solution& solution);
 
 Result<std::string> buildCHeader(const Solution& solution);
 
-// The file that the solution's document was read from, with the plan inside. It has been read back and verified.
+// Returns a copy of the model file with the plan inside. The copy has been read back and verified.
 Result<std::string> buildPlannedTflite(const Solution& solution);
 
-std::vector<std::string> csvCautions(const Solution& solution);
-std::vector<std::string> cHeaderCautions(const Solution& solution);
-std::vector<std::string> tfliteCautions(const Solution& solution);
+std::vector<std::string> csvWarnings(const Solution& solution);
+std::vector<std::string> cHeaderWarnings(const Solution& solution);
+std::vector<std::string> tfliteWarnings(const Solution& solution);
 
 }  // namespace stowage

@@ -12,7 +12,7 @@ struct Format {
     std::string_view title;
     std::array<std::string_view, 3> endings;
     bool isText = false;
-    bool streams = false;  // It unpacks the file itself, as it goes.
+    bool streams = false;  // The reader unpacks gzip itself, as it goes.
     bool (*recognises)(std::string_view) = nullptr;
     Import (*read)(std::string_view, const ReadContext&) = nullptr;
 };
@@ -22,7 +22,7 @@ Import asImport(std::string_view bytes, const ReadContext& context) {
     return read(bytes, context);
 }
 
-// Tried in this order, so binary formats come before text, and the least particular comes last.
+// The formats are tried in this order, so binary ones come before text, and CSV, which accepts most, comes last.
 constexpr std::array formats{
     Format{
         .title = "TFLite models", .endings = {"tflite", "lite"}, .recognises = isTflite, .read = asImport<readTflite>},
@@ -44,21 +44,22 @@ constexpr std::array formats{
            .read = asImport<readCsv>},
 };
 
-void warnOfLikePools(ImportedDocument& import) {
+void warnOfSimilarPools(ImportedDocument& import) {
     const Document& document = import.document;
     std::map<std::string, PoolId> byLetters;
     for (const PoolId pool : document.pools.ids()) {
         std::string letters = lowerCased(document.pools[pool]);
         std::erase_if(letters, [](unsigned char letter) { return std::ispunct(letter) || std::isspace(letter); });
-        const auto [like, isNew] = byLetters.emplace(letters, pool);
+        const auto [similar, isNew] = byLetters.emplace(letters, pool);
         // The default pool is there even if nothing uses it.
-        if (isNew || (like->second == defaultPool &&
+        if (isNew || (similar->second == defaultPool &&
                       !document.tensors.any([](const Tensor& tensor) { return tensor.pool == defaultPool; }))) {
-            like->second = pool;
+            similar->second = pool;
             continue;
         }
         import.warnings.push_back(fmt::format("{} and {} are taken as two pools",
-                                              inQuotes(document.pools[like->second]), inQuotes(document.pools[pool])));
+                                              inQuotes(document.pools[similar->second]),
+                                              inQuotes(document.pools[pool])));
     }
 }
 
@@ -98,7 +99,8 @@ Import readAnyFormat(std::string_view bytes, const ReadContext& context) {
         const std::string_view content = format.isText ? text->utf8() : bytes;
         if (format.recognises(content)) {
             Import import = format.read(content, context);
-            if (text && text->assumedWindows1252) addWarning(import, "the text is not UTF-8, so it was read as Windows-1252");
+            if (text && text->assumedWindows1252)
+                addWarning(import, "the text is not UTF-8, so it was read as Windows-1252");
             return import;
         }
         titles.emplace_back(format.title);
@@ -120,7 +122,7 @@ Result<Import> readBytes(std::string_view bytes, const std::string& name, const 
     try {
         Import import = readAnyFormat(bytes, context);
         if (auto* imported = std::get_if<ImportedDocument>(&import)) {
-            warnOfLikePools(*imported);
+            warnOfSimilarPools(*imported);
             imported->displayName = place;
             if (imported->document.name.empty()) imported->document.name = stemOf(name);
         }
@@ -136,13 +138,13 @@ Result<Import> readBytes(std::string_view bytes, const std::string& name, const 
 Result<Import> readFile(const std::string& path, const ReadContext& context) {
     const auto file = FileBytes::open(path);
     if (!file) return fail(file.error().within(displayPath(path)));
-    // A reader that reports progress passes through the file once, so what lies behind it need not stay in memory.
-    const auto onProgress = [&, releasedAt = 0.0](double share) mutable {
-        if (share > releasedAt + 0.02) {
-            releasedAt = share;
+    // A reader that reports progress passes through the file once, so the pages that it has read can be released.
+    const auto onProgress = [&, releasedAt = 0.0](double fraction) mutable {
+        if (fraction > releasedAt + 0.02) {
+            releasedAt = fraction;
             file->releasePages();
         }
-        if (context.onProgress) context.onProgress(share);
+        if (context.onProgress) context.onProgress(fraction);
     };
     auto import = readBytes(file->bytes(), displayPath(path), {context.stop, onProgress});
     auto* imported = import ? std::get_if<ImportedDocument>(&*import) : nullptr;

@@ -12,7 +12,7 @@ namespace stowage {
 
 struct ReadContext {
     std::stop_token stop;
-    std::function<void(double share)> onProgress;
+    std::function<void(double fraction)> onProgress;
 };
 
 enum class FileOrigin : std::uint8_t {
@@ -39,7 +39,8 @@ using Import = std::variant<ImportedDocument, ImportedScript, Lesson>;
 
 // Recognises the format by the content, gzipped or not. "-" is standard input. Errors begin with the file's name.
 Result<Import> readFile(const std::string& path, const ReadContext& context = {});
-// The same for bytes in memory. `name` stands for the file in messages, and names a document that has no name.
+// Does the same as readFile for bytes in memory. `name` stands for the file in messages, and names a document that has
+// no name.
 Result<Import> readBytes(std::string_view bytes, const std::string& name, const ReadContext& context = {});
 
 // These two are for callers that can only plan. They refuse a script or a lesson, and say what to do with it instead.
@@ -47,7 +48,7 @@ Result<ImportedDocument> readDocumentFile(const std::string& path, const ReadCon
 Result<ImportedDocument> readDocumentBytes(std::string_view bytes, const std::string& name,
                                            const ReadContext& context = {});
 
-// How messages refer to a path.
+// Returns the name that messages use for a path.
 std::string displayPath(const std::string& path);
 
 // The endings that readable files usually have, such as "json", for a file dialog.

@@ -36,9 +36,9 @@ void shareWith(Document& document, TensorId tensor, TensorId base) {
     TensorDetails details = *view.details;
     details.viewOf = base;
     if (baseOffset && placeOf(view)) details.viewOffset = *placeOf(view) - *baseOffset;
-    const Tensor& host = document.tensors[base];
-    if (details.viewOffset < 0 || view.recordedArena != host.recordedArena)
-        reject("tensor {} lies outside {}, whose bytes it shares", inQuotes(view.name), inQuotes(host.name));
+    const Tensor& owner = document.tensors[base];
+    if (details.viewOffset < 0 || view.recordedArena != owner.recordedArena)
+        reject("tensor {} lies outside {}, whose bytes it shares", inQuotes(view.name), inQuotes(owner.name));
     view.details = std::move(details);
 }
 

@@ -27,7 +27,7 @@ T orReject(Result<T> result) {
     if constexpr (!std::is_void_v<T>) return std::move(*result);
 }
 
-// Runs `read`. If it rejects its input, the message gains the place, which is worked out only then.
+// Runs `read`. If it rejects its input, `place()` is put in front of the message. `place` is called only then.
 template <class Place, class Read>
 decltype(auto) atPlace(Place place, Read read) {
     try {
@@ -37,10 +37,10 @@ decltype(auto) atPlace(Place place, Read read) {
     }
 }
 
-// To be called once a record. Now and then it reports progress, and throws if the read has been cancelled.
+// A reader calls tick for each record. Now and then that reports progress, and throws if the read has been cancelled.
 class ReadProgress {
 public:
-    // For the stage of reading that takes the progress from one share to another.
+    // `total` is the amount of work in this stage, which takes the overall progress from `from` to `to`.
     ReadProgress(const ReadContext& context, std::size_t total, double from = 0, double to = 1)
         : m_context(context), m_from(from), m_rate((to - from) / static_cast<double>(total)) {}
     void tick(std::size_t done);
@@ -52,7 +52,7 @@ private:
     std::uint32_t m_ticks = 0;
 };
 
-// These enforce the limits on counts.
+// These functions reject a file that has too many tensors, ops or pools.
 TensorId addTensor(Document& document, Tensor tensor);
 OpId addOp(Document& document, Op op);
 PoolId addPool(Document& document, std::string_view name);
@@ -60,10 +60,11 @@ PoolId addPool(Document& document, std::string_view name);
 // Makes a tensor a view of `base` and keeps it where it is recorded, as the `shares` of an exported plan means.
 void shareWith(Document& document, TensorId tensor, TensorId base);
 
-// A recorded layout's way of telling buffers apart.
+// Checks the number of a recorded arena.
 std::uint32_t arenaNumber(std::int64_t number);
 
-// One function a format. Text formats are given UTF-8 without a byte-order mark.
+// Each format has a function that recognises it and one that reads it. Text formats are given UTF-8 without a
+// byte-order mark.
 bool isTflite(std::string_view bytes);
 ImportedDocument readTflite(std::string_view bytes, const ReadContext& context);
 bool isOnnx(std::string_view bytes);
@@ -71,7 +72,7 @@ ImportedDocument readOnnx(std::string_view bytes, const ReadContext& context);
 bool isPickle(std::string_view bytes);
 ImportedDocument readSnapshot(std::string_view bytes, const ReadContext& context);
 
-// It is shown the start of the text, and then given the file as it is, gzipped or not.
+// isProfilerTrace is given the start of the text, and readProfilerTrace the file as it is, gzipped or not.
 bool isProfilerTrace(std::string_view start);
 ImportedDocument readProfilerTrace(std::string_view bytes, const ReadContext& context);
 

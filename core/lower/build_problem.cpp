@@ -1,9 +1,9 @@
 #include "core/lower/captures.h"
 #include "core/lower/carry_slots.h"
 #include "core/lower/lifetime_rules.h"
+#include "core/lower/sharing.h"
 #include "core/model/nesting.h"
 #include "core/model/shape.h"
-#include "core/lower/sharing.h"
 #include "core/model/validate.h"
 
 namespace stowage {
@@ -17,8 +17,8 @@ Status validateParts(const Document& document) {
     return {};
 }
 
-// Every tensor in bytes of its own, unless it is declared a view.
-Result<Storage> settleLifetimes(Problem& problem, const Aliases& aliases) {
+// Finds each tensor's lifetime. At this stage only declared views share bytes.
+Result<Storage> deriveLifetimes(Problem& problem, const Aliases& aliases) {
     const LoweredGraph& graph = problem.graph;
     const LifetimeRules rules(graph, problem.usage, aliases, problem.document.options.ioInForce());
     problem.steps = rules.stepCount();
@@ -37,14 +37,13 @@ Result<Storage> settleLifetimes(Problem& problem, const Aliases& aliases) {
         const auto needed = rules.needed(id);
         if (!needed) continue;
         problem.needed[id] = needed;
-        slot.whatIf =
-            slot.whatIf || !life->covers(*needed) || sizeOf(tensor) < sizeFromShape(*tensor.details);
+        slot.whatIf = slot.whatIf || !life->covers(*needed) || sizeOf(tensor) < sizeFromShape(*tensor.details);
     }
     return storage;
 }
 
-// Steps keep their numbers. What lives across an end of the range is cut off there.
-Status keepToRange(const Problem& problem, Storage& storage, Lifetime range) {
+// Cuts every lifetime to the range, and deselects the tensors outside it. The steps keep their numbers.
+Status clipToRange(const Problem& problem, Storage& storage, Lifetime range) {
     const auto isView = [](const Tensor& tensor) { return tensor.details->viewOf.has_value(); };
     if (problem.capabilities.hasDataFlow || problem.graph.tensors.any(isView))
         return fail(
@@ -59,7 +58,7 @@ Status keepToRange(const Problem& problem, Storage& storage, Lifetime range) {
     return {};
 }
 
-// Intermediates leave the arena, and a kernel's arguments are live throughout it.
+// A fused kernel's intermediates leave the arena, and its inputs and outputs stay live for all its steps.
 void applyFusion(const Problem& problem, Storage& storage) {
     for (const FusionGroup& group : problem.fusion.groups) {
         for (const TensorId id : group.intermediates) storage[id].omission = OmissionReason::Tile;
@@ -86,10 +85,10 @@ Result<Problem> buildProblem(Document document, RecordedOffsets recorded) {
         aliases = resolveViews(problem.graph);
     problem.usage = Usage(problem.graph);
 
-    auto storage = settleLifetimes(problem, *aliases);
+    auto storage = deriveLifetimes(problem, *aliases);
     if (!storage) return fail(storage.error());
     if (const auto range = problem.document.options.steps) {
-        if (auto kept = keepToRange(problem, *storage, *range); !kept) return fail(kept.error());
+        if (auto kept = clipToRange(problem, *storage, *range); !kept) return fail(kept.error());
     }
     if (problem.capabilities.hasDataFlow) {
         if (problem.document.options.reuseInForce() == ReuseLevel::Fusion) {

@@ -31,11 +31,11 @@ public:
     OperandCapture(Document& document, const Aliases& aliases) : m_document(document), m_aliases(aliases) {}
 
     Status run() {
-        hoistGivenTensors();
-        // Backwards, so that an op's own captures are known before those of the op around it.
+        hoistCallerTensors();
+        // Going backwards handles an inner op before the op that contains it.
         for (std::size_t index = m_document.ops.size(); index-- > 0;) {
             const auto id = static_cast<OpId>(index);
-            const Status done = validateReach(id).and_then([&] { return capture(id); });
+            const Status done = validateScopes(id).and_then([&] { return capture(id); });
             if (!done) return fail(done.error().within("op " + inQuotes(m_document.ops[id].name)));
         }
         return {};
@@ -43,9 +43,11 @@ public:
 
 private:
     TensorId ownerOf(TensorId tensor) const { return m_aliases[tensor].owner; }
-    const std::optional<Scope>& scopeOf(TensorId tensor) const { return m_document.tensors[tensor].details->declaredIn; }
+    const std::optional<Scope>& scopeOf(TensorId tensor) const {
+        return m_document.tensors[tensor].details->declaredIn;
+    }
 
-    void hoistGivenTensors() {
+    void hoistCallerTensors() {
         m_firstWriters.resize(m_document.tensors.size());
         IdVector<TensorId, bool> carriedTo(m_document.tensors.size());
         for (const OpId id : m_document.ops.ids()) {
@@ -62,24 +64,25 @@ private:
             const Tensor& owner = m_document.tensors[ownerId];
             const bool madeInside = m_firstWriters[ownerId] || carriedTo[ownerId] || owner.details->zeroed;
             const auto declaredIn = madeInside && !owner.role ? owner.details->declaredIn : std::nullopt;
-            if (declaredIn != scopeOf(id)) m_document.tensors.edit(id).details.set(&TensorDetails::declaredIn, declaredIn);
+            if (declaredIn != scopeOf(id))
+                m_document.tensors.edit(id).details.set(&TensorDetails::declaredIn, declaredIn);
         }
     }
 
-    Status validateReach(OpId id) const {
-        std::optional<TensorId> stray;
+    Status validateScopes(OpId id) const {
+        std::optional<TensorId> outOfScope;
         const auto checkFrom = [&](Step step) {
             return [&, step](TensorId tensor) {
-                if (scopeOf(tensor) && !spanOf(m_document, *scopeOf(tensor)).contains(step)) stray = tensor;
+                if (scopeOf(tensor) && !spanOf(m_document, *scopeOf(tensor)).contains(step)) outOfScope = tensor;
             };
         };
         const Op& op = m_document.ops[id];
         std::ranges::for_each(op.inputs, checkFrom(stepOf(id)));
         std::ranges::for_each(op.outputs, checkFrom(stepOf(id)));
         for (const Region& region : op.regions) forEachBoundaryTensor(region, checkFrom(region.steps.first));
-        if (!stray) return {};
-        return fail("it names {}, which exists only inside op {}", inQuotes(m_document.tensors[*stray].name),
-                    inQuotes(m_document.ops[scopeOf(*stray)->op].name));
+        if (!outOfScope) return {};
+        return fail("it names {}, which exists only inside op {}", inQuotes(m_document.tensors[*outOfScope].name),
+                    inQuotes(m_document.ops[scopeOf(*outOfScope)->op].name));
     }
 
     Status capture(OpId id) {
@@ -99,7 +102,7 @@ private:
         return {};
     }
 
-    // Returns the owners of what the region writes.
+    // Adds to `op` the outer tensors that one region uses. Returns the owners of the tensors that the region writes.
     std::set<TensorId> captureRegion(Scope scope, Op& op) const {
         std::set<TensorId> written;
         std::set<TensorId> inputs(op.inputs.begin(), op.inputs.end());

@@ -31,10 +31,10 @@ std::vector<Slot> slotsNeeded(const LoweredGraph& graph, const Aliases& aliases,
             });
         }
     }
-    const bool inputsAreOurs = io == IoMode::Planned;
+    const bool mayOverwriteInputs = io == IoMode::Planned;
     for (const TensorId id : graph.tensors.ids()) {
         const auto role = graph.tensors[id].role;
-        if (role && !(role == Role::Input && inputsAreOurs)) neededUntil[aliases[id].owner] = maxStep;
+        if (role && !(role == Role::Input && mayOverwriteInputs)) neededUntil[aliases[id].owner] = maxStep;
     }
 
     const auto scopes = enclosingScopes(graph);
@@ -52,7 +52,7 @@ std::vector<Slot> slotsNeeded(const LoweredGraph& graph, const Aliases& aliases,
     return slots;
 }
 
-// Has the loop's body name the slot, and views of the slot, in place of the target and its views.
+// Makes the loop's body use the slot and views of the slot, in place of the target and its views.
 void addSlot(LoweredGraph& graph, Aliases& aliases, const Slot& wanted) {
     std::map<TensorId, TensorId> copies;
     const auto copy = [&](TensorId original, std::optional<Alias> alias) {
@@ -78,7 +78,7 @@ bool addCarrySlots(LoweredGraph& graph, const Aliases& aliases, IoMode io) {
     if (!hasControlFlow(graph)) return false;
     const std::vector<Slot> slots = slotsNeeded(graph, aliases, io);
     Aliases growing = aliases;
-    // Inner loops first: their bodies then no longer name the target when an outer loop comes to replace it.
+    // Inner loops go first, so that their bodies no longer use the target when an outer loop replaces it.
     for (const Slot& slot : std::views::reverse(slots)) addSlot(graph, growing, slot);
     if (!slots.empty()) makeNamesUnique(graph.tensors);
     return !slots.empty();

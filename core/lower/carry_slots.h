@@ -5,8 +5,8 @@
 
 namespace stowage {
 
-// A sequential runtime ends an iteration by copying each carried value over its target. Where the target's first value
-// is needed again, or is not ours to overwrite, this gives the loop a tensor of its own to work in, "x [carried]".
+// A sequential runtime ends an iteration by copying each carried value over its target. If the target's first value is
+// needed again, or belongs to the caller, this gives the loop a copy to overwrite instead, "x [carried]".
 // captureOperands must have run. Returns whether any tensor was added.
 bool addCarrySlots(LoweredGraph& graph, const Aliases& aliases, IoMode io);
 

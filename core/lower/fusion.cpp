@@ -1,7 +1,7 @@
 #include "core/lower/fusion.h"
 
-#include "core/model/nesting.h"
 #include "core/lower/tiles.h"
+#include "core/model/nesting.h"
 
 namespace stowage {
 namespace {
@@ -10,7 +10,7 @@ constexpr Step mostFusedOps = 64;
 constexpr Step mostOpsWithOutputs = 72;
 constexpr std::size_t mostResults = 7;
 
-// Whether every result of both ops agrees with the root's first in one detail.
+// Returns whether all results of both ops have the same value of one detail, such as the shape.
 template <class Detail>
 bool resultsAgree(const LoweredGraph& graph, const Op& root, const Op& op, Detail TensorDetails::* detail) {
     if (root.outputs.empty()) return false;
@@ -25,7 +25,7 @@ bool sizesAgreeWhereShapeless(const LoweredGraph& graph, const Op& root, const O
     return first.details->shape || sizeOf(first) == sizeOf(graph.tensors[op.outputs.front()]);
 }
 
-std::optional<FusionRefusal> refusalAlone(const Op& op) {
+std::optional<FusionRefusal> refusalToStart(const Op& op) {
     if (fusionKindOf(op) != FusionKind::Unfusable && op.outputs.size() != 1) return FusionRefusal::ResultCount;
     if (op.outputs.size() > mostResults) return FusionRefusal::TooManyResults;
     return std::nullopt;
@@ -79,7 +79,7 @@ Fusion fuse(const LoweredGraph& graph, const Usage& usage, const Aliases& aliase
         }
         open = false;
         if (!op.regions.empty()) continue;
-        if (const auto refusal = refusalAlone(op)) {
+        if (const auto refusal = refusalToStart(op)) {
             fusion.refusals[id] = *refusal;
             fusion.rejected.push_back(id);
             continue;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/model/usage.h"
 #include "core/lower/lowered_graph.h"
+#include "core/model/usage.h"
 
 // Kernel fusion, as Arm Compute Library's GpuKernelComponentGroup does it.
 namespace stowage {
 
-// Why a group does not take an op. The first that applies counts. The last two are Stowage's own.
+// Why an op cannot join a group. The first reason that applies is reported. Arm Compute Library lacks the last two.
 enum class FusionRefusal : std::uint8_t {
     GroupFull,
     UnfusableRoot,
@@ -21,34 +21,34 @@ enum class FusionRefusal : std::uint8_t {
     InPlace,
 };
 inline constexpr Keywords<FusionRefusal, 11> refusalWords{{"group-full", "unfusable-root", "not-root", "result-count",
-                                                     "stage", "shape", "layout", "too-many-results", "outputs-full",
-                                                     "control-flow", "in-place"}};
+                                                           "stage", "shape", "layout", "too-many-results",
+                                                           "outputs-full", "control-flow", "in-place"}};
 
 // A run of ops that become one kernel. Lists of tensors are in declaration order.
 struct FusionGroup {
     Lifetime steps;
     std::vector<TensorId> inputs;
     std::vector<TensorId> outputs;
-    std::vector<TensorId> intermediates;  // They live in tiles, and need no memory.
-    std::vector<TensorId> tiles;          // The intermediates that declare one.
-    std::map<TensorId, TensorId> tileOf;  // For every tensor of the group.
-    std::optional<FusionRefusal> endedBy;       // Why the next op is not in it. Nothing at the end of the graph.
+    std::vector<TensorId> intermediates;   // These stay in tiles (registers), and need no memory.
+    std::vector<TensorId> tiles;           // The intermediates that have a tile of their own.
+    std::map<TensorId, TensorId> tileOf;   // The tile that each tensor of the group uses.
+    std::optional<FusionRefusal> endedBy;  // Why the next op is not in the group. Empty at the end of the graph.
 };
 
 struct Fusion {
-    std::vector<FusionGroup> groups;  // In order. A loop or a choice is in none.
-    std::vector<OpId> rejected;       // Even an empty group refuses them.
+    std::vector<FusionGroup> groups;  // The groups are in execution order. No group holds a loop or a choice.
+    std::vector<OpId> rejected;       // These ops cannot even start a group.
     std::map<OpId, FusionRefusal> refusals;
 
     const FusionGroup* groupOf(OpId op) const;
 
-    // The steps of the kernel that the op is part of.
+    // Returns the steps of the op's group, or its own step if it is in none.
     Lifetime kernelOf(OpId op) const;
 };
 
 Fusion fuse(const LoweredGraph& graph, const Usage& usage, const Aliases& aliases);
 
-// A clause about the refused op: "it can only start a group".
+// Returns a clause about the refused op, such as "it can only start a group".
 std::string_view describe(FusionRefusal refusal);
 
 }  // namespace stowage

@@ -16,8 +16,7 @@ std::string_view opTypeOf(const Problem& problem, ItemId item) {
 // operators with semicolons.
 std::string_view moduleOf(const Problem& problem, ItemId item) {
     const Tensor* tensor = tensorOf(problem, item);
-    if (tensor && (!tensor->details->module.empty() || problem.capabilities.hasTrace))
-        return tensor->details->module;
+    if (tensor && (!tensor->details->module.empty() || problem.capabilities.hasTrace)) return tensor->details->module;
     std::string_view name = tensor ? tensor->name : problem.graph.ops[*producerOf(problem, item)].name;
     name = name.substr(0, name.find(';'));
     const std::size_t end = name.rfind(name.find('/') == std::string_view::npos ? '.' : '/');
@@ -45,7 +44,7 @@ std::string_view groupOf(const Problem& problem, ItemId item, GroupBy by) {
 
 std::string_view shortName(std::string_view name) {
     if (const std::size_t end = name.find(';'); end > 0) name = name.substr(0, end);
-    constexpr std::string_view firstResult = "_output_0";  // PyTorch's exporter ends nearly every name so.
+    constexpr std::string_view firstResult = "_output_0";  // PyTorch's exporter adds this to most names.
     if (name.ends_with(firstResult) && name != firstResult) name.remove_suffix(firstResult.size());
     const std::size_t last = name.rfind('/');
     if (last == std::string_view::npos || last == 0) return name;
@@ -53,14 +52,14 @@ std::string_view shortName(std::string_view name) {
 }
 
 bool anyHasGroup(const Problem& problem, GroupBy by) {
-    std::size_t index = 0;
-    while (index < problem.items.size() && groupOf(problem, static_cast<ItemId>(index), by).empty()) ++index;
-    return index < problem.items.size();
+    for (const ItemId item : problem.items.ids()) {
+        if (!groupOf(problem, item, by).empty()) return true;
+    }
+    return false;
 }
 
 GroupBy usualGroupingOf(const Problem& problem) {
-    return problem.capabilities.kind() == DocumentKind::Trace && anyHasGroup(problem, GroupBy::Source) ? GroupBy::Source
-                                                                                        : GroupBy::Tensor;
+    return problem.capabilities.hasTrace && anyHasGroup(problem, GroupBy::Source) ? GroupBy::Source : GroupBy::Tensor;
 }
 
 }  // namespace stowage

@@ -7,15 +7,15 @@ namespace stowage {
 enum class GroupBy : std::uint8_t { Tensor, OpType, Module, Source };
 inline constexpr Keywords<GroupBy, 4> groupByWords{{"tensor", "operator", "module", "source"}};
 
-// The group that an item belongs to. Empty if it has none, and always by GroupBy::Tensor.
+// Returns the name of an item's group. The name is empty if the item has none, and always for GroupBy::Tensor.
 std::string_view groupOf(const Problem& problem, ItemId item, GroupBy by);
 
-// The telling end of a long scoped name: "conv2d_3/Conv2D" of "model/conv2d_3/Conv2D;model/bias".
+// Shortens a scoped name to its last two parts: "model/conv2d_3/Conv2D;model/bias" becomes "conv2d_3/Conv2D".
 std::string_view shortName(std::string_view name);
 
 bool anyHasGroup(const Problem& problem, GroupBy by);
 
-// By source line for a trace that has them, and otherwise not at all.
+// A trace with source lines is grouped by those. Other documents are not grouped.
 GroupBy usualGroupingOf(const Problem& problem);
 
 }  // namespace stowage

@@ -9,15 +9,15 @@ LifetimeRules::LifetimeRules(const TensorGraph& graph, const Usage& usage, const
     for (const Tensor& tensor : graph.tensors)
         m_stepCount = std::max({m_stepCount, tensor.first.value_or(-1) + 1, tensor.last.value_or(-1) + 1});
     if (graph.ops.empty()) return;
-    m_families.resize(graph.tensors.size());
+    m_aliasSets.resize(graph.tensors.size());
     for (const OpId id : graph.ops.ids()) {
         if (!graph.ops[id].regions.empty()) holdThroughout(id);
     }
     for (const TensorId id : graph.tensors.ids()) {
-        Family& family = m_families[aliases[id].owner];
-        if (const auto span = usedDuring(id)) family.span = span->joined(family.span.value_or(*span));
+        AliasSet& aliasSet = m_aliasSets[aliases[id].owner];
+        if (const auto span = usedDuring(id)) aliasSet.span = span->joined(aliasSet.span.value_or(*span));
         if (const auto writers = usage.writers(id); !writers.empty())
-            family.firstWriter = std::min(writers.front(), family.firstWriter.value_or(writers.front()));
+            aliasSet.firstWriter = std::min(writers.front(), aliasSet.firstWriter.value_or(writers.front()));
     }
 }
 
@@ -26,10 +26,10 @@ void LifetimeRules::holdThroughout(OpId op) {
     forEachNamedTensor(m_graph.ops[op], [&](TensorId id) {
         Lifetime& held = m_held.try_emplace(id, steps).first->second;
         held = held.joined(steps);
-        // What a body declares and hands on gets its first value from the loop, and not from the caller.
+        // A carry target that the body declares gets its first value from the loop, and not from the caller.
         if (m_graph.tensors[id].details->declaredIn == Scope{op, 0}) {
             const auto& carries = m_graph.ops[op].regions.front().carries;
-            if (std::ranges::find(carries, id, &Carry::to) != carries.end()) m_families[id].firstWriter = op;
+            if (std::ranges::find(carries, id, &Carry::to) != carries.end()) m_aliasSets[id].firstWriter = op;
         }
     });
 }
@@ -41,15 +41,15 @@ std::optional<Lifetime> LifetimeRules::usedDuring(TensorId id) const {
 }
 
 std::optional<Lifetime> LifetimeRules::needed(TensorId id) const {
-    if (m_families.empty()) return std::nullopt;
+    if (m_aliasSets.empty()) return std::nullopt;
     const Tensor& tensor = m_graph.tensors[id];
-    const Family& family = m_families[m_aliases[id].owner];
+    const AliasSet& aliasSet = m_aliasSets[m_aliases[id].owner];
     std::optional<Lifetime> life = usedDuring(id);
-    if (!life) life = family.span;
+    if (!life) life = aliasSet.span;
     if (!life) return std::nullopt;
     const bool zeroed = tensor.details->zeroed || m_graph.tensors[m_aliases[id].owner].details->zeroed;
     const bool declaredInside = tensor.details->declaredIn.has_value();
-    const bool readFirst = !declaredInside && (!family.firstWriter || stepOf(*family.firstWriter) > life->first);
+    const bool readFirst = !declaredInside && (!aliasSet.firstWriter || stepOf(*aliasSet.firstWriter) > life->first);
     const bool updatedInput = tensor.role == Role::Input && !m_usage.readers(id).empty() &&
                               stepOf(m_usage.readers(id).front()) == life->first;
     const bool partlyWrittenInput = tensor.role == Role::Input && m_usage.writers(id).empty();
@@ -66,7 +66,7 @@ Result<Lifetime> LifetimeRules::inForce(TensorId id) const {
 
     if (const auto readers = m_usage.readers(id); !readers.empty() && !tensor.first) {
         const Tensor& owner = m_graph.tensors[m_aliases[id].owner];
-        const auto writer = m_families[m_aliases[id].owner].firstWriter;
+        const auto writer = m_aliasSets[m_aliases[id].owner].firstWriter;
         const bool startsFilled =
             tensor.role == Role::Input || owner.role == Role::Input || tensor.details->zeroed || owner.details->zeroed;
         if (writer && *writer >= readers.front() && !startsFilled)

@@ -6,7 +6,8 @@ namespace stowage {
 
 // Whether an op's result lies in the bytes of one of its inputs, and if not, why not.
 struct ReuseNote {
-    // The obstacles are in the order in which they are looked for. Of several inputs, the one that got furthest counts.
+    // The obstacles are listed in the order of their checks. For an op with several inputs, the note is about the input
+    // that passed the most checks.
     enum class Kind : std::uint8_t {
         Unmarked,
         Level,
@@ -39,12 +40,12 @@ struct ReuseNote {
 
 using ReuseNotes = IdVector<TensorId, ReuseNote>;
 
-// Keeps the note that got further.
+// Keeps whichever note passed more checks.
 inline void noteFurthest(ReuseNote& kept, const ReuseNote& note) {
     if (note.kind > kept.kind) kept = note;
 }
 
-// A clause that gives the obstacle: "'x' is still needed afterwards".
+// Returns a clause that gives the obstacle, such as "'x' is in another pool".
 std::string describeObstacle(const TensorGraph& graph, ReuseLevel level, const ReuseNote& note);
 
 // The error for an op that must run in place and cannot.

@@ -9,21 +9,21 @@ namespace {
 using Kind = ReuseNote::Kind;
 
 // The tensors that lie in one tensor's bytes, taken together.
-struct Family {
+struct AliasSet {
     Lifetime life{maxStep, 0};
     Step lastWrite = -1;
-    Step heldUntil = -1;  // The end of the last loop or choice that needs it intact.
-    bool guarded = false;
+    Step heldUntil = -1;  // The end of the last loop or choice that needs these bytes intact.
+    bool isProtected = false;
     bool whatIf = false;
     bool pinned = false;
     bool zeroed = false;
-    Bytes alignment = 1;  // The strictest.
+    Bytes alignment = 1;  // The largest alignment of any member.
 
-    void absorb(const Family& other) {
+    void merge(const AliasSet& other) {
         life = life.joined(other.life);
         lastWrite = std::max(lastWrite, other.lastWrite);
         heldUntil = std::max(heldUntil, other.heldUntil);
-        guarded = guarded || other.guarded;
+        isProtected = isProtected || other.isProtected;
         whatIf = whatIf || other.whatIf;
         pinned = pinned || other.pinned;
         zeroed = zeroed || other.zeroed;
@@ -44,25 +44,26 @@ public:
           m_storage(storage),
           m_recorded(recorded),
           m_level(problem.document.options.reuseInForce()),
-          m_families(storage.size()),
+          m_aliasSets(storage.size()),
           m_useCounts(storage.size()) {
         for (const TensorId id : storage.ids()) {
             const Tensor& tensor = m_graph.tensors[id];
-            familyOf(id).absorb({.life = storage[id].life,
-                                 .guarded = storage[id].kept || tensor.role == Role::Output,
-                                 .whatIf = storage[id].whatIf,
-                                 .pinned = tensor.pin.has_value(),
-                                 .zeroed = tensor.details->zeroed,
-                                 .alignment = tensor.alignment});
+            aliasSetOf(id).merge({.life = storage[id].life,
+                                  .isProtected = storage[id].kept || tensor.role == Role::Output,
+                                  .whatIf = storage[id].whatIf,
+                                  .pinned = tensor.pin.has_value(),
+                                  .zeroed = tensor.details->zeroed,
+                                  .alignment = tensor.alignment});
         }
-        for (const OpId id : m_graph.ops.ids()) survey(id);
+        for (const OpId id : m_graph.ops.ids()) noteUses(id);
     }
 
     Status run() {
         for (const OpId id : m_graph.ops.ids()) {
             const Op& op = m_graph.ops[id];
             if (op.inPlace == InPlace::Required && !require(id))
-                return failInPlace(m_graph, m_level, op, op.outputs.empty() ? ReuseNote{} : m_problem.reuse[op.outputs[0]]);
+                return failInPlace(m_graph, m_level, op,
+                                   op.outputs.empty() ? ReuseNote{} : m_problem.reuse[op.outputs[0]]);
         }
         for (const OpId id : m_graph.ops.ids()) {
             if (m_graph.ops[id].view) attempt(id, Kind::View, allowsViews(m_level));
@@ -75,46 +76,48 @@ public:
     }
 
 private:
-    void survey(OpId id) {
+    void noteUses(OpId id) {
         const Op& op = m_graph.ops[id];
-        const auto write = [&](TensorId tensor) { familyOf(tensor).lastWrite = stepOf(id); };
+        const auto write = [&](TensorId tensor) { aliasSetOf(tensor).lastWrite = stepOf(id); };
         for (const TensorId input : op.inputs) ++m_useCounts[input];
         std::ranges::for_each(op.outputs, write);
         if (op.regions.empty()) return;
         forEachNamedTensor(op, [&](TensorId tensor) {
-            Step& until = familyOf(tensor).heldUntil;
+            Step& until = aliasSetOf(tensor).heldUntil;
             until = std::max(until, spanOf(m_graph, id).last);
         });
         // A view made inside the body is dead before the carry overwrites its base, so only earlier ones are at risk.
         for (const Carry& carry : op.regions.front().carries) write(carry.to);
     }
 
-    // Follows earlier moves, and shortens the path.
+    // Finds where a tensor lies after the moves so far, with path compression as in union-find.
     Alias aliasOf(TensorId tensor) {
         Alias& alias = m_storage[tensor].alias;
-        for (Alias above = m_storage[alias.owner].alias; above.owner != alias.owner; above = m_storage[alias.owner].alias)
+        for (Alias above = m_storage[alias.owner].alias; above.owner != alias.owner;
+             above = m_storage[alias.owner].alias)
             alias = {above.owner, above.offset + alias.offset};
         return alias;
     }
 
-    Family& familyOf(TensorId tensor) { return m_families[aliasOf(tensor).owner]; }
+    AliasSet& aliasSetOf(TensorId tensor) { return m_aliasSets[aliasOf(tensor).owner]; }
     Bytes size(TensorId tensor) const { return sizeOf(m_graph.tensors[tensor]).value_or(0); }
 
-    // An op whose result is outside the arena, or is declared to be its input's bytes, is not ours to arrange.
+    // Returns whether an op that must run in place does so. That includes an op whose input and result are both outside
+    // the arena, or are declared to share bytes.
     bool require(OpId id) {
         const Op& op = m_graph.ops[id];
         const auto isSettled = [&](TensorId result) {
-            const auto lendsBytes = [&](TensorId input) {
+            const auto sharesBytes = [&](TensorId input) {
                 const bool bothOutside = !m_storage[input].isPlaced() && !m_storage[result].isPlaced();
                 return size(input) == size(result) && (bothOutside || aliasOf(input) == aliasOf(result));
             };
-            return size(result) == 0 || std::ranges::any_of(op.inputs, lendsBytes);
+            return size(result) == 0 || std::ranges::any_of(op.inputs, sharesBytes);
         };
         attempt(id, Kind::InPlace, true);
         return std::ranges::any_of(op.outputs, isSettled);
     }
 
-    void attempt(OpId id, Kind way, bool allowed) {
+    void attempt(OpId id, Kind sharing, bool allowed) {
         const Op& op = m_graph.ops[id];
         for (const TensorId result : op.outputs) {
             ReuseNote& note = m_problem.reuse[result];
@@ -123,14 +126,14 @@ private:
             noteFurthest(note, {barrier});
             if (barrier != Kind::Size) continue;
             for (const TensorId input : op.inputs) {
-                if (way == Kind::View && input != op.inputs.front()) break;  // The others only say how to look at it.
+                if (sharing == Kind::View && input != op.inputs.front()) break;  // Further inputs only give the shape.
                 const auto obstacle = placeObstacle(op, input, result);
                 const auto later = [&] {
-                    return way == Kind::View ? viewObstacle(id, input, result) : overwriteObstacle(id, input);
+                    return sharing == Kind::View ? viewObstacle(id, input, result) : overwriteObstacle(id, input);
                 };
-                noteFurthest(note, {obstacle ? *obstacle : later().value_or(way), input});
+                noteFurthest(note, {obstacle ? *obstacle : later().value_or(sharing), input});
                 if (!note.shares()) continue;
-                move(id, result, input, way);
+                move(id, result, input, sharing);
                 break;
             }
         }
@@ -139,13 +142,13 @@ private:
     bool followsXnnpack(const Op& op) const { return m_level == ReuseLevel::Xnnpack && op.inPlace == InPlace::Allowed; }
     bool isInnerAndReadOnce(TensorId id) const { return !m_graph.tensors[id].role && m_useCounts[id] == 1; }
 
-    // Kind::Size, the first that concerns an input, if there is none.
+    // Returns Kind::Size if the result has no obstacle, since that is the first check that concerns an input.
     Kind resultObstacle(OpId id, TensorId result) {
         const Op& op = m_graph.ops[id];
         if (m_problem.fusion.kernelOf(id).length() > 1) return Kind::Fused;
-        const bool early = m_storage[result].isPlaced() && familyOf(result).life.first < stepOf(id);
+        const bool early = m_storage[result].isPlaced() && aliasSetOf(result).life.first < stepOf(id);
         const bool filled =
-            familyOf(result).zeroed || m_storage[result].kept || m_graph.tensors[result].role == Role::Input;
+            aliasSetOf(result).zeroed || m_storage[result].kept || m_graph.tensors[result].role == Role::Input;
         if (aliasOf(result).owner != result || early || filled) return Kind::ResultTaken;
         if (followsXnnpack(op) && (result != op.outputs.front() || !isInnerAndReadOnce(result)))
             return Kind::ResultUses;
@@ -162,13 +165,13 @@ private:
         if (!m_storage[input].isPlaced() || !m_storage[result].isPlaced()) return Kind::Outside;
         if (owner.pool != moved.pool) return Kind::Pool;
         const bool required = op.inPlace == InPlace::Required;
-        if (!required && (familyOf(input).whatIf || familyOf(result).whatIf)) return Kind::Edited;
+        if (!required && (aliasSetOf(input).whatIf || aliasSetOf(result).whatIf)) return Kind::Edited;
 
         // A pin that grows longer could run into another, so it is shared only where the user has asked for that.
         const bool samePin = moved.pin && owner.pin && *moved.pin == *owner.pin + alias.offset;
-        const int pins = int{familyOf(input).pinned} + int{familyOf(result).pinned};
+        const int pins = int{aliasSetOf(input).pinned} + int{aliasSetOf(result).pinned};
         if (!samePin && pins > (required ? 1 : 0)) return Kind::Pinned;
-        if (alias.offset % familyOf(result).alignment != 0) return Kind::Pinned;
+        if (alias.offset % aliasSetOf(result).alignment != 0) return Kind::Pinned;
         const bool recordedApart =
             moved.recordedOffset != owner.recordedOffset || moved.recordedArena != owner.recordedArena;
         if (!required && m_recorded == RecordedOffsets::Binding && recordedApart) return Kind::Pinned;
@@ -184,26 +187,26 @@ private:
     }
 
     std::optional<Kind> overwriteObstacle(OpId id, TensorId input) {
-        const Family& family = familyOf(input);
+        const AliasSet& aliasSet = aliasSetOf(input);
         if (followsXnnpack(m_graph.ops[id]) && !isInnerAndReadOnce(input)) return Kind::InputUses;
-        if (family.guarded) return Kind::Protected;
-        if (family.heldUntil >= stepOf(id)) return Kind::Carried;
-        if (family.life.last > stepOf(id)) return Kind::StillNeeded;
-        if (family.lastWrite == stepOf(id)) return Kind::Given;
+        if (aliasSet.isProtected) return Kind::Protected;
+        if (aliasSet.heldUntil >= stepOf(id)) return Kind::Carried;
+        if (aliasSet.life.last > stepOf(id)) return Kind::StillNeeded;
+        if (aliasSet.lastWrite == stepOf(id)) return Kind::Given;
         return std::nullopt;
     }
 
     std::optional<Kind> viewObstacle(OpId id, TensorId input, TensorId result) {
-        if (familyOf(input).lastWrite >= stepOf(id)) return Kind::Rewritten;
-        const bool changes = familyOf(result).lastWrite > stepOf(id);
+        if (aliasSetOf(input).lastWrite >= stepOf(id)) return Kind::Rewritten;
+        const bool changes = aliasSetOf(result).lastWrite > stepOf(id);
         return changes && overwriteObstacle(id, input) ? std::optional(Kind::Rewritten) : std::nullopt;
     }
 
-    void move(OpId id, TensorId result, TensorId input, Kind way) {
-        Family moved = familyOf(result);
-        if (way == Kind::View && moved.lastWrite == stepOf(id) && m_graph.ops[id].outputs.size() == 1)
+    void move(OpId id, TensorId result, TensorId input, Kind sharing) {
+        AliasSet moved = aliasSetOf(result);
+        if (sharing == Kind::View && moved.lastWrite == stepOf(id) && m_graph.ops[id].outputs.size() == 1)
             moved.lastWrite = -1;
-        familyOf(input).absorb(moved);
+        aliasSetOf(input).merge(moved);
         m_storage[result].alias = aliasOf(input);
     }
 
@@ -212,7 +215,7 @@ private:
     Storage& m_storage;
     RecordedOffsets m_recorded;
     ReuseLevel m_level;
-    IdVector<TensorId, Family> m_families;  // By owner.
+    IdVector<TensorId, AliasSet> m_aliasSets;  // By owner.
     IdVector<TensorId, std::uint32_t> m_useCounts;
 };
 

@@ -51,7 +51,7 @@ Status addWorkspaces(Problem& problem) {
     return {};
 }
 
-// Narrows where the block may lie, so that one of its tensors gets its own alignment and pin.
+// Adds one tensor's alignment and pin to those of the block that it lies in.
 Status constrain(Block& block, const Tensor& tensor, Bytes offsetInBlock) {
     if (offsetInBlock % tensor.alignment != 0)
         return fail("its offset in its base, {}, is not a multiple of its alignment", offsetInBlock);
@@ -121,7 +121,7 @@ Status checkTotal(const Problem& problem) {
     return {};
 }
 
-void measure(Problem& problem) {
+void computeLiveBytes(Problem& problem) {
     struct Load {
         std::vector<Lifetime> lifetimes;
         std::vector<Bytes> sizes;
@@ -195,7 +195,7 @@ Status fillProblem(Problem& problem, const Storage& storage) {
     return addWorkspaces(problem)
         .and_then([&] { return formBlocks(problem, storage); })
         .and_then([&] { return checkTotal(problem); })
-        .map([&] { measure(problem); });
+        .map([&] { computeLiveBytes(problem); });
 }
 
 }  // namespace stowage

@@ -7,16 +7,18 @@
 namespace stowage {
 namespace {
 
-// Tensors that need an address, whoever reads them.
+// Marks the tensors that must be in memory, even if only their own group reads them.
 IdVector<TensorId, bool> addressedTensors(const LoweredGraph& graph, const Aliases& aliases) {
     IdVector<TensorId, bool> addressed(graph.tensors.size());
     for (const TensorId id : graph.tensors.ids()) {
         const Tensor& tensor = graph.tensors[id];
-        if (tensor.role || tensor.pin || tensor.first || tensor.last || tensor.details->zeroed || aliases[id].owner != id)
+        if (tensor.role || tensor.pin || tensor.first || tensor.last || tensor.details->zeroed ||
+            aliases[id].owner != id)
             addressed[id] = addressed[aliases[id].owner] = true;
     }
     for (const Op& op : graph.ops) {
-        for (const Region& region : op.regions) forEachBoundaryTensor(region, [&](TensorId id) { addressed[id] = true; });
+        for (const Region& region : op.regions)
+            forEachBoundaryTensor(region, [&](TensorId id) { addressed[id] = true; });
     }
     for (const auto& [scope, results] : graph.regionResults) {
         for (const TensorId id : results) addressed[id] = true;
@@ -75,7 +77,7 @@ public:
     }
 
 private:
-    // The input slots whose tile could hold the op's result.
+    // Returns the inputs whose tile could hold the op's result.
     std::vector<TensorId> matchesOf(const Op& op) const {
         std::vector<TensorId> matches;
         if (fusionKindOf(op) != FusionKind::Simple && fusionKindOf(op) != FusionKind::Output) return matches;
@@ -88,7 +90,7 @@ private:
         return matches;
     }
 
-    // A store ahead of every overwrite is harmless, and one after an overwrite needs the old value.
+    // Counts the ops that want each tensor's tile. A store counts only after an overwrite, when it needs the old value.
     std::map<TensorId, int> countClaims() const {
         std::map<TensorId, int> claims;
         for (const Op* op : m_ops) {

@@ -35,7 +35,7 @@ struct Document : TensorGraph {
 
 // The comparison is quick where the two documents share their storage.
 bool equalButForPlanner(const Document& one, Document other);
-// If so, whoever runs a plan must be told the order of the ops as well.
+// When this is true, an export must state the order of the ops as well as the offsets.
 bool orderMayDifferFromModel(const Document& document);
 
 std::optional<PoolId> findPool(const Document& document, std::string_view name);

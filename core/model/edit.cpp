@@ -38,8 +38,8 @@ void insert(Document& document, std::vector<std::pair<TensorId, Tensor>> inserte
         if (next != inserted.end() && next->first == id) {
             document.tensors.append(std::move(next++->second));
         } else {
-            appendRenumbered(document.tensors, old[static_cast<TensorId>(indexOf(id) - (next - inserted.begin()))],
-                             newIds);
+            const auto oldId = static_cast<TensorId>(indexOf(id) - (next - inserted.begin()));
+            appendRenumbered(document.tensors, old[oldId], newIds);
         }
     }
     renumberOperands(document, newIds);
@@ -54,8 +54,10 @@ std::vector<std::pair<TensorId, Tensor>> remove(Document& document, std::span<co
     }
     const auto old = std::exchange(document.tensors, {});
     Renumbering newIds;
-    for (const TensorId id : old.ids())
-        newIds.append(static_cast<TensorId>(indexOf(id) - (std::ranges::lower_bound(removed, id) - removed.begin())));
+    for (const TensorId id : old.ids()) {
+        const auto removedBefore = std::ranges::lower_bound(removed, id) - removed.begin();
+        newIds.append(static_cast<TensorId>(indexOf(id) - removedBefore));
+    }
     for (const TensorId id : old.ids()) {
         if (!std::ranges::binary_search(removed, id)) appendRenumbered(document.tensors, old[id], newIds);
     }
@@ -134,10 +136,10 @@ Edit additionOf(const Document& document, const std::vector<Tensor>& tensors) {
     }
     Edit edit;
     for (const Tensor& tensor : tensors) {
-        std::string& name =
-            edit.inserted.emplace_back(static_cast<TensorId>(document.tensors.size() + edit.inserted.size()), tensor)
-                .second.name;
-        while (!taken.insert(name).second) name = fmt::format("{} {}", tensor.name, nextNumbers[stemOf(tensor.name)]++);
+        const auto id = static_cast<TensorId>(document.tensors.size() + edit.inserted.size());
+        Tensor& added = edit.inserted.emplace_back(id, tensor).second;
+        std::size_t& nextNumber = nextNumbers[stemOf(tensor.name)];
+        while (!taken.insert(added.name).second) added.name = fmt::format("{} {}", tensor.name, nextNumber++);
     }
     return edit;
 }

@@ -4,8 +4,8 @@
 
 namespace stowage {
 
-// A change to a document, holding only what differs. Its parts are applied in the order in which they stand here,
-// so every id in it counts the inserted tensors and also the removed ones.
+// A change to a document, holding only what differs. The fields are applied from top to bottom, so every id refers to
+// the list of tensors after the insertions and before the removals.
 struct Edit {
     std::vector<std::pair<TensorId, Tensor>> inserted;  // By ascending id.
     std::vector<std::pair<TensorId, Tensor>> replaced;
@@ -13,19 +13,20 @@ struct Edit {
     std::optional<Options> options;
     std::optional<OpOrder> order;
     std::optional<IdVector<PoolId, std::string>> pools;
-    std::vector<TensorId> removed;  // Ascending. Nothing that stays may refer to them.
+    std::vector<TensorId> removed;  // The ids ascend. Nothing that stays may refer to them.
 };
 
 // Returns the edit that undoes it. O(size of the edit), or O(n) if tensors are renumbered.
 Edit applyEdit(Document& document, Edit edit);
 
-// The same edit, but a trace's blocks remember the size and the steps that it changes, and so count as what-ifs.
+// Extends an edit of a trace, so that each changed block remembers its recorded size and steps. A block that is then
+// smaller or shorter than recorded counts as a what-if.
 Edit withRecordedExtents(const Document& document, Edit edit);
 
-// Also takes the tensors out of the ops that name them, and gives their views bytes of their own.
+// The edit also removes the tensors from the ops that use them, and turns their views into ordinary tensors.
 Edit removalOf(const Document& document, std::vector<TensorId> tensors);
 
-// Renames those whose names are taken.
+// The edit appends the tensors, and adds a number to any name that is taken.
 Edit additionOf(const Document& document, const std::vector<Tensor>& tensors);
 
 }  // namespace stowage

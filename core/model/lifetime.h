@@ -9,7 +9,7 @@ namespace stowage {
 using Step = std::int64_t;
 inline constexpr Step maxStep = Step{1} << 62;
 
-// Both ends are inclusive, everywhere but inside readers and writers.
+// A range of steps. Both ends are inclusive; readers and writers convert where a format differs.
 struct Lifetime {
     Step first = 0;
     Step last = 0;
@@ -20,7 +20,7 @@ struct Lifetime {
     bool overlaps(Lifetime other) const { return first <= other.last && other.first <= last; }
     Lifetime joined(Lifetime other) const { return {std::min(first, other.first), std::max(last, other.last)}; }
 
-    // The two must overlap.
+    // Returns the intersection of two lifetimes, which must overlap.
     Lifetime within(Lifetime other) const { return {std::max(first, other.first), std::min(last, other.last)}; }
 
     bool operator==(const Lifetime&) const = default;

@@ -11,10 +11,10 @@ namespace stowage {
 template <Id I, class T>
 class NameTable {
 public:
-    // Sized for every entry of the list, and empty.
+    // The table starts empty, with room for every entry of the list.
     explicit NameTable(const SharedVector<I, T>& list) : m_list(list), m_slots(2 * list.size() + 1) {}
 
-    // With every entry added. Of several with one name, the first is found.
+    // Returns a table of the whole list. If several entries have one name, `find` returns the first.
     static NameTable filled(const SharedVector<I, T>& list) {
         NameTable table(list);
         for (const I id : list.ids()) table.add(id);
@@ -23,7 +23,7 @@ public:
 
     std::optional<I> find(std::string_view name) const { return m_slots[slotOf(name)]; }
 
-    // False if another entry has that name already.
+    // Returns false, and adds nothing, if another entry has that name already.
     bool add(I id) {
         std::optional<I>& slot = m_slots[slotOf(m_list[id].name)];
         if (slot) return false;
@@ -44,7 +44,7 @@ private:
 
 using TensorNames = NameTable<TensorId, Tensor>;
 
-// Renames repeats to "name#2", "name#3" and so on; the first bearer of a name keeps it. Returns the number renamed.
+// Renames repeated names to "name#2", "name#3" and so on; the first entry keeps its name. Returns the number renamed.
 template <Id I, class T>
 std::size_t makeNamesUnique(SharedVector<I, T>& list) {
     NameTable table(list);

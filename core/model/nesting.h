@@ -5,22 +5,22 @@
 // Where loops and choices begin and end in the flat list of ops.
 namespace stowage {
 
-// The steps of an op and of all that it holds.
+// Returns the step of an op together with the steps of all its regions.
 Lifetime spanOf(const TensorGraph& graph, OpId op);
 Lifetime spanOf(const TensorGraph& graph, Scope scope);
 
 const Region& regionOf(const TensorGraph& graph, Scope scope);
 std::vector<Scope> scopesOf(const TensorGraph& graph, OpId op);
 
-// The ops directly in a region, or at the top level.
+// Returns the ops of a region, or of the top level, without those of nested regions.
 std::vector<OpId> opsIn(const TensorGraph& graph, std::optional<Scope> scope);
 
-// For each op, the region that it stands in directly.
+// Returns the innermost region that contains each op.
 IdVector<OpId, std::optional<Scope>> enclosingScopes(const TensorGraph& graph);
 
 bool hasControlFlow(const TensorGraph& graph);
 
-// Calls `visit` with every tensor that a region names apart from its ops. It may change them if the region is mutable.
+// Visits the tensors of a region's carries and condition. If the region is mutable, `visit` may change them.
 template <class AnyRegion, class Visit>
 void forEachBoundaryTensor(AnyRegion& region, Visit visit) {
     for (auto& carry : region.carries) {
@@ -30,7 +30,7 @@ void forEachBoundaryTensor(AnyRegion& region, Visit visit) {
     for (auto& tensor : region.condition) visit(tensor);
 }
 
-// The same for an op: its operands, and what its regions hand on.
+// Visits an op's inputs and outputs, and the tensors of its regions' carries and conditions.
 template <class AnyOp, class Visit>
 void forEachNamedTensor(AnyOp& op, Visit visit) {
     for (auto& tensor : op.inputs) visit(tensor);

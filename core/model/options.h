@@ -66,7 +66,7 @@ struct Options {
     bool operator==(const Options&) const = default;
 };
 
-// The same options, with every default that a plan depends on spelt out.
+// Fills in the default of every option that a plan depends on.
 Options withDefaults(Options options);
 
 // Reads "SIZE" or "POOL=SIZE", or several of those with semicolons between, into `sizes`.

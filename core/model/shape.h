@@ -4,7 +4,7 @@
 
 namespace stowage {
 
-// Knows the usual spellings: "f32", "float32", "float", "int4", "bf16", "bool".
+// Returns the width of an element. It knows the usual spellings: "f32", "float32", "float", "int4", "bf16", "bool".
 std::optional<int> bitsOf(std::string_view dtype);
 
 // Elements are packed and the total is rounded up to a byte. Anything larger than maxBytes comes out as maxBytes,

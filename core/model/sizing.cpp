@@ -33,14 +33,13 @@ Status inferAgain(const Document& document, const Options& options, Resizing& re
     return {};
 }
 
-// Without the model, a given size is that tensor's and no more, and taking it back leaves the size unknown.
+// Without the model, a given size cannot spread to other tensors, and removing it leaves the size unknown.
 Status setGivenSizes(const Document& document, const Options& options, Edit& edit) {
     const auto names = TensorNames::filled(document.tensors);
     for (const auto& [name, given] : options.sizes) {
         const auto id = names.find(name);
-        if (const auto old = document.options.sizes.find(name);
-            !id || (old != document.options.sizes.end() && old->second == given))
-            continue;
+        const bool isUnchanged = document.options.sizes.contains(name) && document.options.sizes.at(name) == given;
+        if (!id || isUnchanged) continue;
         Tensor tensor = document.tensors[*id];
         applySize(tensor, {.bytes = given.bytes, .shape = given.shape, .dtype = tensor.details->dtype});
         if (!sizeOf(tensor)) return fail("tensor {} has no known type, so give its size in bytes", inQuotes(name));
@@ -72,7 +71,7 @@ Result<DimensionValues> dimensionValues(const Document& document, const Options&
         const auto value = values.find(name);
         return value == values.end() ? std::nullopt : std::optional(value->second);
     };
-    // One may be bound to an expression of others, so each pass settles those that it can.
+    // A dimension may be bound to an expression of others, so each pass evaluates those whose inputs are known.
     for (std::size_t settled = 0; values.size() < document.dimensions.size();) {
         std::optional<Error> obstacle;
         settled = values.size();
@@ -119,8 +118,8 @@ Result<Resizing> resizingFor(const Document& document, Options options) {
     const Status sized = document.sizeInference ? inferAgain(document, options, resizing)
                                                 : setGivenSizes(document, options, resizing.edit);
     if (!sized) return fail(sized.error());
-    if (const auto unbound = unboundDimensions({.options = options, .dimensions = document.dimensions});
-        !unbound.empty())
+    const auto unbound = unboundDimensions({.options = options, .dimensions = document.dimensions});
+    if (!unbound.empty())
         resizing.warnings.insert(resizing.warnings.begin(),
                                  fmt::format("unbound dimensions are taken as 1: {}", listedInQuotes(unbound)));
     resizing.edit.options = std::move(options);

@@ -15,7 +15,7 @@ public:
         std::optional<TensorShape> shape;
         std::string dtype;
         std::string unknownBecause;
-        bool unused = false;  // It is in a branch that cannot be taken.
+        bool unused = false;  // The tensor is in a branch that cannot be taken.
 
         bool operator==(const Size&) const = default;
     };
@@ -27,14 +27,14 @@ public:
 
     virtual ~SizeInference() = default;
 
-    // Every dimension has a value. The given sizes are by the source of their tensors.
+    // `dimensions` must have a value for every dimension. The keys of `given` are TensorDetails::source.
     virtual Result<Sizes> sizes(const DimensionValues& dimensions, const GivenSizes& given) const = 0;
 };
 
-// Each of Document::dimensions, as bound in the options or else 1. A name that is none of them is an error.
+// Evaluates each of Document::dimensions as the options bind it, or as 1. Binding any other name is an error.
 Result<DimensionValues> dimensionValues(const Document& document, const Options& options);
 
-// Those that are 1 only because nobody bound them.
+// Returns the dimensions that are 1 only because nobody bound them.
 std::vector<std::string> unboundDimensions(const Document& document);
 
 inline bool sizedAlike(const Options& one, const Options& other) {
@@ -45,7 +45,7 @@ void applySize(Tensor& tensor, const SizeInference::Size& size);
 
 struct Resizing {
     Edit edit;
-    std::vector<std::string> warnings;  // All that hold for the new sizes, the one for unbound dimensions too.
+    std::vector<std::string> warnings;  // These are all the warnings for the new sizes, not only the new ones.
 };
 
 // The edit that sets these options and gives the tensors the sizes that follow from their `dims` and `sizes`. A tensor

@@ -16,7 +16,7 @@ public:
     std::size_t size() const { return m_size; }
     Step stepAt(std::size_t slot) const { return m_steps.empty() ? static_cast<Step>(slot) : m_steps[slot]; }
 
-    // One of the lifetimes covers the slots [begin, end).
+    // A lifetime that was given to the constructor covers the slots [begin, end).
     std::size_t begin(Lifetime life) const { return slotOf(life.first); }
     std::size_t end(Lifetime life) const { return slotOf(life.last + 1); }
 

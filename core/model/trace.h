@@ -25,7 +25,8 @@ struct Frame {
 // The innermost call comes first.
 using CallStack = std::vector<FrameId>;
 
-// Offsets are addresses with the unused stretches closed up. From `offset` on, they run parallel to `address`.
+// The offsets of a trace are its addresses with the unused ranges removed. From `offset` up to the next run, offsets
+// and addresses differ by a constant.
 struct AddressRun {
     Bytes offset = 0;
     std::uint64_t address = 0;
@@ -38,15 +39,15 @@ struct Segment {
     Bytes offset = 0;
     Bytes size = 0;
     Lifetime life;
-    bool expandable = false;  // It is one with the expandable segments that it touches.
+    bool expandable = false;  // The allocator merges such a segment with the expandable ones that it touches.
 
     bool operator==(const Segment&) const = default;
 };
 
 struct OutOfMemory {
     Step step = 0;
-    Bytes size = 0;                   // What was asked for.
-    std::optional<Bytes> deviceFree;  // Outside the allocator.
+    Bytes size = 0;                   // The size of the request that failed.
+    std::optional<Bytes> deviceFree;  // The free memory of the device, outside the allocator's cache.
     std::optional<StackId> stack;
 
     bool operator==(const OutOfMemory&) const = default;
@@ -56,8 +57,8 @@ struct TracedDevice {
     std::string pool;
     std::vector<AddressRun> addresses;  // Ascending.
     std::vector<Segment> segments;      // By offset. Profilers record none.
-    Profile reserved;                   // Without levels if it was not recorded.
-    Bytes unseen = 0;                   // Allocated throughout, in blocks that no event touches.
+    Profile reserved;                   // This has no levels if the reserved bytes were not recorded.
+    Bytes unseen = 0;  // The bytes of blocks that were allocated throughout, and so appear in no event.
     std::vector<OutOfMemory> failures;  // In order.
 
     bool operator==(const TracedDevice&) const = default;
@@ -75,15 +76,15 @@ struct Trace {
     IdVector<StackId, CallStack> stacks;
     std::vector<TracedDevice> devices;
     std::vector<Annotation> annotations;  // By first step, outer ones first.
-    std::vector<double> times;            // Of each step, in microseconds from the first. Older files have none.
+    std::vector<double> times;  // The time of each step, in microseconds after the first. Older files have no times.
 
     bool operator==(const Trace&) const = default;
 };
 
 const TracedDevice* findDevice(const Trace& trace, std::string_view pool);
 
-// PyTorch's allocators round every block up to this.
-constexpr Bytes granuleOf(std::string_view pool) {
+// PyTorch's allocators round the size of every block up to a multiple of this.
+constexpr Bytes blockRoundingOf(std::string_view pool) {
     return pool == "cpu" ? 64 : 512;
 }
 

@@ -42,7 +42,7 @@ std::optional<Lifetime> Usage::span(TensorId tensor) const {
     return whole;
 }
 
-std::vector<Lifetime> Usage::idleStretches(TensorId tensor, Lifetime life) const {
+std::vector<Lifetime> Usage::idleRanges(TensorId tensor, Lifetime life) const {
     std::vector<OpId> uses;
     std::ranges::merge(writers(tensor), readers(tensor), std::back_inserter(uses));
     std::vector<Lifetime> idle;

@@ -15,11 +15,11 @@ public:
     std::span<const OpId> writers(TensorId tensor) const { return m_writers.of(tensor); }
     std::span<const OpId> readers(TensorId tensor) const { return m_readers.of(tensor); }
 
-    // From the first op that names the tensor to the last. Nothing if none does.
+    // Returns the steps from the first op that uses the tensor to the last, if any op uses it.
     std::optional<Lifetime> span(TensorId tensor) const;
 
-    // The stretches of `life` during which no op touches the tensor. None for a tensor that no op names.
-    std::vector<Lifetime> idleStretches(TensorId tensor, Lifetime life) const;
+    // Returns the parts of `life` in which no op uses the tensor. A tensor that no op uses at all has none.
+    std::vector<Lifetime> idleRanges(TensorId tensor, Lifetime life) const;
 
 private:
     struct OpLists {

@@ -6,7 +6,7 @@ namespace stowage {
 
 // One capacity and what counts against it.
 struct Budget {
-    std::string pool;  // Or allPools.
+    std::string pool;  // The name of a pool, or allPools.
     Bytes capacity = 0;
     Bytes reserve = 0;
     Bytes arenas = 0;

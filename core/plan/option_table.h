@@ -70,7 +70,7 @@ struct OptionSpec {
     std::optional<ToolbarControl> toolbar;
 };
 
-// In the order in which options are listed, shown and saved.
+// The rows are in the order in which options are listed, shown and saved.
 std::span<const OptionSpec> optionTable();
 Result<const OptionSpec*> findOption(std::string_view flag);
 

@@ -5,15 +5,17 @@
 namespace stowage {
 namespace {
 
-struct Stretch {
+using Cause = Diagnosis::Cause;
+
+struct AddressRange {
     Bytes begin = 0;
     Bytes end = 0;
     BlockId block{};
 };
 
-// Those within which free blocks merge: a segment, or expandable ones whose addresses meet.
-std::vector<Stretch> heldStretches(const TracedDevice& device, Step step) {
-    std::vector<Stretch> held;
+// Returns the ranges within which free blocks can merge: each segment, or each run of adjacent expandable segments.
+std::vector<AddressRange> reservedRanges(const TracedDevice& device, Step step) {
+    std::vector<AddressRange> held;
     bool mayGrow = false;
     for (const Segment& segment : device.segments) {
         if (!segment.life.contains(step)) continue;
@@ -27,15 +29,15 @@ std::vector<Stretch> heldStretches(const TracedDevice& device, Step step) {
 }
 
 // Walks up through one device's segments, and the blocks in them.
-class FreeSpaceSurvey {
+class FreeSpaceScan {
 public:
     Bytes largest = 0;
-    std::vector<std::pair<Bytes, BlockId>> splitters;  // With the free bytes around each.
+    std::vector<std::pair<Bytes, BlockId>> splitters;  // Each has the free bytes around it.
 
-    void survey(std::span<const Stretch> held, std::vector<Stretch> taken) {
-        std::ranges::sort(taken, {}, &Stretch::begin);
+    void scan(std::span<const AddressRange> held, std::vector<AddressRange> taken) {
+        std::ranges::sort(taken, {}, &AddressRange::begin);
         auto next = taken.begin();
-        for (const Stretch& segment : held) {
+        for (const AddressRange& segment : held) {
             Bytes reached = segment.begin;
             m_holeBelow = 0;
             for (; next != taken.end() && next->begin < segment.end; ++next) {
@@ -52,12 +54,12 @@ private:
         const Bytes around = std::exchange(m_holeBelow, holeAbove) + holeAbove;
         largest = std::max(largest, holeAbove);
         if (!m_run.empty() && m_run.back().end - m_run.front().begin < around) {
-            for (const Stretch& block : m_run) splitters.emplace_back(around, block.block);
+            for (const AddressRange& block : m_run) splitters.emplace_back(around, block.block);
         }
         m_run.clear();
     }
 
-    std::vector<Stretch> m_run;  // Blocks with no hole between them.
+    std::vector<AddressRange> m_run;  // Blocks with no hole between them.
     Bytes m_holeBelow = 0;
 };
 
@@ -109,23 +111,23 @@ std::optional<AllocatorState> allocatorStateAt(const Problem& problem, Step step
 
     const std::vector<BlockId> live = blocksLiveAt(problem, step);
     AllocatorState state;
-    FreeSpaceSurvey space;
+    FreeSpaceScan space;
     for (const TracedDevice* device : devices) {
         const auto pool = findPool(problem.document, device->pool);
         Bytes free = device->reserved.at(step) - device->unseen;
-        std::vector<Stretch> taken;
+        std::vector<AddressRange> taken;
         for (const BlockId id : live) {
             const Block& block = problem.blocks[id];
             if (block.pool != pool) continue;
             free -= block.size;
-            state.rounding += alignUp(block.size, granuleOf(device->pool)) - block.size;
+            state.rounding += alignUp(block.size, blockRoundingOf(device->pool)) - block.size;
             if (const Tensor* tensor = tensorOf(problem, block.owner); tensor && tensor->recordedOffset)
                 taken.push_back({*tensor->recordedOffset,
-                                 alignUp(*tensor->recordedOffset + block.size, granuleOf(device->pool)), id});
+                                 alignUp(*tensor->recordedOffset + block.size, blockRoundingOf(device->pool)), id});
         }
         state.reserved += device->reserved.at(step);
         state.free += std::max<Bytes>(free, 0);
-        space.survey(heldStretches(*device, step), std::move(taken));
+        space.scan(reservedRanges(*device, step), std::move(taken));
         if (!device->segments.empty()) state.largestFree = space.largest;
     }
     std::ranges::stable_sort(space.splitters, std::greater{}, [](const auto& entry) { return entry.first; });
@@ -142,22 +144,22 @@ Diagnosis diagnoseFailure(const Problem& problem, const DeviceFailure& failure) 
     const std::string free = fmt::format("{} free in the cache and {} on the device", formatBytes(inside),
                                          request.deviceFree ? formatBytes(outside) : "an unrecorded amount");
     if (const Bytes lack = request.size - inside - outside; lack > 0)
-        return {Diagnosis::Cause::Demand, fmt::format("Demand: {}, with {}. Even without holes, {}{} is lacking.", asked,
-                                                  free, request.deviceFree ? "" : "up to ", formatBytes(lack))};
-    if (state.largestFree >= request.size)
-        return {Diagnosis::Cause::Other, fmt::format("There was room: {}, and a block of {} was free. The allocator may "
-                                                 "have kept that for another stream or size.",
-                                                 asked, formatBytes(*state.largestFree))};
-    if (outside >= request.size)
-        return {
-            Diagnosis::Cause::Other,
-            fmt::format(
-                "There was room: {}, with {}. A limit on the process, or rounding to a whole segment, may be to blame.",
-                asked, free)};
-    return {
-        Diagnosis::Cause::Fragmentation,
-        fmt::format("Fragmentation: {}, with {}, but {}.", asked, free,
-                    state.largestFree ? "no free block above " + formatBytes(*state.largestFree) : "not in one piece")};
+        return {Cause::Demand, fmt::format("Demand: {}, with {}. Even without holes, {}{} is lacking.", asked, free,
+                                           request.deviceFree ? "" : "up to ", formatBytes(lack))};
+    if (state.largestFree >= request.size) {
+        constexpr auto wording =
+            "There was room: {}, and a block of {} was free. The allocator may have kept that for another stream or "
+            "size.";
+        return {Cause::Other, fmt::format(wording, asked, formatBytes(*state.largestFree))};
+    }
+    if (outside >= request.size) {
+        constexpr auto wording =
+            "There was room: {}, with {}. A limit on the process, or rounding to a whole segment, may be to blame.";
+        return {Cause::Other, fmt::format(wording, asked, free)};
+    }
+    const std::string obstacle =
+        state.largestFree ? "no free block above " + formatBytes(*state.largestFree) : "not in one piece";
+    return {Cause::Fragmentation, fmt::format("Fragmentation: {}, with {}, but {}.", asked, free, obstacle)};
 }
 
 std::optional<Diagnosis> diagnoseReserved(const Problem& problem) {
@@ -168,11 +170,11 @@ std::optional<Diagnosis> diagnoseReserved(const Problem& problem) {
         const auto pool = std::ranges::find(problem.pools, findPool(problem.document, device->pool), &Pool::id);
         if (device->reserved.peak > 0) needed += device->unseen + (pool == problem.pools.end() ? 0 : pool->lowerBound);
     }
-    // Beyond a fifth, what is never used at once is worth more than most changes to a model.
+    // Once a fifth of the reserved bytes is never in use, a better layout saves more than most changes to a model.
     const Bytes spare = std::max<Bytes>(reserved - needed, 0);
     const bool demand = spare <= reserved / 5;
     return Diagnosis{
-        demand ? Diagnosis::Cause::Demand : Diagnosis::Cause::Fragmentation,
+        demand ? Cause::Demand : Cause::Fragmentation,
         fmt::format(
             "{}: at the peak, blocks fill {} of the {} that is reserved at most. A perfect layout would save {}.",
             demand ? "Demand" : "Fragmentation or caching", formatPercent(reserved - spare, reserved),

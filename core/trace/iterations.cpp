@@ -16,7 +16,7 @@ std::vector<Annotation> annotatedWith(const Trace& trace, std::string_view prefi
     return found;
 }
 
-// Of a program with several optimizers, the first sets the beat.
+// If a program has several optimizers, the steps of the first one delimit the iterations.
 std::vector<Annotation> betweenOptimizerSteps(const Trace& trace) {
     const std::vector<Annotation> updates = annotatedWith(trace, "Optimizer.step");
     std::vector<Annotation> iterations;
@@ -28,28 +28,31 @@ std::vector<Annotation> betweenOptimizerSteps(const Trace& trace) {
     return iterations;
 }
 
-// Layers repeat too, but only within a part of the run.
-bool keepsTheBeat(std::span<const Step> births, Step lastStep) {
-    if (births.size() < 3 || 5 * (births.back() - births.front()) < 3 * lastStep) return false;
-    const Step tick = (births.back() - births.front()) / (std::ssize(births) - 1);
-    const auto offBeat = [tick](Step earlier, Step later) { return std::abs(later - earlier - tick) > tick / 4; };
-    return std::ranges::adjacent_find(births, offBeat) == births.end();
+// Returns whether the steps are evenly spaced over most of the run. Layers repeat too, but only in a part of it.
+bool isPeriodic(std::span<const Step> allocationSteps, Step lastStep) {
+    if (allocationSteps.size() < 3 || 5 * (allocationSteps.back() - allocationSteps.front()) < 3 * lastStep)
+        return false;
+    const Step period = (allocationSteps.back() - allocationSteps.front()) / (std::ssize(allocationSteps) - 1);
+    const auto isIrregular = [period](Step earlier, Step later) {
+        return std::abs(later - earlier - period) > period / 4;
+    };
+    return std::ranges::adjacent_find(allocationSteps, isIrregular) == allocationSteps.end();
 }
 
-// Of the stacks that keep a beat, the one with the fewest repeats runs once an iteration.
+// Among the call stacks that allocate periodically, the one with the fewest repeats runs once in each iteration.
 std::vector<Annotation> betweenRepeats(const Document& document) {
     constexpr Step longestRun = Step{1} << 40;
-    IdVector<StackId, std::vector<Step>> births(document.trace->stacks.size());
+    IdVector<StackId, std::vector<Step>> allocationSteps(document.trace->stacks.size());
     Step lastStep = 0;
     for (const Tensor& tensor : document.tensors) {
         lastStep = std::max(lastStep, tensor.last.value_or(0));
         if (tensor.details->stack && tensor.first > 0 && tensor.first < longestRun)
-            births[*tensor.details->stack].push_back(*tensor.first);
+            allocationSteps[*tensor.details->stack].push_back(*tensor.first);
     }
     const std::vector<Step>* best = nullptr;
-    for (std::vector<Step>& steps : births) {
+    for (std::vector<Step>& steps : allocationSteps) {
         std::ranges::sort(steps);
-        if (keepsTheBeat(steps, std::min(lastStep, longestRun)) &&
+        if (isPeriodic(steps, std::min(lastStep, longestRun)) &&
             (!best || std::pair(steps.size(), steps.front()) < std::pair(best->size(), best->front())))
             best = &steps;
     }

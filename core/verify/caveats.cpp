@@ -45,15 +45,19 @@ std::string describeUnknownSizes(const Problem& problem) {
                        listedInQuotes(names, cause.empty() ? namesShown : 1), cause);
 }
 
-std::string describeWhatIfs(const Problem& problem) {
+std::vector<std::string> whatIfNames(const Problem& problem) {
     std::vector<std::string> names;
     for (const ItemId id : problem.items.ids()) {
         if (problem.items[id].whatIf) names.push_back(nameOf(problem, id));
     }
+    return names;
+}
+
+std::string describeWhatIfs(const Problem& problem) {
+    const std::vector<std::string> names = whatIfNames(problem);
     if (names.empty()) return {};
     return fmt::format("this is a what-if: {} more of {} than is planned",
-                       wordingFor(problem.capabilities.kind()).requirement,
-                       listedInQuotes(names, namesShown));
+                       wordingFor(problem.capabilities.kind()).requirement, listedInQuotes(names, namesShown));
 }
 
 std::vector<std::string> caveatsOf(const Problem& problem) {

@@ -5,16 +5,17 @@
 // What a reader of any plan for a problem must be told.
 namespace stowage {
 
-// "57 constants (213.9 KiB) and 2 state tensors (40 B)". Empty if nothing is left out.
+// Returns text such as "57 constants (213.9 KiB) and 2 state tensors (40 B)", or none if nothing is left out.
 std::string describeLeftOut(const Problem& problem);
 
 // Names the tensors of unknown size. Empty if there are none.
 std::string describeUnknownSizes(const Problem& problem);
 
+std::vector<std::string> whatIfNames(const Problem& problem);
 // Names the tensors that are shorter or smaller than the graph needs. Empty if there are none.
 std::string describeWhatIfs(const Problem& problem);
 
-// Those of the last two that are not empty.
+// Returns the descriptions of unknown sizes and of what-ifs, as far as there are any.
 std::vector<std::string> caveatsOf(const Problem& problem);
 
 }  // namespace stowage

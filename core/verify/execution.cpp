@@ -1,10 +1,10 @@
 #include "core/verify/execution.h"
 
-#include "core/verify/path_coverage.h"
-#include "core/verify/operands.h"
-#include "core/verify/run_history.h"
-#include "core/model/nesting.h"
 #include "core/lower/storage.h"
+#include "core/model/nesting.h"
+#include "core/verify/operands.h"
+#include "core/verify/path_coverage.h"
+#include "core/verify/run_history.h"
 
 #include <set>
 
@@ -41,8 +41,10 @@ private:
 
     const Op& originalOp(OpId id) const { return m_document.ops[m_graph.originalOf(id)]; }
     std::vector<OperandName> inputsOf(OpId id) const { return paired(originalOp(id).inputs, m_graph.ops[id].inputs); }
-    std::vector<OperandName> outputsOf(OpId id) const { return paired(originalOp(id).outputs, m_graph.ops[id].outputs); }
-    std::string nameOf(OperandName naming) const { return inQuotes(m_graph.tensors[naming.lowered].name); }
+    std::vector<OperandName> outputsOf(OpId id) const {
+        return paired(originalOp(id).outputs, m_graph.ops[id].outputs);
+    }
+    std::string nameOf(OperandName operandName) const { return inQuotes(m_graph.tensors[operandName.lowered].name); }
 
     std::string describe(Event event) const {
         return event == SymbolicMemory::outside ? "the caller"
@@ -54,29 +56,30 @@ private:
     }
 
     void checkOrdered(std::span<const Event> earlier, Event event) {
-        if (const auto other = m_memory.racing(earlier, event))
+        if (const auto other = m_memory.findRace(earlier, event))
             report(fail("{} may overwrite bytes that {} is still using", describe(event), describe(*other)));
     }
 
     // Zeros are filled in before any op names the tensor, so all those ops must come after the bytes' earlier users.
-    void touch(OperandName naming, Event event) {
-        if (!m_operands.isZeroed(naming.source)) return;
-        const Operand whole = m_operands(m_operands.whole(naming));
+    void touch(OperandName operandName, Event event) {
+        if (!m_operands.isZeroed(operandName.original)) return;
+        const Operand whole = m_operands(m_operands.whole(operandName));
         if (m_memory.contentsOf(whole).empty())
             m_beforeZeros[whole.own.owner] = m_memory.write(whole, m_memory.fresh(whole.size), SymbolicMemory::outside);
         checkOrdered(m_beforeZeros[whole.own.owner], event);
     }
 
-    void read(OperandName naming, Event event) {
-        if (!m_memory.read(m_operands(naming), event))
-            report(fail("{} finds the bytes of {} overwritten", describe(event), nameOf(naming)));
+    void read(OperandName operandName, Event event) {
+        if (!m_memory.read(m_operands(operandName), event))
+            report(fail("{} finds the bytes of {} overwritten", describe(event), nameOf(operandName)));
     }
 
     void write(const Operand& operand, Event event) {
         checkOrdered(m_memory.write(operand, m_memory.fresh(operand.size), event), event);
     }
 
-    // Gives each second tensor the value of the first, all at once. Bytes are copied only where the places differ.
+    // Gives the second tensor of each pair the value of the first, all at once. Bytes are copied only where places
+    // differ.
     void transfer(const std::vector<std::pair<OperandName, OperandName>>& moves, Event event) {
         std::vector<std::pair<Contents, bool>> values;
         for (const auto& [from, to] : moves) {
@@ -149,7 +152,7 @@ private:
         write(workspace, event);
     }
 
-    // Whether the op may have this result in the very bytes of this input.
+    // Returns whether the plan puts the result exactly on the input, and the op and the reuse level allow that.
     bool mayShare(const Op& op, OperandName input, OperandName result, bool asView) const {
         const ReuseLevel level = m_document.options.reuseInForce();
         const bool allowed =
@@ -160,49 +163,55 @@ private:
         return allowed && from.place && from.place == to.place && from.size == to.size;
     }
 
-    // Inputs are read, everything is written, and then all must still be there: a kernel has no order inside.
+    // A kernel may access its operands in any order. So the inputs are read, the results are written, and then all of
+    // them must still be intact.
     void runKernel(Lifetime steps, Event event) {
         std::vector<OperandName> inputs;
         std::vector<OperandName> results;
         for (Step step = steps.first; step <= steps.last; ++step) {
             for (const OperandName input : inputsOf(static_cast<OpId>(step))) {
-                if (std::ranges::find(results, input.source, &OperandName::source) == results.end()) inputs.push_back(input);
+                if (std::ranges::find(results, input.original, &OperandName::original) == results.end())
+                    inputs.push_back(input);
             }
             std::ranges::copy(outputsOf(static_cast<OpId>(step)), std::back_inserter(results));
         }
         for (const OperandName input : inputs) {
             touch(input, event);
             read(input, event);
-            if (m_tiles.contains(input.source))
+            if (m_tiles.contains(input.original))
                 report(fail("{} reads {}, which is a tile of another kernel", describe(event), nameOf(input)));
         }
         const Op& op = *opAt(m_graph, steps.first);
-        std::vector<OperandName> survivors = inputs;
+        std::vector<OperandName> preserved = inputs;
         for (const OperandName result : results) {
             m_operands.endRedirection(result.lowered);
             touch(result, event);
             const auto shares = [&](bool asView) {
-                return [&, asView](OperandName input) { return steps.length() == 1 && mayShare(op, input, result, asView); };
+                return [&, asView](OperandName input) {
+                    return steps.length() == 1 && mayShare(op, input, result, asView);
+                };
             };
             if (const auto base = std::ranges::find_if(inputs, shares(true));
                 base != inputs.end() && !haveOneOwner(*base, result)) {
                 transfer({{*base, result}}, event);
                 continue;
             }
-            std::erase_if(survivors, shares(false));
+            std::erase_if(preserved, shares(false));
             write(m_operands(result), event);
         }
         for (Step step = steps.first; step <= steps.last; ++step) takeWorkspace(static_cast<OpId>(step), event);
-        for (const OperandName survivor : survivors) read(survivor, event);
+        for (const OperandName kept : preserved) read(kept, event);
         for (const OperandName result : results) read(result, event);
         if (const FusionGroup* group = m_problem.fusion.groupOf(static_cast<OpId>(steps.first))) {
             for (const OperandName result : results) {
-                if (std::ranges::binary_search(group->intermediates, result.lowered)) m_tiles.insert(result.source);
+                if (std::ranges::binary_search(group->intermediates, result.lowered)) m_tiles.insert(result.original);
             }
         }
     }
 
-    bool haveOneOwner(OperandName a, OperandName b) const { return m_operands.ownerOf(a.source) == m_operands.ownerOf(b.source); }
+    bool haveOneOwner(OperandName a, OperandName b) const {
+        return m_operands.ownerOf(a.original) == m_operands.ownerOf(b.original);
+    }
 
     void runControl(OpId id, Event event) {
         RunHistory::Moment moment{.parent = event};
@@ -222,11 +231,11 @@ private:
             region = runLoop(id, entry, moment);
         }
         m_coverage.note(id);
-        handResultsOut(id, region, nextPhase());
+        passResultsOut(id, region, nextPhase());
         for (const Scope scope : scopesOf(m_document, m_graph.originalOf(id))) forgetLocals(scope, {});
     }
 
-    // Returns the copy that ran last.
+    // Returns the index of the copy of the body that ran last.
     std::uint32_t runLoop(OpId id, Event entry, RunHistory::Moment& moment) {
         const std::vector<Region>& copies = m_graph.ops[id].regions;
         const Region& body = originalOp(id).regions.front();
@@ -235,13 +244,13 @@ private:
         std::vector<std::pair<Operand, Contents>> firstValues;
         for (std::size_t index = 0; index < body.carries.size(); ++index) {
             const OperandName slot{body.carries[index].to, copies.back().carries[index].to};
-            const auto outer = std::ranges::find(inputs, slot.source, &OperandName::source);
+            const auto outer = std::ranges::find(inputs, slot.original, &OperandName::original);
             moves.emplace_back(outer == inputs.end() ? slot : *outer, slot);
-            if (std::ranges::find(originalOp(id).outputs, slot.source) == originalOp(id).outputs.end())
+            if (std::ranges::find(originalOp(id).outputs, slot.original) == originalOp(id).outputs.end())
                 firstValues.emplace_back(m_operands(slot), m_memory.contentsOf(m_operands(slot)));
         }
         transfer(moves, entry);
-        // What the body makes has no value yet at the first test.
+        // The first test of the condition reads only inputs, since the body has not run yet.
         for (const OperandName tested : paired(body.condition, copies.front().condition)) {
             if (std::ranges::any_of(inputs, [&](OperandName input) { return haveOneOwner(input, tested); }))
                 read(tested, entry);
@@ -254,7 +263,7 @@ private:
             endIteration(id, copy, m_history.add(id, {moment.parent, ++moment.phase}));
             if (left > 1) copy = (copy + 1) % static_cast<std::uint32_t>(copies.size());
         }
-        // After the loop, an outer target means its first value again.
+        // After the loop, the name of an outer carry target refers to its first value again.
         for (const auto& [target, contents] : firstValues) m_memory.define(target, contents);
         return copy;
     }
@@ -277,14 +286,14 @@ private:
         forgetLocals({m_graph.originalOf(id), 0}, body.carries);
     }
 
-    void handResultsOut(OpId id, std::uint32_t region, Event event) {
+    void passResultsOut(OpId id, std::uint32_t region, Event event) {
         const Op& op = m_graph.ops[id];
         const std::vector<OperandName> outputs = outputsOf(id);
         std::vector<std::pair<OperandName, OperandName>> moves;
         const auto results = m_graph.resultsOf({id, region});
         const auto lastResults = m_graph.resultsOf({id, static_cast<std::uint32_t>(op.regions.size() - 1)});
         for (std::size_t index = 0; index < results.size(); ++index) {
-            const OperandName result{outputs[index].source, results[index]};
+            const OperandName result{outputs[index].original, results[index]};
             if (m_memory.contentsOf(m_operands(result)).empty()) continue;
             m_operands.endRedirection(op.outputs[index]);
             if (op.control == Control::Loop && lastResults[index] == op.outputs[index] &&
@@ -295,16 +304,18 @@ private:
         transfer(moves, event);
     }
 
-    void forgetLocals(Scope scope, std::span<const Carry> but) {
+    void forgetLocals(Scope scope, std::span<const Carry> except) {
         for (const OpId id : opsIn(m_document, scope)) {
-            forEachNamedTensor(m_document.ops[id], [&](TensorId tensor) { forgetIfLocal(tensor, scope, but); });
+            forEachNamedTensor(m_document.ops[id], [&](TensorId tensor) { forgetIfLocal(tensor, scope, except); });
         }
-        forEachBoundaryTensor(regionOf(m_document, scope), [&](TensorId tensor) { forgetIfLocal(tensor, scope, but); });
+        forEachBoundaryTensor(regionOf(m_document, scope),
+                              [&](TensorId tensor) { forgetIfLocal(tensor, scope, except); });
     }
 
-    void forgetIfLocal(TensorId tensor, Scope scope, std::span<const Carry> but) {
+    void forgetIfLocal(TensorId tensor, Scope scope, std::span<const Carry> except) {
         const TensorId owner = m_operands.ownerOf(tensor);
-        if (m_document.tensors[owner].details->declaredIn != scope || std::ranges::find(but, owner, &Carry::to) != but.end())
+        if (m_document.tensors[owner].details->declaredIn != scope ||
+            std::ranges::find(except, owner, &Carry::to) != except.end())
             return;
         m_memory.forget(owner);
         m_tiles.erase(owner);

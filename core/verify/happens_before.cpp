@@ -98,7 +98,7 @@ void HappensBefore::relate(const Problem& problem, const Aliases& aliases, std::
 }
 
 bool HappensBefore::holds(OpId earlier, OpId later) const {
-    // Regions follow their op, so the one that begins later cannot hold the other, and is the one to leave.
+    // A region's steps follow its op, so the region that begins later cannot contain the other. Move up from it.
     while (m_scopes[earlier] != m_scopes[later]) {
         const auto& [first, second] = std::tie(m_scopes[earlier], m_scopes[later]);
         if (first && second && first->op == second->op) return first->region < second->region;
@@ -109,7 +109,7 @@ bool HappensBefore::holds(OpId earlier, OpId later) const {
 }
 
 std::vector<ItemId> possiblyLiveWith(const Problem& problem, const HappensBefore& order, ItemId item) {
-        const IdVector<BlockId, BlockUses> uses = usesByBlock(problem);
+    const IdVector<BlockId, BlockUses> uses = usesByBlock(problem);
     const auto precedes = [&](const BlockUses& first, const BlockUses& second) {
         return !first.toEnd && !second.fromStart && std::ranges::all_of(first.ops, [&](OpId tail) {
             return std::ranges::all_of(second.ops, [&](OpId head) { return order.holds(tail, head); });

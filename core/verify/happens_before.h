@@ -4,12 +4,13 @@
 
 namespace stowage {
 
-// Which ops wait for which in every schedule that respects the data. One bit for each pair of ops.
+// The happens-before relation: which ops finish before which in every schedule that respects the data dependencies. It
+// takes one bit for each pair of ops.
 class HappensBefore {
 public:
     explicit HappensBefore(const Problem& problem);
 
-    // The regions of one op count as running in turn. An op is neither before nor after those that it holds.
+    // The regions of one op count as running in turn. An op is neither before nor after the ops inside it.
     bool holds(OpId earlier, OpId later) const;
 
 private:
@@ -17,10 +18,10 @@ private:
 
     IdVector<OpId, std::optional<Scope>> m_scopes;
     IdVector<OpId, OpId> m_kernels;                        // The first op of each op's kernel.
-    IdVector<OpId, std::vector<std::uint64_t>> m_earlier;  // By kernel, among those of its own region.
+    IdVector<OpId, std::vector<std::uint64_t>> m_earlier;  // For each kernel, the earlier ones of its region.
 };
 
-// The items that could be live together with one in some schedule, in ascending order.
+// Returns the items that some schedule makes live together with the given one, in ascending order.
 std::vector<ItemId> possiblyLiveWith(const Problem& problem, const HappensBefore& order, ItemId item);
 
 }  // namespace stowage

@@ -2,20 +2,20 @@
 
 namespace stowage {
 
-std::vector<OperandName> paired(std::span<const TensorId> source, std::span<const TensorId> lowered) {
-    std::vector<OperandName> namings(source.size());
-    std::ranges::transform(source, lowered, namings.begin(), [](TensorId a, TensorId b) { return OperandName{a, b}; });
-    return namings;
+std::vector<OperandName> paired(std::span<const TensorId> original, std::span<const TensorId> lowered) {
+    std::vector<OperandName> names(original.size());
+    std::ranges::transform(original, lowered, names.begin(), [](TensorId a, TensorId b) { return OperandName{a, b}; });
+    return names;
 }
 
 Operands::Operands(const Problem& problem, const Plan& plan)
     : m_problem(problem),
       m_plan(plan),
-      m_sourceAliases(*resolveViews(problem.document)),
+      m_originalAliases(*resolveViews(problem.document)),
       m_aliases(*resolveViews(problem.graph)),
-      m_zeroed(m_sourceAliases.size()),
-      m_exempt(m_sourceAliases.size()) {
-    for (const TensorId id : m_sourceAliases.ids()) {
+      m_zeroed(m_originalAliases.size()),
+      m_exempt(m_originalAliases.size()) {
+    for (const TensorId id : m_originalAliases.ids()) {
         if (problem.document.tensors[id].details->zeroed) m_zeroed[ownerOf(id)] = true;
     }
     for (const Item& item : problem.items) {
@@ -28,12 +28,12 @@ std::optional<Placement> Operands::placeOf(Origin lowered) const {
     return item ? std::optional(m_plan.placementOf(m_problem.items[*item])) : std::nullopt;
 }
 
-SymbolicMemory::Operand Operands::operator()(OperandName naming) const {
-    SymbolicMemory::Operand operand{m_sourceAliases[naming.source],
-                                    sizeOf(m_problem.document.tensors[naming.source]).value_or(0)};
+SymbolicMemory::Operand Operands::operator()(OperandName operandName) const {
+    SymbolicMemory::Operand operand{m_originalAliases[operandName.original],
+                                    sizeOf(m_problem.document.tensors[operandName.original]).value_or(0)};
     if (m_exempt[operand.own.owner] || operand.size == 0) return operand;
-    operand.place = placeOf(naming.lowered);
-    const Alias alias = m_aliases[naming.lowered];
+    operand.place = placeOf(operandName.lowered);
+    const Alias alias = m_aliases[operandName.lowered];
     if (const auto moved = m_redirected.find(alias.owner); moved != m_redirected.end() && moved->second)
         operand.place = {moved->second->arena, moved->second->offset + alias.offset};
     return operand;

@@ -4,26 +4,28 @@
 
 namespace stowage {
 
-// A tensor as the user's document names it, and what stands for it at one point of the problem's own document.
+// One operand of an op, as a tensor of the user's document and as a tensor of the lowered graph.
 struct OperandName {
-    TensorId source{};
+    TensorId original{};
     TensorId lowered{};
 };
 
-std::vector<OperandName> paired(std::span<const TensorId> source, std::span<const TensorId> lowered);
+std::vector<OperandName> paired(std::span<const TensorId> original, std::span<const TensorId> lowered);
 
 // Finds a tensor's bytes in both memories of a symbolic run.
 class Operands {
 public:
     Operands(const Problem& problem, const Plan& plan);
 
-    TensorId ownerOf(TensorId source) const { return m_sourceAliases[source].owner; }
-    bool isZeroed(TensorId source) const { return m_zeroed[ownerOf(source)]; }
+    TensorId ownerOf(TensorId original) const { return m_originalAliases[original].owner; }
+    bool isZeroed(TensorId original) const { return m_zeroed[ownerOf(original)]; }
 
-    SymbolicMemory::Operand operator()(OperandName naming) const;
+    SymbolicMemory::Operand operator()(OperandName operandName) const;
 
-    // All the bytes that a view lies in.
-    OperandName whole(OperandName naming) const { return {ownerOf(naming.source), m_aliases[naming.lowered].owner}; }
+    // Returns the tensor that owns the operand's bytes.
+    OperandName whole(OperandName operandName) const {
+        return {ownerOf(operandName.original), m_aliases[operandName.lowered].owner};
+    }
 
     std::optional<Placement> placeOf(Origin lowered) const;
 
@@ -34,9 +36,9 @@ public:
 private:
     const Problem& m_problem;
     const Plan& m_plan;
-    Aliases m_sourceAliases;
+    Aliases m_originalAliases;
     Aliases m_aliases;
-    IdVector<TensorId, bool> m_zeroed;  // These two are by the owner in the user's document.
+    IdVector<TensorId, bool> m_zeroed;  // This and m_exempt are indexed by the owner in the user's document.
     IdVector<TensorId, bool> m_exempt;
     std::map<TensorId, std::optional<Placement>> m_redirected;
 };

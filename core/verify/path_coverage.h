@@ -4,9 +4,9 @@
 
 namespace stowage {
 
-// Chooses branches and numbers of iterations, run after run, until every branch has been taken and every loop has
-// been left after each of its copies and after going all the way round. The runs are few and short: what has been
-// seen already takes the shortest way.
+// Chooses the branches and the numbers of iterations of each symbolic run, until every branch has been taken, and every
+// loop has ended after each copy of its body and after a full round of them. An op that is already covered takes its
+// shortest path, so the runs are few and short.
 class PathCoverage {
 public:
     explicit PathCoverage(const TensorGraph& graph);
@@ -14,17 +14,17 @@ public:
     std::uint32_t nextBranch(OpId choice) const;
     std::size_t nextIterations(OpId loop) const;
 
-    // To be called when the op has run as proposed.
+    // Call this after the op has run with the branch or the iterations that were chosen for it.
     void note(OpId op);
 
-    bool isComplete() const { return m_left.empty(); }
+    bool isComplete() const { return m_uncovered.empty(); }
 
 private:
     std::size_t variantsOf(OpId op) const;
-    bool hasLeft(Lifetime steps) const;
+    bool hasUncovered(Lifetime steps) const;
 
     const TensorGraph& m_graph;
-    std::map<OpId, std::size_t> m_left;  // The ops with variants still to try, and how many they have tried.
+    std::map<OpId, std::size_t> m_uncovered;  // The ops with variants still to try, and how many they have tried.
 };
 
 }  // namespace stowage

@@ -5,8 +5,8 @@
 
 namespace stowage {
 
-// Who did what when, in a symbolic run. The things that a loop or a choice does fall into phases, each over before the
-// next begins.
+// Records the events of a symbolic run. The events inside a loop or a choice fall into phases, and each phase ends
+// before the next begins.
 class RunHistory {
 public:
     using Event = SymbolicMemory::Event;

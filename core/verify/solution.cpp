@@ -1,5 +1,6 @@
 #include "core/verify/solution.h"
 
+#include "core/base/text.h"
 #include "core/verify/execution.h"
 
 namespace stowage {
@@ -43,8 +44,7 @@ bool Solution::isOptimal() const {
 
 std::vector<std::string> Solution::describeFaults(std::size_t most) const {
     std::vector<std::string> lines;
-    for (const Fault& fault : std::span(m_faults).first(std::min(most, m_faults.size())))
-        lines.push_back(describe(fault, *m_problem, m_plan));
+    for (const Fault& fault : firstFew(m_faults, most)) lines.push_back(describe(fault, *m_problem, m_plan));
     if (m_faults.size() > most) lines.push_back("and " + counted(m_faults.size() - most, "more fault"));
     return lines;
 }

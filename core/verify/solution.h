@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/verify/verifier.h"
 #include "core/plan/planner.h"
+#include "core/verify/verifier.h"
 
 namespace stowage {
 
-// A plan that the verifier has seen: the only kind that is shown or written. Its faults, if any, are the user's own
-// (colliding pins) or the file's (recorded offsets); a planner's mistake never gets this far.
+// A plan that has been verified, which is the only kind that is shown or written. Any faults that it has are the user's
+// (colliding pins) or the file's (recorded offsets). A planner's own mistake is an error instead.
 class Solution {
 public:
     static Result<Solution> verified(std::shared_ptr<const Problem> problem, const Planner& planner, Plan plan);
@@ -19,15 +19,15 @@ public:
     Bytes total() const { return m_plan.total(); }
     Placement placementOf(ItemId item) const { return m_plan.placementOf(m_problem->items[item]); }
 
-    // Overlaps void the bound: such a plan can be smaller than any valid one.
+    // A plan with overlaps has no bound, since it can be smaller than any valid plan.
     std::optional<Bytes> lowerBound() const;
-    Bytes lowerBoundOf(std::size_t pool) const;  // By its position in Problem::pools.
+    Bytes lowerBoundOf(std::size_t pool) const;  // `pool` is a position in Problem::pools.
     bool isOptimal() const;
 
-    // The first `most` faults in words, and then a count of the rest.
+    // Describes the first `most` faults, and counts the rest.
     std::vector<std::string> describeFaults(std::size_t most) const;
 
-    // Colliding pins make a plan fit to look at, but not to hand on.
+    // Fails if pins collide. Such a plan may be shown, but not exported.
     Status checkUsable() const;
 
 private:
@@ -42,10 +42,10 @@ private:
 Result<Solution> solve(const std::shared_ptr<const Problem>& problem, const Planner& planner,
                        const PlanContext& context = {});
 
-// Also fails where pins collide: see Solution::checkUsable.
+// Does the same as solve, but also fails if pins collide.
 Result<Solution> solveUsably(const std::shared_ptr<const Problem>& problem, const Planner& planner,
                              const PlanContext& context = {});
-// Lowers the document first, and uses the planner that it wants.
+// Lowers the document, and plans it with the planner that its options name, or with the default one.
 Result<Solution> solve(Document document, const PlanContext& context = {});
 
 }  // namespace stowage

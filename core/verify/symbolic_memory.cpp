@@ -53,7 +53,7 @@ std::vector<SymbolicMemory::Event> SymbolicMemory::write(const Operand& operand,
     return displaced;
 }
 
-std::optional<SymbolicMemory::Event> SymbolicMemory::racing(std::span<const Event> earlier, Event event) const {
+std::optional<SymbolicMemory::Event> SymbolicMemory::findRace(std::span<const Event> earlier, Event event) const {
     const auto race = std::ranges::find_if(earlier, [&](Event other) {
         return other != event && other != outside && event != outside && !m_ordering(other, event);
     });

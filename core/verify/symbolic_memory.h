@@ -11,17 +11,18 @@ namespace stowage {
 // A plan is sound for as long as every read finds the same in both.
 class SymbolicMemory {
 public:
-    // Something that a run does in one go. Events are numbered in the order of the run.
+    // An event is one indivisible action of a run. Events are numbered in the order of the run.
     using Event = std::size_t;
-    static constexpr Event outside = 0;  // The caller, who comes before and after all others.
+    static constexpr Event outside = 0;  // The caller, who acts before and after all ops.
 
-    // Whether every schedule has the first event over before the second begins. Empty if there is only one schedule.
+    // Tells whether the first event ends before the second begins in every schedule. Null if there is only one
+    // schedule.
     using Ordering = std::function<bool(Event, Event)>;
 
     struct Operand {
-        Alias own;  // In the first memory.
+        Alias own;  // Where the operand is in the memory without sharing.
         Bytes size = 0;
-        std::optional<Placement> place;  // In the second, unless the plan does not answer for it.
+        std::optional<Placement> place;  // Where it is in the arenas, if the plan places it.
     };
 
     // Part of a symbol, with offsets counted from the start of an operand.
@@ -38,18 +39,18 @@ public:
     Contents fresh(Bytes size) { return {{.high = size, .symbol = ++m_symbols}}; }
     Contents contentsOf(const Operand& operand);
 
-    // Changes the first memory alone.
+    // Changes only the memory without sharing.
     void define(const Operand& operand, const Contents& contents);
     void forget(TensorId owner) { m_own[owner] = {}; }
 
-    // Whether the arena has the operand's contents.
+    // Returns whether the arena still has the operand's contents.
     bool read(const Operand& operand, Event event);
 
-    // Changes both. Returns the events that used those bytes of the arena last.
+    // Changes both memories. Returns the events that last used those bytes of the arena.
     std::vector<Event> write(const Operand& operand, const Contents& contents, Event event);
 
-    // One of the events that might not be over when `event` begins.
-    std::optional<Event> racing(std::span<const Event> earlier, Event event) const;
+    // Returns one of the earlier events that might not have ended when `event` begins.
+    std::optional<Event> findRace(std::span<const Event> earlier, Event event) const;
 
 private:
     struct Cell {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/verify/solution.h"
 #include "core/plan/budget.h"
+#include "core/verify/solution.h"
 
 namespace stowage {
 
@@ -13,21 +13,20 @@ constexpr bool holds(Verdict verdict) {
 
 std::vector<Budget> budgetsOf(const Solution& solution);
 
-// The one with the least to spare. Nothing without a capacity.
+// Returns the budget with the fewest bytes to spare, if there is a capacity.
 std::optional<Budget> tightestBudgetOf(const Solution& solution);
 
 // Whether even the lower bound exceeds a capacity.
 bool provedNotToFit(const Solution& solution);
 
-// Unknown if it would fit but for tensors of unknown size, or unbound dimensions.
+// The verdict is Unknown if the plan fits, but a size is unknown or a dimension is unbound.
 Verdict verdictOf(const Solution& solution);
 
 // "fits · 18 KiB spare", "cannot fit, proved · 6 KiB over", "not found yet · 6 KiB over", "unknown". Empty without a
 // capacity.
 std::string describeVerdict(const Solution& solution);
 
-// The budget that binds this arena on its own, with `arenas` counting that arena only. Nothing where several arenas
-// share one capacity.
+// Returns the budget that applies to this arena alone. There is none if several arenas share one capacity.
 std::optional<Budget> budgetOfArena(const Solution& solution, ArenaId arena);
 
 }  // namespace stowage

@@ -7,7 +7,7 @@ namespace stowage {
 namespace {
 
 // The bytes [low, high) of an arena that a tensor holds, for itself and for those that lie in it.
-struct Claim {
+struct Allocation {
     ArenaId arena{};
     ItemId item{};
     Lifetime life;
@@ -20,75 +20,77 @@ Bytes roundedSize(const Problem& problem, const Item& item) {
     return item.size + (alignment - item.size % alignment) % alignment;
 }
 
-// Live claims that may overlap one another. Of those that start below an address, a tree of maxima
-// gives the one that ends highest. Only a faulty plan ever needs it.
-class Suspects {
+// Holds the live allocations that overlap others. A segment tree finds, among those that start below an address, the
+// one that ends highest. Only a faulty plan ever needs this.
+class OverlapIndex {
 public:
-    explicit Suspects(std::span<const Claim> claims)
-        : m_claims(claims), m_ranks(claims.size()), m_tree(2 * claims.size()) {
-        for (std::size_t i = 0; i < claims.size(); ++i) m_byLow.emplace_back(claims[i].low, i);
+    explicit OverlapIndex(std::span<const Allocation> allocations)
+        : m_allocations(allocations), m_ranks(allocations.size()), m_tree(2 * allocations.size()) {
+        for (std::size_t i = 0; i < allocations.size(); ++i) m_byLow.emplace_back(allocations[i].low, i);
         std::ranges::sort(m_byLow);
-        for (std::size_t rank = 0; rank < claims.size(); ++rank) m_ranks[m_byLow[rank].second] = rank;
+        for (std::size_t rank = 0; rank < allocations.size(); ++rank) m_ranks[m_byLow[rank].second] = rank;
     }
 
-    void setLive(std::size_t claim, bool live) {
-        std::size_t node = m_claims.size() + m_ranks[claim];
-        m_tree[node] = {live ? m_claims[claim].high : 0, claim};
+    void setLive(std::size_t allocation, bool live) {
+        std::size_t node = m_allocations.size() + m_ranks[allocation];
+        m_tree[node] = {live ? m_allocations[allocation].high : 0, allocation};
         for (node /= 2; node > 0; node /= 2) m_tree[node] = std::max(m_tree[2 * node], m_tree[2 * node + 1]);
     }
 
-    std::optional<std::size_t> overlapping(const Claim& claim) const {
-        const auto below = std::ranges::lower_bound(m_byLow, Entry{claim.high, 0}) - m_byLow.begin();
+    std::optional<std::size_t> overlapping(const Allocation& allocation) const {
+        const auto below = std::ranges::lower_bound(m_byLow, Entry{allocation.high, 0}) - m_byLow.begin();
         Entry highest{};
-        for (std::size_t begin = m_claims.size(), end = begin + below; begin < end; begin /= 2, end /= 2) {
+        for (std::size_t begin = m_allocations.size(), end = begin + below; begin < end; begin /= 2, end /= 2) {
             if (begin % 2 == 1) highest = std::max(highest, m_tree[begin++]);
             if (end % 2 == 1) highest = std::max(highest, m_tree[--end]);
         }
-        return highest.first > claim.low ? std::optional(highest.second) : std::nullopt;
+        return highest.first > allocation.low ? std::optional(highest.second) : std::nullopt;
     }
 
 private:
-    using Entry = std::pair<Bytes, std::size_t>;  // An address, and whose it is.
+    using Entry = std::pair<Bytes, std::size_t>;  // An address, and the index of its allocation.
 
-    std::span<const Claim> m_claims;
+    std::span<const Allocation> m_allocations;
     std::vector<Entry> m_byLow;
     std::vector<std::size_t> m_ranks;
     std::vector<Entry> m_tree;
 };
 
-// Sweeps through the claims of one arena, which are sorted by first step.
-void findOverlaps(std::span<const Claim> claims, std::vector<Fault>& faults) {
-    std::map<Bytes, std::size_t> sound;  // Live claims that overlap nothing so far, by their high end.
-    std::optional<Suspects> suspects;
+// Sweeps through the allocations of one arena, which are sorted by first step.
+void findOverlaps(std::span<const Allocation> allocations, std::vector<Fault>& faults) {
+    std::map<Bytes, std::size_t> disjoint;  // Live allocations that overlap nothing so far, by their high end.
+    std::optional<OverlapIndex> overlapIndex;
     std::priority_queue<std::pair<Step, std::size_t>, std::vector<std::pair<Step, std::size_t>>, std::greater<>>
         endings;
-    for (std::size_t next = 0; next < claims.size(); ++next) {
-        const Claim& claim = claims[next];
-        for (; !endings.empty() && endings.top().first < claim.life.first; endings.pop()) {
+    for (std::size_t next = 0; next < allocations.size(); ++next) {
+        const Allocation& allocation = allocations[next];
+        for (; !endings.empty() && endings.top().first < allocation.life.first; endings.pop()) {
             const std::size_t ended = endings.top().second;
-            if (const auto entry = sound.find(claims[ended].high); entry != sound.end() && entry->second == ended) {
-                sound.erase(entry);
+            if (const auto entry = disjoint.find(allocations[ended].high);
+                entry != disjoint.end() && entry->second == ended) {
+                disjoint.erase(entry);
             } else {
-                suspects->setLive(ended, false);
+                overlapIndex->setLive(ended, false);
             }
         }
-        endings.emplace(claim.life.last, next);
+        endings.emplace(allocation.life.last, next);
 
         const std::size_t faultsBefore = faults.size();
         const auto report = [&](std::size_t other) {
-            faults.push_back({Fault::Kind::Overlap, claim.item, claims[other].item, claim.life.first});
+            faults.push_back({Fault::Kind::Overlap, allocation.item, allocations[other].item, allocation.life.first});
         };
-        if (const auto other = suspects ? suspects->overlapping(claim) : std::nullopt) report(*other);
-        auto entry = sound.upper_bound(claim.low);
-        for (; entry != sound.end() && claims[entry->second].low < claim.high; entry = sound.erase(entry)) {
+        if (const auto other = overlapIndex ? overlapIndex->overlapping(allocation) : std::nullopt) report(*other);
+        auto entry = disjoint.upper_bound(allocation.low);
+        for (; entry != disjoint.end() && allocations[entry->second].low < allocation.high;
+             entry = disjoint.erase(entry)) {
             report(entry->second);
-            if (!suspects) suspects.emplace(claims);
-            suspects->setLive(entry->second, true);
+            if (!overlapIndex) overlapIndex.emplace(allocations);
+            overlapIndex->setLive(entry->second, true);
         }
         if (faults.size() == faultsBefore) {
-            sound.emplace_hint(entry, claim.high, next);
+            disjoint.emplace_hint(entry, allocation.high, next);
         } else {
-            suspects->setLive(next, true);
+            overlapIndex->setLive(next, true);
         }
     }
 }
@@ -111,24 +113,26 @@ std::optional<Fault::Kind> checkAlone(const Problem& problem, const Plan& plan, 
     return std::nullopt;
 }
 
-std::vector<Claim> claimsOf(const Problem& problem, const Plan& plan) {
-    IdVector<ItemId, Claim> claims;
-    claims.reserve(problem.items.size());
+std::vector<Allocation> allocationsOf(const Problem& problem, const Plan& plan) {
+    IdVector<ItemId, Allocation> allocations;
+    allocations.reserve(problem.items.size());
     for (const ItemId id : problem.items.ids()) {
         const Item& item = problem.items[id];
         const auto [arena, offset] = plan.placementOf(item);
-        claims.append({arena, id, item.life, offset, offset + roundedSize(problem, item)});
+        allocations.append({arena, id, item.life, offset, offset + roundedSize(problem, item)});
     }
     for (const ItemId id : problem.items.ids()) {
         if (const auto owner = sharedWith(problem, id)) {
-            claims[*owner].life = claims[*owner].life.joined(claims[id].life);
-            claims[id].high = claims[id].low;
+            allocations[*owner].life = allocations[*owner].life.joined(allocations[id].life);
+            allocations[id].high = allocations[id].low;
         }
     }
-    std::erase_if(claims, [](const Claim& claim) { return claim.low == claim.high || claim.low < 0; });
-    std::ranges::sort(claims, {},
-                      [](const Claim& claim) { return std::tuple(claim.arena, claim.life.first, claim.item); });
-    return claims;
+    std::erase_if(allocations,
+                  [](const Allocation& allocation) { return allocation.low == allocation.high || allocation.low < 0; });
+    std::ranges::sort(allocations, {}, [](const Allocation& allocation) {
+        return std::tuple(allocation.arena, allocation.life.first, allocation.item);
+    });
+    return allocations;
 }
 
 }  // namespace
@@ -138,9 +142,9 @@ std::vector<Fault> verify(const Problem& problem, const Plan& plan) {
     for (const ItemId id : problem.items.ids()) {
         if (const auto kind = checkAlone(problem, plan, id)) faults.push_back({.kind = *kind, .item = id});
     }
-    const std::vector<Claim> claims = claimsOf(problem, plan);
-    for (auto begin = claims.begin(); begin != claims.end();) {
-        const auto end = std::ranges::upper_bound(begin, claims.end(), begin->arena, {}, &Claim::arena);
+    const std::vector<Allocation> allocations = allocationsOf(problem, plan);
+    for (auto begin = allocations.begin(); begin != allocations.end();) {
+        const auto end = std::ranges::upper_bound(begin, allocations.end(), begin->arena, {}, &Allocation::arena);
         findOverlaps({begin, end}, faults);
         begin = end;
     }

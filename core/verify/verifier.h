@@ -9,8 +9,8 @@ struct Fault {
 
     Kind kind{};
     ItemId item{};
-    std::optional<ItemId> other;  // What it overlaps.
-    Step step = 0;                // The first at which they overlap.
+    std::optional<ItemId> other;  // The item that `item` overlaps.
+    Step step = 0;                // The first step at which they overlap.
 
     bool operator==(const Fault&) const = default;
 };

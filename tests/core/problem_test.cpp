@@ -39,7 +39,7 @@ private slots:
         QCOMPARE(problem->live.peak, 41);
         QCOMPARE(problem->live.peakStep, 2);
         QCOMPARE(problem->peakCount, 4U);
-        QCOMPARE(problem->usage.idleStretches(TensorId{2}, {0, 3}), (std::vector<Lifetime>{{2, 2}}));
+        QCOMPARE(problem->usage.idleRanges(TensorId{2}, {0, 3}), (std::vector<Lifetime>{{2, 2}}));
     }
 
     void honoursTheIoMode() {

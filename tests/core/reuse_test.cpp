@@ -84,12 +84,12 @@ private slots:
         QCOMPARE(problemOf(chainAt("views"))->blocks.size(), 4U);
         const auto problem = problemOf(chainAt("inplace"));
         QCOMPARE(problem->blocks.size(), 2U);
-        QCOMPARE(describeBytesTaken(*problem, idOf(*problem, "a")), "overwrites 'x' in place");
-        QCOMPARE(describeBytesTaken(*problem, idOf(*problem, "b")), "is a view of 'a'");
-        VERIFY_CONTAINS(describeBytesTaken(*problem, idOf(*problem, "c")), "'b' are still needed");
-        QCOMPARE(describeBytesGiven(*problem, idOf(*problem, "c")), "by 'y' in place");
+        QCOMPARE(describeSharingWithInput(*problem, idOf(*problem, "a")), "overwrites 'x' in place");
+        QCOMPARE(describeSharingWithInput(*problem, idOf(*problem, "b")), "is a view of 'a'");
+        VERIFY_CONTAINS(describeSharingWithInput(*problem, idOf(*problem, "c")), "'b' are still needed");
+        QCOMPARE(describeSharingWithResults(*problem, idOf(*problem, "c")), "by 'y' in place");
         const auto plain = problemOf(chainAt("none"));
-        VERIFY_CONTAINS(describeBytesTaken(*plain, idOf(*plain, "a")), "level is 'none'");
+        VERIFY_CONTAINS(describeSharingWithInput(*plain, idOf(*plain, "a")), "level is 'none'");
     }
 
     void aBroadcastInputIsNotOverwritten() {
@@ -103,7 +103,7 @@ private slots:
         Document document = chainAt("inplace");
         document.options.io = IoMode::Kept;
         const auto problem = problemOf(document);
-        VERIFY_CONTAINS(describeBytesTaken(*problem, idOf(*problem, "a")), "needs 'x' intact");
+        VERIFY_CONTAINS(describeSharingWithInput(*problem, idOf(*problem, "a")), "needs 'x' intact");
     }
 
     void aRequiredOpRunsInPlaceAtEveryLevelOrFails() {

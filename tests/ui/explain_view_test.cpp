@@ -51,7 +51,7 @@ private slots:
         apply(user, u"Reorder operators"_s);
         QCOMPARE(user.scene().solution().total(), 62 * 1024);
         apply(user, u"Halve the precision of wide_a"_s);
-        VERIFY_CONTAINS(user.scene().cautions().at(0), "what-if");
+        VERIFY_CONTAINS(user.scene().warnings().at(0), "what-if");
         for (int step = 0; step < 2; ++step) user.key(Qt::Key_Z, Qt::ControlModifier);
         QVERIFY(user.document() == before);
     }

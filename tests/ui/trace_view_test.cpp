@@ -98,10 +98,10 @@ private slots:
         user.click("train.py:24 #2");
         user.key(Qt::Key_Left, Qt::ShiftModifier);
         user.settle();
-        VERIFY_CONTAINS(user.scene().cautions().at(0), "what-if");
+        VERIFY_CONTAINS(user.scene().warnings().at(0), "what-if");
         user.key(Qt::Key_Right, Qt::ShiftModifier);
         user.settle();
-        QVERIFY(user.scene().cautions().empty());
+        QVERIFY(user.scene().warnings().empty());
     }
 
     void aRangeIsDraggedOrTyped() {

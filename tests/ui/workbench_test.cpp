@@ -122,7 +122,7 @@ private slots:
         const Document before = user.document();
         user.click("enc1b");
         user.key(Qt::Key_Left, Qt::ShiftModifier);
-        VERIFY_CONTAINS(user.scene().cautions().at(0), "what-if");
+        VERIFY_CONTAINS(user.scene().warnings().at(0), "what-if");
         user.key(Qt::Key_Right, Qt::ShiftModifier);
         QVERIFY(user.document() == before);
     }
@@ -146,7 +146,7 @@ private slots:
             user.typeInto(u"Offset"_s, u"0"_s);
             user.key(Qt::Key_Return);
         }
-        VERIFY_CONTAINS(user.scene().cautions().at(0), "'B' (2,048 B at 0) overlaps 'A'");
+        VERIFY_CONTAINS(user.scene().warnings().at(0), "'B' (2,048 B at 0) overlaps 'A'");
     }
 
     void halfTypedTextNeverReachesAnotherTensor() {

@@ -110,7 +110,7 @@ private:
     void paintIdleStretches(const Shape& shape, const QRectF& inside, const QColor& fill) {
         const Item& item = m_problem.items[shape.item];
         if (!item.origin.tensor()) return;
-        for (const Lifetime idle : m_problem.usage.idleStretches(*item.origin.tensor(), item.life)) {
+        for (const Lifetime idle : m_problem.usage.idleRanges(*item.origin.tensor(), item.life)) {
             const double left = std::max(std::round(m_viewport.xOf(idle.first)), inside.left());
             const double right = std::min(std::round(m_viewport.xOf(idle.last + 1)), inside.right());
             if (right > left)

@@ -12,7 +12,7 @@ namespace {
 void paintCautions(QPainter& painter, const Scene& scene, const PixelRect& plot, const Theme& theme) {
     painter.setFont(theme.smallFont);
     double top = plot.top - 4;
-    for (const std::string& caution : scene.cautions()) {
+    for (const std::string& caution : scene.warnings()) {
         const QString text = asSentence(shown(caution));
         QRectF tag({0, top}, tagSize(painter, text).boundedTo({plot.width() * 0.8, plot.height()}) + QSizeF(0, 2));
         tag.moveRight(plot.right);

@@ -35,10 +35,10 @@ void addGraphFacts(const Problem& problem, ItemId id, std::vector<Fact>& facts) 
     }
     const TensorId tensor = *item.origin.tensor();
     addUses(problem, tensor, facts);
-    facts.push_back({Fact::Kind::Other, "Bytes", describeBytesTaken(problem, tensor)});
-    facts.push_back({Fact::Kind::Other, "Reused", describeBytesGiven(problem, tensor)});
+    facts.push_back({Fact::Kind::Other, "Bytes", describeSharingWithInput(problem, tensor)});
+    facts.push_back({Fact::Kind::Other, "Reused", describeSharingWithResults(problem, tensor)});
     std::vector<std::string> idle;
-    for (const Lifetime stretch : problem.usage.idleStretches(tensor, item.life)) {
+    for (const Lifetime stretch : problem.usage.idleRanges(tensor, item.life)) {
         const std::string steps = formatSteps(stretch);
         idle.push_back(idle.empty() ? steps : steps.substr(steps.find(' ') + 1));
     }

@@ -67,7 +67,7 @@ public:
     Bytes meanSize() const { return m_meanSize; }
 
     // What anyone who looks at the plan must be told: faults, what-ifs and unknown sizes.
-    const std::vector<std::string>& cautions() const { return m_cautions; }
+    const std::vector<std::string>& warnings() const { return m_cautions; }
 
 private:
     struct Group {

@@ -17,7 +17,7 @@ QString factsOf(const SweepPoint& point, const std::string& dimension) {
               << shown("Peak live {}", formatBytesInFull(point.peak));
     }
     if (point.fits() || point.exceeds()) lines << shown(describeFit(point));
-    if (const std::string doubt = describeDoubt(point); !doubt.empty()) lines << asSentence(shown(doubt));
+    if (const std::string doubt = describeWarnings(point); !doubt.empty()) lines << asSentence(shown(doubt));
     return lines.join(u'\n');
 }
 

@@ -135,7 +135,7 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
     };
     if (const Status planned = await([&] { return bench.planning.sceneIsFinal(); }); !planned)
         return fail(planned.error());
-    for (const std::string& caution : bench.planning.scene()->cautions()) warn(caution);
+    for (const std::string& caution : bench.planning.scene()->warnings()) warn(caution);
     if (!screenshotPath.empty() || window.views().current() != View::Plan) {
         // The other planners' totals are worth a wait, but on some large files they take many minutes.
         waitUntil([&] { return !bench.isBusy() && !bench.advising.isPending(); },

@@ -43,7 +43,7 @@ void writePlanCsv(const Solution& solution, std::ostream& out) {
     }
 }
 
-std::vector<std::string> csvCautions(const Solution& solution) {
+std::vector<std::string> csvWarnings(const Solution& solution) {
     std::vector<std::string> losses;
     for (const std::string& caveat : caveatsOf(solution.problem()))
         losses.push_back("CSV has no way to say that " + caveat);

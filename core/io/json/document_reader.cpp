@@ -163,7 +163,7 @@ private:
             requireFields(record, {"name"});
             if (draft.details.viewOffset != 0 && !draft.viewOf) reject("'view_offset' needs 'view_of'");
             if (draft.pool) draft.tensor.pool = addPool(m_document, *draft.pool);
-            draft.tensor.details = sharedWithLikes(std::move(draft.details));
+            draft.tensor.details = internDetails(std::move(draft.details));
             if (findField(record, "size") || sizeOf(draft.tensor)) return draft;
             if (const std::string& dtype = draft.tensor.details->dtype; !dtype.empty() && !bitsOf(dtype))
                 reject("'size' is missing, and {} is no dtype such as float32 or int8", inQuotes(dtype));
@@ -171,8 +171,8 @@ private:
         });
     }
 
-    // The blocks of a trace that have one stack mostly agree in all their details.
-    Sparse<TensorDetails> sharedWithLikes(TensorDetails details) {
+    // The blocks of a trace that have the same stack usually have the same details too, so they share one copy.
+    Sparse<TensorDetails> internDetails(TensorDetails details) {
         if (!details.stack) return details;
         Sparse<TensorDetails>& latest = m_detailsByStack[*details.stack];
         if (*latest != details) latest = std::move(details);
@@ -226,9 +226,10 @@ private:
         }
         if (const Json* tensors = findField(record, "tensors"); tensors && !tensors->is_null()) {
             std::size_t index = 0;
-            for (const Json& tensor : asList(*tensors))
-                m_innerTensors.emplace_back(readTensor(asRecord(tensor), index++))
-                    .tensor.details.set(&TensorDetails::declaredIn, scope);
+            for (const Json& tensor : asList(*tensors)) {
+                TensorDraft& inner = m_innerTensors.emplace_back(readTensor(asRecord(tensor), index++));
+                inner.tensor.details.set(&TensorDetails::declaredIn, scope);
+            }
         }
         requireFields(record, {"ops"});
         for (const Json& op : asList(*findField(record, "ops"))) readOp(asRecord(op));
@@ -262,7 +263,7 @@ private:
 
     Document m_document;
     std::deque<OpDraft> m_ops;                // A draft stays where it is while the ops inside it are added.
-    std::vector<TensorDraft> m_innerTensors;  // They come after those of the top level, wherever those stand.
+    std::vector<TensorDraft> m_innerTensors;  // The tensors of regions get ids after those of the top level.
     int m_depth = 0;
     std::vector<std::pair<TensorId, std::string>> m_views;
     std::set<std::string> m_unknown;

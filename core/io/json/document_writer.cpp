@@ -3,6 +3,7 @@
 #include "core/io/json/options_json.h"
 #include "core/io/json/trace_json.h"
 #include "core/model/nesting.h"
+#include "core/model/sizing.h"
 
 namespace stowage {
 namespace {
@@ -37,7 +38,7 @@ void writeTensor(JsonWriter& json, const Document& document, const Tensor& tenso
     if (tensor.pool != defaultPool) json.field("pool", document.pools[tensor.pool]);
     if (tensor.role) json.field("role", roleWords[*tensor.role]);
     json.fieldUnless("zeroed", details.zeroed);
-    if (details.shape) json.key("shape").list(*details.shape, [&](std::int64_t length) { json.value(length); });
+    json.field("shape", details.shape);
     json.fieldUnless("dtype", details.dtype);
     json.fieldUnless("layout", details.layout);
     if (details.viewOf) json.field("view_of", document.tensors[*details.viewOf].name);
@@ -121,7 +122,7 @@ void writeDocumentJson(const Document& document, std::ostream& out) {
         json.field("version", documentVersion);
         json.fieldUnless("name", document.name);
         writeOptions(json, optionsAsSaved(document));
-        writeUnboundDimensions(json, document);
+        json.fieldUnless("unbound_dims", unboundDimensions(document));
         json.fieldUnless("excludes", document.excludes);
         json.fieldUnless("gaps_ignored", document.gapsIgnored);
         writeUnknown(json, document.unknown);

@@ -2,7 +2,7 @@
 
 #include "core/io/json/json_stream.h"
 
-// Strict readings of single JSON values, and what the readers of documents and plans share.
+// Functions that convert one JSON value or reject it, and helpers for the readers of documents and plans.
 namespace stowage {
 
 // Numbers may also be written as strings, and sizes may then have units.
@@ -17,7 +17,7 @@ const Json::object_t& asObject(const Json& value);
 std::string asText(const Json& value);
 const Json::array_t& asList(const Json& value);
 
-// [first, last].
+// Reads [first, last].
 Lifetime asSteps(const Json& value);
 
 template <class Read>
@@ -40,7 +40,7 @@ struct FieldRule {
     void (*read)(Target&, const Json&);
 };
 
-// False if no rule knows the field. A null counts as absent.
+// Returns false if no rule knows the field. A null counts as absent.
 template <class Target, std::size_t count>
 bool readField(const std::array<FieldRule<Target>, count>& rules, const JsonField& field, Target& target) {
     const auto rule = std::ranges::find(rules, field.key, &FieldRule<Target>::key);
@@ -49,7 +49,7 @@ bool readField(const std::array<FieldRule<Target>, count>& rules, const JsonFiel
     return true;
 }
 
-// For an object that takes no unknown fields.
+// Reads an object, and rejects any field that has no rule.
 template <class Target, std::size_t count>
 Target asStruct(const Json& object, const std::array<FieldRule<Target>, count>& rules) {
     Target target;
@@ -71,7 +71,7 @@ void addBoundDimensions(Document& document);
 const Json* findField(JsonRecord record, std::string_view key);
 void requireFields(JsonRecord record, std::initializer_list<std::string_view> keys);
 
-// "tensor 'a'", or "tensor 3" for the third if it has no name.
+// Returns "tensor 'a'", or "tensor 3" if the third tensor has no name.
 std::string nameRecord(std::string_view kind, JsonRecord record, std::size_t index);
 
 Import readDocumentJson(std::string_view text, const ReadContext& context);

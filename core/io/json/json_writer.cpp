@@ -1,7 +1,5 @@
 #include "core/io/json/json_writer.h"
 
-#include "core/model/sizing.h"
-
 #include <nlohmann/json.hpp>
 
 namespace stowage {
@@ -35,8 +33,9 @@ void JsonWriter::raw(std::string_view json) {
 void JsonWriter::open(char bracket) {
     separate();
     m_pending += bracket;
-    m_scopes.push_back({.onLines = std::exchange(m_nextOnLines, false) || m_scopes.empty() ||
-                                   (m_scopes.size() == 1 && bracket == '[')});
+    const bool isOutermost = m_scopes.empty() || (m_scopes.size() == 1 && bracket == '[');
+    m_scopes.push_back({.onLines = m_nextOnLines || isOutermost});
+    m_nextOnLines = false;
 }
 
 void JsonWriter::close(char bracket) {
@@ -60,11 +59,6 @@ void JsonWriter::separate() {
 
 void JsonWriter::newLine() {
     m_pending.append(1, '\n').append(2 * m_scopes.size(), ' ');
-}
-
-void writeUnboundDimensions(JsonWriter& json, const Document& document) {
-    const std::vector<std::string> unbound = unboundDimensions(document);
-    if (!unbound.empty()) json.key("unbound_dims").list(unbound, [&](const std::string& name) { json.value(name); });
 }
 
 }  // namespace stowage

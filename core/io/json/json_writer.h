@@ -36,7 +36,7 @@ public:
         close(']');
     }
 
-    // A member that lists an object for each entry, a line each.
+    // Writes a member whose value is a list of objects, one on each line.
     template <class Range, class Members>
     void objects(std::string_view name, const Range& range, Members members) {
         key(name).onLines().list(range, [&](const auto& entry) { object([&] { members(entry); }); });
@@ -57,7 +57,11 @@ public:
         raw(fmt::format("{}", number));
     }
 
-    // Text that is JSON already.
+    template <class T>
+    void value(const std::vector<T>& elements) {
+        list(elements, [&](const T& element) { value(element); });
+    }
+    // Writes text that is JSON already.
     void raw(std::string_view json);
 
     template <class T>
@@ -70,6 +74,10 @@ public:
         if (content) field(name, *content);
     }
 
+    template <class T>
+    void fieldOrNull(std::string_view name, const std::optional<T>& content) {
+        content ? field(name, *content) : field(name, std::nullopt);
+    }
     template <class T>
     void fieldUnless(std::string_view name, const T& content, const std::type_identity_t<T>& usual = {}) {
         if (content != usual) field(name, content);
@@ -92,7 +100,5 @@ private:
     bool m_afterKey = false;
     bool m_nextOnLines = false;
 };
-
-void writeUnboundDimensions(JsonWriter& json, const Document& document);
 
 }  // namespace stowage

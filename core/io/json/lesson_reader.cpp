@@ -8,7 +8,7 @@ namespace stowage {
 namespace {
 
 // One string, or a list of paragraphs.
-std::string asProse(const Json& value) {
+std::string asLessonText(const Json& value) {
     std::string prose = value.is_array() ? fmt::to_string(fmt::join(asListOf(value, asText), "\n\n")) : asText(value);
     orReject(checkPlaceholders(prose));
     return prose;
@@ -27,8 +27,8 @@ AllowedChange asAllowedChange(const Json& value) {
 }
 
 constexpr auto taskRules = std::to_array<FieldRule<LessonTask>>({
-    {"text", [](LessonTask& t, const Json& v) { t.text = asProse(v); }},
-    {"done", [](LessonTask& t, const Json& v) { t.done = asProse(v); }},
+    {"text", [](LessonTask& t, const Json& v) { t.text = asLessonText(v); }},
+    {"done", [](LessonTask& t, const Json& v) { t.done = asLessonText(v); }},
     {"allow", [](LessonTask& t, const Json& v) { t.allowed = asListOf(v, asAllowedChange); }},
     {"changed_at_most", [](LessonTask& t, const Json& v) { t.mostChanged = asSize(v); }},
     {"total_at_most", [](LessonTask& t, const Json& v) { t.mostTotal = asSize(v); }},
@@ -45,7 +45,7 @@ constexpr auto pageRules = std::to_array<FieldRule<LessonPage>>({
     {"content", [](LessonPage& p, const Json& v) { p.content = Json(asObject(v)).dump(); }},
     {"options", [](LessonPage& p, const Json& v) { p.options = asOptions(v); }},
     {"view", [](LessonPage& p, const Json& v) { p.view = asKeyword(v, viewWords); }},
-    {"text", [](LessonPage& p, const Json& v) { p.text = asProse(v); }},
+    {"text", [](LessonPage& p, const Json& v) { p.text = asLessonText(v); }},
     {"task", [](LessonPage& p, const Json& v) { p.task = asStruct(v, taskRules); }},
 });
 

@@ -16,7 +16,7 @@ struct EntryDraft {
     std::string pool = defaultPoolName;
 };
 
-// Serves the entries of "tensors", "left_out" and "arenas" alike.
+// These rules read the entries of "tensors", "left_out" and "arenas".
 constexpr auto entryRules = std::to_array<FieldRule<EntryDraft>>({
     {"name", [](EntryDraft& e, const Json& v) { e.tensor.name = asText(v); }},
     {"size", [](EntryDraft& e, const Json& v) { e.tensor.size = asSize(v); }},
@@ -146,7 +146,7 @@ private:
             if (tensor.recordedArena >= m_arenas.size())
                 reject("tensor {}: 'arenas' has no entry {}", inQuotes(tensor.name), tensor.recordedArena);
             const StatedArena& arena = m_arenas[tensor.recordedArena];
-            const bool shares = std::ranges::binary_search(m_shares, id, {}, &Share::first);
+            const bool shares = std::ranges::binary_search(m_shares, id, {}, &SharedTensor::first);
             if (!shares && alignUp(*tensor.size, alignment) > arena.size - *tensor.recordedOffset)
                 contradictions.push_back(fmt::format("{} ends beyond its arena, whose size is given as {}",
                                                      inQuotes(tensor.name), formatExactBytes(arena.size)));
@@ -175,12 +175,12 @@ private:
             document.tensors.edit(find(name, "what_if")).details.set(&TensorDetails::whatIf, true);
     }
 
-    using Share = std::pair<TensorId, std::string>;
+    using SharedTensor = std::pair<TensorId, std::string>;
 
     PlanDraft m_plan;
     std::vector<StatedArena> m_arenas;
     std::map<PoolId, std::uint32_t> m_arenasInPool;
-    std::vector<Share> m_shares;
+    std::vector<SharedTensor> m_shares;
     std::size_t m_leftOutCount = 0;
 };
 

@@ -4,6 +4,7 @@
 #include "core/model/sizing.h"
 #include "core/plan/flow_record.h"
 #include "core/trace/allocator_state.h"
+#include "core/verify/caveats.h"
 #include "core/verify/verdict.h"
 
 #include <ranges>
@@ -11,7 +12,7 @@
 namespace stowage {
 namespace {
 
-// What the plan's validity depends on, with the defaults spelt out.
+// Returns the options that the plan's validity depends on, with their defaults filled in.
 Options optionsInForce(const Document& document) {
     Options options = withDefaults(optionsAsSaved(document));
     options.planner.reset();
@@ -23,8 +24,7 @@ Options optionsInForce(const Document& document) {
 void writeMeasures(JsonWriter& json, const Solution& solution) {
     const Problem& problem = solution.problem();
     json.field("total", solution.total());
-    json.field("lower_bound", solution.lowerBound());
-    if (!solution.lowerBound()) json.field("lower_bound", std::nullopt);
+    json.fieldOrNull("lower_bound", solution.lowerBound());
     json.field("optimal", solution.isOptimal());
     if (const Verdict verdict = verdictOf(solution); verdict == Verdict::Fits || verdict == Verdict::Exceeds)
         json.field("fits", verdict == Verdict::Fits);
@@ -32,25 +32,13 @@ void writeMeasures(JsonWriter& json, const Solution& solution) {
         json.field("order_proved", order == OpOrder::ProvedBest);
     json.fieldUnless("excludes", problem.document.excludes);
     json.fieldUnless("complete", isComplete(problem), true);
-    writeUnboundDimensions(json, problem.document);
+    json.fieldUnless("unbound_dims", unboundDimensions(problem.document));
     json.fieldUnless("gaps_ignored", problem.document.gapsIgnored);
     json.field("steps", problem.steps);
     json.field("peak_live", problem.live.peak);
     json.field("peak_step", problem.live.peakStep);
     json.field("peak_count", problem.peakCount);
     if (const Profile reserved = reservedBytes(problem); reserved.peak > 0) json.field("peak_reserved", reserved.peak);
-}
-
-void writeCaveats(JsonWriter& json, const Solution& solution) {
-    constexpr std::size_t faultsListed = 100;
-    const Problem& problem = solution.problem();
-    const auto text = [&](const std::string& entry) { json.value(entry); };
-    if (!solution.faults().empty()) json.key("faults").list(solution.describeFaults(faultsListed), text);
-    std::vector<std::string> whatIfs;
-    for (const ItemId id : problem.items.ids()) {
-        if (problem.items[id].whatIf) whatIfs.push_back(nameOf(problem, id));
-    }
-    if (!whatIfs.empty()) json.key("what_if").list(whatIfs, text);
 }
 
 void writeItem(JsonWriter& json, const Solution& solution, ItemId id) {
@@ -77,8 +65,7 @@ void writeItem(JsonWriter& json, const Solution& solution, ItemId id) {
 void writeLeftOut(JsonWriter& json, const Problem& problem, const LeftOut& entry) {
     const Tensor& tensor = problem.graph.tensors[entry.tensor];
     json.field("name", tensor.name);
-    json.field("size", sizeOf(tensor));
-    if (!sizeOf(tensor)) json.field("size", std::nullopt);
+    json.fieldOrNull("size", sizeOf(tensor));
     json.field("reason", omissionWords[entry.reason]);
     if (entry.reason == OmissionReason::UnknownSize) json.fieldUnless("because", tensor.details->unknownBecause);
     if (tensor.pool != defaultPool) json.field("pool", problem.document.pools[tensor.pool]);
@@ -100,8 +87,7 @@ void writeGroup(JsonWriter& json, const TensorGraph& graph, const FusionGroup& g
 }
 
 void writeFusion(JsonWriter& json, const TensorGraph& graph, const Fusion& fusion) {
-    json.key("groups").list(fusion.groups,
-                            [&](const FusionGroup& group) { json.object([&] { writeGroup(json, graph, group); }); });
+    json.objects("groups", fusion.groups, [&](const FusionGroup& group) { writeGroup(json, graph, group); });
     json.key("rejected").list(fusion.rejected, [&](OpId op) { json.value(graph.ops[op].name); });
     json.key("refusals").object([&] {
         for (const auto& [op, refusal] : fusion.refusals) json.field(graph.ops[op].name, refusalWords[refusal]);
@@ -110,7 +96,7 @@ void writeFusion(JsonWriter& json, const TensorGraph& graph, const Fusion& fusio
 
 void writeFlow(JsonWriter& json, const FlowRecord& flow) {
     json.key("reuse_edges").list(flow.reuseEdges, [&](const auto& edge) {
-        json.list(std::array{edge.first, edge.second}, [&](const std::string& name) { json.value(name); });
+        json.value(std::vector{edge.first, edge.second});
     });
     json.key("unroll").object([&] {
         for (const auto& [loop, count] : flow.unrollCounts) json.field(loop, count);
@@ -121,6 +107,7 @@ void writeFlow(JsonWriter& json, const FlowRecord& flow) {
 
 void writePlanJson(const Solution& solution, std::ostream& out) {
     const Problem& problem = solution.problem();
+    constexpr std::size_t faultsListed = 100;
     const Document& document = problem.document;
     JsonWriter json(out);
     json.object([&] {
@@ -130,19 +117,15 @@ void writePlanJson(const Solution& solution, std::ostream& out) {
         json.field("planner", solution.planner().id);
         json.key("options").object([&] { writeOptions(json, optionsInForce(document)); });
         writeMeasures(json, solution);
-        writeCaveats(json, solution);
-        json.key("arenas").list(solution.plan().arenas, [&](const Arena& arena) {
-            json.object([&] {
-                json.field("pool", document.pools[arena.pool]);
-                json.field("size", arena.size);
-                if (solution.plan().traits.usesBuffers) json.field("pinned", arena.pageLocked);
-            });
+        json.fieldUnless("faults", solution.describeFaults(faultsListed));
+        json.fieldUnless("what_if", whatIfNames(problem));
+        json.objects("arenas", solution.plan().arenas, [&](const Arena& arena) {
+            json.field("pool", document.pools[arena.pool]);
+            json.field("size", arena.size);
+            if (solution.plan().traits.usesBuffers) json.field("pinned", arena.pageLocked);
         });
-        json.key("tensors").list(problem.items.ids(),
-                                 [&](ItemId id) { json.object([&] { writeItem(json, solution, id); }); });
-        json.key("left_out").list(problem.leftOut, [&](const LeftOut& entry) {
-            json.object([&] { writeLeftOut(json, problem, entry); });
-        });
+        json.objects("tensors", problem.items.ids(), [&](ItemId id) { writeItem(json, solution, id); });
+        json.objects("left_out", problem.leftOut, [&](const LeftOut& entry) { writeLeftOut(json, problem, entry); });
         if (problem.capabilities.hasOps)
             json.key("order").list(problem.graph.ops, [&](const Op& op) { json.value(op.name); });
         if (document.options.reuseInForce() == ReuseLevel::Fusion) writeFusion(json, problem.graph, problem.fusion);

@@ -28,7 +28,7 @@ CallStack asCallStack(const Json& frames) {
     return asListOf(frames, [](const Json& frame) { return static_cast<FrameId>(asStackId(frame)); });
 }
 
-// Pairs of a step and the bytes from there on.
+// Reads pairs of a step and the bytes from that step on.
 Profile asProfile(const Json& levels) {
     Profile profile;
     for (Step earliest = 0; const Json& level : asList(levels)) {
@@ -123,7 +123,7 @@ void writeDevice(JsonWriter& json, const TracedDevice& device) {
         json.fieldUnless("expandable", segment.expandable);
     });
     json.key("reserved").list(device.reserved.levels, [&](const Profile::Level& level) {
-        json.list(std::array{level.from, level.value}, [&](std::int64_t number) { json.value(number); });
+        json.value(std::vector{level.from, level.value});
     });
 }
 
@@ -165,7 +165,7 @@ void writeTrace(JsonWriter& json, const Trace& trace) {
         json.key("stacks").onLines().list(trace.stacks, [&](const CallStack& stack) {
             json.list(stack, [&](FrameId frame) { json.value(indexOf(frame)); });
         });
-        if (!trace.times.empty()) json.key("times_us").list(trace.times, [&](double time) { json.value(time); });
+        json.fieldUnless("times_us", trace.times);
     });
 }
 

@@ -140,7 +140,7 @@ Result<std::string> buildPlannedTflite(const Solution& solution) {
     }
 }
 
-std::vector<std::string> tfliteCautions(const Solution& solution) {
+std::vector<std::string> tfliteWarnings(const Solution& solution) {
     return {fmt::format("the plan takes {}; kernel scratch and persistent data come on top",
                         formatBytesInFull(solution.total()))};
 }

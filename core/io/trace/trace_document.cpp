@@ -182,7 +182,7 @@ ImportedDocument buildTraceDocument(Recording recording, const ReadContext& cont
         device.matchFrees(progress, done);
         missingFrees += device.missingFrees;
 
-        AddressSpace space(granuleOf(source.pool));
+        AddressSpace space(blockRoundingOf(source.pool));
         trace.devices.push_back(device.describe(space));
         const PoolId pool = addPool(document, source.pool);
         std::ranges::stable_partition(device.allocations,
