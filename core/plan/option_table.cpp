@@ -53,7 +53,7 @@ std::vector<OptionSpec> makeOptionTable() {
         {.key = "planner",
          .flag = "planner",
          .valueName = "ID",
-         .help = listPlannerIds(),
+         .help = "One of " + listPlannerIds(),
          .type = TextOption{&Options::planner, normalisePlannerId}},
         {.key = "reorder",
          .flag = "reorder",

@@ -15,7 +15,7 @@ _stowage() {
         if [[ $word == -* ]]; then
             words=$("${help[@]}" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]*' | sort -u)
         elif [[ $1 != *-gui ]] && ((COMP_CWORD == 1)); then
-            words=$("$1" --help | sed -n '/^Subcommands:/,/^$/s/^  \([a-z]\+\) .*/\1/p')
+            words=$("$1" --help | sed -n '/^Subcommands:/I,/^$/s/^  \([a-z]\+\) .*/\1/p')
         fi
         ;;
     esac
