@@ -1,6 +1,7 @@
 #include "core/io/export.h"
 #include "core/io/import.h"
 #include "core/order/reorder.h"
+#include "core/pipeline/pipeline.h"
 #include "tests/support/random_graph.h"
 #include "tests/support/shell.h"
 #include "tests/support/tflite_builder.h"
@@ -179,5 +180,4 @@ int main(void) {
 };
 
 QTEST_GUILESS_MAIN(DeployTest)
-#include "core/pipeline/pipeline.h"
 #include "deploy_test.moc"

@@ -2,6 +2,7 @@
 #include "core/explain/changes.h"
 #include "core/explain/explanation.h"
 #include "core/order/reorder.h"
+#include "core/pipeline/pipeline.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/random_graph.h"
 
@@ -153,5 +154,4 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(ExplainTest)
-#include "core/pipeline/pipeline.h"
 #include "explain_test.moc"

@@ -1,5 +1,6 @@
 #include "core/io/atomic_file.h"
 #include "core/io/export.h"
+#include "core/pipeline/pipeline.h"
 #include "tests/support/fixtures.h"
 
 #include <QDir>
@@ -213,5 +214,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(FormatsTest)
-#include "core/pipeline/pipeline.h"
 #include "formats_test.moc"

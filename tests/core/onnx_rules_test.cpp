@@ -70,8 +70,8 @@ Outcome tryCase(const QDir& folder, std::string& lastType) {
 class OnnxRulesTest : public QObject {
     Q_OBJECT
 
-private
-    symbols : void noShapeIsWrongAndOnlyDataDependentOnesAreUnknown() {
+private slots:
+    void noShapeIsWrongAndOnlyDataDependentOnesAreUnknown() {
         const std::set<std::string> dependOnData{"ImageDecoder", "NonMaxSuppression", "StringNormalizer", "StringSplit",
                                                  "Unique"};
         const QDir root(qEnvironmentVariable("ONNX_NODE_TESTS", u"/usr/share/libonnx-testdata/data/node"_s));

@@ -1,5 +1,6 @@
 #include "core/base/expression.h"
 #include "core/model/sizing.h"
+#include "core/pipeline/pipeline.h"
 #include "core/verify/caveats.h"
 #include "core/verify/verdict.h"
 #include "tests/support/onnx_builder.h"
@@ -236,5 +237,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(OnnxTest)
-#include "core/pipeline/pipeline.h"
 #include "onnx_test.moc"

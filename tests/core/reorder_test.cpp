@@ -1,6 +1,7 @@
 #include "core/order/reorder.h"
 
 #include "core/model/nesting.h"
+#include "core/pipeline/pipeline.h"
 #include "tests/support/random_graph.h"
 #include "tests/support/vectors.h"
 
@@ -166,5 +167,4 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(ReorderTest)
-#include "core/pipeline/pipeline.h"
 #include "reorder_test.moc"

@@ -1,5 +1,6 @@
 #include "core/explain/reuse_description.h"
 #include "core/io/export.h"
+#include "core/plan/option_table.h"
 #include "core/verify/execution.h"
 #include "tests/support/random_graph.h"
 #include "tests/support/vectors.h"
@@ -219,5 +220,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(ReuseTest)
-#include "core/plan/option_table.h"
 #include "reuse_test.moc"

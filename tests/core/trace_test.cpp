@@ -1,6 +1,7 @@
 #include "core/explain/explanation.h"
 #include "core/io/import.h"
 #include "core/model/edit.h"
+#include "core/pipeline/pipeline.h"
 #include "core/trace/call_site.h"
 #include "tests/reference/pickle_writer.h"
 #include "tests/reference/snapshots.h"
@@ -269,5 +270,4 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(TraceTest)
-#include "core/pipeline/pipeline.h"
 #include "trace_test.moc"

@@ -150,7 +150,7 @@ private slots:
         VERIFY_CONTAINS(sentence(user), "For step 15 (Concat): cat1 needs");
         QTest::keyClick(&user.find<QComboBox>(u"Mode"_s), Qt::Key_Down);
         user.settle();
-        QVERIFY(user.document().options.buddy.trim == false && !user.bench.buddy.run()->config().trim);
+        QVERIFY(user.document().options.buddyTrim == false && !user.bench.buddy.run()->config().trim);
     }
 
     void exportsAFigureForEachRequest() {
