@@ -1,7 +1,7 @@
 #include "core/plan/option_text.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/option_listings.h"
 
-#include <fmt/ranges.h>
 #include <stowage/stowage.h>
 
 using namespace stowage;
@@ -9,50 +9,12 @@ using namespace stowage::test;
 
 namespace {
 
-template <class Type>
-bool is(const OptionSpec& spec) {
-    return std::holds_alternative<Type>(spec.type);
-}
-
 // Returns a value that people could type for the option.
 std::string exampleOf(const OptionSpec& spec) {
     if (const auto* choice = std::get_if<ChoiceOption>(&spec.type)) return std::string(choice->words.back());
     if (is<TextOption>(spec)) return spec.key == "planner" ? "tflm" : "cpu";
     if (is<StepRangeOption>(spec)) return "1:2";
     return is<DimensionsOption>(spec) || is<GivenSizesOption>(spec) ? "a=16" : "16";
-}
-
-// `size` is the schema of a size: a document may have "4 KiB" where a plan has only numbers.
-std::string schemaOf(const OptionSpec& spec, const std::string& size) {
-    if (const auto* choice = std::get_if<ChoiceOption>(&spec.type))
-        return fmt::format(R"({{"enum": ["{}"]}})", fmt::join(choice->words, R"(", ")"));
-    if (is<PoolSizesOption>(spec))
-        return fmt::format(R"({{"anyOf": [{0}, {{"type": "object", "additionalProperties": {0}}}]}})", size);
-    if (is<SizeOption>(spec)) return size;
-    if (is<ExponentOption>(spec)) return R"({"$ref": "#/definitions/count"})";
-    if (is<FlagOption>(spec)) return R"({"type": "boolean"})";
-    if (is<TextOption>(spec)) return R"({"type": "string"})";
-    if (is<StepRangeOption>(spec)) return R"({"$ref": "#/definitions/steps"})";
-    return fmt::format(R"({{"type": "object", "additionalProperties": {{"type": ["integer", "string"{}]}}}})",
-                       is<GivenSizesOption>(spec) ? R"(, "array")" : "");
-}
-
-std::string schemaOfOptions(const std::string& size, std::string_view indent) {
-    std::map<std::string_view, std::vector<std::string>> byPlanner;
-    for (const OptionSpec& spec : optionTable())
-        byPlanner[spec.planner].push_back(fmt::format(R"("{}": {})", spec.key, schemaOf(spec, size)));
-    std::vector<std::string> lines = byPlanner.extract("").mapped();
-    for (const auto& [planner, members] : byPlanner)
-        lines.push_back(
-            fmt::format(R"("{}": {{"type": "object", "properties": {{{}}}}})", planner, fmt::join(members, ", ")));
-    return fmt::format("{}{}", indent, fmt::join(lines, fmt::format(",\n{}", indent)));
-}
-
-std::string manPageOfOptions() {
-    std::string text;
-    for (const OptionSpec& spec : optionTable())
-        text += fmt::format(".TP\n\\fB--{}\\fR \\fI{}\\fR\n{}.\n", spec.flag, spec.valueName, spec.help);
-    return QString::fromStdString(text).replace(u'-', u"\\-"_s).remove(u" \\fI\\fR"_s).toStdString();
 }
 
 // Checks the part of a file between two anchors, after rewriting it if `./dev generate` asks for that.
@@ -103,10 +65,10 @@ private slots:
     void theSchemasAndTheManPageFollowTheTable() {
         const char* advice = "run ./dev generate";
         QVERIFY2(isCurrent(u"resources/schemas/document.schema.json"_s, "\"name\": {\"type\": \"string\"},\n",
-                           schemaOfOptions(R"({"$ref": "#/definitions/size"})", "    "), ",\n    \"unbound_dims\""),
+                           schemaOfOptions("size", "    "), ",\n    \"unbound_dims\""),
                  advice);
         QVERIFY2(isCurrent(u"resources/schemas/plan.schema.json"_s, "\"io\"],\n      \"properties\": {\n",
-                           schemaOfOptions(R"({"$ref": "#/definitions/count"})", "        "), "\n      }\n"),
+                           schemaOfOptions("count", "        "), "\n      }\n"),
                  advice);
         QVERIFY2(isCurrent(u"resources/packaging/stowage.1"_s, "option table.\n", manPageOfOptions(), ".\\\" End"),
                  advice);
