@@ -1,158 +1,147 @@
 #include "core/order/beam.h"
 
+#include "core/plan/search/rng.h"
+
 #include <ranges>
 
 namespace stowage::order {
 namespace {
 
-// Tells sets of tasks apart.
-struct Signature {
+// A 128-bit Zobrist hash of a set of tasks.
+struct SetHash {
     std::uint64_t low = 0;
     std::uint64_t high = 0;
 
-    void toggle(Signature task) { *this = {low ^ task.low, high ^ task.high}; }
-    auto operator<=>(const Signature&) const = default;
+    void toggle(SetHash task) { *this = {low ^ task.low, high ^ task.high}; }
+    auto operator<=>(const SetHash&) const = default;
 };
 
 struct State {
     TaskSet done;
     std::vector<TaskId> ready;
     Bytes live = 0;
-    Signature signature;
+    SetHash hash;
     std::size_t count = 0;
-    std::size_t trail = 0;
+    std::size_t trail = 0;  // The position of its last move in the history, counted from 1.
 };
 
 // A state that is made only if it gets into the beam.
 struct Candidate {
     Bytes live = 0;
-    Signature signature;
+    SetHash hash;
     std::shared_ptr<const State> parent;
     TaskId move{};
 };
 
-// A move is a ready task, and then all that it makes ready and that add no bytes for good. Live bytes are submodular in
-// the set of finished tasks, so a move that ends no higher than it began can be brought forward in any order that
-// keeps to the limit. Such a move is therefore the only one tried.
-class Beam {
+// A move runs one ready task, and then every task that this makes ready and that leaves no more bytes live. Live bytes
+// are submodular in the set of finished tasks, so a move that ends no higher than it began can be brought forward in
+// any order that keeps to the limit. If there is such a move, it is therefore the only one tried.
+class BeamSearch {
 public:
-    Beam(const Workload& workload, Bytes limit, std::size_t width, Allowance& allowance)
-        : m_workload(workload),
-          m_limit(limit),
-          m_width(width),
-          m_allowance(allowance),
-          m_levels(workload.tasks.size() + 1) {
-        std::uint64_t seed = 0;
-        for (std::size_t count = 0; count < workload.tasks.size(); ++count)
-            m_signatures.append({mixed(++seed), mixed(++seed)});
-        allowance.work -= std::ssize(workload.tasks);
+    BeamSearch(const TaskGraph& graph, Bytes limit, std::size_t width, SearchBudget& budget)
+        : m_graph(graph), m_limit(limit), m_width(width), m_budget(budget), m_levels(graph.tasks.size() + 1) {
+        search::Rng rng(0);
+        for (std::size_t count = 0; count < graph.tasks.size(); ++count) m_hashes.append({rng.next(), rng.next()});
+        budget.work -= std::ssize(graph.tasks);
     }
 
-    Attempt run() {
+    BeamResult run() {
         expand(std::make_shared<State>(start()));
         for (std::vector<Candidate>& level : m_levels) {
-            narrow(level);
+            prune(level);
             for (const Candidate& candidate : std::exchange(level, {})) {
-                if (m_allowance.isSpent()) return {.exhaustive = false};
+                if (m_budget.isSpent()) return {.exhaustive = false};
                 const auto state = std::make_shared<State>(*candidate.parent);
                 advance(*state, candidate.move);
-                m_trails.emplace_back(state->trail, candidate.move);
-                state->trail = m_trails.size();
-                if (state->count == m_workload.tasks.size()) return {.order = orderLeadingTo(*state)};
+                m_history.emplace_back(state->trail, candidate.move);
+                state->trail = m_history.size();
+                if (state->count == m_graph.tasks.size()) return {.order = orderLeadingTo(*state)};
                 expand(state);
             }
         }
-        return m_attempt;
+        return m_result;
     }
 
 private:
-    // SplitMix64's finaliser.
-    static std::uint64_t mixed(std::uint64_t seed) {
-        seed *= 0x9E37'79B9'7F4A'7C15;
-        seed = (seed ^ seed >> 30U) * 0xBF58'476D'1CE4'E5B9;
-        seed = (seed ^ seed >> 27U) * 0x94D0'49BB'1331'11EB;
-        return seed ^ seed >> 31U;
-    }
-
     State start() const {
-        State state{.done = TaskSet(m_workload.tasks.size()), .live = m_workload.liveAtStart};
-        for (const TaskId id : m_workload.tasks.ids()) {
-            if (m_workload.tasks[id].before.empty()) state.ready.push_back(id);
+        State state{.done = TaskSet(m_graph.tasks.size()), .live = m_graph.liveAtStart};
+        for (const TaskId id : m_graph.tasks.ids()) {
+            if (m_graph.tasks[id].predecessors.empty()) state.ready.push_back(id);
         }
         return state;
     }
 
-    // Makes the move in `done`, and leaves its tasks in m_moved and the newly ready in m_waiting. Returns the live
-    // bytes after it, or nothing if it cannot begin.
-    std::optional<Bytes> play(TaskSet& done, Bytes live, TaskId move) {
+    // Adds the move's tasks to `done`. It leaves them in m_moved, and the tasks that became ready in m_waiting. Returns
+    // the live bytes after the move, or nothing if its first task exceeds the limit.
+    std::optional<Bytes> applyMove(TaskSet& done, Bytes live, TaskId move) {
         m_moved.clear();
         m_waiting.assign(1, move);
         for (std::size_t next = 0; next < m_waiting.size(); ++next) {
             const TaskId task = m_waiting[next];
-            const Effect effect = m_workload.effectOf(task, done);
-            m_allowance.work -= 1 + std::ssize(m_workload.tasks[task].buffers);
-            if (task == move && live + effect.during > m_limit) {
-                m_attempt.leastRefused = std::min(m_attempt.leastRefused, live + effect.during);
+            const LiveChange change = m_graph.changeBy(task, done);
+            m_budget.work -= 1 + std::ssize(m_graph.tasks[task].allocations);
+            if (task == move && live + change.during > m_limit) {
+                m_result.leastRefused = std::min(m_result.leastRefused, live + change.during);
                 return std::nullopt;
             }
-            if (task != move && (effect.after > 0 || live + effect.during > m_limit)) continue;
-            live += effect.after;
+            if (task != move && (change.remaining > 0 || live + change.during > m_limit)) continue;
+            live += change.remaining;
             done.toggle(task);
             m_moved.push_back(task);
-            for (const TaskId later : m_workload.tasks[task].after) {
-                const auto& before = m_workload.tasks[later].before;
-                if (std::ranges::all_of(std::views::reverse(before), [&](TaskId each) { return done.contains(each); }))
+            for (const TaskId later : m_graph.tasks[task].successors) {
+                const auto isDone = [&](TaskId each) { return done.contains(each); };
+                if (std::ranges::all_of(std::views::reverse(m_graph.tasks[later].predecessors), isDone))
                     m_waiting.push_back(later);
             }
-            m_allowance.work -= std::ssize(m_workload.tasks[task].after);
+            m_budget.work -= std::ssize(m_graph.tasks[task].successors);
         }
         return live;
     }
 
     void advance(State& state, TaskId move) {
-        state.live = *play(state.done, state.live, move);
+        state.live = *applyMove(state.done, state.live, move);
         state.count += m_moved.size();
-        for (const TaskId task : m_moved) state.signature.toggle(m_signatures[task]);
+        for (const TaskId task : m_moved) state.hash.toggle(m_hashes[task]);
         std::erase(state.ready, move);
         std::ranges::copy_if(m_waiting, std::back_inserter(state.ready),
                              [&](TaskId task) { return !state.done.contains(task); });
-        m_allowance.work -= 16 + std::ssize(state.ready) / 16 + std::ssize(m_workload.tasks) / 512;
+        m_budget.work -= 16 + std::ssize(state.ready) / 16 + std::ssize(m_graph.tasks) / 512;
     }
 
     void expand(const std::shared_ptr<State>& state) {
         m_children.clear();
         for (const TaskId move : state->ready) {
-            const auto live = play(state->done, state->live, move);
+            const auto live = applyMove(state->done, state->live, move);
             if (!live) continue;
-            Signature signature = state->signature;
+            SetHash hash = state->hash;
             for (const TaskId task : m_moved) {
                 state->done.toggle(task);
-                signature.toggle(m_signatures[task]);
+                hash.toggle(m_hashes[task]);
             }
             if (*live <= state->live) m_children.clear();
-            m_children.emplace_back(state->count + m_moved.size(), Candidate{*live, signature, state, move});
+            m_children.emplace_back(state->count + m_moved.size(), Candidate{*live, hash, state, move});
             if (*live <= state->live) break;
         }
         for (auto& [count, candidate] : m_children) {
             m_levels[count].push_back(std::move(candidate));
-            if (m_levels[count].size() >= 4 * m_width + 16) narrow(m_levels[count]);
+            if (m_levels[count].size() >= 4 * m_width + 16) prune(m_levels[count]);
         }
-        m_allowance.work -= 6 * std::ssize(m_children);
+        m_budget.work -= 6 * std::ssize(m_children);
     }
 
-    void narrow(std::vector<Candidate>& level) {
-        std::ranges::stable_sort(level, {}, [](const Candidate& each) { return std::pair(each.live, each.signature); });
-        level.erase(std::ranges::unique(level, {}, &Candidate::signature).begin(), level.end());
+    void prune(std::vector<Candidate>& level) {
+        std::ranges::stable_sort(level, {}, [](const Candidate& each) { return std::pair(each.live, each.hash); });
+        level.erase(std::ranges::unique(level, {}, &Candidate::hash).begin(), level.end());
         if (level.size() <= m_width) return;
         level.resize(m_width);
-        m_attempt.exhaustive = false;
+        m_result.exhaustive = false;
     }
 
-    Order orderLeadingTo(const State& end) {
+    TaskOrder orderLeadingTo(const State& end) {
         std::vector<TaskId> moves;
-        for (std::size_t trail = end.trail; trail > 0; trail = m_trails[trail - 1].first)
-            moves.push_back(m_trails[trail - 1].second);
-        Order order;
+        for (std::size_t trail = end.trail; trail > 0; trail = m_history[trail - 1].first)
+            moves.push_back(m_history[trail - 1].second);
+        TaskOrder order;
         State state = start();
         for (const TaskId move : std::views::reverse(moves)) {
             advance(state, move);
@@ -161,14 +150,14 @@ private:
         return order;
     }
 
-    const Workload& m_workload;
+    const TaskGraph& m_graph;
     Bytes m_limit;
     std::size_t m_width;
-    Allowance& m_allowance;
-    Attempt m_attempt;
-    IdVector<TaskId, Signature> m_signatures;
-    std::vector<std::vector<Candidate>> m_levels;          // By the number of finished tasks.
-    std::vector<std::pair<std::size_t, TaskId>> m_trails;  // Each move, and 1 more than the position of the one before.
+    SearchBudget& m_budget;
+    BeamResult m_result;
+    IdVector<TaskId, SetHash> m_hashes;
+    std::vector<std::vector<Candidate>> m_levels;           // The candidates, by their number of finished tasks.
+    std::vector<std::pair<std::size_t, TaskId>> m_history;  // Each move, after the `trail` of the state before it.
     std::vector<TaskId> m_moved;
     std::vector<TaskId> m_waiting;
     std::vector<std::pair<std::size_t, Candidate>> m_children;
@@ -176,8 +165,8 @@ private:
 
 }  // namespace
 
-Attempt orderWithin(const Workload& workload, Bytes limit, std::size_t width, Allowance& allowance) {
-    return Beam(workload, limit, width, allowance).run();
+BeamResult orderWithin(const TaskGraph& graph, Bytes limit, std::size_t width, SearchBudget& budget) {
+    return BeamSearch(graph, limit, width, budget).run();
 }
 
 }  // namespace stowage::order

@@ -6,24 +6,24 @@
 namespace stowage::order {
 namespace {
 
-Order givenOrder(const Workload& workload) {
-    Order order;
-    order.reserve(workload.tasks.size());
-    for (const TaskId task : workload.tasks.ids()) order.push_back(task);
+TaskOrder givenOrder(const TaskGraph& graph) {
+    TaskOrder order(graph.tasks.size());
+    std::ranges::copy(graph.tasks.ids(), order.begin());
     return order;
 }
 
-// Puts the tasks that are missing just before the first that needs them.
-Order completed(const Workload& workload, Order partial) {
-    const Order all = givenOrder(workload);
+// Completes an order by putting each missing task just before the first task that needs it.
+TaskOrder completed(const TaskGraph& graph, TaskOrder partial) {
+    const TaskOrder all = givenOrder(graph);
     partial.insert(partial.end(), all.begin(), all.end());
-    Order order;
-    TaskSet placed(workload.tasks.size());
-    for (std::vector<TaskId> pending(partial.rbegin(), partial.rend()); !pending.empty();) {
+    TaskOrder order;
+    TaskSet placed(graph.tasks.size());
+    std::vector<TaskId> pending(partial.rbegin(), partial.rend());
+    while (!pending.empty()) {
         const TaskId task = pending.back();
-        const auto& before = workload.tasks[task].before;
+        const auto& predecessors = graph.tasks[task].predecessors;
         const std::size_t size = pending.size();
-        std::ranges::copy_if(std::views::reverse(before), std::back_inserter(pending),
+        std::ranges::copy_if(std::views::reverse(predecessors), std::back_inserter(pending),
                              [&](TaskId each) { return !placed.contains(each); });
         if (pending.size() > size) continue;
         pending.pop_back();
@@ -34,31 +34,31 @@ Order completed(const Workload& workload, Order partial) {
     return order;
 }
 
-// One branch after another. On graphs too wide for even one pass of the beam, it is all that there is.
-Order depthFirstOrder(const Workload& workload) {
-    Order ends = givenOrder(workload);
-    std::erase_if(ends, [&](TaskId task) { return !workload.tasks[task].after.empty(); });
-    return completed(workload, std::move(ends));
+// Runs one branch after another. On graphs too wide for even one pass of the beam, this is the only other order tried.
+TaskOrder depthFirstOrder(const TaskGraph& graph) {
+    TaskOrder ends = givenOrder(graph);
+    std::erase_if(ends, [&](TaskId task) { return !graph.tasks[task].successors.empty(); });
+    return completed(graph, std::move(ends));
 }
 
-// The search for one stage's order. At each width it bisects the limit.
+// The search for one stage's order. At each beam width, it bisects the limit on the peak.
 class StageSearch {
 public:
     explicit StageSearch(const Stage& stage)
         : m_stage(stage),
-          m_best(givenOrder(stage.workload)),
-          m_givenPeak(stage.workload.peakOf(m_best)),
+          m_best(givenOrder(stage.graph)),
+          m_givenPeak(stage.graph.peakOf(m_best)),
           m_peak(m_givenPeak) {
-        if (Order deep = depthFirstOrder(stage.workload); stage.workload.peakOf(deep) < m_peak) {
+        if (TaskOrder deep = depthFirstOrder(stage.graph); stage.graph.peakOf(deep) < m_peak) {
             m_best = std::move(deep);
-            m_peak = stage.workload.peakOf(m_best);
+            m_peak = stage.graph.peakOf(m_best);
         }
     }
 
     Bytes peak() const { return m_peak; }
 
-    // One attempt to get below the peak. There is no gain in going below `bound`, which it raises where it can.
-    void advance(Bytes& bound, Allowance& allowance) {
+    // Makes one attempt to lower the peak. There is no gain in going below `bound`, which it raises where it can.
+    void advance(Bytes& bound, SearchBudget& budget) {
         constexpr std::size_t widening = 4;
         m_worthTrying = std::max(m_worthTrying, bound);
         if (m_worthTrying >= m_peak) {
@@ -68,25 +68,25 @@ public:
         }
         // Most widths gain nothing, and the mildest limit shows that at once.
         const Bytes limit = m_hasGained ? m_worthTrying + (m_peak - 1 - m_worthTrying) / 2 : m_peak - 1;
-        Attempt attempt = orderWithin(m_stage.workload, limit, m_width, allowance);
-        if (attempt.order) {
-            m_best = std::move(*attempt.order);
-            m_peak = m_stage.workload.peakOf(m_best);
+        BeamResult result = orderWithin(m_stage.graph, limit, m_width, budget);
+        if (result.order) {
+            m_best = std::move(*result.order);
+            m_peak = m_stage.graph.peakOf(m_best);
             m_hasGained = true;
         } else {
-            m_worthTrying = attempt.leastRefused;
-            if (attempt.exhaustive) bound = std::max(bound, attempt.leastRefused);
+            m_worthTrying = result.leastRefused;
+            if (result.exhaustive) bound = std::max(bound, result.leastRefused);
         }
     }
 
-    void appendTo(Order& order, Bytes overallPeak) const {
-        for (const TaskId task : m_givenPeak <= overallPeak ? givenOrder(m_stage.workload) : m_best)
+    void appendTo(TaskOrder& order, Bytes overallPeak) const {
+        for (const TaskId task : m_givenPeak <= overallPeak ? givenOrder(m_stage.graph) : m_best)
             order.push_back(m_stage.tasks[indexOf(task)]);
     }
 
 private:
     const Stage& m_stage;
-    Order m_best;
+    TaskOrder m_best;
     Bytes m_givenPeak;
     Bytes m_peak;
     std::size_t m_width = 1;
@@ -96,23 +96,23 @@ private:
 
 }  // namespace
 
-LeastPeak leastPeakOf(const Workload& workload, Allowance& allowance) {
-    const std::vector<Stage> stages = stagesOf(workload);
+LeastPeak leastPeakOf(const TaskGraph& graph, SearchBudget& budget) {
+    const std::vector<Stage> stages = stagesOf(graph);
     std::vector<StageSearch> searches(stages.begin(), stages.end());
     std::priority_queue<std::pair<Bytes, std::size_t>> highest;
     LeastPeak least;
     for (std::size_t index = 0; index < stages.size(); ++index) {
         highest.emplace(searches[index].peak(), index);
-        least.bound = std::max(least.bound, stages[index].workload.floor());
+        least.bound = std::max(least.bound, stages[index].graph.lowerBound());
     }
-    while (!highest.empty() && highest.top().first > least.bound && !allowance.isSpent()) {
+    while (!highest.empty() && highest.top().first > least.bound && !budget.isSpent()) {
         const std::size_t index = highest.top().second;
         highest.pop();
-        searches[index].advance(least.bound, allowance);
+        searches[index].advance(least.bound, budget);
         highest.emplace(searches[index].peak(), index);
     }
     for (const StageSearch& search : searches) search.appendTo(least.order, highest.top().first);
-    least.order = completed(workload, std::move(least.order));
+    least.order = completed(graph, std::move(least.order));
     return least;
 }
 

@@ -5,12 +5,12 @@
 namespace stowage::order {
 
 struct LeastPeak {
-    Order order;
+    TaskOrder order;
     Bytes bound = 0;  // No order has a lower peak.
 };
 
-// Works on whichever stage has the highest peak, with ever wider beams, until that peak is proved or the allowance is
-// spent. Stages that need not change keep the given order.
-LeastPeak leastPeakOf(const Workload& workload, Allowance& allowance);
+// Searches whichever stage has the highest peak, with ever wider beams, until that peak is proved to be the least or
+// the budget is spent. Stages that need not change keep the given order.
+LeastPeak leastPeakOf(const TaskGraph& graph, SearchBudget& budget);
 
 }  // namespace stowage::order

@@ -20,8 +20,8 @@ Status refuseOverrides(const Document& document) {
 IdVector<TensorId, TensorId> keysOf(const Problem& problem, const Aliases& aliases) {
     IdVector<BlockId, bool> overwritten(problem.blocks.size());
     for (const Op& op : problem.graph.ops) {
-        for (const TensorId result :
-             op.inPlace == InPlace::Required ? std::span(op.outputs) : std::span<const TensorId>()) {
+        if (op.inPlace != InPlace::Required) continue;
+        for (const TensorId result : op.outputs) {
             if (const auto item = findItem(problem, result)) overwritten[problem.items[*item].block] = true;
         }
     }
@@ -35,45 +35,50 @@ IdVector<TensorId, TensorId> keysOf(const Problem& problem, const Aliases& alias
     return keys;
 }
 
-class Linker {
+class DependencyFinder {
 public:
-    Linker(const Problem& problem, const Aliases& aliases, Precedence& precedence)
+    DependencyFinder(const Problem& problem, const Aliases& aliases, Precedence& precedence)
         : m_problem(problem), m_precedence(precedence), m_keys(keysOf(problem, aliases)), m_uses(m_keys.size()) {}
 
-    void link(TaskId task) {
+    void add(TaskId task) {
         m_task = task;
-        m_before = &m_precedence.before[task];
-        if (m_barrier) m_before->push_back(*m_barrier);
+        m_predecessors = &m_precedence.predecessors[task];
+        if (m_barrier) m_predecessors->push_back(*m_barrier);
         for (Step step = m_precedence.steps[task].first; step <= m_precedence.steps[task].last; ++step)
-            link(*opAt(m_problem.graph, step));
-        std::erase(*m_before, task);
-        std::ranges::sort(*m_before);
-        m_before->erase(std::ranges::unique(*m_before).begin(), m_before->end());
+            add(*opAt(m_problem.graph, step));
+        std::erase(*m_predecessors, task);
+        std::ranges::sort(*m_predecessors);
+        m_predecessors->erase(std::ranges::unique(*m_predecessors).begin(), m_predecessors->end());
     }
 
 private:
     struct Uses {
         std::optional<TaskId> writer;
-        std::vector<TaskId> readers;  // Since that write.
+        std::vector<TaskId> readers;  // The tasks that have read it since that write.
     };
 
     void read(Uses& uses) {
-        if (uses.writer) m_before->push_back(*uses.writer);
+        if (uses.writer) m_predecessors->push_back(*uses.writer);
         uses.readers.push_back(m_task);
     }
 
     void write(Uses& uses) {
         read(uses);
-        m_before->insert(m_before->end(), uses.readers.begin(), uses.readers.end());
+        m_predecessors->insert(m_predecessors->end(), uses.readers.begin(), uses.readers.end());
         uses = {.writer = m_task};
     }
 
-    void link(const Op& op) {
+    void add(const Op& op) {
         const auto isState = [&](TensorId id) { return m_problem.graph.tensors[m_keys[id]].role == Role::State; };
         const auto isOutside = [&](TensorId id) { return !findItem(m_problem, id); };
         const bool overwritesUnseen = op.inPlace == InPlace::Required && std::ranges::any_of(op.outputs, isOutside);
-        for (const TensorId input : op.inputs)
-            overwritesUnseen ? write(m_uses[m_keys[input]]) : read(m_uses[m_keys[input]]);
+        for (const TensorId input : op.inputs) {
+            if (overwritesUnseen) {
+                write(m_uses[m_keys[input]]);
+            } else {
+                read(m_uses[m_keys[input]]);
+            }
+        }
         for (const TensorId output : op.outputs) {
             // Writes to separate parts of one tensor could go in any order.
             if (m_keys[output] != output && m_uses[m_keys[output]].writer) m_precedence.allowsAll = false;
@@ -83,7 +88,7 @@ private:
             write(m_hiddenState);
         if (!op.barrier) return;
         for (std::size_t earlier = m_barrier ? indexOf(*m_barrier) : 0; earlier < indexOf(m_task); ++earlier)
-            m_before->push_back(static_cast<TaskId>(earlier));
+            m_predecessors->push_back(static_cast<TaskId>(earlier));
         m_barrier = m_task;
     }
 
@@ -94,7 +99,7 @@ private:
     Uses m_hiddenState;
     std::optional<TaskId> m_barrier;
     TaskId m_task{};
-    std::vector<TaskId>* m_before = nullptr;
+    std::vector<TaskId>* m_predecessors = nullptr;
 };
 
 }  // namespace
@@ -115,9 +120,9 @@ Result<Precedence> precedenceOf(const Problem& problem, Kernels kernels) {
         precedence.steps.append(kernels == Kernels::StayWhole ? own.joined(problem.fusion.kernelOf(op)) : own);
         if (precedence.steps.back().length() > 1) precedence.allowsAll = false;
     }
-    precedence.before.resize(precedence.steps.size());
-    Linker linker(problem, *aliases, precedence);
-    for (const TaskId task : precedence.steps.ids()) linker.link(task);
+    precedence.predecessors.resize(precedence.steps.size());
+    DependencyFinder finder(problem, *aliases, precedence);
+    for (const TaskId task : precedence.steps.ids()) finder.add(task);
     return precedence;
 }
 

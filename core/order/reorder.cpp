@@ -8,10 +8,10 @@ namespace {
 
 using namespace order;
 
-// About two seconds.
+// This much work takes about two seconds.
 constexpr double usualWork = 120e6;
 
-Edit editFor(const Document& document, const Precedence& precedence, const Order& order) {
+Edit editFor(const Document& document, const Precedence& precedence, const TaskOrder& order) {
     Edit edit;
     IdVector<OpId, OpId> newIds(document.ops.size());
     for (Step next = 0; const TaskId task : order) {
@@ -20,16 +20,17 @@ Edit editFor(const Document& document, const Precedence& precedence, const Order
         for (Step step = steps.first; step <= steps.last; ++step, ++next) {
             newIds[static_cast<OpId>(step)] = static_cast<OpId>(next);
             if (shift == 0) continue;
-            for (Region& region :
-                 edit.replacedOps.emplace_back(static_cast<OpId>(next), *opAt(document, step)).second.regions)
-                region.steps = {region.steps.first + shift, region.steps.last + shift};
+            Op op = *opAt(document, step);
+            for (Region& region : op.regions) region.steps = {region.steps.first + shift, region.steps.last + shift};
+            edit.replacedOps.emplace_back(static_cast<OpId>(next), std::move(op));
         }
     }
     for (const TensorId id : document.tensors.ids()) {
         const auto declaredIn = document.tensors[id].details->declaredIn;
         if (!declaredIn || newIds[declaredIn->op] == declaredIn->op) continue;
-        edit.replaced.emplace_back(id, document.tensors[id])
-            .second.details.set(&TensorDetails::declaredIn, Scope{newIds[declaredIn->op], declaredIn->region});
+        Tensor tensor = document.tensors[id];
+        tensor.details.set(&TensorDetails::declaredIn, Scope{newIds[declaredIn->op], declaredIn->region});
+        edit.replaced.emplace_back(id, std::move(tensor));
     }
     return edit;
 }
@@ -50,7 +51,7 @@ bool havePinsThatCollide(const Problem& problem) {
     return false;
 }
 
-// The search sees neither pools nor pins.
+// The search knows nothing of pools and pins, so they are checked here.
 bool improvesOn(const Problem& after, const Problem& before) {
     return after.live.peak < before.live.peak && !havePinsThatCollide(after) &&
            std::ranges::equal(after.pools, before.pools, std::less_equal{}, &Pool::lowerBound, &Pool::lowerBound);
@@ -63,8 +64,8 @@ Result<Reordering> findOrder(const Document& document, double effort, const std:
     const auto precedence =
         problem.and_then([](const Problem& built) { return precedenceOf(built, Kernels::StayWhole); });
     if (!precedence) return fail(precedence.error());
-    Allowance allowance{static_cast<std::int64_t>(usualWork * effort), stop};
-    const LeastPeak least = leastPeakOf(workloadOf(*problem, *precedence), allowance);
+    SearchBudget budget{static_cast<std::int64_t>(usualWork * effort), stop};
+    const LeastPeak least = leastPeakOf(taskGraphOf(*problem, *precedence), budget);
     if (stop.stop_requested()) return cancelled();
 
     // The search works on a simplification, so the real peak has the last word.
@@ -84,22 +85,21 @@ Result<Reordering> findOrder(const Document& document, double effort, const std:
 
 Result<OpMover> OpMover::of(const Document& document, OpId op) {
     if (!capabilitiesOf(document).hasDataFlow) return fail("this file does not say what its operators read and write");
-    return buildProblem(document)
-        .and_then([](const Problem& problem) { return precedenceOf(problem, Kernels::MayBreak); })
-        .and_then([&](Precedence precedence) -> Result<OpMover> {
-            const TaskId task = precedence.taskAt(stepOf(op));
-            if (const Step first = precedence.steps[task].first; first != stepOf(op))
-                return fail("{} moves only with {}", inQuotes(document.ops[op].name),
-                            inQuotes(opAt(document, first)->name));
-            return OpMover(document, std::move(precedence), task);
-        });
+    const auto problem = buildProblem(document);
+    if (!problem) return fail(problem.error());
+    auto precedence = precedenceOf(*problem, Kernels::MayBreak);
+    if (!precedence) return fail(precedence.error());
+    const TaskId task = precedence->taskAt(stepOf(op));
+    if (const Step first = precedence->steps[task].first; first != stepOf(op))
+        return fail("{} moves only with {}", inQuotes(document.ops[op].name), inQuotes(opAt(document, first)->name));
+    return OpMover(document, std::move(*precedence), task);
 }
 
 OpMover::OpMover(Document document, Precedence precedence, TaskId task)
     : m_document(std::move(document)), m_precedence(std::move(precedence)), m_task(indexOf(task)), m_latest(m_task) {
-    if (!m_precedence.before[task].empty()) m_earliest = indexOf(m_precedence.before[task].back()) + 1;
+    if (!m_precedence.predecessors[task].empty()) m_earliest = indexOf(m_precedence.predecessors[task].back()) + 1;
     while (m_latest + 1 < m_precedence.steps.size() &&
-           !std::ranges::binary_search(m_precedence.before[static_cast<TaskId>(m_latest + 1)], task))
+           !std::ranges::binary_search(m_precedence.predecessors[static_cast<TaskId>(m_latest + 1)], task))
         ++m_latest;
 }
 
@@ -108,7 +108,7 @@ Step OpMover::stepAt(std::size_t position) const {
     return position <= m_task ? other.first : other.last + 1 - m_precedence.steps[static_cast<TaskId>(m_task)].length();
 }
 
-// Away from where it is, so that one step's worth of moving always gets past a loop.
+// Rounds away from the op's present position, so that a move of one step always gets past a loop.
 std::size_t OpMover::positionFor(Step step) const {
     std::size_t position = m_task;
     while (position < m_latest && stepAt(position) < step) ++position;
@@ -127,7 +127,7 @@ Step OpMover::landingFor(Step step) const {
 Edit OpMover::moveTo(Step step) const {
     const std::size_t position = positionFor(step);
     if (position == m_task) return {};
-    Order order;
+    TaskOrder order;
     for (const TaskId task : m_precedence.steps.ids()) {
         if (indexOf(task) != m_task) order.push_back(task);
     }

@@ -11,21 +11,22 @@ namespace stowage {
 struct Reordering {
     Edit edit;  // It moves no op unless that lowers the peak.
     Bytes peak = 0;
-    bool proved = false;  // No order has a lower one.
+    bool proved = false;  // Whether it is proved that no order has a lower peak.
 };
 
-// Searches under the document's own options, with a multiple of the usual work. Every run gives the same result.
+// Searches for the order with the least peak, under the document's own options. `effort` is a multiple of the usual
+// work. Every run gives the same result.
 Result<Reordering> findOrder(const Document& document, double effort = 1, const std::stop_token& stop = {});
 
-// Moves one op by hand.
+// Moves one op to a step that the user chooses.
 class OpMover {
 public:
     static Result<OpMover> of(const Document& document, OpId op);
 
-    // The first steps that its dependencies allow it.
+    // The steps at which the op's dependencies allow it to start.
     Lifetime range() const;
 
-    // To the nearest allowed place.
+    // Both choose the allowed step that is nearest to `step`.
     Edit moveTo(Step step) const;
     Step landingFor(Step step) const;
 
@@ -38,7 +39,7 @@ private:
     Document m_document;
     order::Precedence m_precedence;
     std::size_t m_task;
-    std::size_t m_earliest = 0;  // Positions among the tasks.
+    std::size_t m_earliest = 0;  // The earliest and the latest are positions among the tasks.
     std::size_t m_latest;
 };
 

@@ -1,97 +1,93 @@
-#include "core/order/workload.h"
+#include "core/order/task_graph.h"
 
 #include <map>
 
 namespace stowage::order {
 namespace {
 
-Order weightyTasks(const Workload& whole) {
-    Order weighty;
-    TaskSet isWeighty(whole.tasks.size());
+TaskOrder tasksThatAffectPeak(const TaskGraph& whole) {
+    TaskOrder tasks;
+    TaskSet affectsPeak(whole.tasks.size());
     for (const TaskId id : whole.tasks.ids()) {
         const Task& task = whole.tasks[id];
-        const auto weighs = [&](TaskId earlier) { return isWeighty.contains(earlier); };
-        if (task.buffers.empty() && task.transient == 0 && std::ranges::none_of(task.before, weighs)) continue;
-        weighty.push_back(id);
-        isWeighty.toggle(id);
+        const auto affects = [&](TaskId earlier) { return affectsPeak.contains(earlier); };
+        if (task.allocations.empty() && task.innerPeak == 0 && std::ranges::none_of(task.predecessors, affects))
+            continue;
+        tasks.push_back(id);
+        affectsPeak.toggle(id);
     }
-    return weighty;
+    return tasks;
 }
 
-std::optional<TaskId> positionIn(std::span<const TaskId> tasks, TaskId task) {
-    const auto found = std::ranges::lower_bound(tasks, task);
-    return found != tasks.end() && *found == task ? std::optional(static_cast<TaskId>(found - tasks.begin()))
-                                                  : std::nullopt;
-}
-
-// Of ascending tasks, those that are among `tasks`, by their positions there.
+// Returns the positions in `tasks` of those of `some` that occur there. Both lists are ascending.
 std::vector<TaskId> positionsIn(std::span<const TaskId> tasks, std::span<const TaskId> some) {
     std::vector<TaskId> positions;
     for (auto task = std::ranges::lower_bound(some, tasks.front()); task != some.end() && *task <= tasks.back();
          ++task) {
-        if (const auto position = positionIn(tasks, *task)) positions.push_back(*position);
+        const auto found = std::ranges::lower_bound(tasks, *task);
+        if (*found == *task) positions.push_back(static_cast<TaskId>(found - tasks.begin()));
     }
     return positions;
 }
 
-// A task is a bottleneck if each earlier one has a successor no later than it, and each later one a predecessor no
-// earlier.
-std::vector<bool> bottlenecksAmong(const Workload& whole, const Order& tasks) {
-    std::vector<bool> bottlenecks(tasks.size());
+// A task is a cut point if each earlier task has a successor no later than it, and each later task has a predecessor no
+// earlier than it.
+std::vector<bool> cutPointsAmong(const TaskGraph& whole, const TaskOrder& tasks) {
+    std::vector<bool> cutPoints(tasks.size());
     std::size_t reach = 0;
     for (std::size_t at = 0; at < tasks.size(); ++at) {
-        bottlenecks[at] = reach <= indexOf(tasks[at]);
-        const std::vector<TaskId>& after = whole.tasks[tasks[at]].after;
-        reach = std::max(reach, after.empty() ? whole.tasks.size() : indexOf(after.front()));
+        cutPoints[at] = reach <= indexOf(tasks[at]);
+        const std::vector<TaskId>& successors = whole.tasks[tasks[at]].successors;
+        reach = std::max(reach, successors.empty() ? whole.tasks.size() : indexOf(successors.front()));
     }
     std::ptrdiff_t back = std::ssize(tasks);
     for (std::ptrdiff_t at = back - 1; at >= 0; --at) {
-        if (back < at) bottlenecks[at] = false;
-        const std::vector<TaskId> before = positionsIn(tasks, whole.tasks[tasks[at]].before);
-        back = std::min(back, before.empty() ? -1 : static_cast<std::ptrdiff_t>(before.back()));
+        if (back < at) cutPoints[at] = false;
+        const std::vector<TaskId> predecessors = positionsIn(tasks, whole.tasks[tasks[at]].predecessors);
+        back = std::min(back, predecessors.empty() ? -1 : static_cast<std::ptrdiff_t>(predecessors.back()));
     }
-    return bottlenecks;
+    return cutPoints;
 }
 
-Stage stageOf(const Workload& whole, std::span<const TaskId> tasks, Bytes liveAtStart) {
-    Stage stage{.workload = {.liveAtStart = liveAtStart}, .tasks = {tasks.begin(), tasks.end()}};
-    std::map<BufferId, BufferId> ids;
-    const auto own = [&](BufferId id) {
+Stage stageOf(const TaskGraph& whole, std::span<const TaskId> tasks, Bytes liveAtStart) {
+    Stage stage{.graph = {.liveAtStart = liveAtStart}, .tasks = {tasks.begin(), tasks.end()}};
+    std::map<AllocationId, AllocationId> ids;
+    const auto renumbered = [&](AllocationId id) {
         const auto [entry, isNew] = ids.try_emplace(id);
-        const Buffer& buffer = whole.buffers[id];
+        const Allocation& allocation = whole.allocations[id];
         if (isNew)
-            entry->second = stage.workload.buffers.append(
-                {buffer.size, buffer.fromStart || buffer.users.front() < tasks.front(),
-                 buffer.toEnd || buffer.users.back() > tasks.back(), positionsIn(tasks, buffer.users)});
+            entry->second = stage.graph.allocations.append(
+                {allocation.size, allocation.fromStart || allocation.users.front() < tasks.front(),
+                 allocation.toEnd || allocation.users.back() > tasks.back(), positionsIn(tasks, allocation.users)});
         return entry->second;
     };
     for (const TaskId id : tasks) {
         Task task = whole.tasks[id];
-        task.before = positionsIn(tasks, task.before);
-        task.after = positionsIn(tasks, task.after);
-        std::ranges::transform(task.buffers, task.buffers.begin(), own);
+        task.predecessors = positionsIn(tasks, task.predecessors);
+        task.successors = positionsIn(tasks, task.successors);
+        std::ranges::transform(task.allocations, task.allocations.begin(), renumbered);
         for (Overwrite& overwrite : task.overwrites) {
-            overwrite.result = own(overwrite.result);
-            std::ranges::transform(overwrite.inputs, overwrite.inputs.begin(), own);
+            overwrite.result = renumbered(overwrite.result);
+            std::ranges::transform(overwrite.inputs, overwrite.inputs.begin(), renumbered);
         }
-        stage.workload.tasks.append(std::move(task));
+        stage.graph.tasks.append(std::move(task));
     }
     return stage;
 }
 
 }  // namespace
 
-std::vector<Stage> stagesOf(const Workload& whole) {
-    const Order tasks = weightyTasks(whole);
-    const std::vector<bool> bottlenecks = bottlenecksAmong(whole, tasks);
+std::vector<Stage> stagesOf(const TaskGraph& whole) {
+    const TaskOrder tasks = tasksThatAffectPeak(whole);
+    const std::vector<bool> cutPoints = cutPointsAmong(whole, tasks);
     std::vector<Stage> stages;
     TaskSet done(whole.tasks.size());
     Bytes live = whole.liveAtStart;
     for (std::size_t first = 0, at = 0; at < tasks.size(); ++at) {
-        if (!bottlenecks[at] && at + 1 < tasks.size()) continue;
+        if (!cutPoints[at] && at + 1 < tasks.size()) continue;
         stages.push_back(stageOf(whole, std::span(tasks).subspan(first, at + 1 - first), live));
         for (; first <= at; ++first) {
-            live += whole.effectOf(tasks[first], done).after;
+            live += whole.changeBy(tasks[first], done).remaining;
             done.toggle(tasks[first]);
         }
     }

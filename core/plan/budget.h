@@ -15,8 +15,8 @@ struct Budget {
     Bytes spare() const { return room() - arenas; }
 };
 
-// A capacity for all pools bounds their sum, and every reserve counts against it. A pool's own capacity bears that
-// pool's reserve, and also the general one if it is the only pool.
+// A capacity for all pools bounds their sum, and every reserve counts against it. A pool's own capacity has to hold
+// that pool's reserve, and also the general reserve if there is no other pool.
 std::vector<Budget> budgetsOf(const Problem& problem, std::span<const Arena> arenas);
 
 }  // namespace stowage

@@ -7,7 +7,7 @@ std::string describeTurn(const FlowRecord& flow, std::size_t turn) {
     const auto nameAt = [&](std::size_t other) { return inQuotes(flow.turns[other].name); };
     const std::string subject =
         fmt::format("{} ({}; may be live with {} unplaced)", nameAt(turn), formatBytesLosslessly(it.size),
-                    groupDigits(static_cast<std::int64_t>(it.rivals)));
+                    groupDigits(static_cast<std::int64_t>(it.degree)));
     const std::size_t buffer = indexOf(it.placement.arena);
     if (turn == 0) return fmt::format("{} is the largest, and opens buffer {}.", subject, buffer);
     if (it.opensBuffer)

@@ -6,25 +6,25 @@ namespace stowage {
 
 // How the ccv planner let memory flow from block to block at the top level.
 struct FlowRecord {
-    // The placing of one block, with all that is folded into it or planned inside it.
+    // How one block was placed, with everything that is folded into it or planned inside it.
     struct Turn {
         std::string name;
         Placement placement;
         Bytes size = 0;
-        std::size_t rivals = 0;      // Unplaced blocks that it could be live with.
-        std::size_t passedOver = 0;  // Other blocks of its size that were tried in vain.
+        std::size_t degree = 0;      // How many unplaced blocks it could be live with.
+        std::size_t passedOver = 0;  // How many other blocks of its size were tried in vain.
         bool opensBuffer = false;
         std::optional<std::size_t> from;  // The turns of the blocks that have its bytes before and after it.
         std::optional<std::size_t> to;
     };
 
     std::vector<Turn> turns;
-    IdVector<BlockId, std::size_t> turnOf;                        // Past the last turn for an empty block.
-    std::vector<std::pair<std::string, std::string>> reuseEdges;  // The second inherits bytes from the first.
+    IdVector<BlockId, std::size_t> turnOf;                        // An empty block's is turns.size().
+    std::vector<std::pair<std::string, std::string>> reuseEdges;  // The second block reuses the first's bytes.
     std::vector<std::pair<std::string, std::size_t>> unrollCounts;
 };
 
-// In a plain sentence or two.
+// Explains a turn in a sentence or two.
 std::string describeTurn(const FlowRecord& flow, std::size_t turn);
 
 }  // namespace stowage

@@ -4,48 +4,48 @@
 
 namespace stowage::ccv {
 
-// The bytes of one value and of all that are folded into it.
+// The bytes of one value and of all the values that are folded into it.
 struct Block {
     Bytes size = 0;
-    Touches touches;
-    Touches writes;
-    bool guarded = false;                  // Nothing may overwrite it.
-    bool rotates = false;                  // It holds the result of an unrolled loop, which may end up elsewhere.
+    LiveRange life;
+    LiveRange writes;
+    bool isProtected = false;              // Nothing may overwrite it.
+    bool rotates = false;                  // It holds an unrolled loop's result, whose position varies.
     bool pageLocked = false;               // A device copies to it or from it.
-    std::optional<ValueId> onlyFoldsInto;  // It holds a carry's source, and this is the target.
-    std::optional<ValueId> companion;
+    std::optional<ValueId> onlyFoldsInto;  // If the block holds a carry's source, this is the target.
+    std::optional<ValueId> companion;      // A later block that must get the same position.
 };
 
-// The blocks of a graph, each known by its first value.
+// The blocks of a graph, as a union-find structure over its values. A block is identified by its first value.
 class Blocks {
 public:
-    struct Site {
+    struct Position {
         ValueId block{};
         Bytes offset = 0;
 
-        bool operator==(const Site&) const = default;
+        bool operator==(const Position&) const = default;
     };
 
-    // One for each value, touched by its ops and by the sources and sinks that keep it alive.
-    Blocks(const Model& model, const Graph& graph);
+    // Starts with one block for each value. Its users are its ops, and the sources and sinks that keep it alive.
+    Blocks(const DocumentInfo& info, const Graph& graph);
 
-    Site siteOf(ValueId value) const;
-    Block& of(ValueId value) { return m_blocks[siteOf(value).block]; }
-    const Block& of(ValueId value) const { return m_blocks[siteOf(value).block]; }
+    Position positionOf(ValueId value) const;
+    Block& of(ValueId value) { return m_blocks[positionOf(value).block]; }
+    const Block& of(ValueId value) const { return m_blocks[positionOf(value).block]; }
 
-    // Moves the whole block that `value` begins.
-    void fold(const Order& order, ValueId value, Site into);
+    // Moves the whole block whose first value is `value` into another block.
+    void fold(const PartialOrder& order, ValueId value, Position into);
 
-    // For a value that has been appended to the graph.
+    // Adds the block of a scratch value that has just been appended to the graph.
     void addScratch(Node node);
 
 private:
-    void touchOperands(const Model& model, const Graph& graph, Node node);
+    void addUses(const DocumentInfo& info, const Graph& graph, Node node);
     void keepAlive(const Graph& graph, ValueId id);
-    void keepHandedOn(const Model& model, const Graph& graph);
+    void keepCarriesAlive(const DocumentInfo& info, const Graph& graph);
 
     IdVector<ValueId, Block> m_blocks;
-    IdVector<ValueId, Site> m_sites;
+    IdVector<ValueId, Position> m_positions;
 };
 
 }  // namespace stowage::ccv

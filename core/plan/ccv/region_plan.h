@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/plan/ccv/flow.h"
+#include "core/plan/ccv/allocator.h"
 #include "core/plan/ccv/folding.h"
 
 #include <set>
@@ -8,8 +8,9 @@
 namespace stowage::ccv {
 
 // Where the buffers of a loop's or a choice's regions lie in the plan around it.
-struct Hosting {
-    std::vector<IdVector<ArenaId, std::optional<ValueId>>> outerValues;  // For each region. Shared values need none.
+struct InnerBuffers {
+    // The outer value that holds each buffer of each region. A buffer of shared values has none.
+    std::vector<IdVector<ArenaId, std::optional<ValueId>>> holders;
     std::set<TensorId> rotating;  // Outputs that stay wherever the last iteration leaves them.
 };
 
@@ -18,8 +19,8 @@ struct RegionPlan {
     Graph graph;
     Blocks blocks;
     FoldNotes notes;
-    std::map<Node, Hosting> hostings;
-    IdVector<ValueId, std::optional<ClaimId>> claims;  // By block. An empty or a bound one has none.
+    std::map<Node, InnerBuffers> innerBuffers;
+    IdVector<ValueId, std::optional<RequestId>> requests;  // Empty and external blocks have none.
     Allocation allocation;
 
     std::optional<Placement> placementOf(ValueId value) const;
@@ -28,6 +29,6 @@ struct RegionPlan {
 using RegionPlans = std::map<std::optional<Scope>, RegionPlan>;
 
 // Plans every region, from the inside out, and then the top level.
-Result<RegionPlans> planRegions(const Model& model, const std::stop_token& stop);
+Result<RegionPlans> planRegions(const DocumentInfo& info, const std::stop_token& stop);
 
 }  // namespace stowage::ccv

@@ -1,11 +1,11 @@
-#include "core/plan/ccv/restatement.h"
+#include "core/plan/ccv/unrolling.h"
 
 namespace stowage::ccv {
 namespace {
 
 // A folded result lies in its input's owner, unless that is a loop's result which the timeline shows elsewhere.
 void shareFoldedResults(const Unrolled& unrolled, Storage& storage) {
-    const auto spotOf = [&](TensorId tensor) { return unrolled.spots.at(tensor).at; };
+    const auto locationOf = [&](TensorId tensor) { return unrolled.locations.at(tensor).at; };
     const auto resolved = [&](TensorId tensor) {
         const Alias alias = storage[tensor].alias;
         return Alias{storage[alias.owner].alias.owner, storage[alias.owner].alias.offset + alias.offset};
@@ -16,8 +16,8 @@ void shareFoldedResults(const Unrolled& unrolled, Storage& storage) {
             const auto note = unrolled.notes.find(result);
             if (note == unrolled.notes.end() || !note->second.shares()) continue;
             const Alias alias = resolved(*note->second.input);
-            const auto base = spotOf(alias.owner);
-            if (base && spotOf(result) == Placement{base->arena, base->offset + alias.offset})
+            const auto base = locationOf(alias.owner);
+            if (base && locationOf(result) == Placement{base->arena, base->offset + alias.offset})
                 storage[result].alias = alias;
         }
     }
@@ -45,8 +45,8 @@ Result<Problem> restate(const Problem& original, const Unrolled& unrolled) {
     Storage storage;
     for (const TensorId id : graph.tensors.ids()) {
         TensorStorage& slot = storage.emplace_back(storageOf(document, graph, *aliases, id));
-        const auto life = unrolled.lives.find(id);
-        if (life == unrolled.lives.end()) {
+        const auto life = unrolled.lifetimes.find(id);
+        if (life == unrolled.lifetimes.end()) {
             if (!slot.omission) slot.omission = OmissionReason::Unused;
             continue;
         }

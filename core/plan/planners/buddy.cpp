@@ -16,15 +16,13 @@ Result<Plan> planBuddy(const Problem& problem, const PlanContext& context) {
         if (packing.pieces.empty()) return {};
         const PoolId pool = problem.blocks[packing.pieces.front().block].pool;
         const auto place = [&](BlockId block, Bytes offset) { served[block] = offset; };
-        return buddyConfigFor(problem, pool)
-            .and_then([&](const BuddyConfig& config) {
-                return serve(problem, runtimeRequestsOf(problem, pool), config, place, context.stop);
-            })
-            .map([&] {
-                Offsets offsets;
-                for (const Piece& piece : packing.pieces) offsets.append(served[piece.block]);
-                return offsets;
-            });
+        const auto config = buddyConfigFor(problem, pool);
+        if (!config) return fail(config.error());
+        const Status done = serve(problem, runtimeRequestsOf(problem, pool), *config, place, context.stop);
+        if (!done) return fail(done.error());
+        Offsets offsets;
+        for (const Piece& piece : packing.pieces) offsets.append(served[piece.block]);
+        return offsets;
     });
 }
 

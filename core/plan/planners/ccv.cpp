@@ -1,13 +1,13 @@
 // Plans over a partial order, into several buffers, as liuliu/ccv does. The parts are in ../ccv.
 #include "core/model/nesting.h"
-#include "core/plan/ccv/restatement.h"
+#include "core/plan/ccv/unrolling.h"
 #include "core/plan/flow_record.h"
 #include "core/plan/planners/planners.h"
 
 namespace stowage {
 namespace {
 
-using ccv::ClaimId;
+using ccv::RequestId;
 
 Status checkTensors(const Document& document) {
     constexpr std::size_t namesShown = 3;
@@ -39,27 +39,27 @@ Status checkPlannable(const Document& document) {
     return checkTensors(document);
 }
 
-// The claims of the top level: their names and sizes, and how they were placed.
+// The blocks of the top level, and how they were placed.
 struct TopLevel {
     const ccv::Allocation& allocation;
-    IdVector<ClaimId, std::pair<std::string, Bytes>> claims;
+    IdVector<RequestId, std::string> blockNames;
+    IdVector<RequestId, Bytes> sizes;
 };
 
-Plan assemble(const Problem& problem, const TopLevel& top, const std::function<ccv::Spot(BlockId)>& spotOf,
+Plan assemble(const Problem& problem, const TopLevel& top, const std::function<ccv::Location(BlockId)>& locationOf,
               FlowRecord flow) {
-    IdVector<ClaimId, std::size_t> turns(top.claims.size());
-    const auto turnOf = [&](std::optional<ClaimId> claim) {
-        return claim ? std::optional(turns[*claim]) : std::nullopt;
+    IdVector<RequestId, std::size_t> turns(top.sizes.size());
+    const auto turnOf = [&](std::optional<RequestId> request) {
+        return request ? std::optional(turns[*request]) : std::nullopt;
     };
-    for (const auto& [claim, edge, rivals, passedOver] : top.allocation.turns) {
-        turns[claim] = flow.turns.size();
-        flow.turns.push_back({top.claims[claim].first, top.allocation.placements[claim], top.claims[claim].second,
-                              rivals, passedOver, !edge, edge ? turnOf(edge->from) : std::nullopt,
+    for (const auto& [request, edge, degree, passedOver] : top.allocation.turns) {
+        turns[request] = flow.turns.size();
+        flow.turns.push_back({top.blockNames[request], top.allocation.placements[request], top.sizes[request], degree,
+                              passedOver, !edge, edge ? turnOf(edge->from) : std::nullopt,
                               edge ? turnOf(edge->to) : std::nullopt});
     }
     for (const ccv::Edge& edge : top.allocation.edges) {
-        if (edge.from && edge.to)
-            flow.reuseEdges.emplace_back(top.claims[*edge.from].first, top.claims[*edge.to].first);
+        if (edge.from && edge.to) flow.reuseEdges.emplace_back(top.blockNames[*edge.from], top.blockNames[*edge.to]);
     }
     std::ranges::sort(flow.reuseEdges);
 
@@ -71,72 +71,77 @@ Plan assemble(const Problem& problem, const TopLevel& top, const std::function<c
     };
     for (const Pool& pool : problem.pools) firstBufferOf(pool.id);
     for (const BlockId id : problem.blocks.ids()) {
-        const auto [at, claim] = spotOf(id);
-        plan.placements.append(
-            at && problem.blocks[id].size > 0 ? *at : Placement{.arena = firstBufferOf(problem.blocks[id].pool)});
-        flow.turnOf.append(turnOf(claim).value_or(flow.turns.size()));
+        const auto [at, request] = locationOf(id);
+        const Block& block = problem.blocks[id];
+        plan.placements.append(at && block.size > 0 ? *at : Placement{.arena = firstBufferOf(block.pool)});
+        flow.turnOf.append(turnOf(request).value_or(flow.turns.size()));
     }
     plan.traits = {.holdsInAnySchedule = true, .usesBuffers = true};
     plan.flowRecord = std::make_shared<const FlowRecord>(std::move(flow));
     return plan;
 }
 
-// Without a graph, the steps are a chain.
+// Plans a document that has no data flow. Each step is taken to depend on the one before.
 Result<Plan> planIntervals(const Problem& problem, const std::stop_token& stop) {
-    IdVector<ClaimId, ccv::Claim> claims;
-    IdVector<BlockId, std::optional<ClaimId>> claimOf;
+    IdVector<RequestId, ccv::Request> requests;
+    IdVector<BlockId, std::optional<RequestId>> requestOf;
     for (const Block& block : problem.blocks) {
-        const ccv::Claim claim{block.size, block.pool, {{block.life.first}, {block.life.last}}};
-        claimOf.append(block.size > 0 ? std::optional(claims.append(claim)) : std::nullopt);
+        const ccv::Request request{block.size, block.pool, {{block.life.first}, {block.life.last}}};
+        requestOf.append(block.size > 0 ? std::optional(requests.append(request)) : std::nullopt);
     }
-    return ccv::allocate(claims, ccv::Order::chain(problem.steps), stop).map([&](const ccv::Allocation& allocation) {
-        TopLevel top{.allocation = allocation};
-        for (const Block& block : problem.blocks) {
-            if (block.size > 0) top.claims.emplace_back(nameOf(problem, block.owner), block.size);
-        }
-        const auto spotOf = [&](BlockId id) {
-            return claimOf[id] ? ccv::Spot{allocation.placements[*claimOf[id]], claimOf[id]} : ccv::Spot{};
-        };
-        return assemble(problem, top, spotOf, {});
-    });
+    return ccv::allocate(requests, ccv::PartialOrder::chain(problem.steps), stop)
+        .map([&](const ccv::Allocation& allocation) {
+            TopLevel top{.allocation = allocation};
+            for (const Block& block : problem.blocks) {
+                if (block.size == 0) continue;
+                top.blockNames.append(nameOf(problem, block.owner));
+                top.sizes.append(block.size);
+            }
+            const auto locationOf = [&](BlockId id) {
+                return requestOf[id] ? ccv::Location{allocation.placements[*requestOf[id]], requestOf[id]}
+                                     : ccv::Location{};
+            };
+            return assemble(problem, top, locationOf, {});
+        });
 }
 
 TopLevel topLevelOf(const Document& document, const ccv::RegionPlan& plan) {
     TopLevel top{.allocation = plan.allocation};
     std::map<OpId, int> scratchCounts;
     for (const ccv::ValueId id : plan.graph.values.ids()) {
-        if (!plan.claims[id]) continue;
+        if (!plan.requests[id]) continue;
         const ccv::Block& block = plan.blocks.of(id);
         std::string name;
         if (const auto origin = plan.graph.values[id].origin) {
             name = origin->tensor() ? document.tensors[*origin->tensor()].name
                                     : workspaceName(document.ops[*origin->workspaceOp()]);
         } else {
-            const OpId op = plan.graph.kernelAt(block.touches.heads.front()).ops.front();
+            const OpId op = plan.graph.kernelAt(block.life.heads.front()).ops.front();
             name = fmt::format("{}:scratch{}", document.ops[op].name, scratchCounts[op]++);
         }
-        top.claims.emplace_back(std::move(name), block.size);
+        top.blockNames.append(std::move(name));
+        top.sizes.append(block.size);
     }
     return top;
 }
 
 Result<Plan> planGraph(const Problem& problem, const std::stop_token& stop) {
-    const ccv::Model model(problem.document);
-    const auto plans = ccv::planRegions(model, stop);
+    const ccv::DocumentInfo info(problem.document);
+    const auto plans = ccv::planRegions(info, stop);
     if (!plans) return fail(plans.error());
-    const ccv::Unrolled unrolled = ccv::unroll(model, *plans);
+    const ccv::Unrolled unrolled = ccv::unroll(info, *plans);
     auto restated = ccv::restate(problem, unrolled);
     if (!restated) return fail(restated.error());
 
     FlowRecord flow;
     for (const auto& [scope, region] : *plans) {
-        if (scope && model.document.ops[scope->op].control == Control::Loop)
-            flow.unrollCounts.emplace_back(model.document.ops[scope->op].name, region.graph.copies() - 1);
+        if (scope && info.document.ops[scope->op].control == Control::Loop)
+            flow.unrollCounts.emplace_back(info.document.ops[scope->op].name, region.graph.copies() - 1);
     }
-    const auto spotOf = [&](BlockId id) {
-        return unrolled.spots.at(restated->items[restated->blocks[id].owner].origin);
+    const auto locationOf = [&](BlockId id) {
+        return unrolled.locations.at(restated->items[restated->blocks[id].owner].origin);
     };
-    Plan plan = assemble(*restated, topLevelOf(model.document, plans->at(std::nullopt)), spotOf, std::move(flow));
+    Plan plan = assemble(*restated, topLevelOf(info.document, plans->at(std::nullopt)), locationOf, std::move(flow));
     plan.restated = std::make_shared<const Problem>(std::move(*restated));
     return plan;
 }

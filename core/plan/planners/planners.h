@@ -16,7 +16,7 @@ Result<Plan> planCcv(const Problem& problem, const PlanContext& context);
 Result<Plan> planNoReuse(const Problem& problem, const PlanContext& context);
 Result<Plan> planRecorded(const Problem& problem, const PlanContext& context);
 
-// Whether any tensor has a recorded offset, and whether all that take room do.
+// The first tells whether any tensor has a recorded offset, and the second whether all that take room do.
 bool hasRecordedOffsets(const Problem& problem);
 bool isFullyRecorded(const Problem& problem);
 

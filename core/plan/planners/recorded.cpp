@@ -1,5 +1,5 @@
-// The offsets that the file came with. Tensors that have none are fitted around them by TFLite Micro's rule, which is
-// what that runtime does with a partial offline plan.
+// Uses the offsets that the file came with. Tensors that have none are fitted around them by TFLite Micro's rule, which
+// is what that runtime does with a partial offline plan.
 #include "core/plan/planners/planners.h"
 
 namespace stowage {

@@ -1,16 +1,14 @@
-#include "core/plan/ccv/order.h"
-
-#include <ranges>
+#include "core/plan/ccv/partial_order.h"
 
 namespace stowage::ccv {
 
-Order Order::chain(Node count) {
-    Order order;
+PartialOrder PartialOrder::chain(Node count) {
+    PartialOrder order;
     order.m_size = count;
     return order;
 }
 
-Order::Order(const std::vector<std::vector<Node>>& predecessors, Node copies)
+PartialOrder::PartialOrder(const std::vector<std::vector<Node>>& predecessors, Node copies)
     : m_size(std::ssize(predecessors) * copies), m_depths(predecessors.size()), m_heights(predecessors.size()) {
     for (Node node = 0; node < std::ssize(predecessors); ++node) {
         std::vector<std::uint16_t> row(node);
@@ -35,7 +33,7 @@ Order::Order(const std::vector<std::vector<Node>>& predecessors, Node copies)
     }
 }
 
-Step Order::distance(Node from, Node to) const {
+Step PartialOrder::distance(Node from, Node to) const {
     if (from >= to) return 0;
     if (isChain()) return to - from;
     const Node count = std::ssize(m_distances);
@@ -45,45 +43,44 @@ Step Order::distance(Node from, Node to) const {
     return m_heights[from % count] + 1 + (copiesApart - 1) * (m_longest + 1) + m_depths[to % count];
 }
 
-std::vector<Node> Order::shifted(std::vector<Node> nodes, Node copy) const {
+std::vector<Node> PartialOrder::shifted(std::vector<Node> nodes, Node copy) const {
     for (Node& node : nodes) node += copy * std::ssize(m_distances);
     return nodes;
 }
 
-void Touches::add(const Order& order, Node node) {
-    if (std::ranges::none_of(heads, [&](Node head) { return head == node || order.isBefore(head, node); })) {
+void LiveRange::add(const PartialOrder& order, Node node) {
+    if (std::ranges::none_of(heads, [&](Node head) { return order.leadsTo(head, node); })) {
         std::erase_if(heads, [&](Node head) { return order.isBefore(node, head); });
         heads.push_back(node);
     }
-    if (std::ranges::none_of(tails, [&](Node tail) { return tail == node || order.isBefore(node, tail); })) {
+    if (std::ranges::none_of(tails, [&](Node tail) { return order.leadsTo(node, tail); })) {
         std::erase_if(tails, [&](Node tail) { return order.isBefore(tail, node); });
         tails.push_back(node);
     }
 }
 
-void Touches::add(const Order& order, const Touches& other) {
+void LiveRange::add(const PartialOrder& order, const LiveRange& other) {
     for (const Node head : other.heads) add(order, head);
     for (const Node tail : other.tails) add(order, tail);
 }
 
-void Touches::reachBack(const Order& order, std::span<const Node> sources) {
+void LiveRange::extendToSources(const PartialOrder& order, std::span<const Node> sources) {
     heads.clear();
     std::ranges::copy_if(sources, std::back_inserter(heads), [&](Node source) {
-        return std::ranges::any_of(tails, [&](Node tail) { return source == tail || order.isBefore(source, tail); });
+        return std::ranges::any_of(tails, [&](Node tail) { return order.leadsTo(source, tail); });
     });
 }
 
-void Touches::reachForward(const Order& order, std::span<const Node> sinks) {
-    const auto leadsTo = [&](Node tail, Node sink) { return tail == sink || order.isBefore(tail, sink); };
+void LiveRange::extendToSinks(const PartialOrder& order, std::span<const Node> sinks) {
     // A tail in a later copy than the sinks stays, and makes them needless.
     if (std::ranges::max(tails) > std::ranges::max(sinks)) return;
     const std::vector<Node> old = std::exchange(tails, {});
     std::ranges::copy_if(sinks, std::back_inserter(tails), [&](Node sink) {
-        return std::ranges::any_of(old, [&](Node tail) { return leadsTo(tail, sink); });
+        return std::ranges::any_of(old, [&](Node tail) { return order.leadsTo(tail, sink); });
     });
 }
 
-Step hop(const Order& order, const Touches& earlier, const Touches& later) {
+Step distanceBetween(const PartialOrder& order, const LiveRange& earlier, const LiveRange& later) {
     Step longest = 0;
     for (const Node head : later.heads) {
         for (const Node tail : earlier.tails) {

@@ -4,13 +4,13 @@
 
 namespace stowage::ccv {
 
-// Beyond these, counted after unrolling, it refuses: time and memory grow with their squares.
+// The planner refuses larger graphs, counted after unrolling, since its time and memory are quadratic.
 inline constexpr std::size_t mostOps = 10'000;
 inline constexpr std::size_t mostTensors = 10'000;
 
 // How a tensor and its views are used, taken together.
-struct Family {
-    std::optional<Lifetime> writes;  // From the first op that writes it to the last, loops and choices apart.
+struct OwnerUsage {
+    std::optional<Lifetime> writes;  // The steps from its first write to its last, ignoring loops and choices.
     bool writtenInParts = false;
     bool input = false;
     bool output = false;
@@ -19,9 +19,9 @@ struct Family {
     bool mustBeOverwritten = false;  // An op that must run in place reads it.
 };
 
-// What holds for the whole document, in whichever region it is asked.
-struct Model {
-    explicit Model(const Document& source);
+// What is known about the whole document, and is the same in every region.
+struct DocumentInfo {
+    explicit DocumentInfo(const Document& source);
 
     TensorId ownerOf(TensorId tensor) const { return aliases[tensor].owner; }
     Bytes sizeOf(TensorId tensor) const { return stowage::sizeOf(document.tensors[tensor]).value_or(0); }
@@ -34,7 +34,7 @@ struct Model {
     Aliases aliases;
     Fusion fusion;
     Storage storage;
-    IdVector<TensorId, Family> families;  // By owner.
+    IdVector<TensorId, OwnerUsage> owners;  // Only the entries of owners are filled.
 };
 
 }  // namespace stowage::ccv
