@@ -2,6 +2,9 @@
 #include "tests/reference/plain_planners.h"
 #include "tests/support/vectors.h"
 
+#include <bit>
+#include <map>
+
 using namespace stowage;
 using namespace stowage::test;
 
@@ -10,6 +13,36 @@ namespace {
 Document collidingPins() {
     return documentOf(R"("tensors": [{"name": "left", "size": 8, "first": 0, "last": 2, "offset": 0},
         {"name": "right", "size": 8, "first": 2, "last": 3, "offset": 4}, {"name": "free", "size": 1, "first": 2, "last": 2}])");
+}
+
+// Returns the message with which a planner must refuse one of randomDocument's problems, or nothing if it must plan it.
+// The rules are those of docs/planners.md. A planner that has none here may refuse only as its row in the table says.
+std::optional<std::string> expectedRefusal(const Problem& problem, const Planner& planner) {
+    if (planner.appliesTo && !planner.appliesTo(problem) && !problem.items.empty())
+        return fmt::format("the {} planner does not apply: {}", planner.id, planner.refusal);
+    const Document& document = problem.document;
+    if (planner.id == "ccv") {
+        for (const Tensor& tensor : document.tensors) {
+            if (tensor.pin) return fmt::format("ccv makes buffers of its own, so it cannot pin '{}'", tensor.name);
+            if (document.options.alignmentInForce() % tensor.alignment != 0)
+                return fmt::format("ccv aligns all tensors alike, and '{}' needs an alignment of {}", tensor.name,
+                                   tensor.alignment);
+        }
+    }
+    if (planner.id == "buddy") {
+        for (const Tensor& tensor : document.tensors) {
+            if (tensor.pin)
+                return fmt::format("a run-time allocator cannot honour pins, and '{}' is pinned", tensor.name);
+        }
+        for (const Pool& pool : problem.pools) {
+            for (const Block& block : problem.blocks) {
+                if (block.pool == pool.id && block.size > 0 &&
+                    !std::has_single_bit(static_cast<std::uint64_t>(block.alignment)))
+                    return fmt::format("a buddy space aligns to powers of two, and {} is not one", block.alignment);
+            }
+        }
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -46,24 +79,24 @@ private slots:
         }
     }
 
-    void everyPlanIsValidAndAutoIsTheSmallest() {
-        QVERIFY(holdsForRandomSeeds(400, [](auto& random) {
+    void everyPlannerPlansOrRefusesAsDocumented() {
+        std::map<std::string_view, int> plans;
+        QVERIFY(holdsForRandomSeeds(400, [&](auto& random) {
             const auto problem = problemOf(randomDocument(random));
-            const Bytes best = must(solve(problem, planners().front(), briefly())).total();
-            return best >= lowerBoundOf(*problem) &&
-                   std::ranges::all_of(plannersFor(*problem), [&](const Planner* planner) {
-                       const auto attempt = solve(problem, *planner, briefly());
-                       if (!attempt)
-                           return (planner->id == "buddy" || planner->id == "ccv") &&
-                                  attempt.error().message.find("invalid plan") == std::string::npos;
-                       const Solution& solution = *attempt;
-                       const bool pinsCollide = !solution.checkUsable();
-                       const bool autoIsNoWorse =
-                           solution.total() >= best || planner->id == "buddy" || planner->id == "ccv";
-                       return !pinsCollide && autoIsNoWorse &&
-                              solution.plan() == must(solve(problem, *planner, briefly())).plan();
-                   });
+            const Bytes best = must(solve(problem, defaultPlanner(), briefly())).total();
+            const auto behaves = [&](const Planner& planner) {
+                const auto solution = solve(problem, planner, briefly());
+                if (const auto refusal = expectedRefusal(*problem, planner)) return errorOf(solution) == *refusal;
+                must(solution.and_then(&Solution::checkUsable));
+                ++plans[planner.id];
+                // Auto starts from the greedy plans. A brief search need not beat the other planners.
+                const bool autoIsNoWorse = solution->total() >= best || planner.id == "buddy" || planner.id == "ccv";
+                return autoIsNoWorse && solution->plan() == must(solve(problem, planner, briefly())).plan();
+            };
+            return best >= lowerBoundOf(*problem) && std::ranges::all_of(planners(), behaves);
         }));
+        for (const Planner& planner : planners())
+            QVERIFY2(planner.appliesTo || plans[planner.id] > 0, planner.id.data());
     }
 
     void autoDoesNotDependOnThreads() {
