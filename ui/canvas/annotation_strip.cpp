@@ -1,11 +1,9 @@
 #include "ui/canvas/annotation_strip.h"
 
 #include "ui/canvas/axes_painter.h"
-#include "ui/canvas/brushwork.h"
 #include "ui/look/strings.h"
 
 #include <QMouseEvent>
-#include <QPainter>
 #include <QToolTip>
 
 namespace stowage::ui {
@@ -15,7 +13,7 @@ int rowHeight(const Theme& theme) {
     return theme.smallFont.pixelSize() + 6;
 }
 
-// Calls `visit` with each annotation in view and its band. Of several in one pixel, only the first.
+// Calls `visit` with each annotation in view and its rectangle. If several fall into one pixel, it visits the first.
 template <class Visit>
 void forEachBand(const Scene& scene, Span steps, const QRectF& area, const Theme& theme, Visit visit) {
     const PixelRect margins = plotWithin(area, theme, false);
@@ -70,22 +68,20 @@ void AnnotationStrip::refresh() {
 
 const Annotation* AnnotationStrip::annotationAt(QPointF position) const {
     const Annotation* found = nullptr;
-    if (const ScenePtr& scene = m_bench.planning.scene()) {
-        forEachBand(*scene, m_camera.steps(), rect(), m_bench.theme(),
-                    [&](const Annotation& annotation, const QRectF& band) {
-                        if (band.adjusted(-1, -1, 1, 1).contains(position)) found = &annotation;
-                    });
-    }
+    const auto hitTest = [&](const Annotation& annotation, const QRectF& band) {
+        if (band.adjusted(-1, -1, 1, 1).contains(position)) found = &annotation;
+    };
+    const ScenePtr& scene = m_bench.planning.scene();
+    if (scene) forEachBand(*scene, m_camera.steps(), rect(), m_bench.theme(), hitTest);
     return found;
 }
 
 bool AnnotationStrip::event(QEvent* event) {
     if (event->type() != QEvent::ToolTip) return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
-    const Annotation* annotation = annotationAt(help->pos());
-    const QString text =
-        annotation ? shown("{}, {}. Click to plan just these.", annotation->name, formatSteps(annotation->steps))
-                   : QString();
+    QString text;
+    if (const Annotation* annotation = annotationAt(help->pos()))
+        text = shown("{}, {}. Click to plan just these.", annotation->name, formatSteps(annotation->steps));
     QToolTip::showText(help->globalPos(), plainTip(text), this);
     return true;
 }

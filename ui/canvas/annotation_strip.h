@@ -7,13 +7,13 @@
 
 namespace stowage::ui {
 
-// What the bands of a scene's annotations need; 0 if it has none.
+// The height of a scene's rows of annotations, or 0 if it has none.
 int annotationsHeight(const Scene& scene, const Theme& theme);
 
-// In `area` less the canvas's margins.
+// Paints into `area` less the canvas's margins, so that the steps line up with the canvas.
 void paintAnnotations(QPainter& painter, const Scene& scene, Span steps, const QRectF& area, const Theme& theme);
 
-// Those bands, above the canvas and in step with it. A click on one plans just its steps, and another all again.
+// A trace's annotations, above the canvas. A click on one plans just its steps, and a second click plans all again.
 class AnnotationStrip : public QWidget {
     Q_OBJECT
 

@@ -18,7 +18,7 @@ double lineHeight(const Theme& theme) {
     return theme.smallFont.pixelSize() + 3;
 }
 
-// 1, 2 or 5 times a power of ten.
+// Rounds up to 1, 2 or 5 times a power of ten.
 Step roundStride(double least) {
     for (Step decade = 1; decade <= maxStep / 10; decade *= 10) {
         for (const Step factor : {1, 2, 5}) {
@@ -43,9 +43,8 @@ void paintOffsetLabels(QPainter& painter, ArenaId arena, const Viewport& viewpor
 
     const Bytes first = alignUp(static_cast<Bytes>(std::ceil(lowest)), stride);
     const double room = gutterWidth(theme) - 8;
-    const bool relative =
-        first > 0 &&
-        QFontMetricsF(theme.smallFont).horizontalAdvance(shown(formatBytesLosslessly(first | stride))) > room;
+    const QString widest = shown(formatBytesLosslessly(first | stride));
+    const bool relative = first > 0 && QFontMetricsF(theme.smallFont).horizontalAdvance(widest) > room;
     for (Bytes offset = first; static_cast<double>(offset) <= highest; offset += stride) {
         const double y = viewport.yOf(arena, offset);
         drawRule(painter, viewport.plot.left, viewport.plot.right, y + 1, offset == 0 ? theme.border : theme.grid);
@@ -64,11 +63,11 @@ struct Limit {
     Qt::PenStyle style = Qt::SolidLine;
 };
 
-std::vector<Limit> limitsOf(const Scene& scene, ArenaId arena, const Theme& theme, const Staging& staging) {
+std::vector<Limit> limitsOf(const Scene& scene, ArenaId arena, const Theme& theme, const Staging& options) {
     const auto& arenas = scene.solution().plan().arenas;
     const Scene::ArenaMarks& marks = scene.marksOf(arena);
-    const bool growing = staging.arenaSoFar && staging.arenaSoFar->first == arena;
-    const Bytes size = growing ? staging.arenaSoFar->second : arenas[arena].size;
+    const bool growing = options.arenaSoFar && options.arenaSoFar->first == arena;
+    const Bytes size = growing ? options.arenaSoFar->second : arenas[arena].size;
     QString name = growing ? u"arena so far"_s : u"arena"_s;
     if (arenas.size() > 1)
         name = shown("{} arena, {}", scene.problem().document.pools[arenas[arena].pool], formatBytes(size));
@@ -86,21 +85,24 @@ std::vector<Limit> limitsOf(const Scene& scene, ArenaId arena, const Theme& them
 
 using Tags = std::vector<std::pair<QRectF, Limit>>;
 
-// The left end is the first choice, and the right end the second.
+// Moves a tag along its line to where it hides least. The left end is the first choice, and the right end the second.
 void slideToClearPlace(QRectF& tag, const PixelRect& plot, const DrawList& list, const Tags& earlier) {
-    const auto costAt = [&](double share) {
-        tag.moveLeft(std::round(plot.left + share * (plot.width() - tag.width())));
+    const auto moveTo = [&](double fraction) {
+        tag.moveLeft(std::round(plot.left + fraction * (plot.width() - tag.width())));
+    };
+    const auto costAt = [&](double fraction) {
+        moveTo(fraction);
         const auto hides = [&](const Shape& shape) { return tag.intersects(toQRect(shape.rect)); };
         const auto meets = [&](const auto& other) { return tag.intersects(other.first); };
         return std::pair(std::ranges::any_of(earlier, meets), std::ranges::any_of(list.boxes, hides));
     };
-    costAt(std::ranges::min({0.0, 1.0, 0.15, 0.85, 0.3, 0.7, 0.5}, {}, costAt));
+    moveTo(std::ranges::min({0.0, 1.0, 0.15, 0.85, 0.3, 0.7, 0.5}, {}, costAt));
 }
 
 // Calls `visit` for each arena whose band is in view and tall enough to carry labels.
 template <class Visit>
-void forEachLegibleBand(const Scene& scene, const Viewport& viewport, const Theme& theme, Visit visit) {
-    if (scene.solution().plan().traits.usesBuffers) return;  // Its many buffers are named in the gutter instead.
+void forEachLabelledBand(const Scene& scene, const Viewport& viewport, const Theme& theme, Visit visit) {
+    if (scene.solution().plan().traits.usesBuffers) return;  // Buffers are named in the gutter instead.
     for (const ArenaId arena : scene.solution().plan().arenas.ids()) {
         const Band& band = viewport.world.bands[arena];
         const bool last = indexOf(arena) + 1 == viewport.world.bands.size();
@@ -149,7 +151,7 @@ void paintStepLabels(QPainter& painter, const Scene& scene, const Viewport& view
 void paintAxes(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme) {
     painter.setFont(theme.smallFont);
     if (scene.problem().live.peak > 0) painter.fillRect(columnOf(scene.problem().live.peakStep, viewport), theme.peak);
-    forEachLegibleBand(scene, viewport, theme, [&](ArenaId arena) {
+    forEachLabelledBand(scene, viewport, theme, [&](ArenaId arena) {
         if (const auto& budget = scene.marksOf(arena).budget; budget && budget->reserve > 0) {
             const PixelRect reserve{viewport.plot.left, viewport.yOf(arena, budget->capacity), viewport.plot.right,
                                     viewport.yOf(arena, std::max<Bytes>(budget->room(), 0))};
@@ -162,12 +164,12 @@ void paintAxes(QPainter& painter, const Scene& scene, const Viewport& viewport, 
 }
 
 void paintLimits(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
-                 const DrawList& list, const Staging& staging) {
+                 const DrawList& list, const Staging& options) {
     const PixelRect& plot = viewport.plot;
     painter.setFont(theme.smallFont);
     Tags tags;
-    forEachLegibleBand(scene, viewport, theme, [&](ArenaId arena) {
-        for (const Limit& limit : limitsOf(scene, arena, theme, staging)) {
+    forEachLabelledBand(scene, viewport, theme, [&](ArenaId arena) {
+        for (const Limit& limit : limitsOf(scene, arena, theme, options)) {
             const double y = viewport.yOf(arena, limit.offset);
             if (y < plot.top || y > plot.bottom + 0.5) continue;
             drawRule(painter, plot.left, plot.right, y, limit.colour, limit.style);
@@ -179,7 +181,7 @@ void paintLimits(QPainter& painter, const Scene& scene, const Viewport& viewport
     });
     for (const auto& [tag, limit] : tags) drawTag(painter, tag, limit.label, limit.colour, withAlpha(theme.card, 0.88));
 
-    // A shaded column that is one hair wide hides behind the boxes.
+    // A peak column this narrow would hide behind the boxes, so it is marked over them.
     const QRectF peak = columnOf(scene.problem().live.peakStep, viewport);
     if (scene.problem().live.peak == 0 || peak.isNull() || viewport.pixelsPerStep() >= 6) return;
     const double x = peak.center().x();

@@ -1,21 +1,21 @@
 #pragma once
 
-#include "ui/canvas/staging.h"
+#include "ui/canvas/paint_options.h"
 
 namespace stowage::ui {
 
 // What is left of `area` for the plot once the labels of both axes have their room.
 PixelRect plotWithin(const QRectF& area, const Theme& theme, bool withOpLabels);
 
-// Under the boxes: the grid, the shaded peak and the labels of both axes.
+// Paints what lies under the boxes: the grid, the shaded peak and the labels of both axes.
 void paintAxes(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme);
 
-// The part of that below the plot, in the painter's font.
+// Paints only the labels of the step axis, in the painter's font.
 void paintStepLabels(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme);
 
-// Over the boxes: the arena, the lower bound and the capacity, each with a label where it hides least.
+// Paints the lines of the arena, the lower bound and the capacity, each with a label where it hides the fewest boxes.
 void paintLimits(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
-                 const DrawList& list, const Staging& staging);
+                 const DrawList& list, const Staging& options);
 
 // The column of one step, widened if need be so that it shows.
 QRectF columnOf(Step step, const Viewport& viewport);

@@ -13,8 +13,8 @@ constexpr double cornerRadius = 3;
 constexpr double leastRounded = 12;
 constexpr std::size_t mostRounded = 150;
 
-// Of "Conv2d_3_pointwise/Relu" it is "…3_pointwise/Relu" that tells it from its neighbours.
-QString fromItsNumber(const QString& name) {
+// Shortens "Conv2d_3_pointwise/Relu" to "…3_pointwise/Relu", which is the part that tells it from its neighbours.
+QString elideBeforeNumber(const QString& name) {
     for (qsizetype at = name.size() - 1; at > 3; --at) {
         if (name[at].isDigit() && name[at - 1] == u'_' && name.indexOf(u'/', at) > 0) return u'…' + name.mid(at);
     }
@@ -44,21 +44,20 @@ public:
                     (m_scene.isFaulty(shape.item) ? m_theme.bad : fillOf(shape.item)).rgb());
     }
 
-    // The bytes that a chain holds for its whole life, behind the tensors that take turns in them.
-    void paintChain(const Shape& shape) {
-        const Lifetime life = m_problem.blocks[m_problem.items[shape.item].block].life;
-        const QRectF rect =
-            snapped({m_viewport.xOf(life.first), shape.rect.top, m_viewport.xOf(life.last + 1), shape.rect.bottom});
+    // Paints the bytes that a block holds for its whole life, behind the tensors that take turns in them.
+    void paintSharedBlock(const Shape& shape) {
+        const PixelRect steps = m_viewport.columnsOf(m_problem.blocks[m_problem.items[shape.item].block].life);
+        const QRectF rect = snapped({steps.left, shape.rect.top, steps.right, shape.rect.bottom});
         if (!rect.isNull())
-            paintSlab(rect, mixed(fillOf(shape.item), m_theme.card, 0.7), QPen(edgeOf(fillOf(shape.item))));
+            paintOutlinedRect(rect, mixed(fillOf(shape.item), m_theme.card, 0.7), QPen(edgeOf(fillOf(shape.item))));
     }
 
     void paintBox(const Shape& shape) {
         const bool isView = sharedWith(m_problem, shape.item) && !m_scene.takesOver(shape.item);
         PixelRect pixels = shape.rect;
-        const double handover = std::min(m_viewport.pixelsPerStep() / 2, pixels.width() / 3);
-        if (m_scene.takesOver(shape.item)) pixels.left += handover;
-        if (m_scene.handsOver(shape.item)) pixels.right -= handover;
+        const double inset = std::min(m_viewport.pixelsPerStep() / 2, pixels.width() / 3);
+        if (m_scene.takesOver(shape.item)) pixels.left += inset;
+        if (m_scene.handsOver(shape.item)) pixels.right -= inset;
         QRectF rect = snapped(pixels);
         if (rect.isNull()) return;
         if (isView && rect.width() > leastRounded && rect.height() > leastRounded) rect.adjust(2, 2, -2, -2);
@@ -67,13 +66,13 @@ public:
         QPen edge(edgeOf(fill), 1, isView ? Qt::DashLine : Qt::SolidLine);
         if (m_problem.items[shape.item].whatIf) edge = QPen(m_theme.bad, 1.5, Qt::DashLine);
         if (faulty) edge = QPen(m_theme.bad, 2);
-        paintSlab(rect, faulty ? withAlpha(mixed(m_theme.bad, m_theme.card, 0.55), 0.7) : fill, edge);
+        paintOutlinedRect(rect, faulty ? withAlpha(mixed(m_theme.bad, m_theme.card, 0.55), 0.7) : fill, edge);
 
         const QRectF inside = rect.adjusted(0.5, 0.5, -0.5, -0.5);
-        if (!faulty) paintIdleStretches(shape, inside, fill);
+        if (!faulty) paintIdleRanges(shape, inside, fill);
         paintPadding(shape, inside);
-        paintExcess(shape, inside);
-        paintAge(shape, inside);
+        paintOverCapacity(shape, inside);
+        paintOpenStart(shape, inside);
         paintLabel(shape.item, inside, isView);
     }
 
@@ -86,7 +85,7 @@ private:
     }
     QColor edgeOf(const QColor& fill) const { return mixed(fill, m_theme.text, 0.18); }
 
-    // On the middles of pixels, so that the outline is crisp, and with a hair of space towards the neighbours.
+    // Snaps to the middles of pixels, so that the outline is crisp, and leaves a pixel of space to the neighbours.
     QRectF snapped(const PixelRect& pixels) const {
         const QRectF cut = cutTo(pixels, m_viewport.plot);
         const double space = cut.width() >= leastRounded && cut.height() >= leastRounded ? 1 : 0;
@@ -95,7 +94,7 @@ private:
         return rect.isValid() ? rect : QRectF();
     }
 
-    void paintSlab(const QRectF& rect, const QColor& fill, const QPen& edge) {
+    void paintOutlinedRect(const QRectF& rect, const QColor& fill, const QPen& edge) {
         const bool small = rect.width() < leastRounded || rect.height() < leastRounded;
         if ((small || m_crowded) && edge.style() == Qt::SolidLine && fill.alpha() == 255) {
             m_flat.fill(rect.adjusted(-0.5, -0.5, 0.5, 0.5).toRect(), edge.color().rgb());
@@ -107,7 +106,7 @@ private:
         m_painter.drawRoundedRect(rect, cornerRadius, cornerRadius);
     }
 
-    void paintIdleStretches(const Shape& shape, const QRectF& inside, const QColor& fill) {
+    void paintIdleRanges(const Shape& shape, const QRectF& inside, const QColor& fill) {
         const Item& item = m_problem.items[shape.item];
         if (!item.origin.tensor()) return;
         for (const Lifetime idle : m_problem.usage.idleRanges(*item.origin.tensor(), item.life)) {
@@ -125,15 +124,15 @@ private:
     }
 
     void paintPadding(const Shape& shape, const QRectF& inside) {
-        const double share =
+        const double fraction =
             static_cast<double>(m_problem.items[shape.item].size) / static_cast<double>(m_scene.boxOf(shape.item).size);
-        const QRectF padding = partAbove(shape.rect.bottom - shape.rect.height() * share, inside);
+        const QRectF padding = partAbove(shape.rect.bottom - shape.rect.height() * fraction, inside);
         if (padding.height() < 1.5) return;
         m_painter.fillRect(padding, withAlpha(m_theme.card, 0.55));
         drawHatching(m_painter, padding, withAlpha(m_theme.text, 0.3));
     }
 
-    void paintExcess(const Shape& shape, const QRectF& inside) {
+    void paintOverCapacity(const Shape& shape, const QRectF& inside) {
         const Box box = m_scene.boxOf(shape.item);
         const auto& budget = m_scene.marksOf(box.arena).budget;
         if (!budget || box.offset + box.size <= budget->room()) return;
@@ -149,14 +148,14 @@ private:
     }
 
     // A box that began before the trace is open to the left.
-    void paintAge(const Shape& shape, const QRectF& inside) {
+    void paintOpenStart(const Shape& shape, const QRectF& inside) {
         constexpr double width = 8;
         if (!isOlderThanTrace(shape.item) || shape.rect.left < m_viewport.plot.left - width) return;
         drawHatching(m_painter, {inside.topLeft(), QSizeF(std::min(width, inside.width()), inside.height())},
                      withAlpha(m_theme.boxText, 0.6), 3);
     }
 
-    // Across if there is room; up the side of a box that is narrow but tall.
+    // The label is horizontal if there is room, and runs up the side of a box that is narrow but tall.
     void paintLabel(ItemId item, const QRectF& inside, bool isView) {
         const double line = m_metrics.height();
         if (std::min(inside.width(), inside.height()) < line - 2 ||
@@ -187,7 +186,7 @@ private:
         room = QRectF(room.left(), room.top() + std::min(spare / 2, 3.0), room.width(), line);
         const QColor ink = isFaded(item) ? m_theme.muted : m_theme.boxText;
         m_painter.setPen(ink);
-        if (m_metrics.horizontalAdvance(name) > room.width()) name = fromItsNumber(name);
+        if (m_metrics.horizontalAdvance(name) > room.width()) name = elideBeforeNumber(name);
         drawFitted(m_painter, room, side, name);
         if (twoLines) {
             room.translate(0, line);
@@ -223,7 +222,7 @@ void paintShapes(QPainter& painter, const Scene& scene, const Viewport& viewport
     for (const Shape& shape : list.slivers) boxes.paintSliver(shape);
     painter.setRenderHint(QPainter::Antialiasing);
     for (const Shape& shape : list.boxes) {
-        if (scene.isInChain(shape.item) && !sharedWith(scene.problem(), shape.item)) boxes.paintChain(shape);
+        if (scene.sharesBlock(shape.item) && !sharedWith(scene.problem(), shape.item)) boxes.paintSharedBlock(shape);
     }
     for (const Shape& shape : list.boxes) boxes.paintBox(shape);
 }

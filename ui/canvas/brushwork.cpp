@@ -53,7 +53,7 @@ void FlatFiller::fill(const QRect& rect, QRgb colour) {
 }
 
 void drawRule(QPainter& painter, double left, double right, double y, const QColor& colour, Qt::PenStyle style) {
-    // Fills, since an antialiased line across the plot costs as much as a hundred boxes.
+    // This uses fills, since an antialiased line across the plot costs as much as a hundred boxes.
     const int end = qRound(right);
     const int dash = style == Qt::DashLine ? 5 : end;
     for (int x = qRound(left); x < end; x += dash + 3)
@@ -61,7 +61,7 @@ void drawRule(QPainter& painter, double left, double right, double y, const QCol
 }
 
 void drawHatching(QPainter& painter, const QRectF& rect, const QColor& colour, double spacing) {
-    QList<QLineF> lines;  // On the diagonals x + y = sum, so that neighbouring areas line up.
+    QList<QLineF> lines;  // The lines lie on the diagonals x + y = sum, so that neighbouring areas line up.
     const double firstSum = std::ceil((rect.left() + rect.top()) / spacing) * spacing;
     for (int line = 0; firstSum + line * spacing < rect.right() + rect.bottom(); ++line) {
         const double sum = firstSum + line * spacing;
@@ -114,9 +114,9 @@ QSizeF tagSize(const QPainter& painter, const QString& text) {
     return {std::ceil(metrics.horizontalAdvance(text)) + 2 * tagMargin, std::ceil(metrics.height()) + 1};
 }
 
-void drawTag(QPainter& painter, const QRectF& rect, const QString& text, const QColor& ink, const QColor& backing) {
+void drawTag(QPainter& painter, const QRectF& rect, const QString& text, const QColor& ink, const QColor& background) {
     painter.setPen(Qt::NoPen);
-    painter.setBrush(backing);
+    painter.setBrush(background);
     painter.drawRoundedRect(rect, 3, 3);
     painter.setPen(ink);
     drawFitted(painter, rect.adjusted(tagMargin, 0, -tagMargin, 0), Qt::AlignCenter, text);

@@ -7,12 +7,12 @@
 
 class QStyleOptionViewItem;
 
-// Strokes that the painters share. They cut their own geometry to size, since Qt's SVG writer cannot clip.
+// Helpers that all painters share. They cut their own geometry to size, since Qt's SVG writer cannot clip.
 namespace stowage::ui {
 
 QRectF toQRect(const PixelRect& rect);
 
-// The part inside `bounds`; null if there is none. Safe for coordinates far off screen.
+// The part of `rect` inside `bounds`, or a null rectangle. It is safe for coordinates far off screen.
 QRectF cutTo(const PixelRect& rect, const PixelRect& bounds);
 
 QColor colourOf(Swatch swatch, const Theme& theme);
@@ -31,25 +31,25 @@ private:
     int m_ratio = 1;
 };
 
-// A crisp line, one pixel thick.
+// Draws a crisp horizontal line, one pixel thick.
 void drawRule(QPainter& painter, double left, double right, double y, const QColor& colour,
               Qt::PenStyle style = Qt::SolidLine);
 
 void drawHatching(QPainter& painter, const QRectF& rect, const QColor& colour, double spacing = 5);
 
-// One line in the painter's font, shortened to fit. If only a letter or two would be left, nothing is drawn.
+// Draws one line in the painter's font, elided to fit. If only a letter or two would be left, it draws nothing.
 void drawFitted(QPainter& painter, const QRectF& rect, Qt::Alignment alignment, const QString& text,
                 Qt::TextElideMode mode = Qt::ElideRight);
 
-// What a drag would do, or why it cannot, beside the pointer and inside the plot.
+// Draws a note beside the pointer and inside the plot, which says what a drag would do or why it is refused.
 void drawNoteAt(QPainter& painter, QPointF pointer, const PixelRect& plot, const QString& text, bool refused,
                 const Theme& theme);
 
-// Behind a row of a list: tinted if it is chosen, and outlined if the keyboard is on it.
+// Paints the background of a list's row: tinted if it is chosen, and outlined if it has the keyboard focus.
 void paintRowBacking(QPainter& painter, const QStyleOptionViewItem& option, bool chosen, const Theme& theme);
 
-// Text on a backing, so that it can be read over boxes.
+// A tag is text on a background of its own, so that it can be read over boxes.
 QSizeF tagSize(const QPainter& painter, const QString& text);
-void drawTag(QPainter& painter, const QRectF& rect, const QString& text, const QColor& ink, const QColor& backing);
+void drawTag(QPainter& painter, const QRectF& rect, const QString& text, const QColor& ink, const QColor& background);
 
 }  // namespace stowage::ui

@@ -28,10 +28,10 @@ Span centred(double centre, double length) {
 }
 
 Span revealing(Span view, Span wanted) {
-    constexpr double leastShare = 0.005;
-    constexpr double comfortableShare = 0.05;
+    constexpr double leastFraction = 0.005;
+    constexpr double comfortableFraction = 0.05;
     const double centre = (wanted.from + wanted.to) / 2;
-    if (wanted.length() < view.length() * leastShare) return centred(centre, wanted.length() / comfortableShare);
+    if (wanted.length() < view.length() * leastFraction) return centred(centre, wanted.length() / comfortableFraction);
     if (wanted.from >= view.from && wanted.to <= view.to) return view;
     return centred(centre, std::max(view.length(), wanted.length() * 1.2));
 }
@@ -61,8 +61,8 @@ void Camera::zoom(double stepFactor, double heightFactor, double step, double he
 }
 
 void Camera::pan(double across, double up) {
-    const auto shifted = [](Span span, double share) {
-        return Span{span.from + share * span.length(), span.to + share * span.length()};
+    const auto shifted = [](Span span, double fraction) {
+        return Span{span.from + fraction * span.length(), span.to + fraction * span.length()};
     };
     show(shifted(m_steps, across), shifted(m_heights, up));
 }
@@ -72,9 +72,9 @@ void Camera::reveal(const Box& box) {
     const Span steps{static_cast<double>(box.life.first), static_cast<double>(box.life.last + 1)};
     const Span heights{band.heightOf(static_cast<double>(box.offset)),
                        band.heightOf(static_cast<double>(box.offset + box.size))};
-    const bool allInSight =
+    const bool showsEverything =
         m_steps.length() >= m_world.steps && m_world.steps <= 200 && m_heights.length() >= m_world.height();
-    if (!allInSight) show(revealing(m_steps, steps), box.size > 0 ? revealing(m_heights, heights) : m_heights);
+    if (!showsEverything) show(revealing(m_steps, steps), box.size > 0 ? revealing(m_heights, heights) : m_heights);
 }
 
 void Camera::keepInSight(const Box& box) {

@@ -18,25 +18,24 @@ public:
 
     // An axis that showed everything goes on doing so; one that was zoomed stays where it is.
     void setWorld(World world);
-
     void fit();
 
-    // Kept inside the world.
+    // The spans are moved or shortened to stay inside the world.
     void show(Span steps, Span heights);
 
     // Factors above 1 zoom in. The given point stays where it is on screen.
     void zoom(double stepFactor, double heightFactor, double step, double height);
 
-    // By shares of what is in view.
+    // The distances are fractions of what is in view.
     void pan(double across, double up);
 
-    // Pans, and zooms if it is too small to see, as little as it takes.
+    // Pans as far as it takes to show the box, and zooms in if the box is too small to see.
     void reveal(const Box& box);
 
-    // Pans if it is out of view, and never zooms.
+    // Pans if the box is out of view, and never zooms.
     void keepInSight(const Box& box);
 
-    // All heights, and few enough steps around this one to tell them apart.
+    // Shows all heights, and few enough steps around this one to tell them apart.
     void goToStep(Step step);
 
 signals:

@@ -44,20 +44,20 @@ bool Canvas::event(QEvent* event) {
     }
     if (event->type() != QEvent::ToolTip) return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
-    QToolTip::showText(help->globalPos(), sceneInReach() && !m_press ? tipAt(help->pos()) : QString(), this);
+    QToolTip::showText(help->globalPos(), interactiveScene() && !m_press ? tipAt(help->pos()) : QString(), this);
     return true;
 }
 
 void Canvas::mousePressEvent(QMouseEvent* event) {
-    if (m_press || !sceneInReach() || (event->button() != Qt::LeftButton && event->button() != Qt::MiddleButton))
+    if (m_press || !interactiveScene() || (event->button() != Qt::LeftButton && event->button() != Qt::MiddleButton))
         return;
-    m_press = {.scene = sceneInReach(),
+    m_press = {.scene = interactiveScene(),
                .viewport = viewport(),
                .position = event->position(),
                .button = event->button(),
                .modifiers = event->modifiers(),
                .item = itemUnder(event->position()),
-               .isSecond = event->type() == QEvent::MouseButtonDblClick};
+               .isDoubleClick = event->type() == QEvent::MouseButtonDblClick};
 }
 
 void Canvas::mouseMoveEvent(QMouseEvent* event) {
@@ -111,17 +111,18 @@ void Canvas::wheelEvent(QWheelEvent* event) {
 }
 
 void Canvas::zoomBy(double factor) {
-    if (sceneInReach()) zoomAt(toQRect(viewport().plot).center(), factor, Qt::NoModifier);
+    if (interactiveScene()) zoomAt(toQRect(viewport().plot).center(), factor, Qt::NoModifier);
 }
 
 void Canvas::zoomAt(QPointF position, double factor, Qt::KeyboardModifiers modifiers) {
-    if (!sceneInReach()) return;
+    if (!interactiveScene()) return;
     const Viewport view = viewport();
     const bool heightsOnly = modifiers.testFlag(Qt::ShiftModifier);
     const bool stepsOnly = modifiers.testFlag(Qt::ControlModifier);
-    m_camera.zoom(heightsOnly ? 1 : factor, stepsOnly ? 1 : std::min(factor, std::max(roomToSpread(heightsOnly), 1.0)),
-                  std::clamp(view.stepAt(position.x()), view.steps.from, view.steps.to),
-                  std::clamp(view.heightAt(position.y()), view.heights.from, view.heights.to));
+    const double heightFactor = std::min(factor, std::max(mostHeightZoom(heightsOnly), 1.0));
+    const double step = std::clamp(view.stepAt(position.x()), view.steps.from, view.steps.to);
+    const double height = std::clamp(view.heightAt(position.y()), view.heights.from, view.heights.to);
+    m_camera.zoom(heightsOnly ? 1 : factor, stepsOnly ? 1 : heightFactor, step, height);
 }
 
 void Canvas::keyPressEvent(QKeyEvent* event) {
@@ -131,14 +132,14 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
         endGesture();
         return;
     }
-    switch (sceneInReach() ? event->key() : Qt::Key_unknown) {
+    switch (interactiveScene() ? event->key() : Qt::Key_unknown) {
     case Qt::Key_Escape: m_selection.clear(); break;
     case Qt::Key_Return:
     case Qt::Key_Enter: Q_EMIT editRequested(Field::Size); break;
-    case Qt::Key_Left: stepAcross(-1, event->modifiers()); break;
-    case Qt::Key_Right: stepAcross(1, event->modifiers()); break;
-    case Qt::Key_Up: stepDown(-1); break;
-    case Qt::Key_Down: stepDown(1); break;
+    case Qt::Key_Left: onLeftOrRight(-1, event->modifiers()); break;
+    case Qt::Key_Right: onLeftOrRight(1, event->modifiers()); break;
+    case Qt::Key_Up: onUpOrDown(-1); break;
+    case Qt::Key_Down: onUpOrDown(1); break;
     case Qt::Key_PageUp: m_camera.pan(0, 0.5); break;
     case Qt::Key_PageDown: m_camera.pan(0, -0.5); break;
     default: QWidget::keyPressEvent(event);

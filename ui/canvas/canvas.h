@@ -12,13 +12,13 @@ class Canvas : public QWidget {
     Q_OBJECT
 
 public:
-    // Only while there is something to show.
+    // This may be called only while there is something to show.
     virtual Viewport viewport() const = 0;
 
     // While a box is held, the axes must hold still.
     bool isHoldingBox() const { return m_gesture && m_gesture->held(); }
 
-    // About the middle of the view.
+    // Zooms about the middle of the view.
     void zoomBy(double factor);
 
 signals:
@@ -28,20 +28,20 @@ signals:
 protected:
     Canvas(const QString& name, Workbench& bench, Camera& camera, Selection& selection);
 
-    // Null while there is nothing to point at.
-    virtual ScenePtr sceneInReach() const = 0;
+    // The scene that takes input, or null if there is nothing to point at.
+    virtual ScenePtr interactiveScene() const = 0;
     virtual std::optional<ItemId> itemUnder(QPointF /*position*/) const { return std::nullopt; }
     virtual void paintPicture(QPainter& painter) = 0;
     virtual void hover(std::optional<QPointF> position) = 0;
     virtual QString tipAt(QPointF position) const = 0;
     virtual void click(const Press& press) = 0;
-    // For the left button. Null, to pan.
+    // The gesture that a drag with the left button starts. If it is null, the drag pans.
     virtual std::unique_ptr<Gesture> gestureFor(const Press& press) = 0;
-    // By what factor the heights may still spread, and by what if the user asks for just that.
-    virtual double roomToSpread(bool asked) const = 0;
-    // Right and Down are 1, Left and Up are -1.
-    virtual void stepAcross(int direction, Qt::KeyboardModifiers modifiers) = 0;
-    virtual void stepDown(int direction) = 0;
+    // The largest factor by which heights may still be zoomed. It is larger if the user zooms the heights only.
+    virtual double mostHeightZoom(bool heightsOnly) const = 0;
+    // These handle the arrow keys. The direction is 1 for Right and Down, and -1 for Left and Up.
+    virtual void onLeftOrRight(int direction, Qt::KeyboardModifiers modifiers) = 0;
+    virtual void onUpOrDown(int direction) = 0;
 
     Workbench& bench() const { return m_bench; }
     Camera& camera() const { return m_camera; }

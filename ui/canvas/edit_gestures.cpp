@@ -1,4 +1,5 @@
 // The drags that change the document. Each move is a preview, and the release makes one undo step of it.
+#include "core/order/reorder.h"
 #include "ui/canvas/box_painter.h"
 #include "ui/canvas/gesture.h"
 #include "ui/canvas/plan_painter.h"
@@ -15,65 +16,40 @@ std::int64_t nearestWhole(double value) {
     return std::llround(std::clamp(value, -most, most));
 }
 
-class EditGesture : public Gesture {
+class PreviewGesture : public Gesture {
 public:
-    EditGesture(Press press, Workbench& bench, QString title)
+    PreviewGesture(Press press, Workbench& bench, QString title)
         : m_press(std::move(press)), m_bench(bench), m_title(std::move(title)) {}
 
     void move(QPointF position) final {
         m_position = position;
-        const Status done =
-            propose(position).and_then([&](Edit edit) { return m_bench.session.preview(std::move(edit)); });
-        m_refusal = done ? QString() : asSentence(shown(done.error().message));
+        preview(position);
     }
     void release() override { m_bench.session.keepPreview(m_title); }
     void cancel() final { m_bench.session.dropPreview(); }
     bool changesDocument() const final { return true; }
 
-    void paint(QPainter& painter) const final {
-        const Theme& theme = m_bench.theme();
-        const Scene& scene = *m_bench.planning.scene();
-        const Viewport& view = m_press.viewport;
-        const auto item = findItem(scene.problem(), *held());
-        if (item && m_bench.planning.sceneIsCurrent() && indexOf(scene.boxOf(*item).arena) < view.world.bands.size())
-            paintOutline(painter, view.rectOf(scene.boxOf(*item)), view, QPen(theme.accentText, 1.5, Qt::DashLine));
-        const PixelRect rect = heldRect();
-        painter.setOpacity(0.9);
-        if (item) paintShapes(painter, scene, view, theme, {.boxes = {{*item, rect}}});
-        painter.setOpacity(1);
-        paintOutline(painter, rect, view, QPen(m_refusal.isEmpty() ? theme.text : theme.bad, 2));
-        paintNote(painter, theme);
-    }
-
 protected:
-    virtual Result<Edit> propose(QPointF position) = 0;
-    virtual PixelRect heldRect() const = 0;
-    virtual std::string proposal() const = 0;
+    virtual void preview(QPointF position) = 0;
 
-    // A round number of bytes, a few pixels tall.
-    Bytes snapped(double bytes, ArenaId arena, Bytes alignment) const {
-        const double fewPixels = 3 / m_press.viewport.pixelsPerHeight() / m_press.viewport.world.bands[arena].scale;
-        const Bytes quantum = alignUp(
-            static_cast<Bytes>(std::bit_floor(static_cast<std::uint64_t>(nearestWhole(fewPixels)) | 1U)), alignment);
-        return nearestWhole(bytes / static_cast<double>(quantum)) * quantum;
+    void setOutcome(const Status& done) { m_refusal = done ? QString() : asSentence(shown(done.error().message)); }
+    bool isRefused() const { return !m_refusal.isEmpty(); }
+
+    // The note says why the last preview was refused, or else gives `text`.
+    void paintNote(QPainter& painter, const QString& text) const {
+        drawNoteAt(painter, m_position, m_press.viewport.plot, isRefused() ? m_refusal : text, isRefused(),
+                   m_bench.theme());
     }
 
-    double bytesAbovePress(QPointF position, ArenaId arena) const {
-        return (m_press.position.y() - position.y()) / m_press.viewport.pixelsPerHeight() /
-               m_press.viewport.world.bands[arena].scale;
+    std::string arenaChange() const {
+        if (!m_bench.planning.sceneIsCurrent()) return "…";
+        return formatByteChange(m_bench.planning.scene()->solution().total() - m_press.scene->solution().total());
     }
 
     const Press& press() const { return m_press; }
     Workbench& bench() const { return m_bench; }
 
 private:
-    void paintNote(QPainter& painter, const Theme& theme) const {
-        const Bytes growth = m_bench.planning.scene()->solution().total() - m_press.scene->solution().total();
-        const std::string arena = m_bench.planning.sceneIsCurrent() ? formatByteChange(growth) : "…";
-        const QString text = m_refusal.isEmpty() ? shown("{} · arena {}", proposal(), arena) : m_refusal;
-        drawNoteAt(painter, m_position, m_press.viewport.plot, text, !m_refusal.isEmpty(), theme);
-    }
-
     Press m_press;
     Workbench& m_bench;
     QString m_title;
@@ -81,24 +57,117 @@ private:
     QString m_refusal;
 };
 
-// Of a box that exists. m_box is where the hand has it, which need not be where the planner then puts it.
-class BoxGesture : public EditGesture {
+class MoveOp final : public PreviewGesture {
 public:
-    BoxGesture(const Press& press, Workbench& bench, QString title)
-        : EditGesture(press, bench, std::move(title)), m_start(press.scene->boxOf(*press.item)), m_box(m_start) {}
+    MoveOp(const Press& press, Workbench& bench, OpId op)
+        : PreviewGesture(press, bench, u"Move Operator"_s),
+          m_start(stepOf(press.scene->problem().graph.originalOf(op))),
+          m_mover(bench.editor.moverOf(press.scene->problem(), op)),
+          m_step(m_start),
+          m_unrolledSteps(stepOf(op) - m_start) {
+        if (!m_mover) setOutcome(fail(m_mover.error()));
+    }
 
-    std::optional<Origin> held() const final { return item().origin; }
+    Qt::CursorShape cursor() const override { return m_mover ? Qt::ClosedHandCursor : Qt::ForbiddenCursor; }
+
+    void paint(QPainter& painter) const override {
+        const Viewport& view = press().viewport;
+        const auto shade = [&](Lifetime steps, double alpha) {
+            const PixelRect area = view.columnsOf({steps.first + m_unrolledSteps, steps.last + m_unrolledSteps});
+            painter.fillRect(cutTo(area, view.plot), withAlpha(bench().theme().accent, alpha));
+        };
+        if (m_mover) shade(m_mover->range(), 0.08);
+        shade({m_step, m_step}, 0.18);
+        paintNote(painter, m_mover ? proposal() : QString());
+    }
+
+private:
+    void preview(QPointF position) override {
+        if (!m_mover) return;
+        const double steps = (position.x() - press().position.x()) / press().viewport.pixelsPerStep();
+        const Step step = m_mover->landingFor(m_start + std::llround(steps));
+        if (step == m_step) return;
+        setOutcome(bench().session.preview(m_mover->moveTo(step)));
+        if (!isRefused()) m_step = step;
+    }
+
+    QString proposal() const {
+        if (m_mover->range().length() == 1) return u"Its dependencies allow no other step."_s;
+        return shown("to step {}, within {} · arena {}", m_step, formatSteps(m_mover->range()), arenaChange());
+    }
+
+    Step m_start;
+    Result<OpMover> m_mover;
+    Step m_step;
+    Step m_unrolledSteps;  // Unrolled loops before the op draw it this many steps later than the document has it.
+};
+
+// A drag that changes or adds a tensor, and draws that tensor's box under the pointer.
+class EditGesture : public PreviewGesture {
+public:
+    using PreviewGesture::PreviewGesture;
+
+    void paint(QPainter& painter) const final {
+        const Theme& theme = bench().theme();
+        const Scene& scene = *bench().planning.scene();
+        const Viewport& view = press().viewport;
+        const auto item = findItem(scene.problem(), *held());
+        if (item && bench().planning.sceneIsCurrent() && indexOf(scene.boxOf(*item).arena) < view.world.bands.size())
+            paintOutline(painter, view.rectOf(scene.boxOf(*item)), view, QPen(theme.accentText, 1.5, Qt::DashLine));
+        const PixelRect rect = view.rectOf(m_box);
+        painter.setOpacity(0.9);
+        if (item) paintShapes(painter, scene, view, theme, {.boxes = {{*item, rect}}});
+        painter.setOpacity(1);
+        paintOutline(painter, rect, view, QPen(isRefused() ? theme.bad : theme.text, 2));
+        paintNote(painter, shown("{} · arena {}", proposal(), arenaChange()));
+    }
 
 protected:
-    PixelRect heldRect() const final { return press().viewport.rectOf(m_box); }
-    const Item& item() const { return press().scene->problem().items[m_start.item]; }
-    const Box& start() const { return m_start; }
+    virtual Result<Edit> propose(QPointF position) = 0;
+    virtual std::string proposal() const = 0;
+
+    // Rounds to a multiple of the alignment that is a few pixels tall.
+    Bytes snapped(double bytes, Bytes alignment) const {
+        const auto fewPixels = static_cast<std::uint64_t>(nearestWhole(bytesIn(3)));
+        const Bytes quantum = alignUp(static_cast<Bytes>(std::bit_floor(fewPixels | 1U)), alignment);
+        return nearestWhole(bytes / static_cast<double>(quantum)) * quantum;
+    }
+
+    Bytes snappedSize(double bytes) const {
+        const Bytes alignment = bench().session.document().options.alignmentInForce();
+        return std::max(snapped(bytes, alignment), alignment);
+    }
+
+    double bytesAbovePress(QPointF position) const { return bytesIn(press().position.y() - position.y()); }
+
+    // The box as the pointer holds it, which need not be where the planner then puts it.
     Box& box() { return m_box; }
     const Box& box() const { return m_box; }
 
 private:
-    Box m_start;
+    void preview(QPointF position) final {
+        setOutcome(propose(position).and_then([&](Edit edit) { return bench().session.preview(std::move(edit)); }));
+    }
+
+    double bytesIn(double pixels) const {
+        return pixels / press().viewport.pixelsPerHeight() / press().viewport.world.bands[m_box.arena].scale;
+    }
+
     Box m_box;
+};
+
+// A drag on an existing box.
+class BoxGesture : public EditGesture {
+public:
+    BoxGesture(const Press& press, Workbench& bench, QString title) : EditGesture(press, bench, std::move(title)) {
+        box() = start();
+    }
+
+    std::optional<Origin> held() const final { return item().origin; }
+
+protected:
+    const Item& item() const { return press().scene->problem().items[*press().item]; }
+    Box start() const { return press().scene->boxOf(*press().item); }
 };
 
 class Shift final : public BoxGesture {
@@ -119,12 +188,11 @@ public:
 
 private:
     Result<Edit> propose(QPointF position) override {
-        const Step steps = std::clamp(
-            nearestWhole((position.x() - press().position.x()) / press().viewport.pixelsPerStep()), m_least, m_most);
+        const double dragged = (position.x() - press().position.x()) / press().viewport.pixelsPerStep();
+        const Step steps = std::clamp(nearestWhole(dragged), m_least, m_most);
         const Step first = m_grip == Grip::Last ? 0 : steps;
         const Step last = m_grip == Grip::First ? 0 : steps;
-        if (m_grip == Grip::Body)
-            box().offset = start().offset + nearestWhole(bytesAbovePress(position, start().arena));
+        if (m_grip == Grip::Body) box().offset = start().offset + nearestWhole(bytesAbovePress(position));
         auto edit = bench().editor.shiftOfSelection(first, last);
         if (edit && item().origin.tensor()) box().life = {start().life.first + first, start().life.last + last};
         return edit;
@@ -144,13 +212,9 @@ public:
 
 private:
     Result<Edit> propose(QPointF position) override {
-        const Bytes alignment = bench().session.document().options.alignmentInForce();
-        const double growth = bytesAbovePress(position, start().arena);
+        const double wanted = static_cast<double>(start().size) + bytesAbovePress(position);
         const bool backAtStart = std::abs(position.y() - press().position.y()) < 2;
-        box().size =
-            backAtStart
-                ? item().size
-                : std::max(snapped(static_cast<double>(start().size) + growth, start().arena, alignment), alignment);
+        box().size = backAtStart ? item().size : snappedSize(wanted);
         return bench().editor.changeOf(item().origin, Field::Size, box().size);
     }
 
@@ -164,10 +228,9 @@ public:
 
 private:
     Result<Edit> propose(QPointF position) override {
-        const double wanted =
-            static_cast<double>(start().offset - item().offsetInBlock) + bytesAbovePress(position, start().arena);
+        const double wanted = static_cast<double>(start().offset - item().offsetInBlock) + bytesAbovePress(position);
         const Bytes alignment = press().scene->problem().blocks[item().block].alignment;
-        box().offset = std::max<Bytes>(snapped(wanted, start().arena, alignment), 0) + item().offsetInBlock;
+        box().offset = std::max<Bytes>(snapped(wanted, alignment), 0) + item().offsetInBlock;
         return bench().editor.changeOf(item().origin, Field::Pin, box().offset);
     }
 
@@ -179,8 +242,8 @@ public:
     Draw(const Press& press, Workbench& bench)
         : EditGesture(press, bench, u"Add Tensor"_s),
           m_addition(additionOf(bench.session.document(), {{.name = "new"}})) {
-        m_box.arena = press.viewport.arenaAt(press.position.y());
-        m_addition.inserted.front().second.pool = press.scene->solution().plan().arenas[m_box.arena].pool;
+        box().arena = press.viewport.arenaAt(press.position.y());
+        m_addition.inserted.front().second.pool = press.scene->solution().plan().arenas[box().arena].pool;
     }
 
     void release() override {
@@ -195,25 +258,21 @@ private:
     Result<Edit> propose(QPointF position) override {
         const Viewport& view = press().viewport;
         const QRectF area = QRectF(press().position, position).normalized();
-        const Bytes alignment = bench().session.document().options.alignmentInForce();
-        m_box.life = view.stepsBetween(area.left(), area.right());
-        m_box.size =
-            std::max(snapped(std::abs(bytesAbovePress(position, m_box.arena)), m_box.arena, alignment), alignment);
-        m_box.offset = nearestWhole(view.world.bands[m_box.arena].offsetAt(view.heightAt(area.bottom())));
+        box().life = view.stepsBetween(area.left(), area.right());
+        box().size = snappedSize(std::abs(bytesAbovePress(position)));
+        box().offset = nearestWhole(view.world.bands[box().arena].offsetAt(view.heightAt(area.bottom())));
         Tensor& tensor = m_addition.inserted.front().second;
-        tensor.size = m_box.size;
-        tensor.first = m_box.life.first;
-        tensor.last = m_box.life.last;
+        tensor.size = box().size;
+        tensor.first = box().life.first;
+        tensor.last = box().life.last;
         return m_addition;
     }
 
-    PixelRect heldRect() const override { return press().viewport.rectOf(m_box); }
     std::string proposal() const override {
-        return fmt::format("{}, {}", formatBytesLosslessly(m_box.size), formatSteps(m_box.life));
+        return fmt::format("{}, {}", formatBytesLosslessly(box().size), formatSteps(box().life));
     }
 
     Edit m_addition;
-    Box m_box;
 };
 
 }  // namespace
@@ -229,6 +288,10 @@ Grip gripAt(const PixelRect& box, QPointF position) {
 Qt::CursorShape cursorFor(Grip grip) {
     if (grip == Grip::Body) return Qt::OpenHandCursor;
     return grip == Grip::Top ? Qt::SizeVerCursor : Qt::SizeHorCursor;
+}
+
+std::unique_ptr<Gesture> makeMoveOpGesture(const Press& press, Workbench& bench, OpId op) {
+    return std::make_unique<MoveOp>(press, bench, op);
 }
 
 std::unique_ptr<Gesture> makeEditGesture(const Press& press, Workbench& bench) {

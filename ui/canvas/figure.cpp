@@ -32,7 +32,7 @@ QByteArray renderSvg(const Figure& figure) {
     svg.setTitle(u"Memory plan"_s);
     svg.setDescription(u"Drawn by Stowage"_s);
     paintOn(svg, figure);
-    // Without a fallback, a viewer that lacks the font picks one with serifs. Quotes in users' text are escaped.
+    // A viewer that lacks the font would pick a serif one. A user's text cannot match, as its quotes are escaped.
     return QString::fromUtf8(buffer.data())
         .replace(QRegularExpression(uR"re(font-family="([^"]*)")re"_s),
                  uR"(font-family="\1, Helvetica, Arial, sans-serif")"_s)

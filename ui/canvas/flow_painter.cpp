@@ -1,8 +1,6 @@
 #include "ui/canvas/flow_painter.h"
 
 #include "core/model/nesting.h"
-#include "core/plan/flow_record.h"
-#include "ui/canvas/plan_painter.h"
 #include "ui/look/strings.h"
 
 namespace stowage::ui {
@@ -28,9 +26,7 @@ void paintBufferName(QPainter& painter, const Scene& scene, ArenaId id, const QR
 void paintRegions(QPainter& painter, const Op& op, const Viewport& viewport, const Theme& theme) {
     const PixelRect& plot = viewport.plot;
     for (std::size_t index = 0; index < op.regions.size(); ++index) {
-        const Lifetime steps = op.regions[index].steps;
-        const QRectF column =
-            cutTo({viewport.xOf(steps.first), plot.top, viewport.xOf(steps.last + 1), plot.bottom}, plot);
+        const QRectF column = cutTo(viewport.columnsOf(op.regions[index].steps), plot);
         if (column.width() < 12) continue;
         painter.setPen(QPen(withAlpha(theme.warning, 0.7), 1, Qt::DotLine));
         painter.drawLine(column.topLeft(), column.bottomLeft());
@@ -48,20 +44,20 @@ void paintRegions(QPainter& painter, const Op& op, const Viewport& viewport, con
 void paintBuffers(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme) {
     const auto& arenas = scene.solution().plan().arenas;
     for (const ArenaId id : arenas.ids()) {
+        const PixelRect& plot = viewport.plot;
         const QRectF band =
-            cutTo({viewport.plot.left, viewport.yOf(id, arenas[id].size), viewport.plot.right, viewport.yOf(id, 0)},
-                  viewport.plot);
+            cutTo({plot.left, viewport.yOf(id, arenas[id].size), plot.right, viewport.yOf(id, 0)}, plot);
         if (band.height() < 1) continue;
         painter.fillRect(band, withAlpha(theme.muted, 0.1));
         paintBufferName(painter, scene, id, band, theme);
     }
-    // Only the outermost, since the captions share one line.
+    // Only the outermost regions are marked, since their captions share one line.
     const LoweredGraph& graph = scene.problem().graph;
     for (const OpId op : opsIn(graph, std::nullopt)) paintRegions(painter, graph.ops[op], viewport, theme);
 }
 
-void paintInheritances(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
-                       const Displacement& displace) {
+void paintReuseArrows(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
+                      const Displacement& displace) {
     constexpr double head = 4;
     if (viewport.pixelsPerStep() < 3 * head) return;
     const auto& blocks = scene.problem().blocks;
@@ -75,7 +71,7 @@ void paintInheritances(QPainter& painter, const Scene& scene, const Viewport& vi
     for (const auto& [from, to, at, length] : scene.reuses()) {
         const double top = viewport.yOf(at.arena, at.offset + length);
         const double bottom = viewport.yOf(at.arena, at.offset);
-        const double y = std::max((top + bottom) / 2, bottom - 2.5 * head);  // Below the labels.
+        const double y = std::max((top + bottom) / 2, bottom - 2.5 * head);  // The arrow stays below the labels.
         const double tail = std::max(viewport.xOf(blocks[from].life.last + 1) - 1.5 * head, plot.left);
         const double tip = viewport.xOf(blocks[to].life.first) + head;
         if (bottom - top < 1.5 * head || y < plot.top || y > plot.bottom || tip < plot.left + head || tail > plot.right)
@@ -84,31 +80,10 @@ void paintInheritances(QPainter& painter, const Scene& scene, const Viewport& vi
         painter.setPen(QPen(ink, 1.2));
         painter.drawLine(QPointF(tail, y), QPointF(std::min(tip - head, plot.right), y));
         painter.setPen(Qt::NoPen);
+        const double base = tip - 1.5 * head;
         if (tip <= plot.right)
-            painter.drawPolygon(
-                QPolygonF({{tip, y}, {tip - 1.5 * head, y - head + 0.5}, {tip - 1.5 * head, y + head - 0.5}}));
+            painter.drawPolygon(QPolygonF({{tip, y}, {base, y - head + 0.5}, {base, y + head - 0.5}}));
     }
-}
-
-Staging stageFlowTurn(const ScenePtr& scene, std::size_t turn) {
-    const FlowRecord& flow = *scene->solution().plan().flowRecord;
-    const auto turnOf = [scene, &flow](ItemId item) { return flow.turnOf[scene->problem().items[item].block]; };
-    Staging staging{.caption = shown(describeTurn(flow, turn))};
-    staging.displace = [=](ItemId item, const PixelRect& rect) {
-        return turnOf(item) <= turn ? std::optional(rect) : std::nullopt;
-    };
-    staging.isFaded = [=, &flow](ItemId item) {
-        return turnOf(item) != turn && turnOf(item) != flow.turns[turn].from && turnOf(item) != flow.turns[turn].to;
-    };
-    staging.overlay = [=](QPainter& painter, const Viewport& viewport, const Theme& theme) {
-        for (const Block& block : scene->problem().blocks) {
-            Box box = scene->boxOf(block.owner);
-            box.life = block.life;
-            if (turnOf(block.owner) == turn)
-                paintOutline(painter, viewport.rectOf(box), viewport, QPen(theme.accent, 2.5));
-        }
-    };
-    return staging;
 }
 
 }  // namespace stowage::ui

@@ -1,18 +1,15 @@
 #pragma once
 
-#include "ui/canvas/staging.h"
+#include "ui/canvas/paint_options.h"
 
-// What only a ccv plan shows.
+// The parts of the picture that only a ccv plan has.
 namespace stowage::ui {
 
-// A band for each buffer, named in the gutter, and the steps of each copy of an unrolled loop.
+// Paints a band for each buffer, named in the gutter, and marks the steps of each branch and each copy of a loop.
 void paintBuffers(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme);
 
-// An arrow from each block to those that inherit its bytes.
-void paintInheritances(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
-                       const Displacement& displace);
-
-// The plan as it stood after one of ccv's turns.
-Staging stageFlowTurn(const ScenePtr& scene, std::size_t turn);
+// Paints an arrow from each block to those that reuse its bytes.
+void paintReuseArrows(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
+                      const Displacement& displace);
 
 }  // namespace stowage::ui

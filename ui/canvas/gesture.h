@@ -23,10 +23,10 @@ public:
     virtual void paint(QPainter& /*painter*/) const {}
     virtual Qt::CursorShape cursor() const = 0;
 
-    // It then outlives the plans that it causes.
+    // A gesture that changes the document goes on when a new plan arrives.
     virtual bool changesDocument() const { return false; }
 
-    // It draws this one itself, under the pointer.
+    // The item that the gesture draws itself, under the pointer.
     virtual std::optional<Origin> held() const { return std::nullopt; }
 };
 
@@ -36,7 +36,7 @@ enum class Grip : std::uint8_t { Body, First, Last, Top };
 Grip gripAt(const PixelRect& box, QPointF position);
 Qt::CursorShape cursorFor(Grip grip);
 
-// Everything as it was when the button went down.
+// The state of the canvas when the button went down.
 struct Press {
     ScenePtr scene;
     Viewport viewport;
@@ -44,16 +44,16 @@ struct Press {
     Qt::MouseButton button = Qt::NoButton;
     Qt::KeyboardModifiers modifiers;
     std::optional<ItemId> item;
-    bool isSecond = false;  // Of a double click.
+    bool isDoubleClick = false;
 };
 
 std::unique_ptr<Gesture> makePanGesture(const Press& press, Camera& camera);
 std::unique_ptr<Gesture> makeLassoGesture(const Press& press, Selection& selection, const Theme& theme);
 
-// To any step that its dependencies allow. The op is one of the pressed scene's.
+// Drags an op of the pressed scene to any step that its dependencies allow.
 std::unique_ptr<Gesture> makeMoveOpGesture(const Press& press, Workbench& bench, OpId op);
 
-// On a box: moves an end, the body or the top, or with Alt pins it. On the background: draws a new tensor.
+// On a box, this drags an end, the body or the top, or with Alt pins the box. On the background it draws a new tensor.
 std::unique_ptr<Gesture> makeEditGesture(const Press& press, Workbench& bench);
 
 }  // namespace stowage::ui

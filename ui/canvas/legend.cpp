@@ -21,14 +21,14 @@ QStringList labelsOf(const Colouring& colouring) {
     for (const LegendEntry& entry : colouring.legend) full.emplace_back(entry.label);
     QStringList labels;
     for (const std::string_view label : full) {
-        // Of "model.py:42 forward" the place is enough.
+        // A source line such as "model.py:42 forward" is cut after its line number.
         const std::size_t afterLine = label.find(' ', std::min(label.find(".py:"), label.size()));
         labels << shown(colouring.by == ColourBy::Module ? tellingTail(label, full) : label.substr(0, afterLine));
     }
     return labels;
 }
 
-// The widest give way first.
+// Lays out cells side by side. If room is short, the widest are narrowed first.
 std::vector<QRectF> layOutRow(std::span<const double> widths, const QRectF& area) {
     std::vector<double> ascending(widths.begin(), widths.end());
     std::ranges::sort(ascending);
@@ -48,7 +48,7 @@ std::vector<QRectF> layOutRow(std::span<const double> widths, const QRectF& area
     return cells;
 }
 
-// On two rows if one is too short.
+// Uses two rows if one is too short.
 std::vector<QRectF> layOut(const Colouring& colouring, const QRectF& area, const Theme& theme) {
     const QFontMetricsF metrics(theme.smallFont);
     std::vector<double> widths;
@@ -76,8 +76,8 @@ void paintLegend(QPainter& painter, const Colouring& colouring, const QRectF& ar
         const QColor fill = colourOf(colouring.legend[i].swatch, theme);
         painter.setPen(mixed(fill, theme.text, 0.2));
         painter.setBrush(fill);
-        painter.drawRoundedRect(QRectF(qRound(cells[i].left()) + 0.5, qRound(cells[i].center().y()) - 5.5, 10, 10), 2,
-                                2);
+        const QRectF swatch(qRound(cells[i].left()) + 0.5, qRound(cells[i].center().y()) - 5.5, 10, 10);
+        painter.drawRoundedRect(swatch, 2, 2);
         painter.setPen(theme.muted);
         const auto mode = colouring.by == ColourBy::Module ? Qt::ElideLeft : Qt::ElideRight;
         drawFitted(painter, cells[i].adjusted(swatchRoom, 0, -spacing, 0), Qt::AlignLeft, labels[i], mode);
@@ -133,7 +133,8 @@ void Legend::keyPressEvent(QKeyEvent* event) {
         QWidget::keyPressEvent(event);
         return;
     }
-    select(m_current ? (*m_current + (event->key() == Qt::Key_Right ? 1 : count - 1)) % count : 0);
+    const std::size_t advance = event->key() == Qt::Key_Right ? 1 : count - 1;
+    select(m_current ? (*m_current + advance) % count : 0);
 }
 
 void Legend::select(std::size_t entry) {

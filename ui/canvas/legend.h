@@ -6,7 +6,7 @@
 
 namespace stowage::ui {
 
-// One row of swatches with their labels, the longest shortened until all fit.
+// Paints the swatches with their labels, in one row or two. The longest labels are elided until all fit.
 void paintLegend(QPainter& painter, const Colouring& colouring, const QRectF& area, const Theme& theme);
 
 // A click on an entry, or Left and Right, selects its tensors, so that nobody depends on telling the colours apart.

@@ -17,7 +17,7 @@ Viewport stripViewport(Span steps, const QRectF& area, const Theme& theme) {
     return {.steps = steps, .plot = {margins.left, area.top() + 2, margins.right, area.bottom() - 2}};
 }
 
-// Flat fills, one a run of equal columns: an antialiased path through a jagged curve costs many frames.
+// Paints each run of equally high columns as plain fills, since an antialiased jagged path would cost many frames.
 template <class StepOf>
 void paintCurve(QPainter& painter, const Profile& curve, const Viewport& view, const QColor& fill, const QColor& ink,
                 StepOf stepOf) {
@@ -28,19 +28,21 @@ void paintCurve(QPainter& painter, const Profile& curve, const Viewport& view, c
         return static_cast<int>(std::lround(view.yOf(static_cast<double>(curve.at(step)))));
     };
     const auto right = static_cast<int>(plot.right);
-    for (int x = static_cast<int>(plot.left), row = rowAt(x), before = row; x < right;) {
-        int end = x + 1;
-        int next = row;
-        while (end < right && (next = rowAt(end)) == row) ++end;
-        painter.fillRect(x, row, end - x, static_cast<int>(plot.bottom) - row, fill);
-        painter.fillRect(x, row - 1, end - x, 1, ink);
-        painter.fillRect(x, std::min(row, before) - 1, 1, std::abs(row - before) + 1, ink);
-        before = std::exchange(row, next);
-        x = end;
+    int start = static_cast<int>(plot.left);
+    int row = rowAt(start);
+    int previousRow = row;
+    for (int x = start + 1; x <= right; ++x) {
+        const int nextRow = x < right ? rowAt(x) : row;
+        if (x < right && nextRow == row) continue;
+        painter.fillRect(start, row, x - start, static_cast<int>(plot.bottom) - row, fill);
+        painter.fillRect(start, row - 1, x - start, 1, ink);
+        painter.fillRect(start, std::min(row, previousRow) - 1, 1, std::abs(row - previousRow) + 1, ink);
+        previousRow = std::exchange(row, nextRow);
+        start = x;
     }
 }
 
-// It changes seldom, so the levels can simply be walked.
+// Reserved memory seldom changes, so its levels can simply be scanned.
 Step highestStepOf(const Profile& curve, Lifetime steps) {
     const auto levels =
         std::span(curve.levels).first(curve.levelAt(steps.last) + 1).subspan(curve.levelAt(steps.first));
@@ -57,7 +59,7 @@ void paintLiveBytes(QPainter& painter, const Scene& scene, Span steps, const QRe
     const PixelRect& plot = view.plot;
 
     painter.setRenderHint(QPainter::Antialiasing, false);
-    paintRangeVeil(painter, scene, view, theme);
+    paintUnplannedSteps(painter, scene, view, theme);
     if (live.peak > 0) painter.fillRect(columnOf(live.peakStep, view), theme.peak);
     if (reserved.peak > 0)
         paintCurve(painter, reserved, view, colourOf({Swatch::Scale::Free}, theme), theme.muted,
@@ -121,10 +123,11 @@ void LiveStrip::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.drawPixmap(0, 0, m_curve);
     paintStepCursor(painter, *scene, m_bench.explaining.stepIn(scene->problem()), view, theme);
-    if (m_rangeDrag)
-        painter.fillRect(cutTo({m_rangeDrag->from, view.plot.top, m_rangeDrag->to, view.plot.bottom}, view.plot) |
-                             cutTo({m_rangeDrag->to, view.plot.top, m_rangeDrag->from, view.plot.bottom}, view.plot),
+    if (m_rangeDrag) {
+        const auto [left, right] = std::minmax(m_rangeDrag->from, m_rangeDrag->to);
+        painter.fillRect(cutTo({left, view.plot.top, right, view.plot.bottom}, view.plot),
                          withAlpha(theme.accent, 0.3));
+    }
     if (m_camera.steps() == view.steps) return;
 
     constexpr double leastWidth = 5;

@@ -7,12 +7,12 @@
 
 namespace stowage::ui {
 
-// The live bytes, and those that a trace reserved, over `steps`, in `area` less the canvas's margins. Each pixel column
-// shows its fullest step.
+// Paints the curves of the live bytes and of a trace's reserved memory, into `area` less the canvas's margins. Each
+// pixel column shows its fullest step.
 void paintLiveBytes(QPainter& painter, const Scene& scene, Span steps, const QRectF& area, const Theme& theme);
 
-// That curve over all steps, as the minimap: it frames what the camera shows, and a click or a drag goes there.
-// With Shift, a drag chooses the range of a trace that is planned.
+// The live bytes over all steps, as a minimap: it frames what the camera shows, and a click or a drag goes there. With
+// Shift, a drag chooses which steps of a trace are planned.
 class LiveStrip : public QWidget {
     Q_OBJECT
 
@@ -37,8 +37,8 @@ private:
     Camera& m_camera;
     QPixmap m_curve;
     double m_curveSteps = 0;
-    std::optional<Span> m_rangeDrag;  // In pixels, from the press to the pointer.
-    double m_grip = 0;                // Steps from the start of the frame to the pointer.
+    std::optional<Span> m_rangeDrag;  // The pixels from the press to the pointer.
+    double m_grip = 0;                // The steps from the start of the frame to the pointer.
 };
 
 }  // namespace stowage::ui

@@ -3,9 +3,9 @@
 #include "core/model/nesting.h"
 #include "ui/canvas/axes_painter.h"
 #include "ui/canvas/plan_painter.h"
-#include "ui/canvas/tooltip.h"
 #include "ui/canvas/trace_painter.h"
 #include "ui/look/value_edit.h"
+#include "ui/scene/facts.h"
 
 #include <limits>
 
@@ -31,7 +31,7 @@ void PlanCanvas::setScene(ScenePtr scene) {
         m_motion.stop();
     }
     m_scene = std::move(scene);
-    m_staging = {};
+    m_paintOptions = {};
     m_hovered.reset();
     m_lastPainted.reset();
     // A press outlives a better plan of the same tensors, and a gesture outlives the plans that it causes.
@@ -45,17 +45,17 @@ Viewport PlanCanvas::viewport() const {
     return camera().viewportIn(plotWithin(rect(), bench().theme(), m_scene && m_scene->problem().capabilities.hasOps));
 }
 
-void PlanCanvas::setStaging(Staging staging) {
-    m_staging = std::move(staging);
+void PlanCanvas::setStaging(Staging options) {
+    m_paintOptions = std::move(options);
     invalidate();
 }
 
 Displacement PlanCanvas::displacement() const {
-    return [this, held = gesture() ? gesture()->held() : std::nullopt](
-               ItemId item, const PixelRect& planned) -> std::optional<PixelRect> {
+    const auto held = gesture() ? gesture()->held() : std::nullopt;
+    return [this, held](ItemId item, const PixelRect& planned) -> std::optional<PixelRect> {
         if (held && m_scene->problem().items[item].origin == *held) return std::nullopt;
         const PixelRect rect = m_motion.rectOf(item, planned);
-        return m_staging.displace ? m_staging.displace(item, rect) : rect;
+        return m_paintOptions.displace ? m_paintOptions.displace(item, rect) : rect;
     };
 }
 
@@ -80,14 +80,14 @@ std::optional<ItemId> PlanCanvas::itemUnder(QPointF position) const {
     if (!m_scene || !toQRect(view.plot).adjusted(-3, -3, 3, 3).contains(position)) return std::nullopt;
     // The handles of the selected box stick out over its neighbours.
     const auto current = m_use == Use::Editing && m_selected.size() == 1 ? currentItem() : std::nullopt;
-    const bool onHandle = current &&
-                          toQRect(view.rectOf(m_scene->boxOf(*current))).adjusted(-4, -2, 4, 0).contains(position) &&
-                          gripAt(view.rectOf(m_scene->boxOf(*current)), position) != Grip::Body;
+    const PixelRect box = current ? view.rectOf(m_scene->boxOf(*current)) : PixelRect();
+    const bool isNear = current && toQRect(box).adjusted(-4, -2, 4, 0).contains(position);
+    const bool onHandle = isNear && gripAt(box, position) != Grip::Body;
     const auto item = onHandle ? current : itemAt(*m_scene, view, position.x(), position.y());
     return item && displacement()(*item, {}) ? item : std::nullopt;
 }
 
-// A speck in a crowd is not what the user means to drag, unless it has been selected.
+// The user does not mean to drag a tiny box, unless it has been selected.
 bool PlanCanvas::canGrip(const Scene& scene, ItemId item) const {
     constexpr double leastSide = 5;
     const PixelRect rect = viewport().rectOf(scene.boxOf(item));
@@ -102,8 +102,8 @@ std::optional<OpId> PlanCanvas::opLabelAt(QPointF position) const {
         return std::nullopt;
     const Step step = view.stepsBetween(position.x(), position.x()).first;
     const Problem& problem = m_scene->problem();
-    return opAt(problem.graph, step) && problem.capabilities.hasDataFlow ? std::optional(static_cast<OpId>(step))
-                                                                         : std::nullopt;
+    if (!opAt(problem.graph, step) || !problem.capabilities.hasDataFlow) return std::nullopt;
+    return static_cast<OpId>(step);
 }
 
 std::unique_ptr<Gesture> PlanCanvas::gestureFor(const Press& press) {
@@ -122,9 +122,9 @@ void PlanCanvas::refreshSelection() {
 
 void PlanCanvas::paintPicture(QPainter& painter) {
     m_lastPainted = viewport();
-    const bool displaced = isHoldingBox() || isMoving() || m_staging.displace;
+    const bool displaced = isHoldingBox() || isMoving() || m_paintOptions.displace;
     paintPlan(painter, *m_scene, *m_lastPainted, bench().theme(),
-              {displaced ? displacement() : Displacement(), m_staging.isFaded, m_staging.arenaSoFar});
+              {displaced ? displacement() : Displacement(), m_paintOptions.isFaded, m_paintOptions.arenaSoFar});
 }
 
 void PlanCanvas::paintEvent(QPaintEvent* /*event*/) {
@@ -140,7 +140,7 @@ void PlanCanvas::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHint(QPainter::Antialiasing);
     const Viewport view = viewport();
     if (bench().planning.isLagging()) painter.fillRect(rect(), withAlpha(theme.card, 0.45));
-    if (m_staging.overlay) m_staging.overlay(painter, view, theme);
+    if (m_paintOptions.overlay) m_paintOptions.overlay(painter, view, theme);
     if (m_use == Use::Editing)
         paintStepCursor(painter, *m_scene, bench().explaining.stepIn(m_scene->problem()), view, theme);
     const Displacement displace = displacement();
@@ -173,12 +173,26 @@ void PlanCanvas::paintHandles(QPainter& painter, const PixelRect& box, const Pix
 
 QString PlanCanvas::tipAt(QPointF position) const {
     const auto item = itemUnder(position);
-    return item ? tooltipFor(*m_scene, *item, bench().theme()) : QString();
+    if (!item) return {};
+    const Theme& theme = bench().theme();
+    const QFontMetrics metrics(theme.font);
+    const auto cell = [&](std::string_view text) {
+        return metrics.elidedText(shown(text), Qt::ElideMiddle, theme.scaled(420)).toHtmlEscaped();
+    };
+    const QString name = cell(nameOf(m_scene->problem(), *item));
+    QString html = u"<p style='white-space:pre;margin-bottom:4px'><b>%1</b></p><table>"_s.arg(name);
+    for (const Fact& property : factsOf(*m_scene, *item)) {
+        const QColor ink = property.kind == Fact::Kind::Caution ? theme.bad : theme.text;
+        html += u"<tr><td style='white-space:pre;color:%1'>%2  </td><td style='white-space:pre;color:%3'>%4</td></tr>"_s
+                    .arg(theme.muted.name(), cell(property.label), ink.name(), cell(property.text));
+    }
+    return html + u"</table>"_s;
 }
 
 void PlanCanvas::hover(std::optional<QPointF> position) {
     const auto item = position ? itemUnder(*position) : std::nullopt;
-    if (std::exchange(m_hovered, item) != item) update();
+    if (m_hovered != item) update();
+    m_hovered = item;
     if (!position) return;
     if (opLabelAt(*position)) {
         setCursor(Qt::OpenHandCursor);
@@ -200,29 +214,29 @@ void PlanCanvas::click(const Press& press) {
         selection().toggle(origin);
     } else {
         selection().set({origin});
-        if (press.isSecond) Q_EMIT editRequested(Field::Size);
+        if (press.isDoubleClick) Q_EMIT editRequested(Field::Size);
     }
 }
 
-// A long run needs far more zoom across than up. So, unless asked, offsets stop once typical boxes are large.
-double PlanCanvas::roomToSpread(bool asked) const {
+// A long run needs far more zoom in steps than in offsets. So, unless the user zooms the heights only, they stop
+// growing once a typical box is large.
+double PlanCanvas::mostHeightZoom(bool heightsOnly) const {
     const double comfortable = 3 * static_cast<double>(m_scene->meanSize());
-    return asked ? std::numeric_limits<double>::infinity() : camera().heights().length() / comfortable;
+    return heightsOnly ? std::numeric_limits<double>::infinity() : camera().heights().length() / comfortable;
 }
 
-void PlanCanvas::stepDown(int direction) {
+void PlanCanvas::onUpOrDown(int direction) {
     if (m_scene->problem().items.empty()) return;
     const Problem& problem = m_scene->problem();
     const auto count = std::ssize(problem.items);
-    const auto current = currentItem();
-    const auto start = direction > 0 ? -1 : count;
-    const auto item = static_cast<ItemId>(
-        ((current ? static_cast<std::ptrdiff_t>(indexOf(*current)) : start) + direction + count) % count);
+    std::ptrdiff_t from = direction > 0 ? -1 : count;
+    if (const auto current = currentItem()) from = static_cast<std::ptrdiff_t>(indexOf(*current));
+    const auto item = static_cast<ItemId>((from + direction + count) % count);
     selection().set({problem.items[item].origin});
     camera().reveal(m_scene->boxOf(item));
 }
 
-void PlanCanvas::stepAcross(int direction, Qt::KeyboardModifiers modifiers) {
+void PlanCanvas::onLeftOrRight(int direction, Qt::KeyboardModifiers modifiers) {
     if (m_use == Use::Viewing || selection().all().empty()) {
         panAcross(direction);
         return;

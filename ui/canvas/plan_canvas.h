@@ -2,11 +2,11 @@
 
 #include "ui/canvas/canvas.h"
 #include "ui/canvas/motion.h"
-#include "ui/canvas/staging.h"
+#include "ui/canvas/paint_options.h"
 
 namespace stowage::ui {
 
-// Shows a scene, and lets the user select and, if it is editable, drag. Hover and selection lie over the picture.
+// Shows a scene whose boxes the user can select and drag. Hover and selection are painted over the cached picture.
 class PlanCanvas : public Canvas {
     Q_OBJECT
 
@@ -20,27 +20,27 @@ public:
     const ScenePtr& scene() const { return m_scene; }
     Viewport viewport() const override;
 
-    void setStaging(Staging staging);
-    const Staging& staging() const { return m_staging; }
+    void setStaging(Staging options);
+    const Staging& staging() const { return m_paintOptions; }
     bool isMoving() const { return m_motion.isRunning(); }
 
-    // Beside the selection.
+    // Shows the reason for a refusal beside the selection.
     void showRefusal(const Error& error);
 
-    // Shown in place of a scene.
+    // The placeholder is shown while there is no scene.
     void setPlaceholder(const QString& text);
 
 protected:
-    ScenePtr sceneInReach() const override { return m_scene; }
+    ScenePtr interactiveScene() const override { return m_scene; }
     std::optional<ItemId> itemUnder(QPointF position) const override;
     void paintPicture(QPainter& painter) override;
     void hover(std::optional<QPointF> position) override;
     QString tipAt(QPointF position) const override;
     void click(const Press& press) override;
     std::unique_ptr<Gesture> gestureFor(const Press& press) override;
-    double roomToSpread(bool asked) const override;
-    void stepAcross(int direction, Qt::KeyboardModifiers modifiers) override;
-    void stepDown(int direction) override;
+    double mostHeightZoom(bool heightsOnly) const override;
+    void onLeftOrRight(int direction, Qt::KeyboardModifiers modifiers) override;
+    void onUpOrDown(int direction) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
@@ -53,12 +53,12 @@ private:
 
     Use m_use;
     ScenePtr m_scene;
-    Staging m_staging;
+    Staging m_paintOptions;
     Motion m_motion;
     QString m_placeholder;
-    std::optional<Viewport> m_lastPainted;  // Of this scene. Its boxes slide on from there.
+    std::optional<Viewport> m_lastPainted;  // When the next scene arrives, the boxes slide on from this view.
     std::vector<ItemId> m_selected;
-    std::vector<ItemId> m_concurrent;  // Those that could be live beside a lone selected item.
+    std::vector<ItemId> m_concurrent;  // The items that could be live with the only selected one.
     std::optional<ItemId> m_hovered;
 };
 

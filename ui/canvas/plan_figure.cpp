@@ -34,7 +34,7 @@ QRectF takeRow(QRectF& area, double height) {
 
 void paintTitledPlan(QPainter& painter, const FigurePanel& panel, Viewport viewport, QRectF area, const Theme& theme) {
     const Scene& scene = *panel.scene;
-    const Staging& staging = panel.staging;
+    const Staging& options = panel.options;
     const double indent = plotWithin(area, theme, false).left - area.left();
     painter.setFont(theme.figureFont);
     painter.setPen(theme.text);
@@ -42,14 +42,14 @@ void paintTitledPlan(QPainter& painter, const FigurePanel& panel, Viewport viewp
     painter.setFont(theme.font);
     painter.setPen(theme.muted);
     drawFitted(painter, takeRow(area, theme.scaled(24)).adjusted(indent, 0, 0, 0), Qt::AlignLeft,
-               staging.caption.isEmpty() ? totalsOf(scene.solution()) : staging.caption);
+               options.caption.isEmpty() ? totalsOf(scene.solution()) : options.caption);
     paintLegend(painter, scene.colouring(), takeRow(area, -theme.scaled(26)).adjusted(indent, 0, 0, 0), theme);
     paintLiveBytes(painter, scene, viewport.steps, takeRow(area, -48), theme);
     if (const int height = annotationsHeight(scene, theme); height > 0)
         paintAnnotations(painter, scene, viewport.steps, takeRow(area, height), theme);
     viewport.plot = plotWithin(area, theme, scene.problem().capabilities.hasOps);
-    paintPlan(painter, scene, viewport, theme, staging);
-    if (staging.overlay) staging.overlay(painter, viewport, theme);
+    paintPlan(painter, scene, viewport, theme, options);
+    if (options.overlay) options.overlay(painter, viewport, theme);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include "ui/canvas/camera.h"
 #include "ui/canvas/figure.h"
-#include "ui/canvas/staging.h"
+#include "ui/canvas/paint_options.h"
 
 namespace stowage::ui {
 
@@ -11,10 +11,10 @@ inline constexpr QSize defaultFigureSize{1280, 720};
 struct FigurePanel {
     ScenePtr scene;
     QString title;
-    Staging staging;
+    Staging options;
 };
 
-// What the camera shows of one plan, or of several side by side, each with its totals, live bytes and legend.
+// Makes a figure of what the camera shows of each plan, side by side, with its totals, live bytes and legend.
 Figure planFigure(std::vector<FigurePanel> panels, const Camera& camera, const Theme& theme, QSize size);
 
 }  // namespace stowage::ui

@@ -9,11 +9,11 @@
 namespace stowage::ui {
 namespace {
 
-void paintCautions(QPainter& painter, const Scene& scene, const PixelRect& plot, const Theme& theme) {
+void paintWarnings(QPainter& painter, const Scene& scene, const PixelRect& plot, const Theme& theme) {
     painter.setFont(theme.smallFont);
     double top = plot.top - 4;
-    for (const std::string& caution : scene.warnings()) {
-        const QString text = asSentence(shown(caution));
+    for (const std::string& warning : scene.warnings()) {
+        const QString text = asSentence(shown(warning));
         QRectF tag({0, top}, tagSize(painter, text).boundedTo({plot.width() * 0.8, plot.height()}) + QSizeF(0, 2));
         tag.moveRight(plot.right);
         drawTag(painter, tag, text, theme.bad, theme.badFill);
@@ -42,17 +42,17 @@ void paintUses(QPainter& painter, const Scene& scene, const Viewport& viewport, 
 }  // namespace
 
 void paintPlan(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
-               const Staging& staging) {
+               const Staging& options) {
     painter.setRenderHint(QPainter::Antialiasing);
     paintSegments(painter, scene, viewport, theme);
-    paintRangeVeil(painter, scene, viewport, theme);
+    paintUnplannedSteps(painter, scene, viewport, theme);
     paintAxes(painter, scene, viewport, theme);
-    const DrawList list = visibleShapes(scene, viewport, staging.displace);
-    paintShapes(painter, scene, viewport, theme, list, staging.isFaded);
-    paintInheritances(painter, scene, viewport, theme, staging.displace);
-    paintLimits(painter, scene, viewport, theme, list, staging);
+    const DrawList list = visibleShapes(scene, viewport, options.displace);
+    paintShapes(painter, scene, viewport, theme, list, options.isFaded);
+    paintReuseArrows(painter, scene, viewport, theme, options.displace);
+    paintLimits(painter, scene, viewport, theme, list, options);
     paintFailures(painter, scene, viewport, theme, true);
-    paintCautions(painter, scene, viewport.plot, theme);
+    paintWarnings(painter, scene, viewport.plot, theme);
 }
 
 void paintSelection(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
@@ -69,7 +69,7 @@ void paintSelection(QPainter& painter, const Scene& scene, const Viewport& viewp
         std::ranges::for_each(items, outline);
         return;
     }
-    // So many would be all outline. Those in the picture are tinted instead.
+    // The outlines of so many items would cover everything, so those in the picture are tinted instead.
     const DrawList list = visibleShapes(scene, viewport, displace);
     painter.setRenderHint(QPainter::Antialiasing, false);
     for (const auto* shapes : {&list.slivers, &list.boxes}) {

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "ui/canvas/staging.h"
+#include "ui/canvas/paint_options.h"
 
 namespace stowage::ui {
 
-// The whole picture of a plan. The window, PNG, SVG and PDF differ only in the paint device. The staging's
+// Paints the whole picture of a plan. The window, PNG, SVG and PDF differ only in the paint device. The options'
 // overlay is left to the caller, who may draw it more often.
 void paintPlan(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
-               const Staging& staging = {});
+               const Staging& options = {});
 
 // Outlines the items, and marks the steps that write and read the one that is `current`.
 void paintSelection(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
                     std::span<const ItemId> items, std::optional<ItemId> current, const Displacement& displace);
 
-// Around a box, and never so small that it cannot be seen.
+// Outlines a box. The outline is never so small that it cannot be seen.
 void paintOutline(QPainter& painter, const PixelRect& box, const Viewport& viewport, const QPen& pen);
 
 }  // namespace stowage::ui

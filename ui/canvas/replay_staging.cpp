@@ -1,5 +1,6 @@
 #include "ui/canvas/replay_staging.h"
 
+#include "core/plan/flow_record.h"
 #include "ui/canvas/box_painter.h"
 #include "ui/canvas/plan_painter.h"
 #include "ui/look/strings.h"
@@ -13,10 +14,11 @@ namespace {
 
 using Outcome = ConsideredGap::Outcome;
 
-// The tensor in hand: over each obstacle in turn under first fit, and otherwise down from above.
-std::pair<Bytes, std::optional<BlockId>> handAt(const Decision& decision, Bytes size, double progress) {
-    const auto between = [](Bytes from, Bytes to, double share) {
-        const double eased = QEasingCurve(QEasingCurve::InOutCubic).valueForProgress(share);
+// Returns the offset of the moving block, and the obstacle that it is passing. Under first fit it rises over each
+// obstacle in turn, and otherwise it comes down from above.
+std::pair<Bytes, std::optional<BlockId>> movingOffsetAt(const Decision& decision, Bytes size, double progress) {
+    const auto between = [](Bytes from, Bytes to, double fraction) {
+        const double eased = QEasingCurve(QEasingCurve::InOutCubic).valueForProgress(fraction);
         return from + static_cast<Bytes>(static_cast<double>(to - from) * eased);
     };
     if (progress >= 1) return {decision.placement.offset, std::nullopt};
@@ -49,9 +51,8 @@ void paintGaps(QPainter& painter, const Decision& decision, Box column, const Vi
             range.end == openEnd ? u"on top"_s : shown("{} gap: {}", formatBytes(range.size()), describe(outcome));
         QRectF tag({}, tagSize(painter, text));
         tag.moveCenter(rect.center());
-        tag.moveLeft(rect.right() + 4 + tag.width() <= viewport.plot.right
-                         ? rect.right() + 4
-                         : std::max(rect.left() - 4 - tag.width(), viewport.plot.left));
+        const bool fitsOnRight = rect.right() + 4 + tag.width() <= viewport.plot.right;
+        tag.moveLeft(fitsOnRight ? rect.right() + 4 : std::max(rect.left() - 4 - tag.width(), viewport.plot.left));
         if (tag.bottom() > labelledUpTo && outcome != Outcome::Taken) continue;
         drawTag(painter, tag, text, colour, withAlpha(theme.card, 0.92));
         labelledUpTo = tag.top();
@@ -63,33 +64,52 @@ void paintGaps(QPainter& painter, const Decision& decision, Box column, const Vi
 Staging stageDecision(const ScenePtr& scene, const std::shared_ptr<const Replay>& replay, std::size_t turn,
                       Decision decision, std::function<double()> progress) {
     const Block& block = scene->problem().blocks[decision.block];
-    Staging staging{.arenaSoFar = std::pair(decision.placement.arena, decision.arenaAfter),
+    Staging options{.arenaSoFar = std::pair(decision.placement.arena, decision.arenaAfter),
                     .caption = shown(replay->describe(decision))};
-    staging.displace = [=](ItemId item, const PixelRect& rect) {
+    options.displace = [=](ItemId item, const PixelRect& rect) {
         return replay->turnOf(scene->problem().items[item].block) < turn ? std::optional(rect) : std::nullopt;
     };
-    staging.isFaded = [scene, block](ItemId item) {
+    options.isFaded = [scene, block](ItemId item) {
         const Block& other = scene->problem().blocks[scene->problem().items[item].block];
         return other.pool != block.pool || !other.life.overlaps(block.life);
     };
-    staging.overlay = [scene, block, decision = std::move(decision), progress = std::move(progress)](
+    options.overlay = [scene, block, decision = std::move(decision), progress = std::move(progress)](
                           QPainter& painter, const Viewport& viewport, const Theme& theme) {
-        Box hand{block.life, 0, block.size, decision.placement.arena, block.owner};
-        const PixelRect steps = viewport.rectOf(hand);
-        painter.fillRect(cutTo({steps.left, viewport.plot.top, steps.right, viewport.plot.bottom}, viewport.plot),
-                         withAlpha(theme.accent, 0.05));
-        paintGaps(painter, decision, hand, viewport, theme);
-        const auto [offset, obstacle] = handAt(decision, block.size, progress());
+        Box moving{block.life, 0, block.size, decision.placement.arena, block.owner};
+        painter.fillRect(cutTo(viewport.columnsOf(block.life), viewport.plot), withAlpha(theme.accent, 0.05));
+        paintGaps(painter, decision, moving, viewport, theme);
+        const auto [offset, obstacle] = movingOffsetAt(decision, block.size, progress());
         if (obstacle)
             paintOutline(painter, viewport.rectOf(scene->boxOf(scene->problem().blocks[*obstacle].owner)), viewport,
                          QPen(theme.bad, 2));
-        hand.offset = offset;
+        moving.offset = offset;
         painter.setOpacity(obstacle ? 0.8 : 1);
-        paintShapes(painter, *scene, viewport, theme, {.boxes = {{block.owner, viewport.rectOf(hand)}}});
+        paintShapes(painter, *scene, viewport, theme, {.boxes = {{block.owner, viewport.rectOf(moving)}}});
         painter.setOpacity(1);
-        paintOutline(painter, viewport.rectOf(hand), viewport, QPen(theme.accent, 2.5));
+        paintOutline(painter, viewport.rectOf(moving), viewport, QPen(theme.accent, 2.5));
     };
-    return staging;
+    return options;
+}
+
+Staging stageFlowTurn(const ScenePtr& scene, std::size_t turn) {
+    const FlowRecord& flow = *scene->solution().plan().flowRecord;
+    const auto turnOf = [scene, &flow](ItemId item) { return flow.turnOf[scene->problem().items[item].block]; };
+    Staging options{.caption = shown(describeTurn(flow, turn))};
+    options.displace = [=](ItemId item, const PixelRect& rect) {
+        return turnOf(item) <= turn ? std::optional(rect) : std::nullopt;
+    };
+    options.isFaded = [=, &flow](ItemId item) {
+        return turnOf(item) != turn && turnOf(item) != flow.turns[turn].from && turnOf(item) != flow.turns[turn].to;
+    };
+    options.overlay = [=](QPainter& painter, const Viewport& viewport, const Theme& theme) {
+        for (const Block& block : scene->problem().blocks) {
+            Box box = scene->boxOf(block.owner);
+            box.life = block.life;
+            if (turnOf(block.owner) == turn)
+                paintOutline(painter, viewport.rectOf(box), viewport, QPen(theme.accent, 2.5));
+        }
+    };
+    return options;
 }
 
 }  // namespace stowage::ui

@@ -1,10 +1,7 @@
 #include "ui/canvas/trace_painter.h"
 
 #include "ui/canvas/axes_painter.h"
-#include "ui/canvas/brushwork.h"
 #include "ui/look/strings.h"
-
-#include <QPainter>
 
 namespace stowage::ui {
 
@@ -13,12 +10,12 @@ void paintSegments(QPainter& painter, const Scene& scene, const Viewport& viewpo
     FlatFiller flat(painter);
     const QRgb fill = colourOf({Swatch::Scale::Free}, theme).rgb();
     const QRgb edge = theme.disabled.rgb();
-    const auto& arenas = scene.solution().plan().arenas;
-    for (const ArenaId arena : arenas.ids()) {
+    for (const ArenaId arena : scene.solution().plan().arenas.ids()) {
         const TracedDevice* device = scene.deviceOf(arena);
-        for (const Segment& segment : device ? std::span(device->segments) : std::span<const Segment>()) {
-            const QRectF cut =
-                cutTo(viewport.rectOf({segment.life, segment.offset, segment.size, arena}), viewport.plot);
+        if (!device) continue;
+        for (const Segment& segment : device->segments) {
+            const Box box{segment.life, segment.offset, segment.size, arena};
+            const QRectF cut = cutTo(viewport.rectOf(box), viewport.plot);
             if (cut.isNull()) continue;
             const QRect rect(cut.topLeft().toPoint(), cut.bottomRight().toPoint() - QPoint(1, 1));
             if (!rect.isValid()) continue;
@@ -46,7 +43,7 @@ void paintFailures(QPainter& painter, const Scene& scene, const Viewport& viewpo
     }
 }
 
-void paintRangeVeil(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme) {
+void paintUnplannedSteps(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme) {
     if (!scene.problem().document.options.steps) return;
     const Lifetime range = plannedSteps(scene.problem());
     const PixelRect& plot = viewport.plot;

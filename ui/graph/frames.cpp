@@ -5,8 +5,8 @@
 namespace stowage::ui {
 namespace {
 
-// The last copy of a body hands back to the loop's own op, and each other copy on to the next.
-std::vector<Handover> handoversOf(const Problem& problem, OpId loop) {
+// The last copy of a body carries back to the loop's own op, and each other copy carries on to the next.
+std::vector<Handover> carryArrowsOf(const Problem& problem, OpId loop) {
     std::vector<Handover> handovers;
     const std::vector<Region>& regions = problem.graph.ops[loop].regions;
     for (const Region& region : regions) {
@@ -34,8 +34,9 @@ IdVector<GraphFrameId, GraphFrame> listFrames(const Problem& problem) {
         const Op& op = problem.graph.ops[id];
         if (op.regions.empty()) continue;
         const bool loops = op.control == Control::Loop;
-        frames.append(
-            {.kind = loops ? Loop : Choice, .steps = spanOf(problem.graph, id), .handovers = handoversOf(problem, id)});
+        frames.append({.kind = loops ? Loop : Choice,
+                       .steps = spanOf(problem.graph, id),
+                       .handovers = carryArrowsOf(problem, id)});
         if (loops && op.regions.size() == 1) continue;
         std::uint32_t number = 0;
         for (const Region& region : op.regions) frames.append({loops ? Copy : Branch, region.steps, ++number});
@@ -49,7 +50,7 @@ IdVector<GraphFrameId, GraphFrame> listFrames(const Problem& problem) {
     return frames;
 }
 
-void spanLanes(GraphFrame& frame, const Wiring& wiring, const Lanes& lanes) {
+void spanLanes(GraphFrame& frame, const Dataflow& wiring, const Lanes& lanes) {
     frame.topLane = frame.bottomLane = lanes.ofOp[frame.firstOp()];
     const auto include = [&frame](int lane) {
         frame.topLane = std::min(frame.topLane, lane);
@@ -58,7 +59,7 @@ void spanLanes(GraphFrame& frame, const Wiring& wiring, const Lanes& lanes) {
     for (Step step = frame.steps.first; step <= frame.steps.last; ++step) {
         const auto op = static_cast<OpId>(step);
         include(lanes.ofOp[op]);
-        for (const WireId wire : wiring.wiresAt[op]) {
+        for (const WireId wire : wiring.edgesAt[op]) {
             if (frame.steps.covers(wiring.wires[wire].steps())) include(lanes.ofWire[wire]);
         }
     }
@@ -84,7 +85,7 @@ void nest(IdVector<GraphFrameId, GraphFrame>& frames) {
 
 }  // namespace
 
-IdVector<GraphFrameId, GraphFrame> findFrames(const Problem& problem, const Wiring& wiring, const Lanes& lanes) {
+IdVector<GraphFrameId, GraphFrame> findFrames(const Problem& problem, const Dataflow& wiring, const Lanes& lanes) {
     auto frames = listFrames(problem);
     for (GraphFrame& frame : frames) spanLanes(frame, wiring, lanes);
     nest(frames);

@@ -6,7 +6,7 @@ namespace stowage::ui {
 
 enum class GraphFrameId : std::uint32_t {};
 
-// A carried value on its way from the op that makes it to where it is taken up again.
+// The arrow of a carry, from the op that makes the value to the op that takes it up again.
 struct Handover {
     Carry carry;
     OpId from{};
@@ -15,12 +15,12 @@ struct Handover {
 
 // An outline around a run of ops. Two frames are either nested or apart.
 struct GraphFrame {
-    // Of two that hold the same steps, the earlier kind is the outer.
+    // If two frames hold the same steps, the earlier kind is the outer one.
     enum class Kind : std::uint8_t { Loop, Choice, Copy, Branch, Kernel };
 
     Kind kind{};
     Lifetime steps;
-    std::uint32_t number = 0;  // Of a copy or a branch, from 1.
+    std::uint32_t number = 0;  // Copies and branches are numbered from 1.
     std::vector<Handover> handovers;
     int topLane = 0;
     int bottomLane = 0;
@@ -31,7 +31,7 @@ struct GraphFrame {
     OpId firstOp() const { return static_cast<OpId>(steps.first); }
 };
 
-// Outer frames come before those inside them. O(n) for each level of nesting.
-IdVector<GraphFrameId, GraphFrame> findFrames(const Problem& problem, const Wiring& wiring, const Lanes& lanes);
+// Lists outer frames before those inside them. Takes O(n) time for each level of nesting.
+IdVector<GraphFrameId, GraphFrame> findFrames(const Problem& problem, const Dataflow& wiring, const Lanes& lanes);
 
 }  // namespace stowage::ui

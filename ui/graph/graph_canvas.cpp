@@ -34,7 +34,7 @@ std::optional<Box> GraphCanvas::whereIs(Origin origin) const {
     const GraphLayout& layout = *m_graph.layout;
     if (const auto op = origin.workspaceOp(); op && indexOf(*op) < layout.lanes.ofOp.size())
         return placeOf(layout, *op);
-    const auto wires = wiresOf(layout, std::array{origin});
+    const auto wires = edgesOf(layout, std::array{origin});
     return wires.empty() ? std::nullopt : std::optional(placeOf(layout, wires.front()));
 }
 
@@ -43,7 +43,7 @@ GraphPart GraphCanvas::partUnder(QPointF position) const {
 }
 
 void GraphCanvas::takeSelection() {
-    m_selected = m_graph.layout ? wiresOf(*m_graph.layout, selection().all()) : std::vector<WireId>();
+    m_selected = m_graph.layout ? edgesOf(*m_graph.layout, selection().all()) : std::vector<WireId>();
     const auto current = selection().current();
     const auto place = current ? whereIs(*current) : std::nullopt;
     m_op = place ? std::optional(static_cast<OpId>(place->life.first)) : std::nullopt;
@@ -52,7 +52,8 @@ void GraphCanvas::takeSelection() {
 
 void GraphCanvas::hover(std::optional<QPointF> position) {
     const GraphPart part = position ? partUnder(*position) : GraphPart();
-    if (std::exchange(m_hovered, part) != part) update();
+    if (m_hovered != part) update();
+    m_hovered = part;
 }
 
 void GraphCanvas::paintPicture(QPainter& painter) {
@@ -106,12 +107,12 @@ void GraphCanvas::click(const Press& press) {
     if (op) m_op = *op;
 }
 
-// Unless asked, lanes stop spreading once their labels fit, so that as many as possible stay in view.
-double GraphCanvas::roomToSpread(bool asked) const {
-    return bench().theme().scaled(asked ? 80 : 24) / parts().lanePitch();
+// Unless the user zooms the heights only, lanes stop growing once their labels fit, so that many stay in view.
+double GraphCanvas::mostHeightZoom(bool heightsOnly) const {
+    return bench().theme().scaled(heightsOnly ? 80 : 24) / parts().lanePitch();
 }
 
-void GraphCanvas::stepAcross(int direction, Qt::KeyboardModifiers modifiers) {
+void GraphCanvas::onLeftOrRight(int direction, Qt::KeyboardModifiers modifiers) {
     if (modifiers.testFlag(Qt::ShiftModifier)) {
         panAcross(direction);
     } else if (modifiers.testFlag(Qt::ControlModifier)) {
@@ -143,17 +144,18 @@ void GraphCanvas::moveOp(int direction) {
     if (!done) showRefusalAt(this, toQRect(parts().boxOf(*m_op)).center().toPoint(), done.error());
 }
 
-void GraphCanvas::stepDown(int direction) {
+void GraphCanvas::onUpOrDown(int direction) {
     if (!m_op) {
         selectNextOp(1);
         return;
     }
     const OpId op = *m_op;
-    const Wiring& wiring = m_graph.layout->wiring;
-    const std::vector<WireId>& wires = wiring.wiresAt[op];
+    const Dataflow& wiring = m_graph.layout->wiring;
+    const std::vector<WireId>& wires = wiring.edgesAt[op];
     if (wires.empty()) return;
     const auto at = std::ranges::find_first_of(wires, m_selected) - wires.begin();
-    selection().set({wiring.wires[wires[(at + direction + std::ssize(wires)) % std::ssize(wires)]].tensor});
+    const WireId next = wires[(at + direction + std::ssize(wires)) % std::ssize(wires)];
+    selection().set({wiring.wires[next].tensor});
     m_op = op;
 }
 

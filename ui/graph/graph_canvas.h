@@ -5,7 +5,7 @@
 
 namespace stowage::ui {
 
-// Shows a graph, and lets the user select and move ops. Hover lies over the picture.
+// Shows a graph, in which the user can select and move ops. Hover is painted over the cached picture.
 class GraphCanvas : public Canvas {
     Q_OBJECT
 
@@ -15,7 +15,7 @@ public:
     void setGraph(Graph graph);
     const Graph& graph() const { return m_graph; }
 
-    // Only while the graph has a layout.
+    // These may be called only while the graph has a layout.
     GraphGeometry parts() const;
     Viewport viewport() const override { return parts().viewport(); }
 
@@ -25,15 +25,15 @@ public:
     std::optional<Box> whereIs(Origin origin) const;
 
 protected:
-    ScenePtr sceneInReach() const override { return m_graph.layout ? m_graph.scene : nullptr; }
+    ScenePtr interactiveScene() const override { return m_graph.layout ? m_graph.scene : nullptr; }
     void paintPicture(QPainter& painter) override;
     void hover(std::optional<QPointF> position) override;
     QString tipAt(QPointF position) const override;
     void click(const Press& press) override;
     std::unique_ptr<Gesture> gestureFor(const Press& press) override;
-    double roomToSpread(bool asked) const override;
-    void stepAcross(int direction, Qt::KeyboardModifiers modifiers) override;
-    void stepDown(int direction) override;
+    double mostHeightZoom(bool heightsOnly) const override;
+    void onLeftOrRight(int direction, Qt::KeyboardModifiers modifiers) override;
+    void onUpOrDown(int direction) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
@@ -44,7 +44,7 @@ private:
 
     Graph m_graph;
     std::vector<WireId> m_selected;
-    std::optional<OpId> m_op;  // Where the arrow keys go on from.
+    std::optional<OpId> m_op;  // The op from which the arrow keys go on.
     GraphPart m_hovered;
 };
 

@@ -8,7 +8,7 @@ namespace {
 constexpr double widestPitch = 88;
 constexpr double widestBox = 150;
 constexpr double tallestBox = 28;
-constexpr double asideSize = 6;
+constexpr double constantOpSize = 6;
 constexpr double captionRow = 19;
 constexpr double margin = 80;
 constexpr std::size_t mostFannedOut = 64;
@@ -18,13 +18,13 @@ bool holds(const PixelRect& rect, PixelPoint point, double slack = 0) {
            point.y <= rect.bottom + slack;
 }
 
-// Near enough for a pointer: the curve is taken as the line between its ends.
-double distanceTo(const Stroke& stroke, PixelPoint point) {
-    const double dx = stroke.to.x - stroke.from.x;
-    const double dy = stroke.to.y - stroke.from.y;
-    const double along = (point.x - stroke.from.x) * dx + (point.y - stroke.from.y) * dy;
-    const double share = std::clamp(along / std::max(dx * dx + dy * dy, 1e-9), 0.0, 1.0);
-    return std::hypot(stroke.from.x + share * dx - point.x, stroke.from.y + share * dy - point.y);
+// The curve is taken as the straight line between its ends, which is near enough for a pointer.
+double distanceTo(const Stroke& segment, PixelPoint point) {
+    const double dx = segment.to.x - segment.from.x;
+    const double dy = segment.to.y - segment.from.y;
+    const double along = (point.x - segment.from.x) * dx + (point.y - segment.from.y) * dy;
+    const double fraction = std::clamp(along / std::max(dx * dx + dy * dy, 1e-9), 0.0, 1.0);
+    return std::hypot(segment.from.x + fraction * dx - point.x, segment.from.y + fraction * dy - point.y);
 }
 
 }  // namespace
@@ -65,9 +65,9 @@ PixelPoint GraphGeometry::confined(double x, double y) const {
 
 PixelRect GraphGeometry::boxOf(OpId op) const {
     const auto [x, y] = confined(centreOf(stepOf(op)), yOf(m_layout.lanes.ofOp[op]));
-    if (m_layout.wiring.isAside(op)) {
-        const double half = std::min(m_boxWidth / 2, asideSize / 2);
-        return {x - half, m_plot.bottom - asideSize - 2, x + half, m_plot.bottom - 2};
+    if (m_layout.wiring.isConstantOp(op)) {
+        const double half = std::min(m_boxWidth / 2, constantOpSize / 2);
+        return {x - half, m_plot.bottom - constantOpSize - 2, x + half, m_plot.bottom - 2};
     }
     return {x - m_boxWidth / 2, y - m_boxHeight / 2, x + m_boxWidth / 2, y + m_boxHeight / 2};
 }
@@ -83,22 +83,22 @@ PixelRect GraphGeometry::outlineOf(const GraphFrame& frame) const {
     return {left, top, right, bottom};
 }
 
-// By the square root, since sizes span orders of magnitude and the small ones must still differ.
+// The width goes by the square root, since sizes span orders of magnitude and the small ones must still differ.
 double GraphGeometry::widthOf(WireId wire) const {
-    const double share =
-        static_cast<double>(m_layout.wiring.wires[wire].bytes) / static_cast<double>(m_layout.wiring.heaviest);
-    return 1 + std::sqrt(share) * std::min(0.25 * m_boxHeight, 0.6 * (m_view.pixelsPerStep() - m_boxWidth));
+    const double fraction =
+        static_cast<double>(m_layout.wiring.wires[wire].bytes) / static_cast<double>(m_layout.wiring.largestBytes);
+    return 1 + std::sqrt(fraction) * std::min(0.25 * m_boxHeight, 0.6 * (m_view.pixelsPerStep() - m_boxWidth));
 }
 
 Stroke GraphGeometry::trunkOf(WireId id) const {
     const Wire& wire = m_layout.wiring.wires[id];
     const Lifetime steps = wire.steps();
     const double y = yOf(m_layout.lanes.ofWire[id]);
-    // At the ends of the graph, a loose end has only the plot's margins to lie in.
+    // At the ends of the graph, an open end has only the plot's margins to lie in.
     const double start = steps.first < 0 ? m_view.xOf(Step{0}) - 28 * m_scale : centreOf(steps.first);
     const double end = std::min(centreOf(steps.last), m_view.xOf(m_view.world.steps) + 4 * m_scale);
     const double from = wire.startsLoose() ? start : centreOf(steps.first + 1) - m_boxWidth / 2;
-    const double to = wire.endsLoose() ? end : centreOf(steps.last - 1) + m_boxWidth / 2;
+    const double to = wire.hasOpenEnd() ? end : centreOf(steps.last - 1) + m_boxWidth / 2;
     return {confined(std::min(from, to), y), confined(to, y)};
 }
 
@@ -114,25 +114,25 @@ Route GraphGeometry::routeOf(WireId id) const {
     const PixelPoint end = route.trunk.to;
     const Lifetime steps = wire.steps();
     const double gap = m_view.pixelsPerStep() - m_boxWidth;
-    for (auto tap = std::ranges::lower_bound(wire.taps, m_ops.first - 1, {}, &Tap::step);
-         tap != wire.taps.end() && tap->step <= m_ops.last + 1; ++tap) {
-        const auto [in, out] = portsAt(tap->step);
+    for (auto port = std::ranges::lower_bound(wire.ports, m_ops.first - 1, {}, &Port::step);
+         port != wire.ports.end() && port->step <= m_ops.last + 1; ++port) {
+        const auto [in, out] = portsAt(port->step);
         const double before = wire.startsLoose() ? std::max(in.x - gap, start.x) : in.x - gap;
-        const double after = wire.endsLoose() ? std::min(out.x + gap, end.x) : out.x + gap;
+        const double after = wire.hasOpenEnd() ? std::min(out.x + gap, end.x) : out.x + gap;
         // Between a writer and a reader that are neighbours, there is no room to go by way of the trunk.
-        const Tap* previous = wire.tapAt(tap->step - 1);
-        const bool direct = tap->reads && previous && previous->writes;
-        if (direct) route.bends.push_back({portsAt(tap->step - 1).second, in, true});
-        const bool fedByTrunk = !direct || (steps.first < tap->step - 1 && route.bends.back().from.y != start.y);
-        if (tap->reads && fedByTrunk) route.bends.push_back({{before, start.y}, in, true});
-        if (tap->writes && (wire.endsLoose() || steps.last > tap->step + 1))
+        const Port* previous = wire.tapAt(port->step - 1);
+        const bool direct = port->reads && previous && previous->writes;
+        if (direct) route.bends.push_back({portsAt(port->step - 1).second, in, true});
+        const bool fedByTrunk = !direct || (steps.first < port->step - 1 && route.bends.back().from.y != start.y);
+        if (port->reads && fedByTrunk) route.bends.push_back({{before, start.y}, in, true});
+        if (port->writes && (wire.hasOpenEnd() || steps.last > port->step + 1))
             route.bends.push_back({out, {after, start.y}});
     }
     return route;
 }
 
 std::vector<WireId> GraphGeometry::visibleWires() const {
-    const Wiring& wiring = m_layout.wiring;
+    const Dataflow& wiring = m_layout.wiring;
     const auto lastStep = [&wiring](WireId wire) { return wiring.wires[wire].steps().last; };
     const auto stepsToAPixel = static_cast<Step>(std::min(1 / m_view.pixelsPerStep(), 1e9));
     const int stride = static_cast<int>(std::max(1 / lanePitch(), 1.0));
@@ -147,9 +147,9 @@ std::vector<WireId> GraphGeometry::visibleWires() const {
     }
     if (isFolded()) return visible;
 
-    // A wire whose lane is out of view may still bend into it.
+    // An edge whose lane is out of view may still bend into view.
     for (Step step = m_ops.first; step <= m_ops.last; ++step) {
-        const std::vector<WireId>& wires = wiring.wiresAt[static_cast<OpId>(step)];
+        const std::vector<WireId>& wires = wiring.edgesAt[static_cast<OpId>(step)];
         std::copy_n(wires.begin(), std::min(wires.size(), mostFannedOut), std::back_inserter(visible));
     }
     std::ranges::sort(visible);
@@ -168,14 +168,14 @@ std::vector<GraphFrameId> GraphGeometry::visibleFrames() const {
     return visible;
 }
 
-std::optional<WireId> GraphGeometry::wireAt(PixelPoint point) const {
+std::optional<WireId> GraphGeometry::edgeAt(PixelPoint point) const {
     std::optional<WireId> nearest;
     double least = 5;
     for (const WireId wire : visibleWires()) {
         Route route = isFolded() ? Route{trunkOf(wire)} : routeOf(wire);
         if (route.trunk.from.x < route.trunk.to.x) route.bends.push_back(route.trunk);
-        for (const Stroke& stroke : route.bends) {
-            const double distance = distanceTo(stroke, point) - widthOf(wire) / 2;
+        for (const Stroke& segment : route.bends) {
+            const double distance = distanceTo(segment, point) - widthOf(wire) / 2;
             if (distance >= least) continue;
             least = distance;
             nearest = wire;
@@ -188,7 +188,7 @@ GraphPart GraphGeometry::partAt(PixelPoint point) const {
     if (!holds(m_bounds, point)) return {};
     const Step step = m_view.stepsBetween(point.x, point.x).first;
     if (m_ops.contains(step) && holds(boxOf(static_cast<OpId>(step)), point, 1)) return static_cast<OpId>(step);
-    if (const auto wire = wireAt(point)) return *wire;
+    if (const auto wire = edgeAt(point)) return *wire;
     GraphPart innermost;
     for (const GraphFrameId frame : visibleFrames()) {
         if (holds(outlineOf(m_layout.frames[frame]), point, m_row / 3)) innermost = frame;

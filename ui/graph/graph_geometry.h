@@ -11,14 +11,14 @@ struct PixelPoint {
     double y = 0;
 };
 
-// From left to right: straight if level, and otherwise an S that is level at both ends.
+// A piece of an edge, from left to right. It is straight if it is level, and otherwise an S that is level at both ends.
 struct Stroke {
     PixelPoint from;
     PixelPoint to;
-    bool arrives = false;  // At an op that reads the wire.
+    bool arrives = false;  // It ends at an op that reads the edge.
 };
 
-// The strokes of a wire near the view.
+// The segments of an edge near the view: the trunk along its lane, and the bends to and from its ops.
 struct Route {
     Stroke trunk;
     std::vector<Stroke> bends;
@@ -34,18 +34,18 @@ public:
 
     const GraphLayout& layout() const { return m_layout; }
 
-    // Its plot is what the lanes take up, in the middle of plot().
+    // The viewport's plot is the area of the lanes, which lies in the middle of plot().
     const Viewport& viewport() const { return m_view; }
     const PixelRect& plot() const { return m_plot; }
 
-    // Parts reach into the margins beside the plot.
+    // The plot with the margins beside it, which parts may reach into.
     const PixelRect& bounds() const { return m_bounds; }
 
     double lanePitch() const { return m_view.pixelsPerHeight() * laneHeight; }
     double rowHeight() const { return m_row; }
     double boxHeight() const { return m_boxHeight; }
 
-    // Too small for boxes and curves.
+    // Whether the view is too far out for boxes and curves.
     bool isFolded() const { return m_view.pixelsPerStep() < 4 || lanePitch() < 3; }
     bool hasLabels() const { return m_view.pixelsPerStep() >= 20 * m_scale && lanePitch() >= 14 * m_scale; }
 
@@ -59,18 +59,18 @@ public:
     // The steps of the ops in view; `last` is below `first` if there are none.
     Lifetime visibleOps() const { return m_ops; }
 
-    // Where wires crowd into one pixel, only one of them is listed.
+    // Where edges crowd into one pixel, only one of them is listed.
     std::vector<WireId> visibleWires() const;
     std::vector<GraphFrameId> visibleFrames() const;
 
-    // An op before a wire, and a wire before the innermost frame.
+    // Prefers an op to an edge, and an edge to the innermost frame.
     GraphPart partAt(PixelPoint point) const;
 
 private:
     int laneAt(double y) const;
     double centreOf(Step step) const { return m_view.xOf(static_cast<double>(step) + 0.5); }
     PixelPoint confined(double x, double y) const;
-    std::optional<WireId> wireAt(PixelPoint point) const;
+    std::optional<WireId> edgeAt(PixelPoint point) const;
 
     const GraphLayout& m_layout;
     Viewport m_view;

@@ -1,6 +1,6 @@
 #include "ui/graph/graph_labels.h"
 
-#include "ui/graph/graph_strokes.h"
+#include "ui/graph/graph_shapes.h"
 #include "ui/graph/graph_words.h"
 #include "ui/look/strings.h"
 #include "ui/scene/facts.h"
@@ -31,14 +31,14 @@ public:
         std::vector<OpId> ops;
         for (Step step = m_geometry.visibleOps().first; step <= m_geometry.visibleOps().last; ++step)
             ops.push_back(static_cast<OpId>(step));
-        std::erase_if(ops, [&](OpId op) { return layout.wiring.isAside(op); });
+        std::erase_if(ops, [&](OpId op) { return layout.wiring.isConstantOp(op); });
         const std::vector<WireId> wires = m_geometry.visibleWires();
         for (const OpId op : ops) m_taken.push_back(toQRect(m_geometry.boxOf(op)));
         for (const WireId wire : wires) keepClear(wire);
         for (const OpId op : ops) labelType(op);
         for (const WireId wire : wires) labelEnds(wire);
         for (const GraphFrameId frame : m_geometry.visibleFrames()) keepClear(layout.frames[frame]);
-        for (const WireId wire : wires) labelRun(wire);
+        for (const WireId wire : wires) labelTrunk(wire);
         for (const OpId op : ops) labelName(op);
     }
 
@@ -48,7 +48,7 @@ private:
                std::ranges::none_of(m_taken, [&rect](const QRectF& taken) { return taken.intersects(rect); });
     }
 
-    // Above or below `anchor`, and centred on it as far as the page allows.
+    // Writes the first wording that has room, above or below `anchor` and centred on it as far as the page allows.
     bool write(const Wordings& wordings, QPointF anchor, Qt::Edge side, double room, const QColor& ink) {
         if (!m_page.contains(anchor)) return false;
         return std::ranges::any_of(wordings, [&](const std::string& wording) {
@@ -65,7 +65,7 @@ private:
         });
     }
 
-    // Astride a level line, in the part of it that is in view.
+    // Draws the first wording that has room as a tag on the visible part of a horizontal line.
     bool tag(const Wordings& wordings, double left, double right, double y, double alignment, const QColor& ink) {
         constexpr double corner = 6;
         left = std::max(left, m_page.left()) + corner;
@@ -115,7 +115,7 @@ private:
             tag(endings, outline.left, outline.right, outline.bottom, 1, ink);
         }
         if (m_geometry.isFolded()) return;
-        const std::size_t count = std::min(frame.handovers.size(), mostHandovers);
+        const std::size_t count = std::min(frame.handovers.size(), mostCarryArrows);
         for (std::size_t index = 0; index < count; ++index) {
             const auto [start, first, second, end] = cornersOf(m_geometry, frame, index);
             const double alignment = static_cast<double>(index + 1) / static_cast<double>(count + 1);
@@ -183,8 +183,8 @@ private:
         if (wire.isOutput) label(trunk.to, "output");
     }
 
-    // Along the trunk if that is long enough, and otherwise over the gap between two boxes.
-    void labelRun(WireId id) {
+    // The label goes along the trunk if that is long enough, and otherwise over the gap between two boxes.
+    void labelTrunk(WireId id) {
         const Wire& wire = m_geometry.layout().wiring.wires[id];
         const Wordings wordings = labelsOf(m_problem, wire);
         const QColor ink = wire.tile ? m_theme.good : m_theme.muted;
@@ -192,8 +192,8 @@ private:
         const Stroke trunk = m_geometry.trunkOf(id);
         const double left = std::max(trunk.from.x, m_page.left());
         const double right = std::min(trunk.to.x, m_page.right());
-        for (const double share : {0.5, 0.3, 0.7}) {
-            const QPointF anchor(std::lerp(left, right, share), trunk.from.y - m_geometry.widthOf(id) / 2);
+        for (const double fraction : {0.5, 0.3, 0.7}) {
+            const QPointF anchor(std::lerp(left, right, fraction), trunk.from.y - m_geometry.widthOf(id) / 2);
             if (write(wordings, anchor, Qt::TopEdge, right - left + (wire.tile ? view.pixelsPerStep() / 2 : 0), ink))
                 return;
         }
@@ -203,10 +203,10 @@ private:
         const Wordings offered = !wire.tile && room < m_theme.scaled(130) ? Wordings{wordings.back()} : wordings;
         const double lift = m_geometry.boxHeight() / 2;
         for (const double shift : {0.0, -0.35, 0.35}) {
-            const double x = view.xOf(wire.taps.front().step + 1) + shift * room;
+            const double x = view.xOf(wire.ports.front().step + 1) + shift * room;
             if (write(offered, {x, trunk.from.y - lift}, Qt::TopEdge, room, ink)) return;
         }
-        write(offered, {view.xOf(wire.taps.front().step + 1), trunk.from.y + lift}, Qt::BottomEdge, room, ink);
+        write(offered, {view.xOf(wire.ports.front().step + 1), trunk.from.y + lift}, Qt::BottomEdge, room, ink);
     }
 
     QPainter& m_painter;

@@ -5,7 +5,7 @@
 
 namespace stowage::ui {
 
-// The captions of frames and the labels of ops and wires, most telling first. What has no room is left out.
+// Paints the labels of frames, ops and edges, the most useful first. Those without room are left out.
 void paintGraphLabels(QPainter& painter, const Scene& scene, const GraphGeometry& geometry, const Theme& theme);
 
 }  // namespace stowage::ui

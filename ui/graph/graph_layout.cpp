@@ -10,7 +10,7 @@ Box placeIn(const Lanes& lanes, int lane, Lifetime steps) {
 }  // namespace
 
 GraphLayout layOutGraph(const Problem& problem) {
-    GraphLayout layout{.wiring = traceWires(problem)};
+    GraphLayout layout{.wiring = findDataflow(problem)};
     layout.lanes = assignLanes(layout.wiring);
     layout.frames = findFrames(problem, layout.wiring, layout.lanes);
     for (const GraphFrame& frame : layout.frames) {
@@ -30,11 +30,11 @@ Box placeOf(const GraphLayout& layout, OpId op) {
 }
 
 Box placeOf(const GraphLayout& layout, WireId wire) {
-    const std::vector<Tap>& taps = layout.wiring.wires[wire].taps;
-    return placeIn(layout.lanes, layout.lanes.ofWire[wire], {taps.front().step, taps.back().step});
+    const std::vector<Port>& ports = layout.wiring.wires[wire].ports;
+    return placeIn(layout.lanes, layout.lanes.ofWire[wire], {ports.front().step, ports.back().step});
 }
 
-std::vector<WireId> wiresOf(const GraphLayout& layout, std::span<const Origin> origins) {
+std::vector<WireId> edgesOf(const GraphLayout& layout, std::span<const Origin> origins) {
     const auto& wireOf = layout.wiring.wireOf;
     std::vector<WireId> wires;
     for (const Origin origin : origins) {
@@ -53,8 +53,8 @@ std::vector<Origin> originsOf(const Graph& graph, OpId op) {
     std::vector<Origin> origins(outputs.begin(), outputs.end());
     if (findItem(problem, Origin::workspaceOf(op))) origins.push_back(Origin::workspaceOf(op));
     if (!origins.empty()) return origins;
-    const Wiring& wiring = graph.layout->wiring;
-    for (const WireId wire : wiring.wiresAt[op]) origins.emplace_back(wiring.wires[wire].tensor);
+    const Dataflow& wiring = graph.layout->wiring;
+    for (const WireId wire : wiring.edgesAt[op]) origins.emplace_back(wiring.wires[wire].tensor);
     return origins;
 }
 

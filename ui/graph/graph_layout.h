@@ -7,10 +7,10 @@ namespace stowage::ui {
 
 // The dataflow of a problem in steps and lanes. It does not depend on the plan, and never changes.
 struct GraphLayout {
-    Wiring wiring;
+    Dataflow wiring;
     Lanes lanes;
     IdVector<GraphFrameId, GraphFrame> frames;
-    int rowsAbove = 0;  // What the frames need beyond the outermost lanes.
+    int rowsAbove = 0;  // The rows that the frames need beyond the outermost lanes.
     int rowsBelow = 0;
 };
 
@@ -28,8 +28,8 @@ World worldOf(const Graph& graph);
 Box placeOf(const GraphLayout& layout, OpId op);
 Box placeOf(const GraphLayout& layout, WireId wire);
 
-// In ascending order.
-std::vector<WireId> wiresOf(const GraphLayout& layout, std::span<const Origin> origins);
+// Returns the edges of these tensors, in ascending order.
+std::vector<WireId> edgesOf(const GraphLayout& layout, std::span<const Origin> origins);
 
 // What selecting an op selects: its results and its workspace or, if it has neither, what it reads.
 std::vector<Origin> originsOf(const Graph& graph, OpId op);

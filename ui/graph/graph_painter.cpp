@@ -4,18 +4,18 @@
 #include "ui/canvas/legend.h"
 #include "ui/canvas/live_strip.h"
 #include "ui/graph/graph_labels.h"
-#include "ui/graph/graph_strokes.h"
+#include "ui/graph/graph_shapes.h"
 #include "ui/graph/graph_words.h"
 #include "ui/look/strings.h"
 
 namespace stowage::ui {
 namespace {
 
-QColor wireInk(const Theme& theme) {
+QColor edgeColour(const Theme& theme) {
     return mixed(theme.card, theme.muted, 0.55);
 }
 
-// At least a pixel each way, so that nothing vanishes however far out the view is.
+// The result is at least a pixel each way, so that nothing vanishes however far out the view is.
 QRect wholePixels(const PixelRect& rect) {
     return {qRound(rect.left), qRound(rect.top), std::max(qRound(rect.right) - qRound(rect.left), 1),
             std::max(qRound(rect.height()), 1)};
@@ -26,7 +26,7 @@ PixelRect barOf(const GraphGeometry& geometry, WireId wire, double thickness) {
     return {trunk.from.x, trunk.from.y - thickness / 2, trunk.to.x, trunk.from.y + thickness / 2};
 }
 
-// A few for each pixel column. Models repeat their layers, so a regular stride could meet only one kind of op.
+// Picks a few ops for each pixel column. Models repeat their layers, so a regular stride might meet only one op type.
 std::vector<OpId> sampleOps(const GraphGeometry& geometry) {
     constexpr double opsToAPixel = 4;
     const Lifetime steps = geometry.visibleOps();
@@ -37,8 +37,8 @@ std::vector<OpId> sampleOps(const GraphGeometry& geometry) {
     return ops;
 }
 
-// Flat fills, whose cost is set by the pixels and not by the graph.
-void paintFolded(QPainter& painter, const Scene& scene, const GraphGeometry& geometry, const Theme& theme) {
+// Paints a distant view with plain fills, whose cost depends on the pixels and not on the graph.
+void paintOverview(QPainter& painter, const Scene& scene, const GraphGeometry& geometry, const Theme& theme) {
     const GraphLayout& layout = geometry.layout();
     const std::vector<OpId> ops = sampleOps(geometry);
     FlatFiller filler(painter);
@@ -46,7 +46,7 @@ void paintFolded(QPainter& painter, const Scene& scene, const GraphGeometry& geo
     for (const OpId op : ops) {
         int top = layout.lanes.ofOp[op];
         int bottom = top;
-        for (const WireId wire : layout.wiring.wiresAt[op]) {
+        for (const WireId wire : layout.wiring.edgesAt[op]) {
             top = std::min(top, layout.lanes.ofWire[wire]);
             bottom = std::max(bottom, layout.lanes.ofWire[wire]);
         }
@@ -55,24 +55,24 @@ void paintFolded(QPainter& painter, const Scene& scene, const GraphGeometry& geo
         const double to = std::min(geometry.yOf(bottom), geometry.plot().bottom);
         if (from < to) filler.fill(wholePixels({x, from, x, to}), faint);
     }
-    const QRgb ink = geometry.lanePitch() < 2 ? faint : wireInk(theme).rgb();
+    const QRgb ink = geometry.lanePitch() < 2 ? faint : edgeColour(theme).rgb();
     for (const WireId wire : geometry.visibleWires()) filler.fill(wholePixels(barOf(geometry, wire, 1)), ink);
-    for (const OpId op : ops) {
+    for (const OpId op : ops)
         filler.fill(wholePixels(geometry.boxOf(op)).adjusted(0, -1, 0, 1), fillOf(scene, op, theme).rgb());
-    }
 }
 
-void paintFoldedSelection(QPainter& painter, const GraphGeometry& geometry, std::span<const WireId> selected,
-                          const Theme& theme) {
+void paintOverviewSelection(QPainter& painter, const GraphGeometry& geometry, std::span<const WireId> selected,
+                            const Theme& theme) {
     constexpr std::size_t mostMarked = 4000;
     for (std::size_t i = 0; i < selected.size(); i += selected.size() / mostMarked + 1)
         painter.fillRect(wholePixels(barOf(geometry, selected[i], 3)).adjusted(-2, 0, 2, 0), theme.accentText);
 }
 
-// An op that writes a selected wire has a solid outline, and one that reads it a dashed one.
-QPen outlineOf(const Wiring& wiring, OpId op, std::span<const WireId> selected, const QPen& plain, const Theme& theme) {
+// An op that writes a selected edge has a solid outline, and one that reads it has a dashed one.
+QPen outlineOf(const Dataflow& wiring, OpId op, std::span<const WireId> selected, const QPen& plain,
+               const Theme& theme) {
     QPen pen = plain;
-    for (const WireId wire : wiring.wiresAt[op]) {
+    for (const WireId wire : wiring.edgesAt[op]) {
         if (!std::ranges::binary_search(selected, wire)) continue;
         if (wiring.wires[wire].tapAt(stepOf(op))->writes) return {theme.text, 2};
         pen = QPen(theme.text, 1.5);
@@ -81,17 +81,17 @@ QPen outlineOf(const Wiring& wiring, OpId op, std::span<const WireId> selected, 
     return pen;
 }
 
-void paintUnfolded(QPainter& painter, const Scene& scene, const GraphGeometry& geometry,
-                   std::span<const WireId> selected, const Theme& theme) {
+void paintDetail(QPainter& painter, const Scene& scene, const GraphGeometry& geometry, std::span<const WireId> selected,
+                 const Theme& theme) {
     const GraphLayout& layout = geometry.layout();
     const std::vector<WireId> wires = geometry.visibleWires();
     for (const WireId wire : wires)
-        drawWire(painter, geometry, wire, layout.wiring.wires[wire].tile ? theme.good : wireInk(theme), theme);
+        drawEdge(painter, geometry, wire, layout.wiring.wires[wire].tile ? theme.good : edgeColour(theme), theme);
     for (const WireId wire : wires) {
-        if (std::ranges::binary_search(selected, wire)) drawWire(painter, geometry, wire, theme.accentText, theme);
+        if (std::ranges::binary_search(selected, wire)) drawEdge(painter, geometry, wire, theme.accentText, theme);
     }
     for (const GraphFrameId frame : geometry.visibleFrames())
-        drawHandovers(painter, geometry, layout.frames[frame], theme);
+        drawCarryArrows(painter, geometry, layout.frames[frame], theme);
     for (Step step = geometry.visibleOps().first; step <= geometry.visibleOps().last; ++step) {
         const auto op = static_cast<OpId>(step);
         const QColor fill = fillOf(scene, op, theme);
@@ -103,19 +103,18 @@ void paintUnfolded(QPainter& painter, const Scene& scene, const GraphGeometry& g
     }
 }
 
-// Over whatever has spilled below the plot.
+// The axis covers whatever has spilled below the plot.
 void paintStepAxis(QPainter& painter, const QRectF& area, const Scene& scene, const GraphGeometry& geometry,
                    const Theme& theme) {
     const PixelRect& plot = geometry.plot();
-    painter.fillRect(
-        QRectF(QPointF(geometry.bounds().left, plot.bottom), QPointF(geometry.bounds().right, area.bottom())),
-        theme.card);
+    const PixelRect axis{geometry.bounds().left, plot.bottom, geometry.bounds().right, area.bottom()};
+    painter.fillRect(toQRect(axis), theme.card);
     drawRule(painter, plot.left, plot.right, plot.bottom + 1, theme.border);
     painter.setFont(theme.smallFont);
     paintStepLabels(painter, scene, {.steps = geometry.viewport().steps, .plot = plot}, theme);
 }
 
-void paintAbsence(QPainter& painter, const QRectF& area, const Theme& theme) {
+void paintNoGraph(QPainter& painter, const QRectF& area, const Theme& theme) {
     const double middle = area.center().y() - theme.scaled(16);
     painter.setFont(theme.figureFont);
     painter.setPen(theme.text);
@@ -139,7 +138,7 @@ GraphGeometry geometryIn(const QRectF& area, const GraphLayout& layout, Viewport
 void paintGraph(QPainter& painter, const QRectF& area, const Graph& graph, const Viewport& viewport, const Theme& theme,
                 std::span<const WireId> selected) {
     if (!graph.layout) {
-        paintAbsence(painter, area, theme);
+        paintNoGraph(painter, area, theme);
         return;
     }
     const Scene& scene = *graph.scene;
@@ -153,11 +152,11 @@ void paintGraph(QPainter& painter, const QRectF& area, const Graph& graph, const
     for (const GraphFrameId frame : geometry.visibleFrames())
         drawFrame(painter, geometry, graph.layout->frames[frame], theme);
     if (geometry.isFolded()) {
-        paintFolded(painter, scene, geometry, theme);
+        paintOverview(painter, scene, geometry, theme);
         painter.fillRect(peak, withAlpha(theme.bad, 0.3));
-        paintFoldedSelection(painter, geometry, selected, theme);
+        paintOverviewSelection(painter, geometry, selected, theme);
     } else {
-        paintUnfolded(painter, scene, geometry, selected, theme);
+        paintDetail(painter, scene, geometry, selected, theme);
     }
     paintGraphLabels(painter, scene, geometry, theme);
     paintStepAxis(painter, area, scene, geometry, theme);
@@ -173,7 +172,7 @@ void paintHover(QPainter& painter, const GraphGeometry& geometry, GraphPart part
     } else if (const auto* wire = std::get_if<WireId>(&part); wire && geometry.isFolded()) {
         painter.fillRect(wholePixels(barOf(geometry, *wire, 3)), ink);
     } else if (wire) {
-        drawWire(painter, geometry, *wire, ink, theme);
+        drawEdge(painter, geometry, *wire, ink, theme);
     }
 }
 

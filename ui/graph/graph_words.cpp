@@ -45,12 +45,12 @@ Lines describeOpInFull(const Problem& problem, OpId id) {
     return lines;
 }
 
-Lines describeWire(const Scene& scene, const Wire& wire) {
+Lines describeEdge(const Scene& scene, const Wire& wire) {
     const Problem& problem = scene.problem();
     const Tensor& tensor = problem.graph.tensors[wire.tensor];
     Lines lines{tensor.name};
     if (const auto item = findItem(problem, wire.tensor)) {
-        for (const Fact& fact : factsOf(scene, *item)) add(lines, fact.label, fact.text);
+        for (const Fact& property : factsOf(scene, *item)) add(lines, property.label, property.text);
         return lines;
     }
     add(lines, "Size", sizeOf(tensor) ? formatBytesInFull(wire.bytes) : "unknown");
@@ -63,7 +63,7 @@ Lines describeWire(const Scene& scene, const Wire& wire) {
 Lines describeFrame(const Problem& problem, const GraphFrame& frame) {
     Lines lines{fmt::format("{}, {}", captionsOf(problem, frame).front(), formatSteps(frame.steps))};
     Lines carries;
-    for (const Handover& handover : frame.handovers) carries.push_back(labelsOf(problem, handover).front());
+    for (const Handover& arrow : frame.handovers) carries.push_back(labelsOf(problem, arrow).front());
     add(lines, "Carries", listed(carries, "and", mostListed));
     if (frame.kind != GraphFrame::Kind::Kernel) return lines;
     const FusionGroup& group = *problem.fusion.groupOf(frame.firstOp());
@@ -87,8 +87,8 @@ Wordings labelsOf(const Problem& problem, const Wire& wire) {
     return {fmt::format("{} · {}", name, formatBytes(wire.bytes)), formatBytes(wire.bytes)};
 }
 
-Wordings labelsOf(const Problem& problem, const Handover& handover) {
-    return {fmt::format("{} → {}", briefName(problem, handover.carry.from), briefName(problem, handover.carry.to))};
+Wordings labelsOf(const Problem& problem, const Handover& arrow) {
+    return {fmt::format("{} → {}", briefName(problem, arrow.carry.from), briefName(problem, arrow.carry.to))};
 }
 
 Wordings captionsOf(const Problem& problem, const GraphFrame& frame) {
@@ -119,7 +119,7 @@ std::vector<std::string> describePart(const Graph& graph, GraphPart part) {
     const Problem& problem = graph.scene->problem();
     if (const auto* op = std::get_if<OpId>(&part)) return describeOpInFull(problem, *op);
     if (const auto* wire = std::get_if<WireId>(&part))
-        return describeWire(*graph.scene, graph.layout->wiring.wires[*wire]);
+        return describeEdge(*graph.scene, graph.layout->wiring.wires[*wire]);
     if (const auto* frame = std::get_if<GraphFrameId>(&part))
         return describeFrame(problem, graph.layout->frames[*frame]);
     return {};

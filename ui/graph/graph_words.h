@@ -2,14 +2,14 @@
 
 #include "ui/graph/graph_geometry.h"
 
-// What there is to say about the parts of a graph.
+// The labels and tooltips of the parts of a graph.
 namespace stowage::ui {
 
 // Ways to say one thing, longest first. The first that has room is shown.
 using Wordings = std::vector<std::string>;
 
 Wordings labelsOf(const Problem& problem, const Wire& wire);
-Wordings labelsOf(const Problem& problem, const Handover& handover);
+Wordings labelsOf(const Problem& problem, const Handover& arrow);
 Wordings captionsOf(const Problem& problem, const GraphFrame& frame);
 
 // Why a fusion group does not take the op after it.

@@ -6,7 +6,7 @@
 namespace stowage::ui {
 namespace {
 
-// Lanes grow up and down from the spine, lane 0, so that branches can leave it on either side without crossing.
+// Lanes are added above and below lane 0, so that branches can leave it on either side without crossing.
 class LanePool {
 public:
     int top() const { return m_top; }
@@ -28,48 +28,49 @@ private:
     int m_bottom = 0;
 };
 
-class Sweep {
+class LaneAssigner {
 public:
-    explicit Sweep(const Wiring& wiring) : m_wiring(wiring) { m_lanes.ofWire.resize(wiring.wires.size()); }
+    explicit LaneAssigner(const Dataflow& wiring) : m_dataflow(wiring) { m_lanes.ofWire.resize(wiring.wires.size()); }
 
     Lanes run() && {
-        for (const OpId op : m_wiring.wiresAt.ids()) {
+        for (const OpId op : m_dataflow.edgesAt.ids()) {
             startInputs(op);
-            for (const int lane : std::exchange(m_leaving, std::exchange(m_leavingNext, {}))) m_pool.release(lane);
+            for (const int lane : m_leaving) m_pool.release(lane);
+            m_leaving = std::exchange(m_leavingNext, {});
             place(op);
         }
         m_lanes.count = m_pool.count();
         for (int& lane : m_lanes.ofOp) lane -= m_pool.top();
         for (int& lane : m_lanes.ofWire) lane -= m_pool.top();
         m_lanes.wiresIn.resize(m_lanes.count);
-        for (const WireId wire : m_wiring.wires.ids()) m_lanes.wiresIn[m_lanes.ofWire[wire]].push_back(wire);
+        for (const WireId wire : m_dataflow.wires.ids()) m_lanes.wiresIn[m_lanes.ofWire[wire]].push_back(wire);
         return std::move(m_lanes);
     }
 
 private:
-    // Their loose ends lie in the step before, whose lanes are therefore still held.
+    // The open ends of inputs lie in the step before, so that step's lanes must still be held.
     void startInputs(OpId op) {
-        for (const WireId id : m_wiring.wiresAt[op]) {
-            const Wire& wire = m_wiring.wires[id];
-            if (wire.startsLoose() && wire.taps.front().step == stepOf(op))
+        for (const WireId id : m_dataflow.edgesAt[op]) {
+            const Wire& wire = m_dataflow.wires[id];
+            if (wire.startsLoose() && wire.ports.front().step == stepOf(op))
                 m_lanes.ofWire[id] = m_pool.takeNear(m_lanes.ofOp.empty() ? 0 : m_lanes.ofOp.back());
         }
     }
 
-    // An op lies on a wire that passes through it. Otherwise it continues the innermost wire that ends at it, or
-    // else branches off beside what it reads.
+    // An op lies on an edge that passes through it. Otherwise it continues the innermost edge that ends at it, or else
+    // branches off beside what it reads.
     void place(OpId op) {
         std::optional<int> through;
-        if (m_wiring.isAside(op)) through = m_lanes.ofOp.empty() ? 0 : m_lanes.ofOp.back();  // It takes no lane.
+        if (m_dataflow.isConstantOp(op)) through = m_lanes.ofOp.empty() ? 0 : m_lanes.ofOp.back();  // It takes no lane.
         std::optional<int> ending;
         std::optional<int> beside;
-        for (const WireId id : m_wiring.wiresAt[op]) {
-            const Tap& tap = *m_wiring.wires[id].tapAt(stepOf(op));
+        for (const WireId id : m_dataflow.edgesAt[op]) {
+            const Port& port = *m_dataflow.wires[id].tapAt(stepOf(op));
             const int lane = m_lanes.ofWire[id];
-            if (!tap.reads) continue;
-            if (tap.writes) {
+            if (!port.reads) continue;
+            if (port.writes) {
                 through = through.value_or(lane);
-            } else if (m_wiring.wires[id].steps().last == stepOf(op)) {
+            } else if (m_dataflow.wires[id].steps().last == stepOf(op)) {
                 m_pool.release(lane);
                 if (!ending || std::abs(lane) < std::abs(*ending)) ending = lane;
             } else {
@@ -83,26 +84,26 @@ private:
 
     void startOutputs(OpId op, bool laneIsSpare) {
         const int lane = m_lanes.ofOp[op];
-        for (const WireId id : m_wiring.wiresAt[op]) {
-            const Wire& wire = m_wiring.wires[id];
+        for (const WireId id : m_dataflow.edgesAt[op]) {
+            const Wire& wire = m_dataflow.wires[id];
             if (wire.steps().first == stepOf(op))
                 m_lanes.ofWire[id] = std::exchange(laneIsSpare, false) ? lane : m_pool.takeNear(lane);
-            if (wire.endsLoose() && wire.taps.back().step == stepOf(op)) m_leavingNext.push_back(m_lanes.ofWire[id]);
+            if (wire.hasOpenEnd() && wire.ports.back().step == stepOf(op)) m_leavingNext.push_back(m_lanes.ofWire[id]);
         }
         if (laneIsSpare) m_leaving.push_back(lane);
     }
 
-    const Wiring& m_wiring;
+    const Dataflow& m_dataflow;
     LanePool m_pool;
     Lanes m_lanes;
-    std::vector<int> m_leaving;      // Free once this step is over.
-    std::vector<int> m_leavingNext;  // Free once the next is.
+    std::vector<int> m_leaving;      // These lanes are free once this step is over.
+    std::vector<int> m_leavingNext;  // These are free once the next step is over.
 };
 
 }  // namespace
 
-Lanes assignLanes(const Wiring& wiring) {
-    return Sweep(wiring).run();
+Lanes assignLanes(const Dataflow& wiring) {
+    return LaneAssigner(wiring).run();
 }
 
 }  // namespace stowage::ui

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "ui/graph/wiring.h"
+#include "ui/graph/dataflow.h"
 
 namespace stowage::ui {
 
-// The rows of the drawing, from 0 at the top. A wire keeps one lane to itself from end to end, and bends to an op
-// only between two steps. As each step has one op, no wire crosses the box of an op that does not touch it.
+// Lanes are the rows of the drawing, from 0 at the top. An edge has one lane to itself from end to end, and bends to an
+// op only between two steps. As each step has one op, no edge crosses the box of an op that does not use it.
 struct Lanes {
     int count = 1;
     IdVector<OpId, int> ofOp;
     IdVector<WireId, int> ofWire;
-    std::vector<std::vector<WireId>> wiresIn;  // For each lane, in order of steps.
+    std::vector<std::vector<WireId>> wiresIn;  // Each lane's edges, in order of steps.
 };
 
-// One sweep over the steps, in O(n log n). A lane is added only when all the others are in use.
-Lanes assignLanes(const Wiring& wiring);
+// Makes one pass over the steps, in O(n log n) time. It adds a lane only when all the others are in use.
+Lanes assignLanes(const Dataflow& wiring);
 
 }  // namespace stowage::ui

@@ -18,14 +18,13 @@ public:
     const Theme& theme() const { return m_theme; }
     bool isDark() const { return m_dark; }
     bool hasLargeText() const { return m_largeText; }
-
     bool hasMotion() const { return m_motion; }
 
     void setMotion(bool motion);
     void setDark(bool dark);
     void setLargeText(bool large);
 
-    // For this run only.
+    // Unlike setDark, this does not store the choice.
     void overrideDark(bool dark);
 
 signals:

@@ -14,12 +14,12 @@ using PathReceiver = std::function<void(const QString&)>;
 
 struct FileKind {
     QString title;
-    QString ending;  // With its dot.
+    QString ending;  // The ending includes its dot.
 };
 
 void askPathToOpen(QWidget* parent, QSettings& settings, const PathReceiver& receive);
 
-// The name's ending follows the kind that is chosen.
+// The file name's ending follows the kind that the user chooses.
 void askPathToWrite(QWidget* parent, QSettings& settings, const QString& title, const QString& stem,
                     const QList<FileKind>& kinds, const PathReceiver& receive);
 

@@ -10,7 +10,7 @@ namespace stowage::ui {
 
 using namespace Qt::StringLiterals;
 
-// For display: control characters are replaced. Never for text that goes back into a document.
+// Converts text for display, replacing control characters. Never use it for text that goes back into a document.
 inline QString shown(std::string_view text) {
     return QString::fromStdString(printable(text));
 }
@@ -20,11 +20,11 @@ QString shown(fmt::format_string<First, Rest...> format, First&& first, Rest&&..
     return shown(fmt::format(format, std::forward<First>(first), std::forward<Rest>(rest)...));
 }
 
-// Tooltips guess whether they hold markup. This leaves nothing to guess, and lets long ones wrap.
+// Qt guesses whether a tooltip holds markup. This escapes plain text so that it stays plain, and lets long text wrap.
 inline QString plainTip(const QString& text) {
     if (text.isEmpty()) return {};
-    return u"<p style='white-space:%1'>"_s.arg(text.size() > 90 ? u"pre-wrap"_s : u"pre"_s) + text.toHtmlEscaped() +
-           u"</p>"_s;
+    const QString whiteSpace = text.size() > 90 ? u"pre-wrap"_s : u"pre"_s;
+    return u"<p style='white-space:%1'>%2</p>"_s.arg(whiteSpace, text.toHtmlEscaped());
 }
 
 // In menus and on buttons, an ampersand would mark a shortcut.

@@ -29,9 +29,8 @@ QFont fontOf(int pixels, QFont::Weight weight = QFont::Normal) {
     font.setPixelSize(pixels);
     font.setWeight(weight);
     font.setHintingPreference(QFont::PreferVerticalHinting);
-    // Shaping would turn "0x10" and "3x3" into products, and is slow for the hundreds of labels in a frame. Scripts
-    // that
-    // need it get it all the same.
+    // Shaping would turn "0x10" and "3x3" into products, and is slow for the hundreds of labels in a frame. Qt still
+    // shapes the scripts that need it.
     font.setStyleStrategy(static_cast<QFont::StyleStrategy>(QFont::NoSubpixelAntialias | QFont::PreferNoShaping));
     return font;
 }
@@ -79,8 +78,8 @@ Theme loadTheme(const QString& name, bool largeText) {
     return theme;
 }
 
-QColor mixed(const QColor& from, const QColor& to, double share) {
-    const auto between = [share](int a, int b) { return qRound(a + (b - a) * share); };
+QColor mixed(const QColor& from, const QColor& to, double fraction) {
+    const auto between = [fraction](int a, int b) { return qRound(a + (b - a) * fraction); };
     return {between(from.red(), to.red()), between(from.green(), to.green()), between(from.blue(), to.blue())};
 }
 

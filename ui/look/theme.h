@@ -13,22 +13,22 @@ struct Theme {
     QColor accent, accentText, onAccent, selected;
     QColor good, bad, warning, badFill, warningFill;
     QColor peak, boxText, other;
-    QList<QColor> categories;  // For things that differ in kind.
-    QList<QColor> ramp;        // For things that differ in amount, least first.
+    QList<QColor> categories;  // These tell kinds of things apart.
+    QList<QColor> ramp;        // These show amounts, from least to most.
     QFont font, smallFont, strongFont, figureFont;
     QString styleSheet;
 
-    // A length that is right beside text of the ordinary size, made right for this theme's text.
+    // Scales a length that suits text of the ordinary size to this theme's text.
     int scaled(int pixels) const { return pixels * font.pixelSize() / ordinaryTextSize; }
 
     static constexpr int ordinaryTextSize = 13;
 };
 
-// "light" or "dark", from resources/themes.
+// Loads "light" or "dark" from resources/themes.
 Theme loadTheme(const QString& name, bool largeText = false);
 
-// `share` of the way from one colour to the other.
-QColor mixed(const QColor& from, const QColor& to, double share);
+// The colour that lies `fraction` of the way from one colour to the other.
+QColor mixed(const QColor& from, const QColor& to, double fraction);
 
 QColor withAlpha(QColor colour, double alpha);
 

@@ -9,27 +9,27 @@
 
 namespace stowage::ui {
 
-// The reason for a refusal, at the place where the attempt was made.
+// Shows the reason for a refusal in a tooltip, at the place where the user made the attempt.
 void showRefusalAt(QWidget* widget, QPoint position, const Error& error);
 
-// A field for a value that lives elsewhere. Enter or leaving the field offers the text; if that is refused, the field
-// turns red and says why. Escape brings the value back.
+// A field that edits a value kept elsewhere. Pressing Enter or leaving the field passes the text to `apply`. If that
+// fails, the field turns red and says why. Escape brings the value back.
 class ValueEdit : public QLineEdit {
     Q_OBJECT
 
 public:
     ValueEdit(const QString& name, std::function<Status(const QString&)> apply);
 
-    // Does not disturb typing that is under way.
+    // Setting the value does not disturb typing that is under way.
     void setValue(const QString& value);
 
-    // True if there was nothing to offer, too.
+    // Passes the text to `apply` if the user has changed it. Returns false if it is refused.
     bool offer();
-    // Gives up any typing.
+    // Discards any typing.
     void revert();
 
 signals:
-    void finished();  // By Enter or Escape.
+    void finished();  // The user has pressed Enter or Escape.
 
 protected:
     bool event(QEvent* event) override;

@@ -18,9 +18,8 @@ inline constexpr int gutter = 8;
 
 void setKind(QWidget* widget, const QString& kind);
 
-// Shows its text as it is, never as markup.
+// Both labels show their text as it is, never as markup.
 QLabel* makeLabel(const QString& text = {}, const QString& kind = {});
-
 QLabel* makeWrappingLabel(const QString& text = {}, const QString& kind = {});
 
 // A white panel around one widget.
@@ -29,10 +28,9 @@ QFrame* makeCard(QWidget* content);
 QToolButton* makeButton(QAction* action, const QString& kind = {});
 QToolButton* makeMenuButton(const QString& text, QMenu* menu, const QString& kind = {});
 QComboBox* makeComboBox(const QString& name);
-
 QTabBar* makeTabBar(const QString& name);
 
-// One line of plain text that gives way when room is short, and then has all of it in a tooltip.
+// One line of plain text that is elided when room is short, and then shows its whole text in a tooltip.
 class ElidedLabel : public QLabel {
 public:
     explicit ElidedLabel(const QString& kind = {}, Qt::TextElideMode mode = Qt::ElideRight);

@@ -14,16 +14,16 @@ GroupBy groupingOf(ColourBy by) {
     return by == ColourBy::Module ? GroupBy::Module : GroupBy::Source;
 }
 
-// Exporters leave hundreds of tensors that hold only a shape. Nobody can see their colour.
-Bytes largestSpeck(const Problem& problem) {
+// Exporters leave hundreds of tiny tensors that hold only a shape. Their colour cannot be seen, so they do not count.
+Bytes largestInvisibleSize(const Problem& problem) {
     constexpr Bytes longestShape = 64;
     Bytes largest = 0;
     for (const Item& item : problem.items) largest = std::max(largest, item.size);
     return std::min(longestShape, largest / 256);
 }
 
-// The most frequent categories get the colours: counts, unlike bytes, hold still while sizes are edited. In a trace,
-// where most blocks are too brief to see, those that cover the most get them.
+// The most frequent categories get the colours, because counts, unlike bytes, stay the same while sizes are edited. In
+// a trace most blocks are too brief to see, so the categories that cover the largest area get them.
 void colourByCategory(const Problem& problem, Colouring& colouring) {
     struct Category {
         std::string_view label;
@@ -36,7 +36,7 @@ void colourByCategory(const Problem& problem, Colouring& colouring) {
         colouring.by == ColourBy::Module ? groupModules(labels, categoryCount) : std::vector<std::string>();
     std::ranges::copy(groups, labels.begin());
 
-    const Bytes speck = largestSpeck(problem);
+    const Bytes invisibleSize = largestInvisibleSize(problem);
     std::vector<Category> categories;
     std::unordered_map<std::string_view, std::uint32_t> positions;
     std::vector<std::uint32_t> positionOfItem;
@@ -47,7 +47,7 @@ void colourByCategory(const Problem& problem, Colouring& colouring) {
         if (isNew) categories.push_back({label});
         const Item& weighed = problem.items[item];
         const double area = static_cast<double>(weighed.size) * static_cast<double>(weighed.life.length());
-        if (weighed.size > speck) categories[entry->second].weight += !problem.capabilities.hasTrace ? 1 : area;
+        if (weighed.size > invisibleSize) categories[entry->second].weight += problem.capabilities.hasTrace ? area : 1;
         positionOfItem.push_back(entry->second);
     }
     std::ranges::stable_sort(categories, std::greater{}, &Category::weight);
@@ -62,14 +62,15 @@ void colourByCategory(const Problem& problem, Colouring& colouring) {
             continue;
         }
         entryAt[positions[category.label]] = coloured;
-        colouring.legend.push_back({std::string(category.label), {Swatch::Scale::Categories, coloured++}});
+        colouring.legend.push_back({std::string(category.label), {Swatch::Scale::Categories, coloured}});
+        ++coloured;
     }
     if (!rest.empty())
         colouring.legend.push_back({rest.size() == 1 && !rest[0].empty() ? std::string(rest[0]) : "other"});
     for (const std::uint32_t position : positionOfItem) colouring.entries.append(entryAt[position].value_or(coloured));
 }
 
-// Classes end at powers of two, spread evenly over the range at hand.
+// Sorts the items into classes of size or lifetime, whose limits are powers of two spread evenly over the range.
 void colourByAmount(const Problem& problem, Colouring& colouring) {
     const bool bySize = colouring.by == ColourBy::Size;
     const auto bitsOf = [bySize](const Item& item) {
@@ -100,7 +101,7 @@ void colourByAmount(const Problem& problem, Colouring& colouring) {
 }
 
 // Tensors that share bytes take the colour of the earliest among them.
-void colourChainsAlike(const Problem& problem, Colouring& colouring) {
+void colourBlocksAlike(const Problem& problem, Colouring& colouring) {
     IdVector<BlockId, std::optional<std::uint8_t>> entries(problem.blocks.size());
     for (const ItemId id : problem.items.ids()) {
         const Item& item = problem.items[id];
@@ -130,7 +131,7 @@ Colouring colourItems(const Problem& problem, ColourBy wanted) {
     } else {
         colourByCategory(problem, colouring);
     }
-    if (problem.blocks.size() < problem.items.size()) colourChainsAlike(problem, colouring);
+    if (problem.blocks.size() < problem.items.size()) colourBlocksAlike(problem, colouring);
     return colouring;
 }
 

@@ -26,13 +26,13 @@ struct LegendEntry {
     Swatch swatch;
 };
 
-// Depends on the problem alone, so boxes keep their colours from one planner to the next.
+// A colouring depends only on the problem, so boxes keep their colours from one planner to the next.
 struct Colouring {
     ColourBy wanted{};
-    ColourBy by{};                  // The first on offer, if that is not.
-    std::vector<ColourBy> offered;  // Those that would tell this problem's tensors apart.
+    ColourBy by{};                  // This is `wanted` if that is offered, and otherwise the first that is.
+    std::vector<ColourBy> offered;  // The choices that would tell this problem's tensors apart.
     std::vector<LegendEntry> legend;
-    IdVector<ItemId, std::uint8_t> entries;  // Into the legend.
+    IdVector<ItemId, std::uint8_t> entries;  // Each item's position in the legend.
 };
 
 Colouring colourItems(const Problem& problem, ColourBy wanted);

@@ -3,7 +3,7 @@
 namespace stowage::ui {
 namespace {
 
-constexpr std::size_t mostUnfolded = 12'000;
+constexpr std::size_t mostListedBoxes = 12'000;
 constexpr std::size_t mostOutlined = 1'200;
 constexpr double leastOutlined = 4;
 
@@ -19,25 +19,23 @@ void forEachBox(const Scene& scene, Lifetime steps, Visit visit) {
     for (std::size_t group = 0; group < scene.groupCount(); ++group) forEachBox(scene, group, steps, visit);
 }
 
-class Collector {
+class ShapeCollector {
 public:
-    Collector(const Scene& scene, const Viewport& viewport, const Displacement& displace)
+    ShapeCollector(const Scene& scene, const Viewport& viewport, const Displacement& displace)
         : m_displace(displace), m_scene(scene), m_viewport(viewport), m_plot(viewport.plot) {}
 
-    void addAlways(const Box& box) {
-        const auto placed = rectOf(box);
-        if (!placed || placed->bottom <= m_plot.top || placed->top >= m_plot.bottom) return;
-        const PixelRect& rect = *placed;
-        const bool large = rect.width() >= leastOutlined && rect.height() >= leastOutlined;
-        if (large) {
-            m_list.boxes.push_back({box.item, rect});
+    void add(const Box& box) {
+        const auto rect = rectOf(box);
+        if (!rect || rect->bottom <= m_plot.top || rect->top >= m_plot.bottom) return;
+        if (rect->width() >= leastOutlined && rect->height() >= leastOutlined) {
+            m_list.boxes.push_back({box.item, *rect});
         } else {
-            addSliver({box.item, rect});
+            addSliver({box.item, *rect});
         }
     }
 
     void addIfOnRow(const Box& box) {
-        if (coversRow(box)) addAlways(box);
+        if (coversRow(box)) add(box);
     }
 
     void addColumn(double x, std::size_t groups) {
@@ -58,9 +56,9 @@ public:
             for (const Shape& shape : std::span(boxes).subspan(mostOutlined)) addSliver(shape);
             boxes.resize(mostOutlined);
         }
-        // Larger ones first, so that overlapping boxes and views do not hide.
+        // Larger boxes are drawn first, so that they hide neither views nor the boxes that overlap them.
         std::ranges::sort(boxes, {}, [&](const Shape& shape) {
-            const bool isView = m_scene.isInChain(shape.item) && sharedWith(m_scene.problem(), shape.item);
+            const bool isView = m_scene.sharesBlock(shape.item) && sharedWith(m_scene.problem(), shape.item);
             return std::tuple(isView, -shape.rect.height(), shape.item);
         });
         m_list.folded = folded;
@@ -68,7 +66,7 @@ public:
     }
 
 private:
-    // Of a coordinate inside the plot. This is the hottest line of a frame, and std::round is a call.
+    // Rounds a coordinate inside the plot. This is the hottest line of a frame, and std::round is not inlined.
     static int nearest(double pixel) { return (static_cast<int>(2 * pixel) + 1) / 2; }
 
     std::optional<PixelRect> rectOf(const Box& box) const {
@@ -108,11 +106,11 @@ private:
 DrawList visibleShapes(const Scene& scene, const Viewport& viewport, const Displacement& displace) {
     if (viewport.plot.width() < 1 || viewport.plot.height() < 1) return {};
     const Lifetime steps = viewport.visibleSteps();
-    Collector collector(scene, viewport, displace);
+    ShapeCollector collector(scene, viewport, displace);
     std::size_t inView = 0;
     for (std::size_t group = 0; group < scene.groupCount(); ++group) inView += scene.candidates(group, steps).size();
-    if (inView <= mostUnfolded) {
-        forEachBox(scene, steps, [&](const Box& box) { collector.addAlways(box); });
+    if (inView <= mostListedBoxes) {
+        forEachBox(scene, steps, [&](const Box& box) { collector.add(box); });
         return collector.finish(false);
     }
 
@@ -125,14 +123,15 @@ DrawList visibleShapes(const Scene& scene, const Viewport& viewport, const Displ
         collector.addColumn(viewport.plot.left + column, narrow);
     for (const ArenaId arena : scene.solution().plan().arenas.ids()) {
         const auto topmost = scene.marksOf(arena).topmost;
-        if (topmost && scene.boxOf(*topmost).life.overlaps(steps)) collector.addAlways(scene.boxOf(*topmost));
+        if (topmost && scene.boxOf(*topmost).life.overlaps(steps)) collector.add(scene.boxOf(*topmost));
     }
     return collector.finish(true);
 }
 
 std::optional<ItemId> itemAt(const Scene& scene, const Viewport& viewport, double x, double y) {
     constexpr double reach = 3;
-    std::optional<std::tuple<double, bool, Bytes, ItemId>> best;  // Of those under the point, the one drawn last.
+    // Of the boxes under the point, the one that is drawn last wins.
+    std::optional<std::tuple<double, bool, Bytes, ItemId>> best;
     forEachBox(scene, viewport.stepsBetween(x - reach, x + reach), [&](const Box& box) {
         const PixelRect rect = viewport.rectOf(box);
         const double distance = std::max({rect.left - x, x - rect.right, rect.top - y, y - rect.bottom, 0.0});

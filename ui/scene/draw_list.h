@@ -9,19 +9,19 @@ struct Shape {
     PixelRect rect;
 };
 
-// What to draw, sized by the pixels rather than by the number of tensors.
+// What to draw. The length of the lists is bounded by the pixels rather than by the number of tensors.
 struct DrawList {
-    std::vector<Shape> slivers;  // Flat fills on whole pixels, inside the plot and at least one pixel each way.
-    std::vector<Shape> boxes;    // Large enough for an outline and perhaps a label; views come after their owners.
-    bool folded = false;
+    std::vector<Shape> slivers;  // Plain fills on whole pixels inside the plot, at least one pixel each way.
+    std::vector<Shape> boxes;    // Shapes that are large enough for an outline. Views come after their owners.
+    bool folded = false;         // Too many boxes were in view to list them all.
 };
 
-// Lets a box be drawn away from its place in the plan, or with nothing, not at all.
+// Maps a box's planned rectangle to the one in which it is drawn. An empty result hides the box.
 using Displacement = std::function<std::optional<PixelRect>(ItemId, const PixelRect&)>;
 
-// While few boxes are in view, all are listed. Beyond that the picture is sampled: boxes narrower than a pixel come
-// from the fullest step of each column, and thin ones are kept if they cover the middle of a row. So the peak always
-// shows, and the topmost box of each arena is added.
+// While few boxes are in view, all are listed. Beyond that the picture is sampled: boxes narrower than a pixel are
+// taken from the fullest step of each pixel column, and flat ones are kept if they cover the middle of a pixel row. The
+// peak therefore always shows, and the topmost box of each arena is added.
 DrawList visibleShapes(const Scene& scene, const Viewport& viewport, const Displacement& displace = {});
 
 // The item under a point or, failing that, the nearest within a few pixels.

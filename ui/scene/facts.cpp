@@ -7,6 +7,8 @@
 namespace stowage::ui {
 namespace {
 
+using Kind = Fact::Kind;
+
 constexpr std::size_t mostListed = 6;
 
 std::string describeOps(const TensorGraph& graph, std::span<const OpId> ops) {
@@ -15,10 +17,15 @@ std::string describeOps(const TensorGraph& graph, std::span<const OpId> ops) {
     return listed(names, "and", mostListed);
 }
 
-void addUses(const Problem& problem, TensorId tensor, std::vector<Fact>& facts) {
-    facts.push_back({Fact::Kind::Op, "Made by", describeOps(problem.graph, problem.usage.writers(tensor))});
-    facts.push_back({Fact::Kind::Op, "Read by", describeOps(problem.graph, problem.usage.readers(tensor))});
-    facts.push_back({Fact::Kind::Other, "Fusion", describeFusionOf(problem, tensor)});
+// A property without text is left out.
+void add(std::vector<Fact>& properties, const char* label, std::string_view text, Kind kind = Kind::Other) {
+    if (!text.empty()) properties.push_back({kind, label, std::string(text)});
+}
+
+void addUses(const Problem& problem, TensorId tensor, std::vector<Fact>& properties) {
+    add(properties, "Made by", describeOps(problem.graph, problem.usage.writers(tensor)), Kind::Op);
+    add(properties, "Read by", describeOps(problem.graph, problem.usage.readers(tensor)), Kind::Op);
+    add(properties, "Fusion", describeFusionOf(problem, tensor));
 }
 
 std::string describeConcurrent(const Scene& scene, ItemId item) {
@@ -27,66 +34,65 @@ std::string describeConcurrent(const Scene& scene, ItemId item) {
     return listed(names, "and", mostListed);
 }
 
-void addGraphFacts(const Problem& problem, ItemId id, std::vector<Fact>& facts) {
+void addGraphProperties(const Problem& problem, ItemId id, std::vector<Fact>& properties) {
     const Item& item = problem.items[id];
     if (const auto op = item.origin.workspaceOp()) {
-        facts.push_back({Fact::Kind::Op, "Scratch of", describeOp(problem.graph, *op)});
+        add(properties, "Scratch of", describeOp(problem.graph, *op), Kind::Op);
         return;
     }
     const TensorId tensor = *item.origin.tensor();
-    addUses(problem, tensor, facts);
-    facts.push_back({Fact::Kind::Other, "Bytes", describeSharingWithInput(problem, tensor)});
-    facts.push_back({Fact::Kind::Other, "Reused", describeSharingWithResults(problem, tensor)});
+    addUses(problem, tensor, properties);
+    add(properties, "Bytes", describeSharingWithInput(problem, tensor));
+    add(properties, "Reused", describeSharingWithResults(problem, tensor));
     std::vector<std::string> idle;
-    for (const Lifetime stretch : problem.usage.idleRanges(tensor, item.life)) {
-        const std::string steps = formatSteps(stretch);
+    for (const Lifetime range : problem.usage.idleRanges(tensor, item.life)) {
+        const std::string steps = formatSteps(range);
         idle.push_back(idle.empty() ? steps : steps.substr(steps.find(' ') + 1));
     }
-    facts.push_back({Fact::Kind::Other, "Idle", listed(idle, "and", 3)});
+    add(properties, "Idle", listed(idle, "and", 3));
 }
 
-void addTraceFacts(const Problem& problem, const Tensor& tensor, std::vector<Fact>& facts) {
+void addTraceProperties(const Problem& problem, const Tensor& tensor, std::vector<Fact>& properties) {
     const Trace& trace = *problem.document.trace;
     const TensorDetails& details = *tensor.details;
     const TracedDevice* device = findDevice(trace, problem.document.pools[tensor.pool]);
     if (!device || !tensor.recordedOffset) return;
-    const auto add = [&facts](const char* label, std::string text) {
-        facts.push_back({Fact::Kind::Other, label, std::move(text)});
-    };
 
     const Lifetime life =
         details.asRecorded ? details.asRecorded->life : Lifetime{tensor.first.value_or(0), tensor.last.value_or(0)};
     const auto born = timeAt(trace, life.first);
     const auto freed = timeAt(trace, life.last + 1);
     if (details.olderThanTrace) {
-        add("Born", "before the trace");
+        add(properties, "Born", "before the trace");
     } else if (born) {
-        add("Born", fmt::format("at {}, {}", formatDuration(*born),
-                                freed ? "for " + formatDuration(*freed - *born) : "never freed"));
+        add(properties, "Born",
+            fmt::format("at {}, {}", formatDuration(*born),
+                        freed ? "for " + formatDuration(*freed - *born) : "never freed"));
     }
-    add("Made by", details.opType);
+    add(properties, "Made by", details.opType);
     if (const auto address = addressAt(*device, *tensor.recordedOffset))
-        add("Address", fmt::format("0x{:x}", *address));
-    if (details.stream) add("Stream", fmt::format("{:#x}", *details.stream));
+        add(properties, "Address", fmt::format("0x{:x}", *address));
+    if (details.stream) add(properties, "Stream", fmt::format("{:#x}", *details.stream));
 }
 
-void addCautions(const Scene& scene, ItemId id, std::vector<Fact>& facts) {
+void addWarnings(const Scene& scene, ItemId id, std::vector<Fact>& properties) {
     const Problem& problem = scene.problem();
     const Box box = scene.boxOf(id);
     if (scene.isFaulty(id)) {
         const auto& faults = scene.solution().faults();
         const auto fault = std::ranges::find_if(faults, [id](const Fault& f) { return f.item == id || f.other == id; });
-        facts.push_back({Fact::Kind::Caution, "Fault", describe(*fault, problem, scene.solution().plan())});
+        add(properties, "Fault", describe(*fault, problem, scene.solution().plan()), Kind::Caution);
     }
-    if (problem.items[id].whatIf)
-        facts.push_back({Fact::Kind::Caution, "What-if",
-                         problem.capabilities.kind() == DocumentKind::Trace
-                             ? "shorter or smaller than it was recorded"
-                             : "shorter or smaller than the graph needs"});
+    if (problem.items[id].whatIf) {
+        const bool isTrace = problem.capabilities.kind() == DocumentKind::Trace;
+        add(properties, "What-if",
+            isTrace ? "shorter or smaller than it was recorded" : "shorter or smaller than the graph needs",
+            Kind::Caution);
+    }
     if (const auto& budget = scene.marksOf(box.arena).budget; budget && box.size > 0) {
-        const Bytes excess = box.offset + box.size - (budget->room());
+        const Bytes excess = box.offset + box.size - budget->room();
         if (excess > 0)
-            facts.push_back({Fact::Kind::Caution, "Capacity", fmt::format("ends {} above it", formatBytes(excess))});
+            add(properties, "Capacity", fmt::format("ends {} above it", formatBytes(excess)), Kind::Caution);
     }
 }
 
@@ -98,42 +104,39 @@ std::vector<Fact> factsOf(const Scene& scene, ItemId item) {
     const Box box = scene.boxOf(item);
     const Bytes size = problem.items[item].size;
     const bool pinned = tensor && tensor->pin;
-    std::vector<Fact> facts{
-        {Fact::Kind::Editable, "Size", formatBytesInFull(size)},
-        {Fact::Kind::Editable, "Lifetime", formatSteps(box.life)},
-        {Fact::Kind::Editable, "Offset", formatBytesInFull(box.offset) + (pinned ? ", pinned" : "")}};
-    const auto add = [&facts](const char* label, std::string_view text) {
-        facts.push_back({Fact::Kind::Other, label, std::string(text)});
-    };
-    addCautions(scene, item, facts);
-    if (tensor) add("Shape", formatShape(*tensor->details));
-    addGraphFacts(problem, item, facts);
-    add("May meet", describeConcurrent(scene, item));
-    if (scene.solution().plan().traits.usesBuffers) add("Buffer", std::to_string(indexOf(box.arena)));
-    if (box.size > size) add("Padding", formatExactBytes(box.size - size));
-    if (problem.pools.size() > 1) add("Pool", problem.document.pools[scene.solution().plan().arenas[box.arena].pool]);
+    std::vector<Fact> properties{
+        {Kind::Editable, "Size", formatBytesInFull(size)},
+        {Kind::Editable, "Lifetime", formatSteps(box.life)},
+        {Kind::Editable, "Offset", formatBytesInFull(box.offset) + (pinned ? ", pinned" : "")}};
+    addWarnings(scene, item, properties);
+    if (tensor) add(properties, "Shape", formatShape(*tensor->details));
+    addGraphProperties(problem, item, properties);
+    add(properties, "May meet", describeConcurrent(scene, item));
+    if (scene.solution().plan().traits.usesBuffers) add(properties, "Buffer", std::to_string(indexOf(box.arena)));
+    if (box.size > size) add(properties, "Padding", formatExactBytes(box.size - size));
+    if (problem.pools.size() > 1)
+        add(properties, "Pool", problem.document.pools[scene.solution().plan().arenas[box.arena].pool]);
     if (const auto owner = sharedWith(problem, item); owner && !tensor->details->viewOf)
-        add("Lies in", nameOf(problem, *owner));
-    if (tensor && tensor->alignment > 1) add("Aligned to", formatBytesLosslessly(tensor->alignment));
-    if (tensor && tensor->role) add("Role", roleWords[*tensor->role]);
+        add(properties, "Lies in", nameOf(problem, *owner));
+    if (tensor && tensor->alignment > 1) add(properties, "Aligned to", formatBytesLosslessly(tensor->alignment));
+    if (tensor && tensor->role) add(properties, "Role", roleWords[*tensor->role]);
     if (scene.colouring().by == ColourBy::Module || (tensor && !tensor->details->module.empty()))
-        add("Module", groupOf(problem, item, GroupBy::Module));
-    if (tensor) add("Source", tensor->details->source);
-    if (tensor) addTraceFacts(problem, *tensor, facts);
-    std::erase_if(facts, [](const Fact& fact) { return fact.text.empty(); });
-    return facts;
+        add(properties, "Module", groupOf(problem, item, GroupBy::Module));
+    if (tensor) add(properties, "Source", tensor->details->source);
+    if (tensor) addTraceProperties(problem, *tensor, properties);
+    return properties;
 }
 
 std::vector<Fact> factsOf(const Problem& problem, const LeftOut& entry) {
     const Tensor& tensor = problem.graph.tensors[entry.tensor];
     const auto size = sizeOf(tensor);
-    std::vector<Fact> facts{{Fact::Kind::Other, "Size", size ? formatBytesInFull(*size) : "unknown"},
-                            {Fact::Kind::Other, "Left out", std::string(omissionWords[entry.reason])},
-                            {Fact::Kind::Caution, "Because", tensor.details->unknownBecause},
-                            {Fact::Kind::Other, "Shape", formatShape(*tensor.details)}};
-    addUses(problem, entry.tensor, facts);
-    std::erase_if(facts, [](const Fact& fact) { return fact.text.empty(); });
-    return facts;
+    std::vector<Fact> properties;
+    add(properties, "Size", size ? formatBytesInFull(*size) : "unknown");
+    add(properties, "Left out", omissionWords[entry.reason]);
+    add(properties, "Because", tensor.details->unknownBecause, Kind::Caution);
+    add(properties, "Shape", formatShape(*tensor.details));
+    addUses(problem, entry.tensor, properties);
+    return properties;
 }
 
 std::string describeOp(const TensorGraph& graph, OpId op) {

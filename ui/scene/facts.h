@@ -3,7 +3,7 @@
 #include "core/lower/grouping.h"
 #include "ui/scene/scene.h"
 
-// What there is to say about an item, in words, for tooltips, the inspector and the table.
+// The labelled properties of an item, as tooltips, the inspector and the table show them.
 namespace stowage::ui {
 
 struct Fact {
@@ -17,10 +17,10 @@ struct Fact {
 std::vector<Fact> factsOf(const Scene& scene, ItemId item);
 std::vector<Fact> factsOf(const Problem& problem, const LeftOut& entry);
 
-// "15 concat".
+// Gives the op's step and label, such as "15 concat".
 std::string describeOp(const TensorGraph& graph, OpId op);
 
-// An operator's type as short as people write it on a whiteboard: "dw" for "DEPTHWISE_CONV_2D".
+// Abbreviates an op's type as people do, such as "dw" for "DEPTHWISE_CONV_2D".
 std::string shortLabel(const Op& op);
 
 }  // namespace stowage::ui

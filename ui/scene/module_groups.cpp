@@ -17,7 +17,8 @@ struct Grouping {
 std::string groupOf(std::string_view module, Grouping grouping) {
     std::string group;
     for (std::size_t depth = 0; const char letter : module) {
-        if ((letter == '.' || letter == '/') && ++depth == grouping.depth) break;
+        if (letter == '.' || letter == '/') ++depth;
+        if (depth == grouping.depth) break;
         const bool merged = grouping.mergesRepeats && letter >= '0' && letter <= '9';
         if (!merged || !group.ends_with('*')) group += merged ? '*' : letter;
     }

@@ -19,10 +19,10 @@ Scene::Scene(std::shared_ptr<const Solution> solution, ColourBy colourBy)
     indexBoxes();
     markItems();
     if (problem().capabilities.hasTrace) markTrace();
-    if (!m_chained.empty() && !problem().reuse.empty()) linkChains();
+    if (!m_isShared.empty() && !problem().reuse.empty()) markInPlace();
     if (!m_solution->plan().traits.holdsInAnySchedule) return;
     m_byteReuses = byteReusesOf(*m_solution);
-    m_order.emplace(problem());
+    m_happensBefore.emplace(problem());
 }
 
 void Scene::markTrace() {
@@ -54,20 +54,21 @@ const TracedDevice* Scene::deviceOf(ArenaId arena) const {
     return findDevice(*problem().document.trace, problem().document.pools[m_solution->plan().arenas[arena].pool]);
 }
 
-void Scene::linkChains() {
-    m_links.resize(problem().items.size());
+void Scene::markInPlace() {
+    m_inPlace.resize(problem().items.size());
     for (const ItemId id : problem().items.ids()) {
         const Item& item = problem().items[id];
         if (!item.origin.tensor() || !sharedWith(problem(), id)) continue;
         const ReuseNote& note = problem().reuse[*item.origin.tensor()];
         const auto input = note.shares() ? findItem(problem(), *note.input) : std::nullopt;
-        if (input && problem().items[*input].life.last == item.life.first)
-            m_links[id].takesOver = m_links[*input].handsOver = true;
+        if (!input || problem().items[*input].life.last != item.life.first) continue;
+        m_inPlace[id].takesOver = true;
+        m_inPlace[*input].handsOver = true;
     }
 }
 
 std::vector<ItemId> Scene::possiblyLiveWith(ItemId item) const {
-    return m_order ? stowage::possiblyLiveWith(problem(), *m_order, item) : std::vector<ItemId>();
+    return m_happensBefore ? stowage::possiblyLiveWith(problem(), *m_happensBefore, item) : std::vector<ItemId>();
 }
 
 Box Scene::boxOf(ItemId item) const {
@@ -109,17 +110,17 @@ void Scene::markItems() {
     if (!m_solution->faults().empty()) m_faulty.resize(items.size());
     for (const Fault& fault : m_solution->faults())
         m_faulty[fault.item] = m_faulty[fault.other.value_or(fault.item)] = true;
-    if (problem().blocks.size() < items.size()) m_chained.resize(problem().blocks.size());
+    if (problem().blocks.size() < items.size()) m_isShared.resize(problem().blocks.size());
     for (const ItemId item : items.ids()) {
-        if (sharedWith(problem(), item)) m_chained[items[item].block] = true;
+        if (sharedWith(problem(), item)) m_isShared[items[item].block] = true;
     }
     Bytes sum = 0;
     for (const Block& block : problem().blocks) sum += block.size;
     m_meanSize = std::max<Bytes>(sum / std::max<Bytes>(std::ssize(problem().blocks), 1), 1);
 
-    m_cautions = {fmt::to_string(fmt::join(m_solution->describeFaults(1), ", ")), describeWhatIfs(problem()),
+    m_warnings = {fmt::to_string(fmt::join(m_solution->describeFaults(1), ", ")), describeWhatIfs(problem()),
                   describeUnknownSizes(problem())};
-    std::erase(m_cautions, "");
+    std::erase(m_warnings, "");
 }
 
 std::span<const Box> Scene::candidates(std::size_t group, Lifetime steps) const {
@@ -129,13 +130,14 @@ std::span<const Box> Scene::candidates(std::size_t group, Lifetime steps) const 
     // The run is usually short, so its end is found by doubling rather than by a second full search.
     std::ptrdiff_t reach = 8;
     while (reach < boxes.end() - begin && begin[reach].life.first <= steps.last) reach *= 2;
-    return {begin,
-            std::ranges::upper_bound(begin, begin + std::min(reach, boxes.end() - begin), steps.last, {}, firstOf)};
+    const auto limit = begin + std::min(reach, boxes.end() - begin);
+    return {begin, std::ranges::upper_bound(begin, limit, steps.last, {}, firstOf)};
 }
 
 Step Scene::fullestStep(Lifetime steps) const {
     const Profile& live = problem().live;
-    return std::max(steps.first, -m_fullest.largest(live.levelAt(steps.first), live.levelAt(steps.last) + 1).second);
+    const Step negated = m_fullest.largest(live.levelAt(steps.first), live.levelAt(steps.last) + 1).second;
+    return std::max(steps.first, -negated);
 }
 
 }  // namespace stowage::ui

@@ -9,11 +9,11 @@
 
 namespace stowage::ui {
 
-// An item where the plan puts it.
+// An item's rectangle in the plan, in steps and bytes.
 struct Box {
     Lifetime life;
     Bytes offset = 0;
-    Bytes size = 0;  // With its padding.
+    Bytes size = 0;  // The size includes padding.
     ArenaId arena{};
     ItemId item{};
 };
@@ -31,8 +31,8 @@ public:
 
     Box boxOf(ItemId item) const;
 
-    // Boxes are grouped by the bit width of their length and sorted by first step. Within a group, those that can
-    // touch a range of steps are therefore one run, of which at least about half really do.
+    // Boxes are grouped by the bit width of their length and sorted by first step. Within a group, the candidates that
+    // may overlap a range of steps are therefore adjacent, and at least about half of them really do overlap it.
     std::size_t groupCount() const { return m_groups.size(); }
     Step longestIn(std::size_t group) const { return m_groups[group].longest; }
     std::span<const Box> candidates(std::size_t group, Lifetime steps) const;
@@ -48,16 +48,16 @@ public:
     const ArenaMarks& marksOf(ArenaId arena) const { return m_marks[arena]; }
 
     bool isFaulty(ItemId item) const { return !m_faulty.empty() && m_faulty[item]; }
-    bool isInChain(ItemId item) const { return !m_chained.empty() && m_chained[problem().items[item].block]; }
-    // Of an in-place op's result and its input, which meet in the middle of the op's step.
-    bool takesOver(ItemId item) const { return !m_links.empty() && m_links[item].takesOver; }
-    bool handsOver(ItemId item) const { return !m_links.empty() && m_links[item].handsOver; }
+    bool sharesBlock(ItemId item) const { return !m_isShared.empty() && m_isShared[problem().items[item].block]; }
+    // These mark an in-place op's result and its input, whose boxes meet in the middle of the op's step.
+    bool takesOver(ItemId item) const { return !m_inPlace.empty() && m_inPlace[item].takesOver; }
+    bool handsOver(ItemId item) const { return !m_inPlace.empty() && m_inPlace[item].handsOver; }
 
     // These two are empty unless the plan holds under every schedule.
     const std::vector<ByteReuse>& reuses() const { return m_byteReuses; }
     std::vector<ItemId> possiblyLiveWith(ItemId item) const;
 
-    // Of a trace. The annotations, iterations among them, are in a few rows within which none overlap.
+    // These describe a trace. Annotations and iterations are put into a few rows, within which none overlap.
     const Profile& reserved() const { return m_reserved; }
     const std::vector<DeviceFailure>& failures() const { return m_failures; }
     const std::vector<std::vector<Annotation>>& annotationRows() const { return m_annotationRows; }
@@ -66,8 +66,8 @@ public:
 
     Bytes meanSize() const { return m_meanSize; }
 
-    // What anyone who looks at the plan must be told: faults, what-ifs and unknown sizes.
-    const std::vector<std::string>& warnings() const { return m_cautions; }
+    // Every picture of the plan must show these: faults, what-ifs and unknown sizes.
+    const std::vector<std::string>& warnings() const { return m_warnings; }
 
 private:
     struct Group {
@@ -75,34 +75,33 @@ private:
         Step longest = 0;
     };
 
-    struct Links {
+    struct InPlaceMarks {
         bool takesOver = false;
         bool handsOver = false;
     };
 
     void indexBoxes();
-    void linkChains();
+    void markInPlace();
     void markArenas();
     void markItems();
     void markTrace();
 
     std::shared_ptr<const Solution> m_solution;
     Colouring m_colouring;
-    std::vector<Group> m_groups;  // Shortest first.
-    MaxTree<std::pair<Bytes, Step>>
-        m_fullest;  // Over the profile's levels; the step is negated so that the first wins.
+    std::vector<Group> m_groups;                // The group of the shortest boxes is first.
+    MaxTree<std::pair<Bytes, Step>> m_fullest;  // Each level of live bytes, with its step negated so the first wins.
     IdVector<ArenaId, ArenaMarks> m_marks;
     IdVector<ItemId, bool> m_faulty;
-    IdVector<BlockId, bool> m_chained;
-    IdVector<ItemId, Links> m_links;
+    IdVector<BlockId, bool> m_isShared;
+    IdVector<ItemId, InPlaceMarks> m_inPlace;
     std::vector<ByteReuse> m_byteReuses;
-    std::optional<HappensBefore> m_order;
+    std::optional<HappensBefore> m_happensBefore;
     Profile m_reserved;
     std::vector<DeviceFailure> m_failures;
     std::vector<std::vector<Annotation>> m_annotationRows;
     bool m_showsSegments = false;
     Bytes m_meanSize = 1;
-    std::vector<std::string> m_cautions;
+    std::vector<std::string> m_warnings;
 };
 
 using ScenePtr = std::shared_ptr<const Scene>;

@@ -5,8 +5,8 @@
 namespace stowage::ui {
 namespace {
 
-// A document that is only being begun keeps room for drawing more.
-bool isSketch(const Problem& problem) {
+// A list that the user has only just begun is shown with room to draw more tensors.
+bool isNearlyEmpty(const Problem& problem) {
     return problem.capabilities.kind() == DocumentKind::List && !problem.capabilities.hasOps &&
            problem.items.size() < 3;
 }
@@ -24,10 +24,10 @@ Bytes extentOf(const Scene& scene, ArenaId arena) {
             if (line / 3 <= size) extent = std::max(extent, line);
         }
     }
-    return isSketch(scene.problem()) ? std::min(extent, maxBytes / 2) * 2 : extent;
+    return isNearlyEmpty(scene.problem()) ? std::min(extent, maxBytes / 2) * 2 : extent;
 }
 
-// Close together, since they need no labels between them, with room for a caption above the last.
+// The bands of buffers lie close together, since they need no labels between them. The last has room for a caption.
 IdVector<ArenaId, Band> bandsOfBuffers(std::span<const double> extents) {
     const double largest = std::ranges::max(extents);
     IdVector<ArenaId, Band> bands;
@@ -35,7 +35,8 @@ IdVector<ArenaId, Band> bandsOfBuffers(std::span<const double> extents) {
     for (const double extent : extents) {
         const double scale = std::max(1.0, largest / 2.5 / extent);
         const double top = base + extent * scale + largest * 0.09;
-        bands.append({.base = std::exchange(base, top), .scale = scale, .top = top});
+        bands.append({.base = base, .scale = scale, .top = top});
+        base = top;
     }
     bands.back().top *= 1.04;
     return bands;
@@ -45,14 +46,14 @@ IdVector<ArenaId, Band> bandsOfBuffers(std::span<const double> extents) {
 
 World worldOf(std::span<const Scene* const> scenes) {
     constexpr double emptyExtent = 64 * 1024;
-    constexpr double sketchSteps = 10;
+    constexpr double leastSteps = 10;
     constexpr std::size_t mostMagnified = 8;
     World world;
     std::vector<double> extents;
     for (const Scene* scene : scenes) {
         const auto& arenas = scene->solution().plan().arenas;
-        world.steps = std::max(
-            {world.steps, static_cast<double>(scene->problem().steps), isSketch(scene->problem()) ? sketchSteps : 1});
+        world.steps = std::max({world.steps, static_cast<double>(scene->problem().steps),
+                                isNearlyEmpty(scene->problem()) ? leastSteps : 1});
         extents.resize(std::max(extents.size(), arenas.size()));
         for (const ArenaId arena : arenas.ids())
             extents[indexOf(arena)] = std::max(extents[indexOf(arena)], static_cast<double>(extentOf(*scene, arena)));
@@ -72,7 +73,8 @@ World worldOf(std::span<const Scene* const> scenes) {
     for (const double extent : extents) {
         const double scale = few ? std::max(1.0, largest / 3 / extent) : 1.0;
         const double top = base + extent * scale + (few ? largest * headroom : extent * 0.05);
-        world.bands.append({.base = std::exchange(base, top), .scale = scale, .top = top});
+        world.bands.append({.base = base, .scale = scale, .top = top});
+        base = top;
     }
     return world;
 }

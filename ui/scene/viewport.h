@@ -23,19 +23,19 @@ struct PixelRect {
     bool operator==(const PixelRect&) const = default;
 };
 
-// Arenas are stacked on one axis of "height". The largest has one unit of height to the byte; much smaller ones are
-// magnified so that they can be seen.
+// Arenas are stacked on one vertical axis, and each has a band of it. In the largest arena, one unit of height is one
+// byte. Much smaller arenas are magnified so that they can be seen.
 struct Band {
     double base = 0;
     double scale = 1;
-    double top = 1;  // Above its arena and its lines, with room for their labels.
+    double top = 1;  // The top leaves room for the arena's lines and their labels.
 
     double heightOf(double offset) const { return base + offset * scale; }
     double offsetAt(double height) const { return (height - base) / scale; }
     bool operator==(const Band&) const = default;
 };
 
-// All that there is to look at. Step s covers [s, s + 1).
+// The whole drawing, in steps and heights. Step s covers [s, s + 1).
 struct World {
     double steps = 1;
     IdVector<ArenaId, Band> bands{Band{}};
@@ -44,7 +44,7 @@ struct World {
     bool operator==(const World&) const = default;
 };
 
-// Large enough for each of the scenes, so that they can be seen on the same scales.
+// Makes a world that is large enough for each of the scenes, so that they can be shown on the same scales.
 World worldOf(std::span<const Scene* const> scenes);
 
 // The part of the world that a rectangle of pixels shows.
@@ -71,6 +71,7 @@ struct Viewport {
     Lifetime visibleSteps() const { return stepsBetween(plot.left, plot.right); }
     ArenaId arenaAt(double y) const;
 
+    PixelRect columnsOf(Lifetime life) const { return {xOf(life.first), plot.top, xOf(life.last + 1), plot.bottom}; }
     PixelRect rectOf(const Box& box) const {
         return {xOf(box.life.first), yOf(box.arena, box.offset + box.size), xOf(box.life.last + 1),
                 yOf(box.arena, box.offset)};

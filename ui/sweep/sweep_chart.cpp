@@ -10,14 +10,14 @@
 namespace stowage::ui {
 namespace {
 
-QString factsOf(const SweepPoint& point, const std::string& dimension) {
+QString describePoint(const SweepPoint& point, const std::string& dimension) {
     QStringList lines{shown("{} = {}", dimension, groupDigits(point.value))};
     if (point.state != SweepPoint::State::Failed) {
         lines << shown("Arena {}", formatBytesInFull(point.arena))
               << shown("Peak live {}", formatBytesInFull(point.peak));
     }
     if (point.fits() || point.exceeds()) lines << shown(describeFit(point));
-    if (const std::string doubt = describeWarnings(point); !doubt.empty()) lines << asSentence(shown(doubt));
+    if (const std::string warnings = describeWarnings(point); !warnings.empty()) lines << asSentence(shown(warnings));
     return lines.join(u'\n');
 }
 
@@ -62,12 +62,12 @@ void SweepChart::paintEvent(QPaintEvent* /*event*/) {
     if (sweeping.isBusy()) {
         painter.fillRect(rect(), withAlpha(theme.card, 0.45));
     } else if (const SweepPoint* point = pointNear(m_pointer)) {
-        paintFacts(painter, *point);
+        paintPointCard(painter, *point);
     }
 }
 
-// Beside the point, on the side that a rising curve leaves free if there is room.
-void SweepChart::paintFacts(QPainter& painter, const SweepPoint& point) const {
+// The card goes beside the point, on the side that a rising curve leaves free if there is room.
+void SweepChart::paintPointCard(QPainter& painter, const SweepPoint& point) const {
     constexpr double gap = 14;
     constexpr double padding = 7;
     const Theme& theme = m_bench.theme();
@@ -77,7 +77,7 @@ void SweepChart::paintFacts(QPainter& painter, const SweepPoint& point) const {
     painter.setBrush(Qt::NoBrush);
     painter.drawEllipse(place, 7, 7);
 
-    const QString text = factsOf(point, view.sweep->dimension);
+    const QString text = describePoint(point, view.sweep->dimension);
     painter.setFont(theme.font);
     QRectF card = painter.boundingRect(QRectF(0, 0, theme.scaled(320), 0), Qt::TextWordWrap, text)
                       .adjusted(-padding, -padding, padding, padding);

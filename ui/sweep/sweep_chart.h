@@ -7,14 +7,14 @@
 
 namespace stowage::ui {
 
-// The sweep on screen. Hovering gives a point's facts; a click, Left or Right gives the document its value.
+// The chart of a sweep. Hovering describes a point. A click, Left or Right binds the dimension to a point's value.
 class SweepChart : public QWidget {
     Q_OBJECT
 
 public:
     explicit SweepChart(Workbench& bench);
 
-    // These two need a sweep.
+    // These two may be called only while there is a sweep.
     SweepPlot plot() const;
     std::int64_t presentValue() const;
 
@@ -27,7 +27,7 @@ protected:
 
 private:
     const SweepPoint* pointNear(std::optional<QPointF> position) const;
-    void paintFacts(QPainter& painter, const SweepPoint& point) const;
+    void paintPointCard(QPainter& painter, const SweepPoint& point) const;
     void apply(const SweepPoint& point);
 
     Workbench& m_bench;

@@ -71,13 +71,19 @@ void paintCapacity(QPainter& painter, const SweepPlot& plot, const Theme& theme)
     if (plot.budget->reserve > 0) mark(room, "less reserve", Qt::DashLine, false);
 }
 
-// It breaks at points that are not complete, whose figures mean something else.
+// The curve breaks at points that are not complete, whose numbers mean something else.
 void paintCurve(QPainter& painter, const SweepPlot& plot, Bytes SweepPoint::* bytes, const QPen& pen) {
     QPainterPath path;
-    for (bool joined = false; const SweepPoint* point : plot.points) {
+    bool previousIsComplete = false;
+    for (const SweepPoint* point : plot.points) {
         const QPointF place(plot.xOf(point->value), plot.yOf(point->*bytes));
         const bool complete = point->state == State::Complete;
-        std::exchange(joined, complete) && complete ? path.lineTo(place) : path.moveTo(place);
+        if (previousIsComplete && complete) {
+            path.lineTo(place);
+        } else {
+            path.moveTo(place);
+        }
+        previousIsComplete = complete;
     }
     painter.strokePath(path, pen);
 }
@@ -106,7 +112,7 @@ void paintMarker(QPainter& painter, const SweepPlot& plot, std::int64_t value, i
     drawTag(painter, tag, label, theme.card, colour);
 }
 
-void paintKey(QPainter& painter, const SweepPlot& plot, const Theme& theme) {
+void paintSweepLegend(QPainter& painter, const SweepPlot& plot, const Theme& theme) {
     constexpr double sampleWidth = 20;
     QPointF place(plot.rect.left(), plot.rect.top() - theme.scaled(14));
     const auto name = [&](const QString& text) {
@@ -156,7 +162,7 @@ void paintSweep(QPainter& painter, const SweepPlot& plot, std::int64_t present, 
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(theme.smallFont);
     paintGrid(painter, plot, theme);
-    paintKey(painter, plot, theme);
+    paintSweepLegend(painter, plot, theme);
     paintMarker(painter, plot, present, 0, shown("now {}", groupDigits(present)), theme.muted, theme);
     if (const SweepPoint* largest = largestFitting(*plot.sweep)) {
         paintMarker(painter, plot, largest->value, 1, shown("fits up to {}", groupDigits(largest->value)), theme.good,

@@ -8,8 +8,9 @@ namespace stowage::ui {
 // A sweep laid out in pixels. The sweep must outlive it.
 struct SweepPlot {
     const DimensionSweep* sweep = nullptr;
-    std::vector<const SweepPoint*> points;  // With the largest that fits, if that is in range. By ascending value.
-    std::optional<Budget> budget;           // If one capacity bounds the whole arena.
+    // They ascend by value, and include the largest fitting value if it is in range.
+    std::vector<const SweepPoint*> points;
+    std::optional<Budget> budget;  // It is set if one capacity bounds the whole arena.
     Span values;
     double topBytes = 1;
     QRectF rect;
@@ -19,7 +20,7 @@ struct SweepPlot {
     }
     double yOf(Bytes bytes) const { return rect.bottom() - static_cast<double>(bytes) / topBytes * rect.height(); }
 
-    // One that failed lies on the axis.
+    // A point that failed lies on the axis.
     QPointF placeOf(const SweepPoint& point) const { return {xOf(point.value), yOf(point.arena)}; }
     bool holds(std::int64_t value) const { return value >= points.front()->value && value <= points.back()->value; }
 };

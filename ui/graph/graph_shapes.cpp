@@ -1,4 +1,4 @@
-#include "ui/graph/graph_strokes.h"
+#include "ui/graph/graph_shapes.h"
 
 #include <QPainterPath>
 
@@ -54,11 +54,11 @@ QColor inkOf(const GraphFrame& frame, const Theme& theme) {
     return frame.number > 0 ? theme.muted : theme.warning;
 }
 
-std::array<QPointF, 4> cornersOf(const GraphGeometry& geometry, const GraphFrame& loop, std::size_t handover) {
-    const QRectF from = toQRect(geometry.boxOf(loop.handovers[handover].from));
-    const QRectF to = toQRect(geometry.boxOf(loop.handovers[handover].to));
+std::array<QPointF, 4> cornersOf(const GraphGeometry& geometry, const GraphFrame& loop, std::size_t arrow) {
+    const QRectF from = toQRect(geometry.boxOf(loop.handovers[arrow].from));
+    const QRectF to = toQRect(geometry.boxOf(loop.handovers[arrow].to));
     // Arrows that share an op fan out, so that each can be followed.
-    const double stagger = static_cast<double>(handover % 3) * std::min(4.0, from.width() / 8);
+    const double stagger = static_cast<double>(arrow % 3) * std::min(4.0, from.width() / 8);
     const double y = geometry.outlineOf(loop).bottom - 0.8 * geometry.rowHeight() + stagger;
     const double start = from.center().x() + stagger;
     const double end = to.center().x() - stagger;
@@ -71,7 +71,7 @@ void drawOpBox(QPainter& painter, const GraphGeometry& geometry, OpId op) {
     painter.drawRoundedRect(box, radius, radius);
 }
 
-void drawWire(QPainter& painter, const GraphGeometry& geometry, WireId id, const QColor& ink, const Theme& theme) {
+void drawEdge(QPainter& painter, const GraphGeometry& geometry, WireId id, const QColor& ink, const Theme& theme) {
     const Wire& wire = geometry.layout().wiring.wires[id];
     const Route route = geometry.routeOf(id);
     const double width = wire.tile ? 2 : geometry.widthOf(id);
@@ -103,9 +103,9 @@ void drawFrame(QPainter& painter, const GraphGeometry& geometry, const GraphFram
     painter.drawRoundedRect(QRectF(outline.toRect()).translated(0.5, 0.5), radius, radius);
 }
 
-void drawHandovers(QPainter& painter, const GraphGeometry& geometry, const GraphFrame& loop, const Theme& theme) {
+void drawCarryArrows(QPainter& painter, const GraphGeometry& geometry, const GraphFrame& loop, const Theme& theme) {
     constexpr double headLength = 7;
-    for (std::size_t index = 0; index < std::min(loop.handovers.size(), mostHandovers); ++index) {
+    for (std::size_t index = 0; index < std::min(loop.handovers.size(), mostCarryArrows); ++index) {
         const auto [start, first, second, end] = cornersOf(geometry, loop, index);
         const double span = second.x() - first.x();
         const QPointF along(std::copysign(std::min(8.0, std::abs(span) / 2), span), 0);

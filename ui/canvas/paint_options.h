@@ -5,13 +5,13 @@
 
 namespace stowage::ui {
 
-// How a picture departs from the plain plan, for motion, a replay or a comparison. Any part may be empty.
+// How a picture differs from the plain plan, during an animation, a replay or a comparison. Any part may be empty.
 struct Staging {
     Displacement displace;
     std::function<bool(ItemId)> isFaded;
-    std::optional<std::pair<ArenaId, Bytes>> arenaSoFar;  // Drawn in place of that arena's line.
+    std::optional<std::pair<ArenaId, Bytes>> arenaSoFar;  // That arena's line is drawn at this size.
     std::function<void(QPainter&, const Viewport&, const Theme&)> overlay;
-    QString caption;  // For a figure, in place of the totals.
+    QString caption;  // A figure shows this in place of the totals.
 };
 
 }  // namespace stowage::ui
