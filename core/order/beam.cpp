@@ -1,6 +1,6 @@
 #include "core/order/beam.h"
 
-#include "core/plan/search/rng.h"
+#include "core/base/rng.h"
 
 #include <ranges>
 
@@ -40,7 +40,7 @@ class BeamSearch {
 public:
     BeamSearch(const TaskGraph& graph, Bytes limit, std::size_t width, SearchBudget& budget)
         : m_graph(graph), m_limit(limit), m_width(width), m_budget(budget), m_levels(graph.tasks.size() + 1) {
-        search::Rng rng(0);
+        Rng rng(0);
         for (std::size_t count = 0; count < graph.tasks.size(); ++count) m_hashes.append({rng.next(), rng.next()});
         budget.work -= std::ssize(graph.tasks);
     }

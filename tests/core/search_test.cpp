@@ -51,7 +51,7 @@ Packing packingOf(const Problem& problem) {
 }
 
 // With every combination of its rules, the exact search must fit the optimum and prove that nothing less will do.
-bool findsAndProves(const Problem& problem, Bytes optimum, search::Rng rng) {
+bool findsAndProves(const Problem& problem, Bytes optimum, Rng rng) {
     const Packing packing = packingOf(problem);
     const bool setByPins = optimum == pinnedHeight(packingsByPool(problem).front());
     for (unsigned rules = 0; rules < 8; ++rules) {
@@ -90,7 +90,7 @@ private slots:
             const Bytes optimum = leastHeight(*problem);
             ++cases;
             aboveThePeak += optimum > lowerBoundOf(*problem) ? 1 : 0;
-            return findsAndProves(*problem, optimum, search::Rng(random()));
+            return findsAndProves(*problem, optimum, Rng(random()));
         }));
         QVERIFY(aboveThePeak > cases / 15);  // Otherwise the generator poses no real problems.
     }
@@ -100,7 +100,7 @@ private slots:
             const Document document = documentIn(vector["problem"].dump());
             const auto optimum = vector["expect"]["optimum"].get<Bytes>();
             for (std::uint64_t seed = 0; seed < 10; ++seed)
-                QVERIFY(findsAndProves(*problemOf(document), optimum, search::Rng(seed)));
+                QVERIFY(findsAndProves(*problemOf(document), optimum, Rng(seed)));
             const Solution solution = searched(document, {});
             QCOMPARE(solution.total(), optimum);
             QVERIFY(solution.isOptimal());

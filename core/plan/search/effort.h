@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/plan/search/rng.h"
+#include "core/base/rng.h"
 
 namespace stowage::search {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/rng.h"
 #include "core/plan/search/partition_cache.h"
-#include "core/plan/search/rng.h"
 
 namespace stowage::search {
 

@@ -1,6 +1,6 @@
 #include "core/plan/search/partition_cache.h"
 
-#include "core/plan/search/rng.h"
+#include "core/base/rng.h"
 
 namespace stowage::search {
 

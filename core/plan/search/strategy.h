@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/rng.h"
 #include "core/plan/search/piece_tree.h"
-#include "core/plan/search/rng.h"
 
 #include <memory>
 #include <mutex>

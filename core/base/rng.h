@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace stowage::search {
+namespace stowage {
 
 // The SplitMix64 generator. Unlike the standard library's distributions, it gives the same numbers everywhere.
 class Rng {
@@ -43,4 +43,4 @@ private:
     std::uint64_t m_state;
 };
 
-}  // namespace stowage::search
+}  // namespace stowage
