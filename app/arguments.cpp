@@ -178,15 +178,18 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
     return tl::unexpected(ExitCode::Failed);
 }
 
-tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* const* argv) {
+tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* const* argv,
+                                                       std::span<const std::string_view> views) {
     GuiArguments arguments;
     CLI::App app("A workbench for planning the memory of ML models.", "stowage-gui");
     app.add_option("FILE", arguments.file, fileHelp)->type_name("");
     addPlanOptions(app, arguments, true);
     addSearchOptions(app, arguments.search);
-    addParsed(
-        app, "--view", "NAME", "The view to show: plan, compare, graph, buddy or sweep",
-        [&](const std::string& text) { return viewWords.parse(text).map([&](View view) { arguments.view = view; }); });
+    const std::string viewHelp =
+        "The view to show: " + listed(std::vector<std::string>(views.begin(), views.end()), "or", views.size());
+    addParsed(app, "--view", "NAME", viewHelp, [&](const std::string& text) {
+        return findKeyword(views, text).map([&](std::size_t) { arguments.view = text; });
+    });
     app.add_option("--theme", arguments.theme, "Colours for this run")
         ->check(CLI::IsMember({"light", "dark"}))
         ->type_name("");

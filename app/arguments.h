@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/explain/dimension_sweep.h"
-#include "core/lesson/view.h"
 #include "core/lower/grouping.h"
 
 // The command lines of both programs.
@@ -29,7 +28,7 @@ struct CliArguments : CommonArguments {
 };
 
 struct GuiArguments : CommonArguments {
-    std::optional<View> view;
+    std::optional<std::string> view;
     std::string screenshot;
     std::string figure;
     std::string theme;
@@ -38,6 +37,7 @@ struct GuiArguments : CommonArguments {
 
 // After --help or a mistake, these functions print a message and return the exit code.
 tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* const* argv);
-tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* const* argv);
+tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* const* argv,
+                                                       std::span<const std::string_view> views);
 
 }  // namespace stowage

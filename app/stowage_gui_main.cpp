@@ -1,5 +1,6 @@
 #include "app/arguments.h"
 #include "ui/window/launch.h"
+#include "ui/window/tab_table.h"
 
 #include <iostream>
 
@@ -26,7 +27,7 @@ Result<ExitCode> run(const GuiArguments& arguments) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-    const auto arguments = parseGuiArguments(argc, argv);
+    const auto arguments = parseGuiArguments(argc, argv, ui::tabIds());
     if (!arguments) return static_cast<int>(arguments.error());
     const auto outcome = run(*arguments);
     if (!outcome) std::cerr << "stowage-gui: error: " << outcome.error().message << '\n';

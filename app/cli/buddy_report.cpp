@@ -3,7 +3,7 @@
 #include "app/cli/input.h"
 #include "core/alloc/buddy/description.h"
 #include "core/base/text.h"
-#include "core/io/export.h"
+#include "core/io/json/buddy_json.h"
 
 #include <fmt/ranges.h>
 
@@ -16,8 +16,8 @@ namespace {
 
 constexpr Units stripWidth = 64;
 
-// A bar starts each segment that is wide enough, and its owner's name follows. '.' is free, '#' taken and '+' some of
-// each.
+// Draws the space as one line of text. A segment that is wide enough begins with '|' and its owner's name. A '.' is
+// free, a '#' is taken, and a '+' is partly taken.
 std::string stripOf(const BuddyRun& run, const BuddyState& state) {
     const Units units = run.config().units();
     const Units unitsPerCell = std::max<Units>(units / stripWidth, 1);
@@ -28,7 +28,8 @@ std::string stripOf(const BuddyRun& run, const BuddyState& state) {
                                                                         : segment.length * (stripWidth / units));
         if (cells < 2) {
             const Units taken = state.takenBelow(address + unitsPerCell) - state.takenBelow(address);
-            strip += std::string_view(".+#")[(taken > 0 ? 1 : 0) + (taken == unitsPerCell ? 1 : 0)];
+            const char takenMark = taken == unitsPerCell ? '#' : '+';
+            strip += taken == 0 ? '.' : takenMark;
             address += unitsPerCell;
             continue;
         }
@@ -47,11 +48,11 @@ void writeBuddyReport(const BuddyRun& run, std::ostream& out) {
                        formatBytes(config.unit()), config.trim ? "with trimming" : "handing out whole powers of two");
     BuddyState state(run, 0);
     for (std::size_t index = 0; index < run.outcomes().size(); ++index) {
-        const BuddyRequest& request = run.script().requests[index];
+        const ScriptRequest& request = run.script().requests[index];
         const BuddyRun::Outcome& outcome = run.outcomes()[index];
         std::vector<std::string> events;
         for (std::size_t at = state.position; at < outcome.end; ++at)
-            events.push_back(summarise(run, run.moments()[at]));
+            events.push_back(run.summarise(run.moments()[at]));
         state = {run, outcome.end, run.advance(state.segments, state.position, outcome.end)};
         const std::string result = outcome.address
                                        ? fmt::format("at {}", formatBytesLosslessly(config.bytes(*outcome.address)))

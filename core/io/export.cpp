@@ -47,8 +47,8 @@ Status checkDeployable(const Solution& solution) {
     return {};
 }
 
-Status saveBuddyScript(const BuddyScript& script, const std::string& path) {
-    return writeFileAtomically(path, [&](std::ostream& out) { writeBuddyScriptJson(script, out); });
+Status saveScript(const Script& script, const std::string& path) {
+    return writeFileAtomically(path, [&](std::ostream& out) { writeScriptJson(script, out); });
 }
 
 Status saveDocument(const Document& document, const std::string& path) {

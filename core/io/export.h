@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/alloc/buddy/run.h"
+#include "core/alloc/script.h"
 #include "core/verify/solution.h"
 
 #include <iosfwd>
@@ -34,17 +34,13 @@ Result<const PlanFormat*> planFormatFor(const std::string& path);
 // Replaces the file whole or not at all, and returns warnings.
 Result<std::vector<std::string>> exportPlan(const Solution& solution, const std::string& path);
 Status saveDocument(const Document& document, const std::string& path);
-Status saveBuddyScript(const BuddyScript& script, const std::string& path);
+Status saveScript(const Script& script, const std::string& path);
 
 // These writers stream their output, so they need little memory.
 void writeDocumentJson(const Document& document, std::ostream& out);
 void writePlanJson(const Solution& solution, std::ostream& out);
 void writePlanCsv(const Solution& solution, std::ostream& out);
-
-void writeBuddyScriptJson(const BuddyScript& script, std::ostream& out);
-
-// The run must have no mistakes.
-void writeBuddyStepsJson(const BuddyRun& run, std::ostream& out);
+void writeScriptJson(const Script& script, std::ostream& out);
 
 // Fails if the plan has what-ifs or faults, since a runtime that followed it would compute wrong results.
 Status checkDeployable(const Solution& solution);

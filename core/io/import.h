@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/alloc/buddy/script.h"
+#include "core/alloc/script.h"
 #include "core/lesson/lesson.h"
 #include "core/model/document.h"
 
@@ -30,7 +30,7 @@ struct ImportedDocument {
 };
 
 struct ImportedScript {
-    BuddyScript script;
+    Script script;
     std::vector<std::string> warnings;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lesson/view.h"
+#include "core/base/keywords.h"
 #include "core/model/lifetime.h"
 #include "core/model/options.h"
 
@@ -14,28 +14,28 @@ enum class AllowedChange : std::uint8_t { Lifetimes, Sizes, Pins, Tensors, Order
 inline constexpr Keywords<AllowedChange, 7> allowedChangeWords{
     {"lifetimes", "sizes", "pins", "tensors", "order", "planner", "options"}};
 
-// It is done when all that it states holds.
+// A task is done when every condition that it states holds.
 struct LessonTask {
     std::string text;
-    std::string done;  // Said then.
+    std::string done;  // The text to show once the task is done.
     std::vector<AllowedChange> allowed;
-    std::optional<std::size_t> mostChanged;  // Tensors.
+    std::optional<std::size_t> mostChanged;  // The most tensors that may be changed.
     std::optional<Bytes> mostTotal;
     std::optional<Bytes> mostPeak;
     std::optional<std::string> planner;
     std::optional<std::string> selected;  // A tensor's name, or the source line of all that are selected.
-    bool atPeak = false;                  // The step looked into is the peak.
-    std::optional<std::string> served;    // In the buddy space, the last request of this name succeeds.
+    bool atPeak = false;                  // The step being explained must be the peak.
+    std::optional<std::string> served;    // The script's last request of this name must succeed.
 };
 
 struct LessonPage {
-    // What it opens. With none of these, it goes on with what the page before has left.
-    std::string sample;   // Built into the window.
-    std::string file;     // Relative to the lesson.
-    std::string content;  // A document or a buddy script.
+    // A page opens one of these three. With none, it goes on with what the page before has left.
+    std::string sample;   // The name of a sample that is built into the window.
+    std::string file;     // A path relative to the lesson.
+    std::string content;  // The JSON of a document or a script.
 
     Options options;
-    std::optional<View> view;
+    std::optional<std::string> view;  // The id of a tab, which only the window can check.
     std::string text;
     std::optional<LessonTask> task;
 
@@ -44,7 +44,7 @@ struct LessonPage {
 
 struct Lesson {
     std::string title;
-    std::vector<LessonPage> pages;  // The first opens something.
+    std::vector<LessonPage> pages;  // The first page opens something.
 };
 
 }  // namespace stowage

@@ -8,17 +8,17 @@
 namespace stowage {
 namespace {
 
-struct Departures {
-    std::set<AllowedChange> taken;
+struct LearnerChanges {
+    std::set<AllowedChange> kinds;
     std::size_t changedTensors = 0;
 
     void note(AllowedChange change, bool differs) {
-        if (differs) taken.insert(change);
+        if (differs) kinds.insert(change);
     }
 };
 
-Departures departuresOf(const Document& given, const Document& now) {
-    Departures found;
+LearnerChanges changesBetween(const Document& given, const Document& now) {
+    LearnerChanges found;
     Options options = now.options;
     options.planner = given.options.planner;
     found.note(AllowedChange::Options, options != given.options);
@@ -31,7 +31,7 @@ Departures departuresOf(const Document& given, const Document& now) {
         found.note(AllowedChange::Sizes, !moved && now.ops[id].workspace != given.ops[id].workspace);
     }
     const auto names = TensorNames::filled(now.tensors);
-    found.changedTensors = now.tensors.size();  // Less those that are as given.
+    found.changedTensors = now.tensors.size();  // The unchanged ones are subtracted below.
     for (const Tensor& was : given.tensors) {
         const auto id = names.find(was.name);
         found.note(AllowedChange::Tensors, !id);
@@ -49,24 +49,24 @@ Departures departuresOf(const Document& given, const Document& now) {
 }
 
 std::string objectionTo(const LessonTask& task, const LearnerState& learner) {
-    const auto allocationsOf = [](const BuddyScript& script) {
+    const auto allocationsOf = [](const Script& script) {
         std::multiset<std::pair<std::string, Bytes>> allocations;
-        for (const BuddyRequest& request : script.requests) {
+        for (const ScriptRequest& request : script.requests) {
             if (request.size) allocations.emplace(request.name, *request.size);
         }
         return allocations;
     };
-    if (task.served &&
-        (learner.run.config() != learner.givenScript.config ||
-         !std::ranges::includes(allocationsOf(learner.run.script()), allocationsOf(learner.givenScript))))
+    if (task.served && learner.run &&
+        (learner.run->script().config != learner.givenScript.config ||
+         !std::ranges::includes(allocationsOf(learner.run->script()), allocationsOf(learner.givenScript))))
         return "Keep the space, and every allocation that the script came with.";
 
-    const Departures departures = departuresOf(learner.given, learner.solution.problem().document);
-    for (const AllowedChange change : departures.taken) {
+    const LearnerChanges changes = changesBetween(learner.given, learner.solution.problem().document);
+    for (const AllowedChange change : changes.kinds) {
         if (std::ranges::count(task.allowed, change) == 0)
             return fmt::format("This task leaves the {} alone. Undo that change.", allowedChangeWords[change]);
     }
-    if (departures.changedTensors > task.mostChanged.value_or(maxTensors))
+    if (changes.changedTensors > task.mostChanged.value_or(maxTensors))
         return fmt::format("Change only {}.", counted(*task.mostChanged, "tensor"));
     return {};
 }
@@ -79,9 +79,9 @@ bool isSelected(std::string_view wanted, const LearnerState& learner) {
     return !learner.selected.empty() && std::ranges::all_of(learner.selected, matches);
 }
 
-bool isServed(std::string_view name, const BuddyRun& run) {
+bool isServed(std::string_view name, const ScriptRun& run) {
     for (std::size_t request = run.outcomes().size(); request-- > 0;) {
-        const BuddyRequest& asked = run.script().requests[request];
+        const ScriptRequest& asked = run.script().requests[request];
         if (asked.size && asked.name == name) return run.mistakes().empty() && run.outcomes()[request].address;
     }
     return false;
@@ -99,7 +99,7 @@ Marking mark(const LessonTask& task, const LearnerState& learner) {
                     (!task.planner || task.planner == solution.planner().id) &&
                     (!task.selected || isSelected(*task.selected, learner)) &&
                     (!task.atPeak || live.at(learner.step) == live.peak) &&
-                    (!task.served || isServed(*task.served, learner.run))};
+                    (!task.served || (learner.run && isServed(*task.served, *learner.run)))};
 }
 
 }  // namespace stowage

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/alloc/buddy/run.h"
+#include "core/alloc/run.h"
 #include "core/lesson/lesson.h"
 #include "core/verify/solution.h"
 
@@ -8,26 +8,26 @@ namespace stowage {
 
 // What the learner has in front of them.
 struct LearnerState {
-    const Document& given;  // These two as the lesson opened them.
-    const BuddyScript& givenScript;
+    const Document& given;  // The document and the script are as the lesson opened them.
+    const Script& givenScript;
     const Solution& solution;
-    const BuddyRun& run;
-    std::map<std::string, Bytes, std::less<>> totals;  // By planner, as far as they are known.
+    const ScriptRun* run = nullptr;                    // Without a run, no request counts as served.
+    std::map<std::string, Bytes, std::less<>> totals;  // Each planner's total, as far as it is known.
     std::vector<ItemId> selected;
     Step step = 0;
 };
 
 struct Marking {
     bool done = false;
-    std::string objection;  // If the learner has changed what the task does not allow.
+    std::string objection;  // Set if the learner has changed what the task does not allow.
 };
 
 Marking mark(const LessonTask& task, const LearnerState& learner);
 
-// Rejects braces that name no figure.
+// Rejects braces that name no placeholder.
 Status checkPlaceholders(std::string_view text);
 
-// The text with each figure, such as "{total}" or "{size:conv1}", as it is now. One that is not known yet is "…".
+// Replaces each placeholder, such as "{total}" or "{size:conv1}", by its value, or by "…" if that is not known yet.
 std::string fillPlaceholders(std::string_view text, const LessonPage& page, const LearnerState& learner);
 
 }  // namespace stowage

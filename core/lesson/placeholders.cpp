@@ -1,73 +1,78 @@
-#include "core/trace/allocator_state.h"
 #include "core/lesson/marking.h"
+#include "core/trace/allocator_state.h"
 
 namespace stowage {
 namespace {
 
-struct Question {
+struct Query {
     const LessonPage& page;
     const LearnerState& learner;
-    std::string_view subject;  // What follows the colon.
+    std::string_view subject;  // The text after the colon, such as a tensor's name.
 
     const Problem& problem() const { return learner.solution.problem(); }
     std::optional<AllocatorState> allocator() const { return allocatorStateAt(problem(), learner.step); }
-    BuddyState buddy() const { return {learner.run, learner.run.moments().size()}; }
-    Bytes unit() const { return Bytes{1} << learner.run.config().logMin; }
 };
 
-using Answer = std::optional<std::int64_t>;
+using Value = std::optional<std::int64_t>;
 
 struct Placeholder {
     std::string_view name;
-    Answer (*answer)(const Question&);
+    Value (*evaluate)(const Query&);
     bool isCount = false;
 };
 
-Answer totalOf(const Question& question) {
-    if (question.subject.empty()) return question.learner.solution.total();
-    const auto total = question.learner.totals.find(question.subject);
-    return total == question.learner.totals.end() ? std::nullopt : Answer(total->second);
+Value totalOf(const Query& query) {
+    if (query.subject.empty()) return query.learner.solution.total();
+    const auto total = query.learner.totals.find(query.subject);
+    return total == query.learner.totals.end() ? std::nullopt : Value(total->second);
 }
 
-Answer sizeOfSubject(const Question& question) {
-    for (const Tensor& tensor : question.problem().graph.tensors) {
-        if (tensor.name == question.subject) return sizeOf(tensor);
+Value sizeOfSubject(const Query& query) {
+    for (const Tensor& tensor : query.problem().graph.tensors) {
+        if (tensor.name == query.subject) return sizeOf(tensor);
     }
     return std::nullopt;
 }
 
-Answer requestOfSubject(const Question& question) {
-    for (const BuddyRequest& request : question.learner.run.script().requests) {
-        if (request.size && request.name == question.subject) return request.size;
+Value requestOfSubject(const Query& query) {
+    if (!query.learner.run) return std::nullopt;
+    for (const ScriptRequest& request : query.learner.run->script().requests) {
+        if (request.size && request.name == query.subject) return request.size;
     }
     return std::nullopt;
 }
 
-Answer goalOf(const Question& question) {
-    const auto& task = question.page.task;
+template <Bytes SpaceUsage::* measure>
+Value usageAtEnd(const Query& query) {
+    const ScriptRun* run = query.learner.run;
+    return run ? Value(run->usageAt(run->moments().size()).*measure) : std::nullopt;
+}
+
+Value goalOf(const Query& query) {
+    const auto& task = query.page.task;
     if (!task) return std::nullopt;
     return task->mostTotal ? task->mostTotal : task->mostPeak;
 }
 
-constexpr auto figures = std::to_array<Placeholder>({
+constexpr auto placeholders = std::to_array<Placeholder>({
     {"total", totalOf},
     {"size", sizeOfSubject},
     {"goal", goalOf},
-    {"peak", [](const Question& q) -> Answer { return q.problem().live.peak; }},
-    {"bound", [](const Question& q) -> Answer { return q.learner.solution.lowerBound(); }},
-    {"peak_step", [](const Question& q) -> Answer { return q.problem().live.peakStep; }, true},
-    {"arenas", [](const Question& q) -> Answer { return std::ssize(q.learner.solution.plan().arenas); }, true},
-    {"live", [](const Question& q) -> Answer { return q.problem().live.at(q.learner.step); }},
-    {"reserved", [](const Question& q) { return q.allocator() ? Answer(q.allocator()->reserved) : std::nullopt; }},
-    {"free", [](const Question& q) { return q.allocator() ? Answer(q.allocator()->free) : std::nullopt; }},
-    {"largest_free", [](const Question& q) { return q.allocator() ? q.allocator()->largestFree : std::nullopt; }},
+    {"peak", [](const Query& q) -> Value { return q.problem().live.peak; }},
+    {"bound", [](const Query& q) -> Value { return q.learner.solution.lowerBound(); }},
+    {"peak_step", [](const Query& q) -> Value { return q.problem().live.peakStep; }, true},
+    {"arenas", [](const Query& q) -> Value { return std::ssize(q.learner.solution.plan().arenas); }, true},
+    {"live", [](const Query& q) -> Value { return q.problem().live.at(q.learner.step); }},
+    {"reserved", [](const Query& q) { return q.allocator() ? Value(q.allocator()->reserved) : std::nullopt; }},
+    {"free", [](const Query& q) { return q.allocator() ? Value(q.allocator()->free) : std::nullopt; }},
+    {"largest_free", [](const Query& q) { return q.allocator() ? q.allocator()->largestFree : std::nullopt; }},
     {"request", requestOfSubject},
-    {"buddy_free", [](const Question& q) -> Answer { return q.buddy().free * q.unit(); }},
-    {"buddy_largest_free", [](const Question& q) -> Answer { return q.buddy().largestFree * q.unit(); }},
-    {"buddy_wasted", [](const Question& q) -> Answer { return q.buddy().wasted; }},
+    {"buddy_free", usageAtEnd<&SpaceUsage::free>},
+    {"buddy_largest_free", usageAtEnd<&SpaceUsage::largestFree>},
+    {"buddy_wasted", usageAtEnd<&SpaceUsage::wasted>},
 });
 
-// Replaces each figure by what `quote` says of it and its subject.
+// Replaces each placeholder by what `quote` returns for it and its subject.
 template <class Quote>
 Result<std::string> substituted(std::string_view text, Quote quote) {
     std::string result;
@@ -80,17 +85,17 @@ Result<std::string> substituted(std::string_view text, Quote quote) {
         const std::size_t close = text.find('}', open);
         const std::string_view inside = text.substr(open + 1, close - open - 1);
         const std::size_t colon = std::min(inside.find(':'), inside.size());
-        const auto* figure = std::ranges::find(figures, inside.substr(0, colon), &Placeholder::name);
-        if (figure == figures.end() || close == std::string_view::npos) {
-            std::vector<std::string> names(figures.size());
-            std::ranges::transform(figures, names.begin(), &Placeholder::name);
+        const auto* placeholder = std::ranges::find(placeholders, inside.substr(0, colon), &Placeholder::name);
+        if (placeholder == placeholders.end() || close == std::string_view::npos) {
+            std::vector<std::string> names(placeholders.size());
+            std::ranges::transform(placeholders, names.begin(), &Placeholder::name);
             return fail("{} is no figure; in braces there can be {}", inQuotes(inside),
                         listed(names, "or", names.size()));
         }
         const std::string_view subject = inside.substr(std::min(colon + 1, inside.size()));
-        if (figure->answer == totalOf && !subject.empty() && !findPlanner(subject))
+        if (placeholder->evaluate == totalOf && !subject.empty() && !findPlanner(subject))
             return fail(findPlanner(subject).error());
-        result.append(text.substr(0, open)).append(quote(*figure, subject));
+        result.append(text.substr(0, open)).append(quote(*placeholder, subject));
         text.remove_prefix(close + 1);
     }
     return result.append(text);
@@ -103,11 +108,11 @@ Status checkPlaceholders(std::string_view text) {
 }
 
 std::string fillPlaceholders(std::string_view text, const LessonPage& page, const LearnerState& learner) {
-    const auto quote = [&](const Placeholder& figure, std::string_view subject) -> std::string {
-        const Answer answer = figure.answer({page, learner, subject});
-        if (!answer) return "…";
-        if (figure.isCount) return groupDigits(*answer);
-        std::string size = formatBytes(*answer);
+    const auto quote = [&](const Placeholder& placeholder, std::string_view subject) -> std::string {
+        const auto value = placeholder.evaluate({page, learner, subject});
+        if (!value) return "…";
+        if (placeholder.isCount) return groupDigits(*value);
+        std::string size = formatBytes(*value);
         return size.replace(size.find(' '), 1, "\u00A0");  // A number stays on the line of its unit.
     };
     return substituted(text, quote).value_or(std::string(text));

@@ -1,4 +1,3 @@
-#include "core/alloc/buddy/problem_script.h"
 #include "core/alloc/buddy/run.h"
 #include "tests/bench/bench.h"
 #include "tests/reference/generators.h"
@@ -10,7 +9,7 @@ namespace {
 
 // 100,000 requests, with up to 17,000 allocations live at once.
 void scrub(benchmark::State& state) {
-    const BuddyScript script = scriptOf(*problemOf(test::trainingProblem(50'000)))->script;
+    const Script script = scriptOf(*problemOf(test::trainingProblem(50'000)), allocatorTypeOf(BuddyConfig()))->script;
     std::optional<BuddyRun> run;
     const double whole = secondsFor([&] { run.emplace(script); });
     std::mt19937_64 random(state.max_iterations);

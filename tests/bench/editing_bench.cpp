@@ -1,7 +1,7 @@
 // The real window, offscreen, at 1600 by 960.
 #include "tests/bench/bench.h"
 #include "tests/reference/generators.h"
-#include "ui/plan/plan_page.h"
+#include "ui/plan/plan_tab.h"
 #include "ui/window/main_window.h"
 
 #include <QApplication>
@@ -19,7 +19,7 @@ struct OpenWindow {
         bench.appearance.setMotion(false);
         window.resize(1600, 960);
         window.show();
-        bench.session.open({.problem = problemOf(test::inferenceProblem(tensors))});
+        bench.session.open({.content = problemOf(test::inferenceProblem(tensors))});
         waitUntil([&] { return bench.planning.sceneIsFinal(); });
         bench.planning.cancel();
         const Problem& problem = bench.planning.scene()->problem();
@@ -39,7 +39,7 @@ struct OpenWindow {
     QSettings settings{folder.filePath(QStringLiteral("settings.ini")), QSettings::IniFormat};
     Workbench bench{settings};
     MainWindow window{bench};
-    PlanCanvas& canvas = window.views().planPage().canvas();
+    PlanCanvas& canvas = window.findChild<PlanTab*>()->canvas();
     ItemId item{};
 };
 
@@ -60,7 +60,7 @@ void keyToRepaintedPlan(benchmark::State& state) {
 void pointerMoveToRepaint(benchmark::State& state) {
     OpenWindow open(state.range(0));
     const Box box = open.bench.planning.scene()->boxOf(open.item);
-    open.window.views().planPage().reveal(open.item);
+    open.window.findChild<PlanTab*>()->reveal(open.item);
     QPoint pointer = toQRect(open.canvas.viewport().rectOf(box)).center().toPoint();
     QTest::mousePress(&open.canvas, Qt::LeftButton, {}, pointer);
     measure(state, [&] {

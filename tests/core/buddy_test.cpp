@@ -1,6 +1,6 @@
 #include "core/alloc/buddy/description.h"
-#include "core/alloc/buddy/problem_script.h"
 #include "core/io/export.h"
+#include "core/io/json/buddy_json.h"
 #include "tests/reference/generators.h"
 #include "tests/support/fixtures.h"
 
@@ -13,7 +13,7 @@ using namespace stowage::test;
 
 namespace {
 
-BuddyScript scriptFrom(std::string_view exercise, BuddyConfig config = {}) {
+Script scriptFrom(std::string_view exercise, BuddyConfig config = {}) {
     return {config, must(parseExercise(exercise, {config}))};
 }
 
@@ -62,15 +62,16 @@ bool tiles(const std::vector<BuddySegment>& segments, Units units) {
 }
 
 bool agreesWithTheNaiveSpace(std::mt19937_64& random) {
-    BuddyScript script{{.logMin = 2, .levels = 3 + static_cast<int>(random() % 5), .trim = random() % 3 > 0}};
-    NaiveSpace naive(script.config.units());
+    const BuddyConfig config{.logMin = 2, .levels = 3 + static_cast<int>(random() % 5), .trim = random() % 3 > 0};
+    Script script{config};
+    NaiveSpace naive(config.units());
     std::vector<std::string> live;
     std::vector<std::vector<BuddySegment>> freeAfter;
     for (int turn = 0; turn < 200 || !live.empty(); ++turn) {
         if (turn < 200 && (live.empty() || random() % 2 == 0)) {
-            const BuddyRequest& request =
-                script.requests.emplace_back(std::to_string(turn), 1 + random() % script.config.units());
-            if (naive.allocate(request.name, script.config.unitsFor(*request.size))) live.push_back(request.name);
+            const ScriptRequest& request =
+                script.requests.emplace_back(std::to_string(turn), 1 + random() % config.units());
+            if (naive.allocate(request.name, config.unitsFor(*request.size))) live.push_back(request.name);
         } else {
             std::swap(live.back(), live[random() % live.size()]);
             naive.release(script.requests.emplace_back(live.back()).name);
@@ -81,7 +82,7 @@ bool agreesWithTheNaiveSpace(std::mt19937_64& random) {
     const BuddyRun run(script);
     for (std::size_t position = 0; position <= run.moments().size(); ++position) {
         const BuddyState state(run, position);
-        if (!tiles(state.segments, script.config.units()) || describeStep(run, state).sentence.empty()) return false;
+        if (!tiles(state.segments, config.units()) || describeStep(run, state).sentence.empty()) return false;
     }
     for (std::size_t request = 0; request < freeAfter.size(); ++request) {
         auto segments = run.segmentsAt(run.outcomes()[request].end);
@@ -126,7 +127,7 @@ private slots:
 
     void readsExercisesAsTheyAreWritten() {
         std::string text;
-        for (const BuddyRequest& request :
+        for (const ScriptRequest& request :
              scriptFrom("A 100, B = 1,024 B; alloc my buffer: 2 K\n5K,free(A), Free B.").requests)
             text += describe(request) + '|';
         QCOMPARE(text, "alloc A 100 KiB|alloc B 1 KiB|alloc my buffer 2 KiB|alloc C 5 KiB|free A|free B|");
@@ -152,30 +153,31 @@ private slots:
         const BuddyState end(run, run.moments().size());
         VERIFY_CONTAINS(describeStep(run, end).sentence,
                         "That block is split and C is using part of it, so merging stops.");
-        QCOMPARE(std::tuple(end.percentFree, end.largestFree, end.saved), std::tuple(84, Units{16}, Bytes{3072}));
+        QCOMPARE(std::tuple(end.percentFree, end.largestFree, end.rounding.saved),
+                 std::tuple(84, Units{16}, Bytes{3072}));
     }
 
     void wasteGoesWithItsBlockBeforeAnyMerge() {
         const BuddyRun run(scriptFrom("A 5, free A", {.logMin = 10, .levels = 6, .trim = false}));
         const std::size_t taken = run.outcomes().front().end;
-        QCOMPARE(BuddyState(run, taken).wasted, 3072);
-        QCOMPARE(BuddyState(run, taken + 1).wasted, 0);
+        QCOMPARE(BuddyState(run, taken).rounding.wasted, 3072);
+        QCOMPARE(BuddyState(run, taken + 1).rounding.wasted, 0);
     }
 
     void aScriptSurvivesSaving() {
-        const BuddyScript script = scriptFrom("A 100, free A", {.logMin = 3, .levels = 20, .trim = false});
+        const Script script = scriptFrom("A 100, free A", {.logMin = 3, .levels = 20, .trim = false});
         std::ostringstream text;
-        writeBuddyScriptJson(script, text);
+        writeScriptJson(script, text);
         QVERIFY(std::get<ImportedScript>(must(readBytes(text.str(), "test"))).script == script);
     }
 
     void thePlannerAndTheDrivenScriptAgree() {
         const Solution solution = solved(inferenceProblem(500), "buddy");
-        const DrivenScript driven = must(scriptOf(solution.problem()));
+        const ProblemScript driven = must(scriptOf(solution.problem(), allocatorTypeOf(BuddyConfig())));
         const BuddyRun run(driven.script);
-        for (std::size_t request = 0; request < driven.arrivals.size(); ++request)
+        for (std::size_t request = 0; request < driven.blockRequests.size(); ++request)
             QCOMPARE(run.config().bytes(run.outcomes()[request].address.value()),
-                     solution.plan().placements[driven.arrivals[request].block].offset);
+                     solution.plan().placements[driven.blockRequests[request].block].offset);
         QVERIFY(run.config().bytes(run.config().units()) < 2 * solution.total());
     }
 

@@ -1,6 +1,7 @@
 #include "core/explain/explanation.h"
 #include "core/io/export.h"
 #include "core/io/gzip.h"
+#include "core/io/json/buddy_json.h"
 #include "core/io/reader.h"
 #include "core/pipeline/pipeline.h"
 

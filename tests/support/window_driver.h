@@ -2,7 +2,7 @@
 
 #include "tests/support/fixtures.h"
 #include "ui/look/strings.h"
-#include "ui/plan/plan_page.h"
+#include "ui/plan/plan_tab.h"
 #include "ui/window/main_window.h"
 
 #include <QSettings>
@@ -37,7 +37,7 @@ public:
 
     const Document& document() const { return bench.session.document(); }
     const ui::Scene& scene() const { return *bench.planning.scene(); }
-    ui::PlanCanvas& canvas() const { return window.views().planPage().canvas(); }
+    ui::PlanCanvas& canvas() const { return window.findChild<ui::PlanTab*>()->canvas(); }
     std::string notice() const;
     std::string summary() const;
     std::string selectedNames() const;

@@ -1,6 +1,8 @@
+#include "ui/allocator/buddy/buddy_view.h"
+
 #include "tests/support/window_driver.h"
-#include "ui/buddy/buddy_page.h"
-#include "ui/buddy/request_table.h"
+#include "ui/allocator/allocator_tab.h"
+#include "ui/allocator/request_table.h"
 #include "ui/window/samples.h"
 
 #include <QAbstractItemModelTester>
@@ -15,13 +17,21 @@ using namespace stowage::ui;
 
 namespace {
 
+ScriptSession& sessionOf(const WindowDriver& user) {
+    return user.find<AllocatorTab>().session();
+}
+
+Script scriptIn(const QString& path) {
+    return std::get<LoadedScript>(must(loadFile(path, {})).content).script;
+}
+
 std::string sentence(const WindowDriver& user) {
     return user.find<QLabel>(u"Event"_s).text().toStdString();
 }
 
 std::string requests(const WindowDriver& user) {
     std::string text;
-    for (const BuddyRequest& request : user.bench.buddy.script().requests)
+    for (const ScriptRequest& request : sessionOf(user).script().requests)
         text += (request.size ? "+" : "-") + request.name;
     return text;
 }
@@ -31,7 +41,7 @@ void enter(WindowDriver& user, const QString& text) {
     user.key(Qt::Key_Return);
 }
 
-bool isDrawn(BuddyCanvas& canvas, Units address, Units length) {
+bool isDrawn(BuddyView& canvas, Units address, Units length) {
     canvas.repaint();
     return std::ranges::any_of(canvas.cells(), [&](const BuddyCell& cell) {
         return cell.block.address == address && cell.block.length == length;
@@ -51,7 +61,7 @@ private slots:
         for (int more = 0; more < 5; ++more) QTest::keyClick(&user.find<QComboBox>(u"Levels"_s), Qt::Key_Down);
         QTest::keyClick(&user.find<QComboBox>(u"Mode"_s), Qt::Key_Down);
         enter(user, u"A 100, B 240, C 64, D 256, free B, free A, E 75, free C, free E, free D"_s);
-        QVERIFY(user.bench.buddy.script() == must(loadFile(shown(buddySamples.front().path), {})).script);
+        QVERIFY(sessionOf(user).script() == scriptIn(shown(scriptSamples.front().path)));
 
         user.key(Qt::Key_Right);
         QCOMPARE(sentence(user),
@@ -75,28 +85,28 @@ private slots:
         user.key(Qt::Key_Return);
         enter(user, u"free Z"_s);
         VERIFY_CONTAINS(user.refusal(), "nothing named");
-        auto& canvas = user.find<BuddyCanvas>();
+        auto& canvas = user.find<BuddyView>();
         canvas.repaint();
         const auto taken = std::ranges::find(canvas.cells(), BuddyCell::Kind::Taken, &BuddyCell::kind);
         QTest::mouseClick(&canvas, Qt::LeftButton, {}, toQRect(taken->rect).center().toPoint());
         QCOMPARE(requests(user), "+A-A");
-        QCOMPARE(canvas.shot().state->percentFree, 100);
+        QCOMPARE(canvas.frame().state->percentFree, 100);
     }
 
     void requestsAreEditedReorderedAndDeletedWithUndo() {
         WindowDriver user(u":/samples/buddy/trimming.json"_s);
-        const BuddyScript original = user.bench.buddy.script();
+        const Script original = sessionOf(user).script();
         user.find<RequestTable>().setFocus();
         user.key(Qt::Key_Down, Qt::ControlModifier);
         QCOMPARE(requests(user), "+B+A+C-A-B+D-C-D");
         user.key(Qt::Key_Return);
         user.type(u"A 3"_s);
         user.key(Qt::Key_Return);
-        QCOMPARE(user.bench.buddy.script().requests[1].size, 3072);
+        QCOMPARE(sessionOf(user).script().requests[1].size, 3072);
         user.key(Qt::Key_Delete);
-        QCOMPARE(user.bench.buddy.run()->mistakes().at(2), "nothing named 'A' has been allocated");
+        QCOMPARE(sessionOf(user).runJob().run()->mistakes().at(2), "nothing named 'A' has been allocated");
         for (int step = 0; step < 3; ++step) user.key(Qt::Key_Z, Qt::ControlModifier);
-        QVERIFY(user.bench.buddy.script() == original);
+        QVERIFY(sessionOf(user).script() == original);
     }
 
     void aScriptIsSavedAndClosingAsks() {
@@ -107,17 +117,17 @@ private slots:
         const QString path = user.folder.filePath(u"mine.json"_s);
         user.key(Qt::Key_S, Qt::ControlModifier);
         user.answerFileDialog(path);
-        QVERIFY(must(loadFile(path, {})).script == user.bench.buddy.script());
+        QVERIFY(scriptIn(path) == sessionOf(user).script());
         QVERIFY(user.window.close());
     }
 
     void everySampleRunsAndOneFailsByFragmentation() {
         WindowDriver user;
-        for (const Sample& sample : buddySamples) {
+        for (const Sample& sample : scriptSamples) {
             user.chooseMenuItem(shown(sample.title));
-            QVERIFY(user.window.views().current() == View::Buddy && user.bench.buddy.run()->mistakes().empty());
+            QVERIFY(user.find<AllocatorTab>().isVisible() && sessionOf(user).runJob().run()->mistakes().empty());
         }
-        user.window.views().buddyPage().setPosition(user.bench.buddy.run()->outcomes()[6].end);
+        user.find<AllocatorTab>().setPosition(sessionOf(user).runJob().run()->outcomes()[6].end);
         VERIFY_CONTAINS(sentence(user),
                         "16 KiB is free, but 12 KiB needs one free block of 16 KiB and the largest is 8 KiB");
     }
@@ -127,8 +137,8 @@ private slots:
         user.openText(
             u"deep.json"_s,
             R"({"format": "stowage-buddy", "version": 1, "log_min": 0, "levels": 30, "script": [{"alloc": "A", "size": 1000003}]})");
-        auto& canvas = user.find<BuddyCanvas>();
-        for (const BuddyRun::Moment& moment : user.bench.buddy.run()->moments()) {
+        auto& canvas = user.find<BuddyView>();
+        for (const Moment& moment : sessionOf(user).runJob().run()->moments()) {
             user.key(Qt::Key_Right);
             QVERIFY(isDrawn(canvas, moment.address, moment.length) && canvas.cells().size() < 700);
         }
@@ -150,7 +160,7 @@ private slots:
         VERIFY_CONTAINS(sentence(user), "For step 15 (Concat): cat1 needs");
         QTest::keyClick(&user.find<QComboBox>(u"Mode"_s), Qt::Key_Down);
         user.settle();
-        QVERIFY(user.document().options.buddyTrim == false && !user.bench.buddy.run()->config().trim);
+        QVERIFY(user.document().options.buddyTrim == false && !user.find<BuddyView>().frame().run->config().trim);
     }
 
     void exportsAFigureForEachRequest() {

@@ -1,13 +1,14 @@
 #include "tests/support/sized_model.h"
 #include "tests/support/window_driver.h"
 #include "ui/panels/dimensions_panel.h"
-#include "ui/panels/left_out_table.h"
 #include "ui/scene/module_groups.h"
 #include "ui/sweep/sweep_chart.h"
+#include "ui/sweep/sweep_tab.h"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QLineEdit>
+#include <QTableView>
 #include <QToolButton>
 
 using namespace stowage;
@@ -17,7 +18,7 @@ using namespace stowage::ui;
 namespace {
 
 void open(WindowDriver& user, Document document, const QStringList& warnings = {}) {
-    user.bench.open({.problem = problemOf(std::move(document)), .warnings = warnings});
+    user.bench.session.open({.content = problemOf(std::move(document)), .warnings = warnings});
     user.settle();
 }
 
@@ -88,18 +89,18 @@ private slots:
         QTest::keyClick(&field, Qt::Key_Up);
         QVERIFY(field.isVisible() && field.isReadOnly());
         QCOMPARE(field.text(), u"8"_s);
-        user.window.views().setCurrent(View::Sweep);
+        user.window.body().showTab("sweep");
         user.settle();
-        VERIFY_CONTAINS(user.bench.sweeping.whyNone().toStdString(), "open the model itself");
+        VERIFY_CONTAINS(user.find<SweepTab>().job().whyNone().toStdString(), "open the model itself");
     }
 
     void aGivenSizeCarriesOnAndCanBeCleared() {
         WindowDriver user;
-        const QAbstractItemModelTester tester(user.find<LeftOutTable>().model());
+        const QAbstractItemModelTester tester(user.find<QTableView>(u"Left out"_s).model());
         open(user, boundModel(true));
         QTest::mouseClick(&user.find<QToolButton>(u"Give a size"_s), Qt::LeftButton);
-        QVERIFY(user.find<LeftOutTable>().isVisible());
-        QCOMPARE(user.find<LeftOutTable>().model()->index(0, 3).data(), u"NonZero depends on values"_s);
+        QVERIFY(user.find<QTableView>(u"Left out"_s).isVisible());
+        QCOMPARE(user.find<QTableView>(u"Left out"_s).model()->index(0, 3).data(), u"NonZero depends on values"_s);
         user.type(u"[1, 500]"_s);
         user.key(Qt::Key_Return);
         QCOMPARE(tensorNamed(user.document(), "doubled").size, 1000);
@@ -117,19 +118,19 @@ private slots:
         user.key(Qt::Key_5, Qt::ControlModifier);
         enter(user, u"Capacity"_s, u"5100"_s);
         VERIFY_CONTAINS(user.find<QWidget>(u"Sweep summary"_s).accessibleDescription().toStdString(), "seq = 37");
-        const auto sweep = user.bench.sweeping.sweep();
+        const auto sweep = user.find<SweepTab>().job().sweep();
         auto& chart = user.find<SweepChart>();
         QTest::mouseClick(&chart, Qt::LeftButton, {}, chart.plot().placeOf(*sweep->limit->fitting).toPoint());
         user.settle();
         QCOMPARE(user.scene().solution().total(), 5069);
         user.key(Qt::Key_Right);
         QCOMPARE(chart.presentValue(), 39);
-        QCOMPARE(user.bench.sweeping.sweep(), sweep);
+        QCOMPARE(user.find<SweepTab>().job().sweep(), sweep);
 
         enter(user, u"Range"_s, u"10:20"_s);
-        QCOMPARE(user.bench.sweeping.sweep()->points.size(), 11U);
+        QCOMPARE(user.find<SweepTab>().job().sweep()->points.size(), 11U);
         const QString path = user.folder.filePath(u"sweep.svg"_s);
-        must(writeFigure(*user.window.views().page().figure({800, 500}), path.toStdString()));
+        must(writeFigure(*user.window.body().currentTab().figure({800, 500}), path.toStdString()));
         VERIFY_CONTAINS(contentOf(path), "seq = 37");
     }
 

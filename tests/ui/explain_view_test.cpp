@@ -1,8 +1,8 @@
 #include "tests/support/window_driver.h"
 #include "ui/canvas/brushwork.h"
-#include "ui/explain/share_list.h"
-#include "ui/graph/graph_page.h"
-#include "ui/plan/compare_page.h"
+#include "ui/compare/compare_tab.h"
+#include "ui/explain/live_list.h"
+#include "ui/graph/graph_tab.h"
 
 #include <QAbstractItemModelTester>
 #include <QComboBox>
@@ -16,7 +16,7 @@ namespace {
 constexpr auto threeBranches = ":/samples/order.json"_L1;
 
 void apply(WindowDriver& user, const QString& title) {
-    if (!QTest::qWaitFor([&] { return user.bench.advising.state() == Advising::State::Done; }, 60'000))
+    if (!QTest::qWaitFor([&] { return user.bench.adviceJob.state() == AdviceJob::State::Done; }, 60'000))
         throw std::runtime_error("no advice came");
     user.settle();
     QTest::mouseClick(&user.find<QToolButton>(u"Apply: "_s + title), Qt::LeftButton);
@@ -35,7 +35,7 @@ class ExplainViewTest : public QObject {
 private slots:
     void theListFollowsTheStep() {
         WindowDriver user(threeBranches);
-        const QAbstractItemModel& list = *user.find<ShareList>().model();
+        const QAbstractItemModel& list = *user.find<LiveList>().model();
         QCOMPARE(list.rowCount(), 4);
         QCOMPARE(list.index(0, 0).data(Qt::AccessibleDescriptionRole),
                  u"48 KiB · 38%, held for step 3, idle for 2 steps"_s);
@@ -75,7 +75,7 @@ private slots:
         WindowDriver user(threeBranches);
         user.key(Qt::Key_3, Qt::ControlModifier);
         user.settle();
-        GraphCanvas& graph = user.window.views().graphPage().canvas();
+        GraphCanvas& graph = user.find<GraphCanvas>();
         const QPoint from = toQRect(graph.parts().boxOf(OpId{3})).center().toPoint();
         const QPoint step(qRound(graph.parts().viewport().pixelsPerStep()), 0);
         QTest::mousePress(&graph, Qt::LeftButton, {}, from);
@@ -98,14 +98,14 @@ private slots:
         Document later = user.document();
         later.tensors.edit(TensorId{1}).size = 1024;
         writeFile(user.folder.filePath(u"later.json"_s), savedText(later));
-        auto& page = user.find<ComparePage>();
+        auto& page = user.find<CompareTab>();
         QAbstractItemModel& changes = *user.find<QTableView>(u"Changes"_s).model();
         const QAbstractItemModelTester tester(&changes);
         user.key(Qt::Key_2, Qt::ControlModifier);
         QTRY_VERIFY(page.isReady());
         QTest::keyClick(&user.find<QComboBox>(u"Left"_s), Qt::Key_End);
         user.answerFileDialog(user.folder.filePath(u"later.json"_s));
-        QTRY_VERIFY(page.hasChanges() && page.changeTable().isVisible());
+        QTRY_VERIFY(page.parts().table && page.parts().table->isVisible());
         VERIFY_CONTAINS(user.find<QWidget>(u"Comparison"_s).accessibleDescription().toStdString(),
                         "Peak · -45,056 B: −44 KiB");
         QCOMPARE(changes.index(0, 3).data(), u"−48 KiB"_s);

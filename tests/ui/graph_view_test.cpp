@@ -1,5 +1,5 @@
 #include "tests/support/window_driver.h"
-#include "ui/graph/graph_page.h"
+#include "ui/graph/graph_tab.h"
 #include "ui/graph/graph_words.h"
 
 #include <QApplication>
@@ -56,7 +56,7 @@ public:
         settle();
     }
 
-    GraphCanvas& view() const { return window.views().graphPage().canvas(); }
+    GraphCanvas& view() const { return find<GraphCanvas>(); }
     const GraphLayout& layout() const { return *view().graph().layout; }
     const Problem& problem() const { return scene().problem(); }
     Span steps() const { return view().parts().viewport().steps; }

@@ -1,5 +1,4 @@
 #include "tests/support/window_driver.h"
-#include "ui/lesson/learn_menu.h"
 #include "ui/lesson/lesson_panel.h"
 #include "ui/lesson/tutor.h"
 
@@ -16,27 +15,27 @@ using namespace stowage::ui;
 
 namespace {
 
-using Deed = std::function<void(WindowDriver&)>;
+using UserAction = std::function<void(WindowDriver&)>;
 
-Deed clicking(const char* tensor) {
+UserAction clicking(const char* tensor) {
     return [=](WindowDriver& user) { user.click(tensor); };
 }
 
-Deed shortening(const char* tensor) {
+UserAction shortening(const char* tensor) {
     return [=](WindowDriver& user) {
         user.click(tensor);
         user.key(Qt::Key_Left, Qt::ShiftModifier);
     };
 }
 
-Deed choosing(const char* planner) {
+UserAction choosing(const char* planner) {
     return [=](WindowDriver& user) {
         for (std::size_t left = planners().size(); left > 0 && user.scene().solution().planner().id != planner; --left)
             user.key(Qt::Key_BracketRight);
     };
 }
 
-Deed typing(const QString& field, const QString& text) {
+UserAction typing(const QString& field, const QString& text) {
     return [=](WindowDriver& user) {
         user.typeInto(field, text);
         user.key(Qt::Key_Return);
@@ -61,7 +60,7 @@ void finishEachBranch(WindowDriver& user) {
 }
 
 // For each lesson, what a learner does about each of its tasks.
-std::map<QString, std::vector<Deed>> answers() {
+std::map<QString, std::vector<UserAction>> answers() {
     return {{u"1-lifetimes"_s, {clicking("E"), shortening("C")}},
             {u"2-fits"_s, {choosing("xnnpack"), choosing("tflm")}},
             {u"3-greedy"_s, {clicking("D"), pinE}},
@@ -75,7 +74,7 @@ std::map<QString, std::vector<Deed>> answers() {
 }
 
 std::string wordsOf(const Tutor& tutor) {
-    return (tutor.reading().text + tutor.reading().task + tutor.reading().verdict).toStdString();
+    return (tutor.pageText().text + tutor.pageText().task + tutor.pageText().verdict).toStdString();
 }
 
 bool showsAllItsWords(const LessonPanel& panel) {
@@ -97,8 +96,8 @@ private slots:
     void everyTaskCanBeDone() {
         QFETCH(const QString, path);
         WindowDriver user(path);
-        const Tutor& tutor = user.window.views().tutor();
-        const std::vector<Deed> deeds = answers().at(QFileInfo(path).baseName());
+        const Tutor& tutor = user.window.body().tutor();
+        const std::vector<UserAction> actions = answers().at(QFileInfo(path).baseName());
         const QRegularExpression statedFigure(uR"(\d+ ?([KMG]i?B|bytes))"_s);
         std::size_t next = 0;
         for (; tutor.lesson(); user.key(Qt::Key_N)) {
@@ -106,16 +105,16 @@ private slots:
             QVERIFY(!QString::fromStdString(page.text + (page.task ? page.task->text + page.task->done : ""))
                          .contains(statedFigure));
             if (page.task) {
-                QVERIFY2(!tutor.reading().done, wordsOf(tutor).c_str());
-                deeds.at(next++)(user);
+                QVERIFY2(!tutor.pageText().done, wordsOf(tutor).c_str());
+                actions.at(next++)(user);
                 user.settle();
-                QVERIFY2(tutor.reading().done, (wordsOf(tutor) + user.summary()).c_str());
+                QVERIFY2(tutor.pageText().done, (wordsOf(tutor) + user.summary()).c_str());
             }
             QVERIFY2(!wordsOf(tutor).empty() && wordsOf(tutor).find("…") == std::string::npos, wordsOf(tutor).c_str());
-            QTRY_VERIFY(showsAllItsWords(user.window.views().lessonPanel()));
-            user.window.views().focusPage();
+            QTRY_VERIFY(showsAllItsWords(user.window.body().lessonPanel()));
+            user.window.body().focusTab();
         }
-        QCOMPARE(next, deeds.size());
+        QCOMPARE(next, actions.size());
     }
 
     void aTaskObjectsToShortCuts() {
@@ -125,11 +124,11 @@ private slots:
         user.key(Qt::Key_N);
         user.click("D");
         user.key(Qt::Key_Delete);
-        const Tutor& tutor = user.window.views().tutor();
-        QCOMPARE(tutor.reading().verdict, u"This task leaves the tensors alone. Undo that change."_s);
+        const Tutor& tutor = user.window.body().tutor();
+        QCOMPARE(tutor.pageText().verdict, u"This task leaves the tensors alone. Undo that change."_s);
         QTest::mouseClick(&user.button(u"Start Over"_s), Qt::LeftButton);
         user.settle();
-        QVERIFY(tutor.page() == 1 && user.document().tensors.size() == 5 && !tutor.reading().done);
+        QVERIFY(tutor.page() == 1 && user.document().tensors.size() == 5 && !tutor.pageText().done);
     }
 
     void startingOverAsksAboutAFileThatTheLearnerSaved() {
@@ -139,7 +138,7 @@ private slots:
         user.key(Qt::Key_T, Qt::ControlModifier);
         for (const auto answer : {QMessageBox::Cancel, QMessageBox::Discard}) {
             QCOMPARE(user.document().tensors.size(), 6U);
-            user.window.views().tutor().startOver();
+            user.window.body().tutor().startOver();
             user.answerQuestion(answer);
         }
         QCOMPARE(user.document().tensors.size(), 5U);
@@ -153,8 +152,8 @@ private slots:
             u"mine.json"_s,
             R"({"format": "stowage-lesson", "version": 1, "pages": [{"file": "boxes.csv", "text": "<b>{size:a}"}]})");
         user.answerQuestion(QMessageBox::Discard);
-        const Tutor& tutor = user.window.views().tutor();
-        QCOMPARE(tutor.reading().text, u"<b>2\u00A0KiB"_s);
+        const Tutor& tutor = user.window.body().tutor();
+        QCOMPARE(tutor.pageText().text, u"<b>2\u00A0KiB"_s);
         user.open(u":/samples/unet.json"_s);
         QVERIFY(!tutor.lesson());
 
@@ -162,6 +161,11 @@ private slots:
             u"bad.json"_s,
             R"({"format": "stowage-lesson", "version": 1, "pages": [{"sample": "unet.json", "text": "{arena}"}]})");
         VERIFY_CONTAINS(user.notice(), "page 1: text: 'arena' is no figure");
+
+        user.openText(
+            u"lost.json"_s,
+            R"({"format": "stowage-lesson", "version": 1, "pages": [{"sample": "unet.json", "view": "map"}]})");
+        VERIFY_CONTAINS(user.notice(), "lost.json: page 1: view: 'map' is not one of plan, compare, graph");
     }
 };
 

@@ -2,7 +2,7 @@
 #include "ui/canvas/annotation_strip.h"
 #include "ui/canvas/axes_painter.h"
 #include "ui/canvas/live_strip.h"
-#include "ui/explain/share_list.h"
+#include "ui/explain/live_list.h"
 #include "ui/look/strings.h"
 
 #include <QAbstractItemModelTester>
@@ -24,7 +24,7 @@ std::string textOf(const WindowDriver& user, const QString& label) {
 }
 
 void clickRow(WindowDriver& user, int row) {
-    auto& list = user.find<ShareList>();
+    auto& list = user.find<LiveList>();
     QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualRect(list.model()->index(row, 0)).center());
     user.settle();
 }
@@ -66,7 +66,7 @@ private slots:
 
     void theBlocksThatSplitTheSpaceLeadToTheirStack() {
         WindowDriver user(fragmented);
-        const QAbstractItemModelTester tester(user.find<ShareList>().model());
+        const QAbstractItemModelTester tester(user.find<LiveList>().model());
         VERIFY_CONTAINS(textOf(user, u"Blame"_s), "Fragmentation");
         clickRow(user, 0);
         VERIFY_CONTAINS(user.selectedNames(), "train.py:52");
@@ -106,7 +106,7 @@ private slots:
 
     void aRangeIsDraggedOrTyped() {
         WindowDriver user(fragmented);
-        auto& strip = *user.window.views().planPage().findChild<LiveStrip*>();
+        auto& strip = *user.find<PlanTab>().findChild<LiveStrip*>();
         const auto at = [&](double step) { return QPoint(qRound(user.canvas().viewport().xOf(step)), 20); };
         QTest::mousePress(&strip, Qt::LeftButton, Qt::ShiftModifier, at(30.5));
         QTest::mouseMove(&strip, at(10.5));

@@ -5,7 +5,6 @@
 #include "ui/canvas/live_strip.h"
 #include "ui/canvas/plan_figure.h"
 #include "ui/panels/inspector.h"
-#include "ui/panels/left_out_table.h"
 #include "ui/panels/planner_list.h"
 #include "ui/panels/tensor_table.h"
 #include "ui/window/samples.h"
@@ -16,6 +15,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QMimeData>
+#include <QTableView>
 #include <QToolTip>
 #include <QXmlStreamReader>
 
@@ -103,7 +103,7 @@ private slots:
         const double before = user.rectOf("enc1b").left();
         user.drag(empty, empty + QPointF(-80, 0));
         QCOMPARE(qRound(user.rectOf("enc1b").left() - before), -80);
-        auto& strip = *user.window.views().planPage().findChild<LiveStrip*>();
+        auto& strip = *user.find<PlanTab>().findChild<LiveStrip*>();
         QTest::mouseClick(&strip, Qt::LeftButton, {}, {70, strip.height() / 2});
         QCOMPARE(user.canvas().viewport().steps.from, 0.0);
     }
@@ -144,10 +144,10 @@ private slots:
         QTest::keyClick(&user.find<QComboBox>(u"Colour by"_s), Qt::Key_End);
         user.settle();
         QCOMPARE(user.scene().colouring().by, ColourBy::Module);
-        QTest::mouseClick(user.window.views().planPage().findChild<Legend*>(), Qt::LeftButton, {}, {5, 8});
+        QTest::mouseClick(user.find<PlanTab>().findChild<Legend*>(), Qt::LeftButton, {}, {5, 8});
         QCOMPARE(user.bench.selection.all().size(), 8U);
         const std::string first = user.selectedNames();
-        user.window.views().planPage().findChild<Legend*>()->setFocus();
+        user.find<PlanTab>().findChild<Legend*>()->setFocus();
         user.key(Qt::Key_Right);
         QVERIFY(user.selectedNames() != first);
         user.key(Qt::Key_Left);
@@ -162,7 +162,7 @@ private slots:
 
     void aDroppedModelSaysWhatIsLeftOut() {
         WindowDriver user;
-        const QAbstractItemModelTester tester(user.find<LeftOutTable>().model());
+        const QAbstractItemModelTester tester(user.find<QTableView>(u"Left out"_s).model());
         const QString path = user.folder.filePath(u"my model.tflite"_s);
         writeFile(path, buildTflite({{.tensors = {{"x", {8}}, {.name = "w", .constant = true}, {"y", {8}}},
                                       .inputs = {0},
@@ -176,7 +176,7 @@ private slots:
         QApplication::sendEvent(&user.window, &drop);
         user.settle();
         VERIFY_CONTAINS(user.summary(), "Not included: kernel scratch and persistent data");
-        QCOMPARE(user.find<LeftOutTable>().model()->index(0, 0).data().toString(), u"w"_s);
+        QCOMPARE(user.find<QTableView>(u"Left out"_s).model()->index(0, 0).data().toString(), u"w"_s);
 
         user.chooseMenuItem(u"Five boxes"_s);
         user.chooseMenuItem(u"my model.tflite"_s);

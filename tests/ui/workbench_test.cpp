@@ -1,7 +1,8 @@
 #include "tests/reference/generators.h"
 #include "tests/support/window_driver.h"
+#include "ui/allocator/allocator_tab.h"
+#include "ui/compare/compare_tab.h"
 #include "ui/panels/tensor_table.h"
-#include "ui/plan/compare_page.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -259,19 +260,20 @@ private slots:
     }
 
     void unsavedWorkIsOfferedBackAfterACrash() {
-        const QTemporaryDir declaredIn;
-        QSettings settings(declaredIn.filePath(u"settings.ini"_s), QSettings::IniFormat);
+        const QTemporaryDir folder;
+        QSettings settings(folder.filePath(u"settings.ini"_s), QSettings::IniFormat);
         std::string work;
-        BuddyScript script;
+        Script script;
         {
             Workbench bench(settings);
             const MainWindow neverClosed(bench);
             bench.session.open(must(loadFile(fiveBoxes(), {})));
             must(bench.session.perform({}, removalOf(bench.session.document(), {TensorId{0}})));
             work = savedText(bench.session.document());
-            must(bench.buddy.append(u"A 100, B 240"_s));
-            script = bench.buddy.script();
-            QTRY_COMPARE(QDir(declaredIn.filePath(u"recovery"_s)).entryList({u"*.json"_s}).size(), 2);
+            ScriptSession& scripts = neverClosed.findChild<AllocatorTab*>()->session();
+            must(scripts.append(u"A 100, B 240"_s));
+            script = scripts.script();
+            QTRY_COMPARE(QDir(folder.filePath(u"recovery"_s)).entryList({u"*.json"_s}).size(), 2);
         }
         Workbench bench(settings);
         MainWindow window(bench);
@@ -283,8 +285,9 @@ private slots:
             }
         }
         QCOMPARE(savedText(bench.session.document()), work);
-        QVERIFY(bench.buddy.script() == script);
-        QVERIFY(bench.session.hasUnsavedWork() && bench.buddy.hasUnsavedWork());
+        const ScriptSession& scripts = window.findChild<AllocatorTab*>()->session();
+        QVERIFY(scripts.script() == script);
+        QVERIFY(bench.session.hasUnsavedWork() && scripts.hasUnsavedWork());
     }
 
     void aLargePlanIsMarkedStaleUntilItCatchesUp() {
@@ -341,7 +344,7 @@ private slots:
         QVERIFY(!user.canvas().isMoving());
         user.bench.appearance.setMotion(true);
         bool slid = false;
-        connect(&user.bench.planning, &Planning::sceneChanged, [&] { slid = slid || user.canvas().isMoving(); });
+        connect(&user.bench.planning, &PlanJob::sceneChanged, [&] { slid = slid || user.canvas().isMoving(); });
         user.key(Qt::Key_BracketLeft);
         QVERIFY(slid);
         QTRY_VERIFY(!user.canvas().isMoving());
@@ -376,7 +379,7 @@ private slots:
 
     void comparesPlannersAndThenEdits() {
         WindowDriver user(u":/samples/xnnpack_loses.json"_s);
-        auto& page = user.find<ComparePage>();
+        auto& page = user.find<CompareTab>();
         const auto comparison = [&] {
             return user.find<QWidget>(u"Comparison"_s).accessibleDescription().toStdString();
         };

@@ -55,7 +55,7 @@ AnnotationStrip::AnnotationStrip(Workbench& bench, const Camera& camera) : m_ben
     setAccessibleName(u"Annotations"_s);
     setCursor(Qt::PointingHandCursor);
     connect(&camera, &Camera::moved, this, qOverload<>(&QWidget::update));
-    connect(&bench.planning, &Planning::sceneChanged, this, &AnnotationStrip::refresh);
+    connect(&bench.planning, &PlanJob::sceneChanged, this, &AnnotationStrip::refresh);
     connect(&bench.appearance, &Appearance::changed, this, &AnnotationStrip::refresh);
     refresh();
 }

@@ -90,7 +90,7 @@ Legend::Legend(Workbench& bench) : m_bench(bench) {
     const auto fitText = [this] { setMinimumHeight(m_bench.theme().scaled(28)); };
     connect(&bench.appearance, &Appearance::changed, this, fitText);
     fitText();
-    connect(&bench.planning, &Planning::sceneChanged, this, qOverload<>(&QWidget::update));
+    connect(&bench.planning, &PlanJob::sceneChanged, this, qOverload<>(&QWidget::update));
 }
 
 std::optional<std::size_t> Legend::entryAt(QPointF position) const {

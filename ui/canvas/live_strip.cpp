@@ -89,8 +89,8 @@ LiveStrip::LiveStrip(Workbench& bench, Camera& camera) : m_bench(bench), m_camer
     setAccessibleName(u"Live bytes"_s);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     connect(&camera, &Camera::moved, this, qOverload<>(&QWidget::update));
-    connect(&bench.planning, &Planning::sceneChanged, this, &LiveStrip::invalidate);
-    connect(&bench.explaining, &Explaining::moved, this, qOverload<>(&QWidget::update));
+    connect(&bench.planning, &PlanJob::sceneChanged, this, &LiveStrip::invalidate);
+    connect(&bench.explanationJob, &ExplanationJob::moved, this, qOverload<>(&QWidget::update));
     connect(&bench.appearance, &Appearance::changed, this, &LiveStrip::invalidate);
 }
 
@@ -122,7 +122,7 @@ void LiveStrip::paintEvent(QPaintEvent* /*event*/) {
     }
     QPainter painter(this);
     painter.drawPixmap(0, 0, m_curve);
-    paintStepCursor(painter, *scene, m_bench.explaining.stepIn(scene->problem()), view, theme);
+    paintStepCursor(painter, *scene, m_bench.explanationJob.stepIn(scene->problem()), view, theme);
     if (m_rangeDrag) {
         const auto [left, right] = std::minmax(m_rangeDrag->from, m_rangeDrag->to);
         painter.fillRect(cutTo({left, view.plot.top, right, view.plot.bottom}, view.plot),
@@ -187,7 +187,7 @@ void LiveStrip::mouseMoveEvent(QMouseEvent* event) {
         return;
     }
     if (const ScenePtr& scene = m_bench.planning.scene())
-        m_bench.explaining.setStep(scene->fullestStep(viewport().stepsBetween(x, x + 1)));
+        m_bench.explanationJob.setStep(scene->fullestStep(viewport().stepsBetween(x, x + 1)));
     const double from = viewport().stepAt(x) - m_grip;
     m_camera.show({from, from + m_camera.steps().length()}, m_camera.heights());
 }

@@ -14,8 +14,8 @@ namespace stowage::ui {
 PlanCanvas::PlanCanvas(Workbench& bench, Camera& camera, Selection& selection, Use use)
     : Canvas(u"Plan"_s, bench, camera, selection), m_use(use) {
     connect(&selection, &Selection::changed, this, &PlanCanvas::refreshSelection);
-    connect(&bench.planning, &Planning::sceneChanged, this, qOverload<>(&QWidget::update));
-    connect(&bench.explaining, &Explaining::moved, this, qOverload<>(&QWidget::update));
+    connect(&bench.planning, &PlanJob::sceneChanged, this, qOverload<>(&QWidget::update));
+    connect(&bench.explanationJob, &ExplanationJob::moved, this, qOverload<>(&QWidget::update));
     connect(&m_motion, &Motion::valueChanged, this, &PlanCanvas::invalidate);
     connect(&m_motion, &Motion::finished, this, &PlanCanvas::invalidate);
 }
@@ -142,7 +142,7 @@ void PlanCanvas::paintEvent(QPaintEvent* /*event*/) {
     if (bench().planning.isLagging()) painter.fillRect(rect(), withAlpha(theme.card, 0.45));
     if (m_paintOptions.overlay) m_paintOptions.overlay(painter, view, theme);
     if (m_use == Use::Editing)
-        paintStepCursor(painter, *m_scene, bench().explaining.stepIn(m_scene->problem()), view, theme);
+        paintStepCursor(painter, *m_scene, bench().explanationJob.stepIn(m_scene->problem()), view, theme);
     const Displacement displace = displacement();
     const auto shownRect = [&](std::optional<ItemId> item) {
         return item ? displace(*item, view.rectOf(m_scene->boxOf(*item))) : std::nullopt;
@@ -209,7 +209,7 @@ void PlanCanvas::click(const Press& press) {
         if (!extend) selection().clear();
         const double x = press.position.x();
         if (!extend && m_use == Use::Editing && x >= press.viewport.plot.left)
-            bench().explaining.setStep(press.viewport.stepsBetween(x, x).first);
+            bench().explanationJob.setStep(press.viewport.stepsBetween(x, x).first);
     } else if (const Origin origin = press.scene->problem().items[*press.item].origin; extend) {
         selection().toggle(origin);
     } else {

@@ -13,7 +13,7 @@ class Activity : public QObject {
 public:
     bool isBusy() const { return !m_description.isEmpty(); }
     const QString& description() const { return m_description; }
-    std::optional<double> share() const { return m_share; }
+    std::optional<double> fraction() const { return m_fraction; }
 
     virtual bool canCancel() const { return true; }
     virtual void cancel() = 0;
@@ -22,9 +22,9 @@ signals:
     void progressed();
 
 protected:
-    void setBusy(const QString& description, std::optional<double> share = {}) {
+    void setBusy(const QString& description, std::optional<double> fraction = {}) {
         m_description = description;
-        m_share = share;
+        m_fraction = fraction;
         Q_EMIT progressed();
     }
 
@@ -32,7 +32,7 @@ protected:
 
 private:
     QString m_description;
-    std::optional<double> m_share;
+    std::optional<double> m_fraction;
 };
 
 }  // namespace stowage::ui

@@ -1,62 +1,52 @@
 #pragma once
 
-#include "core/base/result.h"
-#include "ui/document/jobs.h"
+#include "ui/document/edit_session.h"
 
 #include <QDir>
 #include <QLockFile>
-#include <QTimer>
 
 #include <mutex>
 
 namespace stowage::ui {
 
-// This run's copy of one piece of unsaved work. The run holds a lock on it, so that two windows never offer each
-// other's.
+// A backup that an earlier run left behind, with what the copy itself cannot say.
+struct AbandonedBackup {
+    QString copy;
+    QString name;
+    QString originalPath;
+    bool mayOverwrite = false;
+};
+
+// Returns the newest backup of a run that did not end properly.
+std::optional<AbandonedBackup> findAbandonedBackup(const QDir& folder);
+void discardBackup(const QString& copy);
+
+// Keeps a copy of a session's unsaved work. The copy is locked, so that two windows never offer each other's.
 class Backup : public QObject {
     Q_OBJECT
 
 public:
-    // What the copy itself cannot say.
-    struct Label {
-        QString name;
-        QString originalPath;
-        bool wasDocument = false;
-        bool isScript = false;
-    };
-    struct Work {
-        Label label;
-        std::function<Status(const std::string& path)> save;  // Runs in the background.
-    };
-    struct Leftover {
-        QString copy;
-        Label label;
-    };
+    Backup(const QDir& folder, const EditSession& session);
 
-    // `unsavedWork` gives nothing while there is nothing to lose.
-    Backup(const QDir& folder, std::function<std::optional<Work>()> unsavedWork);
+    void discard();
 
-    // The more records the work has, the longer a copy takes, and the less often it is made.
-    void updateSoon(std::size_t records);
-    void update();
-    void forget();
-
-    // It becomes this run's copy at once, so there is no moment without one.
-    void adopt(const Leftover& leftover);
-
-    // The newest copy of a run that did not end properly.
-    static std::optional<Leftover> findLeftover(const QDir& folder);
-    static void discard(const QString& copy);
+    // Makes the abandoned copy this one at once, so that there is no moment without a copy.
+    void adopt(const AbandonedBackup& abandoned);
 
 signals:
     void failed(const QString& message);
 
 private:
-    std::function<std::optional<Work>()> m_unsavedWork;
+    static constexpr int leastDelay = 500;
+
+    void update();
+    void writeLabel(const QString& name, const QString& originalPath, bool mayOverwrite);
+
+    const EditSession& m_session;
     QDir m_folder;
     QString m_copy;
     QLockFile m_lock;
-    QTimer m_delay;
+    Delay m_delay{leastDelay, [this] { update(); }};
     std::mutex m_writing;
     Jobs m_jobs{1, [this](const QString& message) { Q_EMIT failed(message); }};
 };

@@ -3,7 +3,7 @@
 #include "core/base/typed_number.h"
 #include "core/io/csv/tensor_rows.h"
 #include "core/model/name_table.h"
-#include "ui/document/resizing.h"
+#include "ui/document/size_edits.h"
 #include "ui/look/strings.h"
 
 #include <bit>
@@ -25,39 +25,47 @@ Failure workspaceIsFixed() {
     return fail("a workspace belongs to its operator; only its size can be changed");
 }
 
+// Returns the op as the edit will leave it, and adds it to the edit if it is not there yet.
+Op& replacementFor(Edit& edit, const Document& document, OpId id) {
+    const auto known = std::ranges::find(edit.replacedOps, id, &std::pair<OpId, Op>::first);
+    if (known != edit.replacedOps.end()) return known->second;
+    edit.replacedOps.emplace_back(id, document.ops[id]);
+    return edit.replacedOps.back().second;
+}
+
 }  // namespace
 
-Editor::Editor(Session& session, Selection& selection, const Planning& planning)
+Editor::Editor(Session& session, Selection& selection, const PlanJob& planning)
     : m_session(session), m_selection(selection), m_planning(planning) {
     connect(&session, &Session::renumbered, this, [this] {
         m_idsMatchScene = false;
         m_selection.clear();
     });
-    // A workspace is known by its operator's step, which is now another's.
+    // A workspace is known by its operator's step, and that step now has another operator.
     connect(&session, &Session::opsMoved, this, [this] {
         std::vector<Origin> tensors = m_selection.all();
         std::erase_if(tensors, [](Origin origin) { return !origin.tensor(); });
         m_selection.set(std::move(tensors), m_selection.current());
     });
-    connect(&planning, &Planning::sceneChanged, this, [this] {
+    connect(&planning, &PlanJob::sceneChanged, this, [this] {
         if (m_planning.scene() && !m_planning.sceneIsCurrent()) return;
         // What was picked from the old picture meanwhile would now mean other tensors.
         if (!std::exchange(m_idsMatchScene, m_planning.sceneIsCurrent())) m_selection.clear();
     });
 }
 
-Result<const Problem*> Editor::problemInStep() const {
+Result<const Problem*> Editor::currentProblem() const {
     if (!m_idsMatchScene) return stillCatchingUp();
     return &m_planning.scene()->problem();
 }
 
 Result<std::vector<TensorId>> Editor::selectedTensors() const {
-    if (const auto problem = problemInStep(); !problem) return fail(problem.error());
+    if (const auto problem = currentProblem(); !problem) return fail(problem.error());
     if (m_selection.all().empty()) return fail("nothing is selected");
     std::vector<TensorId> tensors;
     for (const Origin origin : m_selection.all()) {
         const auto tensor = originalOf(origin).tensor();
-        if (tensor && indexOf(*tensor) < m_session.settledDocument().tensors.size()) tensors.push_back(*tensor);
+        if (tensor && indexOf(*tensor) < m_session.committedDocument().tensors.size()) tensors.push_back(*tensor);
     }
     std::ranges::sort(tensors);
     tensors.erase(std::ranges::unique(tensors).begin(), tensors.end());
@@ -73,20 +81,20 @@ Origin Editor::originalOf(Origin origin) const {
     return isShown ? stowage::originalOf(problem, origin) : origin;
 }
 
-// The document has the last word, since the scene may be a few edits behind.
+// What the document states takes precedence, since the scene may be a few edits behind.
 Lifetime Editor::lifeOf(TensorId id) const {
     const Problem& problem = m_planning.scene()->problem();
-    const Tensor& tensor = m_session.settledDocument().tensors[id];
+    const Tensor& tensor = m_session.committedDocument().tensors[id];
     const Lifetime needed = neededBy(problem, id).value_or(Lifetime{});
     const Step first = tensor.first.value_or(needed.first);
     const Step last = tensor.last.value_or(std::max(needed.last, first));
-    if (!m_session.isPreviewing()) m_settledSteps = problem.steps;
-    return {first, last == untilTheEnd ? std::max(m_settledSteps - 1, first) : last};
+    if (!m_session.isPreviewing()) m_stepsBeforeDrag = problem.steps;
+    return {first, last == untilTheEnd ? std::max(m_stepsBeforeDrag - 1, first) : last};
 }
 
-// An end that stays is left as it is written, and one that returns to where the ops put it is derived again.
+// An end that does not move stays as it is written. One that returns to where the ops put it is derived again.
 Result<Tensor> Editor::withLifetime(TensorId id, Lifetime life) const {
-    const Document& document = m_session.settledDocument();
+    const Document& document = m_session.committedDocument();
     Tensor tensor = document.tensors[id];
     if (tensor.role && document.options.ioInForce() == IoMode::Kept)
         return fail("{} is live throughout, since inputs and outputs are kept", inQuotes(tensor.name));
@@ -132,8 +140,8 @@ QString Editor::textOf(Origin origin, Field field) const {
 }
 
 Result<Edit> Editor::changeOf(Origin origin, Field field, std::int64_t value) const {
-    if (const auto problem = problemInStep(); !problem) return fail(problem.error());
-    const Document& document = m_session.settledDocument();
+    if (const auto problem = currentProblem(); !problem) return fail(problem.error());
+    const Document& document = m_session.committedDocument();
     origin = originalOf(origin);
     if (const auto id = origin.workspaceOp()) {
         if (field != Field::Size) return workspaceIsFixed();
@@ -153,7 +161,7 @@ Result<Edit> Editor::changeOf(Origin origin, Field field, std::int64_t value) co
 
 Status Editor::setField(Origin origin, Field field, const QString& text) {
     const auto perform = [&](Edit edit) { return m_session.perform(shown(titles[field]), std::move(edit)); };
-    if (const auto problem = problemInStep(); !problem) return fail(problem.error());
+    if (const auto problem = currentProblem(); !problem) return fail(problem.error());
     const Document& document = m_session.document();
     const auto id = originalOf(origin).tensor();
     if (field == Field::Size && id && takesGivenSize(document, *id))
@@ -210,8 +218,9 @@ Status Editor::togglePins() {
         for (const TensorId id : tensors) {
             const auto item = findItem(solution.problem(), id);
             if (!item) continue;
-            edit.replaced.emplace_back(id, document.tensors[id]).second.pin =
-                unpin ? std::nullopt : std::optional(solution.placementOf(*item).offset);
+            Tensor tensor = document.tensors[id];
+            tensor.pin = unpin ? std::nullopt : std::optional(solution.placementOf(*item).offset);
+            edit.replaced.emplace_back(id, std::move(tensor));
         }
         return m_session.perform(unpin ? u"Unpin"_s : u"Pin"_s, std::move(edit));
     });
@@ -223,11 +232,10 @@ Status Editor::performAndSelect(const QString& title, Edit edit, std::vector<Ori
 }
 
 Status Editor::addTensor() {
-    return problemInStep().and_then([&](const Problem* problem) {
-        const Bytes size =
-            problem->items.empty()
-                ? 4096
-                : static_cast<Bytes>(std::bit_floor(static_cast<std::uint64_t>(m_planning.scene()->meanSize())));
+    return currentProblem().and_then([&](const Problem* problem) {
+        const auto meanSize =
+            static_cast<std::uint64_t>(problem->items.empty() ? 4096 : m_planning.scene()->meanSize());
+        const auto size = static_cast<Bytes>(std::bit_floor(meanSize));
         const Tensor tensor{.name = "new", .size = size, .first = 0, .last = 1, .pool = problem->pools.front().id};
         return performAndSelect(u"Add Tensor"_s, additionOf(m_session.document(), {tensor}));
     });
@@ -250,15 +258,13 @@ Status Editor::duplicateSelection() {
 }
 
 Status Editor::removeSelection() {
-    if (const auto problem = problemInStep(); !problem) return fail(problem.error());
+    if (const auto problem = currentProblem(); !problem) return fail(problem.error());
     const Document& document = m_session.document();
     Edit edit = removalOf(document, selectedTensors().value_or(std::vector<TensorId>()));
     for (const Origin origin : m_selection.all()) {
         const auto id = originalOf(origin).workspaceOp();
         if (!id || indexOf(*id) >= document.ops.size()) continue;
-        auto entry = std::ranges::find(edit.replacedOps, *id, &std::pair<OpId, Op>::first);
-        (entry == edit.replacedOps.end() ? edit.replacedOps.emplace_back(*id, document.ops[*id]) : *entry)
-            .second.workspace = 0;
+        replacementFor(edit, document, *id).workspace = 0;
     }
     return performAndSelect(u"Delete"_s, std::move(edit));
 }
@@ -270,7 +276,7 @@ QString Editor::copySelection() const {
 }
 
 Result<QString> Editor::paste(const QString& text) {
-    const auto rows = problemInStep().and_then([&](auto) { return readTensorRows(text.toStdString()); });
+    const auto rows = currentProblem().and_then([&](auto) { return readTensorRows(text.toStdString()); });
     if (!rows) return fail(rows.error());
     Document pools{.pools = m_session.document().pools};
     const Document& document = m_session.document();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/order/reorder.h"
-#include "ui/document/planning.h"
+#include "ui/document/plan_job.h"
 #include "ui/document/selection.h"
 #include "ui/document/session.h"
 
@@ -15,13 +15,13 @@ class Editor : public QObject {
     Q_OBJECT
 
 public:
-    Editor(Session& session, Selection& selection, const Planning& planning);
+    Editor(Session& session, Selection& selection, const PlanJob& planning);
 
-    // As it would be typed.
+    // Returns the value as it would be typed.
     QString textOf(Origin origin, Field field) const;
     Status setField(Origin origin, Field field, const QString& text);
 
-    // These two are edits of the settled document, to perform or to preview. Workspaces in the selection are passed
+    // These two return edits of the committed document, to perform or to preview. Selected workspaces are passed
     // over, since they last as long as their operator.
     Result<Edit> shiftOfSelection(Step first, Step last) const;
     Result<Edit> changeOf(Origin origin, Field field, std::int64_t value) const;
@@ -35,14 +35,14 @@ public:
     Status duplicateSelection();
     Status removeSelection();
 
-    // As rows for a spreadsheet.
+    // Returns the selected tensors as rows for a spreadsheet.
     QString copySelection() const;
 
     // Rows update the tensors that they name and add the rest. Returns how many of each, in words.
     Result<QString> paste(const QString& text);
 
 private:
-    Result<const Problem*> problemInStep() const;
+    Result<const Problem*> currentProblem() const;
     Result<std::vector<TensorId>> selectedTensors() const;
     Origin originalOf(Origin origin) const;
     Lifetime lifeOf(TensorId id) const;
@@ -51,9 +51,9 @@ private:
 
     Session& m_session;
     Selection& m_selection;
-    const Planning& m_planning;
+    const PlanJob& m_planning;
     bool m_idsMatchScene = false;
-    mutable Step m_settledSteps = 0;  // As before a drag, whose previews may add steps.
+    mutable Step m_stepsBeforeDrag = 0;  // The number of steps before a drag, whose previews may add some.
 };
 
 }  // namespace stowage::ui

@@ -11,7 +11,7 @@ void Jobs::Job::post(std::function<void()> deliver) const {
     QMetaObject::invokeMethod(m_receiver, unlessStale, Qt::QueuedConnection);
 }
 
-Jobs::Jobs(int threads, std::function<void(const QString&)> onTrouble) : m_onTrouble(std::move(onTrouble)) {
+Jobs::Jobs(int threads, std::function<void(const QString&)> onError) : m_onError(std::move(onError)) {
     m_pool.setMaxThreadCount(threads);
 }
 
@@ -25,9 +25,9 @@ void Jobs::start(std::function<void(const Job&)> work) {
         try {
             work(job);
         } catch (const std::bad_alloc&) {
-            job.post([this] { m_onTrouble(u"There is not enough memory."_s); });
+            job.post([this] { m_onError(u"There is not enough memory."_s); });
         } catch (const std::exception& error) {
-            job.post([this, message = shown(error.what())] { m_onTrouble(message); });
+            job.post([this, message = shown(error.what())] { m_onError(message); });
         }
     });
 }

@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <QThreadPool>
+#include <QTimer>
 
 #include <functional>
 #include <stop_token>
@@ -16,7 +17,7 @@ public:
     public:
         const std::stop_token& stop() const { return m_stop; }
 
-        // Runs on the GUI thread, unless the job has been cancelled by then. This is how stale results are dropped.
+        // Runs `deliver` on the GUI thread, unless the job is cancelled by then. This is how stale results are dropped.
         void post(std::function<void()> deliver) const;
 
     private:
@@ -27,8 +28,8 @@ public:
         std::stop_token m_stop;
     };
 
-    // `onTrouble` hears, on the GUI thread, of work that ended in an exception, such as running out of memory.
-    Jobs(int threads, std::function<void(const QString&)> onTrouble);
+    // `onError` is called on the GUI thread if work ends in an exception, such as running out of memory.
+    Jobs(int threads, std::function<void(const QString&)> onError);
     Jobs(const Jobs&) = delete;
     Jobs& operator=(const Jobs&) = delete;
     ~Jobs();
@@ -39,12 +40,26 @@ public:
     void cancel();
 
 private:
-    std::function<void(const QString&)> m_onTrouble;
+    std::function<void(const QString&)> m_onError;
     QObject m_receiver;
     std::stop_source m_stop;
     QThreadPool m_pool;
 };
 
 using Job = Jobs::Job;
+
+// Calls a function once, some time after it is started. It gathers a burst of changes into one piece of work.
+class Delay : public QTimer {
+public:
+    Delay(int milliseconds, const std::function<void()>& call) {
+        setSingleShot(true);
+        setInterval(milliseconds);
+        callOnTimeout(this, call);
+    }
+
+    void startUnlessActive() {
+        if (!isActive()) start();
+    }
+};
 
 }  // namespace stowage::ui

@@ -15,8 +15,8 @@ Result<Import> read(const QString& path, const ReadContext& context) {
     return readBytes(sample.readAll().toStdString(), QFileInfo(path).fileName().toStdString(), context);
 }
 
-// The first that ran out of memory, or else the one with the most bytes in its addresses.
-std::string mostTellingDevice(const Trace& trace) {
+// Returns the first device that ran out of memory, or else the one that reserved the most.
+std::string deviceToShowFirst(const Trace& trace) {
     const auto interest = [](const TracedDevice& device) {
         return std::tuple(device.failures.empty() ? -maxStep : -device.failures.front().step, device.reserved.peak,
                           device.addresses.empty() ? 0 : device.addresses.back().offset);
@@ -24,23 +24,11 @@ std::string mostTellingDevice(const Trace& trace) {
     return std::ranges::max_element(trace.devices, {}, interest)->pool;
 }
 
-Result<LoadedFile> settle(Result<Import> import, const QString& path, const Options& overrides,
-                          const std::stop_token& stop) {
-    if (!import) return fail(import.error());
-    LoadedFile file{.path = path};
-    ImportedDocument imported{.document = {.name = "untitled"}, .displayName = displayPath(path.toStdString())};
-    if (auto* script = std::get_if<ImportedScript>(&*import)) {
-        file.script = std::move(script->script);
-        imported.warnings = std::move(script->warnings);
-        imported.origin = FileOrigin::Document;
-    } else if (auto* lesson = std::get_if<Lesson>(&*import)) {
-        file.lesson = std::move(*lesson);
-    } else {
-        imported = std::get<ImportedDocument>(std::move(*import));
-    }
-    file.isDocument = imported.origin == FileOrigin::Document;
-    if (const Trace& trace = *imported.document.trace; trace.devices.size() > 1 && !file.isDocument)
-        imported.document.options.pool = mostTellingDevice(trace);
+Result<LoadedFile> lowerDocument(ImportedDocument imported, const QString& path, const Options& overrides,
+                                 const std::stop_token& stop) {
+    LoadedFile file{.path = path, .mayOverwrite = imported.origin == FileOrigin::Document};
+    if (const Trace& trace = *imported.document.trace; trace.devices.size() > 1 && !file.mayOverwrite)
+        imported.document.options.pool = deviceToShowFirst(trace);
 
     const std::string place = imported.displayName;
     const auto onWarning = [&](const std::string& warning) { file.warnings.append(asSentence(shown(warning))); };
@@ -49,21 +37,34 @@ Result<LoadedFile> settle(Result<Import> import, const QString& path, const Opti
                     {.overrides = overrides, .adoptsOrder = true, .context = {.stop = stop}, .onWarning = onWarning});
     if (!loaded) return fail(loaded.error());
     if (const auto planner = chosenPlanner(*loaded->problem); !planner) return fail(planner.error().within(place));
-    file.problem = loaded->problem;
+    file.content = loaded->problem;
     constexpr std::size_t mostContradictions = 3;
     if (!loaded->contradictions.empty())
         file.warnings.append(asSentence(shown(listed(loaded->contradictions, "and", mostContradictions))));
     return file;
 }
 
+Result<LoadedFile> toLoadedFile(Result<Import> import, const QString& path, const Options& overrides,
+                                const std::stop_token& stop) {
+    if (!import) return fail(import.error());
+    if (auto* lesson = std::get_if<Lesson>(&*import)) return LoadedFile{path, std::move(*lesson)};
+    auto* script = std::get_if<ImportedScript>(&*import);
+    if (!script) return lowerDocument(std::get<ImportedDocument>(std::move(*import)), path, overrides, stop);
+    const ImportedDocument blank{
+        .document = {.name = "untitled"}, .warnings = script->warnings, .displayName = displayPath(path.toStdString())};
+    auto file = lowerDocument(blank, path, overrides, stop);
+    if (file) file->content = LoadedScript{std::move(script->script), std::get<ProblemPtr>(file->content)};
+    return file;
+}
+
 }  // namespace
 
 Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const ReadContext& context) {
-    return settle(read(path, context), path, overrides, context.stop);
+    return toLoadedFile(read(path, context), path, overrides, context.stop);
 }
 
 Result<LoadedFile> loadContent(std::string_view content, const std::string& name, const Options& overrides) {
-    return settle(readBytes(content, name), {}, overrides, {});
+    return toLoadedFile(readBytes(content, name), {}, overrides, {});
 }
 
 void Loader::open(const QString& path, const Options& overrides) {
@@ -71,10 +72,10 @@ void Loader::open(const QString& path, const Options& overrides) {
     const QString description = u"Reading %1"_s.arg(QFileInfo(path).fileName());
     setBusy(description);
     m_jobs.start([=, this](const Job& job) {
-        const auto onProgress = [&](double share) { job.post([=, this] { setBusy(description, share); }); };
+        const auto onProgress = [&](double fraction) { job.post([=, this] { setBusy(description, fraction); }); };
         job.post([this, file = loadFile(path, overrides, {.stop = job.stop(), .onProgress = onProgress})] {
             if (!file) {
-                giveUp(shown(file.error().message));
+                reportFailure(shown(file.error().message));
                 return;
             }
             Q_EMIT loaded(*file);
@@ -88,7 +89,7 @@ void Loader::cancel() {
     setIdle();
 }
 
-void Loader::giveUp(const QString& message) {
+void Loader::reportFailure(const QString& message) {
     Q_EMIT failed(message);
     setIdle();
 }

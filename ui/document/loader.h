@@ -7,22 +7,27 @@
 
 namespace stowage::ui {
 
-struct LoadedFile {
-    QString path;  // Begins with ":" for a built-in sample.
-    bool isDocument = false;
-    std::shared_ptr<const Problem> problem;  // Holds the document, and shows that it can be planned.
-    std::optional<BuddyScript> script;
-    std::optional<Lesson> lesson;
-    QStringList warnings;
-    bool recovered = false;  // It is unsaved work on the file at `path`, not that file's content.
+using ProblemPtr = std::shared_ptr<const Problem>;
+
+struct LoadedScript {
+    Script script;
+    ProblemPtr blankProblem;  // An empty document with the options that were asked for, to open beside the script.
 };
 
-// Reads a file and settles its problem. It takes a while, and is safe on any thread.
-Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const ReadContext& context = {});
+struct LoadedFile {
+    QString path;  // The path of a built-in sample begins with ":".
+    // A document comes inside its problem, which shows that it can be planned.
+    std::variant<ProblemPtr, LoadedScript, Lesson> content;
+    QStringList warnings;
+    bool mayOverwrite = false;  // The file is a document in our own format, so saving over it loses nothing.
+    bool recovered = false;     // The content is unsaved work on the file at `path`, not what that file holds.
+};
 
+// Reads a file and lowers its document. Both functions take a while, and are safe on any thread.
+Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const ReadContext& context = {});
 Result<LoadedFile> loadContent(std::string_view content, const std::string& name, const Options& overrides);
 
-// The same in the background. Opening another file abandons the one before.
+// Loads a file in the background. Opening another file abandons the one before.
 class Loader : public Activity {
     Q_OBJECT
 
@@ -35,9 +40,9 @@ signals:
     void failed(const QString& message);
 
 private:
-    void giveUp(const QString& message);
+    void reportFailure(const QString& message);
 
-    Jobs m_jobs{2, [this](const QString& message) { giveUp(message); }};
+    Jobs m_jobs{2, [this](const QString& message) { reportFailure(message); }};
 };
 
 }  // namespace stowage::ui

@@ -11,14 +11,13 @@ class Selection : public QObject {
     Q_OBJECT
 
 public:
-    // In ascending order.
-    const std::vector<Origin>& all() const { return m_all; }
+    const std::vector<Origin>& all() const { return m_all; }  // The origins are in ascending order.
     bool contains(Origin origin) const { return std::ranges::binary_search(m_all, origin); }
 
-    // The one chosen last, which views scroll to.
+    // Returns the origin that was chosen last, which views scroll to.
     std::optional<Origin> current() const { return m_current; }
 
-    // Those that the problem plans, in ascending order.
+    // Returns the selected items that the problem plans, in ascending order.
     std::vector<ItemId> itemsIn(const Problem& problem) const;
 
     void set(std::vector<Origin> origins, std::optional<Origin> current = {});

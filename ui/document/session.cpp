@@ -21,7 +21,7 @@ bool inSameOrder(const Document& one, const Document& other) {
 
 }  // namespace
 
-// Applying an edit yields its inverse, so undo and redo are the same exchange. It is pushed when already applied.
+// Applying an edit yields its inverse, so undo and redo are the same exchange. The edit is applied before the push.
 class Session::Command final : public QUndoCommand {
 public:
     Command(Session& session, const QString& title, Edit undo)
@@ -31,7 +31,7 @@ public:
         m_session.dropPreview();
         Document document = m_session.m_document;
         m_other = applyEdit(document, std::move(m_other));
-        m_session.become(std::move(document));
+        m_session.setDocument(std::move(document));
     }
 
     void redo() override {
@@ -45,27 +45,35 @@ private:
 };
 
 QString Session::name() const {
-    return m_ownsPath ? QFileInfo(m_path).completeBaseName() : shown(m_document.name);
+    return canSaveInPlace() ? QFileInfo(path()).completeBaseName() : shown(m_document.name);
 }
 
 bool Session::hasUnsavedWork() const {
     if (!m_saved) return !m_document.tensors.empty();
-    if (m_ownsPath) return *m_saved != m_document;
+    if (canSaveInPlace()) return *m_saved != m_document;
     Document whole = m_document;
     whole.options.pool = m_saved->options.pool;
     whole.options.steps = m_saved->options.steps;
     return !equalButForPlanner(*m_saved, whole);
 }
 
+EditSession::Snapshot Session::snapshot() const {
+    return {shown(m_document.name), std::bind_front(saveDocument, m_document)};
+}
+
+void Session::openBlank() {
+    open({.content = std::make_shared<const Problem>(*buildProblem({.name = "untitled"}))});
+}
+
 void Session::open(const LoadedFile& file) {
-    m_document = m_opened = file.problem->document;
+    m_document = m_opened = std::get<ProblemPtr>(file.content)->document;
     m_saved = file.recovered ? std::nullopt : std::optional(m_document);
     m_beforePreview.reset();
-    m_path = file.path;
-    m_ownsPath = file.isDocument && QFileInfo(file.path).isNativePath() && QFileInfo(file.path).isFile() &&
-                 file.path.endsWith(u".json"_s, Qt::CaseInsensitive);
-    m_importedPath = m_ownsPath ? QString() : file.path;
-    m_history.clear();
+    const QFileInfo info(file.path);
+    const bool isJsonFile = info.isNativePath() && info.isFile() && file.path.endsWith(u".json"_s, Qt::CaseInsensitive);
+    setPath(file.path, file.mayOverwrite && isJsonFile);
+    m_importedPath = canSaveInPlace() ? QString() : file.path;
+    history().clear();
     Q_EMIT opened(file);
 }
 
@@ -77,8 +85,7 @@ Status Session::save(const QString& path) {
     // What is saved must open again.
     return buildProblem(m_document).and_then([&](const Problem&) { return saveDocument(m_document, target); }).map([&] {
         m_saved = m_document;
-        m_path = path;
-        m_ownsPath = true;
+        setPath(path, true);
         Q_EMIT saved();
     });
 }
@@ -89,55 +96,55 @@ Status Session::perform(const QString& title, Edit edit) {
 }
 
 void Session::choosePlanner(std::string_view id) {
-    Options options = settledDocument().options;
+    Options options = committedDocument().options;
     options.planner = id;
     std::ignore = perform(u"Switch Planner"_s, {.options = std::move(options)});
 }
 
 Status Session::chooseSteps(std::optional<Lifetime> steps) {
-    Options options = settledDocument().options;
+    Options options = committedDocument().options;
     options.steps = steps;
     return perform(u"Choose Steps"_s, {.options = std::move(options)});
 }
 
 Status Session::preview(Edit edit) {
-    Document document = settledDocument();
+    Document document = committedDocument();
     Edit undo = applyEdit(document, withRecordedExtents(document, std::move(edit)));
     if (Status valid = validateAfterEdit(document, undo); !valid) return valid;
     if (!m_beforePreview) m_beforePreview = m_document;
     m_undoOfPreview = std::move(undo);
-    become(std::move(document));
+    setDocument(std::move(document));
     return {};
 }
 
 void Session::keepPreview(const QString& title) {
     const auto before = std::exchange(m_beforePreview, std::nullopt);
-    if (before && *before != m_document) m_history.push(new Command(*this, title, std::move(m_undoOfPreview)));
+    if (before && *before != m_document) history().push(new Command(*this, title, std::move(m_undoOfPreview)));
 }
 
 void Session::dropPreview() {
-    if (auto before = std::exchange(m_beforePreview, std::nullopt)) become(std::move(*before));
+    if (auto before = std::exchange(m_beforePreview, std::nullopt)) setDocument(std::move(*before));
 }
 
-void Session::retract() {
+void Session::discardLastEdit() {
     if (isPreviewing()) {
         dropPreview();
         return;
     }
-    m_history.undo();
+    history().undo();
     auto* nothing = new Command(*this, {}, {});  // Pushing it clears what could be redone, and it is not kept.
     nothing->setObsolete(true);
-    m_history.push(nothing);
+    history().push(nothing);
 }
 
-void Session::become(Document document) {
+void Session::setDocument(Document document) {
     if (document == m_document) return;
     // Ids keep their meaning if tensors were only added at the end.
     const std::size_t common = std::min(document.tensors.size(), m_document.tensors.size());
     const auto last = static_cast<TensorId>(common - 1);
-    const bool idsMoved = document.tensors.size() < m_document.tensors.size() ||
-                          (document.tensors.size() > common && common > 0 &&
-                           document.tensors[last].name != m_document.tensors[last].name);
+    const bool grew = document.tensors.size() > common;
+    const bool inserted = grew && common > 0 && document.tensors[last].name != m_document.tensors[last].name;
+    const bool idsMoved = inserted || m_document.tensors.size() > common;
     const bool moved = !inSameOrder(document, m_document);
     m_document = std::move(document);
     if (idsMoved) Q_EMIT renumbered();

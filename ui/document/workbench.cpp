@@ -7,17 +7,19 @@ Workbench::Workbench(QSettings& userSettings) : settings(userSettings), appearan
         selection.clear();
         planning.clear();
         planning.resetColours(session.document());
-        planning.follow(session.document(), file.problem);
+        planning.follow(session.document(), std::get<ProblemPtr>(file.content));
     });
     QObject::connect(&session, &Session::changed, &planning, [this] { planning.follow(session.document()); });
-    QObject::connect(&planning, &Planning::documentUnsound, &session, &Session::retract);
+    QObject::connect(&planning, &PlanJob::documentInvalid, &session, &Session::discardLastEdit);
 }
 
-void Workbench::open(const LoadedFile& file) {
-    if (file.script) buddy.open(*file.script, file.path, file.recovered);
-    // A script comes with an empty document, which serves if none is open yet.
-    if (!file.script || (session.document().name.empty() && !session.hasUnsavedWork()))
-        session.open(file.script ? LoadedFile{.problem = file.problem} : file);
+Activity& Workbench::currentActivity() {
+    const auto busy = std::ranges::find_if(activities, &Activity::isBusy);
+    return busy == activities.end() ? planning : **busy;
+}
+
+EditSession& Workbench::sessionFor(const LoadedFile& file) const {
+    return **std::ranges::find_if(sessions, [&](const EditSession* each) { return each->canOpen(file); });
 }
 
 }  // namespace stowage::ui

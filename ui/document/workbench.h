@@ -1,19 +1,17 @@
 #pragma once
 
-#include "ui/document/advising.h"
-#include "ui/document/buddy_session.h"
+#include "ui/document/advice_job.h"
 #include "ui/document/editor.h"
-#include "ui/document/explaining.h"
-#include "ui/document/planning.h"
+#include "ui/document/explanation_job.h"
+#include "ui/document/plan_job.h"
 #include "ui/document/selection.h"
 #include "ui/document/session.h"
-#include "ui/document/sweeping.h"
 #include "ui/look/appearance.h"
 
 namespace stowage::ui {
 
-// The state that all views show, wired so that data flows one way: loader or editor → session → planning. Views talk to
-// it and never to each other.
+// The state that all widgets show, wired so that data flows one way: loader or editor → session → planning. Widgets
+// talk to it and never to each other.
 struct Workbench {
     explicit Workbench(QSettings& userSettings);
 
@@ -21,22 +19,24 @@ struct Workbench {
     Appearance appearance;
     Session session;
     Selection selection;
-    Planning planning;
-    Explaining explaining{session, planning};
-    Advising advising{session, planning};
+    PlanJob planning;
+    ExplanationJob explanationJob{session, planning};
+    AdviceJob adviceJob{session, planning};
     Loader loader;
     Editor editor{session, selection, planning};
-    BuddySession buddy{session, planning};
-    Sweeping sweeping{session, planning};
+
+    // A tab appends its own sessions and activities when it is made. They last only as long as the window.
+    std::vector<EditSession*> sessions{&session};
+    std::vector<Activity*> activities{&loader};
 
     const Theme& theme() const { return appearance.theme(); }
 
-    bool isBusy() const {
-        return loader.isBusy() || planning.isBusy() || buddy.isBusy() || sweeping.isBusy() || explaining.isBusy();
-    }
+    // Returns the first of `activities` that is busy, or else the planning.
+    Activity& currentActivity();
+    bool isBusy() { return currentActivity().isBusy() || explanationJob.isBusy(); }
 
-    // As the document or as the buddy script, whichever it is. A lesson is the window's to start.
-    void open(const LoadedFile& file);
+    // The file must not be a lesson, which no session opens.
+    EditSession& sessionFor(const LoadedFile& file) const;
 };
 
 }  // namespace stowage::ui

@@ -1,5 +1,6 @@
 #include "ui/explain/advice_panel.h"
 
+#include "ui/look/layouts.h"
 #include "ui/look/strings.h"
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
@@ -11,37 +12,21 @@
 namespace stowage::ui {
 
 AdvicePanel::AdvicePanel(Workbench& bench)
-    : m_advising(bench.advising), m_state(makeLabel({}, u"caption"_s)), m_entries(new QScrollArea) {
+    : m_adviceJob(bench.adviceJob), m_state(makeLabel({}, u"caption"_s)), m_entries(new QScrollArea) {
     setAccessibleName(u"What would help"_s);
     m_entries->setWidgetResizable(true);
     m_entries->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_entries->setFocusPolicy(Qt::NoFocus);
 
-    auto* request = new QAction(u"Work it out"_s, this);
-    request->setToolTip(u"Plans this large file several times over"_s);
-    connect(request, &QAction::triggered, &m_advising, &Advising::request);
-    auto* heading = new QHBoxLayout;
-    heading->setContentsMargins(9, 7, 9, 0);
-    heading->addWidget(makeLabel(u"What would help"_s, u"heading"_s), 1);
-    heading->addWidget(m_state);
-    heading->addWidget(m_request = makeButton(request));
+    m_request =
+        makeButton(u"Work it out"_s, u"Plans this large file several times over"_s, [this] { m_adviceJob.request(); });
+    auto* heading =
+        makeRow({{makeLabel(u"What would help"_s, u"heading"_s), 1}, m_state, m_request}, {.margins = {9, 7, 9, 0}});
+    setLayout(makeColumn({heading, {m_entries, 1}}));
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addLayout(heading);
-    layout->addWidget(m_entries, 1);
-
-    // Queued, since a click on an entry's own button leads here.
-    connect(&m_advising, &Advising::changed, this, &AdvicePanel::refresh, Qt::QueuedConnection);
+    // The refresh is queued, since it deletes the entry whose button may have caused it.
+    connect(&m_adviceJob, &AdviceJob::changed, this, &AdvicePanel::refresh, Qt::QueuedConnection);
     refresh();
-}
-
-void AdvicePanel::showEvent(QShowEvent* /*event*/) {
-    m_advising.setWanted(true);
-}
-
-void AdvicePanel::hideEvent(QHideEvent* /*event*/) {
-    m_advising.setWanted(false);
 }
 
 QWidget* AdvicePanel::makeEntry(const Suggestion& suggestion) {
@@ -66,19 +51,19 @@ QWidget* AdvicePanel::makeEntry(const Suggestion& suggestion) {
     button->setAccessibleName(u"Apply: "_s + title->text());
     grid->addWidget(button, 1, 1, Qt::AlignRight | Qt::AlignBottom);
     connect(apply, &QAction::triggered, this, [this, button, suggestion] {
-        if (const Status done = m_advising.apply(suggestion); !done) showRefusalAt(button, {}, done.error());
+        if (const Status done = m_adviceJob.apply(suggestion); !done) showRefusalAt(button, {}, done.error());
         Q_EMIT applied();
     });
     return entry;
 }
 
 void AdvicePanel::refresh() {
-    const Advising::State state = m_advising.state();
-    const Advice& advice = m_advising.advice();
+    const AdviceJob::State state = m_adviceJob.state();
+    const Advice& advice = m_adviceJob.advice();
     const bool helps = !advice.suggestions.empty() || !advice.whatIfs.empty();
-    m_request->setVisible(state == Advising::State::OnRequest);
-    m_state->setText(state == Advising::State::Working ? u"planning…"_s : QString());
-    if (state == Advising::State::Stale && helps && m_entries->widget()) {
+    m_request->setVisible(state == AdviceJob::State::OnRequest);
+    m_state->setText(state == AdviceJob::State::Working ? u"planning…"_s : QString());
+    if (state == AdviceJob::State::Stale && helps && m_entries->widget()) {
         m_entries->widget()->setEnabled(false);
         return;
     }
@@ -91,9 +76,9 @@ void AdvicePanel::refresh() {
         if (!suggestions.empty() && !caption.isEmpty()) layout->addWidget(makeWrappingLabel(caption, u"caption"_s));
         for (const Suggestion& suggestion : suggestions) layout->addWidget(makeEntry(suggestion));
     };
-    if (state == Advising::State::Done && advice.suggestions.empty())
+    if (state == AdviceJob::State::Done && advice.suggestions.empty())
         layout->addWidget(makeWrappingLabel(u"No option makes this plan smaller."_s, u"small"_s));
-    if (state == Advising::State::Stale)
+    if (state == AdviceJob::State::Stale)
         layout->addWidget(makeWrappingLabel(u"This follows when the planners are done."_s, u"caption"_s));
     addAll({}, advice.suggestions);
     addAll(u"What-ifs, which need a change to the model"_s, advice.whatIfs);

@@ -10,7 +10,7 @@ class QToolButton;
 
 namespace stowage::ui {
 
-// What would help, a card each, with a button that applies it.
+// Shows each suggestion of what would help on a card, with a button that applies it.
 class AdvicePanel : public QWidget {
     Q_OBJECT
 
@@ -21,14 +21,14 @@ signals:
     void applied();
 
 protected:
-    void showEvent(QShowEvent* event) override;
-    void hideEvent(QHideEvent* event) override;
+    void showEvent(QShowEvent* /*event*/) override { m_adviceJob.setWanted(true); }
+    void hideEvent(QHideEvent* /*event*/) override { m_adviceJob.setWanted(false); }
 
 private:
     QWidget* makeEntry(const Suggestion& suggestion);
     void refresh();
 
-    Advising& m_advising;
+    AdviceJob& m_adviceJob;
     QLabel* m_state;
     QToolButton* m_request = nullptr;
     QScrollArea* m_entries;

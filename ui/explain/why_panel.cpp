@@ -1,7 +1,8 @@
 #include "ui/explain/why_panel.h"
 
 #include "core/base/typed_number.h"
-#include "ui/explain/share_list.h"
+#include "ui/explain/live_list.h"
+#include "ui/look/layouts.h"
 #include "ui/look/strings.h"
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
@@ -12,15 +13,15 @@
 namespace stowage::ui {
 namespace {
 
-constexpr int figureCount = 4;
+constexpr int mostTotals = 4;
 
-struct StatedFigure {
+struct Total {
     QString caption;
     std::optional<Bytes> bytes;
     QString help;
 };
 
-std::vector<StatedFigure> figuresOf(const Explanation& explanation) {
+std::vector<Total> totalsOf(const Explanation& explanation) {
     if (const auto& allocator = explanation.allocator) {
         return {{u"Live"_s, explanation.liveBytes(), u"What the live blocks asked for."_s},
                 {u"Reserved"_s, allocator->reserved,
@@ -40,9 +41,9 @@ QString titleOf(Listing listing) {
     return listing ? shown("Live, by {}", nouns[*listing]) : u"Blocks that split the free space"_s;
 }
 
-QString footerOf(const Account& account) {
-    QStringList sentences{shown(describeNextPeaks(account.scene->problem(), account.overview))};
-    if (const auto& leaks = account.overview.leaks; !leaks.empty()) {
+QString footerOf(const StepReport& report) {
+    QStringList sentences{shown(describeNextPeaks(report.scene->problem(), report.overview))};
+    if (const auto& leaks = report.overview.leaks; !leaks.empty()) {
         sentences << shown("{}{}.", describe(leaks.front()),
                            leaks.size() > 1 ? "; so do " + counted(leaks.size() - 1, "more line") : "");
     }
@@ -55,45 +56,33 @@ WhyPanel::WhyPanel(Workbench& bench)
     : m_bench(bench),
       m_title(new ElidedLabel(u"heading"_s)),
       m_step(new ValueEdit(u"Step"_s, [this](const QString& text) { return goTo(text); })),
-      m_figures(new QGridLayout),
-      m_blame(makeWrappingLabel({}, u"small"_s)),
+      m_totals(new QGridLayout),
+      m_diagnosis(makeWrappingLabel({}, u"small"_s)),
       m_listing(makeComboBox(u"List"_s)),
       m_footer(makeWrappingLabel({}, u"caption"_s)) {
     setAccessibleName(u"Why"_s);
     setKind(this, u"fields"_s);
     m_step->setFixedWidth(68);
     m_step->setToolTip(u"Type a step, or click the plan's background. P goes back to the peak."_s);
-    m_blame->setAccessibleName(u"Blame"_s);
+    m_diagnosis->setAccessibleName(u"Blame"_s);
     m_footer->setAccessibleName(u"Other peaks"_s);
     setKind(m_listing, u"flat"_s);
 
-    auto* heading = new QHBoxLayout;
-    heading->addWidget(m_title, 1);
-    heading->addWidget(m_step);
-    m_figures->setVerticalSpacing(0);
-    for (int column = 0; column < figureCount; ++column) {
-        m_figures->addWidget(makeLabel({}, u"caption"_s), 0, column);
-        m_figures->addWidget(makeLabel({}, u"small"_s), 1, column);
+    auto* heading = makeRow({{m_title, 1}, m_step});
+    m_totals->setVerticalSpacing(0);
+    for (int column = 0; column < mostTotals; ++column) {
+        m_totals->addWidget(makeLabel({}, u"caption"_s), 0, column);
+        m_totals->addWidget(makeLabel({}, u"small"_s), 1, column);
     }
-    auto* top = new QVBoxLayout;
-    top->setContentsMargins(9, 6, 9, 0);
-    top->setSpacing(6);
-    top->addLayout(heading);
-    top->addLayout(m_figures);
-    top->addWidget(m_blame);
+    auto* top = makeColumn({heading, m_totals, m_diagnosis}, {.margins = {9, 6, 9, 0}, .spacing = 6});
     m_footer->setContentsMargins(9, 0, 9, 5);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(3);
-    layout->addLayout(top);
-    layout->addWidget(m_listing, 0, Qt::AlignLeft);
-    layout->addWidget(new ShareList(bench), 1);
-    layout->addWidget(m_footer);
+    setLayout(makeColumn({top, {m_listing, 0, Qt::AlignLeft}, {new LiveList(bench), 1}, m_footer}, {.spacing = 3}));
 
     connect(m_step, &ValueEdit::finished, this, &WhyPanel::finished);
-    connect(m_listing, &QComboBox::activated, this, [this](int row) { m_bench.explaining.setListing(m_offered[row]); });
-    connect(&bench.explaining, &Explaining::accountChanged, this, &WhyPanel::refresh);
+    connect(m_listing, &QComboBox::activated, this,
+            [this](int row) { m_bench.explanationJob.setListing(m_offered[row]); });
+    connect(&bench.explanationJob, &ExplanationJob::reportChanged, this, &WhyPanel::refresh);
     refresh();
 }
 
@@ -104,40 +93,40 @@ void WhyPanel::editStep() {
 
 Status WhyPanel::goTo(const QString& text) {
     return parseWholeNumber(text.toStdString()).and_then([this](Step step) -> Status {
-        const Lifetime steps = plannedSteps(m_bench.explaining.account()->scene->problem());
+        const Lifetime steps = plannedSteps(m_bench.explanationJob.report()->scene->problem());
         if (!steps.contains(step)) return fail("the plan has only {}", formatSteps(steps));
-        m_bench.explaining.setStep(step);
+        m_bench.explanationJob.setStep(step);
         Q_EMIT stepRequested(step);
         return {};
     });
 }
 
 void WhyPanel::refresh() {
-    const auto& account = m_bench.explaining.account();
-    for (QWidget* part : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) part->setVisible(account != nullptr);
-    if (!account) return;
+    const auto& report = m_bench.explanationJob.report();
+    for (QWidget* part : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) part->setVisible(report != nullptr);
+    if (!report) return;
 
-    const Explanation& explanation = account->explanation;
+    const Explanation& explanation = report->explanation;
     m_title->setText(explanation.failure ? u"Out of memory at step"_s
                                          : shown("Why {} at step", formatBytes(explanation.liveBytes())));
     m_step->setValue(QString::number(explanation.step));
-    showFigures(explanation);
-    m_blame->setVisible(explanation.diagnosis.has_value());
-    if (explanation.diagnosis) m_blame->setText(shown(explanation.diagnosis->reason));
-    m_blame->setMargin(explanation.failure ? 5 : 0);
-    setKind(m_blame, explanation.failure ? u"alarm"_s : u"small"_s);
-    showListings(*account);
-    m_footer->setText(footerOf(*account));
+    showTotals(explanation);
+    m_diagnosis->setVisible(explanation.diagnosis.has_value());
+    if (explanation.diagnosis) m_diagnosis->setText(shown(explanation.diagnosis->reason));
+    m_diagnosis->setMargin(explanation.failure ? 5 : 0);
+    setKind(m_diagnosis, explanation.failure ? u"alarm"_s : u"small"_s);
+    showListings(*report);
+    m_footer->setText(footerOf(*report));
 }
 
-void WhyPanel::showFigures(const Explanation& explanation) {
-    const std::vector<StatedFigure> figures = figuresOf(explanation);
-    for (int column = 0; column < figureCount; ++column) {
-        auto* caption = static_cast<QLabel*>(m_figures->itemAtPosition(0, column)->widget());
-        auto* value = static_cast<QLabel*>(m_figures->itemAtPosition(1, column)->widget());
-        for (QLabel* label : {caption, value}) label->setVisible(column < std::ssize(figures));
-        if (column >= std::ssize(figures)) continue;
-        const auto& [title, bytes, help] = figures[column];
+void WhyPanel::showTotals(const Explanation& explanation) {
+    const std::vector<Total> totals = totalsOf(explanation);
+    for (int column = 0; column < mostTotals; ++column) {
+        auto* caption = static_cast<QLabel*>(m_totals->itemAtPosition(0, column)->widget());
+        auto* value = static_cast<QLabel*>(m_totals->itemAtPosition(1, column)->widget());
+        for (QLabel* label : {caption, value}) label->setVisible(column < std::ssize(totals));
+        if (column >= std::ssize(totals)) continue;
+        const auto& [title, bytes, help] = totals[column];
         caption->setText(title);
         value->setAccessibleName(title);
         value->setText(bytes ? shown(formatBytes(*bytes)) : u"unknown"_s);
@@ -146,14 +135,14 @@ void WhyPanel::showFigures(const Explanation& explanation) {
     }
 }
 
-void WhyPanel::showListings(const Account& account) {
-    if (m_offered != account.offered) {
-        m_offered = account.offered;
+void WhyPanel::showListings(const StepReport& report) {
+    if (m_offered != report.offered) {
+        m_offered = report.offered;
         m_listing->clear();
         for (const Listing listing : m_offered) m_listing->addItem(titleOf(listing));
     }
     m_listing->setVisible(m_offered.size() > 1);
-    m_listing->setCurrentIndex(static_cast<int>(std::ranges::find(m_offered, account.listing) - m_offered.begin()));
+    m_listing->setCurrentIndex(static_cast<int>(std::ranges::find(m_offered, report.listing) - m_offered.begin()));
 }
 
 }  // namespace stowage::ui

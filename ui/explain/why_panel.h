@@ -12,7 +12,7 @@ namespace stowage::ui {
 
 class ValueEdit;
 
-// Why the plan needs what it does at the peak or at another step: the figures, the blame, and what is live.
+// Says why the plan needs what it does at the peak or at another step: the totals, the diagnosis, and what is live.
 class WhyPanel : public QWidget {
     Q_OBJECT
 
@@ -23,19 +23,19 @@ public:
 
 signals:
     void finished();
-    void stepRequested(stowage::Step step);  // It is to be brought into view.
+    void stepRequested(stowage::Step step);  // The step is to be brought into view.
 
 private:
     Status goTo(const QString& text);
     void refresh();
-    void showFigures(const Explanation& explanation);
-    void showListings(const Account& account);
+    void showTotals(const Explanation& explanation);
+    void showListings(const StepReport& report);
 
     Workbench& m_bench;
     QLabel* m_title;
     ValueEdit* m_step;
-    QGridLayout* m_figures;
-    QLabel* m_blame;
+    QGridLayout* m_totals;
+    QLabel* m_diagnosis;
     QComboBox* m_listing;
     QLabel* m_footer;
     std::vector<Listing> m_offered;

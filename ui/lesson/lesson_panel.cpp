@@ -1,10 +1,12 @@
 #include "ui/lesson/lesson_panel.h"
 
-#include "ui/look/strings.h"
+#include "ui/look/file_dialogs.h"
+#include "ui/look/layouts.h"
 #include "ui/look/widgets.h"
 
-#include <QBoxLayout>
+#include <QDir>
 #include <QEvent>
+#include <QMenu>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QToolButton>
@@ -50,32 +52,16 @@ LessonPanel::LessonPanel(Tutor& tutor)
     m_next->setShortcut(Qt::Key_N);
     m_end->setIconVisibleInMenu(false);
 
-    auto* heading = new QHBoxLayout;
-    heading->addWidget(m_title, 1, Qt::AlignVCenter);
-    heading->addWidget(m_place);
-    heading->addWidget(makeButton(m_end, u"flat"_s), 0, Qt::AlignVCenter);
+    auto* heading =
+        makeRow({{m_title, 1, Qt::AlignVCenter}, m_place, {makeButton(m_end, u"flat"_s), 0, Qt::AlignVCenter}});
 
-    auto* words = new QWidget;
-    auto* wordsLayout = new QVBoxLayout(words);
-    wordsLayout->setContentsMargins({});
-    wordsLayout->setSpacing(8);
-    for (QLabel* label : {m_text, m_task, m_verdict}) wordsLayout->addWidget(label);
-    wordsLayout->addStretch();
-    m_scroller->setWidget(words);
+    m_scroller->setWidget(makeWidget(makeColumn({m_text, m_task, m_verdict, Stretch()}, {.spacing = 8})));
     m_scroller->setWidgetResizable(true);
     m_scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
-    auto* buttons = new QHBoxLayout;
-    buttons->addWidget(makeButton(m_restart));
-    buttons->addStretch();
-    buttons->addWidget(makeButton(m_back));
-    buttons->addWidget(makeButton(m_next, u"primary"_s));
+    auto* buttons = makeRow({makeButton(m_restart), Stretch(), makeButton(m_back), makeButton(m_next, u"primary"_s)});
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(9, 6, 6, 6);
-    layout->addLayout(heading);
-    layout->addWidget(m_scroller, 1);
-    layout->addLayout(buttons);
+    setLayout(makeColumn({heading, {m_scroller, 1}, buttons}, {.margins = {9, 6, 6, 6}}));
 
     connect(m_back, &QAction::triggered, this, [this] { m_tutor.turnTo(m_tutor.page() - 1); });
     connect(m_next, &QAction::triggered, this, [this] {
@@ -91,18 +77,39 @@ void LessonPanel::refresh() {
     const auto& lesson = m_tutor.lesson();
     for (QAction* action : commands()) action->setEnabled(lesson.has_value());
     if (!lesson) return;
-    const Tutor::Reading& reading = m_tutor.reading();
+    const Tutor::PageText& pageText = m_tutor.pageText();
     m_title->setText(shown(lesson->title));
     m_place->setText(shown("{} of {}", m_tutor.page() + 1, lesson->pages.size()));
     m_back->setEnabled(m_tutor.page() > 0);
     m_next->setText(m_tutor.page() + 1 < lesson->pages.size() ? u"&Next"_s : u"Fi&nish"_s);
-    m_text->setText(reading.text);
-    m_task->setText(reading.task);
-    m_task->setHidden(reading.task.isEmpty());
-    if (m_verdict->text() != reading.verdict && !reading.verdict.isEmpty())
+    m_text->setText(pageText.text);
+    m_task->setText(pageText.task);
+    m_task->setHidden(pageText.task.isEmpty());
+    if (m_verdict->text() != pageText.verdict && !pageText.verdict.isEmpty())
         QTimer::singleShot(0, this, [this] { m_scroller->ensureWidgetVisible(m_verdict); });
-    m_verdict->setText(reading.verdict);
-    setKind(m_verdict, reading.done ? u"good"_s : u"bad"_s);
+    m_verdict->setText(pageText.verdict);
+    setKind(m_verdict, pageText.done ? u"good"_s : u"bad"_s);
+}
+
+QStringList builtInLessons() {
+    QStringList paths;
+    for (const QFileInfo& file : QDir(u":/lessons"_s).entryInfoList(QDir::Files, QDir::Name)) paths << file.filePath();
+    return paths;
+}
+
+QMenu* LessonPanel::makeMenu(Workbench& bench, QWidget* window) const {
+    auto* menu = new QMenu(u"&Learn"_s, window);
+    const auto open = [&bench](const QString& path) { bench.loader.open(path); };
+    for (int number = 1; const QString& path : builtInLessons()) {
+        const auto file = loadFile(path, {});
+        if (const Lesson* lesson = file ? std::get_if<Lesson>(&file->content) : nullptr)
+            menu->addAction(u"&%1  "_s.arg(number++) + plainMenuText(shown(lesson->title)), menu, [=] { open(path); });
+    }
+    menu->addSeparator();
+    menu->addAction(u"Open a &Lesson…"_s, menu, [=, &bench] { askPathToOpen(window, bench.settings, open); });
+    menu->addSeparator();
+    menu->addActions(commands());
+    return menu;
 }
 
 }  // namespace stowage::ui

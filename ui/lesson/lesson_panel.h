@@ -2,24 +2,27 @@
 
 #include "ui/lesson/tutor.h"
 
-#include <QWidget>
-
 class QLabel;
+class QMenu;
 class QScrollArea;
 
 namespace stowage::ui {
 
-// The page of the lesson that is under way, its task, and the buttons that turn it.
+// Returns the paths of the built-in lessons, in the order of their names.
+QStringList builtInLessons();
+
+// Shows the current page of a lesson, its task, and the buttons that turn the page.
 class LessonPanel : public QWidget {
     Q_OBJECT
 
 public:
     explicit LessonPanel(Tutor& tutor);
 
-    // Back, next, start over and end.
-    QList<QAction*> commands() const { return {m_back, m_next, m_restart, m_end}; }
+    // The menu lists the built-in lessons, opens a teacher's own, and holds this panel's commands.
+    QMenu* makeMenu(Workbench& bench, QWidget* window) const;
 
 private:
+    QList<QAction*> commands() const { return {m_back, m_next, m_restart, m_end}; }
     void refresh();
 
     Tutor& m_tutor;

@@ -8,17 +8,16 @@
 
 namespace stowage::ui {
 
-Tutor::Tutor(Workbench& bench) : m_bench(bench) {
+Tutor::Tutor(Workbench& bench, std::vector<Tab*> tabs) : m_bench(bench), m_tabs(std::move(tabs)) {
     const auto endUnlessOwn = [this] {
         if (!m_opening) end();
     };
-    connect(&bench.session, &Session::opened, this, endUnlessOwn);
-    connect(&bench.buddy, &BuddySession::opened, this, endUnlessOwn);
-    connect(&bench.planning, &Planning::sceneChanged, this, &Tutor::read);
-    connect(&bench.planning, &Planning::standingsChanged, this, &Tutor::read);
-    connect(&bench.selection, &Selection::changed, this, &Tutor::read);
-    connect(&bench.explaining, &Explaining::moved, this, &Tutor::read);
-    connect(&bench.buddy, &BuddySession::runChanged, this, &Tutor::read);
+    for (const EditSession* session : bench.sessions) connect(session, &EditSession::opened, this, endUnlessOwn);
+    connect(&bench.planning, &PlanJob::sceneChanged, this, &Tutor::refresh);
+    connect(&bench.planning, &PlanJob::summariesChanged, this, &Tutor::refresh);
+    connect(&bench.selection, &Selection::changed, this, &Tutor::refresh);
+    connect(&bench.explanationJob, &ExplanationJob::moved, this, &Tutor::refresh);
+    for (const Tab* tab : m_tabs) connect(tab, &Tab::changed, this, &Tutor::refresh);
 }
 
 void Tutor::start(Lesson lesson, const QString& path) {
@@ -30,22 +29,24 @@ void Tutor::start(Lesson lesson, const QString& path) {
 
 void Tutor::turnTo(std::size_t page) {
     if (!m_lesson || page >= m_lesson->pages.size()) return;
-    openerOf(page) == openerOf(m_page) ? open(page, false) : reopen(page);
+    openingPageOf(page) == openingPageOf(m_page) ? open(page, false) : reopen(page);
 }
 
 void Tutor::reopen(std::size_t page) {
-    const auto isAtStake = [](const auto& work) { return work.canSaveInPlace() && work.hasUnsavedWork(); };
+    const auto hasEditsToSavedFile = [](const EditSession* session) {
+        return session->canSaveInPlace() && session->hasUnsavedWork();
+    };
     const auto proceed = [this, page] {
         if (m_lesson && page < m_lesson->pages.size()) open(page, true);
     };
-    isAtStake(m_bench.session) || isAtStake(m_bench.buddy) ? Q_EMIT aboutToDiscard(proceed) : proceed();
+    std::ranges::any_of(m_bench.sessions, hasEditsToSavedFile) ? Q_EMIT aboutToDiscard(proceed) : proceed();
 }
 
 void Tutor::end() {
     if (std::exchange(m_lesson, std::nullopt)) Q_EMIT changed();
 }
 
-std::size_t Tutor::openerOf(std::size_t page) const {
+std::size_t Tutor::openingPageOf(std::size_t page) const {
     while (!m_lesson->pages[page].opensSomething()) --page;
     return page;
 }
@@ -56,60 +57,61 @@ Result<LoadedFile> Tutor::load(const LessonPage& page) const {
                                              : u":/samples/"_s + QString::fromStdString(page.sample);
     // The learner's edits must not be saved over the teacher's file.
     return loadFile(path, page.options).map([](LoadedFile file) {
-        file.isDocument = false;
+        file.mayOverwrite = false;
+        if (std::holds_alternative<LoadedScript>(file.content)) file.path.clear();
         return file;
     });
 }
 
-void Tutor::open(std::size_t page, bool afresh) {
-    const LessonPage& opener = m_lesson->pages[openerOf(page)];
-    if (afresh) {
-        auto file = load(opener);
-        if (file && file->lesson) file = fail("it opens another lesson");
+void Tutor::open(std::size_t page, bool reloads) {
+    const LessonPage& openingPage = m_lesson->pages[openingPageOf(page)];
+    if (reloads) {
+        auto file = load(openingPage);
+        if (file && std::holds_alternative<Lesson>(file->content)) file = fail("it opens another lesson");
         if (!file) {
-            Q_EMIT failed(shown("{}: page {}: {}", m_path.toStdString(), openerOf(page) + 1, file.error().message));
+            Q_EMIT failed(
+                shown("{}: page {}: {}", m_path.toStdString(), openingPageOf(page) + 1, file.error().message));
             if (page == 0) end();
             return;
         }
         const QScopedValueRollback opening(m_opening, true);
-        if (file->script) {
-            m_givenScript = *file->script;
-            m_bench.buddy.open(*file->script, {});
-            file = LoadedFile{.problem = file->problem};
+        if (const auto* script = std::get_if<LoadedScript>(&file->content)) {
+            m_givenScript = script->script;
+            m_bench.session.open({.content = script->blankProblem});
         }
-        m_bench.session.open(*file);
+        m_bench.sessionFor(*file).open(*file);
     }
     m_page = page;
-    m_reading = {};
-    Q_EMIT viewRequested(m_lesson->pages[page].view.value_or(opener.view.value_or(View::Plan)));
+    m_pageText = {};
+    Q_EMIT tabRequested(m_lesson->pages[page].view.value_or(openingPage.view.value_or("")));
     Q_EMIT changed();
-    read();
+    refresh();
 }
 
-void Tutor::read() {
-    const Planning& planning = m_bench.planning;
+void Tutor::refresh() {
+    const PlanJob& planning = m_bench.planning;
     if (!m_lesson || m_opening || !planning.sceneIsCurrent()) return;
     const Problem& problem = planning.scene()->problem();
     LearnerState learner{.given = m_bench.session.asOpened(),
                          .givenScript = m_givenScript,
                          .solution = planning.scene()->solution(),
-                         .run = *m_bench.buddy.run(),
                          .selected = m_bench.selection.itemsIn(problem),
-                         .step = m_bench.explaining.stepIn(problem)};
-    for (const Planning::Standing& standing : planning.standings()) {
-        if (standing.total) learner.totals.emplace(standing.planner->id, *standing.total);
+                         .step = m_bench.explanationJob.stepIn(problem)};
+    for (const Tab* tab : m_tabs) tab->describeLearner(learner);
+    for (const PlannerSummary& summary : planning.summaries()) {
+        if (summary.total) learner.totals.emplace(summary.planner->id, *summary.total);
     }
 
     const LessonPage& page = m_lesson->pages[m_page];
-    const auto spoken = [&](const std::string& text) {
+    const auto filledIn = [&](const std::string& text) {
         return QString::fromStdString(fillPlaceholders(text, page, learner));
     };
-    m_reading = {.text = spoken(page.text)};
+    m_pageText = {.text = filledIn(page.text)};
     if (page.task) {
         const Marking marking = mark(*page.task, learner);
-        m_reading.task = spoken(page.task->text);
-        m_reading.done = marking.done;
-        m_reading.verdict = marking.done ? u"Done. "_s + spoken(page.task->done) : shown(marking.objection);
+        m_pageText.task = filledIn(page.task->text);
+        m_pageText.done = marking.done;
+        m_pageText.verdict = marking.done ? u"Done. "_s + filledIn(page.task->done) : shown(marking.objection);
     }
     Q_EMIT changed();
 }

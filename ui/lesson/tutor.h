@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/lesson/marking.h"
-#include "ui/document/workbench.h"
+#include "ui/tab/tab.h"
 
 namespace stowage::ui {
 
@@ -11,15 +11,15 @@ class Tutor : public QObject {
     Q_OBJECT
 
 public:
-    // The words of a page, with the figures as they are now.
-    struct Reading {
+    // The words of a page, with the placeholders filled in.
+    struct PageText {
         QString text;
         QString task;
         QString verdict;
         bool done = false;
     };
 
-    explicit Tutor(Workbench& bench);
+    Tutor(Workbench& bench, std::vector<Tab*> tabs);
 
     // The workbench must hold no unsaved work.
     void start(Lesson lesson, const QString& path);
@@ -29,28 +29,29 @@ public:
 
     const std::optional<Lesson>& lesson() const { return m_lesson; }
     std::size_t page() const { return m_page; }
-    const Reading& reading() const { return m_reading; }
+    const PageText& pageText() const { return m_pageText; }
 
 signals:
     void changed();
-    void viewRequested(stowage::View view);
+    void tabRequested(const std::string& id);  // The id is empty if the page names no tab.
     // Turning the page would give up edits to a file that the learner has saved. It waits until `proceed` is called.
     void aboutToDiscard(const std::function<void()>& proceed);
     void failed(const QString& message);
 
 private:
-    std::size_t openerOf(std::size_t page) const;
+    std::size_t openingPageOf(std::size_t page) const;
     Result<LoadedFile> load(const LessonPage& page) const;
     void reopen(std::size_t page);
-    void open(std::size_t page, bool afresh);
-    void read();
+    void open(std::size_t page, bool reloads);
+    void refresh();
 
     Workbench& m_bench;
+    std::vector<Tab*> m_tabs;
     std::optional<Lesson> m_lesson;
     QString m_path;
     std::size_t m_page = 0;
-    BuddyScript m_givenScript;
-    Reading m_reading;
+    Script m_givenScript;
+    PageText m_pageText;
     bool m_opening = false;
 };
 

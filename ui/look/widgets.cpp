@@ -54,6 +54,16 @@ QToolButton* makeButton(QAction* action, const QString& kind) {
     return button;
 }
 
+QToolButton* makeButton(const QString& text, const QString& tooltip, const std::function<void()>& command,
+                        const QString& kind) {
+    auto* action = new QAction(text);
+    action->setToolTip(tooltip);
+    QToolButton* button = makeButton(action, kind);
+    action->setParent(button);
+    QObject::connect(action, &QAction::triggered, button, command);
+    return button;
+}
+
 QToolButton* makeMenuButton(const QString& text, QMenu* menu, const QString& kind) {
     QToolButton* button = makeButton(new QAction(text, menu), kind);
     button->setMenu(menu);

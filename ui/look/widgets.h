@@ -4,6 +4,8 @@
 
 #include <QLabel>
 
+#include <functional>
+
 class QAction;
 class QComboBox;
 class QMenu;
@@ -26,6 +28,8 @@ QLabel* makeWrappingLabel(const QString& text = {}, const QString& kind = {});
 QFrame* makeCard(QWidget* content);
 
 QToolButton* makeButton(QAction* action, const QString& kind = {});
+QToolButton* makeButton(const QString& text, const QString& tooltip, const std::function<void()>& command,
+                        const QString& kind = {});
 QToolButton* makeMenuButton(const QString& text, QMenu* menu, const QString& kind = {});
 QComboBox* makeComboBox(const QString& name);
 QTabBar* makeTabBar(const QString& name);

@@ -2,7 +2,8 @@
 
 #include "core/base/typed_number.h"
 #include "core/model/sizing.h"
-#include "ui/document/resizing.h"
+#include "ui/document/size_edits.h"
+#include "ui/look/layouts.h"
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
 
@@ -68,15 +69,8 @@ DimensionsPanel::DimensionsPanel(Workbench& bench)
     m_area->setWidgetResizable(true);
     m_area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_area->setFocusPolicy(Qt::NoFocus);
-    auto* heading = new QHBoxLayout;
-    heading->addWidget(makeLabel(u"Dimensions"_s, u"heading"_s), 1);
-    heading->addWidget(m_state);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(12, 8, 12, 6);
-    layout->setSpacing(4);
-    layout->addLayout(heading);
-    layout->addWidget(m_area);
-    layout->addWidget(m_whyFixed);
+    auto* heading = makeRow({{makeLabel(u"Dimensions"_s, u"heading"_s), 1}, m_state});
+    setLayout(makeColumn({heading, m_area, m_whyFixed}, {.margins = {12, 8, 12, 6}, .spacing = 4}));
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     connect(&bench.session, &Session::opened, this, &DimensionsPanel::makeRows);
     connect(&bench.session, &Session::changed, this, &DimensionsPanel::showValues);
@@ -116,12 +110,9 @@ void DimensionsPanel::makeRows() {
         auto* label = new ElidedLabel({}, Qt::ElideMiddle);
         label->setText(shown(name));
         const Row& row = m_rows.emplace_back(Row{name, field, makeLabel({}, u"muted"_s)});
-        auto* value = new QHBoxLayout;
-        value->setSpacing(6);
-        value->addWidget(field, 1);
-        value->addWidget(row.result);
-        grid->addWidget(label, static_cast<int>(m_rows.size()) - 1, 0);
-        grid->addLayout(value, static_cast<int>(m_rows.size()) - 1, 1);
+        const int line = static_cast<int>(m_rows.size()) - 1;
+        grid->addWidget(label, line, 0);
+        grid->addLayout(makeRow({{field, 1}, row.result}, {.spacing = 6}), line, 1);
     }
     m_area->setWidget(form);
     m_whyFixed->setHidden(capabilitiesOf(document).canResize);

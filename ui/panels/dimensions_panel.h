@@ -18,7 +18,7 @@ class DimensionsPanel : public QFrame {
 public:
     explicit DimensionsPanel(Workbench& bench);
 
-    // The first that is unbound, or else the first.
+    // Focuses the first dimension that is unbound, or else the first of all.
     void edit();
 
 signals:

@@ -25,7 +25,7 @@ protected:
 
 private:
     Workbench& m_bench;
-    bool m_searched = false;  // For the present text.
+    bool m_searched = false;  // The present text has been searched for already.
 };
 
 }  // namespace stowage::ui

@@ -1,12 +1,18 @@
 #include "ui/panels/inspector.h"
 
-#include "ui/document/resizing.h"
+#include "core/trace/call_site.h"
+#include "ui/document/size_edits.h"
+#include "ui/look/layouts.h"
+#include "ui/look/strings.h"
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
-#include "ui/panels/stack_view.h"
 
+#include <QApplication>
 #include <QCheckBox>
+#include <QClipboard>
 #include <QGridLayout>
+#include <QPlainTextEdit>
+#include <QToolButton>
 
 namespace stowage::ui {
 namespace {
@@ -43,6 +49,37 @@ QString kindOf(const Fact& fact) {
 
 }  // namespace
 
+// Shows a call stack without its C++ frames, and a button that copies all of it.
+class StackView : public QWidget {
+public:
+    StackView() : m_lines(new QPlainTextEdit) {
+        m_lines->setAccessibleName(u"Call stack"_s);
+        m_lines->setReadOnly(true);
+        m_lines->setTabChangesFocus(true);
+        m_lines->setLineWrapMode(QPlainTextEdit::NoWrap);
+        m_lines->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+
+        QToolButton* copy = makeButton(u"Copy"_s, u"Copy the whole stack, with its paths and C++ frames"_s,
+                                       [this] { QApplication::clipboard()->setText(m_whole); });
+        auto* heading = makeRow({{makeLabel(u"Stack, innermost first"_s, u"muted"_s), 1}, copy});
+        setLayout(makeColumn({heading, m_lines}, {.spacing = 3}));
+    }
+
+    // Without a stack, the view hides.
+    void setStack(const Trace& trace, std::optional<StackId> stack) {
+        constexpr int mostLines = 9;
+        setVisible(stack.has_value());
+        if (!stack) return;
+        m_whole = QString::fromStdString(formatStack(trace, *stack, true));
+        m_lines->setPlainText(QString::fromStdString(formatStack(trace, *stack, false)).trimmed());
+        m_lines->setFixedHeight(std::min(m_lines->blockCount(), mostLines) * m_lines->fontMetrics().lineSpacing() + 26);
+    }
+
+private:
+    QPlainTextEdit* m_lines;
+    QString m_whole;
+};
+
 Inspector::Inspector(Workbench& bench)
     : m_bench(bench),
       m_title(new ElidedLabel(u"heading"_s, Qt::ElideMiddle)),
@@ -55,21 +92,13 @@ Inspector::Inspector(Workbench& bench)
     setFocusPolicy(Qt::NoFocus);
     m_grid->setColumnStretch(1, 1);
     m_grid->setVerticalSpacing(7);
-    auto* content = new QWidget;
-    auto* layout = new QVBoxLayout(content);
-    layout->setContentsMargins(9, 7, 9, 7);
-    layout->setSpacing(8);
-    layout->addWidget(m_title);
-    layout->addWidget(m_hint);
-    layout->addWidget(m_form = makeFields());
-    layout->addWidget(m_given = makeField(Field::Size, u"Given size"_s));
+    m_form = makeFields();
+    m_given = makeField(Field::Size, u"Given size"_s);
     m_given->setPlaceholderText(u"a size, or a shape: [1, 100]"_s);
-    layout->addWidget(m_stack);
-    layout->addLayout(m_grid);
-    layout->addStretch();
-    setWidget(content);
+    setWidget(makeWidget(makeColumn({m_title, m_hint, m_form, m_given, m_stack, m_grid, Stretch()},
+                                    {.margins = {9, 7, 9, 7}, .spacing = 8})));
     connect(&bench.selection, &Selection::changed, this, &Inspector::refresh);
-    connect(&bench.planning, &Planning::sceneChanged, this, &Inspector::refresh);
+    connect(&bench.planning, &PlanJob::sceneChanged, this, &Inspector::refresh);
     refresh();
 }
 
@@ -94,10 +123,8 @@ QWidget* Inspector::makeFields() {
     grid->addWidget(make(Field::First, u"First step"_s), 2, 1);
     grid->addWidget(makeLabel(u"to"_s, u"muted"_s), 2, 2);
     grid->addWidget(make(Field::Last, u"Last step"_s), 2, 3);
-    auto* offset = new QHBoxLayout;
-    offset->addWidget(make(Field::Pin, u"Offset"_s));
-    offset->addWidget(m_pinned = new QCheckBox(u"pin"_s, form));
-    grid->addLayout(offset, 3, 1, 1, 3);
+    m_pinned = new QCheckBox(u"pin"_s, form);
+    grid->addLayout(makeRow({make(Field::Pin, u"Offset"_s), m_pinned}), 3, 1, 1, 3);
     for (int row = 1; const QString& label : {u"Size"_s, u"Steps"_s, u"Offset"_s})
         grid->addWidget(makeLabel(label, u"muted"_s), row++, 0);
     m_fields[Field::Name]->setStyleSheet(u"font-weight: 600"_s);
@@ -133,13 +160,13 @@ void Inspector::showFields(std::optional<ItemId> item) {
     m_pinned->setChecked(pinned);
 }
 
-// What is half typed was meant for the previous one.
+// What is half typed was meant for the previous subject.
 void Inspector::setSubject(std::optional<Origin> subject) {
     if (std::exchange(m_subject, subject) == subject) return;
     for (ValueEdit* edit : findChildren<ValueEdit*>()) edit->revert();
 }
 
-// Of several tensors, only if they share it.
+// Several tensors show a stack only if they all have the same one.
 void Inspector::showStack(std::span<const ItemId> items) {
     if (items.empty()) {
         m_stack->hide();

@@ -14,7 +14,7 @@ namespace stowage::ui {
 class StackView;
 class ValueEdit;
 
-// All that is known of the selected tensor, with fields to change it; or the totals of several.
+// Shows all that is known of the selected tensor, with fields to change it. Of several tensors it shows the totals.
 class Inspector : public QScrollArea {
     Q_OBJECT
 
@@ -45,7 +45,7 @@ private:
     QCheckBox* m_pinned = nullptr;
     std::map<Field, ValueEdit*> m_fields;
     std::optional<Origin> m_subject;                  // What the fields show, and change.
-    std::vector<std::pair<QLabel*, QLabel*>> m_rows;  // Kept and reused, so that nothing flickers.
+    std::vector<std::pair<QLabel*, QLabel*>> m_rows;  // The labels are reused, so that nothing flickers.
 };
 
 }  // namespace stowage::ui

@@ -1,9 +1,9 @@
 #include "ui/panels/notice_bar.h"
 
+#include "ui/look/layouts.h"
 #include "ui/look/widgets.h"
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QToolButton>
 
 namespace stowage::ui {
@@ -16,10 +16,7 @@ NoticeBar::NoticeBar() : m_label(makeLabel()) {
     connect(dismiss, &QAction::triggered, this, &NoticeBar::withdrawOffer);
     QToolButton* button = makeButton(dismiss, u"flat"_s);
     button->setIconSize({11, 11});
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(12, 4, 4, 4);
-    layout->addWidget(m_label, 1);
-    layout->addWidget(button);
+    setLayout(makeRow({{m_label, 1}, button}, {.margins = {12, 4, 4, 4}}));
     hide();
 }
 
@@ -51,8 +48,7 @@ void NoticeBar::showOffer(const QString& text, const std::vector<Choice>& choice
     withdrawOffer();
     m_offer = text;
     for (const auto& [title, act] : choices) {
-        QToolButton* button = makeButton(new QAction(title, this));
-        connect(button, &QToolButton::triggered, this, [this, chosen = act] {
+        QToolButton* button = makeButton(title, {}, [this, chosen = act] {
             withdrawOffer();
             chosen();
         });

@@ -8,7 +8,7 @@ class QLabel;
 
 namespace stowage::ui {
 
-// An error or some warnings, inside the window and in nobody's way. It stays until it is dismissed or replaced.
+// An error or some warnings, shown inside the window. The bar stays until it is dismissed or replaced.
 class NoticeBar : public QFrame {
     Q_OBJECT
 
@@ -17,16 +17,16 @@ public:
 
     void showError(const QString& message);
 
-    // If it is still on show.
+    // Removes the message, if it is still on show.
     void withdraw(const QString& message);
 
-    // With none, it hides.
+    // With no warnings, the bar hides.
     void showWarnings(const QStringList& warnings);
 
     // Other warnings that are on show stay.
     void replaceWarnings(const QStringList& earlier, const QStringList& warnings);
 
-    // It stays until one of the choices is made, under any errors or warnings that come meanwhile.
+    // An offer stays until one of the choices is made, under any errors or warnings that come meanwhile.
     using Choice = std::pair<QString, std::function<void()>>;
     void showOffer(const QString& text, const std::vector<Choice>& choices);
 
@@ -34,7 +34,6 @@ public:
 
 private:
     void present(const QString& text, const QString& kind);
-
     void withdrawOffer();
 
     QLabel* m_label;

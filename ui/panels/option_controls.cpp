@@ -1,28 +1,109 @@
 #include "ui/panels/option_controls.h"
 
 #include "core/plan/option_text.h"
+#include "ui/look/layouts.h"
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/reuse_box.h"
-#include "ui/panels/trace_controls.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QMenu>
+#include <QToolButton>
 
 namespace stowage::ui {
+namespace {
+
+void fillRangeMenu(QMenu& menu, Workbench& bench) {
+    constexpr std::size_t mostInRow = 24;
+    const auto add = [&](const QString& text, std::optional<Lifetime> steps) {
+        QAction* action = menu.addAction(plainMenuText(text), &menu,
+                                         [&bench, steps] { std::ignore = bench.session.chooseSteps(steps); });
+        action->setCheckable(true);
+        action->setChecked(steps == bench.session.document().options.steps);
+    };
+    menu.clear();
+    add(u"All steps"_s, std::nullopt);
+    if (!bench.planning.scene()) return;
+    for (const std::vector<Annotation>& row : bench.planning.scene()->annotationRows()) {
+        menu.addSeparator();
+        for (const auto& [name, steps] : std::span(row).first(std::min(row.size(), mostInRow)))
+            add(shown("{}, {}", name.substr(0, 60), formatSteps(steps)), steps);
+    }
+}
+
+QComboBox* makeDeviceBox(Workbench& bench) {
+    QComboBox* box = makeComboBox(u"Device"_s);
+    const auto show = [&bench, box] {
+        const Document& document = bench.session.document();
+        const std::vector<TracedDevice>& devices = document.trace->devices;
+        box->clear();
+        if (devices.size() > 1) box->addItem(u"all"_s);
+        for (const TracedDevice& device : devices) {
+            box->addItem(shown("{}{}", device.pool, device.failures.empty() ? "" : " · OOM"),
+                         QString::fromStdString(device.pool));
+            if (device.pool == document.options.pool) box->setCurrentIndex(box->count() - 1);
+        }
+        box->setEnabled(box->count() > 1);
+    };
+    QObject::connect(&bench.session, &Session::opened, box, show);
+    QObject::connect(&bench.session, &Session::changed, box, show, Qt::QueuedConnection);
+    QObject::connect(box, &QComboBox::activated, box, [&bench, box] {
+        Options options = bench.session.document().options;
+        const QVariant pool = box->currentData();
+        options.pool = pool.isValid() ? std::optional(pool.toString().toStdString()) : std::nullopt;
+        std::ignore = bench.session.perform(u"Choose Device"_s, {.options = std::move(options)});
+    });
+    return box;
+}
+
+// Makes a field for the range of a trace that is planned, and a menu of the iterations and annotations.
+QWidget* makeRangeControl(Workbench& bench, const std::function<void()>& finished) {
+    auto* field = new ValueEdit(u"Range of steps"_s, [&bench](const QString& text) {
+        if (text.trimmed().isEmpty()) return bench.session.chooseSteps(std::nullopt);
+        return parseStepRange(text.toStdString()).and_then([&](Lifetime steps) {
+            return bench.session.chooseSteps(steps);
+        });
+    });
+    field->setPlaceholderText(u"all"_s);
+    field->setMinimumWidth(60);
+    field->setMaximumWidth(110);
+    const auto show = [&bench, field] {
+        const auto& steps = bench.session.document().options.steps;
+        field->setValue(steps ? shown("{}:{}", steps->first, steps->last == maxStep ? "" : std::to_string(steps->last))
+                              : QString());
+    };
+    bench.session.watch(field, show);
+    QObject::connect(field, &ValueEdit::finished, field, finished);
+
+    auto* menu = new QMenu(field);
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [&bench, menu] { fillRangeMenu(*menu, bench); });
+    QToolButton* button = makeMenuButton(u"Iterations"_s, menu);
+    button->setAccessibleName(u"Iterations"_s);
+    button->setIcon(QIcon(u":/icons/chevron-down.svg"_s));
+    button->setIconSize({10, 10});
+
+    auto* control = new QWidget;
+    control->setFocusPolicy(field->focusPolicy());
+    control->setFocusProxy(field);
+    control->setLayout(makeRow({field, button}, {.spacing = 2}));
+    return control;
+}
+
+}  // namespace
 
 QComboBox* makePlannerBox(Workbench& bench) {
     QComboBox* box = makeComboBox(u"Planner"_s);
     for (const Planner& planner : planners()) box->addItem(shown(planner.title));
     box->setSizeAdjustPolicy(QComboBox::AdjustToContentsOnFirstShow);
     QObject::connect(box, &QComboBox::activated, box,
-                     [&bench](int row) { bench.session.choosePlanner(bench.planning.standings()[row].planner->id); });
-    QObject::connect(&bench.planning, &Planning::standingsChanged, box, [&bench, box] {
-        const auto& standings = bench.planning.standings();
-        box->setEnabled(!standings.empty());
-        if (!standings.empty() && box->count() != std::ssize(standings)) {
+                     [&bench](int row) { bench.session.choosePlanner(bench.planning.summaries()[row].planner->id); });
+    QObject::connect(&bench.planning, &PlanJob::summariesChanged, box, [&bench, box] {
+        const auto& summaries = bench.planning.summaries();
+        box->setEnabled(!summaries.empty());
+        if (!summaries.empty() && box->count() != std::ssize(summaries)) {
             box->clear();
-            for (const auto& standing : standings) box->addItem(shown(standing.planner->title));
+            for (const auto& summary : summaries) box->addItem(shown(summary.planner->title));
         }
         if (const Planner* chosen = bench.planning.chosen()) box->setCurrentText(shown(chosen->title));
     });
@@ -43,21 +124,16 @@ OptionControls::OptionControls(Workbench& bench) : m_bench(bench), m_layout(new 
         enableRows();
     });
     connect(&bench.appearance, &Appearance::changed, this, &OptionControls::showRows);
-    whenDocumentChanges([this] { showRows(); });
+    m_bench.session.watch(this, [this] { showRows(); });
     showRows();
 }
 
 void OptionControls::addRow(const OptionSpec& spec) {
     QWidget* control = makeControl(spec);
-    auto* labelled = new QWidget;
-    labelled->setToolTip(shown(spec.toolbar->tooltip));
-    auto* layout = new QHBoxLayout(labelled);
-    layout->setContentsMargins({});
-    layout->setSpacing(5);
     QLabel* caption = makeLabel(shown(spec.toolbar->label), u"muted"_s);
     caption->setBuddy(control);
-    layout->addWidget(caption);
-    layout->addWidget(control);
+    QWidget* labelled = makeWidget(makeRow({caption, control}, {.spacing = 5}));
+    labelled->setToolTip(shown(spec.toolbar->tooltip));
     m_layout->addWidget(labelled);
     m_rows.push_back({&*spec.toolbar, labelled, control});
 }
@@ -81,7 +157,7 @@ QWidget* OptionControls::makeTextField(const OptionSpec& spec) {
     connect(&m_bench.appearance, &Appearance::changed, this, fitText);
     fitText();
     connect(field, &ValueEdit::finished, this, &OptionControls::finished);
-    whenDocumentChanges([this, field, &spec] { field->setValue(textOf(spec)); });
+    m_bench.session.watch(this, [this, field, &spec] { field->setValue(textOf(spec)); });
     return field;
 }
 
@@ -93,7 +169,7 @@ QWidget* OptionControls::makeChoiceBox(const OptionSpec& spec, const ChoiceOptio
         if (const Status done = change(spec, word); !done) showRefusalAt(box, box->rect().center(), done.error());
         showValue();
     });
-    whenDocumentChanges(showValue);
+    m_bench.session.watch(this, showValue);
     return box;
 }
 
@@ -123,11 +199,6 @@ Status OptionControls::change(const OptionSpec& spec, const QString& text) {
     Options options = m_bench.session.document().options;
     if (Status parsed = parseFieldText(spec, text.toStdString(), options); !parsed) return parsed;
     return m_bench.session.perform(shown("Change {}", spec.toolbar->name), {.options = options});
-}
-
-void OptionControls::whenDocumentChanges(const std::function<void()>& show) {
-    connect(&m_bench.session, &Session::opened, this, show);
-    connect(&m_bench.session, &Session::changed, this, show);
 }
 
 }  // namespace stowage::ui

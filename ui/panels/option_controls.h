@@ -38,7 +38,6 @@ private:
     void enableRows();
     QString textOf(const OptionSpec& spec) const;
     Status change(const OptionSpec& spec, const QString& text);
-    void whenDocumentChanges(const std::function<void()>& show);
 
     Workbench& m_bench;
     QHBoxLayout* m_layout;

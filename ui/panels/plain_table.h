@@ -7,7 +7,7 @@
 
 namespace stowage::ui {
 
-// What the models of such tables have in common.
+// What the models of PlainTables have in common.
 class PlainModel : public QAbstractTableModel {
 public:
     struct Heading {
@@ -28,7 +28,7 @@ private:
     std::vector<Heading> m_headings;
 };
 
-// A table in the house style, with rows of one height so that a million cost nothing. The first column, of
+// A table in the window's style, with rows of one height so that a million cost nothing. The first column, of
 // names, takes the room that the others leave, as far as its first rows need it.
 class PlainTable : public QTableView {
     Q_OBJECT

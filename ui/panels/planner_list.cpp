@@ -8,74 +8,72 @@
 namespace stowage::ui {
 namespace {
 
-using Standing = Planning::Standing;
-
 constexpr int rowHeight = 38;
 
-QString figureOf(const Standing& standing) {
-    if (!standing.error.empty()) return u"cannot plan"_s;
-    if (!standing.total) return u"…"_s;
-    QString figure = shown(formatBytes(*standing.total));
-    if (standing.buffers > 1 && !standing.exceeds) return figure + shown(" · {}", counted(standing.buffers, "buffer"));
-    if (standing.faulty) return figure + u" · faults"_s;
-    if (standing.exceeds) return figure + u" · over"_s;
-    return standing.optimal ? figure + u" · optimal"_s : figure;
+QString totalTextOf(const PlannerSummary& summary) {
+    if (!summary.error.empty()) return u"cannot plan"_s;
+    if (!summary.total) return u"…"_s;
+    QString totalText = shown(formatBytes(*summary.total));
+    if (summary.buffers > 1 && !summary.exceeds) return totalText + shown(" · {}", counted(summary.buffers, "buffer"));
+    if (summary.faulty) return totalText + u" · faults"_s;
+    if (summary.exceeds) return totalText + u" · over"_s;
+    return summary.optimal ? totalText + u" · optimal"_s : totalText;
 }
 
-QColor inkOf(const Standing& standing, const Theme& theme) {
-    if (!standing.current) return theme.disabled;
-    if (standing.faulty || standing.exceeds || !standing.error.empty()) return theme.bad;
-    return standing.optimal ? theme.good : theme.muted;
+QColor inkOf(const PlannerSummary& summary, const Theme& theme) {
+    if (!summary.current) return theme.disabled;
+    if (summary.faulty || summary.exceeds || !summary.error.empty()) return theme.bad;
+    return summary.optimal ? theme.good : theme.muted;
 }
 
-class StandingDelegate : public QStyledItemDelegate {
+class PlannerDelegate : public QStyledItemDelegate {
 public:
-    StandingDelegate(const Workbench& bench, QObject* parent) : QStyledItemDelegate(parent), m_bench(bench) {}
+    PlannerDelegate(const Workbench& bench, QObject* parent) : QStyledItemDelegate(parent), m_bench(bench) {}
 
     QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override {
         return {0, m_bench.theme().scaled(rowHeight)};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        const auto& standings = m_bench.planning.standings();
-        if (index.row() >= std::ssize(standings)) return;
-        const Standing& standing = standings[index.row()];
+        const auto& summaries = m_bench.planning.summaries();
+        if (index.row() >= std::ssize(summaries)) return;
+        const PlannerSummary& summary = summaries[index.row()];
         const Theme& theme = m_bench.theme();
-        const bool chosen = standing.planner == m_bench.planning.chosen();
+        const bool chosen = summary.planner == m_bench.planning.chosen();
         painter->save();
         paintRowBacking(*painter, option, chosen, theme);
 
         const QRectF area = QRectF(option.rect).adjusted(9, 3, -9, -7);
         QRectF line(area.topLeft(), QSizeF(area.width(), area.height() - 7));
-        const QString figure = figureOf(standing);
+        const QString totalText = totalTextOf(summary);
         painter->setFont(theme.smallFont);
-        painter->setPen(inkOf(standing, theme));
-        drawFitted(*painter, line, Qt::AlignRight, figure);
-        line.setWidth(line.width() - painter->fontMetrics().horizontalAdvance(figure) - 6);
+        painter->setPen(inkOf(summary, theme));
+        drawFitted(*painter, line, Qt::AlignRight, totalText);
+        line.setWidth(line.width() - painter->fontMetrics().horizontalAdvance(totalText) - 6);
         painter->setFont(chosen ? theme.strongFont : theme.font);
         painter->setPen(theme.text);
-        drawFitted(*painter, line, Qt::AlignLeft, shown(standing.planner->title));
-        paintBar(*painter, {area.left(), area.bottom() - 5, area.width(), 5}, standing);
+        drawFitted(*painter, line, Qt::AlignLeft, shown(summary.planner->title));
+        paintBar(*painter, {area.left(), area.bottom() - 5, area.width(), 5}, summary);
         painter->restore();
     }
 
 private:
-    // The lower bound reaches half way, so the bar is full when as much is wasted as is needed.
-    void paintBar(QPainter& painter, const QRectF& track, const Standing& standing) const {
+    // The bar's full length stands for twice the lower bound. The part of a total above the bound is red.
+    void paintBar(QPainter& painter, const QRectF& track, const PlannerSummary& summary) const {
         const Theme& theme = m_bench.theme();
-        const auto fill = [&](double share, const QColor& colour) {
+        const auto fill = [&](double fraction, const QColor& colour) {
             painter.setBrush(colour);
             painter.drawRoundedRect(
-                QRectF(track.topLeft(), QSizeF(track.width() * std::min(share, 1.0), track.height())), 2.5, 2.5);
+                QRectF(track.topLeft(), QSizeF(track.width() * std::min(fraction, 1.0), track.height())), 2.5, 2.5);
         };
         painter.setPen(Qt::NoPen);
         fill(1, theme.track);
         const auto bound = static_cast<double>(m_bench.planning.lowerBound());
-        if (!standing.total || bound == 0) return;
-        const double share = static_cast<double>(*standing.total) / bound / 2;
-        if (!standing.current) painter.setOpacity(0.5);
-        if (share > 0.5) fill(std::max(share, 0.51), mixed(theme.bad, theme.card, 0.5));
-        fill(std::min(share, 0.5), mixed(theme.accent, theme.card, 0.35));
+        if (!summary.total || bound == 0) return;
+        const double fraction = static_cast<double>(*summary.total) / bound / 2;
+        if (!summary.current) painter.setOpacity(0.5);
+        if (fraction > 0.5) fill(std::max(fraction, 0.51), mixed(theme.bad, theme.card, 0.5));
+        fill(std::min(fraction, 0.5), mixed(theme.accent, theme.card, 0.35));
     }
 
     const Workbench& m_bench;
@@ -85,14 +83,14 @@ private:
 
 PlannerList::PlannerList(Workbench& bench) : m_bench(bench) {
     setAccessibleName(u"Planners"_s);
-    setItemDelegate(new StandingDelegate(bench, this));
+    setItemDelegate(new PlannerDelegate(bench, this));
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     viewport()->setAttribute(Qt::WA_Hover);
-    connect(&bench.planning, &Planning::standingsChanged, this, &PlannerList::refresh);
+    connect(&bench.planning, &PlanJob::summariesChanged, this, &PlannerList::refresh);
     connect(&bench.appearance, &Appearance::changed, this, &QWidget::updateGeometry);
     connect(this, &QListWidget::currentRowChanged, this, [this](int row) {
-        if (row >= 0) m_bench.session.choosePlanner(m_bench.planning.standings()[row].planner->id);
+        if (row >= 0) m_bench.session.choosePlanner(m_bench.planning.summaries()[row].planner->id);
     });
 }
 
@@ -103,19 +101,19 @@ QSize PlannerList::sizeHint() const {
 
 void PlannerList::refresh() {
     const QSignalBlocker blocker(this);
-    const auto& standings = m_bench.planning.standings();
-    if (count() != std::ssize(standings)) {
+    const auto& summaries = m_bench.planning.summaries();
+    if (count() != std::ssize(summaries)) {
         clear();
-        addItems(QStringList(std::ssize(standings)));
+        addItems(QStringList(std::ssize(summaries)));
         updateGeometry();
     }
     for (int row = 0; row < count(); ++row) {
-        const Standing& standing = standings[row];
-        const QString detail = shown(standing.total ? formatExactBytes(*standing.total) : standing.error);
-        item(row)->setText(shown(standing.planner->title));
-        item(row)->setData(Qt::AccessibleDescriptionRole, figureOf(standing));
-        item(row)->setToolTip(plainTip((asSentence(shown(standing.planner->summary)) + u'\n' + detail).trimmed()));
-        if (standing.planner == m_bench.planning.chosen()) setCurrentRow(row);
+        const PlannerSummary& summary = summaries[row];
+        const QString detail = shown(summary.total ? formatExactBytes(*summary.total) : summary.error);
+        item(row)->setText(shown(summary.planner->title));
+        item(row)->setData(Qt::AccessibleDescriptionRole, totalTextOf(summary));
+        item(row)->setToolTip(plainTip((asSentence(shown(summary.planner->summary)) + u'\n' + detail).trimmed()));
+        if (summary.planner == m_bench.planning.chosen()) setCurrentRow(row);
     }
     viewport()->update();
 }

@@ -53,8 +53,7 @@ ReuseBox::ReuseBox(Workbench& bench) : m_bench(bench) {
         setItemData(row, shown(explanations.words[row]), Qt::ToolTipRole);
     }
     connect(this, &QComboBox::activated, this, &ReuseBox::choose);
-    connect(&bench.session, &Session::opened, this, &ReuseBox::showLevel);
-    connect(&bench.session, &Session::changed, this, &ReuseBox::showLevel);
+    bench.session.watch(this, [this] { showLevel(); });
     showLevel();
 }
 
@@ -73,7 +72,7 @@ void ReuseBox::choose(int row) {
 }
 
 void ReuseBox::showPopup() {
-    weighLevels();
+    planEachLevel();
     view()->setMinimumWidth(m_bench.theme().scaled(250));
     QComboBox::showPopup();
 }
@@ -83,7 +82,7 @@ void ReuseBox::hidePopup() {
     QComboBox::hidePopup();
 }
 
-void ReuseBox::weighLevels() {
+void ReuseBox::planEachLevel() {
     m_jobs.cancel();
     for (int row = 0; row < count(); ++row) setItemData(row, u"…"_s, savingRole);
     m_jobs.start([this, document = m_bench.session.document(), context = m_bench.planning.context(),

@@ -21,10 +21,10 @@ public:
 private:
     void showLevel();
     void choose(int row);
-    void weighLevels();
+    void planEachLevel();
 
     Workbench& m_bench;
-    Jobs m_jobs{1, [](const QString& /*trouble*/) {}};
+    Jobs m_jobs{1, [](const QString& /*failure*/) {}};
 };
 
 }  // namespace stowage::ui

@@ -3,7 +3,6 @@
 #include "ui/document/workbench.h"
 
 #include <QStatusBar>
-#include <QTimer>
 
 class QLabel;
 class QProgressBar;
@@ -11,8 +10,7 @@ class QToolButton;
 
 namespace stowage::ui {
 
-// What is open and how far its plan can be trusted; and, for work that takes long enough to notice, progress and
-// Cancel.
+// Says what is open and whether its plan is verified. Work that takes long enough to notice gets progress and Cancel.
 class StatusBar : public QStatusBar {
     Q_OBJECT
 
@@ -21,19 +19,19 @@ public:
 
 private:
     void showPlan();
+    void revealProgress();
     void showActivity();
-    Activity& foremost() const;
 
     Workbench& m_bench;
     QLabel* m_plan;
     QLabel* m_activity;
     QProgressBar* m_progress;
-    QToolButton* m_stop = nullptr;
-    QToolButton* m_longer = nullptr;
+    QToolButton* m_stop;
+    QToolButton* m_longer;
     QToolButton* m_cancel;
     QToolButton* m_resume;
-    QTimer m_patience;
-    bool m_slow = false;
+    Delay m_showDelay{200, [this] { revealProgress(); }};
+    bool m_showsProgress = false;
 };
 
 }  // namespace stowage::ui

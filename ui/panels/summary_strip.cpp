@@ -2,13 +2,14 @@
 
 #include "core/verify/caveats.h"
 #include "ui/look/strings.h"
+#include "ui/panels/metric_strip.h"
 #include "ui/scene/facts.h"
 
 namespace stowage::ui {
 namespace {
 
-using Entry = FigureStrip::Entry;
-using Tone = FigureStrip::Tone;
+using Entry = MetricStrip::Entry;
+using Tone = MetricStrip::Tone;
 
 Entry sizeEntry(const QString& caption, Bytes bytes, const QString& meaning) {
     return {.caption = caption,
@@ -77,15 +78,14 @@ std::vector<Entry> entriesOf(const Scene& scene) {
 
 }  // namespace
 
-SummaryStrip::SummaryStrip(Workbench& bench) : FigureStrip(bench.appearance), m_bench(bench) {
-    setAccessibleName(u"Summary"_s);
-    connect(&bench.planning, &Planning::sceneChanged, this, &SummaryStrip::refresh);
-}
-
-void SummaryStrip::refresh() {
-    const ScenePtr& scene = m_bench.planning.scene();
-    setEntries(scene ? entriesOf(*scene) : std::vector<Entry>());
-    setEnabled(!m_bench.planning.isLagging());
+QWidget* makeSummaryStrip(Workbench& bench) {
+    auto* strip = new MetricStrip(bench.appearance);
+    strip->setAccessibleName(u"Summary"_s);
+    QObject::connect(&bench.planning, &PlanJob::sceneChanged, strip, [strip, &planning = bench.planning] {
+        strip->setEntries(planning.scene() ? entriesOf(*planning.scene()) : std::vector<Entry>());
+        strip->setEnabled(!planning.isLagging());
+    });
+    return strip;
 }
 
 }  // namespace stowage::ui

@@ -1,21 +1,10 @@
 #pragma once
 
 #include "ui/document/workbench.h"
-#include "ui/panels/figure_strip.h"
 
 namespace stowage::ui {
 
-// The plan in five figures, and what it does not include.
-class SummaryStrip : public FigureStrip {
-    Q_OBJECT
-
-public:
-    explicit SummaryStrip(Workbench& bench);
-
-private:
-    void refresh();
-
-    Workbench& m_bench;
-};
+// Makes a strip that shows the main numbers of the plan, and what they do not include.
+QWidget* makeSummaryStrip(Workbench& bench);
 
 }  // namespace stowage::ui

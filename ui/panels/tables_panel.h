@@ -14,7 +14,7 @@ public:
     TensorTable& tensors() const { return *m_tensors; }
 
 signals:
-    void sizeRequested();  // For the selected tensor.
+    void sizeRequested();  // The user wants to give the selected tensor a size.
 
 private:
     TensorTable* m_tensors;

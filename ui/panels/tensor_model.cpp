@@ -46,7 +46,7 @@ TensorModel::TensorModel(Workbench& bench, QObject* parent)
                   {"At peak"}},
                  parent),
       m_bench(bench) {
-    connect(&bench.planning, &Planning::sceneChanged, this, &TensorModel::refresh);
+    connect(&bench.planning, &PlanJob::sceneChanged, this, &TensorModel::refresh);
     // Drawing the rows costs nearly as much as drawing the plan, which goes first.
     m_redraw.setSingleShot(true);
     m_redraw.setInterval(40);

@@ -5,13 +5,12 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QSlider>
 #include <QToolButton>
 
 namespace stowage::ui {
 
-Transport::Transport(const QString& name, int tick)
-    : m_beat(tick), m_slider(new QSlider(Qt::Horizontal)), m_speed(makeComboBox(u"Speed"_s)) {
+Transport::Transport(const QString& name, int interval)
+    : m_interval(interval), m_slider(new QSlider(Qt::Horizontal)), m_speed(makeComboBox(u"Speed"_s)) {
     setAccessibleName(name);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
@@ -57,18 +56,6 @@ Transport::Transport(const QString& name, int tick)
             [this](int value) { Q_EMIT moved(value, std::exchange(m_previous, value)); });
 }
 
-int Transport::position() const {
-    return m_slider->value();
-}
-
-int Transport::last() const {
-    return m_slider->maximum();
-}
-
-void Transport::setPosition(int position) {
-    m_slider->setValue(position);
-}
-
 void Transport::pauseAt(int position) {
     pause();
     setPosition(position);
@@ -87,8 +74,8 @@ double Transport::speed() const {
     return m_speed->currentData().toDouble();
 }
 
-void Transport::dwell(int milliseconds) {
-    if (m_clock.isActive()) m_clock.start(qRound(std::max(milliseconds, m_beat) / speed()));
+void Transport::holdPosition(int milliseconds) {
+    if (m_clock.isActive()) m_clock.start(qRound(std::max(milliseconds, m_interval) / speed()));
 }
 
 void Transport::pause() {
@@ -99,19 +86,15 @@ void Transport::pause() {
 void Transport::playUntil(int goal) {
     m_goal = goal;
     m_play->setIcon(QIcon(u":/icons/pause.svg"_s));
-    m_clock.start(qRound(m_beat / speed()));
+    m_clock.start(qRound(m_interval / speed()));
     setPosition(position() == last() ? 0 : position() + 1);
     if (position() >= m_goal) pause();
 }
 
 void Transport::advance() {
-    dwell(0);
+    holdPosition(0);
     setPosition(position() + 1);
     if (position() >= m_goal) pause();
-}
-
-void Transport::hideEvent(QHideEvent* /*event*/) {
-    pause();
 }
 
 }  // namespace stowage::ui

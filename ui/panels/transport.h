@@ -2,11 +2,10 @@
 
 #include "ui/look/strings.h"
 
+#include <QSlider>
 #include <QTimer>
-#include <QWidget>
 
 class QComboBox;
-class QSlider;
 
 namespace stowage::ui {
 
@@ -15,36 +14,35 @@ class Transport : public QWidget {
     Q_OBJECT
 
 public:
-    // `beat` is how many milliseconds a position lasts at ordinary speed.
-    Transport(const QString& name, int tick);
+    // `interval` is how many milliseconds a position lasts at ordinary speed.
+    Transport(const QString& name, int interval);
 
-    int position() const;
-    int last() const;
-    void setPosition(int position);
+    int position() const { return m_slider->value(); }
+    int last() const { return m_slider->maximum(); }
+    void setPosition(int position) { m_slider->setValue(position); }
     void pauseAt(int position);
     void playUntil(int goal);
 
-    // Quietly, and it stops playing.
+    // Stops playing and sets a new range, without emitting moved().
     void reset(int last, int position);
 
     // Lets the present position last at least this long, at ordinary speed.
-    void dwell(int milliseconds);
+    void holdPosition(int milliseconds);
     double speed() const;
 
-    // For a menu.
     const QList<QAction*>& commands() const { return m_commands; }
 
 signals:
     void moved(int position, int previous);
 
 protected:
-    void hideEvent(QHideEvent* event) override;
+    void hideEvent(QHideEvent* /*event*/) override { pause(); }
 
 private:
     void pause();
     void advance();
 
-    int m_beat;
+    int m_interval;
     QSlider* m_slider;
     QComboBox* m_speed;
     QAction* m_play = nullptr;

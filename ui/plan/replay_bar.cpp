@@ -12,7 +12,6 @@
 #include <QToolButton>
 
 namespace stowage::ui {
-
 namespace {
 
 QString hintFor(const Scene& scene) {
@@ -56,9 +55,9 @@ ReplayBar::ReplayBar(Workbench& bench, PlanCanvas& canvas, Camera& camera)
     connect(&bench.appearance, &Appearance::changed, this, fitText);
     fitText();
 
-    m_hand.setStartValue(0.0);
-    m_hand.setEndValue(1.0);
-    connect(&m_hand, &QVariantAnimation::valueChanged, &canvas, qOverload<>(&QWidget::update));
+    m_animation.setStartValue(0.0);
+    m_animation.setEndValue(1.0);
+    connect(&m_animation, &QVariantAnimation::valueChanged, &canvas, qOverload<>(&QWidget::update));
     connect(m_transport, &Transport::moved, this,
             [this](int position, int previous) { showTurn(position == previous + 1 || position == 0); });
     connect(m_switch, &QAction::triggered, this, [this] {
@@ -68,21 +67,17 @@ ReplayBar::ReplayBar(Workbench& bench, PlanCanvas& canvas, Camera& camera)
     takeScene();
 }
 
-QList<QAction*> ReplayBar::commands() const {
-    return QList{m_switch} + m_transport->commands();
-}
-
 const Planner* ReplayBar::bestGreedyPlanner() const {
-    const auto rank = [](const Planning::Standing& standing) {
-        return std::pair(standing.planner->greedy == nullptr, standing.total.value_or(maxBytes));
+    const auto rank = [](const PlannerSummary& summary) {
+        return std::pair(summary.planner->greedy == nullptr, summary.total.value_or(maxBytes));
     };
-    return std::ranges::min(m_bench.planning.standings(), {}, rank).planner;
+    return std::ranges::min(m_bench.planning.summaries(), {}, rank).planner;
 }
 
 void ReplayBar::takeScene() {
     m_jobs.cancel();
     m_replay.reset();
-    m_hand.stop();
+    m_animation.stop();
     const ScenePtr& scene = m_canvas.scene();
     const bool replays = scene && (scene->solution().planner().greedy || scene->solution().plan().flowRecord);
     const int turns = scene ? turnsOf(*scene) : 0;
@@ -97,11 +92,11 @@ void ReplayBar::takeScene() {
 void ReplayBar::showTurn(bool animate) {
     const ScenePtr scene = m_canvas.scene();
     const int turn = m_transport->position();
-    m_hand.stop();
+    m_animation.stop();
     setKind(m_sentence, turn == m_transport->last() ? u"muted"_s : QString());
     if (turn == m_transport->last()) {
         m_canvas.setStaging({});
-        tell(scene ? hintFor(*scene) : QString());
+        showSentence(scene ? hintFor(*scene) : QString());
         return;
     }
     if (scene->solution().plan().flowRecord) {
@@ -124,24 +119,24 @@ void ReplayBar::showTurn(bool animate) {
     Decision decision = m_replay->decision(turn);
     const int duration = std::clamp(500 * static_cast<int>(decision.hops.size()), 300, 3000);
     if (animate && m_bench.appearance.hasMotion()) {
-        m_hand.setDuration(qRound(duration / m_transport->speed()));
-        m_hand.start();
-        m_transport->dwell(duration + 1000);
+        m_animation.setDuration(qRound(duration / m_transport->speed()));
+        m_animation.start();
+        m_transport->holdPosition(duration + 1000);
     }
     m_camera.keepInSight(scene->boxOf(scene->problem().blocks[decision.block].owner));
     const auto progress = [this] {
-        return m_hand.state() == QAbstractAnimation::Running ? m_hand.currentValue().toDouble() : 1.0;
+        return m_animation.state() == QAbstractAnimation::Running ? m_animation.currentValue().toDouble() : 1.0;
     };
     showStaging(stageDecision(scene, m_replay, turn, std::move(decision), progress));
 }
 
 void ReplayBar::showStaging(Staging staging) {
-    tell(shown("{} of {}: ", groupDigits(m_transport->position() + 1), groupDigits(m_transport->last())) +
-         staging.caption);
+    showSentence(shown("{} of {}: ", groupDigits(m_transport->position() + 1), groupDigits(m_transport->last())) +
+                 staging.caption);
     m_canvas.setStaging(std::move(staging));
 }
 
-void ReplayBar::tell(const QString& text) {
+void ReplayBar::showSentence(const QString& text) {
     m_sentence->setText(text);
     m_sentence->setToolTip(plainTip(text));
     arrange();

@@ -10,8 +10,8 @@ class QToolButton;
 
 namespace stowage::ui {
 
-// Replays a greedy planner, or ccv, on a canvas, and tells each decision. The last position is the finished plan. A new
-// scene ends the replay.
+// Replays a greedy planner, or ccv, on a canvas, and describes each decision. The last position is the finished plan. A
+// new scene ends the replay.
 class ReplayBar : public QWidget {
     Q_OBJECT
 
@@ -21,7 +21,7 @@ public:
     // Call after the canvas has been given its scene.
     void takeScene();
 
-    QList<QAction*> commands() const;
+    QList<QAction*> commands() const { return QList{m_switch} + m_transport->commands(); }
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -30,7 +30,7 @@ private:
     const Planner* bestGreedyPlanner() const;
     void showTurn(bool animate);
     void showStaging(Staging staging);
-    void tell(const QString& text);
+    void showSentence(const QString& text);
     void arrange();
 
     Workbench& m_bench;
@@ -41,10 +41,10 @@ private:
     QToolButton* m_switchButton;
     QLabel* m_sentence;
     QBoxLayout* m_layout;
-    std::shared_ptr<const Replay> m_replay;  // Made when first needed.
+    std::shared_ptr<const Replay> m_replay;  // The replay is made when it is first needed.
     bool m_startWhenReady = false;
-    QVariantAnimation m_hand;
-    Jobs m_jobs{1, [this](const QString& message) { tell(message); }};
+    QVariantAnimation m_animation;
+    Jobs m_jobs{1, [this](const QString& message) { showSentence(message); }};
 };
 
 }  // namespace stowage::ui

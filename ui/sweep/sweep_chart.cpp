@@ -2,7 +2,7 @@
 
 #include "core/explain/sweep_description.h"
 #include "core/model/sizing.h"
-#include "ui/document/resizing.h"
+#include "ui/document/size_edits.h"
 #include "ui/look/value_edit.h"
 
 #include <QKeyEvent>
@@ -23,25 +23,25 @@ QString describePoint(const SweepPoint& point, const std::string& dimension) {
 
 }  // namespace
 
-SweepChart::SweepChart(Workbench& bench) : m_bench(bench) {
+SweepChart::SweepChart(Workbench& bench, const SweepJob& job) : m_bench(bench), m_job(job) {
     setAccessibleName(u"Sweep"_s);
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(240, 140);
-    connect(&bench.sweeping, &Sweeping::changed, this, qOverload<>(&QWidget::update));
+    connect(&job, &SweepJob::changed, this, qOverload<>(&QWidget::update));
 }
 
 SweepPlot SweepChart::plot() const {
-    return layOutSweep(*m_bench.sweeping.sweep(), rect(), m_bench.theme());
+    return layOutSweep(*m_job.sweep(), rect(), m_bench.theme());
 }
 
 std::int64_t SweepChart::presentValue() const {
     const Document& document = m_bench.session.document();
-    return dimensionValues(document, document.options).value_or(DimensionValues())[m_bench.sweeping.sweep()->dimension];
+    return dimensionValues(document, document.options).value_or(DimensionValues())[m_job.sweep()->dimension];
 }
 
 const SweepPoint* SweepChart::pointNear(std::optional<QPointF> position) const {
-    if (!position || !m_bench.sweeping.sweep()) return nullptr;
+    if (!position || !m_job.sweep()) return nullptr;
     const SweepPlot view = plot();
     if (!view.rect.adjusted(0, 0, 0, 6).contains(*position)) return nullptr;
     return std::ranges::min(view.points, {},
@@ -50,16 +50,14 @@ const SweepPoint* SweepChart::pointNear(std::optional<QPointF> position) const {
 
 void SweepChart::paintEvent(QPaintEvent* /*event*/) {
     const Theme& theme = m_bench.theme();
-    const Sweeping& sweeping = m_bench.sweeping;
     QPainter painter(this);
-    if (!sweeping.sweep()) {
+    if (!m_job.sweep()) {
         painter.setPen(theme.muted);
-        painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap,
-                         sweeping.isBusy() ? u"Working…"_s : sweeping.whyNone());
+        painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, m_job.isBusy() ? u"Working…"_s : m_job.whyNone());
         return;
     }
     paintSweep(painter, plot(), presentValue(), theme);
-    if (sweeping.isBusy()) {
+    if (m_job.isBusy()) {
         painter.fillRect(rect(), withAlpha(theme.card, 0.45));
     } else if (const SweepPoint* point = pointNear(m_pointer)) {
         paintPointCard(painter, *point);
@@ -92,7 +90,7 @@ void SweepChart::paintPointCard(QPainter& painter, const SweepPoint& point) cons
 }
 
 void SweepChart::apply(const SweepPoint& point) {
-    const auto sweep = m_bench.sweeping.sweep();  // The edit may replace it.
+    const auto sweep = m_job.sweep();  // The edit may replace it.
     const QPoint place = plot().placeOf(point).toPoint();
     if (const Status done = bindDimension(m_bench.session, sweep->dimension, std::to_string(point.value)); !done)
         showRefusalAt(this, place, done.error());
@@ -110,7 +108,7 @@ void SweepChart::mousePressEvent(QMouseEvent* event) {
 }
 
 void SweepChart::keyPressEvent(QKeyEvent* event) {
-    if (!m_bench.sweeping.sweep() || (event->key() != Qt::Key_Left && event->key() != Qt::Key_Right)) {
+    if (!m_job.sweep() || (event->key() != Qt::Key_Left && event->key() != Qt::Key_Right)) {
         QWidget::keyPressEvent(event);
         return;
     }

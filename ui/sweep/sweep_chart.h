@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/document/workbench.h"
+#include "ui/sweep/sweep_job.h"
 #include "ui/sweep/sweep_painter.h"
 
 #include <QWidget>
@@ -12,7 +13,7 @@ class SweepChart : public QWidget {
     Q_OBJECT
 
 public:
-    explicit SweepChart(Workbench& bench);
+    SweepChart(Workbench& bench, const SweepJob& job);
 
     // These two may be called only while there is a sweep.
     SweepPlot plot() const;
@@ -31,6 +32,7 @@ private:
     void apply(const SweepPoint& point);
 
     Workbench& m_bench;
+    const SweepJob& m_job;
     std::optional<QPointF> m_pointer;
 };
 

@@ -42,7 +42,7 @@ EditMenu::EditMenu(Workbench& bench, QAction* undo, QAction* redo, QWidget* wind
     add(u"&Delete"_s, {Qt::Key_Delete, Qt::Key_Backspace}, Needs::Selection,
         [&editor] { return editor.removeSelection(); });
     connect(&bench.selection, &Selection::changed, this, &EditMenu::enableCommands);
-    connect(&bench.planning, &Planning::sceneChanged, this, &EditMenu::enableCommands);
+    connect(&bench.planning, &PlanJob::sceneChanged, this, &EditMenu::enableCommands);
     enableCommands();
 }
 

@@ -13,7 +13,7 @@ class EditMenu : public QMenu {
 public:
     EditMenu(Workbench& bench, QAction* undo, QAction* redo, QWidget* window);
 
-    // Off while a view without tensors is in front.
+    // The commands are off while a tab without tensors is in front.
     void setActive(bool active);
 
 signals:

@@ -2,6 +2,7 @@
 
 #include "core/io/atomic_file.h"
 #include "core/io/export.h"
+#include "ui/canvas/plan_figure.h"
 #include "ui/look/file_dialogs.h"
 #include "ui/look/strings.h"
 
@@ -18,52 +19,57 @@ QList<FileKind> kindsOf(std::span<const Format> formats) {
     return kinds;
 }
 
+QString numberedPath(const QString& path, std::size_t index) {
+    const QFileInfo file(path);
+    return file.dir().filePath(file.completeBaseName() + shown("-{:03}.", index + 1) + file.suffix());
+}
+
+Status writeSeries(std::span<const Figure> figures, const QString& path) {
+    for (std::size_t index = 0; index < figures.size(); ++index) {
+        if (const QString target = numberedPath(path, index); QFileInfo::exists(target))
+            return fail("{} exists already; choose another name", target.toStdString());
+    }
+    Status written;
+    for (std::size_t index = 0; written && index < figures.size(); ++index)
+        written = writeFigure(figures[index], numberedPath(path, index).toStdString());
+    return written;
+}
+
 }  // namespace
 
-Exporter::Exporter(Workbench& bench, QWidget* window, std::function<std::optional<Figure>()> makeFigure)
-    : QObject(window), m_bench(bench), m_window(window), m_makeFigure(std::move(makeFigure)) {}
+Exporter::Exporter(Workbench& bench, QWidget* window, NoticeBar& notices)
+    : QObject(window), m_bench(bench), m_window(window), m_notices(notices) {}
 
 void Exporter::askForPlan() {
     askPathToWrite(m_window, m_bench.settings, u"Export Plan"_s, shown("{}-plan", m_bench.session.document().name),
                    kindsOf(planFormats()), [this](const QString& path) { writePlan(path); });
 }
 
-void Exporter::askForFigure() {
-    const auto write = [this](const QString& path) {
-        const auto figure = m_makeFigure();
-        const Status written =
-            checkReady(path, figure.has_value()).and_then([&] { return writeFigure(*figure, path.toStdString()); });
-        report(path, written.map([] { return std::vector<std::string>(); }));
+void Exporter::askForFigure(const Tab& tab) {
+    const auto write = [this, &tab](const QString& path) {
+        const auto figure = tab.figure(defaultFigureSize);
+        const Status ready = checkReady(path, figure.has_value());
+        report(path, ready ? writeFigure(*figure, path.toStdString()) : ready);
     };
     askPathToWrite(m_window, m_bench.settings, u"Export Figure"_s, shown(m_bench.session.document().name),
                    kindsOf(figureFormats()), write);
 }
 
-void Exporter::askForFigures(std::size_t count, const std::function<Figure(std::size_t)>& makeFigure) {
+void Exporter::askForSeries(const FigureSeries& series) {
     constexpr std::size_t most = 999;
-    if (count == 0 || count > most) {
-        Q_EMIT failed(shown("A series can have 1 to {} figures, and there are {}.", most, counted(count, "request")));
+    if (series.count == 0 || series.count > most) {
+        m_notices.showError(
+            shown("A series can have 1 to {} figures, and there are {}.", most, counted(series.count, series.subject)));
         return;
     }
-    std::vector<Figure> figures;  // Made now, since the run may change while the dialog is open.
-    figures.reserve(count);
-    for (std::size_t index = 0; index < count; ++index) figures.push_back(makeFigure(index));
-    askPathToWrite(
-        m_window, m_bench.settings, u"Export a Figure for Each Request"_s, u"request"_s, kindsOf(figureFormats()),
-        [=, this](const QString& path) {
-            const QFileInfo file(path);
-            const auto pathOf = [&](std::size_t index) {
-                return file.dir().filePath(file.completeBaseName() + shown("-{:03}.", index + 1) + file.suffix());
-            };
-            Status done;
-            for (std::size_t index = 0; done && index < count; ++index) {
-                if (QFileInfo::exists(pathOf(index)))
-                    done = fail("{} exists already; choose another name", pathOf(index).toStdString());
-            }
-            for (std::size_t index = 0; done && index < count; ++index)
-                done = writeFigure(figures[index], pathOf(index).toStdString());
-            report(pathOf(0) + shown(" and {} more", count - 1), done.map([] { return std::vector<std::string>(); }));
-        });
+    std::vector<Figure> figures;  // They are made now, since the tab may change while the dialog is open.
+    figures.reserve(series.count);
+    for (std::size_t index = 0; index < series.count; ++index)
+        figures.push_back(series.figureAt(index, defaultFigureSize));
+    const auto write = [this, figures](const QString& path) {
+        report(numberedPath(path, 0) + shown(" and {} more", figures.size() - 1), writeSeries(figures, path));
+    };
+    askPathToWrite(m_window, m_bench.settings, series.title, shown(series.subject), kindsOf(figureFormats()), write);
 }
 
 Status Exporter::checkReady(const QString& path, bool ready) const {
@@ -76,22 +82,24 @@ Status Exporter::checkReady(const QString& path, bool ready) const {
 
 void Exporter::writePlan(const QString& path) {
     if (const Status ready = checkReady(path, m_bench.planning.sceneIsCurrent()); !ready) {
-        report(path, fail(ready.error()));
+        report(path, ready);
         return;
     }
     m_jobs.start([this, path, scene = m_bench.planning.scene()](const Job& job) {
-        job.post([this, path, outcome = exportPlan(scene->solution(), path.toStdString())] { report(path, outcome); });
+        const auto warnings = exportPlan(scene->solution(), path.toStdString());
+        job.post([=, this] { warnings ? report(path, {}, *warnings) : report(path, fail(warnings.error())); });
     });
 }
 
-void Exporter::report(const QString& path, const Result<std::vector<std::string>>& outcome) {
-    if (!outcome) {
-        Q_EMIT failed(shown(outcome.error().message));
+void Exporter::report(const QString& path, const Status& written, std::span<const std::string> warnings) {
+    if (!written) {
+        m_notices.showError(shown(written.error().message));
         return;
     }
-    QStringList warnings;
-    for (const std::string& warning : *outcome) warnings << asSentence(shown(warning));
-    Q_EMIT exported(u"Exported to %1"_s.arg(path), warnings);
+    QStringList sentences;
+    for (const std::string& warning : warnings) sentences << asSentence(shown(warning));
+    m_notices.showWarnings(sentences);
+    Q_EMIT reported(u"Exported to %1"_s.arg(path));
 }
 
 }  // namespace stowage::ui

@@ -1,36 +1,35 @@
 #pragma once
 
-#include "ui/canvas/figure.h"
-#include "ui/document/workbench.h"
+#include "ui/panels/notice_bar.h"
+#include "ui/tab/tab.h"
 
 namespace stowage::ui {
 
-// Asks where, and writes the current plan or a figure. Plans are written in the background.
+// Asks for a path, and writes the current plan or a figure. Plans are written in the background.
 class Exporter : public QObject {
     Q_OBJECT
 
 public:
-    Exporter(Workbench& bench, QWidget* window, std::function<std::optional<Figure>()> makeFigure);
+    Exporter(Workbench& bench, QWidget* window, NoticeBar& notices);
 
     void askForPlan();
-    void askForFigure();
+    void askForFigure(const Tab& tab);
 
-    // Numbered files, of which none may exist yet.
-    void askForFigures(std::size_t count, const std::function<Figure(std::size_t)>& makeFigure);
+    // Writes numbered files, none of which may exist yet.
+    void askForSeries(const FigureSeries& series);
 
 signals:
-    void exported(const QString& message, const QStringList& warnings);
-    void failed(const QString& message);
+    void reported(const QString& message);
 
 private:
     Status checkReady(const QString& path, bool ready) const;
     void writePlan(const QString& path);
-    void report(const QString& path, const Result<std::vector<std::string>>& outcome);
+    void report(const QString& path, const Status& written, std::span<const std::string> warnings = {});
 
     Workbench& m_bench;
     QWidget* m_window;
-    std::function<std::optional<Figure>()> m_makeFigure;
-    Jobs m_jobs{1, [this](const QString& message) { Q_EMIT failed(message); }};
+    NoticeBar& m_notices;
+    Jobs m_jobs{1, [this](const QString& message) { m_notices.showError(message); }};
 };
 
 }  // namespace stowage::ui

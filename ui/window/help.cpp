@@ -1,9 +1,11 @@
 #include "ui/window/help.h"
 
 #include "ui/look/widgets.h"
+#include "ui/window/tab_table.h"
 
 #include <QDialog>
 #include <QGridLayout>
+#include <QMenu>
 #include <QMessageBox>
 
 namespace stowage::ui {
@@ -11,7 +13,7 @@ namespace {
 
 struct KeyGroup {
     const char* title;
-    std::vector<std::pair<const char*, const char*>> keys;
+    std::vector<std::pair<std::string, std::string>> keys;
 };
 
 std::vector<KeyGroup> keyGroups() {
@@ -26,7 +28,8 @@ std::vector<KeyGroup> keyGroups() {
           {"P, O", "Go to the peak, to the next out of memory"},
           {"G, click the background", "Look into any step"},
           {"Shift+drag in the curve", "Plan a range of a trace"},
-          {"Ctrl+1 to 5", "The tabs, from Plan to Sweep"},
+          {fmt::format("Ctrl+1 to {}", tabTypes().size()),
+           fmt::format("The tabs, from {} to {}", tabTypes().front().title, tabTypes().back().title)},
           {"[ and ]", "Previous and next planner"},
           {"L", "Search longer, or stop searching"}}},
         {"Selecting",
@@ -66,8 +69,6 @@ std::vector<KeyGroup> keyGroups() {
     };
 }
 
-}  // namespace
-
 void showKeys(QWidget* parent) {
     auto* dialog = new QDialog(parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -91,9 +92,16 @@ void showKeys(QWidget* parent) {
     dialog->open();
 }
 
-void showAbout(QWidget* parent) {
-    QMessageBox::about(parent, u"About Stowage"_s,
-                       shown("Stowage " STOWAGE_VERSION) + u"\n\nA workbench for planning the memory of ML models."_s);
+}  // namespace
+
+QMenu* makeHelpMenu(QWidget* window) {
+    auto* menu = new QMenu(u"&Help"_s, window);
+    menu->addAction(u"&Keys and Mouse"_s, window, [window] { showKeys(window); })
+        ->setShortcuts({Qt::Key_Question, Qt::Key_F1});
+    const QString about =
+        shown("Stowage " STOWAGE_VERSION) + u"\n\nA workbench for planning the memory of ML models."_s;
+    menu->addAction(u"&About Stowage"_s, window, [=] { QMessageBox::about(window, u"About Stowage"_s, about); });
+    return menu;
 }
 
 }  // namespace stowage::ui

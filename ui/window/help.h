@@ -1,10 +1,10 @@
 #pragma once
 
+class QMenu;
 class QWidget;
 
 namespace stowage::ui {
 
-void showKeys(QWidget* parent);
-void showAbout(QWidget* parent);
+QMenu* makeHelpMenu(QWidget* window);
 
 }  // namespace stowage::ui

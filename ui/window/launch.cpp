@@ -4,9 +4,9 @@
 #include "ui/canvas/plan_figure.h"
 #include "ui/lesson/tutor.h"
 #include "ui/look/strings.h"
-#include "ui/panels/page.h"
 #include "ui/window/main_window.h"
 #include "ui/window/samples.h"
+#include "ui/window/tab_table.h"
 
 #include <QApplication>
 #include <QBuffer>
@@ -42,10 +42,17 @@ QSize sizeOf(const Launch& launch, QSize usual) {
     return launch.size ? QSize(launch.size->first, launch.size->second) : usual;
 }
 
-// Asked for with a document, the buddy space is driven by it.
-void showView(MainWindow& window, Workbench& bench, const Launch& launch, const LoadedFile& file) {
-    if (launch.view == View::Buddy && !file.script && !launch.file.empty()) bench.buddy.setFollowsDocument(true);
-    if (launch.view) window.views().setCurrent(*launch.view);
+void showRequestedTab(WindowBody& body, const Launch& launch, const LoadedFile& file) {
+    if (!launch.view) return;
+    body.showTab(*launch.view);
+    if (!launch.file.empty()) body.currentTab().launchWith(file);
+}
+
+Status openAtOnce(Workbench& bench, Tutor& tutor, const LoadedFile& file) {
+    if (const auto* lesson = std::get_if<Lesson>(&file.content))
+        return checkTabIds(*lesson, file.path).map([&] { tutor.start(*lesson, file.path); });
+    bench.sessionFor(file).open(file);
+    return {};
 }
 
 void waitUntil(const std::function<bool()>& done, QDeadlineTimer deadline = QDeadlineTimer::Forever) {
@@ -85,7 +92,7 @@ Status runWindow(const Launch& launch) {
     bench.planning.setContext({.threads = launch.threads, .search = launch.search});
     MainWindow window(bench);
     window.resize(sizeOf(launch, window.size()));
-    const auto opened = [&](const LoadedFile& file) { showView(window, bench, launch, file); };
+    const auto opened = [&](const LoadedFile& file) { showRequestedTab(window.body(), launch, file); };
     QObject::connect(&bench.loader, &Loader::loaded, &window, opened, Qt::SingleShotConnection);
     window.show();
     window.activateWindow();
@@ -114,40 +121,33 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
     window.resize(sizeOf(launch, {1600, 960}));
     window.show();
 
-    QString trouble;
-    const auto note = [&](const QString& message) { trouble = message; };
-    QObject::connect(&bench.planning, &Planning::failed, &window, note);
-    QObject::connect(&bench.buddy, &BuddySession::failed, &window, note);
-    QObject::connect(&window.views(), &Views::pageFailed, &window, note);
-    QObject::connect(&window.views().tutor(), &Tutor::failed, &window, note);
-    if (file->lesson) {
-        window.views().tutor().start(*file->lesson, file->path);
-        if (!window.views().tutor().lesson()) return fail("{}", trouble.toStdString());
-    } else {
-        bench.open(*file);
-    }
-    showView(window, bench, launch, *file);
-    const Page& page = window.views().page();
-    const auto figure = [&] { return page.figure(sizeOf(launch, defaultFigureSize)); };
+    QString failure;
+    const auto note = [&](const QString& message) { failure = message; };
+    QObject::connect(&bench.planning, &PlanJob::failed, &window, note);
+    WindowBody& body = window.body();
+    for (const Tab* tab : body.tabs()) QObject::connect(tab, &Tab::failed, &window, note);
+    QObject::connect(&body.tutor(), &Tutor::failed, &window, note);
+    if (const Status opened = openAtOnce(bench, body.tutor(), *file); !opened) return fail(opened.error());
+    if (!failure.isEmpty()) return fail("{}", failure.toStdString());
+    showRequestedTab(body, launch, *file);
+    const Tab& tab = body.currentTab();
+    const auto figure = [&] { return tab.figure(sizeOf(launch, defaultFigureSize)); };
     const auto await = [&](const std::function<bool()>& ready) -> Status {
-        waitUntil([&] { return ready() || !trouble.isEmpty(); });
-        return trouble.isEmpty() ? Status{} : fail("{}: {}", displayPath(launch.file), trouble.toStdString());
+        waitUntil([&] { return ready() || !failure.isEmpty(); });
+        return failure.isEmpty() ? Status{} : fail("{}: {}", displayPath(launch.file), failure.toStdString());
     };
     if (const Status planned = await([&] { return bench.planning.sceneIsFinal(); }); !planned)
         return fail(planned.error());
-    for (const std::string& caution : bench.planning.scene()->warnings()) warn(caution);
-    if (!screenshotPath.empty() || window.views().current() != View::Plan) {
+    for (const std::string& warning : bench.planning.scene()->warnings()) warn(warning);
+    if (!screenshotPath.empty() || &tab != body.tabs().front()) {
         // The other planners' totals are worth a wait, but on some large files they take many minutes.
-        waitUntil([&] { return !bench.isBusy() && !bench.advising.isPending(); },
+        waitUntil([&] { return !bench.isBusy() && !bench.adviceJob.isPending(); },
                   QDeadlineTimer(std::chrono::seconds(30)));
     }
-    if (window.views().current() == View::Sweep) {
-        waitUntil([&] { return !bench.sweeping.isBusy(); });
-        if (!figure())
-            return fail("{}: {}", displayPath(file->path.toStdString()), bench.sweeping.whyNone().toStdString());
-    }
 
-    Status written = await([&] { return figure().has_value(); });
+    Status written = await([&] { return figure() || !tab.whyNoFigure().isEmpty(); });
+    if (written && !figure())
+        written = fail("{}: {}", displayPath(file->path.toStdString()), tab.whyNoFigure().toStdString());
     if (written && !figurePath.empty()) written = writeFigure(*figure(), figurePath);
     if (written && !screenshotPath.empty()) written = writeScreenshot(window, screenshotPath);
     return written.map([&] { return verdictOf(bench.planning.scene()->solution()); });

@@ -1,22 +1,21 @@
 #pragma once
 
-#include "core/lesson/view.h"
 #include "core/verify/verdict.h"
 
 // The two ways in which the program runs. Each makes its own QApplication.
 namespace stowage::ui {
 
 struct Launch {
-    std::string file;  // Empty: a sample.
+    std::string file;  // Without a file, a sample opens.
     Options options;
-    std::optional<View> view;  // Or else the one that suits the file.
+    std::optional<std::string> view;  // A tab's id. Without one, the window shows the tab that suits the file.
     unsigned threads = 0;
     SearchOptions search;
     std::optional<bool> dark;
     std::optional<std::pair<int, int>> size;
 };
 
-// Until the window is closed. Fails if there is no display.
+// Returns when the window is closed. Fails if there is no display.
 Status runWindow(const Launch& launch);
 
 // Writes either picture or both, with no display, and neither reads nor changes the user's settings.

@@ -1,18 +1,15 @@
 #pragma once
 
-#include "ui/document/workbench.h"
+#include "ui/window/edit_menu.h"
+#include "ui/window/exporter.h"
+#include "ui/window/opener.h"
 #include "ui/window/saver.h"
-#include "ui/window/views.h"
+#include "ui/window/window_body.h"
 
 #include <QMainWindow>
 #include <QUndoGroup>
 
 namespace stowage::ui {
-
-class EditMenu;
-class Exporter;
-class NoticeBar;
-class Opener;
 
 // Puts the parts together and wires them. The workbench must outlive it.
 class MainWindow : public QMainWindow {
@@ -21,7 +18,7 @@ class MainWindow : public QMainWindow {
 public:
     explicit MainWindow(Workbench& bench);
 
-    Views& views() const { return *m_views; }
+    WindowBody& body() const { return *m_body; }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -31,19 +28,16 @@ private:
     void addEditMenu();
     void addViewMenu();
     void addPlanMenu();
-    void addHelpMenu();
     QLayout* makeToolRow();
-
-    void layOut();
     void connectParts();
-    Saver::Work workInFront() const;
+    EditSession& currentSession() const;
     void offerCommands();
     void showTitle();
-    void tell(const QString& message);
+    void showStatus(const QString& message);
 
     Workbench& m_bench;
     NoticeBar* m_notices;
-    Views* m_views;
+    WindowBody* m_body;
     Saver* m_saver;
     Opener* m_opener;
     Exporter* m_exporter;
@@ -51,8 +45,7 @@ private:
     QList<QAction*> m_toolActions;
     QMenu* m_exportMenu = nullptr;
     EditMenu* m_editMenu = nullptr;
-    QList<QAction*> m_planCommands;
-    QList<QAction*> m_buddyCommands;
+    QList<QAction*> m_tensorCommands;
     QString m_planningError;
     bool m_mayClose = false;
 };

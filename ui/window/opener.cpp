@@ -4,6 +4,7 @@
 #include "ui/look/strings.h"
 #include "ui/window/samples.h"
 #include "ui/window/saver.h"
+#include "ui/window/tab_table.h"
 
 #include <QDropEvent>
 #include <QFileInfo>
@@ -30,48 +31,43 @@ Opener::Opener(Workbench& bench, QWidget* window, Saver& saver)
         m_samples->addAction(shown(sample.title), this,
                              [=, this] { m_bench.loader.open(shown(sample.path), optionsOf(sample)); });
     m_samples->addSeparator();
-    for (const Sample& sample : buddySamples)
-        m_samples->addAction(shown(sample.title), this, [=, this] { open(shown(sample.path)); });
+    for (const Sample& sample : scriptSamples)
+        m_samples->addAction(shown(sample.title), this, [=, this] { m_bench.loader.open(shown(sample.path)); });
     fillRecentMenu();
-    // Only once a file is read is it known what it would replace.
-    connect(&bench.loader, &Loader::loaded, this, [this](const LoadedFile& file) {
-        if (file.lesson) {
-            const auto start = [this, file] {
-                Q_EMIT lessonOpened(file);
-                remember(file.path);
-            };
-            m_saver.whenAllIsSafeToLeave(start);
-            return;
-        }
-        m_saver.whenSafeToLeave(file.script ? Saver::Work::Script : Saver::Work::Document, [this, file] {
-            m_bench.open(file);
-            remember(file.path);
-        });
-    });
-    connect(&bench.buddy, &BuddySession::saved, this, [this] { remember(m_bench.buddy.path()); });
-    connect(&bench.session, &Session::saved, this, [this] { remember(m_bench.session.path()); });
+    connect(&bench.loader, &Loader::loaded, this, &Opener::openLoaded);
+    for (const EditSession* session : bench.sessions)
+        connect(session, &EditSession::saved, this, [this, session] { remember(session->path()); });
     window->setAcceptDrops(true);
     window->installEventFilter(this);
 }
 
-void Opener::open(const QString& path) {
-    m_bench.loader.open(path);
+// Only once a file is read is it known whose unsaved work it would replace.
+void Opener::openLoaded(const LoadedFile& file) {
+    const auto* lesson = std::get_if<Lesson>(&file.content);
+    if (!lesson) {
+        m_saver.afterSavePrompt(m_bench.sessionFor(file), [this, file] {
+            m_bench.sessionFor(file).open(file);
+            remember(file.path);
+        });
+    } else if (const Status valid = checkTabIds(*lesson, file.path); !valid) {
+        Q_EMIT failed(shown(valid.error().message));
+    } else {
+        m_saver.afterAllSavePrompts([this, file] {
+            Q_EMIT lessonOpened(std::get<Lesson>(file.content), file.path);
+            remember(file.path);
+        });
+    }
 }
 
-void Opener::openNew() {
-    m_saver.whenSafeToLeave(Saver::Work::Document, [this] {
-        m_bench.loader.cancel();
-        m_bench.session.open({.problem = std::make_shared<const Problem>(*buildProblem({.name = "untitled"}))});
+void Opener::openBlank(EditSession& session) {
+    m_saver.afterSavePrompt(session, [this, &session] {
+        if (&session == &m_bench.session) m_bench.loader.cancel();
+        session.openBlank();
     });
 }
 
-void Opener::openNewScript() {
-    m_saver.whenSafeToLeave(Saver::Work::Script,
-                            [this] { m_bench.buddy.open({.config = m_bench.buddy.script().config}, {}); });
-}
-
 void Opener::ask() {
-    askPathToOpen(m_window, m_bench.settings, [this](const QString& path) { open(path); });
+    askPathToOpen(m_window, m_bench.settings, [this](const QString& path) { m_bench.loader.open(path); });
 }
 
 bool Opener::eventFilter(QObject* /*watched*/, QEvent* event) {
@@ -81,7 +77,7 @@ bool Opener::eventFilter(QObject* /*watched*/, QEvent* event) {
     if (urls.size() != 1 || !urls.front().isLocalFile()) return false;
     drop->setDropAction(Qt::CopyAction);
     drop->accept();
-    if (event->type() == QEvent::Drop) open(urls.front().toLocalFile());
+    if (event->type() == QEvent::Drop) m_bench.loader.open(urls.front().toLocalFile());
     return true;
 }
 
@@ -99,7 +95,7 @@ void Opener::fillRecentMenu() {
     m_recent->clear();
     m_recent->setToolTipsVisible(true);
     for (const QString& path : m_bench.settings.value(recentKey).toStringList())
-        m_recent->addAction(plainMenuText(QFileInfo(path).fileName()), this, [=, this] { open(path); })
+        m_recent->addAction(plainMenuText(QFileInfo(path).fileName()), this, [=, this] { m_bench.loader.open(path); })
             ->setToolTip(plainTip(path));
     m_recent->setEnabled(!m_recent->isEmpty());
 }

@@ -15,21 +15,21 @@ class Opener : public QObject {
 public:
     Opener(Workbench& bench, QWidget* window, Saver& saver);
 
-    void open(const QString& path);
-    void openNew();
-    void openNewScript();
+    void openBlank(EditSession& session);
     void ask();
 
     QMenu* samplesMenu() const { return m_samples; }
     QMenu* recentMenu() const { return m_recent; }
 
 signals:
-    void lessonOpened(const stowage::ui::LoadedFile& file);
+    void lessonOpened(const stowage::Lesson& lesson, const QString& path);
+    void failed(const QString& message);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    void openLoaded(const LoadedFile& file);
     void remember(const QString& path);
     void fillRecentMenu();
 

@@ -11,7 +11,7 @@ namespace stowage::ui {
 struct Sample {
     std::string_view title;
     std::string_view path;
-    std::array<std::pair<std::string_view, int>, 3> dims{};  // As many as it has.
+    std::array<std::pair<std::string_view, int>, 3> dims{};  // Unused entries have no name.
 };
 
 inline Options optionsOf(const Sample& sample) {
@@ -50,7 +50,7 @@ inline constexpr std::array samples{
     Sample{"Where every greedy planner loses", ":/samples/greedy_loses.json"},
 };
 
-inline constexpr std::array buddySamples{
+inline constexpr std::array scriptSamples{
     Sample{"Buddy: the textbook exercise", ":/samples/buddy/textbook.json"},
     Sample{"Buddy: trimming", ":/samples/buddy/trimming.json"},
     Sample{"Buddy: a cascade of merges", ":/samples/buddy/cascade.json"},

@@ -1,42 +1,42 @@
 #pragma once
 
-#include "ui/document/recovery.h"
+#include "ui/document/backup.h"
 #include "ui/document/workbench.h"
 
 namespace stowage::ui {
 
 class NoticeBar;
 
-// Sees that no work is lost: saving, asking before work is given up, and offering it back after a crash.
+// Sees that no session's work is lost. It saves, asks before work is given up, and offers work back after a crash.
 class Saver : public QObject {
     Q_OBJECT
 
 public:
     Saver(Workbench& bench, QWidget* window, NoticeBar& notices);
 
-    enum class Work : std::uint8_t { Document, Script };
-
     // Each calls `then` only on success, and perhaps after a dialog.
-    void save(Work work, const std::function<void()>& then = {});
-    void saveAs(Work work, const std::function<void()>& then = {});
-    void whenSafeToLeave(Work work, const std::function<void()>& then);
+    void save(EditSession& session, const std::function<void()>& then = {});
+    void saveAs(EditSession& session, const std::function<void()>& then = {});
 
-    void whenAllIsSafeToLeave(const std::function<void()>& then);
+    // Each calls `then` once the user has saved or discarded any unsaved work.
+    void afterSavePrompt(EditSession& session, const std::function<void()>& then);
+    void afterAllSavePrompts(const std::function<void()>& then);
 
-    QString nameOf(Work work) const;
-    void offerLeftover();
-    void endRun() { m_recovery.forget(); }
+    void offerRecovery();
+    void discardBackups();
 
 signals:
     void reported(const QString& message);
 
 private:
-    void write(Work work, const QString& path, const std::function<void()>& then);
+    void write(EditSession& session, const QString& path, const std::function<void()>& then);
+    void recover(const AbandonedBackup& abandoned);
 
     Workbench& m_bench;
     QWidget* m_window;
     NoticeBar& m_notices;
-    Recovery m_recovery;
+    QDir m_backupFolder;
+    std::map<const EditSession*, Backup> m_backups;
 };
 
 }  // namespace stowage::ui

@@ -7,11 +7,9 @@
 namespace stowage {
 namespace {
 
-using MomentKind = BuddyRun::Moment::Kind;
-
-class Teller {
+class MomentDescriber {
 public:
-    Teller(const BuddyRun& run, const BuddyState& state)
+    MomentDescriber(const BuddyRun& run, const BuddyState& state)
         : m_run(run),
           m_config(run.config()),
           m_state(state),
@@ -22,14 +20,14 @@ public:
 
     StepDescription describeStep() const {
         switch (m_moment.kind) {
-        case MomentKind::Split: return {split()};
-        case MomentKind::Take: return {take()};
-        case MomentKind::Release: return {release()};
-        case MomentKind::Merge: return merge();
-        case MomentKind::NoMerge: return noMerge();
-        case MomentKind::Full:
+        case Moment::Kind::Split: return {split()};
+        case Moment::Kind::Take: return {take()};
+        case Moment::Kind::Release: return {release()};
+        case Moment::Kind::Merge: return merge();
+        case Moment::Kind::NoMerge: return noMerge();
+        case Moment::Kind::Full:
             return {fmt::format("{} cannot be served: {}.", m_name, whyFull(m_config, m_state, m_size))};
-        case MomentKind::Mistake: break;
+        case Moment::Kind::Mistake: break;
         }
         return {fmt::format("This request is passed over: {}.", m_run.mistakes().at(m_moment.request))};
     }
@@ -84,7 +82,7 @@ private:
     }
 
     StepDescription merge() const {
-        const BuddyRun::Moment& half = m_run.moments()[m_state.position - 2];
+        const Moment& half = m_run.moments()[m_state.position - 2];
         return aboutBuddy(half.address, half.length,
                           fmt::format("That block is free and the same size, so the two become one {} block.",
                                       size(m_moment.length)));
@@ -94,7 +92,7 @@ private:
         const Units buddy = m_moment.address ^ m_moment.length;
         const BuddySegment* user = &m_state.segmentAt(buddy);
         const bool whole = user->length == m_moment.length;
-        while (!user->owner) ++user;  // Free throughout, the buddy would have merged.
+        while (!user->owner) ++user;  // There is an owner, or the buddy would have merged.
         const std::string name = printable(m_run.script().requests[*user->owner].name);
         return aboutBuddy(m_moment.address, m_moment.length,
                           whole
@@ -105,8 +103,8 @@ private:
     const BuddyRun& m_run;
     const BuddyConfig& m_config;
     const BuddyState& m_state;
-    const BuddyRun::Moment& m_moment;
-    const BuddyRun::Outcome& m_outcome;
+    const Moment& m_moment;
+    const ScriptRun::Outcome& m_outcome;
     std::string m_name;
     Bytes m_size;
 };
@@ -114,24 +112,24 @@ private:
 }  // namespace
 
 StepDescription describeStep(const BuddyRun& run, const BuddyState& state) {
-    if (state.position > 0) return Teller(run, state).describeStep();
+    if (state.position > 0) return MomentDescriber(run, state).describeStep();
     const BuddyConfig& config = run.config();
     return {fmt::format("The space starts as one free block of {}. Addresses count units of {}.",
                         formatBytes(config.bytes(config.units())), formatBytes(config.unit()))};
 }
 
-std::string summarise(const BuddyRun& run, const BuddyRun::Moment& moment) {
-    const auto& [address, length, request, kind] = moment;
+std::string BuddyRun::summarise(const Moment& moment) const {
+    const auto& [kind, request, address, length] = moment;
     switch (kind) {
-    case MomentKind::Split: return fmt::format("split {0} → {1} + {1}", length, length / 2);
-    case MomentKind::Take: return fmt::format("take {} at {}", length, address);
-    case MomentKind::Release: return fmt::format("release {} at {}", length, address);
-    case MomentKind::Merge: return fmt::format("merge into {} at {}", length, address);
-    case MomentKind::NoMerge: return fmt::format("buddy at {} is not free", address ^ length);
-    case MomentKind::Full: return "full";
-    case MomentKind::Mistake: break;
+    case Moment::Kind::Split: return fmt::format("split {0} → {1} + {1}", length, length / 2);
+    case Moment::Kind::Take: return fmt::format("take {} at {}", length, address);
+    case Moment::Kind::Release: return fmt::format("release {} at {}", length, address);
+    case Moment::Kind::Merge: return fmt::format("merge into {} at {}", length, address);
+    case Moment::Kind::NoMerge: return fmt::format("buddy at {} is not free", address ^ length);
+    case Moment::Kind::Full: return "full";
+    case Moment::Kind::Mistake: break;
     }
-    return run.mistakes().at(request);
+    return mistakes().at(request);
 }
 
 std::string whyFull(const BuddyConfig& config, const BuddyState& state, Bytes size) {

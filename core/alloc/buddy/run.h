@@ -1,9 +1,6 @@
 #pragma once
 
-#include "core/alloc/buddy/script.h"
-
-#include <map>
-#include <stop_token>
+#include "core/alloc/run.h"
 
 namespace stowage {
 
@@ -15,55 +12,31 @@ struct BuddySegment {
     bool operator==(const BuddySegment&) const = default;
 };
 
-// A script carried out, as a list of moments that can be visited in any order. Position p is the state after the first
-// p moments. A request that is a mistake is noted and passed over.
-class BuddyRun {
+// A script carried out by a buddy space, whose configuration must be valid.
+class BuddyRun final : public ScriptRun {
 public:
-    // The allocator's events, and the three ways in which nothing happens.
-    struct Moment {
-        enum class Kind : std::uint8_t { Split, Take, Release, Merge, NoMerge, Full, Mistake };
-
-        Units address = 0;
-        Units length = 0;
-        std::uint32_t request = 0;
-        Kind kind{};
-
-        bool isEvent() const { return kind <= Kind::Merge; }
+    // What rounding has cost, and what trimming has saved, over all blocks in use.
+    struct Rounding {
+        Bytes wasted = 0;
+        Bytes saved = 0;
     };
 
-    struct Outcome {
-        std::optional<Units> address;  // Of the allocation made or released.
-        std::uint32_t allocation = 0;  // The request that made it.
-        std::size_t end = 0;           // The position after its last moment.
-        Bytes wasted = 0;              // Afterwards, inside all blocks in use.
-        Bytes saved = 0;               // Afterwards, by trimming.
-    };
+    explicit BuddyRun(Script toRun, const std::stop_token& stop = {});
 
-    // The configuration must be valid. If stopped, it covers only part of the script.
-    explicit BuddyRun(BuddyScript script, const std::stop_token& stop = {});
+    const BuddyConfig& config() const { return std::get<BuddyConfig>(script().config); }
+    Rounding roundingBefore(std::size_t request) const { return m_rounding[request]; }
 
-    const BuddyScript& script() const { return m_script; }
-    const BuddyConfig& config() const { return m_script.config; }
-    const std::vector<Moment>& moments() const { return m_moments; }
-    const std::vector<Outcome>& outcomes() const { return m_outcomes; }
-    std::size_t startOf(std::size_t request) const { return request == 0 ? 0 : m_outcomes[request - 1].end; }
-
-    // By request: unknown or double frees, names in use, sizes of 0.
-    const std::map<std::size_t, std::string>& mistakes() const { return m_mistakes; }
-
-    // In address order. It starts from the nearest checkpoint, so it costs O(s log s) for s segments, wherever it is.
+    // Returns the segments in address order. It starts from the nearest checkpoint: O(s log s) for s segments.
     std::vector<BuddySegment> segmentsAt(std::size_t position) const;
 
-    // The same, going on from a state at hand.
+    // Returns the segments at position `to`, given those at the earlier position `from`.
     std::vector<BuddySegment> advance(std::span<const BuddySegment> segments, std::size_t from, std::size_t to) const;
 
-private:
-    class Player;
+    std::string summarise(const Moment& moment) const override;
+    SpaceUsage usageAt(std::size_t position) const override;
 
-    BuddyScript m_script;
-    std::vector<Moment> m_moments;
-    std::vector<Outcome> m_outcomes;
-    std::map<std::size_t, std::string> m_mistakes;
+private:
+    std::vector<Rounding> m_rounding{Rounding{0, 0}};
     std::map<std::size_t, std::vector<BuddySegment>> m_checkpoints;
 };
 
@@ -77,12 +50,11 @@ struct BuddyState {
 
     std::size_t position = 0;
     std::vector<BuddySegment> segments;
-    std::vector<Units> takenBefore;  // For each segment.
+    std::vector<Units> takenBefore;  // The taken units below each segment.
     Units free = 0;
     Units largestFree = 0;
-    int percentFree = 0;  // Rounded down.
-    Bytes wasted = 0;     // These two as of the last finished request.
-    Bytes saved = 0;
+    int percentFree = 0;          // The percentage is rounded down.
+    BuddyRun::Rounding rounding;  // This counts only the requests that have had their effect.
 };
 
 }  // namespace stowage

@@ -5,8 +5,6 @@
 namespace stowage {
 namespace {
 
-using Kind = BuddyEvent::Kind;
-
 std::uint64_t bits(Units value) {
     return static_cast<std::uint64_t>(value);
 }
@@ -31,7 +29,7 @@ Status validate(const BuddyConfig& config) {
     return {};
 }
 
-BuddySpace::BuddySpace(const BuddyConfig& config) : m_free(config.levels) {
+BuddySpace::BuddySpace(const BuddyConfig& config) : m_config(config), m_free(config.levels) {
     m_free.back().insert(0);
 }
 
@@ -39,7 +37,8 @@ std::set<Units>& BuddySpace::freeOfLength(Units length) {
     return m_free[std::countr_zero(bits(length))];
 }
 
-std::optional<Units> BuddySpace::allocate(Units count, std::vector<BuddyEvent>& events) {
+std::optional<Units> BuddySpace::allocate(Bytes size, std::vector<Moment>& moments) {
+    Units count = m_config.unitsFor(size);
     auto level = static_cast<std::size_t>(std::bit_width(bits(count - 1)));
     while (level < m_free.size() && m_free[level].empty()) ++level;
     if (level >= m_free.size()) return std::nullopt;
@@ -49,26 +48,26 @@ std::optional<Units> BuddySpace::allocate(Units count, std::vector<BuddyEvent>& 
     Units address = start;
     Units length = Units{1} << level;
     while (count < length) {
-        events.push_back({Kind::Split, address, length});
+        moments.push_back({.kind = Moment::Kind::Split, .address = address, .length = length});
         length /= 2;
         if (count <= length) {
             freeOfLength(length).insert(address + length);
             continue;
         }
-        events.push_back({Kind::Take, address, length});
+        moments.push_back({.kind = Moment::Kind::Take, .address = address, .length = length});
         address += length;
         count -= length;
     }
-    events.push_back({Kind::Take, address, length});
+    moments.push_back({.kind = Moment::Kind::Take, .address = address, .length = length});
     return start;
 }
 
-void BuddySpace::release(Units address, Units count, std::vector<BuddyEvent>& events) {
+void BuddySpace::release(Units address, Bytes size, std::vector<Moment>& moments) {
     Units length = 0;
-    for (Units rest = count; rest > 0; rest -= length) {
+    for (Units rest = m_config.unitsFor(size); rest > 0; rest -= length) {
         address += length;
         length = static_cast<Units>(std::bit_floor(bits(rest)));
-        events.push_back({Kind::Release, address, length});
+        moments.push_back({.kind = Moment::Kind::Release, .address = address, .length = length});
         freeOfLength(length).insert(address);
     }
     // Each larger piece has the smaller ones inside its buddy, so all merging starts from the smallest.
@@ -76,9 +75,11 @@ void BuddySpace::release(Units address, Units count, std::vector<BuddyEvent>& ev
     while (freeOfLength(length).erase(address ^ length) > 0) {
         address &= ~length;
         length *= 2;
-        events.push_back({Kind::Merge, address, length});
+        moments.push_back({.kind = Moment::Kind::Merge, .address = address, .length = length});
     }
     freeOfLength(length).insert(address);
+    if (length < m_config.units())
+        moments.push_back({.kind = Moment::Kind::NoMerge, .address = address, .length = length});
 }
 
 }  // namespace stowage

@@ -1,4 +1,6 @@
 // Buddy scripts, and the states that they lead to.
+#include "core/io/json/buddy_json.h"
+
 #include "core/alloc/buddy/description.h"
 #include "core/io/export.h"
 #include "core/io/json/json_fields.h"
@@ -8,13 +10,13 @@
 namespace stowage {
 namespace {
 
-constexpr Keywords<BuddyRun::Moment::Kind, 4> eventWords{{"split", "take", "release", "merge"}};
+constexpr Keywords<Moment::Kind, 4> eventWords{{"split", "take", "release", "merge"}};
 
-BuddyRequest readRequest(JsonRecord record) {
+ScriptRequest readRequest(JsonRecord record) {
     const Json* allocated = findField(record, "alloc");
     const Json* freed = findField(record, "free");
     if ((allocated == nullptr) == (freed == nullptr)) reject("it needs either 'alloc' or 'free'");
-    BuddyRequest request{.name = asText(allocated ? *allocated : *freed)};
+    ScriptRequest request{.name = asText(allocated ? *allocated : *freed)};
     if (request.name.empty()) reject("the name is empty");
     if (freed) return request;
     atPlace([&] { return "alloc " + inQuotes(request.name); },
@@ -37,8 +39,8 @@ void writeStep(JsonWriter& json, const BuddyRun& run, std::size_t request, const
         json.raw(fmt::format(R"([{}, {}, "{}"])", segment.address, segment.length, segment.owner ? "alloc" : "free"));
     });
     const auto moments = std::span(run.moments()).first(state.position).subspan(run.startOf(request));
-    json.key("events").list(moments, [&](const BuddyRun::Moment& moment) {
-        if (!moment.isEvent()) return;
+    json.key("events").list(moments, [&](const Moment& moment) {
+        if (!moment.changesSpace()) return;
         json.object([&] {
             json.field("kind", eventWords[moment.kind]);
             json.field("address", moment.address);
@@ -51,7 +53,7 @@ void writeStep(JsonWriter& json, const BuddyRun& run, std::size_t request, const
 
 Import readBuddyJson(std::string_view text, const ReadContext& context) {
     ImportedScript import;
-    auto& [config, requests] = import.script;
+    auto& requests = import.script.requests;
     Options given;
     const auto request = [&](JsonRecord record) {
         requests.push_back(atPlace([&] { return fmt::format("request {}", requests.size() + 1); },
@@ -64,19 +66,20 @@ Import readBuddyJson(std::string_view text, const ReadContext& context) {
     if (streamJson(text, {.records = {{"script", request}}, .member = member}, context).empty())
         reject("'script' is missing");
     if (!given.buddyLogMin || !given.buddyLevels) reject("'{}' is missing", given.buddyLogMin ? "levels" : "log_min");
-    config = {*given.buddyLogMin, *given.buddyLevels, given.buddyTrim.value_or(true)};
+    const BuddyConfig config{*given.buddyLogMin, *given.buddyLevels, given.buddyTrim.value_or(true)};
     orReject(validate(config));
+    import.script.config = config;
     return import;
 }
 
-void writeBuddyScriptJson(const BuddyScript& script, std::ostream& out) {
+void writeScriptJson(const Script& script, std::ostream& out) {
     JsonWriter json(out);
     json.object([&] {
         json.field("format", buddyFormatName);
         json.field("version", buddyVersion);
-        const auto [logMin, levels, trim] = script.config;
+        const auto [logMin, levels, trim] = std::get<BuddyConfig>(script.config);
         writeOptions(json, {.buddyLogMin = logMin, .buddyLevels = levels, .buddyTrim = trim}, "buddy");
-        json.key("script").list(script.requests, [&](const BuddyRequest& request) {
+        json.key("script").list(script.requests, [&](const ScriptRequest& request) {
             json.object([&] {
                 json.field(request.size ? "alloc" : "free", request.name);
                 json.field("size", request.size);

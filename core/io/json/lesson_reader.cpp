@@ -7,7 +7,7 @@
 namespace stowage {
 namespace {
 
-// One string, or a list of paragraphs.
+// Reads one string, or a list of paragraphs.
 std::string asLessonText(const Json& value) {
     std::string prose = value.is_array() ? fmt::to_string(fmt::join(asListOf(value, asText), "\n\n")) : asText(value);
     orReject(checkPlaceholders(prose));
@@ -44,7 +44,7 @@ constexpr auto pageRules = std::to_array<FieldRule<LessonPage>>({
     {"file", [](LessonPage& p, const Json& v) { p.file = asText(v); }},
     {"content", [](LessonPage& p, const Json& v) { p.content = Json(asObject(v)).dump(); }},
     {"options", [](LessonPage& p, const Json& v) { p.options = asOptions(v); }},
-    {"view", [](LessonPage& p, const Json& v) { p.view = asKeyword(v, viewWords); }},
+    {"view", [](LessonPage& p, const Json& v) { p.view = asText(v); }},
     {"text", [](LessonPage& p, const Json& v) { p.text = asLessonText(v); }},
     {"task", [](LessonPage& p, const Json& v) { p.task = asStruct(v, taskRules); }},
 });

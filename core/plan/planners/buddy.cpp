@@ -1,6 +1,6 @@
 // Feeds the lifetimes to a buddy allocator as they would happen. It knows nothing of the future, so the distance from
 // its arena to the others' is what planning ahead is worth.
-#include "core/alloc/buddy/problem_script.h"
+#include "core/alloc/buddy/lifetimes.h"
 #include "core/plan/planners/planners.h"
 
 namespace stowage {
@@ -18,7 +18,7 @@ Result<Plan> planBuddy(const Problem& problem, const PlanContext& context) {
         const auto place = [&](BlockId block, Bytes offset) { served[block] = offset; };
         const auto config = buddyConfigFor(problem, pool);
         if (!config) return fail(config.error());
-        const Status done = serve(problem, runtimeRequestsOf(problem, pool), *config, place, context.stop);
+        const Status done = servePool(problem, pool, *config, place, context.stop);
         if (!done) return fail(done.error());
         Offsets offsets;
         for (const Piece& piece : packing.pieces) offsets.append(served[piece.block]);

@@ -1,0 +1,149 @@
+#include "ui/allocator/script_session.h"
+
+#include "core/io/atomic_file.h"
+#include "core/io/export.h"
+#include "ui/look/strings.h"
+
+#include <QFileInfo>
+
+namespace stowage::ui {
+
+class ScriptSession::Command final : public QUndoCommand {
+public:
+    Command(ScriptSession& session, const QString& title, Splice splice, Seek seek)
+        : QUndoCommand(title), m_session(session), m_other(std::move(splice)), m_seek(seek) {}
+
+    void undo() override { redo(); }
+    void redo() override {
+        m_other = apply(m_session.m_script, std::move(m_other));
+        m_session.m_runJob.rerun(std::exchange(m_seek, Seek::KeepPlace), m_other.first);
+    }
+
+private:
+    ScriptSession& m_session;
+    Splice m_other;
+    Seek m_seek;
+};
+
+ScriptSession::ScriptSession(Session& document, const PlanJob& planning)
+    : m_document(document), m_runJob(m_script, planning) {
+    connect(&history(), &QUndoStack::indexChanged, this, &EditSession::changed);
+}
+
+// The undo stack signals as it is destroyed, when this object can no longer answer questions.
+ScriptSession::~ScriptSession() {
+    history().disconnect(this);
+}
+
+QString ScriptSession::name() const {
+    return path().isEmpty() ? fileKind().toLower() : QFileInfo(path()).baseName();
+}
+
+QString ScriptSession::fileKind() const {
+    return shown("{} Script", allocatorTypeOf(m_script.config).title);
+}
+
+void ScriptSession::open(const LoadedFile& file) {
+    const auto& [script, blankProblem] = std::get<LoadedScript>(file.content);
+    const bool hasDocument = !m_document.document().name.empty() || m_document.hasUnsavedWork();
+    if (blankProblem && !hasDocument) m_document.open({.content = blankProblem});
+    m_script = script;
+    setPath(file.path, QFileInfo(file.path).isNativePath() && file.path.endsWith(u".json"_s, Qt::CaseInsensitive));
+    history().clear();
+    if (file.recovered) history().resetClean();
+    m_runJob.rerun(Seek::BeforeRequest, 0);
+    Q_EMIT opened(file);
+}
+
+Status ScriptSession::save(const QString& path) {
+    if (isSameFile(path.toStdString(), m_document.path().toStdString()))
+        return fail("{}: this is the document that is open; choose another name", path.toStdString());
+    return saveScript(m_script, path.toStdString()).map([&] {
+        setPath(path, true);
+        history().setClean();
+        Q_EMIT saved();
+    });
+}
+
+EditSession::Snapshot ScriptSession::snapshot() const {
+    return {name(), std::bind_front(saveScript, m_script)};
+}
+
+ScriptSession::Splice ScriptSession::apply(Script& script, Splice splice) {
+    const auto first = script.requests.begin() + static_cast<std::ptrdiff_t>(splice.first);
+    const auto last = first + static_cast<std::ptrdiff_t>(splice.count);
+    Splice undo{splice.first, splice.requests.size(), {first, last}, script.config};
+    if (splice.config) script.config = *splice.config;
+    const auto gap = script.requests.erase(first, last);
+    script.requests.insert(gap, splice.requests.begin(), splice.requests.end());
+    return undo;
+}
+
+Status ScriptSession::checkEditable() const {
+    if (m_runJob.followsDocument())
+        return fail("these requests come from the document; edit its tensors, or switch that off");
+    if (m_runJob.isBusy()) return fail("the space is still catching up with the last change");
+    return {};
+}
+
+Status ScriptSession::perform(const QString& title, Splice splice, Seek seek) {
+    return checkEditable().map([&] { history().push(new Command(*this, title, std::move(splice), seek)); });
+}
+
+Status ScriptSession::configure(const AllocatorConfig& config) {
+    return perform(u"Change the Space"_s, {.config = config}, Seek::KeepPlace);
+}
+
+// What is typed must make sense where it stands. Mistakes that an edit causes further on are only marked.
+Status ScriptSession::performTyped(const QString& title, std::size_t first, std::size_t count, const QString& text) {
+    const auto requests = checkEditable().and_then([&] { return parseExercise(text.toStdString(), m_script); });
+    if (!requests) return fail(requests.error());
+    const Splice splice{first, count, *requests};
+    if (m_script.requests.size() + requests->size() <= shortScript) {
+        Script trial = m_script;
+        apply(trial, splice);
+        const auto run = runScript(trial);
+        const auto mistake = run->mistakes().lower_bound(first);
+        if (mistake != run->mistakes().end() && mistake->first < first + requests->size())
+            return fail("{}: {}", describe(trial.requests[mistake->first]), mistake->second);
+    }
+    return perform(title, splice, requests->size() == 1 && count == 0 ? Seek::PlayRequest : Seek::BeforeRequest);
+}
+
+Status ScriptSession::append(const QString& exercise) {
+    return performTyped(u"Add Request"_s, m_script.requests.size(), 0, exercise);
+}
+
+Status ScriptSession::rewrite(std::size_t request, const QString& text) {
+    return performTyped(u"Edit Request"_s, request, 1, text);
+}
+
+Status ScriptSession::remove(std::size_t first, std::size_t count) {
+    return perform(u"Delete Request"_s, {first, count}, Seek::BeforeRequest);
+}
+
+Status ScriptSession::move(std::size_t request, int direction) {
+    if (Status editable = checkEditable(); !editable) return editable;
+    if (request == (direction < 0 ? 0 : m_script.requests.size() - 1))
+        return fail("it is {} already", direction < 0 ? "first" : "last");
+    const std::size_t first = direction < 0 ? request - 1 : request;
+    return perform(u"Move Request"_s, {first, 2, {m_script.requests[first + 1], m_script.requests[first]}},
+                   Seek::KeepPlace);
+}
+
+Status ScriptSession::freeAfter(std::size_t request, std::size_t allocation) {
+    if (Status editable = checkEditable(); !editable) return editable;
+    const auto& outcomes = m_runJob.run()->outcomes();
+    std::size_t later = allocation + 1;
+    while (later < outcomes.size() && outcomes[later].allocation != allocation) ++later;
+    if (later <= request) return fail("it is being freed already");
+    Splice splice{.first = request + 1, .requests = {{.name = m_script.requests[allocation].name}}};
+    if (later < outcomes.size()) {
+        splice.count = later - request;
+        for (std::size_t between = request + 1; between < later; ++between)
+            splice.requests.push_back(m_script.requests[between]);
+    }
+    return perform(u"Free"_s, std::move(splice), Seek::PlayRequest);
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "ui/allocator/run_job.h"
+#include "ui/document/session.h"
+
+namespace stowage::ui {
+
+// The user's script of requests, and the edits that are made to it.
+class ScriptSession : public EditSession {
+    Q_OBJECT
+
+public:
+    ScriptSession(Session& document, const PlanJob& planning);
+    ~ScriptSession() override;
+
+    const Script& script() const { return m_script; }
+    RunJob& runJob() { return m_runJob; }
+
+    QString name() const override;
+    QString fileKind() const override;
+    bool hasUnsavedWork() const override { return !history().isClean(); }
+    std::size_t recordCount() const override { return m_script.requests.size(); }
+    Snapshot snapshot() const override;
+
+    bool canOpen(const LoadedFile& file) const override { return std::holds_alternative<LoadedScript>(file.content); }
+    void open(const LoadedFile& file) override;
+    void openBlank() override { open({.content = LoadedScript{.script = {m_script.config}}}); }
+    Status save(const QString& path) override;
+
+    // Each makes one undo step. None is allowed while the run follows the document.
+    Status configure(const AllocatorConfig& config);
+    Status append(const QString& exercise);
+    Status rewrite(std::size_t request, const QString& text);
+    Status remove(std::size_t first, std::size_t count);
+    Status move(std::size_t request, int direction);
+
+    // Frees an allocation right after a request, in place of any later free.
+    Status freeAfter(std::size_t request, std::size_t allocation);
+
+private:
+    // Replaces `count` requests from `first` on, and the configuration.
+    struct Splice {
+        std::size_t first = 0;
+        std::size_t count = 0;
+        std::vector<ScriptRequest> requests;
+        std::optional<AllocatorConfig> config;
+    };
+    class Command;
+
+    static Splice apply(Script& script, Splice splice);
+    Status checkEditable() const;
+    Status performTyped(const QString& title, std::size_t first, std::size_t count, const QString& text);
+    Status perform(const QString& title, Splice splice, Seek seek);
+
+    Session& m_document;
+    Script m_script;
+    RunJob m_runJob;
+};
+
+}  // namespace stowage::ui

@@ -1,0 +1,319 @@
+#include "ui/compare/compare_tab.h"
+
+#include "core/model/nesting.h"
+#include "core/pipeline/pipeline.h"
+#include "ui/canvas/plan_figure.h"
+#include "ui/look/file_dialogs.h"
+#include "ui/look/layouts.h"
+#include "ui/look/widgets.h"
+#include "ui/panels/metric_strip.h"
+#include "ui/panels/option_controls.h"
+#include "ui/scene/facts.h"
+
+#include <QComboBox>
+#include <QGridLayout>
+#include <QScopedValueRollback>
+#include <QToolButton>
+
+namespace stowage::ui {
+namespace {
+
+// The planners come after the first row, then these two, and last the other file if there is one.
+constexpr int originalRow = 0;
+constexpr std::array<QStringView, 2> fileRows{u"An earlier file…", u"A later file…"};
+
+Staging fadeUnchanged(const std::shared_ptr<const Difference>& difference, const Difference::Side& side) {
+    return {.isFaded = [difference, &side](ItemId item) { return side.changes[item] == Difference::Change::None; }};
+}
+
+QString describeGrowth(Bytes before, Bytes after) {
+    if (before == after) return u"same size"_s;
+    return shown("{} · {}", formatByteChange(after - before), formatPercent(std::abs(after - before), before));
+}
+
+MetricStrip::Entry growthEntry(const QString& caption, Bytes before, Bytes after) {
+    MetricStrip::Tone tone = after < before ? MetricStrip::Tone::Good : MetricStrip::Tone::Plain;
+    if (after > before) tone = MetricStrip::Tone::Bad;
+    return {.caption = caption,
+            .value = describeGrowth(before, after),
+            .detail = shown(formatExactBytes(after - before)),
+            .tone = tone};
+}
+
+// The other file is planned as this one is, as far as it can be.
+Document plannedAlike(const Problem& other, const Options& options, const Planner& planner) {
+    Options alike{.alignment = options.alignment};
+    if (other.capabilities.hasDataFlow)
+        alike = {.alignment = options.alignment, .reuse = options.reuse, .io = options.io};
+    if (options.pool && findPool(other.document, *options.pool)) alike.pool = options.pool;
+    if (other.capabilities.canResize && other.document.dimensions.size() >= options.dims.size())
+        alike.dims = options.dims;
+    if (!planner.appliesTo || planner.appliesTo(other)) alike.planner = planner.id;
+    return loadDocument({.document = other.document}, {.overrides = alike}).value_or(other.document);
+}
+
+}  // namespace
+
+CompareTab::CompareTab(const TabContext& context)
+    : CanvasTab(context.bench, PlanCanvas::Use::Viewing),
+      m_left(new PlanCanvas(bench(), camera(), m_leftSelection, PlanCanvas::Use::Viewing)),
+      m_leftChoice(makeComboBox(u"Left"_s)),
+      m_rightChoice(makePlannerBox(bench())),
+      m_summary(new MetricStrip(bench().appearance)),
+      m_changes(new ElidedLabel(u"muted"_s)),
+      m_changeTable(new ChangeTable(bench().appearance)) {
+    m_changeTable->setParent(this);  // The window takes the table over when it first shows it.
+    m_changeTable->hide();
+    m_left->setAccessibleName(u"Left plan"_s);
+    m_summary->setAccessibleName(u"Comparison"_s);
+    m_rightChoice->setAccessibleName(u"Right"_s);
+    QToolButton* select = makeButton(u"Select what differs"_s, {}, [this] {
+        if (isReady()) bench().selection.setItems(canvas().scene()->problem(), changedItems());
+    });
+    QToolButton* cancel = makeButton(u"Cancel"_s, {}, [this] { m_loader.cancel(); }, u"flat"_s);
+    cancel->hide();
+    auto* footer = makeRow({select, {m_changes, 1}, cancel}, {.margins = {10, 0, 10, 4}});
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins({});
+    grid->setSpacing(4);
+    grid->addWidget(m_summary, 0, 0, 1, 2);
+    for (const int column : {0, 1}) {
+        grid->addWidget(column == 0 ? m_leftChoice : m_rightChoice, 1, column, Qt::AlignHCenter);
+        grid->addWidget(column == 0 ? m_left : &canvas(), 2, column);
+        grid->setColumnStretch(column, 1);
+    }
+    grid->setRowStretch(2, 1);
+    grid->addLayout(footer, 3, 0, 1, 2);
+
+    connect(m_leftChoice, &QComboBox::activated, this, &CompareTab::chooseLeft);
+    connect(&m_loader, &Loader::loaded, this, &CompareTab::takeOtherFile);
+    connect(&m_loader, &Loader::failed, this, &Tab::failed);
+    connect(&m_loader, &Activity::progressed, this, [this, cancel] {
+        cancel->setVisible(m_loader.isBusy());
+        m_changes->setText(m_loader.isBusy()
+                               ? m_loader.description() + shown("… {:.0f}%", 100 * m_loader.fraction().value_or(0))
+                               : QString());
+    });
+    connect(&bench().session, &Session::opened, this, [this] {
+        m_leftWasChosen = false;
+        m_other = {};
+        m_loader.cancel();
+        m_leftChoice->clear();
+        m_leftPlanning.clear();
+        present(nullptr, nullptr, nullptr);
+    });
+    connect(&bench().planning, &PlanJob::sceneChanged, this, &CompareTab::planLeft);
+    connect(&bench().planning, &Activity::progressed, this, [this] {
+        if (!m_leftWasChosen && !bench().planning.isBusy()) planLeft();  // Only now are all the totals known.
+    });
+    connect(&m_leftPlanning, &PlanJob::sceneChanged, this, &CompareTab::compare);
+    connect(&m_leftPlanning, &PlanJob::failed, this, [this](const QString& message) {
+        present(nullptr, nullptr, nullptr);
+        m_left->setPlaceholder(message);
+        m_leftFailure = message;
+    });
+    connect(&bench().selection, &Selection::changed, this, [this] { mirrorSelection(true); });
+    connect(&m_leftSelection, &Selection::changed, this, [this] { mirrorSelection(false); });
+}
+
+void CompareTab::showEvent(QShowEvent* /*event*/) {
+    planLeft();
+}
+
+void CompareTab::hideEvent(QHideEvent* /*event*/) {
+    m_leftPlanning.cancel();
+    m_jobs.cancel();
+}
+
+bool CompareTab::isCurrent() const {
+    const PlanJob& right = bench().planning;
+    return right.sceneIsCurrent() && m_leftPlanning.sceneIsFinal() && right.scene() == canvas().scene() &&
+           m_leftPlanning.scene() == m_left->scene();
+}
+
+bool CompareTab::comparesWithOriginal() const {
+    return m_leftChoice->currentIndex() == originalRow;
+}
+
+bool CompareTab::comparesWithFile() const {
+    return m_other.problem && m_leftChoice->currentIndex() == m_leftChoice->count() - 1;
+}
+
+// The blocks of two runs have nothing but their numbers to be matched by.
+bool CompareTab::comparesRuns() const {
+    return comparesWithFile() && areTraces(m_left->scene()->problem(), canvas().scene()->problem());
+}
+
+void CompareTab::chooseLeft(int row) {
+    const auto fileRow = row - 1 - std::ssize(bench().planning.summaries());
+    if (fileRow < 0 || fileRow >= std::ssize(fileRows)) {
+        m_leftWasChosen = true;
+        planLeft();
+        return;
+    }
+    m_leftChoice->setCurrentIndex(m_chosenRow);
+    m_asksForLater = fileRow == 1;
+    askPathToOpen(this, bench().settings, [this](const QString& path) { m_loader.open(path); });
+}
+
+void CompareTab::takeOtherFile(const LoadedFile& file) {
+    const auto* problem = std::get_if<ProblemPtr>(&file.content);
+    if (!problem) {
+        Q_EMIT failed(shown("{}: this file has no plan to compare with", file.path.toStdString()));
+        return;
+    }
+    if (m_other.problem) m_leftChoice->removeItem(m_leftChoice->count() - 1);
+    m_other = {*problem, m_asksForLater};
+    m_leftChoice->addItem(shown("{} ({})", m_other.problem->document.name, m_other.isLater ? "after" : "before"));
+    m_leftChoice->setCurrentIndex(m_leftChoice->count() - 1);
+    m_leftWasChosen = true;
+    planLeft();
+}
+
+void CompareTab::offerChoices() {
+    const PlanJob& planning = bench().planning;
+    const auto& summaries = planning.summaries();
+    if (m_leftChoice->count() != 1 + std::ssize(summaries) + std::ssize(fileRows) + (m_other.problem ? 1 : 0)) {
+        m_other = {};
+        m_leftChoice->clear();
+        m_leftChoice->addItem(u"Before the edits"_s);
+        for (const auto& summary : summaries) m_leftChoice->addItem(shown(summary.planner->title));
+        for (const QStringView title : fileRows) m_leftChoice->addItem(title.toString());
+        m_leftWasChosen = false;
+    }
+    if (m_leftWasChosen) return;
+    // After an edit, the left shows the original. Otherwise it shows the greedy planner that differs most.
+    const auto contrast = [&](const PlannerSummary& summary) {
+        const Bytes total = planning.scene()->solution().total();
+        return std::pair(summary.planner->greedy && summary.planner != planning.chosen(),
+                         std::abs(summary.total.value_or(total) - total));
+    };
+    const bool edited = !equalButForPlanner(bench().session.asOpened(), bench().session.document());
+    m_leftChoice->setCurrentIndex(
+        edited ? originalRow
+               : static_cast<int>(std::ranges::max_element(summaries, {}, contrast) - summaries.begin()) + 1);
+}
+
+void CompareTab::planLeft() {
+    const PlanJob& planning = bench().planning;
+    m_summary->setEnabled(isCurrent());
+    if (!isVisible() || !planning.sceneIsCurrent()) return;
+    offerChoices();
+    m_chosenRow = m_leftChoice->currentIndex();
+    const Options& options = bench().session.document().options;
+    Document document = bench().session.document();
+    if (comparesWithFile()) {
+        document = plannedAlike(*m_other.problem, options, *planning.chosen());
+    } else if (comparesWithOriginal()) {
+        document = bench().session.asOpened();
+        document.options.planner = planning.chosen()->id;
+        document.options.pool = options.pool;
+        document.options.steps = options.steps;
+    } else {
+        document.options.planner = planning.summaries()[m_chosenRow - 1].planner->id;
+    }
+    if (m_leftPlanning.colourBy() != planning.colourBy()) m_leftPlanning.setColourBy(planning.colourBy());
+    m_leftPlanning.follow(document);
+}
+
+TabParts CompareTab::parts() {
+    return {.table = m_difference && !m_changeTable->isEmpty() ? m_changeTable : nullptr};
+}
+
+void CompareTab::compare() {
+    m_jobs.cancel();
+    m_summary->setEnabled(isCurrent());
+    if (!m_leftPlanning.sceneIsCurrent() || !bench().planning.sceneIsCurrent()) return;
+    m_jobs.start([this, left = m_leftPlanning.scene(), right = bench().planning.scene(),
+                  reversed = leftIsLater()](const Job& job) {
+        const auto difference = std::make_shared<const Difference>(differenceOf(left->solution(), right->solution()));
+        const ChangeLists lists =
+            changeListsOf((reversed ? right : left)->problem(), (reversed ? left : right)->problem());
+        job.post([=, this] {
+            m_changeTable->setLists(lists);
+            present(left, right, difference);
+        });
+    });
+}
+
+void CompareTab::present(const ScenePtr& left, const ScenePtr& right,
+                         const std::shared_ptr<const Difference>& difference) {
+    m_difference = difference;
+    m_leftFailure.clear();
+    m_left->setScene(left);
+    canvas().setScene(right);
+    Q_EMIT changed();
+    if (!difference) {
+        m_summary->setEntries({});
+        m_changes->clear();
+        m_left->setPlaceholder({});
+        return;
+    }
+    camera().setWorld(worldOf(std::array{left.get(), right.get()}));
+    showSummary(*left, *right);
+    if (comparesRuns()) {
+        m_leftSelection.clear();
+        m_changes->clear();
+        return;
+    }
+    m_left->setStaging(fadeUnchanged(difference, difference->before));
+    canvas().setStaging(fadeUnchanged(difference, difference->after));
+    mirrorSelection(true);
+
+    constexpr std::size_t mostNamed = 30;
+    std::vector<std::string> names;
+    for (const ItemId item : changedItems())
+        names.emplace_back(names.size() < mostNamed ? shortName(nameOf(right->problem(), item)) : "");
+    m_changes->setText(names.empty() ? QString() : shown("In full colour: {}", listed(names, "and", mostNamed)));
+}
+
+void CompareTab::showSummary(const Scene& left, const Scene& right) {
+    const auto arena = [](const QString& caption, Bytes total) {
+        return MetricStrip::Entry{caption, shown(formatBytes(total)), shown(formatExactBytes(total))};
+    };
+    const Solution& before = (leftIsLater() ? right : left).solution();
+    const Solution& after = (leftIsLater() ? left : right).solution();
+    std::vector entries{arena(u"Left"_s, left.solution().total()), arena(u"Right"_s, right.solution().total()),
+                        growthEntry(u"Difference"_s, before.total(), after.total())};
+    if (comparesWithFile() || before.problem().live.peak != after.problem().live.peak)
+        entries.push_back(growthEntry(u"Peak"_s, before.problem().live.peak, after.problem().live.peak));
+    if (!comparesWithFile())
+        entries.push_back({.caption = u"Tensors"_s, .value = shown(describeChanges(*m_difference))});
+    m_summary->setEntries(std::move(entries));
+    m_summary->setEnabled(isCurrent());
+}
+
+std::vector<ItemId> CompareTab::changedItems() const {
+    std::vector<ItemId> items;
+    for (const ItemId item : m_difference->after.changes.ids()) {
+        if (m_difference->after.changes[item] != Difference::Change::None) items.push_back(item);
+    }
+    return items;
+}
+
+void CompareTab::mirrorSelection(bool toLeft) {
+    if (m_mirroring || !m_difference || !isVisible() || comparesRuns()) return;
+    const QScopedValueRollback mirroring(m_mirroring, true);
+    const Problem& left = m_left->scene()->problem();
+    const Problem& right = canvas().scene()->problem();
+    const Difference::Side& source = toLeft ? m_difference->after : m_difference->before;
+    Selection& target = toLeft ? m_leftSelection : bench().selection;
+    std::vector<ItemId> counterparts;
+    for (const ItemId item : toLeft ? bench().selection.itemsIn(right) : m_leftSelection.itemsIn(left)) {
+        if (const auto other = source.counterparts[item]) counterparts.push_back(*other);
+    }
+    target.setItems(toLeft ? left : right, counterparts);
+}
+
+std::optional<Figure> CompareTab::figure(QSize size) const {
+    if (!isReady()) return std::nullopt;
+    const QString right = comparesWithOriginal() ? u"After the edits"_s : m_rightChoice->currentText();
+    return planFigure(
+        {{m_left->scene(), m_leftChoice->currentText(), m_left->staging()},
+         {canvas().scene(),
+          right + u": "_s + describeGrowth(m_left->scene()->solution().total(), canvas().scene()->solution().total()),
+          canvas().staging()}},
+        camera(), bench().theme(), size);
+}
+
+}  // namespace stowage::ui

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "ui/document/loader.h"
+
+#include <QUndoStack>
+
+namespace stowage::ui {
+
+// Something that the user edits and saves: the document, or a file of a tab's own. New, Open, Save, Undo, the question
+// about unsaved work and crash recovery all work through this class. Only the GUI thread touches it.
+class EditSession : public QObject {
+    Q_OBJECT
+
+public:
+    // A copy of the content, which any thread may write to a file.
+    struct Snapshot {
+        QString name;
+        std::function<Status(const std::string& path)> write;
+    };
+
+    QUndoStack& history() { return m_history; }
+    const QUndoStack& history() const { return m_history; }
+
+    // The path is where the content was read from or last saved to. Only a file of our own format may be saved over.
+    const QString& path() const { return m_path; }
+    bool canSaveInPlace() const { return m_canSaveInPlace; }
+
+    virtual QString name() const = 0;
+    virtual QString fileKind() const = 0;  // Names the kind of file in dialogs, such as "Document".
+    virtual bool hasUnsavedWork() const = 0;
+    virtual std::size_t recordCount() const = 0;  // Tells how long a backup will take.
+    virtual Snapshot snapshot() const = 0;
+
+    virtual bool canOpen(const LoadedFile& file) const = 0;
+    virtual void open(const LoadedFile& file) = 0;
+    virtual void openBlank() = 0;
+    virtual Status save(const QString& path) = 0;
+
+    // Calls `show` after each open and each change, for as long as the receiver exists.
+    void watch(const QObject* receiver, const std::function<void()>& show) const {
+        connect(this, &EditSession::opened, receiver, show);
+        connect(this, &EditSession::changed, receiver, show);
+    }
+
+signals:
+    void opened(const stowage::ui::LoadedFile& file);
+    void changed();
+    void saved();
+
+protected:
+    void setPath(const QString& path, bool canSaveInPlace) {
+        m_path = path;
+        m_canSaveInPlace = canSaveInPlace;
+    }
+
+private:
+    QString m_path;
+    bool m_canSaveInPlace = false;
+    QUndoStack m_history;
+};
+
+}  // namespace stowage::ui

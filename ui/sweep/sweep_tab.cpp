@@ -1,0 +1,132 @@
+#include "ui/sweep/sweep_tab.h"
+
+#include "core/explain/sweep_description.h"
+#include "ui/look/layouts.h"
+#include "ui/look/value_edit.h"
+#include "ui/look/widgets.h"
+#include "ui/panels/metric_strip.h"
+#include "ui/sweep/sweep_chart.h"
+
+#include <QComboBox>
+
+#include <ranges>
+
+namespace stowage::ui {
+namespace {
+
+using Entry = MetricStrip::Entry;
+using Tone = MetricStrip::Tone;
+
+std::vector<Entry> entriesOf(const DimensionSweep& sweep) {
+    std::vector<Entry> entries{{.caption = u"Largest that fits"_s, .value = u"type a capacity"_s}};
+    const auto remark = [&](const QString& caption, std::string_view text) {
+        if (!text.empty()) entries.push_back({.caption = caption, .value = shown(text), .tone = Tone::Remark});
+    };
+    remark(u"With"_s, describeOtherDimensions(sweep));
+    remark(u"Not included"_s, sweep.document.excludes);
+    if (!sweep.limit) return entries;
+    remark(u"Limit"_s, explainLargest(sweep));  // This comes last, since it can push the others out.
+    Entry& largest = entries.front();
+    largest.value = shown(describeLargest(sweep));
+    largest.tone = verdictOf(sweep) == Verdict::Fits ? Tone::Good : Tone::Bad;
+    largest.help = u"Found by bisection, which takes it that the arena never shrinks as the value grows."_s;
+    return entries;
+}
+
+Figure figureOf(const std::shared_ptr<const DimensionSweep>& sweep, std::int64_t present, const Theme& theme,
+                QSize size) {
+    QStringList facts;
+    for (const Entry& entry : entriesOf(*sweep) | std::views::drop(sweep->limit ? 0 : 1))
+        facts << entry.caption + u": "_s + entry.value;
+    const auto paint = [=](QPainter& painter) {
+        const QRectF area = withinMargins(size).adjusted(0, theme.scaled(50), 0, 0);
+        const SweepPlot plot = layOutSweep(*sweep, area, theme);
+        const QRectF title(plot.rect.left(), 14, plot.rect.width(), theme.scaled(25));
+        painter.setFont(theme.figureFont);
+        painter.setPen(theme.text);
+        drawFitted(painter, title, Qt::AlignLeft, shown("{} · {}", sweep->document.name, sweep->planner->title));
+        painter.setFont(theme.font);
+        painter.setPen(theme.muted);
+        drawFitted(painter, title.translated(0, title.height()), Qt::AlignLeft, facts.join(u" · "_s));
+        paintSweep(painter, plot, present, theme);
+    };
+    return {size, theme.card, paint};
+}
+
+}  // namespace
+
+SweepTab::SweepTab(const TabContext& context)
+    : m_bench(context.bench),
+      m_summary(new MetricStrip(m_bench.appearance)),
+      m_chart(new SweepChart(m_bench, m_job)),
+      m_dimension(makeComboBox(u"Sweep over"_s)),
+      m_range(new ValueEdit(u"Range"_s, [this](const QString& text) { return typeRange(text); })),
+      m_controls(makeControls()) {
+    m_bench.activities.push_back(&m_job);
+    m_summary->setAccessibleName(u"Sweep summary"_s);
+    setFocusProxy(m_chart);
+    setLayout(makeColumn({m_summary, {m_chart, 1}, m_controls}, {.spacing = 1}));
+    connect(m_dimension, &QComboBox::activated, this,
+            [this](int row) { m_job.setRequest({.dimension = m_bench.session.document().dimensions[row]}); });
+    connect(m_range, &ValueEdit::finished, m_chart, qOverload<>(&QWidget::setFocus));
+    connect(&m_bench.session, &Session::opened, this, &SweepTab::offerDimensions);
+    connect(&m_job, &SweepJob::changed, this, &SweepTab::refresh);
+}
+
+QWidget* SweepTab::makeControls() {
+    m_range->setMaximumWidth(130);
+    auto* hint = new ElidedLabel(u"muted"_s);
+    hint->setText(u"Click a point, or press Left or Right, to plan with that value."_s);
+    return makeWidget(makeRow({makeLabel(u"Over"_s, u"muted"_s),
+                               m_dimension,
+                               Gap{gutter},
+                               makeLabel(u"Range"_s, u"muted"_s),
+                               m_range,
+                               Gap{gutter},
+                               {hint, 1}},
+                              {.margins = {12, 0, 12, 5}}));
+}
+
+Status SweepTab::typeRange(const QString& text) {
+    if (!text.trimmed().isEmpty())
+        return parseSweepRange(text.toStdString()).map([this](SweepRange range) { setRange(range); });
+    fit();
+    return {};
+}
+
+void SweepTab::setRange(std::optional<SweepRange> range) {
+    m_job.setRequest({.dimension = m_job.request().dimension, .range = range});
+}
+
+void SweepTab::zoomBy(double factor) {
+    const auto& sweep = m_job.sweep();
+    if (!sweep) return;
+    const auto [from, to] =
+        m_job.request().range.value_or(SweepRange{sweep->points.front().value, sweep->points.back().value});
+    setRange(SweepRange{from, std::min(factor > 1 ? std::max(to / 2, from + 1) : to * 2, mostSweptValue)});
+}
+
+void SweepTab::offerDimensions() {
+    m_dimension->clear();
+    for (const std::string& name : m_bench.session.document().dimensions) m_dimension->addItem(shown(name));
+    refresh();
+}
+
+void SweepTab::refresh() {
+    const auto& sweep = m_job.sweep();
+    const auto& range = m_job.request().range;
+    m_summary->setEntries(sweep ? entriesOf(*sweep) : std::vector<Entry>());
+    m_summary->setEnabled(!m_job.isBusy());
+    m_controls->setVisible(capabilitiesOf(m_bench.session.document()).canResize && m_dimension->count() > 0);
+    m_dimension->setCurrentText(shown(m_job.request().dimension));
+    m_range->setValue(range ? shown("{}:{}", range->from, range->to) : QString());
+    m_range->setPlaceholderText(sweep ? shown("{}:{}", sweep->points.front().value, sweep->points.back().value)
+                                      : QString());
+}
+
+std::optional<Figure> SweepTab::figure(QSize size) const {
+    if (!m_job.sweep() || m_job.isBusy()) return std::nullopt;
+    return figureOf(m_job.sweep(), m_chart->presentValue(), m_bench.theme(), size);
+}
+
+}  // namespace stowage::ui
