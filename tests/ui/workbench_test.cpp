@@ -260,6 +260,7 @@ private slots:
     }
 
     void unsavedWorkIsOfferedBackAfterACrash() {
+        const OffscreenWarningFilter warningFilter;
         const QTemporaryDir folder;
         QSettings settings(folder.filePath(u"settings.ini"_s), QSettings::IniFormat);
         std::string work;
