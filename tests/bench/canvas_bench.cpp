@@ -42,9 +42,9 @@ void repaint(benchmark::State& state, Generator generate) {
         QPainter painter(&image);
         paint(painter, scene, camera.viewportIn(plotWithin(image.rect(), theme, false)), theme);
     };
-    const double folded = measure(state, [&] { frame([](auto&&... all) { paintPlan(all...); }); });
-    state.counters["frames_per_s"] = 1 / folded;
-    if (state.range(0) == 1) state.counters["times_faster"] = secondsFor([&] { frame(fillEveryBox); }) / folded;
+    const double sampled = measure(state, [&] { frame([](auto&&... all) { paintPlan(all...); }); });
+    state.counters["frames_per_s"] = 1 / sampled;
+    if (state.range(0) == 1) state.counters["times_faster"] = secondsFor([&] { frame(fillEveryBox); }) / sampled;
 }
 
 }  // namespace

@@ -20,9 +20,9 @@ struct OpenWindow {
         window.resize(1600, 960);
         window.show();
         bench.session.open({.content = problemOf(test::inferenceProblem(tensors))});
-        waitUntil([&] { return bench.planning.sceneIsFinal(); });
-        bench.planning.cancel();
-        const Problem& problem = bench.planning.scene()->problem();
+        waitUntil([&] { return bench.planJob.sceneIsFinal(); });
+        bench.planJob.cancel();
+        const Problem& problem = bench.planJob.scene()->problem();
         const auto longLived = std::ranges::max_element(
             problem.items, {}, [](const Item& each) { return each.life.length() > 40 ? each.size : 0; });
         bench.selection.set({longLived->origin});
@@ -51,7 +51,7 @@ void keyToRepaintedPlan(benchmark::State& state) {
         QTest::qWait(60);  // As between two presses of a key; the totals and the table catch up meanwhile.
         state.SetIterationTime(secondsFor([&] {
             QTest::keyClick(&open.canvas, std::exchange(forwards, !forwards) ? Qt::Key_Right : Qt::Key_Left);
-            OpenWindow::waitUntil([&] { return open.bench.planning.sceneIsCurrent(); });
+            OpenWindow::waitUntil([&] { return open.bench.planJob.sceneIsCurrent(); });
         }));
     }
 }
@@ -59,7 +59,7 @@ void keyToRepaintedPlan(benchmark::State& state) {
 // While the planner is still busy with earlier moves.
 void pointerMoveToRepaint(benchmark::State& state) {
     OpenWindow open(state.range(0));
-    const Box box = open.bench.planning.scene()->boxOf(open.item);
+    const Box box = open.bench.planJob.scene()->boxOf(open.item);
     open.window.findChild<PlanTab*>()->reveal(open.item);
     QPoint pointer = toQRect(open.canvas.viewport().rectOf(box)).center().toPoint();
     QTest::mousePress(&open.canvas, Qt::LeftButton, {}, pointer);
@@ -70,7 +70,7 @@ void pointerMoveToRepaint(benchmark::State& state) {
     if (!open.bench.session.isPreviewing()) state.SkipWithError("nothing was dragged");
     QTest::mouseRelease(&open.canvas, Qt::LeftButton, {}, pointer);
     state.counters["catch_up_s"] =
-        secondsFor([&] { OpenWindow::waitUntil([&] { return open.bench.planning.sceneIsCurrent(); }); });
+        secondsFor([&] { OpenWindow::waitUntil([&] { return open.bench.planJob.sceneIsCurrent(); }); });
 }
 
 }  // namespace

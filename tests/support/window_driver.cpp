@@ -1,6 +1,6 @@
 #include "tests/support/window_driver.h"
 
-#include "ui/canvas/brushwork.h"
+#include "ui/canvas/paint_helpers.h"
 #include "ui/panels/notice_bar.h"
 
 #include <QAbstractButton>
@@ -44,7 +44,7 @@ OffscreenWarningFilter::~OffscreenWarningFilter() {
 
 WindowDriver::WindowDriver(const QString& path) {
     bench.appearance.setMotion(false);
-    bench.planning.setContext(briefly());
+    bench.planJob.setContext(briefly());
     window.resize(1280, 800);
     window.show();
     window.activateWindow();

@@ -36,7 +36,7 @@ public:
     QString openText(const QString& name, std::string_view content);
 
     const Document& document() const { return bench.session.document(); }
-    const ui::Scene& scene() const { return *bench.planning.scene(); }
+    const ui::Scene& scene() const { return *bench.planJob.scene(); }
     ui::PlanCanvas& canvas() const { return window.findChild<ui::PlanTab*>()->canvas(); }
     std::string notice() const;
     std::string summary() const;

@@ -61,7 +61,7 @@ private slots:
         for (int more = 0; more < 5; ++more) QTest::keyClick(&user.find<QComboBox>(u"Levels"_s), Qt::Key_Down);
         QTest::keyClick(&user.find<QComboBox>(u"Mode"_s), Qt::Key_Down);
         enter(user, u"A 100, B 240, C 64, D 256, free B, free A, E 75, free C, free E, free D"_s);
-        QVERIFY(sessionOf(user).script() == scriptIn(shown(scriptSamples.front().path)));
+        QVERIFY(sessionOf(user).script() == scriptIn(uiText(scriptSamples.front().path)));
 
         user.key(Qt::Key_Right);
         QCOMPARE(sentence(user),
@@ -124,7 +124,7 @@ private slots:
     void everySampleRunsAndOneFailsByFragmentation() {
         WindowDriver user;
         for (const Sample& sample : scriptSamples) {
-            user.chooseMenuItem(shown(sample.title));
+            user.chooseMenuItem(uiText(sample.title));
             QVERIFY(user.find<AllocatorTab>().isVisible() && sessionOf(user).runJob().run()->mistakes().empty());
         }
         user.find<AllocatorTab>().setPosition(sessionOf(user).runJob().run()->outcomes()[6].end);

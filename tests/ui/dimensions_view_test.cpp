@@ -140,8 +140,8 @@ private slots:
         QCOMPARE(groupModules(modules, 5)[3], "layer.12.mlp.up");
         QCOMPARE(groupModules(modules, 4)[3], "layer.*.mlp.up");
         QCOMPARE(groupModules(modules, 2)[3], "layer.*.mlp");
-        QCOMPARE(tellingTail(modules[0], modules), "q");
-        QCOMPARE(tellingTail(modules[3], modules), "12.mlp.up");
+        QCOMPARE(uniqueSuffix(modules[0], modules), "q");
+        QCOMPARE(uniqueSuffix(modules[3], modules), "12.mlp.up");
     }
 };
 

@@ -1,5 +1,5 @@
 #include "tests/support/window_driver.h"
-#include "ui/canvas/brushwork.h"
+#include "ui/canvas/paint_helpers.h"
 #include "ui/compare/compare_tab.h"
 #include "ui/explain/live_list.h"
 #include "ui/graph/graph_tab.h"

@@ -1,6 +1,6 @@
 #include "tests/support/window_driver.h"
 #include "ui/graph/graph_tab.h"
-#include "ui/graph/graph_words.h"
+#include "ui/graph/graph_text.h"
 
 #include <QApplication>
 #include <QFile>
@@ -52,7 +52,7 @@ public:
 
     // Under a sequential planner, so that the ops are those of the file.
     void openSample(std::string_view name) {
-        bench.loader.open(shown(":/samples/{}.json", name), {.planner = "tflm"});
+        bench.loader.open(uiText(":/samples/{}.json", name), {.planner = "tflm"});
         settle();
     }
 
@@ -68,16 +68,16 @@ public:
         throw std::runtime_error("no op " + std::string(name));
     }
 
-    std::optional<WireId> wire(std::string_view name) const {
+    std::optional<EdgeId> edge(std::string_view name) const {
         for (const TensorId id : problem().graph.tensors.ids()) {
-            if (problem().graph.tensors[id].name == name) return layout().wiring.wireOf[id];
+            if (problem().graph.tensors[id].name == name) return layout().dataflow.edgeOf[id];
         }
         throw std::runtime_error("no tensor " + std::string(name));
     }
 
     QPoint on(OpId id) const { return toQRect(view().parts().boxOf(id)).center().toPoint(); }
-    QPoint on(WireId id) const {
-        const Stroke trunk = view().parts().trunkOf(id);
+    QPoint on(EdgeId id) const {
+        const EdgeSegment trunk = view().parts().trunkOf(id);
         return QPointF((trunk.from.x + trunk.to.x) / 2, trunk.from.y).toPoint();
     }
 
@@ -113,15 +113,15 @@ public:
 };
 
 // Neither another wire nor a stranger's box lies on any wire.
-bool wiresAreClear(const GraphLayout& layout) {
-    for (const std::vector<WireId>& lane : layout.lanes.wiresIn) {
+bool edgesAreClear(const GraphLayout& layout) {
+    for (const std::vector<EdgeId>& lane : layout.lanes.edgesIn) {
         Step reached = -1;
-        for (const WireId id : lane) {
-            const Wire& wire = layout.wiring.wires[id];
-            if (wire.steps().first < std::exchange(reached, wire.steps().last)) return false;
-            const Step last = std::min<Step>(wire.steps().last, std::ssize(layout.lanes.ofOp) - 1);
-            for (Step step = std::max<Step>(wire.steps().first, 0); step <= last; ++step) {
-                if (layout.lanes.ofOp[static_cast<OpId>(step)] == layout.lanes.ofWire[id] && !wire.tapAt(step))
+        for (const EdgeId id : lane) {
+            const Edge& edge = layout.dataflow.edges[id];
+            if (edge.steps().first < std::exchange(reached, edge.steps().last)) return false;
+            const Step last = std::min<Step>(edge.steps().last, std::ssize(layout.lanes.ofOp) - 1);
+            for (Step step = std::max<Step>(edge.steps().first, 0); step <= last; ++step) {
+                if (layout.lanes.ofOp[static_cast<OpId>(step)] == layout.lanes.ofEdge[id] && !edge.portAt(step))
                     return false;
             }
         }
@@ -139,12 +139,12 @@ private slots:
         GraphUser user;
         for (const auto* sample : {"unet", "transformer_block", "parallel", "loop", "choice", "fusion", "devices"}) {
             user.openSample(sample);
-            QVERIFY2(wiresAreClear(user.layout()), sample);
+            QVERIFY2(edgesAreClear(user.layout()), sample);
         }
         for (unsigned seed = 1; seed <= 12; ++seed) {
-            user.openText(shown("{}.json", seed), randomGraph(60, static_cast<int>(seed), seed));
+            user.openText(uiText("{}.json", seed), randomGraph(60, static_cast<int>(seed), seed));
             QCOMPARE(user.notice(), "");
-            QVERIFY2(wiresAreClear(user.layout()), std::to_string(seed).c_str());
+            QVERIFY2(edgesAreClear(user.layout()), std::to_string(seed).c_str());
         }
     }
 
@@ -156,9 +156,9 @@ private slots:
         QCOMPARE(lane("reduce3"), lane("project3"));
         QCOMPARE(lane("stem"), lane("head"));
         const GraphGeometry parts = user.view().parts();
-        QVERIFY(parts.widthOf(*user.wire("wide3")) > parts.widthOf(*user.wire("narrow5")));
-        QVERIFY(user.layout().wiring.wires[*user.wire("input")].startsLoose());
-        QVERIFY(user.layout().wiring.wires[*user.wire("output")].isOutput);
+        QVERIFY(parts.widthOf(*user.edge("wide3")) > parts.widthOf(*user.edge("narrow5")));
+        QVERIFY(user.layout().dataflow.edges[*user.edge("input")].hasOpenStart());
+        QVERIFY(user.layout().dataflow.edges[*user.edge("output")].isOutput);
     }
 
     void aViewTravelsWithItsOwnerAndAConstantIsNotDrawn() {
@@ -168,16 +168,16 @@ private slots:
             {"name": "half", "size": 32, "view_of": "whole"}, {"name": "y", "size": 8}], "ops": [
             {"name": "<b>make</b>", "inputs": ["w"], "outputs": ["whole"]},
             {"name": "use", "inputs": ["half"], "outputs": ["y"]}]})");
-        QVERIFY(!user.wire("w"));
-        QVERIFY(user.wire("half") && user.wire("half") == user.wire("whole"));
+        QVERIFY(!user.edge("w"));
+        QVERIFY(user.edge("half") && user.edge("half") == user.edge("whole"));
         VERIFY_CONTAINS(user.tipAt(user.on(OpId{0})), "<b>make</b>\nStep: 0\nReads: w (64 B, constant)");
     }
 
     void groupsShowTheirTilesAndWhyTheyEnd() {
         GraphUser user("fusion");
         QCOMPARE(user.captions(), "3 ops fused · 1 tile, 4 ops fused · 2 tiles, 3 ops fused · 1 tile");
-        QCOMPARE(labelsOf(user.problem(), user.layout().wiring.wires[*user.wire("bias1")]).front(), "tile conv1");
-        QVERIFY(!user.layout().wiring.wires[*user.wire("relu1")].tile);
+        QCOMPARE(labelsOf(user.problem(), user.layout().dataflow.edges[*user.edge("bias1")]).front(), "tile conv1");
+        QVERIFY(!user.layout().dataflow.edges[*user.edge("relu1")].tile);
         const QRectF outline = toQRect(user.view().parts().outlineOf(user.layout().frames.front()));
         QVERIFY(outline.contains(user.on(user.op("relu1"))) && !outline.contains(user.on(user.op("conv2"))));
         VERIFY_CONTAINS(user.tipAt(outline.topLeft().toPoint() + QPoint(9, 2)),
@@ -205,9 +205,9 @@ private slots:
 
         user.openSample("loop");
         QCOMPARE(user.captions(), "loop decode");
-        const std::vector<Handover>& handovers = user.layout().frames.front().handovers;
-        QVERIFY(handovers.size() == 1 && handovers[0].from == user.op("update") &&
-                handovers[0].to == user.op("decode"));
+        const std::vector<CarryArrow>& carryArrows = user.layout().frames.front().carryArrows;
+        QVERIFY(carryArrows.size() == 1 && carryArrows[0].from == user.op("update") &&
+                carryArrows[0].to == user.op("decode"));
     }
 
     void clicksAndKeysSelectTensors() {
@@ -218,7 +218,7 @@ private slots:
         user.openSample("parallel");
         user.clickAt(user.on(user.op("conv3")));
         QCOMPARE(user.selectedNames(), "wide3");
-        user.clickAt(user.on(*user.wire("out5")), Qt::ControlModifier);
+        user.clickAt(user.on(*user.edge("out5")), Qt::ControlModifier);
         QCOMPARE(user.selectedNames(), "wide3 out5");
         user.clickAt(user.on(user.op("projectp")));
         user.key(Qt::Key_Right);
@@ -233,23 +233,23 @@ private slots:
         user.key(Qt::Key_1, Qt::ControlModifier);
         user.click("wide5");
         user.key(Qt::Key_3, Qt::ControlModifier);
-        QVERIFY(user.view().selectedWires() == std::vector{*user.wire("wide5")});
+        QVERIFY(user.view().selectedEdges() == std::vector{*user.edge("wide5")});
     }
 
     void theGraphFollowsEdits() {
         GraphUser user("fusion");
         user.clickAt(user.on(user.op("bias1")));
-        QVERIFY(user.view().selectedWires() == std::vector{*user.wire("bias1")});
+        QVERIFY(user.view().selectedEdges() == std::vector{*user.edge("bias1")});
         for (const Qt::Key key : {Qt::Key_Return, Qt::Key_F2}) user.key(key);
         for (const Qt::Key key : {Qt::Key_C, Qt::Key_P}) user.key(key, Qt::ControlModifier);
 
-        const std::size_t wires = user.layout().wiring.wires.size();
+        const std::size_t edges = user.layout().dataflow.edges.size();
         user.clickAt(user.on(user.op("pool")));
         user.key(Qt::Key_Delete);
-        QCOMPARE(user.layout().wiring.wires.size(), wires - 1);
+        QCOMPARE(user.layout().dataflow.edges.size(), edges - 1);
         VERIFY_CONTAINS(user.tipAt(user.on(user.op("pool"))), "Rejected");
         user.key(Qt::Key_Z, Qt::ControlModifier);
-        QCOMPARE(user.layout().wiring.wires.size(), wires);
+        QCOMPARE(user.layout().dataflow.edges.size(), edges);
     }
 
     void theViewZoomsPansAndCarriesOver() {
@@ -281,16 +281,16 @@ private slots:
         QVERIFY(!user.view().graph().layout);
         user.key(Qt::Key_3, Qt::ControlModifier);
         QTRY_VERIFY(user.view().graph().layout);
-        QVERIFY(wiresAreClear(user.layout()) && user.view().parts().isFolded());
-        QVERIFY(std::ssize(user.view().parts().visibleWires()) / user.layout().lanes.count < user.view().width());
+        QVERIFY(edgesAreClear(user.layout()) && user.view().parts().isOverview());
+        QVERIFY(std::ssize(user.view().parts().visibleEdges()) / user.layout().lanes.count < user.view().width());
 
         user.key(Qt::Key_P);
-        QVERIFY(!user.view().parts().isFolded() && user.view().parts().visibleWires().size() < 150);
+        QVERIFY(!user.view().parts().isOverview() && user.view().parts().visibleEdges().size() < 150);
         QVERIFY(user.view().parts().visibleOps().contains(user.problem().live.peakStep));
         user.key(Qt::Key_F, Qt::ControlModifier);
         user.type(u"t17000"_s);
         user.key(Qt::Key_Return);
-        QVERIFY(user.view().rect().contains(user.on(*user.wire("t17000"))));
+        QVERIFY(user.view().rect().contains(user.on(*user.edge("t17000"))));
     }
 
     void aDocumentWithoutOpsSaysSo() {

@@ -40,14 +40,14 @@ void clickWhenVisible(const WindowDriver& user, const QString& text) {
 void startEndlessComparison(WindowDriver& user) {
     Document document = stubbornProblem();
     document.options.planner = "tflm";
-    user.bench.planning.setContext({.search = {.timeLimit = 6000}});
+    user.bench.planJob.setContext({.search = {.timeLimit = 6000}});
     user.bench.session.open({.content = problemOf(std::move(document))});
-    if (!QTest::qWaitFor([&] { return user.bench.planning.sceneIsFinal(); }, generousTimeout))
+    if (!QTest::qWaitFor([&] { return user.bench.planJob.sceneIsFinal(); }, generousTimeout))
         throw std::runtime_error("the chosen planner did not finish");
 }
 
 bool allTotalsAreKnown(const WindowDriver& user) {
-    return std::ranges::all_of(user.bench.planning.summaries(), &PlannerSummary::current);
+    return std::ranges::all_of(user.bench.planJob.summaries(), &PlannerSummary::current);
 }
 
 }  // namespace
@@ -114,10 +114,10 @@ private slots:
         WindowDriver user;
         startEndlessComparison(user);
         clickWhenVisible(user, u"Cancel"_s);
-        QVERIFY(!user.bench.planning.isBusy() && user.bench.planning.sceneIsFinal());
+        QVERIFY(!user.bench.planJob.isBusy() && user.bench.planJob.sceneIsFinal());
         QVERIFY(!allTotalsAreKnown(user));
 
-        user.bench.planning.setContext(briefly());
+        user.bench.planJob.setContext(briefly());
         clickWhenVisible(user, u"Resume planning"_s);
         user.settle();
         QVERIFY(allTotalsAreKnown(user));
@@ -128,7 +128,7 @@ private slots:
         WindowDriver user;
         startEndlessComparison(user);
         clickWhenVisible(user, u"Cancel"_s);
-        user.bench.planning.setContext(briefly());
+        user.bench.planJob.setContext(briefly());
         user.canvas().setFocus();
         user.key(Qt::Key_T, Qt::ControlModifier);
         QVERIFY(allTotalsAreKnown(user) && user.scene().problem().document == user.document());

@@ -36,7 +36,7 @@ private slots:
         QTest::keyClick(box.view(), Qt::Key_Return);
         user.settle();
         QCOMPARE(user.document().options.reuse, ReuseLevel::None);
-        QVERIFY(promised.startsWith(shown(formatByteChange(user.scene().solution().total() - fused))));
+        QVERIFY(promised.startsWith(uiText(formatByteChange(user.scene().solution().total() - fused))));
         user.canvas().setFocus();
         user.key(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(box.currentText(), u"fusion"_s);
@@ -46,7 +46,7 @@ private slots:
         WindowDriver user(u":/samples/parallel.json"_s);
         user.click("active");
         VERIFY_CONTAINS(inspected(user), "overwrites 'joined' in place");
-        QVERIFY(user.scene().takesOver(itemNamed(user.scene().problem(), "active")));
+        QVERIFY(user.scene().overwritesInput(itemNamed(user.scene().problem(), "active")));
         user.click("wide3");
         VERIFY_CONTAINS(inspected(user), "May meet");
         VERIFY_CONTAINS(inspected(user), "wide5");
@@ -58,7 +58,7 @@ private slots:
         user.canvas().setFocus();
         user.key(Qt::Key_Comma);
         VERIFY_CONTAINS(user.find<QLabel>(u"Decision"_s).text().toStdString(), "12 of 12");
-        const auto& displace = user.canvas().staging().displace;
+        const auto& displace = user.canvas().paintOptions().displace;
         user.key(Qt::Key_Comma);
         QVERIFY(!displace(itemNamed(user.scene().problem(), "outp"), {}) ||
                 !displace(itemNamed(user.scene().problem(), "narrow5"), {}));

@@ -59,7 +59,7 @@ private slots:
         document.tensors.append({.name = "spike", .size = 1 << 28, .first = 12'345, .last = 12'345});
         const Scene scene = sceneOf(document);
         const DrawList list = visibleShapes(scene, wholeOf(scene));
-        QVERIFY(list.folded && list.slivers.size() < 10'000);
+        QVERIFY(list.sampled && list.slivers.size() < 10'000);
         const auto isDrawn = [&](ItemId item) {
             return std::ranges::count(list.slivers, item, &Shape::item) +
                        std::ranges::count(list.boxes, item, &Shape::item) >

@@ -111,7 +111,7 @@ private slots:
         QTest::mousePress(&strip, Qt::LeftButton, Qt::ShiftModifier, at(30.5));
         QTest::mouseMove(&strip, at(10.5));
         QTest::mouseRelease(&strip, Qt::LeftButton, Qt::ShiftModifier, at(10.5));
-        QCOMPARE(ui::shown(formatSteps(user.document().options.steps.value())), u"steps 10–30"_s);
+        QCOMPARE(ui::uiText(formatSteps(user.document().options.steps.value())), u"steps 10–30"_s);
 
         user.key(Qt::Key_S, Qt::AltModifier);
         user.type(u"20:"_s);

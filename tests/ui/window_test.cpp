@@ -45,10 +45,10 @@ private slots:
         WindowDriver user;
         const QAbstractItemModelTester tester(user.find<TensorTable>().model());
         for (const Sample& sample : samples) {
-            user.chooseMenuItem(shown(sample.title));
-            QCOMPARE(user.bench.session.path(), shown(sample.path));
+            user.chooseMenuItem(uiText(sample.title));
+            QCOMPARE(user.bench.session.path(), uiText(sample.path));
             QCOMPARE(user.notice(), "");
-            QVERIFY(user.bench.planning.sceneIsFinal());
+            QVERIFY(user.bench.planJob.sceneIsFinal());
         }
     }
 

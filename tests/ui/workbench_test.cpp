@@ -296,7 +296,7 @@ private slots:
         user.openText(u"large.json"_s, savedText(inferenceProblem(12'000)));
         user.bench.selection.set({TensorId{5}});
         QTest::keyClick(&user.canvas(), Qt::Key_Right);
-        QVERIFY(user.bench.planning.isLagging() && !user.find<QWidget>(u"Summary"_s).isEnabled());
+        QVERIFY(user.bench.planJob.isLagging() && !user.find<QWidget>(u"Summary"_s).isEnabled());
         user.settle();
         QVERIFY(user.scene().problem().document == user.document());
 
@@ -314,7 +314,7 @@ private slots:
         user.click("A");
         user.key(Qt::Key_P, Qt::ControlModifier);
         VERIFY_CONTAINS(user.notice(), "cannot honour pins");
-        QVERIFY(!user.bench.planning.sceneIsCurrent());
+        QVERIFY(!user.bench.planJob.sceneIsCurrent());
         user.key(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(user.notice(), "");
     }
@@ -345,7 +345,7 @@ private slots:
         QVERIFY(!user.canvas().isMoving());
         user.bench.appearance.setMotion(true);
         bool slid = false;
-        connect(&user.bench.planning, &PlanJob::sceneChanged, [&] { slid = slid || user.canvas().isMoving(); });
+        connect(&user.bench.planJob, &PlanJob::sceneChanged, [&] { slid = slid || user.canvas().isMoving(); });
         user.key(Qt::Key_BracketLeft);
         QVERIFY(slid);
         QTRY_VERIFY(!user.canvas().isMoving());
@@ -370,12 +370,13 @@ private slots:
         user.key(Qt::Key_Period);
         user.key(Qt::Key_Period);
         VERIFY_CONTAINS(sentence.text().toStdString(), "where XNNPACK never looks");
-        QCOMPARE(visibleShapes(user.scene(), user.canvas().viewport(), user.canvas().staging().displace).boxes.size(),
-                 2U);
+        QCOMPARE(
+            visibleShapes(user.scene(), user.canvas().viewport(), user.canvas().paintOptions().displace).boxes.size(),
+            2U);
         user.key(Qt::Key_Comma);
         QVERIFY(sentence.text().startsWith(u"2 of 6: B "_s));
         user.key(Qt::Key_Greater);
-        QVERIFY(!user.canvas().staging().displace);
+        QVERIFY(!user.canvas().paintOptions().displace);
     }
 
     void comparesPlannersAndThenEdits() {

@@ -23,7 +23,7 @@ AllocatorTab::AllocatorTab(const TabContext& context)
       m_plan(new PlanCanvas(m_bench, m_planCamera, m_bench.selection, PlanCanvas::Use::Viewing)),
       m_sentence(makeLabel()),
       m_arithmetic(new ElidedLabel(u"muted"_s)),
-      m_transport(new Transport(shown("{} events", allocatorTypeOf(m_session.script().config).title), 1100)),
+      m_transport(new Transport(uiText("{} events", allocatorTypeOf(m_session.script().config).title), 1100)),
       m_exportSeries(new QAction(u"Export a Figure for Each Re&quest…"_s, this)) {
     m_bench.sessions.push_back(&m_session);
     m_bench.activities.push_back(&m_runJob);
@@ -39,7 +39,7 @@ AllocatorTab::AllocatorTab(const TabContext& context)
     connect(&m_session, &EditSession::opened, this, &Tab::raiseRequested);
     connect(&m_runJob, &RunJob::runChanged, this, &AllocatorTab::takeRun);
     connect(&m_runJob, &RunJob::failed, this, &Tab::failed);
-    connect(&m_bench.planning, &PlanJob::sceneChanged, this, &AllocatorTab::showPlan);
+    connect(&m_bench.planJob, &PlanJob::sceneChanged, this, &AllocatorTab::showPlan);
     connect(&m_bench.selection, &Selection::changed, this, &AllocatorTab::goToSelectedTensor);
     takeRun(Seek::BeforeRequest, 0);
 }
@@ -109,9 +109,9 @@ void AllocatorTab::showPosition() {
     const RunPicture picture = view().currentPicture();
     const bool empty = m_run->moments().empty();
     m_measures->setEntries(picture.measures);
-    m_sentence->setText(stepPrefix(currentMoment()) + shown(picture.description.sentence));
+    m_sentence->setText(stepPrefix(currentMoment()) + uiText(picture.description.sentence));
     m_sentence->setToolTip(plainTip(m_sentence->text()));
-    m_arithmetic->setText(shown(picture.description.arithmetic));
+    m_arithmetic->setText(uiText(picture.description.arithmetic));
     if (position == 0)
         m_arithmetic->setText(empty ? u"Press Enter and type a size to allocate. Click a block to free it."_s
                                     : u"Press → or ← to walk through it, or R to play."_s);
@@ -124,11 +124,11 @@ QString AllocatorTab::stepPrefix(const Moment* moment) const {
     if (!m_runJob.problem() || !moment) return {};
     const BlockRequest& request = m_runJob.blockRequests()[moment->request];
     const Op* op = opAt(m_runJob.problem()->graph, request.step);
-    return shown("{} step {}{}: ", request.frees ? "After" : "For", request.step, op ? " (" + labelOf(*op) + ")" : "");
+    return uiText("{} step {}{}: ", request.frees ? "After" : "For", request.step, op ? " (" + labelOf(*op) + ")" : "");
 }
 
 void AllocatorTab::showPlan() {
-    const ScenePtr scene = m_runJob.problem() ? m_bench.planning.scene() : nullptr;
+    const ScenePtr scene = m_runJob.problem() ? m_bench.planJob.scene() : nullptr;
     m_plan->setVisible(m_runJob.problem() != nullptr);
     if (scene != m_plan->scene()) {
         m_plan->setScene(scene);
@@ -136,7 +136,7 @@ void AllocatorTab::showPlan() {
     }
     const auto* moment = currentMoment();
     if (!scene || &scene->problem() != m_runJob.problem().get() || !moment) {
-        m_plan->setStaging({});
+        m_plan->setPaintOptions({});
         return;
     }
     const BlockRequest request = m_runJob.blockRequests()[moment->request];
@@ -150,7 +150,7 @@ void AllocatorTab::showPlan() {
         painter.fillRect(QRectF(edge - 1, column.top(), 2, column.height()), theme.accent);
         paintOutline(painter, viewport.rectOf(box), viewport, QPen(theme.accent, 2));
     };
-    m_plan->setStaging({.isFaded = isFaded, .overlay = paintCursor});
+    m_plan->setPaintOptions({.isFaded = isFaded, .overlay = paintCursor});
 }
 
 void AllocatorTab::goToSelectedTensor() {
@@ -202,11 +202,11 @@ void AllocatorTab::exportSeries() {
 
 Figure AllocatorTab::figureOf(const RunPicture& picture, const Moment* moment, QSize size) const {
     const Script& script = m_run->script();
-    const QString title = moment ? shown("{}. {}", moment->request + 1, describe(script.requests[moment->request]))
-                                 : shown("{} space", allocatorTypeOf(script.config).title);
+    const QString title = moment ? uiText("{}. {}", moment->request + 1, describe(script.requests[moment->request]))
+                                 : uiText("{} space", allocatorTypeOf(script.config).title);
     QStringList measures;
     for (const auto& entry : picture.measures) measures << entry.caption + u' ' + entry.value;
-    const QString sentence = stepPrefix(moment) + shown(picture.description.sentence);
+    const QString sentence = stepPrefix(moment) + uiText(picture.description.sentence);
     const auto paint = [=, theme = m_bench.theme()](QPainter& painter) {
         const QRectF area = withinMargins(size);
         const double left = area.left() + theme.scaled(rowLabelWidth);
@@ -215,10 +215,10 @@ Figure AllocatorTab::figureOf(const RunPicture& picture, const Moment* moment, Q
             painter.setPen(ink);
             drawFitted(painter, {left, top, area.right() - left, 26}, Qt::AlignLeft, text);
         };
-        write(area.top(), theme.figureFont, theme.text, title);
+        write(area.top(), theme.headingFont, theme.text, title);
         write(area.top() + 26, theme.font, theme.muted, measures.join(u"     "_s));
         write(area.bottom() - 52, theme.font, theme.text, sentence);
-        write(area.bottom() - 28, theme.font, theme.muted, shown(picture.description.arithmetic));
+        write(area.bottom() - 28, theme.font, theme.muted, uiText(picture.description.arithmetic));
         picture.paint(painter, area.adjusted(0, 58, 0, -58), theme);
     };
     return {size, m_bench.theme().card, paint};

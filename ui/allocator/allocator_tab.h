@@ -48,7 +48,7 @@ private:
     Figure figureOf(const RunPicture& picture, const Moment* moment, QSize size) const;
 
     Workbench& m_bench;
-    ScriptSession m_session{m_bench.session, m_bench.planning};
+    ScriptSession m_session{m_bench.session, m_bench.planJob};
     RunJob& m_runJob = m_session.runJob();
     std::shared_ptr<const ScriptRun> m_run;  // The transport's position is one of this run.
     AllocatorViews m_views;

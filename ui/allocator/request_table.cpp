@@ -56,8 +56,8 @@ public:
         const std::size_t request = requestAt(row);
         const Theme& theme = m_appearance.theme();
         const auto text = [&] {
-            return isRequest(row) ? shown(describe(m_run->script().requests[request]))
-                                  : shown("     {}", m_run->summarise(m_run->moments()[positionAt(row) - 1]));
+            return isRequest(row) ? uiText(describe(m_run->script().requests[request]))
+                                  : uiText("     {}", m_run->summarise(m_run->moments()[positionAt(row) - 1]));
         };
         switch (role) {
         case Qt::DisplayRole:

@@ -4,8 +4,8 @@
 
 namespace stowage::ui {
 
-RunJob::RunJob(const Script& script, const PlanJob& planning) : m_script(script), m_planning(planning) {
-    connect(&planning, &PlanJob::sceneChanged, this, &RunJob::runDocument);
+RunJob::RunJob(const Script& script, const PlanJob& planJob) : m_script(script), m_planJob(planJob) {
+    connect(&planJob, &PlanJob::sceneChanged, this, &RunJob::runDocument);
 }
 
 void RunJob::setFollowsDocument(bool follows) {
@@ -34,15 +34,15 @@ void RunJob::rerun(Seek seek, std::size_t request) {
 }
 
 void RunJob::runDocument() {
-    if (!m_followsDocument || !m_planning.sceneIsCurrent()) return;
-    const std::shared_ptr<const Problem> problem(m_planning.scene(), &m_planning.scene()->problem());
+    if (!m_followsDocument || !m_planJob.sceneIsCurrent()) return;
+    const std::shared_ptr<const Problem> problem(m_planJob.scene(), &m_planJob.scene()->problem());
     if (problem == m_problem) return;
     m_jobs.cancel();
     setBusy(u"Running the document's tensors"_s);
     m_jobs.start([this, problem, allocator = allocatorTypeOf(m_script.config)](const Job& job) {
         auto made = scriptOf(*problem, allocator);
         if (!made) {
-            job.post([this, message = asSentence(shown(made.error().message))] {
+            job.post([this, message = asSentence(uiText(made.error().message))] {
                 setFollowsDocument(false);
                 Q_EMIT failed(message);
             });

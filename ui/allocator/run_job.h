@@ -16,7 +16,7 @@ class RunJob : public Activity {
     Q_OBJECT
 
 public:
-    RunJob(const Script& script, const PlanJob& planning);
+    RunJob(const Script& script, const PlanJob& planJob);
 
     const std::shared_ptr<const ScriptRun>& run() const { return m_run; }
 
@@ -42,7 +42,7 @@ private:
     void runDocument();
 
     const Script& m_script;
-    const PlanJob& m_planning;
+    const PlanJob& m_planJob;
     bool m_followsDocument = false;
     std::shared_ptr<const ScriptRun> m_run = runScript(m_script);
     std::shared_ptr<const Problem> m_problem;

@@ -25,8 +25,8 @@ private:
     Seek m_seek;
 };
 
-ScriptSession::ScriptSession(Session& document, const PlanJob& planning)
-    : m_document(document), m_runJob(m_script, planning) {
+ScriptSession::ScriptSession(Session& document, const PlanJob& planJob)
+    : m_document(document), m_runJob(m_script, planJob) {
     connect(&history(), &QUndoStack::indexChanged, this, &EditSession::changed);
 }
 
@@ -40,7 +40,7 @@ QString ScriptSession::name() const {
 }
 
 QString ScriptSession::fileKind() const {
-    return shown("{} Script", allocatorTypeOf(m_script.config).title);
+    return uiText("{} Script", allocatorTypeOf(m_script.config).title);
 }
 
 void ScriptSession::open(const LoadedFile& file) {

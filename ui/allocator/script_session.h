@@ -10,7 +10,7 @@ class ScriptSession : public EditSession {
     Q_OBJECT
 
 public:
-    ScriptSession(Session& document, const PlanJob& planning);
+    ScriptSession(Session& document, const PlanJob& planJob);
     ~ScriptSession() override;
 
     const Script& script() const { return m_script; }

@@ -47,7 +47,7 @@ void paintAnnotations(QPainter& painter, const Scene& scene, Span steps, const Q
         const bool chosen = annotation.steps == scene.problem().document.options.steps;
         painter.fillRect(band, chosen ? theme.accent : mixed(theme.card, theme.accent, 0.16));
         painter.setPen(chosen ? theme.onAccent : theme.text);
-        if (band.width() > 24) drawFitted(painter, band.adjusted(4, 0, -3, 0), Qt::AlignLeft, shown(annotation.name));
+        if (band.width() > 24) drawFitted(painter, band.adjusted(4, 0, -3, 0), Qt::AlignLeft, uiText(annotation.name));
     });
 }
 
@@ -55,13 +55,13 @@ AnnotationStrip::AnnotationStrip(Workbench& bench, const Camera& camera) : m_ben
     setAccessibleName(u"Annotations"_s);
     setCursor(Qt::PointingHandCursor);
     connect(&camera, &Camera::moved, this, qOverload<>(&QWidget::update));
-    connect(&bench.planning, &PlanJob::sceneChanged, this, &AnnotationStrip::refresh);
+    connect(&bench.planJob, &PlanJob::sceneChanged, this, &AnnotationStrip::refresh);
     connect(&bench.appearance, &Appearance::changed, this, &AnnotationStrip::refresh);
     refresh();
 }
 
 void AnnotationStrip::refresh() {
-    const ScenePtr& scene = m_bench.planning.scene();
+    const ScenePtr& scene = m_bench.planJob.scene();
     setFixedHeight(scene ? annotationsHeight(*scene, m_bench.theme()) : 0);
     update();
 }
@@ -71,7 +71,7 @@ const Annotation* AnnotationStrip::annotationAt(QPointF position) const {
     const auto hitTest = [&](const Annotation& annotation, const QRectF& band) {
         if (band.adjusted(-1, -1, 1, 1).contains(position)) found = &annotation;
     };
-    const ScenePtr& scene = m_bench.planning.scene();
+    const ScenePtr& scene = m_bench.planJob.scene();
     if (scene) forEachBand(*scene, m_camera.steps(), rect(), m_bench.theme(), hitTest);
     return found;
 }
@@ -81,14 +81,14 @@ bool AnnotationStrip::event(QEvent* event) {
     const auto* help = static_cast<QHelpEvent*>(event);
     QString text;
     if (const Annotation* annotation = annotationAt(help->pos()))
-        text = shown("{}, {}. Click to plan just these.", annotation->name, formatSteps(annotation->steps));
+        text = uiText("{}, {}. Click to plan just these.", annotation->name, formatSteps(annotation->steps));
     QToolTip::showText(help->globalPos(), plainTip(text), this);
     return true;
 }
 
 void AnnotationStrip::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    if (const ScenePtr& scene = m_bench.planning.scene())
+    if (const ScenePtr& scene = m_bench.planJob.scene())
         paintAnnotations(painter, *scene, m_camera.steps(), rect(), m_bench.theme());
 }
 

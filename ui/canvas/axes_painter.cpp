@@ -2,7 +2,7 @@
 
 #include "ui/canvas/flow_painter.h"
 #include "ui/look/strings.h"
-#include "ui/scene/facts.h"
+#include "ui/scene/properties.h"
 
 #include <bit>
 #include <cmath>
@@ -43,13 +43,14 @@ void paintOffsetLabels(QPainter& painter, ArenaId arena, const Viewport& viewpor
 
     const Bytes first = alignUp(static_cast<Bytes>(std::ceil(lowest)), stride);
     const double room = gutterWidth(theme) - 8;
-    const QString widest = shown(formatBytesLosslessly(first | stride));
+    const QString widest = uiText(formatBytesLosslessly(first | stride));
     const bool relative = first > 0 && QFontMetricsF(theme.smallFont).horizontalAdvance(widest) > room;
     for (Bytes offset = first; static_cast<double>(offset) <= highest; offset += stride) {
         const double y = viewport.yOf(arena, offset);
         drawRule(painter, viewport.plot.left, viewport.plot.right, y + 1, offset == 0 ? theme.border : theme.grid);
-        QString label = shown(formatBytesLosslessly(offset));
-        if (relative) label = shown(offset == first ? formatBytes(first) : "+" + formatBytesLosslessly(offset - first));
+        QString label = uiText(formatBytesLosslessly(offset));
+        if (relative)
+            label = uiText(offset == first ? formatBytes(first) : "+" + formatBytesLosslessly(offset - first));
         painter.setPen(theme.muted);
         drawFitted(painter, {viewport.plot.left - gutterWidth(theme), y - line / 2, room + 2, line}, Qt::AlignRight,
                    label);
@@ -63,14 +64,14 @@ struct Limit {
     Qt::PenStyle style = Qt::SolidLine;
 };
 
-std::vector<Limit> limitsOf(const Scene& scene, ArenaId arena, const Theme& theme, const Staging& options) {
+std::vector<Limit> limitsOf(const Scene& scene, ArenaId arena, const Theme& theme, const PaintOptions& options) {
     const auto& arenas = scene.solution().plan().arenas;
     const Scene::ArenaMarks& marks = scene.marksOf(arena);
     const bool growing = options.arenaSoFar && options.arenaSoFar->first == arena;
     const Bytes size = growing ? options.arenaSoFar->second : arenas[arena].size;
     QString name = growing ? u"arena so far"_s : u"arena"_s;
     if (arenas.size() > 1)
-        name = shown("{} arena, {}", scene.problem().document.pools[arenas[arena].pool], formatBytes(size));
+        name = uiText("{} arena, {}", scene.problem().document.pools[arenas[arena].pool], formatBytes(size));
     std::vector<Limit> limits;
     if (size > 0) limits.push_back({size, marks.lowerBound == size ? name + u" = lower bound"_s : name, theme.text});
     if (marks.lowerBound && marks.lowerBound != size)
@@ -129,7 +130,7 @@ QRectF columnOf(Step step, const Viewport& viewport) {
 
 void paintStepLabels(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme) {
     const Lifetime steps = viewport.visibleSteps();
-    const double widest = QFontMetricsF(theme.smallFont).horizontalAdvance(shown(groupDigits(steps.last)));
+    const double widest = QFontMetricsF(theme.smallFont).horizontalAdvance(uiText(groupDigits(steps.last)));
     const double gap = viewport.pixelsPerStep() >= 8 ? 8 : 40;
     const Step stride = roundStride((widest + gap) / viewport.pixelsPerStep());
     for (Step step = (steps.first + stride - 1) / stride * stride; step <= steps.last; step += stride) {
@@ -139,12 +140,12 @@ void paintStepLabels(QPainter& painter, const Scene& scene, const Viewport& view
         QRectF cell(x - room / 2, viewport.plot.bottom + 4, room, lineHeight(theme));
         if (x + widest / 2 > viewport.plot.right + theme.scaled(10)) continue;
         painter.setPen(theme.text);
-        drawFitted(painter, cell, Qt::AlignCenter, shown(groupDigits(step)));
+        drawFitted(painter, cell, Qt::AlignCenter, uiText(groupDigits(step)));
         const Op* op = stride == 1 ? opAt(scene.problem().graph, step) : nullptr;
         if (!op) continue;
         cell.translate(0, lineHeight(theme));
         painter.setPen(theme.muted);
-        drawFitted(painter, cell.adjusted(1, 0, -1, 0), Qt::AlignCenter, shown(shortLabel(*op)));
+        drawFitted(painter, cell.adjusted(1, 0, -1, 0), Qt::AlignCenter, uiText(shortLabel(*op)));
     }
 }
 
@@ -164,7 +165,7 @@ void paintAxes(QPainter& painter, const Scene& scene, const Viewport& viewport, 
 }
 
 void paintLimits(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
-                 const DrawList& list, const Staging& options) {
+                 const DrawList& list, const PaintOptions& options) {
     const PixelRect& plot = viewport.plot;
     painter.setFont(theme.smallFont);
     Tags tags;

@@ -15,7 +15,7 @@ void paintStepLabels(QPainter& painter, const Scene& scene, const Viewport& view
 
 // Paints the lines of the arena, the lower bound and the capacity, each with a label where it hides the fewest boxes.
 void paintLimits(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
-                 const DrawList& list, const Staging& options);
+                 const DrawList& list, const PaintOptions& options);
 
 // The column of one step, widened if need be so that it shows.
 QRectF columnOf(Step step, const Viewport& viewport);

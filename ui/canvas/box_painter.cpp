@@ -1,7 +1,7 @@
 #include "ui/canvas/box_painter.h"
 
 #include "ui/look/strings.h"
-#include "ui/scene/facts.h"
+#include "ui/scene/properties.h"
 
 #include <cmath>
 
@@ -53,11 +53,11 @@ public:
     }
 
     void paintBox(const Shape& shape) {
-        const bool isView = sharedWith(m_problem, shape.item) && !m_scene.takesOver(shape.item);
+        const bool isView = sharedWith(m_problem, shape.item) && !m_scene.overwritesInput(shape.item);
         PixelRect pixels = shape.rect;
         const double inset = std::min(m_viewport.pixelsPerStep() / 2, pixels.width() / 3);
-        if (m_scene.takesOver(shape.item)) pixels.left += inset;
-        if (m_scene.handsOver(shape.item)) pixels.right -= inset;
+        if (m_scene.overwritesInput(shape.item)) pixels.left += inset;
+        if (m_scene.isOverwritten(shape.item)) pixels.right -= inset;
         QRectF rect = snapped(pixels);
         if (rect.isNull()) return;
         if (isView && rect.width() > leastRounded && rect.height() > leastRounded) rect.adjust(2, 2, -2, -2);
@@ -164,9 +164,9 @@ private:
         const std::string fullName = nameOf(m_problem, item);
         const Tensor* tensor = tensorOf(m_problem, item);
         const bool mayFitWhole = static_cast<double>(fullName.size()) * m_metrics.averageCharWidth() < inside.width();
-        QString name = shown(mayFitWhole ? fullName : shortName(fullName));
-        if (isView || m_scene.takesOver(item)) name.prepend(u"↳ "_s);
-        QString size = shown(formatBytes(m_problem.items[item].size));
+        QString name = uiText(mayFitWhole ? fullName : shortName(fullName));
+        if (isView || m_scene.overwritesInput(item)) name.prepend(u"↳ "_s);
+        QString size = uiText(formatBytes(m_problem.items[item].size));
         if (isOlderThanTrace(item)) size += u" · from before the trace"_s;
         if (tensor && tensor->pin) size += u" · pinned"_s;
 
@@ -216,7 +216,7 @@ private:
 
 void paintShapes(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
                  const DrawList& list, const std::function<bool(ItemId)>& isFaded) {
-    BoxPainter boxes(painter, scene, viewport, theme, list.boxes.size() > mostRounded || list.folded, isFaded);
+    BoxPainter boxes(painter, scene, viewport, theme, list.boxes.size() > mostRounded || list.sampled, isFaded);
     painter.setFont(theme.smallFont);
     painter.setRenderHint(QPainter::Antialiasing, false);
     for (const Shape& shape : list.slivers) boxes.paintSliver(shape);

@@ -1,6 +1,6 @@
 #include "ui/canvas/canvas.h"
 
-#include "ui/canvas/brushwork.h"
+#include "ui/canvas/paint_helpers.h"
 
 #include <QKeyEvent>
 #include <QToolTip>

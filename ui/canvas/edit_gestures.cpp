@@ -32,7 +32,7 @@ public:
 protected:
     virtual void preview(QPointF position) = 0;
 
-    void setOutcome(const Status& done) { m_refusal = done ? QString() : asSentence(shown(done.error().message)); }
+    void setOutcome(const Status& done) { m_refusal = done ? QString() : asSentence(uiText(done.error().message)); }
     bool isRefused() const { return !m_refusal.isEmpty(); }
 
     // The note says why the last preview was refused, or else gives `text`.
@@ -42,8 +42,8 @@ protected:
     }
 
     std::string arenaChange() const {
-        if (!m_bench.planning.sceneIsCurrent()) return "…";
-        return formatByteChange(m_bench.planning.scene()->solution().total() - m_press.scene->solution().total());
+        if (!m_bench.planJob.sceneIsCurrent()) return "…";
+        return formatByteChange(m_bench.planJob.scene()->solution().total() - m_press.scene->solution().total());
     }
 
     const Press& press() const { return m_press; }
@@ -93,7 +93,7 @@ private:
 
     QString proposal() const {
         if (m_mover->range().length() == 1) return u"Its dependencies allow no other step."_s;
-        return shown("to step {}, within {} · arena {}", m_step, formatSteps(m_mover->range()), arenaChange());
+        return uiText("to step {}, within {} · arena {}", m_step, formatSteps(m_mover->range()), arenaChange());
     }
 
     Step m_start;
@@ -109,17 +109,17 @@ public:
 
     void paint(QPainter& painter) const final {
         const Theme& theme = bench().theme();
-        const Scene& scene = *bench().planning.scene();
+        const Scene& scene = *bench().planJob.scene();
         const Viewport& view = press().viewport;
         const auto item = findItem(scene.problem(), *held());
-        if (item && bench().planning.sceneIsCurrent() && indexOf(scene.boxOf(*item).arena) < view.world.bands.size())
+        if (item && bench().planJob.sceneIsCurrent() && indexOf(scene.boxOf(*item).arena) < view.world.bands.size())
             paintOutline(painter, view.rectOf(scene.boxOf(*item)), view, QPen(theme.accentText, 1.5, Qt::DashLine));
         const PixelRect rect = view.rectOf(m_box);
         painter.setOpacity(0.9);
         if (item) paintShapes(painter, scene, view, theme, {.boxes = {{*item, rect}}});
         painter.setOpacity(1);
         paintOutline(painter, rect, view, QPen(isRefused() ? theme.bad : theme.text, 2));
-        paintNote(painter, shown("{} · arena {}", proposal(), arenaChange()));
+        paintNote(painter, uiText("{} · arena {}", proposal(), arenaChange()));
     }
 
 protected:

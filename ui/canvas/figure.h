@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/canvas/brushwork.h"
+#include "ui/canvas/paint_helpers.h"
 
 #include <functional>
 

@@ -17,10 +17,10 @@ void paintBufferName(QPainter& painter, const Scene& scene, ArenaId id, const QR
                 line);
     painter.setPen(theme.text);
     drawFitted(painter, cell, Qt::AlignRight,
-               shown("{} {}", namesPool || arena.pageLocked ? kind : "buffer", indexOf(id)));
+               uiText("{} {}", namesPool || arena.pageLocked ? kind : "buffer", indexOf(id)));
     if (!twoLines) return;
     painter.setPen(theme.muted);
-    drawFitted(painter, cell.translated(0, line), Qt::AlignRight, shown(formatBytes(arena.size)));
+    drawFitted(painter, cell.translated(0, line), Qt::AlignRight, uiText(formatBytes(arena.size)));
 }
 
 void paintRegions(QPainter& painter, const Op& op, const Viewport& viewport, const Theme& theme) {
@@ -35,7 +35,7 @@ void paintRegions(QPainter& painter, const Op& op, const Viewport& viewport, con
         const std::string kind = op.control == Control::Loop ? "copy" : "branch";
         const bool once = op.control == Control::Loop && op.regions.size() == 1;
         drawFitted(painter, {column.left() + 4, plot.top - 4, column.width() - 8, 1.0 * painter.fontMetrics().height()},
-                   Qt::AlignCenter, once ? shown("{}: body", op.name) : shown("{}: {} {}", op.name, kind, index + 1));
+                   Qt::AlignCenter, once ? uiText("{}: body", op.name) : uiText("{}: {} {}", op.name, kind, index + 1));
     }
 }
 

@@ -1,6 +1,6 @@
 #include "ui/canvas/legend.h"
 
-#include "ui/canvas/brushwork.h"
+#include "ui/canvas/paint_helpers.h"
 #include "ui/look/strings.h"
 #include "ui/scene/module_groups.h"
 
@@ -23,7 +23,7 @@ QStringList labelsOf(const Colouring& colouring) {
     for (const std::string_view label : full) {
         // A source line such as "model.py:42 forward" is cut after its line number.
         const std::size_t afterLine = label.find(' ', std::min(label.find(".py:"), label.size()));
-        labels << shown(colouring.by == ColourBy::Module ? tellingTail(label, full) : label.substr(0, afterLine));
+        labels << uiText(colouring.by == ColourBy::Module ? uniqueSuffix(label, full) : label.substr(0, afterLine));
     }
     return labels;
 }
@@ -90,11 +90,11 @@ Legend::Legend(Workbench& bench) : m_bench(bench) {
     const auto fitText = [this] { setMinimumHeight(m_bench.theme().scaled(28)); };
     connect(&bench.appearance, &Appearance::changed, this, fitText);
     fitText();
-    connect(&bench.planning, &PlanJob::sceneChanged, this, qOverload<>(&QWidget::update));
+    connect(&bench.planJob, &PlanJob::sceneChanged, this, qOverload<>(&QWidget::update));
 }
 
 std::optional<std::size_t> Legend::entryAt(QPointF position) const {
-    const ScenePtr& scene = m_bench.planning.scene();
+    const ScenePtr& scene = m_bench.planJob.scene();
     if (!scene) return std::nullopt;
     const auto cells = layOut(scene->colouring(), rect(), m_bench.theme());
     const auto cell = std::ranges::find_if(cells, [&](const QRectF& rect) { return rect.contains(position); });
@@ -106,13 +106,13 @@ bool Legend::event(QEvent* event) {
     const auto* help = static_cast<QHelpEvent*>(event);
     QString text;
     if (const auto entry = entryAt(help->pos()))
-        text = shown("{}: click to select these", m_bench.planning.scene()->colouring().legend[*entry].label);
+        text = uiText("{}: click to select these", m_bench.planJob.scene()->colouring().legend[*entry].label);
     QToolTip::showText(help->globalPos(), plainTip(text), this);
     return true;
 }
 
 void Legend::paintEvent(QPaintEvent* /*event*/) {
-    const ScenePtr& scene = m_bench.planning.scene();
+    const ScenePtr& scene = m_bench.planJob.scene();
     if (!scene || scene->problem().items.empty()) return;
     QPainter painter(this);
     paintLegend(painter, scene->colouring(), rect(), m_bench.theme());
@@ -127,7 +127,7 @@ void Legend::mousePressEvent(QMouseEvent* event) {
 }
 
 void Legend::keyPressEvent(QKeyEvent* event) {
-    const ScenePtr& scene = m_bench.planning.scene();
+    const ScenePtr& scene = m_bench.planJob.scene();
     const std::size_t count = scene ? scene->colouring().legend.size() : 0;
     if (count == 0 || (event->key() != Qt::Key_Left && event->key() != Qt::Key_Right)) {
         QWidget::keyPressEvent(event);
@@ -140,7 +140,7 @@ void Legend::keyPressEvent(QKeyEvent* event) {
 void Legend::select(std::size_t entry) {
     m_current = entry;
     update();
-    const Scene& scene = *m_bench.planning.scene();
+    const Scene& scene = *m_bench.planJob.scene();
     std::vector<ItemId> items;
     for (const ItemId item : scene.problem().items.ids()) {
         if (scene.colouring().entries[item] == entry) items.push_back(item);

@@ -89,7 +89,7 @@ LiveStrip::LiveStrip(Workbench& bench, Camera& camera) : m_bench(bench), m_camer
     setAccessibleName(u"Live bytes"_s);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     connect(&camera, &Camera::moved, this, qOverload<>(&QWidget::update));
-    connect(&bench.planning, &PlanJob::sceneChanged, this, &LiveStrip::invalidate);
+    connect(&bench.planJob, &PlanJob::sceneChanged, this, &LiveStrip::invalidate);
     connect(&bench.explanationJob, &ExplanationJob::moved, this, qOverload<>(&QWidget::update));
     connect(&bench.appearance, &Appearance::changed, this, &LiveStrip::invalidate);
 }
@@ -108,7 +108,7 @@ void LiveStrip::invalidate() {
 }
 
 void LiveStrip::paintEvent(QPaintEvent* /*event*/) {
-    const ScenePtr& scene = m_bench.planning.scene();
+    const ScenePtr& scene = m_bench.planJob.scene();
     if (!scene) return;
     const Theme& theme = m_bench.theme();
     const Viewport view = viewport();
@@ -145,15 +145,15 @@ void LiveStrip::paintEvent(QPaintEvent* /*event*/) {
 }
 
 bool LiveStrip::event(QEvent* event) {
-    const ScenePtr& scene = m_bench.planning.scene();
+    const ScenePtr& scene = m_bench.planJob.scene();
     if (event->type() != QEvent::ToolTip || !scene) return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
     const Problem& problem = scene->problem();
     const Step step = scene->fullestStep(viewport().stepsBetween(help->x(), help->x() + 1));
     const Op* op = opAt(problem.graph, step);
-    QString text = shown("Step {}{}: {} live", groupDigits(step), op ? " (" + op->name + ")" : "",
-                         formatBytesInFull(problem.live.at(step)));
-    if (scene->reserved().peak > 0) text += shown(", {} reserved", formatBytes(scene->reserved().at(step)));
+    QString text = uiText("Step {}{}: {} live", groupDigits(step), op ? " (" + op->name + ")" : "",
+                          formatBytesInFull(problem.live.at(step)));
+    if (scene->reserved().peak > 0) text += uiText(", {} reserved", formatBytes(scene->reserved().at(step)));
     if (problem.capabilities.hasTrace) text += u"\nShift+drag to plan just a range of steps."_s;
     QToolTip::showText(help->globalPos(), plainTip(text), this);
     return true;
@@ -186,7 +186,7 @@ void LiveStrip::mouseMoveEvent(QMouseEvent* event) {
         update();
         return;
     }
-    if (const ScenePtr& scene = m_bench.planning.scene())
+    if (const ScenePtr& scene = m_bench.planJob.scene())
         m_bench.explanationJob.setStep(scene->fullestStep(viewport().stepsBetween(x, x + 1)));
     const double from = viewport().stepAt(x) - m_grip;
     m_camera.show({from, from + m_camera.steps().length()}, m_camera.heights());

@@ -5,7 +5,7 @@
 #include "ui/canvas/plan_painter.h"
 #include "ui/canvas/trace_painter.h"
 #include "ui/look/value_edit.h"
-#include "ui/scene/facts.h"
+#include "ui/scene/properties.h"
 
 #include <limits>
 
@@ -14,7 +14,7 @@ namespace stowage::ui {
 PlanCanvas::PlanCanvas(Workbench& bench, Camera& camera, Selection& selection, Use use)
     : Canvas(u"Plan"_s, bench, camera, selection), m_use(use) {
     connect(&selection, &Selection::changed, this, &PlanCanvas::refreshSelection);
-    connect(&bench.planning, &PlanJob::sceneChanged, this, qOverload<>(&QWidget::update));
+    connect(&bench.planJob, &PlanJob::sceneChanged, this, qOverload<>(&QWidget::update));
     connect(&bench.explanationJob, &ExplanationJob::moved, this, qOverload<>(&QWidget::update));
     connect(&m_motion, &Motion::valueChanged, this, &PlanCanvas::invalidate);
     connect(&m_motion, &Motion::finished, this, &PlanCanvas::invalidate);
@@ -45,7 +45,7 @@ Viewport PlanCanvas::viewport() const {
     return camera().viewportIn(plotWithin(rect(), bench().theme(), m_scene && m_scene->problem().capabilities.hasOps));
 }
 
-void PlanCanvas::setStaging(Staging options) {
+void PlanCanvas::setPaintOptions(PaintOptions options) {
     m_paintOptions = std::move(options);
     invalidate();
 }
@@ -139,7 +139,7 @@ void PlanCanvas::paintEvent(QPaintEvent* /*event*/) {
     painter.drawImage(0, 0, picture());
     painter.setRenderHint(QPainter::Antialiasing);
     const Viewport view = viewport();
-    if (bench().planning.isLagging()) painter.fillRect(rect(), withAlpha(theme.card, 0.45));
+    if (bench().planJob.isLagging()) painter.fillRect(rect(), withAlpha(theme.card, 0.45));
     if (m_paintOptions.overlay) m_paintOptions.overlay(painter, view, theme);
     if (m_use == Use::Editing)
         paintStepCursor(painter, *m_scene, bench().explanationJob.stepIn(m_scene->problem()), view, theme);
@@ -177,12 +177,12 @@ QString PlanCanvas::tipAt(QPointF position) const {
     const Theme& theme = bench().theme();
     const QFontMetrics metrics(theme.font);
     const auto cell = [&](std::string_view text) {
-        return metrics.elidedText(shown(text), Qt::ElideMiddle, theme.scaled(420)).toHtmlEscaped();
+        return metrics.elidedText(uiText(text), Qt::ElideMiddle, theme.scaled(420)).toHtmlEscaped();
     };
     const QString name = cell(nameOf(m_scene->problem(), *item));
     QString html = u"<p style='white-space:pre;margin-bottom:4px'><b>%1</b></p><table>"_s.arg(name);
-    for (const Fact& property : factsOf(*m_scene, *item)) {
-        const QColor ink = property.kind == Fact::Kind::Caution ? theme.bad : theme.text;
+    for (const Property& property : propertiesOf(*m_scene, *item)) {
+        const QColor ink = property.kind == Property::Kind::Warning ? theme.bad : theme.text;
         html += u"<tr><td style='white-space:pre;color:%1'>%2  </td><td style='white-space:pre;color:%3'>%4</td></tr>"_s
                     .arg(theme.muted.name(), cell(property.label), ink.name(), cell(property.text));
     }

@@ -20,8 +20,8 @@ public:
     const ScenePtr& scene() const { return m_scene; }
     Viewport viewport() const override;
 
-    void setStaging(Staging options);
-    const Staging& staging() const { return m_paintOptions; }
+    void setPaintOptions(PaintOptions options);
+    const PaintOptions& paintOptions() const { return m_paintOptions; }
     bool isMoving() const { return m_motion.isRunning(); }
 
     // Shows the reason for a refusal beside the selection.
@@ -53,7 +53,7 @@ private:
 
     Use m_use;
     ScenePtr m_scene;
-    Staging m_paintOptions;
+    PaintOptions m_paintOptions;
     Motion m_motion;
     QString m_placeholder;
     std::optional<Viewport> m_lastPainted;  // When the next scene arrives, the boxes slide on from this view.

@@ -13,15 +13,15 @@ namespace stowage::ui {
 namespace {
 
 QString totalsOf(const Solution& solution) {
-    QStringList parts{shown("Arena {}", formatBytesInFull(solution.total()))};
+    QStringList parts{uiText("Arena {}", formatBytesInFull(solution.total()))};
     if (solution.isOptimal()) {
         parts << u"optimal"_s;
     } else if (solution.lowerBound()) {
-        parts << shown("lower bound {}", formatBytes(*solution.lowerBound()));
+        parts << uiText("lower bound {}", formatBytes(*solution.lowerBound()));
     }
-    if (verdictOf(solution) != Verdict::NoCapacity) parts << shown("capacity: {}", describeVerdict(solution));
+    if (verdictOf(solution) != Verdict::NoCapacity) parts << uiText("capacity: {}", describeVerdict(solution));
     if (const std::string& excludes = solution.problem().document.excludes; !excludes.empty())
-        parts << shown("not included: {}", excludes);
+        parts << uiText("not included: {}", excludes);
     return parts.join(u" · "_s);
 }
 
@@ -34,9 +34,9 @@ QRectF takeRow(QRectF& area, double height) {
 
 void paintTitledPlan(QPainter& painter, const FigurePanel& panel, Viewport viewport, QRectF area, const Theme& theme) {
     const Scene& scene = *panel.scene;
-    const Staging& options = panel.options;
+    const PaintOptions& options = panel.options;
     const double indent = plotWithin(area, theme, false).left - area.left();
-    painter.setFont(theme.figureFont);
+    painter.setFont(theme.headingFont);
     painter.setPen(theme.text);
     drawFitted(painter, takeRow(area, theme.scaled(26)).adjusted(indent, 0, 0, 0), Qt::AlignLeft, panel.title);
     painter.setFont(theme.font);

@@ -11,7 +11,7 @@ inline constexpr QSize defaultFigureSize{1280, 720};
 struct FigurePanel {
     ScenePtr scene;
     QString title;
-    Staging options;
+    PaintOptions options;
 };
 
 // Makes a figure of what the camera shows of each plan, side by side, with its totals, live bytes and legend.

@@ -13,7 +13,7 @@ void paintWarnings(QPainter& painter, const Scene& scene, const PixelRect& plot,
     painter.setFont(theme.smallFont);
     double top = plot.top - 4;
     for (const std::string& warning : scene.warnings()) {
-        const QString text = asSentence(shown(warning));
+        const QString text = asSentence(uiText(warning));
         QRectF tag({0, top}, tagSize(painter, text).boundedTo({plot.width() * 0.8, plot.height()}) + QSizeF(0, 2));
         tag.moveRight(plot.right);
         drawTag(painter, tag, text, theme.bad, theme.badFill);
@@ -42,7 +42,7 @@ void paintUses(QPainter& painter, const Scene& scene, const Viewport& viewport, 
 }  // namespace
 
 void paintPlan(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
-               const Staging& options) {
+               const PaintOptions& options) {
     painter.setRenderHint(QPainter::Antialiasing);
     paintSegments(painter, scene, viewport, theme);
     paintUnplannedSteps(painter, scene, viewport, theme);

@@ -34,7 +34,7 @@ void paintFailures(QPainter& painter, const Scene& scene, const Viewport& viewpo
         const double x = std::round(column.center().x());
         painter.fillRect(QRectF(x - 1, column.top(), 2, column.height()), theme.bad);
         if (!labelled) continue;
-        const QString text = shown("out of memory: {}", formatBytes(failure.request->size));
+        const QString text = uiText("out of memory: {}", formatBytes(failure.request->size));
         QRectF tag({x, viewport.plot.top + theme.scaled(18)}, tagSize(painter, text) + QSizeF(0, 2));
         if (tag.right() > viewport.plot.right) tag.moveRight(x);
         if (tag.left() < clearFrom) continue;

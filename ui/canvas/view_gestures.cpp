@@ -1,6 +1,6 @@
 // The drags that change nothing in the document.
-#include "ui/canvas/brushwork.h"
 #include "ui/canvas/gesture.h"
+#include "ui/canvas/paint_helpers.h"
 #include "ui/scene/draw_list.h"
 
 namespace stowage::ui {

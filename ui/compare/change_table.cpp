@@ -41,10 +41,10 @@ private:
     }
 
     static QString textOf(const Change& change, int column) {
-        if (column == Name) return shown(labelOf(change));
-        if (column == Growth) return shown(formatByteChange(change.growth()));
+        if (column == Name) return uiText(labelOf(change));
+        if (column == Growth) return uiText(formatByteChange(change.growth()));
         const auto bytes = column == Before ? change.before : change.after;
-        return bytes ? shown(formatBytes(*bytes)) : u"none"_s;
+        return bytes ? uiText(formatBytes(*bytes)) : u"none"_s;
     }
 
     const Appearance& m_appearance;

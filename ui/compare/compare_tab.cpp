@@ -8,7 +8,7 @@
 #include "ui/look/widgets.h"
 #include "ui/panels/metric_strip.h"
 #include "ui/panels/option_controls.h"
-#include "ui/scene/facts.h"
+#include "ui/scene/properties.h"
 
 #include <QComboBox>
 #include <QGridLayout>
@@ -22,13 +22,13 @@ namespace {
 constexpr int originalRow = 0;
 constexpr std::array<QStringView, 2> fileRows{u"An earlier file…", u"A later file…"};
 
-Staging fadeUnchanged(const std::shared_ptr<const Difference>& difference, const Difference::Side& side) {
+PaintOptions fadeUnchanged(const std::shared_ptr<const Difference>& difference, const Difference::Side& side) {
     return {.isFaded = [difference, &side](ItemId item) { return side.changes[item] == Difference::Change::None; }};
 }
 
 QString describeGrowth(Bytes before, Bytes after) {
     if (before == after) return u"same size"_s;
-    return shown("{} · {}", formatByteChange(after - before), formatPercent(std::abs(after - before), before));
+    return uiText("{} · {}", formatByteChange(after - before), formatPercent(std::abs(after - before), before));
 }
 
 MetricStrip::Entry growthEntry(const QString& caption, Bytes before, Bytes after) {
@@ -36,7 +36,7 @@ MetricStrip::Entry growthEntry(const QString& caption, Bytes before, Bytes after
     if (after > before) tone = MetricStrip::Tone::Bad;
     return {.caption = caption,
             .value = describeGrowth(before, after),
-            .detail = shown(formatExactBytes(after - before)),
+            .detail = uiText(formatExactBytes(after - before)),
             .tone = tone};
 }
 
@@ -91,7 +91,7 @@ CompareTab::CompareTab(const TabContext& context)
     connect(&m_loader, &Activity::progressed, this, [this, cancel] {
         cancel->setVisible(m_loader.isBusy());
         m_changes->setText(m_loader.isBusy()
-                               ? m_loader.description() + shown("… {:.0f}%", 100 * m_loader.fraction().value_or(0))
+                               ? m_loader.description() + uiText("… {:.0f}%", 100 * m_loader.fraction().value_or(0))
                                : QString());
     });
     connect(&bench().session, &Session::opened, this, [this] {
@@ -102,9 +102,9 @@ CompareTab::CompareTab(const TabContext& context)
         m_leftPlanning.clear();
         present(nullptr, nullptr, nullptr);
     });
-    connect(&bench().planning, &PlanJob::sceneChanged, this, &CompareTab::planLeft);
-    connect(&bench().planning, &Activity::progressed, this, [this] {
-        if (!m_leftWasChosen && !bench().planning.isBusy()) planLeft();  // Only now are all the totals known.
+    connect(&bench().planJob, &PlanJob::sceneChanged, this, &CompareTab::planLeft);
+    connect(&bench().planJob, &Activity::progressed, this, [this] {
+        if (!m_leftWasChosen && !bench().planJob.isBusy()) planLeft();  // Only now are all the totals known.
     });
     connect(&m_leftPlanning, &PlanJob::sceneChanged, this, &CompareTab::compare);
     connect(&m_leftPlanning, &PlanJob::failed, this, [this](const QString& message) {
@@ -126,7 +126,7 @@ void CompareTab::hideEvent(QHideEvent* /*event*/) {
 }
 
 bool CompareTab::isCurrent() const {
-    const PlanJob& right = bench().planning;
+    const PlanJob& right = bench().planJob;
     return right.sceneIsCurrent() && m_leftPlanning.sceneIsFinal() && right.scene() == canvas().scene() &&
            m_leftPlanning.scene() == m_left->scene();
 }
@@ -145,7 +145,7 @@ bool CompareTab::comparesRuns() const {
 }
 
 void CompareTab::chooseLeft(int row) {
-    const auto fileRow = row - 1 - std::ssize(bench().planning.summaries());
+    const auto fileRow = row - 1 - std::ssize(bench().planJob.summaries());
     if (fileRow < 0 || fileRow >= std::ssize(fileRows)) {
         m_leftWasChosen = true;
         planLeft();
@@ -159,33 +159,33 @@ void CompareTab::chooseLeft(int row) {
 void CompareTab::takeOtherFile(const LoadedFile& file) {
     const auto* problem = std::get_if<ProblemPtr>(&file.content);
     if (!problem) {
-        Q_EMIT failed(shown("{}: this file has no plan to compare with", file.path.toStdString()));
+        Q_EMIT failed(uiText("{}: this file has no plan to compare with", file.path.toStdString()));
         return;
     }
     if (m_other.problem) m_leftChoice->removeItem(m_leftChoice->count() - 1);
     m_other = {*problem, m_asksForLater};
-    m_leftChoice->addItem(shown("{} ({})", m_other.problem->document.name, m_other.isLater ? "after" : "before"));
+    m_leftChoice->addItem(uiText("{} ({})", m_other.problem->document.name, m_other.isLater ? "after" : "before"));
     m_leftChoice->setCurrentIndex(m_leftChoice->count() - 1);
     m_leftWasChosen = true;
     planLeft();
 }
 
 void CompareTab::offerChoices() {
-    const PlanJob& planning = bench().planning;
-    const auto& summaries = planning.summaries();
+    const PlanJob& planJob = bench().planJob;
+    const auto& summaries = planJob.summaries();
     if (m_leftChoice->count() != 1 + std::ssize(summaries) + std::ssize(fileRows) + (m_other.problem ? 1 : 0)) {
         m_other = {};
         m_leftChoice->clear();
         m_leftChoice->addItem(u"Before the edits"_s);
-        for (const auto& summary : summaries) m_leftChoice->addItem(shown(summary.planner->title));
+        for (const auto& summary : summaries) m_leftChoice->addItem(uiText(summary.planner->title));
         for (const QStringView title : fileRows) m_leftChoice->addItem(title.toString());
         m_leftWasChosen = false;
     }
     if (m_leftWasChosen) return;
     // After an edit, the left shows the original. Otherwise it shows the greedy planner that differs most.
     const auto contrast = [&](const PlannerSummary& summary) {
-        const Bytes total = planning.scene()->solution().total();
-        return std::pair(summary.planner->greedy && summary.planner != planning.chosen(),
+        const Bytes total = planJob.scene()->solution().total();
+        return std::pair(summary.planner->greedy && summary.planner != planJob.chosen(),
                          std::abs(summary.total.value_or(total) - total));
     };
     const bool edited = !equalButForPlanner(bench().session.asOpened(), bench().session.document());
@@ -195,24 +195,24 @@ void CompareTab::offerChoices() {
 }
 
 void CompareTab::planLeft() {
-    const PlanJob& planning = bench().planning;
+    const PlanJob& planJob = bench().planJob;
     m_summary->setEnabled(isCurrent());
-    if (!isVisible() || !planning.sceneIsCurrent()) return;
+    if (!isVisible() || !planJob.sceneIsCurrent()) return;
     offerChoices();
     m_chosenRow = m_leftChoice->currentIndex();
     const Options& options = bench().session.document().options;
     Document document = bench().session.document();
     if (comparesWithFile()) {
-        document = plannedAlike(*m_other.problem, options, *planning.chosen());
+        document = plannedAlike(*m_other.problem, options, *planJob.chosen());
     } else if (comparesWithOriginal()) {
         document = bench().session.asOpened();
-        document.options.planner = planning.chosen()->id;
+        document.options.planner = planJob.chosen()->id;
         document.options.pool = options.pool;
         document.options.steps = options.steps;
     } else {
-        document.options.planner = planning.summaries()[m_chosenRow - 1].planner->id;
+        document.options.planner = planJob.summaries()[m_chosenRow - 1].planner->id;
     }
-    if (m_leftPlanning.colourBy() != planning.colourBy()) m_leftPlanning.setColourBy(planning.colourBy());
+    if (m_leftPlanning.colourBy() != planJob.colourBy()) m_leftPlanning.setColourBy(planJob.colourBy());
     m_leftPlanning.follow(document);
 }
 
@@ -223,8 +223,8 @@ TabParts CompareTab::parts() {
 void CompareTab::compare() {
     m_jobs.cancel();
     m_summary->setEnabled(isCurrent());
-    if (!m_leftPlanning.sceneIsCurrent() || !bench().planning.sceneIsCurrent()) return;
-    m_jobs.start([this, left = m_leftPlanning.scene(), right = bench().planning.scene(),
+    if (!m_leftPlanning.sceneIsCurrent() || !bench().planJob.sceneIsCurrent()) return;
+    m_jobs.start([this, left = m_leftPlanning.scene(), right = bench().planJob.scene(),
                   reversed = leftIsLater()](const Job& job) {
         const auto difference = std::make_shared<const Difference>(differenceOf(left->solution(), right->solution()));
         const ChangeLists lists =
@@ -256,20 +256,20 @@ void CompareTab::present(const ScenePtr& left, const ScenePtr& right,
         m_changes->clear();
         return;
     }
-    m_left->setStaging(fadeUnchanged(difference, difference->before));
-    canvas().setStaging(fadeUnchanged(difference, difference->after));
+    m_left->setPaintOptions(fadeUnchanged(difference, difference->before));
+    canvas().setPaintOptions(fadeUnchanged(difference, difference->after));
     mirrorSelection(true);
 
     constexpr std::size_t mostNamed = 30;
     std::vector<std::string> names;
     for (const ItemId item : changedItems())
         names.emplace_back(names.size() < mostNamed ? shortName(nameOf(right->problem(), item)) : "");
-    m_changes->setText(names.empty() ? QString() : shown("In full colour: {}", listed(names, "and", mostNamed)));
+    m_changes->setText(names.empty() ? QString() : uiText("In full colour: {}", listed(names, "and", mostNamed)));
 }
 
 void CompareTab::showSummary(const Scene& left, const Scene& right) {
     const auto arena = [](const QString& caption, Bytes total) {
-        return MetricStrip::Entry{caption, shown(formatBytes(total)), shown(formatExactBytes(total))};
+        return MetricStrip::Entry{caption, uiText(formatBytes(total)), uiText(formatExactBytes(total))};
     };
     const Solution& before = (leftIsLater() ? right : left).solution();
     const Solution& after = (leftIsLater() ? left : right).solution();
@@ -278,7 +278,7 @@ void CompareTab::showSummary(const Scene& left, const Scene& right) {
     if (comparesWithFile() || before.problem().live.peak != after.problem().live.peak)
         entries.push_back(growthEntry(u"Peak"_s, before.problem().live.peak, after.problem().live.peak));
     if (!comparesWithFile())
-        entries.push_back({.caption = u"Tensors"_s, .value = shown(describeChanges(*m_difference))});
+        entries.push_back({.caption = u"Tensors"_s, .value = uiText(describeChanges(*m_difference))});
     m_summary->setEntries(std::move(entries));
     m_summary->setEnabled(isCurrent());
 }
@@ -309,10 +309,10 @@ std::optional<Figure> CompareTab::figure(QSize size) const {
     if (!isReady()) return std::nullopt;
     const QString right = comparesWithOriginal() ? u"After the edits"_s : m_rightChoice->currentText();
     return planFigure(
-        {{m_left->scene(), m_leftChoice->currentText(), m_left->staging()},
+        {{m_left->scene(), m_leftChoice->currentText(), m_left->paintOptions()},
          {canvas().scene(),
           right + u": "_s + describeGrowth(m_left->scene()->solution().total(), canvas().scene()->solution().total()),
-          canvas().staging()}},
+          canvas().paintOptions()}},
         camera(), bench().theme(), size);
 }
 

@@ -4,17 +4,17 @@
 
 namespace stowage::ui {
 
-AdviceJob::AdviceJob(Session& session, const PlanJob& planning) : m_session(session), m_planning(planning) {
+AdviceJob::AdviceJob(Session& session, const PlanJob& planJob) : m_session(session), m_planJob(planJob) {
     connect(&session, &Session::opened, this, [this] {
         m_advice = {};
         markStale();
         Q_EMIT changed();
     });
     connect(&session, &Session::changed, this, &AdviceJob::markStale);
-    connect(&planning, &Activity::progressed, this, &AdviceJob::startWhenPlanned);
-    connect(&planning, &PlanJob::sceneChanged, this, [this] {
+    connect(&planJob, &Activity::progressed, this, &AdviceJob::startWhenPlanned);
+    connect(&planJob, &PlanJob::sceneChanged, this, [this] {
         // A longer search changes the total though the document stays the same.
-        if (m_planning.scene() && m_planning.scene()->solution().total() != m_total) markStale();
+        if (m_planJob.scene() && m_planJob.scene()->solution().total() != m_total) markStale();
     });
 }
 
@@ -31,15 +31,15 @@ void AdviceJob::markStale() {
 }
 
 void AdviceJob::startWhenPlanned() {
-    if (m_wanted && m_state == State::Stale && !m_planning.isBusy()) m_delay.start();
+    if (m_wanted && m_state == State::Stale && !m_planJob.isBusy()) m_delay.start();
 }
 
 void AdviceJob::startUnlessLarge() {
     constexpr std::size_t mostItems = 30'000;
-    if (m_planning.isBusy() || !m_planning.sceneIsFinal()) return;
+    if (m_planJob.isBusy() || !m_planJob.sceneIsFinal()) return;
     if (m_session.isPreviewing()) {
         m_delay.start();
-    } else if (m_planning.scene()->problem().items.size() > mostItems) {
+    } else if (m_planJob.scene()->problem().items.size() > mostItems) {
         take({}, State::OnRequest);
     } else {
         request();
@@ -47,12 +47,12 @@ void AdviceJob::startUnlessLarge() {
 }
 
 void AdviceJob::request() {
-    if (!m_planning.sceneIsCurrent()) return;
+    if (!m_planJob.sceneIsCurrent()) return;
     m_jobs.cancel();
-    m_total = m_planning.scene()->solution().total();
+    m_total = m_planJob.scene()->solution().total();
     take({}, State::Working);
-    m_jobs.start([this, scene = m_planning.scene(), document = m_session.document(),
-                  context = m_planning.context()](const Job& job) mutable {
+    m_jobs.start([this, scene = m_planJob.scene(), document = m_session.document(),
+                  context = m_planJob.context()](const Job& job) mutable {
         context.stop = job.stop();
         const auto show = [&](const Advice& advice, State state) { job.post([=, this] { take(advice, state); }); };
         const auto advice =
@@ -69,7 +69,7 @@ void AdviceJob::take(Advice advice, State state) {
 
 Status AdviceJob::apply(const Suggestion& suggestion) {
     if (m_state == State::Stale) return fail("the document has changed since this was worked out");
-    return m_session.perform(plainMenuText(shown(suggestion.title)), suggestion.edit);
+    return m_session.perform(plainMenuText(uiText(suggestion.title)), suggestion.edit);
 }
 
 }  // namespace stowage::ui

@@ -13,7 +13,7 @@ class AdviceJob : public QObject {
 public:
     enum class State : std::uint8_t { Stale, OnRequest, Working, Done };
 
-    AdviceJob(Session& session, const PlanJob& planning);
+    AdviceJob(Session& session, const PlanJob& planJob);
 
     void setWanted(bool wanted);
 
@@ -38,7 +38,7 @@ private:
     void take(Advice advice, State state);
 
     Session& m_session;
-    const PlanJob& m_planning;
+    const PlanJob& m_planJob;
     Advice m_advice;
     State m_state = State::Stale;
     std::optional<Bytes> m_total;  // The total of the plan that the advice is for.

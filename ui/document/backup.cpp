@@ -74,7 +74,7 @@ void Backup::update() {
         if (job.stop().stop_requested()) return;
         if (const Status saved = write(m_copy.toStdString()); !saved)
             job.post(
-                [=, this] { Q_EMIT failed(shown("Unsaved work could not be backed up: {}", saved.error().message)); });
+                [=, this] { Q_EMIT failed(uiText("Unsaved work could not be backed up: {}", saved.error().message)); });
     });
 }
 

@@ -35,8 +35,8 @@ Op& replacementFor(Edit& edit, const Document& document, OpId id) {
 
 }  // namespace
 
-Editor::Editor(Session& session, Selection& selection, const PlanJob& planning)
-    : m_session(session), m_selection(selection), m_planning(planning) {
+Editor::Editor(Session& session, Selection& selection, const PlanJob& planJob)
+    : m_session(session), m_selection(selection), m_planJob(planJob) {
     connect(&session, &Session::renumbered, this, [this] {
         m_idsMatchScene = false;
         m_selection.clear();
@@ -47,16 +47,16 @@ Editor::Editor(Session& session, Selection& selection, const PlanJob& planning)
         std::erase_if(tensors, [](Origin origin) { return !origin.tensor(); });
         m_selection.set(std::move(tensors), m_selection.current());
     });
-    connect(&planning, &PlanJob::sceneChanged, this, [this] {
-        if (m_planning.scene() && !m_planning.sceneIsCurrent()) return;
+    connect(&planJob, &PlanJob::sceneChanged, this, [this] {
+        if (m_planJob.scene() && !m_planJob.sceneIsCurrent()) return;
         // What was picked from the old picture meanwhile would now mean other tensors.
-        if (!std::exchange(m_idsMatchScene, m_planning.sceneIsCurrent())) m_selection.clear();
+        if (!std::exchange(m_idsMatchScene, m_planJob.sceneIsCurrent())) m_selection.clear();
     });
 }
 
 Result<const Problem*> Editor::currentProblem() const {
     if (!m_idsMatchScene) return stillCatchingUp();
-    return &m_planning.scene()->problem();
+    return &m_planJob.scene()->problem();
 }
 
 Result<std::vector<TensorId>> Editor::selectedTensors() const {
@@ -75,7 +75,7 @@ Result<std::vector<TensorId>> Editor::selectedTensors() const {
 
 // A copy that the plan has made of a tensor is edited through its original.
 Origin Editor::originalOf(Origin origin) const {
-    const Problem& problem = m_planning.scene()->problem();
+    const Problem& problem = m_planJob.scene()->problem();
     const bool isShown = origin.tensor() ? indexOf(*origin.tensor()) < problem.graph.tensors.size()
                                          : indexOf(*origin.workspaceOp()) < problem.graph.ops.size();
     return isShown ? stowage::originalOf(problem, origin) : origin;
@@ -83,7 +83,7 @@ Origin Editor::originalOf(Origin origin) const {
 
 // What the document states takes precedence, since the scene may be a few edits behind.
 Lifetime Editor::lifeOf(TensorId id) const {
-    const Problem& problem = m_planning.scene()->problem();
+    const Problem& problem = m_planJob.scene()->problem();
     const Tensor& tensor = m_session.committedDocument().tensors[id];
     const Lifetime needed = neededBy(problem, id).value_or(Lifetime{});
     const Step first = tensor.first.value_or(needed.first);
@@ -101,7 +101,7 @@ Result<Tensor> Editor::withLifetime(TensorId id, Lifetime life) const {
     if (life.first < 0) return fail("{} cannot start before step 0", inQuotes(tensor.name));
     if (life.last < life.first)
         return fail("{} cannot end at step {} when it starts at step {}", inQuotes(tensor.name), life.last, life.first);
-    const Problem& problem = m_planning.scene()->problem();
+    const Problem& problem = m_planJob.scene()->problem();
     const Lifetime needed = neededBy(problem, id).value_or(Lifetime{-1, -1});
     const auto unlessNeeded = [](Step step, Step derived) {
         return step == derived ? std::nullopt : std::optional(step);
@@ -120,23 +120,23 @@ QString Editor::textOf(Origin origin, Field field) const {
         const Op& op = document.ops[*id];
         if (field == Field::Pin) return {};
         if (field == Field::Name) return QString::fromStdString(workspaceName(op));
-        return field == Field::Size ? shown(formatBytesLosslessly(op.workspace))
+        return field == Field::Size ? uiText(formatBytesLosslessly(op.workspace))
                                     : QString::number(stepOf(*origin.workspaceOp()));
     }
     const TensorId id = *originalOf(origin).tensor();
     if (field == Field::Size && takesGivenSize(document, id)) return givenSizeOf(document, id);
     const Tensor& tensor = document.tensors[id];
-    const Problem& problem = m_planning.scene()->problem();
+    const Problem& problem = m_planJob.scene()->problem();
     const auto item = findItem(problem, origin);
     const Lifetime life = item ? problem.items[*item].life : Lifetime{};
     switch (field) {
     case Field::Name: return QString::fromStdString(tensor.name);
-    case Field::Size: return shown(formatBytesLosslessly(sizeOf(tensor).value_or(0)));
+    case Field::Size: return uiText(formatBytesLosslessly(sizeOf(tensor).value_or(0)));
     case Field::First: return QString::number(life.first);
     case Field::Last: return QString::number(life.last);
     case Field::Pin: break;
     }
-    return tensor.pin ? shown(formatBytesLosslessly(*tensor.pin)) : QString();
+    return tensor.pin ? uiText(formatBytesLosslessly(*tensor.pin)) : QString();
 }
 
 Result<Edit> Editor::changeOf(Origin origin, Field field, std::int64_t value) const {
@@ -160,7 +160,7 @@ Result<Edit> Editor::changeOf(Origin origin, Field field, std::int64_t value) co
 }
 
 Status Editor::setField(Origin origin, Field field, const QString& text) {
-    const auto perform = [&](Edit edit) { return m_session.perform(shown(titles[field]), std::move(edit)); };
+    const auto perform = [&](Edit edit) { return m_session.perform(uiText(titles[field]), std::move(edit)); };
     if (const auto problem = currentProblem(); !problem) return fail(problem.error());
     const Document& document = m_session.document();
     const auto id = originalOf(origin).tensor();
@@ -204,14 +204,14 @@ Result<OpMover> Editor::moverOf(const Problem& problem, OpId op) const {
 
 Status Editor::shiftSelection(Step first, Step last) {
     return shiftOfSelection(first, last).and_then([&](Edit edit) {
-        return m_session.perform(shown(titles[Field::First]), std::move(edit));
+        return m_session.perform(uiText(titles[Field::First]), std::move(edit));
     });
 }
 
 Status Editor::togglePins() {
     return selectedTensors().and_then([&](const std::vector<TensorId>& tensors) {
         const Document& document = m_session.document();
-        const Solution& solution = m_planning.scene()->solution();
+        const Solution& solution = m_planJob.scene()->solution();
         const bool unpin =
             std::ranges::all_of(tensors, [&](TensorId id) { return document.tensors[id].pin.has_value(); });
         Edit edit;
@@ -233,8 +233,7 @@ Status Editor::performAndSelect(const QString& title, Edit edit, std::vector<Ori
 
 Status Editor::addTensor() {
     return currentProblem().and_then([&](const Problem* problem) {
-        const auto meanSize =
-            static_cast<std::uint64_t>(problem->items.empty() ? 4096 : m_planning.scene()->meanSize());
+        const auto meanSize = static_cast<std::uint64_t>(problem->items.empty() ? 4096 : m_planJob.scene()->meanSize());
         const auto size = static_cast<Bytes>(std::bit_floor(meanSize));
         const Tensor tensor{.name = "new", .size = size, .first = 0, .last = 1, .pool = problem->pools.front().id};
         return performAndSelect(u"Add Tensor"_s, additionOf(m_session.document(), {tensor}));
@@ -270,7 +269,7 @@ Status Editor::removeSelection() {
 }
 
 QString Editor::copySelection() const {
-    const ScenePtr& scene = m_planning.scene();
+    const ScenePtr& scene = m_planJob.scene();
     return scene ? QString::fromStdString(writeTensorRows(scene->solution(), m_selection.itemsIn(scene->problem())))
                  : QString();
 }
@@ -305,7 +304,7 @@ Result<QString> Editor::paste(const QString& text) {
             added.push_back(std::move(*tensor));
         }
     }
-    QString report = shown("Pasted: {} added, {} updated.", counted(added.size(), "tensor"), updated.size());
+    QString report = uiText("Pasted: {} added, {} updated.", counted(added.size(), "tensor"), updated.size());
     Edit edit = additionOf(document, added);
     edit.replaced = std::move(updated);
     edit.pools = std::move(pools.pools);

@@ -15,7 +15,7 @@ class Editor : public QObject {
     Q_OBJECT
 
 public:
-    Editor(Session& session, Selection& selection, const PlanJob& planning);
+    Editor(Session& session, Selection& selection, const PlanJob& planJob);
 
     // Returns the value as it would be typed.
     QString textOf(Origin origin, Field field) const;
@@ -51,7 +51,7 @@ private:
 
     Session& m_session;
     Selection& m_selection;
-    const PlanJob& m_planning;
+    const PlanJob& m_planJob;
     bool m_idsMatchScene = false;
     mutable Step m_stepsBeforeDrag = 0;  // The number of steps before a drag, whose previews may add some.
 };

@@ -37,8 +37,8 @@ StepReport reportOn(const ScenePtr& scene, Step step, std::optional<Listing> wan
 
 }  // namespace
 
-ExplanationJob::ExplanationJob(const Session& session, const PlanJob& planning) : m_planning(planning) {
-    connect(&planning, &PlanJob::sceneChanged, this, &ExplanationJob::takeScene);
+ExplanationJob::ExplanationJob(const Session& session, const PlanJob& planJob) : m_planJob(planJob) {
+    connect(&planJob, &PlanJob::sceneChanged, this, &ExplanationJob::takeScene);
     connect(&session, &Session::opened, this, [this] {
         m_chosenListing.reset();
         m_justOpened = true;
@@ -61,7 +61,7 @@ void ExplanationJob::setListing(Listing listing) {
 }
 
 void ExplanationJob::takeScene() {
-    const ScenePtr& scene = m_planning.scene();
+    const ScenePtr& scene = m_planJob.scene();
     if (!scene) {
         restart();
         return;
@@ -78,7 +78,7 @@ void ExplanationJob::takeScene() {
 void ExplanationJob::restart() {
     m_delay.stop();
     m_jobs.cancel();
-    const ScenePtr& scene = m_planning.scene();
+    const ScenePtr& scene = m_planJob.scene();
     if (!scene) {
         take(nullptr);
         return;

@@ -24,7 +24,7 @@ class ExplanationJob : public QObject {
     Q_OBJECT
 
 public:
-    ExplanationJob(const Session& session, const PlanJob& planning);
+    ExplanationJob(const Session& session, const PlanJob& planJob);
 
     // Without a step, the job follows the peak. A device that ran out of memory opens at its first failure.
     void setStep(std::optional<Step> step);
@@ -45,7 +45,7 @@ private:
     void restart();
     void take(std::shared_ptr<const StepReport> report);
 
-    const PlanJob& m_planning;
+    const PlanJob& m_planJob;
     std::optional<Step> m_step;
     std::optional<Listing> m_chosenListing;
     std::optional<std::string> m_pool;

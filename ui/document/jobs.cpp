@@ -27,7 +27,7 @@ void Jobs::start(std::function<void(const Job&)> work) {
         } catch (const std::bad_alloc&) {
             job.post([this] { m_onError(u"There is not enough memory."_s); });
         } catch (const std::exception& error) {
-            job.post([this, message = shown(error.what())] { m_onError(message); });
+            job.post([this, message = uiText(error.what())] { m_onError(message); });
         }
     });
 }

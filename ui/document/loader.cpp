@@ -31,7 +31,7 @@ Result<LoadedFile> lowerDocument(ImportedDocument imported, const QString& path,
         imported.document.options.pool = deviceToShowFirst(trace);
 
     const std::string place = imported.displayName;
-    const auto onWarning = [&](const std::string& warning) { file.warnings.append(asSentence(shown(warning))); };
+    const auto onWarning = [&](const std::string& warning) { file.warnings.append(asSentence(uiText(warning))); };
     const auto loaded =
         loadProblem(std::move(imported),
                     {.overrides = overrides, .adoptsOrder = true, .context = {.stop = stop}, .onWarning = onWarning});
@@ -40,7 +40,7 @@ Result<LoadedFile> lowerDocument(ImportedDocument imported, const QString& path,
     file.content = loaded->problem;
     constexpr std::size_t mostContradictions = 3;
     if (!loaded->contradictions.empty())
-        file.warnings.append(asSentence(shown(listed(loaded->contradictions, "and", mostContradictions))));
+        file.warnings.append(asSentence(uiText(listed(loaded->contradictions, "and", mostContradictions))));
     return file;
 }
 
@@ -75,7 +75,7 @@ void Loader::open(const QString& path, const Options& overrides) {
         const auto onProgress = [&](double fraction) { job.post([=, this] { setBusy(description, fraction); }); };
         job.post([this, file = loadFile(path, overrides, {.stop = job.stop(), .onProgress = onProgress})] {
             if (!file) {
-                reportFailure(shown(file.error().message));
+                reportFailure(uiText(file.error().message));
                 return;
             }
             Q_EMIT loaded(*file);

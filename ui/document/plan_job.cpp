@@ -131,7 +131,7 @@ void PlanJob::planChosen(const Job& job, Request request) {
     if (!request.problem) {
         auto built = buildProblem(request.document);
         if (!built) {
-            job.post([this, message = shown(built.error().message)] {
+            job.post([this, message = uiText(built.error().message)] {
                 setWork(m_chosenWork, {});
                 Q_EMIT documentInvalid(message);
             });
@@ -141,7 +141,7 @@ void PlanJob::planChosen(const Job& job, Request request) {
     }
     const auto chosen = choosePlanner(*request.problem, request.document.options.planner);
     if (!chosen) {
-        job.post([this, message = shown(chosen.error().message)] { Q_EMIT failed(message); });
+        job.post([this, message = uiText(chosen.error().message)] { Q_EMIT failed(message); });
         return;
     }
     const Planner* planner = *chosen;
@@ -154,14 +154,14 @@ void PlanJob::planChosen(const Job& job, Request request) {
     job.post([=, this, scene = outcome ? std::make_shared<const Scene>(*outcome, m_colourBy) : nullptr] {
         takeOutcome(planner, outcome);
         if (scene) takeScene(scene, SceneState::Final);
-        if (!scene) Q_EMIT failed(asSentence(shown(outcome.error().message)));
+        if (!scene) Q_EMIT failed(asSentence(uiText(outcome.error().message)));
         compareOthers();
     });
 }
 
 PlanJob::Outcome PlanJob::runChosen(const Job& job, const Request& request, const Planner& planner) {
     const auto report = [&](const Work& work) { job.post([=, this] { setWork(m_chosenWork, work); }); };
-    const QString description = shown("Planning with {}", planner.title);
+    const QString description = uiText("Planning with {}", planner.title);
     report({description});
     PlanContext context = request.context;
     context.stop = job.stop();
@@ -171,7 +171,7 @@ PlanJob::Outcome PlanJob::runChosen(const Job& job, const Request& request, cons
     context.onSearch = [&, reportedAt = -1.0](const SearchProgress& progress) mutable {
         if (progress.fraction - reportedAt < 0.01) return;
         reportedAt = progress.fraction;
-        report({shown("{} above the bound; searching", formatPercent(progress.total - progress.bound, progress.bound)),
+        report({uiText("{} above the bound; searching", formatPercent(progress.total - progress.bound, progress.bound)),
                 progress.fraction});
     };
     context.onInterim = [&](const Plan& plan) {
@@ -208,7 +208,7 @@ void PlanJob::planOthers(const Job& job, const Request& request, std::span<const
         PlanContext context = request.context;
         context.stop = job.stop();
         const auto report = [&](std::optional<double> fraction) {
-            job.post([=, this] { setWork(m_otherWork, Work{shown("Comparing with {}", planner->title), fraction}); });
+            job.post([=, this] { setWork(m_otherWork, Work{uiText("Comparing with {}", planner->title), fraction}); });
         };
         report({});
         context.onProgress = report;

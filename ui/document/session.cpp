@@ -45,7 +45,7 @@ private:
 };
 
 QString Session::name() const {
-    return canSaveInPlace() ? QFileInfo(path()).completeBaseName() : shown(m_document.name);
+    return canSaveInPlace() ? QFileInfo(path()).completeBaseName() : uiText(m_document.name);
 }
 
 bool Session::hasUnsavedWork() const {
@@ -58,7 +58,7 @@ bool Session::hasUnsavedWork() const {
 }
 
 EditSession::Snapshot Session::snapshot() const {
-    return {shown(m_document.name), std::bind_front(saveDocument, m_document)};
+    return {uiText(m_document.name), std::bind_front(saveDocument, m_document)};
 }
 
 void Session::openBlank() {

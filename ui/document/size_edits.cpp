@@ -12,7 +12,7 @@ Status bindDimension(Session& session, const std::string& name, std::string_view
     options.dims[name] = number ? std::to_string(*number) : std::string(text);
     if (text.empty()) options.dims.erase(name);
     return resizingFor(session.committedDocument(), std::move(options)).and_then([&](Resizing resizing) {
-        return session.perform(plainMenuText(shown("Change {}", name)), std::move(resizing.edit));
+        return session.perform(plainMenuText(uiText("Change {}", name)), std::move(resizing.edit));
     });
 }
 
@@ -39,7 +39,7 @@ bool takesGivenSize(const Document& document, TensorId id) {
 
 QString givenSizeOf(const Document& document, TensorId id) {
     const auto given = document.options.sizes.find(document.tensors[id].name);
-    return given == document.options.sizes.end() ? QString() : shown(formatGivenSize(given->second));
+    return given == document.options.sizes.end() ? QString() : uiText(formatGivenSize(given->second));
 }
 
 }  // namespace stowage::ui

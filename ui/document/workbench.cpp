@@ -3,19 +3,19 @@
 namespace stowage::ui {
 
 Workbench::Workbench(QSettings& userSettings) : settings(userSettings), appearance(userSettings) {
-    QObject::connect(&session, &Session::opened, &planning, [this](const LoadedFile& file) {
+    QObject::connect(&session, &Session::opened, &planJob, [this](const LoadedFile& file) {
         selection.clear();
-        planning.clear();
-        planning.resetColours(session.document());
-        planning.follow(session.document(), std::get<ProblemPtr>(file.content));
+        planJob.clear();
+        planJob.resetColours(session.document());
+        planJob.follow(session.document(), std::get<ProblemPtr>(file.content));
     });
-    QObject::connect(&session, &Session::changed, &planning, [this] { planning.follow(session.document()); });
-    QObject::connect(&planning, &PlanJob::documentInvalid, &session, &Session::discardLastEdit);
+    QObject::connect(&session, &Session::changed, &planJob, [this] { planJob.follow(session.document()); });
+    QObject::connect(&planJob, &PlanJob::documentInvalid, &session, &Session::discardLastEdit);
 }
 
 Activity& Workbench::currentActivity() {
     const auto busy = std::ranges::find_if(activities, &Activity::isBusy);
-    return busy == activities.end() ? planning : **busy;
+    return busy == activities.end() ? planJob : **busy;
 }
 
 EditSession& Workbench::sessionFor(const LoadedFile& file) const {

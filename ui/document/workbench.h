@@ -10,7 +10,7 @@
 
 namespace stowage::ui {
 
-// The state that all widgets show, wired so that data flows one way: loader or editor → session → planning. Widgets
+// The state that all widgets show, wired so that data flows one way: loader or editor → session → plan job. Widgets
 // talk to it and never to each other.
 struct Workbench {
     explicit Workbench(QSettings& userSettings);
@@ -19,11 +19,11 @@ struct Workbench {
     Appearance appearance;
     Session session;
     Selection selection;
-    PlanJob planning;
-    ExplanationJob explanationJob{session, planning};
-    AdviceJob adviceJob{session, planning};
+    PlanJob planJob;
+    ExplanationJob explanationJob{session, planJob};
+    AdviceJob adviceJob{session, planJob};
     Loader loader;
-    Editor editor{session, selection, planning};
+    Editor editor{session, selection, planJob};
 
     // A tab appends its own sessions and activities when it is made. They last only as long as the window.
     std::vector<EditSession*> sessions{&session};

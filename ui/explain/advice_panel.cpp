@@ -33,18 +33,18 @@ QWidget* AdvicePanel::makeEntry(const Suggestion& suggestion) {
     const bool saves = suggestion.saving > 0;
     auto* entry = new QFrame;
     setKind(entry, u"entry"_s);
-    QLabel* title = makeWrappingLabel(shown(suggestion.title), saves ? u"heading"_s : u"muted"_s);
+    QLabel* title = makeWrappingLabel(uiText(suggestion.title), saves ? u"heading"_s : u"muted"_s);
     auto* grid = new QGridLayout(entry);
     grid->setContentsMargins(8, 5, 6, 6);
     grid->setVerticalSpacing(2);
     grid->setColumnStretch(0, 1);
     grid->addWidget(title, 0, 0, 1, saves ? 1 : 2);
 
-    grid->addWidget(makeWrappingLabel(shown(suggestion.detail), u"caption"_s), 1, 0, 1, saves ? 1 : 2);
+    grid->addWidget(makeWrappingLabel(uiText(suggestion.detail), u"caption"_s), 1, 0, 1, saves ? 1 : 2);
     if (!saves) return entry;
 
-    QLabel* saving = makeLabel(shown(formatByteChange(-suggestion.saving)), u"good"_s);
-    saving->setToolTip(shown("The arena is then {}.", formatBytesInFull(suggestion.total)));
+    QLabel* saving = makeLabel(uiText(formatByteChange(-suggestion.saving)), u"good"_s);
+    saving->setToolTip(uiText("The arena is then {}.", formatBytesInFull(suggestion.total)));
     grid->addWidget(saving, 0, 1, Qt::AlignRight | Qt::AlignTop);
     auto* apply = new QAction(u"Apply"_s, entry);
     QToolButton* button = makeButton(apply);

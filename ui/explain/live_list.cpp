@@ -1,8 +1,8 @@
 #include "ui/explain/live_list.h"
 
-#include "ui/canvas/brushwork.h"
+#include "ui/canvas/paint_helpers.h"
 #include "ui/look/strings.h"
-#include "ui/scene/facts.h"
+#include "ui/scene/properties.h"
 
 #include <QPainter>
 #include <QStyledItemDelegate>
@@ -13,7 +13,7 @@ namespace {
 constexpr int rowHeight = 44;
 
 QString sizeTextOf(const StepReport& report, const LiveGroup& group) {
-    return shown("{} · {}", formatBytes(group.size), formatPercent(group.size, report.explanation.liveBytes()));
+    return uiText("{} · {}", formatBytes(group.size), formatPercent(group.size, report.explanation.liveBytes()));
 }
 
 class LiveGroupModel : public QAbstractListModel {
@@ -30,12 +30,12 @@ public:
     QVariant data(const QModelIndex& index, int role) const override {
         if (!index.isValid()) return {};
         const LiveGroup& group = m_report->groups[index.row()];
-        const auto reason = [&] { return shown(describe(m_report->scene->problem(), group)); };
+        const auto reason = [&] { return uiText(describe(m_report->scene->problem(), group)); };
         switch (role) {
-        case Qt::DisplayRole: return shown(group.label);
+        case Qt::DisplayRole: return uiText(group.label);
         case Qt::AccessibleDescriptionRole: return sizeTextOf(*m_report, group) + u", "_s + reason();
         case Qt::ToolTipRole:
-            return plainTip(shown(group.label) + u'\n' + shown(formatBytesInFull(group.size)) + u'\n' + reason());
+            return plainTip(uiText(group.label) + u'\n' + uiText(formatBytesInFull(group.size)) + u'\n' + reason());
         default: return {};
         }
     }
@@ -79,7 +79,7 @@ public:
         const bool selected = m_bench.selection.contains(problem.items[first].origin) &&
                               m_bench.selection.contains(problem.items[group.members.back().item].origin);
         painter->save();
-        paintRowBacking(*painter, option, selected, theme);
+        paintRowBackground(*painter, option, selected, theme);
 
         const QRectF area = QRectF(option.rect).adjusted(9, 2, -9, -2);
         QRectF line(area.topLeft(), QSizeF(area.width(), theme.scaled(19)));
@@ -88,13 +88,13 @@ public:
         painter->setPen(theme.muted);
         drawFitted(*painter, line, Qt::AlignRight, sizeText);
         drawFitted(*painter, {area.left(), line.bottom() + 6, area.width(), area.bottom() - line.bottom() - 6},
-                   Qt::AlignLeft, shown(describe(problem, group)));
+                   Qt::AlignLeft, uiText(describe(problem, group)));
 
         line.setWidth(line.width() - painter->fontMetrics().horizontalAdvance(sizeText) - 8);
         painter->setFont(theme.font);
         painter->setPen(theme.text);
         drawFitted(*painter, line, Qt::AlignLeft,
-                   shown(report.listing == GroupBy::Tensor ? shortName(group.label) : group.label));
+                   uiText(report.listing == GroupBy::Tensor ? shortName(group.label) : group.label));
 
         const Colouring& colouring = report.scene->colouring();
         const double part = static_cast<double>(group.size) / static_cast<double>(report.explanation.liveBytes());

@@ -38,14 +38,14 @@ std::vector<Total> totalsOf(const Explanation& explanation) {
 
 QString titleOf(Listing listing) {
     constexpr Keywords<GroupBy, 4> nouns{{"tensor", "operator", "module", "source line"}};
-    return listing ? shown("Live, by {}", nouns[*listing]) : u"Blocks that split the free space"_s;
+    return listing ? uiText("Live, by {}", nouns[*listing]) : u"Blocks that split the free space"_s;
 }
 
 QString footerOf(const StepReport& report) {
-    QStringList sentences{shown(describeNextPeaks(report.scene->problem(), report.overview))};
+    QStringList sentences{uiText(describeNextPeaks(report.scene->problem(), report.overview))};
     if (const auto& leaks = report.overview.leaks; !leaks.empty()) {
-        sentences << shown("{}{}.", describe(leaks.front()),
-                           leaks.size() > 1 ? "; so do " + counted(leaks.size() - 1, "more line") : "");
+        sentences << uiText("{}{}.", describe(leaks.front()),
+                            leaks.size() > 1 ? "; so do " + counted(leaks.size() - 1, "more line") : "");
     }
     return sentences.join(u'\n');
 }
@@ -108,11 +108,11 @@ void WhyPanel::refresh() {
 
     const Explanation& explanation = report->explanation;
     m_title->setText(explanation.failure ? u"Out of memory at step"_s
-                                         : shown("Why {} at step", formatBytes(explanation.liveBytes())));
+                                         : uiText("Why {} at step", formatBytes(explanation.liveBytes())));
     m_step->setValue(QString::number(explanation.step));
     showTotals(explanation);
     m_diagnosis->setVisible(explanation.diagnosis.has_value());
-    if (explanation.diagnosis) m_diagnosis->setText(shown(explanation.diagnosis->reason));
+    if (explanation.diagnosis) m_diagnosis->setText(uiText(explanation.diagnosis->reason));
     m_diagnosis->setMargin(explanation.failure ? 5 : 0);
     setKind(m_diagnosis, explanation.failure ? u"alarm"_s : u"small"_s);
     showListings(*report);
@@ -129,9 +129,9 @@ void WhyPanel::showTotals(const Explanation& explanation) {
         const auto& [title, bytes, help] = totals[column];
         caption->setText(title);
         value->setAccessibleName(title);
-        value->setText(bytes ? shown(formatBytes(*bytes)) : u"unknown"_s);
+        value->setText(bytes ? uiText(formatBytes(*bytes)) : u"unknown"_s);
         for (QLabel* label : {caption, value})
-            label->setToolTip(bytes ? shown(formatExactBytes(*bytes)) + u". "_s + help : help);
+            label->setToolTip(bytes ? uiText(formatExactBytes(*bytes)) + u". "_s + help : help);
     }
 }
 

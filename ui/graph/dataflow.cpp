@@ -39,7 +39,7 @@ class DataflowBuilder {
 public:
     explicit DataflowBuilder(const Problem& problem)
         : m_problem(problem), m_representatives(representativesOf(problem.graph)) {
-        m_dataflow.wireOf.resize(m_representatives.size());
+        m_dataflow.edgeOf.resize(m_representatives.size());
         m_dataflow.edgesAt.resize(problem.graph.ops.size());
     }
 
@@ -58,9 +58,9 @@ public:
             for (const TensorId output : graph.ops[id].outputs) addPort(id, output, &Port::writes);
         }
         for (const TensorId tensor : graph.tensors.ids()) {
-            const auto wire = m_dataflow.wireOf[m_representatives[tensor]];
-            m_dataflow.wireOf[tensor] = wire;
-            if (wire && graph.tensors[tensor].role == Role::Output) m_dataflow.wires[*wire].isOutput = true;
+            const auto edge = m_dataflow.edgeOf[m_representatives[tensor]];
+            m_dataflow.edgeOf[tensor] = edge;
+            if (edge && graph.tensors[tensor].role == Role::Output) m_dataflow.edges[*edge].isOutput = true;
         }
         markTiles();
         return std::move(m_dataflow);
@@ -80,7 +80,7 @@ private:
             addPort(id, carry.to, &Port::writes);
         }
         for (const TensorId tested : op.regions.front().condition) {
-            if (m_dataflow.wireOf[m_representatives[tested]]) addPort(id, tested, &Port::reads);
+            if (m_dataflow.edgeOf[m_representatives[tested]]) addPort(id, tested, &Port::reads);
         }
         if (!m_problem.graph.resultsOf({id, 0}).empty()) return;
         for (const TensorId output : op.outputs) {
@@ -90,17 +90,17 @@ private:
 
     void addPort(OpId op, TensorId operand, bool Port::* use) {
         const TensorId representative = m_representatives[operand];
-        std::optional<WireId>& wire = m_dataflow.wireOf[representative];
-        if (!wire) {
+        std::optional<EdgeId>& edge = m_dataflow.edgeOf[representative];
+        if (!edge) {
             const Tensor& tensor = m_problem.graph.tensors[representative];
             if (use == &Port::reads && (tensor.role == Role::Constant || tensor.role == Role::State)) return;
-            wire = m_dataflow.wires.append({.tensor = representative, .bytes = sizeOf(tensor).value_or(0)});
-            m_dataflow.largestBytes = std::max(m_dataflow.largestBytes, m_dataflow.wires[*wire].bytes);
+            edge = m_dataflow.edges.append({.tensor = representative, .bytes = sizeOf(tensor).value_or(0)});
+            m_dataflow.largestBytes = std::max(m_dataflow.largestBytes, m_dataflow.edges[*edge].bytes);
         }
-        std::vector<Port>& ports = m_dataflow.wires[*wire].ports;
+        std::vector<Port>& ports = m_dataflow.edges[*edge].ports;
         if (ports.empty() || ports.back().step != stepOf(op)) {
             ports.push_back({.step = stepOf(op)});
-            m_dataflow.edgesAt[op].push_back(*wire);
+            m_dataflow.edgesAt[op].push_back(*edge);
         }
         ports.back().*use = true;
     }
@@ -108,7 +108,7 @@ private:
     void markTiles() {
         for (const FusionGroup& group : m_problem.fusion.groups) {
             for (const TensorId tensor : group.intermediates) {
-                if (const auto wire = m_dataflow.wireOf[tensor]) m_dataflow.wires[*wire].tile = group.tileOf.at(tensor);
+                if (const auto edge = m_dataflow.edgeOf[tensor]) m_dataflow.edges[*edge].tile = group.tileOf.at(tensor);
             }
         }
     }
@@ -120,7 +120,7 @@ private:
 
 }  // namespace
 
-const Port* Wire::tapAt(Step step) const {
+const Port* Edge::portAt(Step step) const {
     const auto port = std::ranges::lower_bound(ports, step, {}, &Port::step);
     return port != ports.end() && port->step == step ? &*port : nullptr;
 }

@@ -6,8 +6,8 @@ namespace stowage::ui {
 namespace {
 
 // The last copy of a body carries back to the loop's own op, and each other copy carries on to the next.
-std::vector<Handover> carryArrowsOf(const Problem& problem, OpId loop) {
-    std::vector<Handover> handovers;
+std::vector<CarryArrow> carryArrowsOf(const Problem& problem, OpId loop) {
+    std::vector<CarryArrow> carryArrows;
     const std::vector<Region>& regions = problem.graph.ops[loop].regions;
     for (const Region& region : regions) {
         for (const Carry& carry : region.carries) {
@@ -18,13 +18,13 @@ std::vector<Handover> carryArrowsOf(const Problem& problem, OpId loop) {
             const OpId from = madeInside ? *std::prev(later) : static_cast<OpId>(region.steps.last);
             const auto next = std::ranges::upper_bound(readers, region.steps.last, {}, stepOf);
             if (&region == &regions.back()) {
-                handovers.push_back({carry, from, loop});
+                carryArrows.push_back({carry, from, loop});
             } else if (carry.from != carry.to && next != readers.end() && stepOf(*next) <= regions.back().steps.last) {
-                handovers.push_back({carry, from, *next});
+                carryArrows.push_back({carry, from, *next});
             }
         }
     }
-    return handovers;
+    return carryArrows;
 }
 
 IdVector<GraphFrameId, GraphFrame> listFrames(const Problem& problem) {
@@ -36,7 +36,7 @@ IdVector<GraphFrameId, GraphFrame> listFrames(const Problem& problem) {
         const bool loops = op.control == Control::Loop;
         frames.append({.kind = loops ? Loop : Choice,
                        .steps = spanOf(problem.graph, id),
-                       .handovers = carryArrowsOf(problem, id)});
+                       .carryArrows = carryArrowsOf(problem, id)});
         if (loops && op.regions.size() == 1) continue;
         std::uint32_t number = 0;
         for (const Region& region : op.regions) frames.append({loops ? Copy : Branch, region.steps, ++number});
@@ -50,7 +50,7 @@ IdVector<GraphFrameId, GraphFrame> listFrames(const Problem& problem) {
     return frames;
 }
 
-void spanLanes(GraphFrame& frame, const Dataflow& wiring, const Lanes& lanes) {
+void spanLanes(GraphFrame& frame, const Dataflow& dataflow, const Lanes& lanes) {
     frame.topLane = frame.bottomLane = lanes.ofOp[frame.firstOp()];
     const auto include = [&frame](int lane) {
         frame.topLane = std::min(frame.topLane, lane);
@@ -59,8 +59,8 @@ void spanLanes(GraphFrame& frame, const Dataflow& wiring, const Lanes& lanes) {
     for (Step step = frame.steps.first; step <= frame.steps.last; ++step) {
         const auto op = static_cast<OpId>(step);
         include(lanes.ofOp[op]);
-        for (const WireId wire : wiring.edgesAt[op]) {
-            if (frame.steps.covers(wiring.wires[wire].steps())) include(lanes.ofWire[wire]);
+        for (const EdgeId edge : dataflow.edgesAt[op]) {
+            if (frame.steps.covers(dataflow.edges[edge].steps())) include(lanes.ofEdge[edge]);
         }
     }
 }
@@ -70,7 +70,7 @@ void nest(IdVector<GraphFrameId, GraphFrame>& frames) {
     const auto close = [&open] {
         GraphFrame& inner = *open.back();
         open.pop_back();
-        if (!inner.handovers.empty()) ++inner.rowsBelow;
+        if (!inner.carryArrows.empty()) ++inner.rowsBelow;
         if (open.empty()) return;
         open.back()->rowsAbove = std::max(open.back()->rowsAbove, inner.rowsAbove + 1);
         open.back()->rowsBelow = std::max(open.back()->rowsBelow, inner.rowsBelow + 1);
@@ -85,9 +85,9 @@ void nest(IdVector<GraphFrameId, GraphFrame>& frames) {
 
 }  // namespace
 
-IdVector<GraphFrameId, GraphFrame> findFrames(const Problem& problem, const Dataflow& wiring, const Lanes& lanes) {
+IdVector<GraphFrameId, GraphFrame> findFrames(const Problem& problem, const Dataflow& dataflow, const Lanes& lanes) {
     auto frames = listFrames(problem);
-    for (GraphFrame& frame : frames) spanLanes(frame, wiring, lanes);
+    for (GraphFrame& frame : frames) spanLanes(frame, dataflow, lanes);
     nest(frames);
     return frames;
 }

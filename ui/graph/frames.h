@@ -7,7 +7,7 @@ namespace stowage::ui {
 enum class GraphFrameId : std::uint32_t {};
 
 // The arrow of a carry, from the op that makes the value to the op that takes it up again.
-struct Handover {
+struct CarryArrow {
     Carry carry;
     OpId from{};
     OpId to{};
@@ -21,7 +21,7 @@ struct GraphFrame {
     Kind kind{};
     Lifetime steps;
     std::uint32_t number = 0;  // Copies and branches are numbered from 1.
-    std::vector<Handover> handovers;
+    std::vector<CarryArrow> carryArrows;
     int topLane = 0;
     int bottomLane = 0;
     int depth = 0;      // How many frames are around it.
@@ -32,6 +32,6 @@ struct GraphFrame {
 };
 
 // Lists outer frames before those inside them. Takes O(n) time for each level of nesting.
-IdVector<GraphFrameId, GraphFrame> findFrames(const Problem& problem, const Dataflow& wiring, const Lanes& lanes);
+IdVector<GraphFrameId, GraphFrame> findFrames(const Problem& problem, const Dataflow& dataflow, const Lanes& lanes);
 
 }  // namespace stowage::ui

@@ -1,7 +1,7 @@
 #include "ui/graph/graph_canvas.h"
 
 #include "ui/graph/graph_painter.h"
-#include "ui/graph/graph_words.h"
+#include "ui/graph/graph_text.h"
 #include "ui/look/strings.h"
 #include "ui/look/value_edit.h"
 
@@ -34,8 +34,8 @@ std::optional<Box> GraphCanvas::whereIs(Origin origin) const {
     const GraphLayout& layout = *m_graph.layout;
     if (const auto op = origin.workspaceOp(); op && indexOf(*op) < layout.lanes.ofOp.size())
         return placeOf(layout, *op);
-    const auto wires = edgesOf(layout, std::array{origin});
-    return wires.empty() ? std::nullopt : std::optional(placeOf(layout, wires.front()));
+    const auto edges = edgesOf(layout, std::array{origin});
+    return edges.empty() ? std::nullopt : std::optional(placeOf(layout, edges.front()));
 }
 
 GraphPart GraphCanvas::partUnder(QPointF position) const {
@@ -43,7 +43,7 @@ GraphPart GraphCanvas::partUnder(QPointF position) const {
 }
 
 void GraphCanvas::takeSelection() {
-    m_selected = m_graph.layout ? edgesOf(*m_graph.layout, selection().all()) : std::vector<WireId>();
+    m_selected = m_graph.layout ? edgesOf(*m_graph.layout, selection().all()) : std::vector<EdgeId>();
     const auto current = selection().current();
     const auto place = current ? whereIs(*current) : std::nullopt;
     m_op = place ? std::optional(static_cast<OpId>(place->life.first)) : std::nullopt;
@@ -65,10 +65,10 @@ void GraphCanvas::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.drawImage(0, 0, picture());
     if (!m_graph.scene) {
-        const bool working = bench().isBusy() || bench().planning.scene();
+        const bool working = bench().isBusy() || bench().planJob.scene();
         painter.setPen(theme.muted);
         painter.drawText(rect(), Qt::AlignCenter, working ? u"Working…"_s : u"There is no graph to show."_s);
-    } else if (bench().planning.isLagging() || m_graph.scene != bench().planning.scene()) {
+    } else if (bench().planJob.isLagging() || m_graph.scene != bench().planJob.scene()) {
         painter.fillRect(rect(), withAlpha(theme.card, 0.45));
     } else if (m_graph.layout) {
         painter.setClipRect(toQRect(parts().bounds()));
@@ -83,7 +83,7 @@ QString GraphCanvas::tipAt(QPointF position) const {
     const Theme& theme = bench().theme();
     QStringList lines;
     for (const std::string& line : describePart(m_graph, partUnder(position)))
-        lines << QFontMetrics(theme.font).elidedText(shown(line), Qt::ElideMiddle, theme.scaled(640));
+        lines << QFontMetrics(theme.font).elidedText(uiText(line), Qt::ElideMiddle, theme.scaled(640));
     return plainTip(lines.join(u'\n'));
 }
 
@@ -98,7 +98,7 @@ void GraphCanvas::click(const Press& press) {
     const auto* op = std::get_if<OpId>(&part);
     std::vector<Origin> origins;
     if (op) origins = originsOf(m_graph, *op);
-    if (const auto* wire = std::get_if<WireId>(&part)) origins = {m_graph.layout->wiring.wires[*wire].tensor};
+    if (const auto* edge = std::get_if<EdgeId>(&part)) origins = {m_graph.layout->dataflow.edges[*edge].tensor};
     if (press.modifiers.testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier)) {
         for (const Origin origin : origins) selection().toggle(origin);
     } else {
@@ -133,7 +133,7 @@ void GraphCanvas::selectNextOp(int direction) {
 }
 
 void GraphCanvas::moveOp(int direction) {
-    if (!m_op || !bench().planning.sceneIsCurrent()) return;
+    if (!m_op || !bench().planJob.sceneIsCurrent()) return;
     const Problem& problem = m_graph.scene->problem();
     const OpId op = problem.graph.originalOf(*m_op);
     const Status done = bench().editor.moverOf(problem, *m_op).and_then([&](const OpMover& mover) -> Status {
@@ -150,12 +150,12 @@ void GraphCanvas::onUpOrDown(int direction) {
         return;
     }
     const OpId op = *m_op;
-    const Dataflow& wiring = m_graph.layout->wiring;
-    const std::vector<WireId>& wires = wiring.edgesAt[op];
-    if (wires.empty()) return;
-    const auto at = std::ranges::find_first_of(wires, m_selected) - wires.begin();
-    const WireId next = wires[(at + direction + std::ssize(wires)) % std::ssize(wires)];
-    selection().set({wiring.wires[next].tensor});
+    const Dataflow& dataflow = m_graph.layout->dataflow;
+    const std::vector<EdgeId>& edges = dataflow.edgesAt[op];
+    if (edges.empty()) return;
+    const auto at = std::ranges::find_first_of(edges, m_selected) - edges.begin();
+    const EdgeId next = edges[(at + direction + std::ssize(edges)) % std::ssize(edges)];
+    selection().set({dataflow.edges[next].tensor});
     m_op = op;
 }
 

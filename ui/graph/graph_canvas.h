@@ -19,7 +19,7 @@ public:
     GraphGeometry parts() const;
     Viewport viewport() const override { return parts().viewport(); }
 
-    const std::vector<WireId>& selectedWires() const { return m_selected; }
+    const std::vector<EdgeId>& selectedEdges() const { return m_selected; }
 
     // Where the tensor or workspace is drawn, if it is.
     std::optional<Box> whereIs(Origin origin) const;
@@ -43,7 +43,7 @@ private:
     void moveOp(int direction);
 
     Graph m_graph;
-    std::vector<WireId> m_selected;
+    std::vector<EdgeId> m_selected;
     std::optional<OpId> m_op;  // The op from which the arrow keys go on.
     GraphPart m_hovered;
 };

@@ -19,7 +19,7 @@ bool holds(const PixelRect& rect, PixelPoint point, double slack = 0) {
 }
 
 // The curve is taken as the straight line between its ends, which is near enough for a pointer.
-double distanceTo(const Stroke& segment, PixelPoint point) {
+double distanceTo(const EdgeSegment& segment, PixelPoint point) {
     const double dx = segment.to.x - segment.from.x;
     const double dy = segment.to.y - segment.from.y;
     const double along = (point.x - segment.from.x) * dx + (point.y - segment.from.y) * dy;
@@ -65,7 +65,7 @@ PixelPoint GraphGeometry::confined(double x, double y) const {
 
 PixelRect GraphGeometry::boxOf(OpId op) const {
     const auto [x, y] = confined(centreOf(stepOf(op)), yOf(m_layout.lanes.ofOp[op]));
-    if (m_layout.wiring.isConstantOp(op)) {
+    if (m_layout.dataflow.isConstantOp(op)) {
         const double half = std::min(m_boxWidth / 2, constantOpSize / 2);
         return {x - half, m_plot.bottom - constantOpSize - 2, x + half, m_plot.bottom - 2};
     }
@@ -84,26 +84,26 @@ PixelRect GraphGeometry::outlineOf(const GraphFrame& frame) const {
 }
 
 // The width goes by the square root, since sizes span orders of magnitude and the small ones must still differ.
-double GraphGeometry::widthOf(WireId wire) const {
+double GraphGeometry::widthOf(EdgeId edge) const {
     const double fraction =
-        static_cast<double>(m_layout.wiring.wires[wire].bytes) / static_cast<double>(m_layout.wiring.largestBytes);
+        static_cast<double>(m_layout.dataflow.edges[edge].bytes) / static_cast<double>(m_layout.dataflow.largestBytes);
     return 1 + std::sqrt(fraction) * std::min(0.25 * m_boxHeight, 0.6 * (m_view.pixelsPerStep() - m_boxWidth));
 }
 
-Stroke GraphGeometry::trunkOf(WireId id) const {
-    const Wire& wire = m_layout.wiring.wires[id];
-    const Lifetime steps = wire.steps();
-    const double y = yOf(m_layout.lanes.ofWire[id]);
+EdgeSegment GraphGeometry::trunkOf(EdgeId id) const {
+    const Edge& edge = m_layout.dataflow.edges[id];
+    const Lifetime steps = edge.steps();
+    const double y = yOf(m_layout.lanes.ofEdge[id]);
     // At the ends of the graph, an open end has only the plot's margins to lie in.
     const double start = steps.first < 0 ? m_view.xOf(Step{0}) - 28 * m_scale : centreOf(steps.first);
     const double end = std::min(centreOf(steps.last), m_view.xOf(m_view.world.steps) + 4 * m_scale);
-    const double from = wire.startsLoose() ? start : centreOf(steps.first + 1) - m_boxWidth / 2;
-    const double to = wire.hasOpenEnd() ? end : centreOf(steps.last - 1) + m_boxWidth / 2;
+    const double from = edge.hasOpenStart() ? start : centreOf(steps.first + 1) - m_boxWidth / 2;
+    const double to = edge.hasOpenEnd() ? end : centreOf(steps.last - 1) + m_boxWidth / 2;
     return {confined(std::min(from, to), y), confined(to, y)};
 }
 
-Route GraphGeometry::routeOf(WireId id) const {
-    const Wire& wire = m_layout.wiring.wires[id];
+Route GraphGeometry::routeOf(EdgeId id) const {
+    const Edge& edge = m_layout.dataflow.edges[id];
     const auto portsAt = [this](Step step) {
         const PixelRect box = boxOf(static_cast<OpId>(step));
         const double y = std::round((box.top + box.bottom) / 2);
@@ -112,45 +112,45 @@ Route GraphGeometry::routeOf(WireId id) const {
     Route route{.trunk = trunkOf(id)};
     const PixelPoint start = route.trunk.from;
     const PixelPoint end = route.trunk.to;
-    const Lifetime steps = wire.steps();
+    const Lifetime steps = edge.steps();
     const double gap = m_view.pixelsPerStep() - m_boxWidth;
-    for (auto port = std::ranges::lower_bound(wire.ports, m_ops.first - 1, {}, &Port::step);
-         port != wire.ports.end() && port->step <= m_ops.last + 1; ++port) {
+    for (auto port = std::ranges::lower_bound(edge.ports, m_ops.first - 1, {}, &Port::step);
+         port != edge.ports.end() && port->step <= m_ops.last + 1; ++port) {
         const auto [in, out] = portsAt(port->step);
-        const double before = wire.startsLoose() ? std::max(in.x - gap, start.x) : in.x - gap;
-        const double after = wire.hasOpenEnd() ? std::min(out.x + gap, end.x) : out.x + gap;
+        const double before = edge.hasOpenStart() ? std::max(in.x - gap, start.x) : in.x - gap;
+        const double after = edge.hasOpenEnd() ? std::min(out.x + gap, end.x) : out.x + gap;
         // Between a writer and a reader that are neighbours, there is no room to go by way of the trunk.
-        const Port* previous = wire.tapAt(port->step - 1);
+        const Port* previous = edge.portAt(port->step - 1);
         const bool direct = port->reads && previous && previous->writes;
         if (direct) route.bends.push_back({portsAt(port->step - 1).second, in, true});
         const bool fedByTrunk = !direct || (steps.first < port->step - 1 && route.bends.back().from.y != start.y);
         if (port->reads && fedByTrunk) route.bends.push_back({{before, start.y}, in, true});
-        if (port->writes && (wire.hasOpenEnd() || steps.last > port->step + 1))
+        if (port->writes && (edge.hasOpenEnd() || steps.last > port->step + 1))
             route.bends.push_back({out, {after, start.y}});
     }
     return route;
 }
 
-std::vector<WireId> GraphGeometry::visibleWires() const {
-    const Dataflow& wiring = m_layout.wiring;
-    const auto lastStep = [&wiring](WireId wire) { return wiring.wires[wire].steps().last; };
+std::vector<EdgeId> GraphGeometry::visibleEdges() const {
+    const Dataflow& dataflow = m_layout.dataflow;
+    const auto lastStep = [&dataflow](EdgeId edge) { return dataflow.edges[edge].steps().last; };
     const auto stepsToAPixel = static_cast<Step>(std::min(1 / m_view.pixelsPerStep(), 1e9));
     const int stride = static_cast<int>(std::max(1 / lanePitch(), 1.0));
-    std::vector<WireId> visible;
+    std::vector<EdgeId> visible;
     for (int lane = laneAt(m_plot.top); lane <= laneAt(m_plot.bottom); lane += stride) {
-        const std::vector<WireId>& wires = m_layout.lanes.wiresIn[lane];
-        auto wire = std::ranges::lower_bound(wires, m_ops.first, {}, lastStep);
-        while (wire != wires.end() && wiring.wires[*wire].steps().first <= m_ops.last) {
-            visible.push_back(*wire);
-            wire = std::ranges::lower_bound(wire + 1, wires.end(), lastStep(*wire) + stepsToAPixel, {}, lastStep);
+        const std::vector<EdgeId>& edges = m_layout.lanes.edgesIn[lane];
+        auto edge = std::ranges::lower_bound(edges, m_ops.first, {}, lastStep);
+        while (edge != edges.end() && dataflow.edges[*edge].steps().first <= m_ops.last) {
+            visible.push_back(*edge);
+            edge = std::ranges::lower_bound(edge + 1, edges.end(), lastStep(*edge) + stepsToAPixel, {}, lastStep);
         }
     }
-    if (isFolded()) return visible;
+    if (isOverview()) return visible;
 
     // An edge whose lane is out of view may still bend into view.
     for (Step step = m_ops.first; step <= m_ops.last; ++step) {
-        const std::vector<WireId>& wires = wiring.edgesAt[static_cast<OpId>(step)];
-        std::copy_n(wires.begin(), std::min(wires.size(), mostFannedOut), std::back_inserter(visible));
+        const std::vector<EdgeId>& edges = dataflow.edgesAt[static_cast<OpId>(step)];
+        std::copy_n(edges.begin(), std::min(edges.size(), mostFannedOut), std::back_inserter(visible));
     }
     std::ranges::sort(visible);
     visible.erase(std::ranges::unique(visible).begin(), visible.end());
@@ -168,17 +168,17 @@ std::vector<GraphFrameId> GraphGeometry::visibleFrames() const {
     return visible;
 }
 
-std::optional<WireId> GraphGeometry::edgeAt(PixelPoint point) const {
-    std::optional<WireId> nearest;
+std::optional<EdgeId> GraphGeometry::edgeAt(PixelPoint point) const {
+    std::optional<EdgeId> nearest;
     double least = 5;
-    for (const WireId wire : visibleWires()) {
-        Route route = isFolded() ? Route{trunkOf(wire)} : routeOf(wire);
+    for (const EdgeId edge : visibleEdges()) {
+        Route route = isOverview() ? Route{trunkOf(edge)} : routeOf(edge);
         if (route.trunk.from.x < route.trunk.to.x) route.bends.push_back(route.trunk);
-        for (const Stroke& segment : route.bends) {
-            const double distance = distanceTo(segment, point) - widthOf(wire) / 2;
+        for (const EdgeSegment& segment : route.bends) {
+            const double distance = distanceTo(segment, point) - widthOf(edge) / 2;
             if (distance >= least) continue;
             least = distance;
-            nearest = wire;
+            nearest = edge;
         }
     }
     return nearest;
@@ -188,7 +188,7 @@ GraphPart GraphGeometry::partAt(PixelPoint point) const {
     if (!holds(m_bounds, point)) return {};
     const Step step = m_view.stepsBetween(point.x, point.x).first;
     if (m_ops.contains(step) && holds(boxOf(static_cast<OpId>(step)), point, 1)) return static_cast<OpId>(step);
-    if (const auto wire = edgeAt(point)) return *wire;
+    if (const auto edge = edgeAt(point)) return *edge;
     GraphPart innermost;
     for (const GraphFrameId frame : visibleFrames()) {
         if (holds(outlineOf(m_layout.frames[frame]), point, m_row / 3)) innermost = frame;

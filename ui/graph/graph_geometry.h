@@ -12,7 +12,7 @@ struct PixelPoint {
 };
 
 // A piece of an edge, from left to right. It is straight if it is level, and otherwise an S that is level at both ends.
-struct Stroke {
+struct EdgeSegment {
     PixelPoint from;
     PixelPoint to;
     bool arrives = false;  // It ends at an op that reads the edge.
@@ -20,11 +20,11 @@ struct Stroke {
 
 // The segments of an edge near the view: the trunk along its lane, and the bends to and from its ops.
 struct Route {
-    Stroke trunk;
-    std::vector<Stroke> bends;
+    EdgeSegment trunk;
+    std::vector<EdgeSegment> bends;
 };
 
-using GraphPart = std::variant<std::monostate, OpId, WireId, GraphFrameId>;
+using GraphPart = std::variant<std::monostate, OpId, EdgeId, GraphFrameId>;
 
 // Where the parts of a layout lie in pixels, and which of them are in view. The layout must outlive it.
 class GraphGeometry {
@@ -46,21 +46,21 @@ public:
     double boxHeight() const { return m_boxHeight; }
 
     // Whether the view is too far out for boxes and curves.
-    bool isFolded() const { return m_view.pixelsPerStep() < 4 || lanePitch() < 3; }
+    bool isOverview() const { return m_view.pixelsPerStep() < 4 || lanePitch() < 3; }
     bool hasLabels() const { return m_view.pixelsPerStep() >= 20 * m_scale && lanePitch() >= 14 * m_scale; }
 
     double yOf(int lane) const;
     PixelRect boxOf(OpId op) const;
     PixelRect outlineOf(const GraphFrame& frame) const;
-    double widthOf(WireId wire) const;
-    Stroke trunkOf(WireId id) const;
-    Route routeOf(WireId id) const;
+    double widthOf(EdgeId edge) const;
+    EdgeSegment trunkOf(EdgeId id) const;
+    Route routeOf(EdgeId id) const;
 
     // The steps of the ops in view; `last` is below `first` if there are none.
     Lifetime visibleOps() const { return m_ops; }
 
     // Where edges crowd into one pixel, only one of them is listed.
-    std::vector<WireId> visibleWires() const;
+    std::vector<EdgeId> visibleEdges() const;
     std::vector<GraphFrameId> visibleFrames() const;
 
     // Prefers an op to an edge, and an edge to the innermost frame.
@@ -70,7 +70,7 @@ private:
     int laneAt(double y) const;
     double centreOf(Step step) const { return m_view.xOf(static_cast<double>(step) + 0.5); }
     PixelPoint confined(double x, double y) const;
-    std::optional<WireId> edgeAt(PixelPoint point) const;
+    std::optional<EdgeId> edgeAt(PixelPoint point) const;
 
     const GraphLayout& m_layout;
     Viewport m_view;

@@ -1,9 +1,9 @@
 #include "ui/graph/graph_labels.h"
 
 #include "ui/graph/graph_shapes.h"
-#include "ui/graph/graph_words.h"
+#include "ui/graph/graph_text.h"
 #include "ui/look/strings.h"
-#include "ui/scene/facts.h"
+#include "ui/scene/properties.h"
 
 #include <cmath>
 
@@ -31,14 +31,14 @@ public:
         std::vector<OpId> ops;
         for (Step step = m_geometry.visibleOps().first; step <= m_geometry.visibleOps().last; ++step)
             ops.push_back(static_cast<OpId>(step));
-        std::erase_if(ops, [&](OpId op) { return layout.wiring.isConstantOp(op); });
-        const std::vector<WireId> wires = m_geometry.visibleWires();
+        std::erase_if(ops, [&](OpId op) { return layout.dataflow.isConstantOp(op); });
+        const std::vector<EdgeId> edges = m_geometry.visibleEdges();
         for (const OpId op : ops) m_taken.push_back(toQRect(m_geometry.boxOf(op)));
-        for (const WireId wire : wires) keepClear(wire);
+        for (const EdgeId edge : edges) keepClear(edge);
         for (const OpId op : ops) labelType(op);
-        for (const WireId wire : wires) labelEnds(wire);
+        for (const EdgeId edge : edges) labelEnds(edge);
         for (const GraphFrameId frame : m_geometry.visibleFrames()) keepClear(layout.frames[frame]);
-        for (const WireId wire : wires) labelTrunk(wire);
+        for (const EdgeId edge : edges) labelTrunk(edge);
         for (const OpId op : ops) labelName(op);
     }
 
@@ -52,7 +52,7 @@ private:
     bool write(const Wordings& wordings, QPointF anchor, Qt::Edge side, double room, const QColor& ink) {
         if (!m_page.contains(anchor)) return false;
         return std::ranges::any_of(wordings, [&](const std::string& wording) {
-            const QString text = shown(wording);
+            const QString text = uiText(wording);
             QRectF rect(0, 0, std::ceil(m_metrics.horizontalAdvance(text)) + 4, m_metrics.height());
             if (rect.width() > std::min(room, m_page.width())) return false;
             rect.moveLeft(std::clamp(anchor.x() - rect.width() / 2, m_page.left(), m_page.right() - rect.width()));
@@ -71,7 +71,7 @@ private:
         left = std::max(left, m_page.left()) + corner;
         right = std::min(right, m_page.right()) - corner;
         for (const std::string& wording : wordings) {
-            const QString text = shown(wording);
+            const QString text = uiText(wording);
             QRectF rect({}, tagSize(m_painter, text));
             rect.moveTo(std::round(std::lerp(left, right - rect.width(), alignment)),
                         std::round(y - rect.height() / 2));
@@ -114,12 +114,12 @@ private:
             const Wordings endings = endingsOf(m_problem, *m_problem.fusion.groupOf(frame.firstOp()));
             tag(endings, outline.left, outline.right, outline.bottom, 1, ink);
         }
-        if (m_geometry.isFolded()) return;
-        const std::size_t count = std::min(frame.handovers.size(), mostCarryArrows);
+        if (m_geometry.isOverview()) return;
+        const std::size_t count = std::min(frame.carryArrows.size(), mostCarryArrows);
         for (std::size_t index = 0; index < count; ++index) {
             const auto [start, first, second, end] = cornersOf(m_geometry, frame, index);
             const double alignment = static_cast<double>(index + 1) / static_cast<double>(count + 1);
-            tag(labelsOf(m_problem, frame.handovers[index]), std::min(first.x(), second.x()),
+            tag(labelsOf(m_problem, frame.carryArrows[index]), std::min(first.x(), second.x()),
                 std::max(first.x(), second.x()), first.y(), alignment, ink);
             m_taken.push_back(QRectF(start, first).normalized().adjusted(-2, 0, 2, 0));
             m_taken.push_back(QRectF(end, second).normalized().adjusted(-2, 0, 2, 0));
@@ -131,12 +131,12 @@ private:
         for (const double x : {outline.left, outline.right}) m_taken.emplace_back(x, outline.top, 1, outline.height());
     }
 
-    void keepClear(WireId wire) {
-        const Route route = m_geometry.routeOf(wire);
-        const double half = m_geometry.widthOf(wire) / 2;
-        const Stroke& trunk = route.trunk;
+    void keepClear(EdgeId edge) {
+        const Route route = m_geometry.routeOf(edge);
+        const double half = m_geometry.widthOf(edge) / 2;
+        const EdgeSegment& trunk = route.trunk;
         m_taken.emplace_back(trunk.from.x, trunk.from.y - half, trunk.to.x - trunk.from.x, 2 * half);
-        for (const Stroke& bend : route.bends) {
+        for (const EdgeSegment& bend : route.bends) {
             const double middle = (bend.from.x + bend.to.x) / 2;
             m_taken.push_back(QRectF(middle - half, bend.from.y, 2 * half, bend.to.y - bend.from.y).normalized());
         }
@@ -150,13 +150,13 @@ private:
         const QPointF below(box.center().x(), box.bottom());
         if (isRejected(m_problem, op) && !write({"rejected"}, above, Qt::TopEdge, room, m_theme.bad))
             write({"rejected"}, below, Qt::BottomEdge, room, m_theme.bad);
-        const bool fits = m_metrics.horizontalAdvance(shown(type)) <= box.width() - 2;
+        const bool fits = m_metrics.horizontalAdvance(uiText(type)) <= box.width() - 2;
         if (!fits && (write({type}, below, Qt::BottomEdge, room, m_theme.text) ||
                       write({type}, above, Qt::TopEdge, room, m_theme.text)))
             return;
         m_painter.setPen(m_theme.boxText);
         if (box.height() >= m_theme.smallFont.pixelSize())
-            drawFitted(m_painter, box.adjusted(1, 0, -1, 0), Qt::AlignCenter, shown(type));
+            drawFitted(m_painter, box.adjusted(1, 0, -1, 0), Qt::AlignCenter, uiText(type));
     }
 
     void labelName(OpId op) {
@@ -168,45 +168,45 @@ private:
               m_theme.muted);
     }
 
-    void labelEnds(WireId id) {
-        const Wire& wire = m_geometry.layout().wiring.wires[id];
-        const Stroke trunk = m_geometry.trunkOf(id);
+    void labelEnds(EdgeId id) {
+        const Edge& edge = m_geometry.layout().dataflow.edges[id];
+        const EdgeSegment trunk = m_geometry.trunkOf(id);
         const auto label = [&](PixelPoint end, const char* role) {
-            const Wordings wordings{std::string(shortName(m_problem.graph.tensors[wire.tensor].name)), role};
+            const Wordings wordings{std::string(shortName(m_problem.graph.tensors[edge.tensor].name)), role};
             const double room = m_theme.scaled(120);
             for (const double lift : {6.0, m_geometry.boxHeight() / 2}) {
                 if (write({wordings.front()}, {end.x, end.y - lift}, Qt::TopEdge, room, m_theme.text)) return;
             }
             write(wordings, {end.x, end.y + m_geometry.boxHeight() / 2}, Qt::BottomEdge, room, m_theme.text);
         };
-        if (wire.startsLoose()) label(trunk.from, "input");
-        if (wire.isOutput) label(trunk.to, "output");
+        if (edge.hasOpenStart()) label(trunk.from, "input");
+        if (edge.isOutput) label(trunk.to, "output");
     }
 
     // The label goes along the trunk if that is long enough, and otherwise over the gap between two boxes.
-    void labelTrunk(WireId id) {
-        const Wire& wire = m_geometry.layout().wiring.wires[id];
-        const Wordings wordings = labelsOf(m_problem, wire);
-        const QColor ink = wire.tile ? m_theme.good : m_theme.muted;
+    void labelTrunk(EdgeId id) {
+        const Edge& edge = m_geometry.layout().dataflow.edges[id];
+        const Wordings wordings = labelsOf(m_problem, edge);
+        const QColor ink = edge.tile ? m_theme.good : m_theme.muted;
         const Viewport& view = m_geometry.viewport();
-        const Stroke trunk = m_geometry.trunkOf(id);
+        const EdgeSegment trunk = m_geometry.trunkOf(id);
         const double left = std::max(trunk.from.x, m_page.left());
         const double right = std::min(trunk.to.x, m_page.right());
         for (const double fraction : {0.5, 0.3, 0.7}) {
             const QPointF anchor(std::lerp(left, right, fraction), trunk.from.y - m_geometry.widthOf(id) / 2);
-            if (write(wordings, anchor, Qt::TopEdge, right - left + (wire.tile ? view.pixelsPerStep() / 2 : 0), ink))
+            if (write(wordings, anchor, Qt::TopEdge, right - left + (edge.tile ? view.pixelsPerStep() / 2 : 0), ink))
                 return;
         }
-        if (wire.startsLoose() || wire.isOutput || view.pixelsPerStep() < m_theme.scaled(40)) return;
+        if (edge.hasOpenStart() || edge.isOutput || view.pixelsPerStep() < m_theme.scaled(40)) return;
         // A name would crowd the row, unless the steps are wide.
         const double room = view.pixelsPerStep();
-        const Wordings offered = !wire.tile && room < m_theme.scaled(130) ? Wordings{wordings.back()} : wordings;
+        const Wordings offered = !edge.tile && room < m_theme.scaled(130) ? Wordings{wordings.back()} : wordings;
         const double lift = m_geometry.boxHeight() / 2;
         for (const double shift : {0.0, -0.35, 0.35}) {
-            const double x = view.xOf(wire.ports.front().step + 1) + shift * room;
+            const double x = view.xOf(edge.ports.front().step + 1) + shift * room;
             if (write(offered, {x, trunk.from.y - lift}, Qt::TopEdge, room, ink)) return;
         }
-        write(offered, {view.xOf(wire.ports.front().step + 1), trunk.from.y + lift}, Qt::BottomEdge, room, ink);
+        write(offered, {view.xOf(edge.ports.front().step + 1), trunk.from.y + lift}, Qt::BottomEdge, room, ink);
     }
 
     QPainter& m_painter;

@@ -10,9 +10,9 @@ Box placeIn(const Lanes& lanes, int lane, Lifetime steps) {
 }  // namespace
 
 GraphLayout layOutGraph(const Problem& problem) {
-    GraphLayout layout{.wiring = findDataflow(problem)};
-    layout.lanes = assignLanes(layout.wiring);
-    layout.frames = findFrames(problem, layout.wiring, layout.lanes);
+    GraphLayout layout{.dataflow = findDataflow(problem)};
+    layout.lanes = assignLanes(layout.dataflow);
+    layout.frames = findFrames(problem, layout.dataflow, layout.lanes);
     for (const GraphFrame& frame : layout.frames) {
         layout.rowsAbove = std::max(layout.rowsAbove, frame.rowsAbove + 1);
         layout.rowsBelow = std::max(layout.rowsBelow, frame.rowsBelow + 1);
@@ -29,22 +29,22 @@ Box placeOf(const GraphLayout& layout, OpId op) {
     return placeIn(layout.lanes, layout.lanes.ofOp[op], {stepOf(op), stepOf(op)});
 }
 
-Box placeOf(const GraphLayout& layout, WireId wire) {
-    const std::vector<Port>& ports = layout.wiring.wires[wire].ports;
-    return placeIn(layout.lanes, layout.lanes.ofWire[wire], {ports.front().step, ports.back().step});
+Box placeOf(const GraphLayout& layout, EdgeId edge) {
+    const std::vector<Port>& ports = layout.dataflow.edges[edge].ports;
+    return placeIn(layout.lanes, layout.lanes.ofEdge[edge], {ports.front().step, ports.back().step});
 }
 
-std::vector<WireId> edgesOf(const GraphLayout& layout, std::span<const Origin> origins) {
-    const auto& wireOf = layout.wiring.wireOf;
-    std::vector<WireId> wires;
+std::vector<EdgeId> edgesOf(const GraphLayout& layout, std::span<const Origin> origins) {
+    const auto& edgeOf = layout.dataflow.edgeOf;
+    std::vector<EdgeId> edges;
     for (const Origin origin : origins) {
         // The selection may be ahead of the plan, and name a tensor that has just been added.
         const auto tensor = origin.tensor();
-        if (tensor && indexOf(*tensor) < wireOf.size() && wireOf[*tensor]) wires.push_back(*wireOf[*tensor]);
+        if (tensor && indexOf(*tensor) < edgeOf.size() && edgeOf[*tensor]) edges.push_back(*edgeOf[*tensor]);
     }
-    std::ranges::sort(wires);
-    wires.erase(std::ranges::unique(wires).begin(), wires.end());
-    return wires;
+    std::ranges::sort(edges);
+    edges.erase(std::ranges::unique(edges).begin(), edges.end());
+    return edges;
 }
 
 std::vector<Origin> originsOf(const Graph& graph, OpId op) {
@@ -53,8 +53,8 @@ std::vector<Origin> originsOf(const Graph& graph, OpId op) {
     std::vector<Origin> origins(outputs.begin(), outputs.end());
     if (findItem(problem, Origin::workspaceOf(op))) origins.push_back(Origin::workspaceOf(op));
     if (!origins.empty()) return origins;
-    const Dataflow& wiring = graph.layout->wiring;
-    for (const WireId wire : wiring.edgesAt[op]) origins.emplace_back(wiring.wires[wire].tensor);
+    const Dataflow& dataflow = graph.layout->dataflow;
+    for (const EdgeId edge : dataflow.edgesAt[op]) origins.emplace_back(dataflow.edges[edge].tensor);
     return origins;
 }
 

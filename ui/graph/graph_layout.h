@@ -7,7 +7,7 @@ namespace stowage::ui {
 
 // The dataflow of a problem in steps and lanes. It does not depend on the plan, and never changes.
 struct GraphLayout {
-    Dataflow wiring;
+    Dataflow dataflow;
     Lanes lanes;
     IdVector<GraphFrameId, GraphFrame> frames;
     int rowsAbove = 0;  // The rows that the frames need beyond the outermost lanes.
@@ -26,10 +26,10 @@ struct Graph {
 inline constexpr Bytes laneHeight = 16;
 World worldOf(const Graph& graph);
 Box placeOf(const GraphLayout& layout, OpId op);
-Box placeOf(const GraphLayout& layout, WireId wire);
+Box placeOf(const GraphLayout& layout, EdgeId edge);
 
 // Returns the edges of these tensors, in ascending order.
-std::vector<WireId> edgesOf(const GraphLayout& layout, std::span<const Origin> origins);
+std::vector<EdgeId> edgesOf(const GraphLayout& layout, std::span<const Origin> origins);
 
 // What selecting an op selects: its results and its workspace or, if it has neither, what it reads.
 std::vector<Origin> originsOf(const Graph& graph, OpId op);

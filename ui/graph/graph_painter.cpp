@@ -5,7 +5,7 @@
 #include "ui/canvas/live_strip.h"
 #include "ui/graph/graph_labels.h"
 #include "ui/graph/graph_shapes.h"
-#include "ui/graph/graph_words.h"
+#include "ui/graph/graph_text.h"
 #include "ui/look/strings.h"
 
 namespace stowage::ui {
@@ -21,8 +21,8 @@ QRect wholePixels(const PixelRect& rect) {
             std::max(qRound(rect.height()), 1)};
 }
 
-PixelRect barOf(const GraphGeometry& geometry, WireId wire, double thickness) {
-    const Stroke trunk = geometry.trunkOf(wire);
+PixelRect barOf(const GraphGeometry& geometry, EdgeId edge, double thickness) {
+    const EdgeSegment trunk = geometry.trunkOf(edge);
     return {trunk.from.x, trunk.from.y - thickness / 2, trunk.to.x, trunk.from.y + thickness / 2};
 }
 
@@ -46,9 +46,9 @@ void paintOverview(QPainter& painter, const Scene& scene, const GraphGeometry& g
     for (const OpId op : ops) {
         int top = layout.lanes.ofOp[op];
         int bottom = top;
-        for (const WireId wire : layout.wiring.edgesAt[op]) {
-            top = std::min(top, layout.lanes.ofWire[wire]);
-            bottom = std::max(bottom, layout.lanes.ofWire[wire]);
+        for (const EdgeId edge : layout.dataflow.edgesAt[op]) {
+            top = std::min(top, layout.lanes.ofEdge[edge]);
+            bottom = std::max(bottom, layout.lanes.ofEdge[edge]);
         }
         const double x = geometry.boxOf(op).left;
         const double from = std::max(geometry.yOf(top), geometry.plot().top);
@@ -56,12 +56,12 @@ void paintOverview(QPainter& painter, const Scene& scene, const GraphGeometry& g
         if (from < to) filler.fill(wholePixels({x, from, x, to}), faint);
     }
     const QRgb ink = geometry.lanePitch() < 2 ? faint : edgeColour(theme).rgb();
-    for (const WireId wire : geometry.visibleWires()) filler.fill(wholePixels(barOf(geometry, wire, 1)), ink);
+    for (const EdgeId edge : geometry.visibleEdges()) filler.fill(wholePixels(barOf(geometry, edge, 1)), ink);
     for (const OpId op : ops)
         filler.fill(wholePixels(geometry.boxOf(op)).adjusted(0, -1, 0, 1), fillOf(scene, op, theme).rgb());
 }
 
-void paintOverviewSelection(QPainter& painter, const GraphGeometry& geometry, std::span<const WireId> selected,
+void paintOverviewSelection(QPainter& painter, const GraphGeometry& geometry, std::span<const EdgeId> selected,
                             const Theme& theme) {
     constexpr std::size_t mostMarked = 4000;
     for (std::size_t i = 0; i < selected.size(); i += selected.size() / mostMarked + 1)
@@ -69,26 +69,26 @@ void paintOverviewSelection(QPainter& painter, const GraphGeometry& geometry, st
 }
 
 // An op that writes a selected edge has a solid outline, and one that reads it has a dashed one.
-QPen outlineOf(const Dataflow& wiring, OpId op, std::span<const WireId> selected, const QPen& plain,
+QPen outlineOf(const Dataflow& dataflow, OpId op, std::span<const EdgeId> selected, const QPen& plain,
                const Theme& theme) {
     QPen pen = plain;
-    for (const WireId wire : wiring.edgesAt[op]) {
-        if (!std::ranges::binary_search(selected, wire)) continue;
-        if (wiring.wires[wire].tapAt(stepOf(op))->writes) return {theme.text, 2};
+    for (const EdgeId edge : dataflow.edgesAt[op]) {
+        if (!std::ranges::binary_search(selected, edge)) continue;
+        if (dataflow.edges[edge].portAt(stepOf(op))->writes) return {theme.text, 2};
         pen = QPen(theme.text, 1.5);
         pen.setDashPattern({2, 2});
     }
     return pen;
 }
 
-void paintDetail(QPainter& painter, const Scene& scene, const GraphGeometry& geometry, std::span<const WireId> selected,
+void paintDetail(QPainter& painter, const Scene& scene, const GraphGeometry& geometry, std::span<const EdgeId> selected,
                  const Theme& theme) {
     const GraphLayout& layout = geometry.layout();
-    const std::vector<WireId> wires = geometry.visibleWires();
-    for (const WireId wire : wires)
-        drawEdge(painter, geometry, wire, layout.wiring.wires[wire].tile ? theme.good : edgeColour(theme), theme);
-    for (const WireId wire : wires) {
-        if (std::ranges::binary_search(selected, wire)) drawEdge(painter, geometry, wire, theme.accentText, theme);
+    const std::vector<EdgeId> edges = geometry.visibleEdges();
+    for (const EdgeId edge : edges)
+        drawEdge(painter, geometry, edge, layout.dataflow.edges[edge].tile ? theme.good : edgeColour(theme), theme);
+    for (const EdgeId edge : edges) {
+        if (std::ranges::binary_search(selected, edge)) drawEdge(painter, geometry, edge, theme.accentText, theme);
     }
     for (const GraphFrameId frame : geometry.visibleFrames())
         drawCarryArrows(painter, geometry, layout.frames[frame], theme);
@@ -97,7 +97,7 @@ void paintDetail(QPainter& painter, const Scene& scene, const GraphGeometry& geo
         const QColor fill = fillOf(scene, op, theme);
         const QPen plain =
             isRejected(scene.problem(), op) ? QPen(theme.bad, 2) : QPen(mixed(fill, theme.text, 0.25), 1);
-        painter.setPen(outlineOf(layout.wiring, op, selected, plain, theme));
+        painter.setPen(outlineOf(layout.dataflow, op, selected, plain, theme));
         painter.setBrush(fill);
         drawOpBox(painter, geometry, op);
     }
@@ -116,7 +116,7 @@ void paintStepAxis(QPainter& painter, const QRectF& area, const Scene& scene, co
 
 void paintNoGraph(QPainter& painter, const QRectF& area, const Theme& theme) {
     const double middle = area.center().y() - theme.scaled(16);
-    painter.setFont(theme.figureFont);
+    painter.setFont(theme.headingFont);
     painter.setPen(theme.text);
     painter.drawText(QRectF(area.topLeft(), QPointF(area.right(), middle)), Qt::AlignHCenter | Qt::AlignBottom,
                      u"This document has no graph"_s);
@@ -136,7 +136,7 @@ GraphGeometry geometryIn(const QRectF& area, const GraphLayout& layout, Viewport
 }
 
 void paintGraph(QPainter& painter, const QRectF& area, const Graph& graph, const Viewport& viewport, const Theme& theme,
-                std::span<const WireId> selected) {
+                std::span<const EdgeId> selected) {
     if (!graph.layout) {
         paintNoGraph(painter, area, theme);
         return;
@@ -148,10 +148,10 @@ void paintGraph(QPainter& painter, const QRectF& area, const Graph& graph, const
     const QRectF peak = scene.problem().live.peak > 0 ? columnOf(scene.problem().live.peakStep, whole) : QRectF();
 
     painter.setRenderHint(QPainter::Antialiasing);
-    if (!geometry.isFolded()) painter.fillRect(peak, theme.peak);
+    if (!geometry.isOverview()) painter.fillRect(peak, theme.peak);
     for (const GraphFrameId frame : geometry.visibleFrames())
         drawFrame(painter, geometry, graph.layout->frames[frame], theme);
-    if (geometry.isFolded()) {
+    if (geometry.isOverview()) {
         paintOverview(painter, scene, geometry, theme);
         painter.fillRect(peak, withAlpha(theme.bad, 0.3));
         paintOverviewSelection(painter, geometry, selected, theme);
@@ -169,10 +169,10 @@ void paintHover(QPainter& painter, const GraphGeometry& geometry, GraphPart part
         painter.setPen(QPen(ink, 2));
         painter.setBrush(Qt::NoBrush);
         drawOpBox(painter, geometry, *op);
-    } else if (const auto* wire = std::get_if<WireId>(&part); wire && geometry.isFolded()) {
-        painter.fillRect(wholePixels(barOf(geometry, *wire, 3)), ink);
-    } else if (wire) {
-        drawEdge(painter, geometry, *wire, ink, theme);
+    } else if (const auto* edge = std::get_if<EdgeId>(&part); edge && geometry.isOverview()) {
+        painter.fillRect(wholePixels(barOf(geometry, *edge, 3)), ink);
+    } else if (edge) {
+        drawEdge(painter, geometry, *edge, ink, theme);
     }
 }
 
@@ -188,9 +188,9 @@ Figure graphFigure(const Graph& graph, const Camera& camera, const Theme& theme,
         paintGraph(painter, {QPointF(page.left(), title.bottom()), live.topRight()}, graph, viewport, theme);
         painter.fillRect(QRectF(0, 0, size.width(), title.bottom()), theme.card);
         painter.fillRect(QRectF(0, live.top(), size.width(), size.height() - live.top()), theme.card);
-        painter.setFont(theme.figureFont);
+        painter.setFont(theme.headingFont);
         painter.setPen(theme.text);
-        drawFitted(painter, title, Qt::AlignLeft, shown(scene.problem().document.name));
+        drawFitted(painter, title, Qt::AlignLeft, uiText(scene.problem().document.name));
         if (!graph.layout) return;
         paintLiveBytes(painter, scene, viewport.steps, live, theme);
         paintLegend(painter, scene.colouring(), legend, theme);

@@ -11,7 +11,7 @@ GraphGeometry geometryIn(const QRectF& area, const GraphLayout& layout, Viewport
 
 // Paints the graph with its step axis, or a note that there is none. It may spill over the top and the sides of `area`.
 void paintGraph(QPainter& painter, const QRectF& area, const Graph& graph, const Viewport& viewport, const Theme& theme,
-                std::span<const WireId> selected = {});
+                std::span<const EdgeId> selected = {});
 
 void paintHover(QPainter& painter, const GraphGeometry& geometry, GraphPart part, const Theme& theme);
 

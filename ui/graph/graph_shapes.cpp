@@ -26,7 +26,7 @@ QPainterPath pathOf(const Route& route, double headLength) {
         path.moveTo(toQPoint(route.trunk.from));
         path.lineTo(toQPoint(route.trunk.to));
     }
-    for (const Stroke& bend : route.bends) {
+    for (const EdgeSegment& bend : route.bends) {
         const QPointF from = toQPoint(bend.from);
         const QPointF to = toQPoint(bend.to) - QPointF(bend.arrives ? 0.8 * headLength : 0, 0);
         const double middle = (from.x() + to.x()) / 2;
@@ -55,8 +55,8 @@ QColor inkOf(const GraphFrame& frame, const Theme& theme) {
 }
 
 std::array<QPointF, 4> cornersOf(const GraphGeometry& geometry, const GraphFrame& loop, std::size_t arrow) {
-    const QRectF from = toQRect(geometry.boxOf(loop.handovers[arrow].from));
-    const QRectF to = toQRect(geometry.boxOf(loop.handovers[arrow].to));
+    const QRectF from = toQRect(geometry.boxOf(loop.carryArrows[arrow].from));
+    const QRectF to = toQRect(geometry.boxOf(loop.carryArrows[arrow].to));
     // Arrows that share an op fan out, so that each can be followed.
     const double stagger = static_cast<double>(arrow % 3) * std::min(4.0, from.width() / 8);
     const double y = geometry.outlineOf(loop).bottom - 0.8 * geometry.rowHeight() + stagger;
@@ -71,17 +71,17 @@ void drawOpBox(QPainter& painter, const GraphGeometry& geometry, OpId op) {
     painter.drawRoundedRect(box, radius, radius);
 }
 
-void drawEdge(QPainter& painter, const GraphGeometry& geometry, WireId id, const QColor& ink, const Theme& theme) {
-    const Wire& wire = geometry.layout().wiring.wires[id];
+void drawEdge(QPainter& painter, const GraphGeometry& geometry, EdgeId id, const QColor& ink, const Theme& theme) {
+    const Edge& edge = geometry.layout().dataflow.edges[id];
     const Route route = geometry.routeOf(id);
-    const double width = wire.tile ? 2 : geometry.widthOf(id);
+    const double width = edge.tile ? 2 : geometry.widthOf(id);
     const double headLength = geometry.hasLabels() ? std::min(7.0, geometry.viewport().pixelsPerStep() / 9) : 0;
     QPen pen(ink, width, Qt::SolidLine, Qt::FlatCap);
-    if (wire.tile) pen.setDashPattern({1.5, 1});
+    if (edge.tile) pen.setDashPattern({1.5, 1});
     painter.setPen(pen);
     painter.setBrush(Qt::NoBrush);
     painter.drawPath(pathOf(route, headLength));
-    for (const Stroke& bend : route.bends) {
+    for (const EdgeSegment& bend : route.bends) {
         if (bend.arrives && headLength > 0)
             drawArrowhead(painter, toQPoint(bend.to), {1, 0}, headLength, width + 6, ink);
     }
@@ -89,9 +89,9 @@ void drawEdge(QPainter& painter, const GraphGeometry& geometry, WireId id, const
     const double radius = std::min(5.0, 0.3 * geometry.boxHeight());
     painter.setPen(QPen(mixed(ink, theme.text, 0.5), 1.5));
     painter.setBrush(theme.card);
-    if (wire.startsLoose()) painter.drawEllipse(toQPoint(route.trunk.from), radius, radius);
+    if (edge.hasOpenStart()) painter.drawEllipse(toQPoint(route.trunk.from), radius, radius);
     painter.setBrush(painter.pen().color());
-    if (wire.isOutput) painter.drawEllipse(toQPoint(route.trunk.to), radius, radius);
+    if (edge.isOutput) painter.drawEllipse(toQPoint(route.trunk.to), radius, radius);
 }
 
 void drawFrame(QPainter& painter, const GraphGeometry& geometry, const GraphFrame& frame, const Theme& theme) {
@@ -105,7 +105,7 @@ void drawFrame(QPainter& painter, const GraphGeometry& geometry, const GraphFram
 
 void drawCarryArrows(QPainter& painter, const GraphGeometry& geometry, const GraphFrame& loop, const Theme& theme) {
     constexpr double headLength = 7;
-    for (std::size_t index = 0; index < std::min(loop.handovers.size(), mostCarryArrows); ++index) {
+    for (std::size_t index = 0; index < std::min(loop.carryArrows.size(), mostCarryArrows); ++index) {
         const auto [start, first, second, end] = cornersOf(geometry, loop, index);
         const double span = second.x() - first.x();
         const QPointF along(std::copysign(std::min(8.0, std::abs(span) / 2), span), 0);

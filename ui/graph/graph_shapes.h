@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/canvas/brushwork.h"
+#include "ui/canvas/paint_helpers.h"
 #include "ui/graph/graph_geometry.h"
 
 // How the single parts of a graph are drawn.
@@ -19,7 +19,7 @@ inline constexpr std::size_t mostCarryArrows = 12;
 // Draws with the painter's pen and brush.
 void drawOpBox(QPainter& painter, const GraphGeometry& geometry, OpId op);
 
-void drawEdge(QPainter& painter, const GraphGeometry& geometry, WireId id, const QColor& ink, const Theme& theme);
+void drawEdge(QPainter& painter, const GraphGeometry& geometry, EdgeId id, const QColor& ink, const Theme& theme);
 void drawFrame(QPainter& painter, const GraphGeometry& geometry, const GraphFrame& frame, const Theme& theme);
 void drawCarryArrows(QPainter& painter, const GraphGeometry& geometry, const GraphFrame& loop, const Theme& theme);
 

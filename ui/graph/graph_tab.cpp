@@ -31,8 +31,8 @@ GraphTab::GraphTab(const TabContext& context)
     m_foot->setLayout(makeColumn({new LiveStrip(m_bench, m_camera), colours}, {.spacing = 1}));
     setLayout(makeColumn({makeSummaryStrip(m_bench), {m_canvas, 1}, m_foot}, {.margins = {0, 0, 0, 4}, .spacing = 1}));
 
-    connect(&m_bench.planning, &PlanJob::sceneChanged, this, &GraphTab::followScene);
-    connect(&m_bench.planning, &Activity::progressed, m_canvas, qOverload<>(&QWidget::update));
+    connect(&m_bench.planJob, &PlanJob::sceneChanged, this, &GraphTab::followScene);
+    connect(&m_bench.planJob, &Activity::progressed, m_canvas, qOverload<>(&QWidget::update));
     connect(m_canvas, &GraphCanvas::editRequested, this, &Tab::editRequested);
     connect(&m_bench.session, &Session::opened, this, &GraphTab::fit);
 }
@@ -40,7 +40,7 @@ GraphTab::GraphTab(const TabContext& context)
 void GraphTab::followScene() {
     if (!isVisible()) return;
     m_jobs.cancel();
-    const ScenePtr& scene = m_bench.planning.scene();
+    const ScenePtr& scene = m_bench.planJob.scene();
     const Graph& present = m_canvas->graph();
     if (scene && present.scene && &scene->problem() == &present.scene->problem()) {
         showGraph({scene, present.layout});
@@ -83,7 +83,7 @@ void GraphTab::hideEvent(QHideEvent* /*event*/) {
 }
 
 bool GraphTab::isUpToDate() const {
-    return m_canvas->graph().scene && m_canvas->graph().scene == m_bench.planning.scene();
+    return m_canvas->graph().scene && m_canvas->graph().scene == m_bench.planJob.scene();
 }
 
 void GraphTab::goToPeak() {
@@ -104,7 +104,7 @@ void GraphTab::reveal(ItemId item) {
 }
 
 std::optional<Figure> GraphTab::figure(QSize size) const {
-    if (!m_bench.planning.sceneIsCurrent() || !isUpToDate()) return std::nullopt;
+    if (!m_bench.planJob.sceneIsCurrent() || !isUpToDate()) return std::nullopt;
     return graphFigure(m_canvas->graph(), m_camera, m_bench.theme(), size);
 }
 

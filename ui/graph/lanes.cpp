@@ -30,7 +30,9 @@ private:
 
 class LaneAssigner {
 public:
-    explicit LaneAssigner(const Dataflow& wiring) : m_dataflow(wiring) { m_lanes.ofWire.resize(wiring.wires.size()); }
+    explicit LaneAssigner(const Dataflow& dataflow) : m_dataflow(dataflow) {
+        m_lanes.ofEdge.resize(dataflow.edges.size());
+    }
 
     Lanes run() && {
         for (const OpId op : m_dataflow.edgesAt.ids()) {
@@ -41,19 +43,19 @@ public:
         }
         m_lanes.count = m_pool.count();
         for (int& lane : m_lanes.ofOp) lane -= m_pool.top();
-        for (int& lane : m_lanes.ofWire) lane -= m_pool.top();
-        m_lanes.wiresIn.resize(m_lanes.count);
-        for (const WireId wire : m_dataflow.wires.ids()) m_lanes.wiresIn[m_lanes.ofWire[wire]].push_back(wire);
+        for (int& lane : m_lanes.ofEdge) lane -= m_pool.top();
+        m_lanes.edgesIn.resize(m_lanes.count);
+        for (const EdgeId edge : m_dataflow.edges.ids()) m_lanes.edgesIn[m_lanes.ofEdge[edge]].push_back(edge);
         return std::move(m_lanes);
     }
 
 private:
     // The open ends of inputs lie in the step before, so that step's lanes must still be held.
     void startInputs(OpId op) {
-        for (const WireId id : m_dataflow.edgesAt[op]) {
-            const Wire& wire = m_dataflow.wires[id];
-            if (wire.startsLoose() && wire.ports.front().step == stepOf(op))
-                m_lanes.ofWire[id] = m_pool.takeNear(m_lanes.ofOp.empty() ? 0 : m_lanes.ofOp.back());
+        for (const EdgeId id : m_dataflow.edgesAt[op]) {
+            const Edge& edge = m_dataflow.edges[id];
+            if (edge.hasOpenStart() && edge.ports.front().step == stepOf(op))
+                m_lanes.ofEdge[id] = m_pool.takeNear(m_lanes.ofOp.empty() ? 0 : m_lanes.ofOp.back());
         }
     }
 
@@ -64,13 +66,13 @@ private:
         if (m_dataflow.isConstantOp(op)) through = m_lanes.ofOp.empty() ? 0 : m_lanes.ofOp.back();  // It takes no lane.
         std::optional<int> ending;
         std::optional<int> beside;
-        for (const WireId id : m_dataflow.edgesAt[op]) {
-            const Port& port = *m_dataflow.wires[id].tapAt(stepOf(op));
-            const int lane = m_lanes.ofWire[id];
+        for (const EdgeId id : m_dataflow.edgesAt[op]) {
+            const Port& port = *m_dataflow.edges[id].portAt(stepOf(op));
+            const int lane = m_lanes.ofEdge[id];
             if (!port.reads) continue;
             if (port.writes) {
                 through = through.value_or(lane);
-            } else if (m_dataflow.wires[id].steps().last == stepOf(op)) {
+            } else if (m_dataflow.edges[id].steps().last == stepOf(op)) {
                 m_pool.release(lane);
                 if (!ending || std::abs(lane) < std::abs(*ending)) ending = lane;
             } else {
@@ -84,11 +86,11 @@ private:
 
     void startOutputs(OpId op, bool laneIsSpare) {
         const int lane = m_lanes.ofOp[op];
-        for (const WireId id : m_dataflow.edgesAt[op]) {
-            const Wire& wire = m_dataflow.wires[id];
-            if (wire.steps().first == stepOf(op))
-                m_lanes.ofWire[id] = std::exchange(laneIsSpare, false) ? lane : m_pool.takeNear(lane);
-            if (wire.hasOpenEnd() && wire.ports.back().step == stepOf(op)) m_leavingNext.push_back(m_lanes.ofWire[id]);
+        for (const EdgeId id : m_dataflow.edgesAt[op]) {
+            const Edge& edge = m_dataflow.edges[id];
+            if (edge.steps().first == stepOf(op))
+                m_lanes.ofEdge[id] = std::exchange(laneIsSpare, false) ? lane : m_pool.takeNear(lane);
+            if (edge.hasOpenEnd() && edge.ports.back().step == stepOf(op)) m_leavingNext.push_back(m_lanes.ofEdge[id]);
         }
         if (laneIsSpare) m_leaving.push_back(lane);
     }
@@ -102,8 +104,8 @@ private:
 
 }  // namespace
 
-Lanes assignLanes(const Dataflow& wiring) {
-    return LaneAssigner(wiring).run();
+Lanes assignLanes(const Dataflow& dataflow) {
+    return LaneAssigner(dataflow).run();
 }
 
 }  // namespace stowage::ui

@@ -9,11 +9,11 @@ namespace stowage::ui {
 struct Lanes {
     int count = 1;
     IdVector<OpId, int> ofOp;
-    IdVector<WireId, int> ofWire;
-    std::vector<std::vector<WireId>> wiresIn;  // Each lane's edges, in order of steps.
+    IdVector<EdgeId, int> ofEdge;
+    std::vector<std::vector<EdgeId>> edgesIn;  // Each lane's edges, in order of steps.
 };
 
 // Makes one pass over the steps, in O(n log n) time. It adds a lane only when all the others are in use.
-Lanes assignLanes(const Dataflow& wiring);
+Lanes assignLanes(const Dataflow& dataflow);
 
 }  // namespace stowage::ui

@@ -78,8 +78,8 @@ void LessonPanel::refresh() {
     for (QAction* action : commands()) action->setEnabled(lesson.has_value());
     if (!lesson) return;
     const Tutor::PageText& pageText = m_tutor.pageText();
-    m_title->setText(shown(lesson->title));
-    m_place->setText(shown("{} of {}", m_tutor.page() + 1, lesson->pages.size()));
+    m_title->setText(uiText(lesson->title));
+    m_place->setText(uiText("{} of {}", m_tutor.page() + 1, lesson->pages.size()));
     m_back->setEnabled(m_tutor.page() > 0);
     m_next->setText(m_tutor.page() + 1 < lesson->pages.size() ? u"&Next"_s : u"Fi&nish"_s);
     m_text->setText(pageText.text);
@@ -103,7 +103,7 @@ QMenu* LessonPanel::makeMenu(Workbench& bench, QWidget* window) const {
     for (int number = 1; const QString& path : builtInLessons()) {
         const auto file = loadFile(path, {});
         if (const Lesson* lesson = file ? std::get_if<Lesson>(&file->content) : nullptr)
-            menu->addAction(u"&%1  "_s.arg(number++) + plainMenuText(shown(lesson->title)), menu, [=] { open(path); });
+            menu->addAction(u"&%1  "_s.arg(number++) + plainMenuText(uiText(lesson->title)), menu, [=] { open(path); });
     }
     menu->addSeparator();
     menu->addAction(u"Open a &Lesson…"_s, menu, [=, &bench] { askPathToOpen(window, bench.settings, open); });

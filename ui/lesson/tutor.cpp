@@ -13,8 +13,8 @@ Tutor::Tutor(Workbench& bench, std::vector<Tab*> tabs) : m_bench(bench), m_tabs(
         if (!m_opening) end();
     };
     for (const EditSession* session : bench.sessions) connect(session, &EditSession::opened, this, endUnlessOwn);
-    connect(&bench.planning, &PlanJob::sceneChanged, this, &Tutor::refresh);
-    connect(&bench.planning, &PlanJob::summariesChanged, this, &Tutor::refresh);
+    connect(&bench.planJob, &PlanJob::sceneChanged, this, &Tutor::refresh);
+    connect(&bench.planJob, &PlanJob::summariesChanged, this, &Tutor::refresh);
     connect(&bench.selection, &Selection::changed, this, &Tutor::refresh);
     connect(&bench.explanationJob, &ExplanationJob::moved, this, &Tutor::refresh);
     for (const Tab* tab : m_tabs) connect(tab, &Tab::changed, this, &Tutor::refresh);
@@ -70,7 +70,7 @@ void Tutor::open(std::size_t page, bool reloads) {
         if (file && std::holds_alternative<Lesson>(file->content)) file = fail("it opens another lesson");
         if (!file) {
             Q_EMIT failed(
-                shown("{}: page {}: {}", m_path.toStdString(), openingPageOf(page) + 1, file.error().message));
+                uiText("{}: page {}: {}", m_path.toStdString(), openingPageOf(page) + 1, file.error().message));
             if (page == 0) end();
             return;
         }
@@ -89,16 +89,16 @@ void Tutor::open(std::size_t page, bool reloads) {
 }
 
 void Tutor::refresh() {
-    const PlanJob& planning = m_bench.planning;
-    if (!m_lesson || m_opening || !planning.sceneIsCurrent()) return;
-    const Problem& problem = planning.scene()->problem();
+    const PlanJob& planJob = m_bench.planJob;
+    if (!m_lesson || m_opening || !planJob.sceneIsCurrent()) return;
+    const Problem& problem = planJob.scene()->problem();
     LearnerState learner{.given = m_bench.session.asOpened(),
                          .givenScript = m_givenScript,
-                         .solution = planning.scene()->solution(),
+                         .solution = planJob.scene()->solution(),
                          .selected = m_bench.selection.itemsIn(problem),
                          .step = m_bench.explanationJob.stepIn(problem)};
     for (const Tab* tab : m_tabs) tab->describeLearner(learner);
-    for (const PlannerSummary& summary : planning.summaries()) {
+    for (const PlannerSummary& summary : planJob.summaries()) {
         if (summary.total) learner.totals.emplace(summary.planner->id, *summary.total);
     }
 
@@ -111,7 +111,7 @@ void Tutor::refresh() {
         const Marking marking = mark(*page.task, learner);
         m_pageText.task = filledIn(page.task->text);
         m_pageText.done = marking.done;
-        m_pageText.verdict = marking.done ? u"Done. "_s + filledIn(page.task->done) : shown(marking.objection);
+        m_pageText.verdict = marking.done ? u"Done. "_s + filledIn(page.task->done) : uiText(marking.objection);
     }
     Q_EMIT changed();
 }

@@ -26,7 +26,7 @@ QFileDialog* makeDialog(QWidget* parent, QSettings& settings, const QString& tit
 
 void askPathToOpen(QWidget* parent, QSettings& settings, const PathReceiver& receive) {
     QStringList patterns;
-    for (const std::string_view ending : readableEndings()) patterns << shown("*.{}", ending);
+    for (const std::string_view ending : readableEndings()) patterns << uiText("*.{}", ending);
     QFileDialog* dialog = makeDialog(parent, settings, u"Open"_s, receive);
     dialog->setFileMode(QFileDialog::ExistingFile);
     dialog->setNameFilters(

@@ -11,13 +11,13 @@ namespace stowage::ui {
 using namespace Qt::StringLiterals;
 
 // Converts text for display, replacing control characters. Never use it for text that goes back into a document.
-inline QString shown(std::string_view text) {
+inline QString uiText(std::string_view text) {
     return QString::fromStdString(printable(text));
 }
 
 template <class First, class... Rest>
-QString shown(fmt::format_string<First, Rest...> format, First&& first, Rest&&... rest) {
-    return shown(fmt::format(format, std::forward<First>(first), std::forward<Rest>(rest)...));
+QString uiText(fmt::format_string<First, Rest...> format, First&& first, Rest&&... rest) {
+    return uiText(fmt::format(format, std::forward<First>(first), std::forward<Rest>(rest)...));
 }
 
 // Qt guesses whether a tooltip holds markup. This escapes plain text so that it stays plain, and lets long text wrap.

@@ -74,7 +74,7 @@ Theme loadTheme(const QString& name, bool largeText) {
     theme.smallFont = fontOf(largeText ? 14 : 11);
     theme.styleSheet.replace(u"@smallSize"_s, u"%1px"_s.arg(theme.smallFont.pixelSize() + 1));
     theme.strongFont = fontOf(theme.font.pixelSize(), QFont::DemiBold);
-    theme.figureFont = fontOf(theme.scaled(17), QFont::DemiBold);
+    theme.headingFont = fontOf(theme.scaled(17), QFont::DemiBold);
     return theme;
 }
 

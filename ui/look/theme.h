@@ -15,7 +15,7 @@ struct Theme {
     QColor peak, boxText, other;
     QList<QColor> categories;  // These tell kinds of things apart.
     QList<QColor> ramp;        // These show amounts, from least to most.
-    QFont font, smallFont, strongFont, figureFont;
+    QFont font, smallFont, strongFont, headingFont;
     QString styleSheet;
 
     // Scales a length that suits text of the ordinary size to this theme's text.

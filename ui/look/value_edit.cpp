@@ -9,7 +9,7 @@ namespace stowage::ui {
 
 void showRefusalAt(QWidget* widget, QPoint position, const Error& error) {
     const QPoint place = widget->mapToGlobal(position);
-    const QString text = plainTip(asSentence(shown(error.message)));
+    const QString text = plainTip(asSentence(uiText(error.message)));
     // The call is queued, since a tooltip would hide on the key press or change of focus that led here.
     QMetaObject::invokeMethod(widget->window(), [=] { QToolTip::showText(place, text); }, Qt::QueuedConnection);
 }

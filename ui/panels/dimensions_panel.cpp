@@ -96,7 +96,7 @@ void DimensionsPanel::makeRows() {
     grid->setVerticalSpacing(0);
     grid->setColumnStretch(1, 1);
     for (const std::string& name : document.dimensions) {
-        auto* field = new SteppingEdit(shown(name), [this, name](const QString& text) {
+        auto* field = new SteppingEdit(uiText(name), [this, name](const QString& text) {
             return bindDimension(m_bench.session, name, text.toStdString());
         });
         field->setReadOnly(!capabilitiesOf(document).canResize);
@@ -108,7 +108,7 @@ void DimensionsPanel::makeRows() {
                 "Up, Down and the wheel step it; with Shift they double and halve it."_s);
         connect(field, &ValueEdit::finished, this, &DimensionsPanel::finished);
         auto* label = new ElidedLabel({}, Qt::ElideMiddle);
-        label->setText(shown(name));
+        label->setText(uiText(name));
         const Row& row = m_rows.emplace_back(Row{name, field, makeLabel({}, u"muted"_s)});
         const int line = static_cast<int>(m_rows.size()) - 1;
         grid->addWidget(label, line, 0);
@@ -127,14 +127,14 @@ void DimensionsPanel::showValues() {
     for (const auto& [name, field, result] : m_rows) {
         const auto bound = document.options.dims.find(name);
         const std::string text = bound == document.options.dims.end() ? "" : bound->second;
-        field->setValue(shown(text));
+        field->setValue(uiText(text));
         const bool derived = !text.empty() && !parseWholeNumber(text) && values.contains(name);
         result->setVisible(derived);
-        if (derived) result->setText(shown("= {}", groupDigits(values.at(name))));
+        if (derived) result->setText(uiText("= {}", groupDigits(values.at(name))));
     }
     const std::size_t unbound = unboundDimensions(document).size();
     m_state->setText(capabilitiesOf(document).canResize ? QString() : u"as saved"_s);
-    if (unbound > 0) m_state->setText(shown("{} unbound", unbound));
+    if (unbound > 0) m_state->setText(uiText("{} unbound", unbound));
     setKind(m_state, unbound > 0 ? u"bad"_s : u"muted"_s);
     setKind(this, unbound > 0 ? u"warning"_s : u"card"_s);
 }

@@ -19,7 +19,7 @@ FindBox::FindBox(Workbench& bench) : m_bench(bench) {
 }
 
 void FindBox::findNext(int direction) {
-    const ScenePtr& scene = m_bench.planning.scene();
+    const ScenePtr& scene = m_bench.planJob.scene();
     if (!scene || text().trimmed().isEmpty()) return;
     const std::vector<ItemId> matches = search(*scene, text().toStdString());
     if (matches.empty()) {
@@ -35,7 +35,7 @@ void FindBox::findNext(int direction) {
     m_bench.selection.set({*originOf(matches[position])});
     Q_EMIT found(matches[position]);
     if (matches.size() > 1)
-        Q_EMIT reported(shown("Match {} of {}. F3 goes to the next.", position + 1, groupDigits(std::ssize(matches))));
+        Q_EMIT reported(uiText("Match {} of {}. F3 goes to the next.", position + 1, groupDigits(std::ssize(matches))));
 }
 
 void FindBox::keyPressEvent(QKeyEvent* event) {

@@ -19,7 +19,7 @@ namespace {
 
 constexpr int labelWidth = 64;
 
-std::vector<Fact> totalsOf(const Problem& problem, std::span<const ItemId> items) {
+std::vector<Property> totalsOf(const Problem& problem, std::span<const ItemId> items) {
     Bytes size = 0;
     Bytes atPeak = 0;
     Lifetime life = problem.items[items.front()].life;
@@ -42,9 +42,9 @@ const LeftOut* findLeftOut(const Problem& problem, std::optional<Origin> origin)
     return entry == problem.leftOut.end() ? nullptr : &*entry;
 }
 
-QString kindOf(const Fact& fact) {
-    if (fact.kind == Fact::Kind::Caution) return u"bad"_s;
-    return fact.kind == Fact::Kind::Op ? u"link"_s : QString();
+QString kindOf(const Property& property) {
+    if (property.kind == Property::Kind::Warning) return u"bad"_s;
+    return property.kind == Property::Kind::Op ? u"link"_s : QString();
 }
 
 }  // namespace
@@ -98,7 +98,7 @@ Inspector::Inspector(Workbench& bench)
     setWidget(makeWidget(makeColumn({m_title, m_hint, m_form, m_given, m_stack, m_grid, Stretch()},
                                     {.margins = {9, 7, 9, 7}, .spacing = 8})));
     connect(&bench.selection, &Selection::changed, this, &Inspector::refresh);
-    connect(&bench.planning, &PlanJob::sceneChanged, this, &Inspector::refresh);
+    connect(&bench.planJob, &PlanJob::sceneChanged, this, &Inspector::refresh);
     refresh();
 }
 
@@ -143,7 +143,7 @@ void Inspector::edit(Field field) {
 }
 
 void Inspector::showFields(std::optional<ItemId> item) {
-    const ScenePtr& scene = m_bench.planning.scene();
+    const ScenePtr& scene = m_bench.planJob.scene();
     m_form->setVisible(item.has_value());
     m_title->setHidden(item.has_value());
     if (!item) return;
@@ -151,12 +151,12 @@ void Inspector::showFields(std::optional<ItemId> item) {
     const bool pinned = !m_bench.editor.textOf(*m_subject, Field::Pin).isEmpty();
     for (const auto& [field, edit] : m_fields) {
         const bool planned = field == Field::Pin && !pinned;
-        edit->setValue(planned ? shown(formatBytesLosslessly(scene->boxOf(*item).offset))
+        edit->setValue(planned ? uiText(formatBytesLosslessly(scene->boxOf(*item).offset))
                                : m_bench.editor.textOf(*m_subject, field));
     }
-    m_fields[Field::Size]->setToolTip(shown(formatBytesInFull(scene->problem().items[*item].size)));
+    m_fields[Field::Size]->setToolTip(uiText(formatBytesInFull(scene->problem().items[*item].size)));
     m_fields[Field::Pin]->setToolTip(
-        shown("{}. Type an offset to pin it there.", formatBytesInFull(scene->boxOf(*item).offset)));
+        uiText("{}. Type an offset to pin it there.", formatBytesInFull(scene->boxOf(*item).offset)));
     m_pinned->setChecked(pinned);
 }
 
@@ -172,7 +172,7 @@ void Inspector::showStack(std::span<const ItemId> items) {
         m_stack->hide();
         return;
     }
-    const Problem& problem = m_bench.planning.scene()->problem();
+    const Problem& problem = m_bench.planJob.scene()->problem();
     const auto stackOf = [&](ItemId item) {
         const Tensor* tensor = tensorOf(problem, item);
         return tensor ? tensor->details->stack : std::nullopt;
@@ -183,7 +183,7 @@ void Inspector::showStack(std::span<const ItemId> items) {
 }
 
 void Inspector::refresh() {
-    const ScenePtr& scene = m_bench.planning.scene();
+    const ScenePtr& scene = m_bench.planJob.scene();
     const auto items = scene ? m_bench.selection.itemsIn(scene->problem()) : std::vector<ItemId>();
     const LeftOut* leftOut =
         scene && items.empty() ? findLeftOut(scene->problem(), m_bench.selection.current()) : nullptr;
@@ -202,23 +202,23 @@ void Inspector::refresh() {
     showStack(items);
     m_grid->setColumnMinimumWidth(0, m_bench.theme().scaled(labelWidth));
     if (leftOut) {
-        m_title->setText(shown(scene->problem().graph.tensors[leftOut->tensor].name));
-        showFacts(factsOf(scene->problem(), *leftOut));
+        m_title->setText(uiText(scene->problem().graph.tensors[leftOut->tensor].name));
+        showProperties(propertiesOf(scene->problem(), *leftOut));
     } else if (items.empty()) {
         m_title->setText(u"Nothing selected"_s);
-        showFacts({});
+        showProperties({});
     } else if (items.size() == 1) {
-        std::vector<Fact> facts = factsOf(*scene, items.front());
-        std::erase_if(facts, [](const Fact& fact) { return fact.kind == Fact::Kind::Editable; });
-        showFacts(facts);
+        std::vector<Property> properties = propertiesOf(*scene, items.front());
+        std::erase_if(properties, [](const Property& property) { return property.kind == Property::Kind::Editable; });
+        showProperties(properties);
     } else {
-        m_title->setText(shown(counted(items.size(), "tensor")));
-        showFacts(totalsOf(scene->problem(), items));
+        m_title->setText(uiText(counted(items.size(), "tensor")));
+        showProperties(totalsOf(scene->problem(), items));
     }
 }
 
-void Inspector::showFacts(const std::vector<Fact>& facts) {
-    while (m_rows.size() < facts.size()) {
+void Inspector::showProperties(const std::vector<Property>& properties) {
+    while (m_rows.size() < properties.size()) {
         const int row = static_cast<int>(m_rows.size());
         const auto& [label, value] = m_rows.emplace_back(makeLabel({}, u"muted"_s), makeWrappingLabel());
         value->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -227,12 +227,12 @@ void Inspector::showFacts(const std::vector<Fact>& facts) {
     }
     for (std::size_t row = 0; row < m_rows.size(); ++row) {
         const auto& [label, value] = m_rows[row];
-        label->setVisible(row < facts.size());
-        value->setVisible(row < facts.size());
-        if (row >= facts.size()) continue;
-        label->setText(shown(facts[row].label));
-        value->setText(shown(facts[row].text));
-        setKind(value, kindOf(facts[row]));
+        label->setVisible(row < properties.size());
+        value->setVisible(row < properties.size());
+        if (row >= properties.size()) continue;
+        label->setText(uiText(properties[row].label));
+        value->setText(uiText(properties[row].text));
+        setKind(value, kindOf(properties[row]));
     }
 }
 

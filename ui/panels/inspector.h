@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/document/workbench.h"
-#include "ui/scene/facts.h"
+#include "ui/scene/properties.h"
 
 #include <QScrollArea>
 
@@ -33,7 +33,7 @@ private:
     void setSubject(std::optional<Origin> subject);
     void showStack(std::span<const ItemId> items);
     void refresh();
-    void showFacts(const std::vector<Fact>& facts);
+    void showProperties(const std::vector<Property>& properties);
 
     Workbench& m_bench;
     QLabel* m_title;

@@ -1,6 +1,6 @@
 #include "ui/panels/metric_strip.h"
 
-#include "ui/canvas/brushwork.h"
+#include "ui/canvas/paint_helpers.h"
 #include "ui/look/strings.h"
 
 #include <QHelpEvent>
@@ -57,7 +57,7 @@ std::vector<double> MetricStrip::widthsIn(const Layout& layout) const {
 MetricStrip::Layout MetricStrip::layOut() const {
     const Theme& theme = m_appearance.theme();
     const double room = width() - margin;
-    Layout layout{.valueFont = theme.figureFont};
+    Layout layout{.valueFont = theme.headingFont};
     std::vector<double> widths = widthsIn(layout);
     const auto sum = [&](double least, bool withRemarks = true) {
         double total = 0;

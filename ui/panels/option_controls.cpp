@@ -24,11 +24,11 @@ void fillRangeMenu(QMenu& menu, Workbench& bench) {
     };
     menu.clear();
     add(u"All steps"_s, std::nullopt);
-    if (!bench.planning.scene()) return;
-    for (const std::vector<Annotation>& row : bench.planning.scene()->annotationRows()) {
+    if (!bench.planJob.scene()) return;
+    for (const std::vector<Annotation>& row : bench.planJob.scene()->annotationRows()) {
         menu.addSeparator();
         for (const auto& [name, steps] : std::span(row).first(std::min(row.size(), mostInRow)))
-            add(shown("{}, {}", name.substr(0, 60), formatSteps(steps)), steps);
+            add(uiText("{}, {}", name.substr(0, 60), formatSteps(steps)), steps);
     }
 }
 
@@ -40,7 +40,7 @@ QComboBox* makeDeviceBox(Workbench& bench) {
         box->clear();
         if (devices.size() > 1) box->addItem(u"all"_s);
         for (const TracedDevice& device : devices) {
-            box->addItem(shown("{}{}", device.pool, device.failures.empty() ? "" : " · OOM"),
+            box->addItem(uiText("{}{}", device.pool, device.failures.empty() ? "" : " · OOM"),
                          QString::fromStdString(device.pool));
             if (device.pool == document.options.pool) box->setCurrentIndex(box->count() - 1);
         }
@@ -70,7 +70,7 @@ QWidget* makeRangeControl(Workbench& bench, const std::function<void()>& finishe
     field->setMaximumWidth(110);
     const auto show = [&bench, field] {
         const auto& steps = bench.session.document().options.steps;
-        field->setValue(steps ? shown("{}:{}", steps->first, steps->last == maxStep ? "" : std::to_string(steps->last))
+        field->setValue(steps ? uiText("{}:{}", steps->first, steps->last == maxStep ? "" : std::to_string(steps->last))
                               : QString());
     };
     bench.session.watch(field, show);
@@ -94,18 +94,18 @@ QWidget* makeRangeControl(Workbench& bench, const std::function<void()>& finishe
 
 QComboBox* makePlannerBox(Workbench& bench) {
     QComboBox* box = makeComboBox(u"Planner"_s);
-    for (const Planner& planner : planners()) box->addItem(shown(planner.title));
+    for (const Planner& planner : planners()) box->addItem(uiText(planner.title));
     box->setSizeAdjustPolicy(QComboBox::AdjustToContentsOnFirstShow);
     QObject::connect(box, &QComboBox::activated, box,
-                     [&bench](int row) { bench.session.choosePlanner(bench.planning.summaries()[row].planner->id); });
-    QObject::connect(&bench.planning, &PlanJob::summariesChanged, box, [&bench, box] {
-        const auto& summaries = bench.planning.summaries();
+                     [&bench](int row) { bench.session.choosePlanner(bench.planJob.summaries()[row].planner->id); });
+    QObject::connect(&bench.planJob, &PlanJob::summariesChanged, box, [&bench, box] {
+        const auto& summaries = bench.planJob.summaries();
         box->setEnabled(!summaries.empty());
         if (!summaries.empty() && box->count() != std::ssize(summaries)) {
             box->clear();
-            for (const auto& summary : summaries) box->addItem(shown(summary.planner->title));
+            for (const auto& summary : summaries) box->addItem(uiText(summary.planner->title));
         }
-        if (const Planner* chosen = bench.planning.chosen()) box->setCurrentText(shown(chosen->title));
+        if (const Planner* chosen = bench.planJob.chosen()) box->setCurrentText(uiText(chosen->title));
     });
     box->setEnabled(false);
     return box;
@@ -130,10 +130,10 @@ OptionControls::OptionControls(Workbench& bench) : m_bench(bench), m_layout(new 
 
 void OptionControls::addRow(const OptionSpec& spec) {
     QWidget* control = makeControl(spec);
-    QLabel* caption = makeLabel(shown(spec.toolbar->label), u"muted"_s);
+    QLabel* caption = makeLabel(uiText(spec.toolbar->label), u"muted"_s);
     caption->setBuddy(control);
     QWidget* labelled = makeWidget(makeRow({caption, control}, {.spacing = 5}));
-    labelled->setToolTip(shown(spec.toolbar->tooltip));
+    labelled->setToolTip(uiText(spec.toolbar->tooltip));
     m_layout->addWidget(labelled);
     m_rows.push_back({&*spec.toolbar, labelled, control});
 }
@@ -149,7 +149,7 @@ QWidget* OptionControls::makeControl(const OptionSpec& spec) {
 
 QWidget* OptionControls::makeTextField(const OptionSpec& spec) {
     auto* field =
-        new ValueEdit(shown(spec.toolbar->name), [this, &spec](const QString& text) { return change(spec, text); });
+        new ValueEdit(uiText(spec.toolbar->name), [this, &spec](const QString& text) { return change(spec, text); });
     field->setPlaceholderText(u"none"_s);
     const int width = spec.toolbar->width;
     field->setMinimumWidth(width);  // Large text gets more only where there is room.
@@ -162,8 +162,8 @@ QWidget* OptionControls::makeTextField(const OptionSpec& spec) {
 }
 
 QWidget* OptionControls::makeChoiceBox(const OptionSpec& spec, const ChoiceOption& choice) {
-    QComboBox* box = makeComboBox(shown(spec.toolbar->name));
-    for (const std::string_view word : choice.words) box->addItem(shown(word));
+    QComboBox* box = makeComboBox(uiText(spec.toolbar->name));
+    for (const std::string_view word : choice.words) box->addItem(uiText(word));
     const auto showValue = [this, box, &spec] { box->setCurrentIndex(box->findText(textOf(spec))); };
     connect(box, &QComboBox::textActivated, this, [this, box, &spec, showValue](const QString& word) {
         if (const Status done = change(spec, word); !done) showRefusalAt(box, box->rect().center(), done.error());
@@ -192,13 +192,13 @@ void OptionControls::enableRows() {
 }
 
 QString OptionControls::textOf(const OptionSpec& spec) const {
-    return shown(fieldTextOf(spec, m_bench.session.document().options));
+    return uiText(fieldTextOf(spec, m_bench.session.document().options));
 }
 
 Status OptionControls::change(const OptionSpec& spec, const QString& text) {
     Options options = m_bench.session.document().options;
     if (Status parsed = parseFieldText(spec, text.toStdString(), options); !parsed) return parsed;
-    return m_bench.session.perform(shown("Change {}", spec.toolbar->name), {.options = options});
+    return m_bench.session.perform(uiText("Change {}", spec.toolbar->name), {.options = options});
 }
 
 }  // namespace stowage::ui

@@ -20,7 +20,7 @@ QVariant PlainModel::headerData(int section, Qt::Orientation orientation, int ro
     const auto [title, isNumber] = m_headings[section];
     if (role == Qt::TextAlignmentRole)
         return static_cast<int>((isNumber ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
-    return role == Qt::DisplayRole ? QVariant(shown(title)) : QVariant();
+    return role == Qt::DisplayRole ? QVariant(uiText(title)) : QVariant();
 }
 
 QVariant PlainModel::data(const QModelIndex& index, int role) const {

@@ -1,6 +1,6 @@
 #include "ui/panels/planner_list.h"
 
-#include "ui/canvas/brushwork.h"
+#include "ui/canvas/paint_helpers.h"
 #include "ui/look/strings.h"
 
 #include <QStyledItemDelegate>
@@ -13,8 +13,8 @@ constexpr int rowHeight = 38;
 QString totalTextOf(const PlannerSummary& summary) {
     if (!summary.error.empty()) return u"cannot plan"_s;
     if (!summary.total) return u"…"_s;
-    QString totalText = shown(formatBytes(*summary.total));
-    if (summary.buffers > 1 && !summary.exceeds) return totalText + shown(" · {}", counted(summary.buffers, "buffer"));
+    QString totalText = uiText(formatBytes(*summary.total));
+    if (summary.buffers > 1 && !summary.exceeds) return totalText + uiText(" · {}", counted(summary.buffers, "buffer"));
     if (summary.faulty) return totalText + u" · faults"_s;
     if (summary.exceeds) return totalText + u" · over"_s;
     return summary.optimal ? totalText + u" · optimal"_s : totalText;
@@ -35,13 +35,13 @@ public:
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        const auto& summaries = m_bench.planning.summaries();
+        const auto& summaries = m_bench.planJob.summaries();
         if (index.row() >= std::ssize(summaries)) return;
         const PlannerSummary& summary = summaries[index.row()];
         const Theme& theme = m_bench.theme();
-        const bool chosen = summary.planner == m_bench.planning.chosen();
+        const bool chosen = summary.planner == m_bench.planJob.chosen();
         painter->save();
-        paintRowBacking(*painter, option, chosen, theme);
+        paintRowBackground(*painter, option, chosen, theme);
 
         const QRectF area = QRectF(option.rect).adjusted(9, 3, -9, -7);
         QRectF line(area.topLeft(), QSizeF(area.width(), area.height() - 7));
@@ -52,7 +52,7 @@ public:
         line.setWidth(line.width() - painter->fontMetrics().horizontalAdvance(totalText) - 6);
         painter->setFont(chosen ? theme.strongFont : theme.font);
         painter->setPen(theme.text);
-        drawFitted(*painter, line, Qt::AlignLeft, shown(summary.planner->title));
+        drawFitted(*painter, line, Qt::AlignLeft, uiText(summary.planner->title));
         paintBar(*painter, {area.left(), area.bottom() - 5, area.width(), 5}, summary);
         painter->restore();
     }
@@ -68,7 +68,7 @@ private:
         };
         painter.setPen(Qt::NoPen);
         fill(1, theme.track);
-        const auto bound = static_cast<double>(m_bench.planning.lowerBound());
+        const auto bound = static_cast<double>(m_bench.planJob.lowerBound());
         if (!summary.total || bound == 0) return;
         const double fraction = static_cast<double>(*summary.total) / bound / 2;
         if (!summary.current) painter.setOpacity(0.5);
@@ -87,10 +87,10 @@ PlannerList::PlannerList(Workbench& bench) : m_bench(bench) {
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     viewport()->setAttribute(Qt::WA_Hover);
-    connect(&bench.planning, &PlanJob::summariesChanged, this, &PlannerList::refresh);
+    connect(&bench.planJob, &PlanJob::summariesChanged, this, &PlannerList::refresh);
     connect(&bench.appearance, &Appearance::changed, this, &QWidget::updateGeometry);
     connect(this, &QListWidget::currentRowChanged, this, [this](int row) {
-        if (row >= 0) m_bench.session.choosePlanner(m_bench.planning.summaries()[row].planner->id);
+        if (row >= 0) m_bench.session.choosePlanner(m_bench.planJob.summaries()[row].planner->id);
     });
 }
 
@@ -101,7 +101,7 @@ QSize PlannerList::sizeHint() const {
 
 void PlannerList::refresh() {
     const QSignalBlocker blocker(this);
-    const auto& summaries = m_bench.planning.summaries();
+    const auto& summaries = m_bench.planJob.summaries();
     if (count() != std::ssize(summaries)) {
         clear();
         addItems(QStringList(std::ssize(summaries)));
@@ -109,11 +109,11 @@ void PlannerList::refresh() {
     }
     for (int row = 0; row < count(); ++row) {
         const PlannerSummary& summary = summaries[row];
-        const QString detail = shown(summary.total ? formatExactBytes(*summary.total) : summary.error);
-        item(row)->setText(shown(summary.planner->title));
+        const QString detail = uiText(summary.total ? formatExactBytes(*summary.total) : summary.error);
+        item(row)->setText(uiText(summary.planner->title));
         item(row)->setData(Qt::AccessibleDescriptionRole, totalTextOf(summary));
-        item(row)->setToolTip(plainTip((asSentence(shown(summary.planner->summary)) + u'\n' + detail).trimmed()));
-        if (summary.planner == m_bench.planning.chosen()) setCurrentRow(row);
+        item(row)->setToolTip(plainTip((asSentence(uiText(summary.planner->summary)) + u'\n' + detail).trimmed()));
+        if (summary.planner == m_bench.planJob.chosen()) setCurrentRow(row);
     }
     viewport()->update();
 }

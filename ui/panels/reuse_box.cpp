@@ -1,7 +1,7 @@
 #include "ui/panels/reuse_box.h"
 
 #include "core/model/nesting.h"
-#include "ui/canvas/brushwork.h"
+#include "ui/canvas/paint_helpers.h"
 #include "ui/look/strings.h"
 #include "ui/look/value_edit.h"
 
@@ -49,8 +49,8 @@ ReuseBox::ReuseBox(Workbench& bench) : m_bench(bench) {
     setAccessibleName(u"Reuse"_s);
     setItemDelegate(new SavingDelegate(bench, this));
     for (int row = 0; row < std::ssize(reuseLevelWords.words); ++row) {
-        addItem(shown(reuseLevelWords.words[row]));
-        setItemData(row, shown(explanations.words[row]), Qt::ToolTipRole);
+        addItem(uiText(reuseLevelWords.words[row]));
+        setItemData(row, uiText(explanations.words[row]), Qt::ToolTipRole);
     }
     connect(this, &QComboBox::activated, this, &ReuseBox::choose);
     bench.session.watch(this, [this] { showLevel(); });
@@ -85,7 +85,7 @@ void ReuseBox::hidePopup() {
 void ReuseBox::planEachLevel() {
     m_jobs.cancel();
     for (int row = 0; row < count(); ++row) setItemData(row, u"…"_s, savingRole);
-    m_jobs.start([this, document = m_bench.session.document(), context = m_bench.planning.context(),
+    m_jobs.start([this, document = m_bench.session.document(), context = m_bench.planJob.context(),
                   rows = count()](const Job& job) mutable {
         context.stop = job.stop();
         const ReuseLevel current = document.options.reuseInForce();
@@ -93,8 +93,8 @@ void ReuseBox::planEachLevel() {
         for (int row = 0; row < rows; ++row) {
             const auto level = static_cast<ReuseLevel>(row);
             const Result<Bytes> total = level == current ? now : totalAt(document, level, context);
-            QString text = total ? shown(formatBytes(*total)) : u"cannot plan"_s;
-            if (total && now && level != current) text.prepend(shown("{} → ", formatByteChange(*total - *now)));
+            QString text = total ? uiText(formatBytes(*total)) : u"cannot plan"_s;
+            if (total && now && level != current) text.prepend(uiText("{} → ", formatByteChange(*total - *now)));
             job.post([=, this] { setItemData(row, text, savingRole); });
         }
     });

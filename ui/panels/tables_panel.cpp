@@ -19,12 +19,12 @@ constexpr Keywords<OmissionReason, 6> reasons{{"constant: stays with the weights
 // Lists the tensors that have no place in the plan, each with the reason. Those of unknown size come first.
 class LeftOutModel : public PlainModel {
 public:
-    LeftOutModel(const PlanJob& planning, QObject* parent)
+    LeftOutModel(const PlanJob& planJob, QObject* parent)
         : PlainModel({{"Name"}, {"Size", true}, {"Shape"}, {"Reason"}}, parent) {
-        connect(&planning, &PlanJob::sceneChanged, this, [this, &planning] {
-            if (planning.scene() == m_scene) return;
+        connect(&planJob, &PlanJob::sceneChanged, this, [this, &planJob] {
+            if (planJob.scene() == m_scene) return;
             beginResetModel();
-            m_scene = planning.scene();
+            m_scene = planJob.scene();
             m_rows = m_scene ? m_scene->problem().leftOut : std::vector<LeftOut>();
             std::ranges::stable_partition(
                 m_rows, [](const LeftOut& entry) { return entry.reason == OmissionReason::UnknownSize; });
@@ -48,7 +48,7 @@ private:
         const std::array<std::string, 4> cells{
             tensor.name, size ? formatBytesLosslessly(*size) : "?", formatShape(*tensor.details),
             reason == OmissionReason::UnknownSize && !cause.empty() ? cause : std::string(reasons[reason])};
-        const QString text = shown(cells[column]);
+        const QString text = uiText(cells[column]);
         return role == Qt::DisplayRole ? text : plainTip(text);
     }
 
@@ -58,7 +58,7 @@ private:
 
 PlainTable* makeLeftOutTable(Workbench& bench) {
     auto* table = new PlainTable(bench.appearance);
-    auto* rows = new LeftOutModel(bench.planning, table);
+    auto* rows = new LeftOutModel(bench.planJob, table);
     table->setAccessibleName(u"Left out"_s);
     table->setUp(rows, {90, 170, 440});
     table->setSelectionMode(QTableView::SingleSelection);
@@ -98,18 +98,18 @@ TablesPanel::TablesPanel(Workbench& bench) : m_tensors(new TensorTable(bench)) {
 
     connect(tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
     connect(&bench.selection, &Selection::changed, tabs, [=, &bench] {
-        const ScenePtr& scene = bench.planning.scene();
+        const ScenePtr& scene = bench.planJob.scene();
         const auto current = bench.selection.current();
         if (!scene || !current || findItem(scene->problem(), *current)) tabs->setCurrentIndex(tensorsTab);
     });
     connect(leftOutTable, &QTableView::activated, this, &TablesPanel::sizeRequested);
-    connect(&bench.planning, &PlanJob::sceneChanged, this, [=, &bench] {
-        const ScenePtr& scene = bench.planning.scene();
+    connect(&bench.planJob, &PlanJob::sceneChanged, this, [=, &bench] {
+        const ScenePtr& scene = bench.planJob.scene();
         const std::string omitted = scene ? describeLeftOut(scene->problem()) : "";
         if (omitted.empty()) tabs->removeTab(tensorsTab + 1);
         if (!omitted.empty() && tabs->count() == 1) tabs->addTab(u"Left out"_s);
         giveButton->setVisible(scene && !isComplete(scene->problem()));
-        leftOut->setText(omitted.empty() ? QString() : shown("Left out: {}", omitted));
+        leftOut->setText(omitted.empty() ? QString() : uiText("Left out: {}", omitted));
     });
 }
 

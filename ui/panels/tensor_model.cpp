@@ -1,7 +1,7 @@
 #include "ui/panels/tensor_model.h"
 
 #include "ui/look/strings.h"
-#include "ui/scene/facts.h"
+#include "ui/scene/properties.h"
 
 namespace stowage::ui {
 namespace {
@@ -46,7 +46,7 @@ TensorModel::TensorModel(Workbench& bench, QObject* parent)
                   {"At peak"}},
                  parent),
       m_bench(bench) {
-    connect(&bench.planning, &PlanJob::sceneChanged, this, &TensorModel::refresh);
+    connect(&bench.planJob, &PlanJob::sceneChanged, this, &TensorModel::refresh);
     // Drawing the rows costs nearly as much as drawing the plan, which goes first.
     m_redraw.setSingleShot(true);
     m_redraw.setInterval(40);
@@ -64,13 +64,13 @@ QString TensorModel::textOf(ItemId item, int column) const {
     const Tensor* tensor = tensorOf(problem, item);
     const auto producer = producerOf(problem, item);
     switch (column) {
-    case Name: return shown(nameOf(problem, item));
-    case Size: return shown(formatBytesLosslessly(numberIn(*m_scene, item, column)));
+    case Name: return uiText(nameOf(problem, item));
+    case Size: return uiText(formatBytesLosslessly(numberIn(*m_scene, item, column)));
     case Offset:
-        return shown("{}{}", tensor && tensor->pin ? "pinned · " : "",
-                     formatBytesLosslessly(numberIn(*m_scene, item, column)));
-    case Pool: return shown(problem.document.pools[problem.blocks[problem.items[item].block].pool]);
-    case MadeBy: return producer ? shown(describeOp(problem.graph, *producer)) : QString();
+        return uiText("{}{}", tensor && tensor->pin ? "pinned · " : "",
+                      formatBytesLosslessly(numberIn(*m_scene, item, column)));
+    case Pool: return uiText(problem.document.pools[problem.blocks[problem.items[item].block].pool]);
+    case MadeBy: return producer ? uiText(describeOp(problem.graph, *producer)) : QString();
     case AtPeak: return isAtPeak(problem, item) ? u"●"_s : QString();
     default: return QString::number(numberIn(*m_scene, item, column));
     }
@@ -85,7 +85,7 @@ QVariant TensorModel::cell(int row, int column, int role) const {
         return marked ? QVariant(m_bench.theme().bad) : QVariant();
     }
     case Qt::ToolTipRole:
-        if (column == Size || column == Offset) return shown(formatBytesInFull(numberIn(*m_scene, item, column)));
+        if (column == Size || column == Offset) return uiText(formatBytesInFull(numberIn(*m_scene, item, column)));
         return column == Name || column == MadeBy ? QVariant(plainTip(textOf(item, column))) : QVariant();
     default: return {};
     }
@@ -106,7 +106,7 @@ void TensorModel::sort(int column, Qt::SortOrder order) {
 
 // While the rows stay the same in number they are only updated, so that the view keeps its place.
 void TensorModel::refresh() {
-    const ScenePtr& scene = m_bench.planning.scene();
+    const ScenePtr& scene = m_bench.planJob.scene();
     if (scene == m_scene) return;
     const bool sameCount = scene && !m_items.empty() && scene->problem().items.size() == m_items.size();
     if (!sameCount) beginResetModel();

@@ -86,7 +86,7 @@ void TensorTable::showColumns() {
     for (const int column : {TensorModel::First, TensorModel::Last})
         makeRoomFor(column, QString::number(problem.steps));
     for (const int column : {TensorModel::Size, TensorModel::Offset})
-        makeRoomFor(column, shown(formatExactBytes(m_model->scene()->solution().total())));
+        makeRoomFor(column, uiText(formatExactBytes(m_model->scene()->solution().total())));
 }
 
 void TensorTable::showSelection() {

@@ -29,7 +29,7 @@ void CanvasTab::fit() {
 }
 
 void CanvasTab::reveal(ItemId item) {
-    if (m_canvas->scene() && m_canvas->scene() == m_bench.planning.scene())
+    if (m_canvas->scene() && m_canvas->scene() == m_bench.planJob.scene())
         m_camera.reveal(m_canvas->scene()->boxOf(item));
 }
 

@@ -48,8 +48,8 @@ PlanTab::PlanTab(const TabContext& context)
                          {.spacing = 1}));
 
     connect(m_nextFailure, &QAction::triggered, this, &PlanTab::goToNextFailure);
-    connect(m_colourBy, &QComboBox::activated, this, [this](int row) { bench().planning.setColourBy(m_offered[row]); });
-    connect(&bench().planning, &PlanJob::sceneChanged, this, &PlanTab::showScene);
+    connect(m_colourBy, &QComboBox::activated, this, [this](int row) { bench().planJob.setColourBy(m_offered[row]); });
+    connect(&bench().planJob, &PlanJob::sceneChanged, this, &PlanTab::showScene);
     connect(&canvas(), &PlanCanvas::boxReleased, this, &PlanTab::fitWorld);
     const auto explainAbsence = [this] {
         if (!canvas().scene())
@@ -57,12 +57,12 @@ PlanTab::PlanTab(const TabContext& context)
                                                      : u"There is no plan to show. Open a model, or drop one here."_s);
     };
     connect(&bench().loader, &Activity::progressed, this, explainAbsence);
-    connect(&bench().planning, &Activity::progressed, this, explainAbsence);
+    connect(&bench().planJob, &Activity::progressed, this, explainAbsence);
     showScene();
 }
 
 void PlanTab::showScene() {
-    const ScenePtr& scene = bench().planning.scene();
+    const ScenePtr& scene = bench().planJob.scene();
     m_colourBy->setVisible(scene != nullptr);
     m_nextFailure->setEnabled(scene && !scene->failures().empty());
     if (scene == canvas().scene()) return;
@@ -88,16 +88,16 @@ void PlanTab::showColouring(const Colouring& colouring) {
     if (m_offered != colouring.offered) {
         m_offered = colouring.offered;
         m_colourBy->clear();
-        for (const ColourBy by : m_offered) m_colourBy->addItem(shown("Colour by {}", colourByTitles[by]));
+        for (const ColourBy by : m_offered) m_colourBy->addItem(uiText("Colour by {}", colourByTitles[by]));
     }
     m_colourBy->setCurrentIndex(static_cast<int>(std::ranges::find(m_offered, colouring.by) - m_offered.begin()));
 }
 
 std::optional<Figure> PlanTab::figure(QSize size) const {
-    if (!bench().planning.sceneIsCurrent()) return std::nullopt;
+    if (!bench().planJob.sceneIsCurrent()) return std::nullopt;
     const Scene& scene = *canvas().scene();
-    const QString title = shown("{} · {}", scene.problem().document.name, scene.solution().planner().title);
-    return planFigure({{canvas().scene(), title, canvas().staging()}}, camera(), bench().theme(), size);
+    const QString title = uiText("{} · {}", scene.problem().document.name, scene.solution().planner().title);
+    return planFigure({{canvas().scene(), title, canvas().paintOptions()}}, camera(), bench().theme(), size);
 }
 
 void PlanTab::goToNextFailure() {

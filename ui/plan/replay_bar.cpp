@@ -3,7 +3,7 @@
 #include "core/model/nesting.h"
 #include "core/plan/flow_record.h"
 #include "ui/canvas/flow_painter.h"
-#include "ui/canvas/replay_staging.h"
+#include "ui/canvas/replay_painter.h"
 #include "ui/look/widgets.h"
 
 #include <QAction>
@@ -71,7 +71,7 @@ const Planner* ReplayBar::bestGreedyPlanner() const {
     const auto rank = [](const PlannerSummary& summary) {
         return std::pair(summary.planner->greedy == nullptr, summary.total.value_or(maxBytes));
     };
-    return std::ranges::min(m_bench.planning.summaries(), {}, rank).planner;
+    return std::ranges::min(m_bench.planJob.summaries(), {}, rank).planner;
 }
 
 void ReplayBar::takeScene() {
@@ -95,12 +95,12 @@ void ReplayBar::showTurn(bool animate) {
     m_animation.stop();
     setKind(m_sentence, turn == m_transport->last() ? u"muted"_s : QString());
     if (turn == m_transport->last()) {
-        m_canvas.setStaging({});
+        m_canvas.setPaintOptions({});
         showSentence(scene ? hintFor(*scene) : QString());
         return;
     }
     if (scene->solution().plan().flowRecord) {
-        showStaging(stageFlowTurn(scene, turn));
+        showPaintOptions(paintOptionsForFlowTurn(scene, turn));
         return;
     }
     if (!m_replay) {
@@ -127,13 +127,13 @@ void ReplayBar::showTurn(bool animate) {
     const auto progress = [this] {
         return m_animation.state() == QAbstractAnimation::Running ? m_animation.currentValue().toDouble() : 1.0;
     };
-    showStaging(stageDecision(scene, m_replay, turn, std::move(decision), progress));
+    showPaintOptions(paintOptionsForDecision(scene, m_replay, turn, std::move(decision), progress));
 }
 
-void ReplayBar::showStaging(Staging staging) {
-    showSentence(shown("{} of {}: ", groupDigits(m_transport->position() + 1), groupDigits(m_transport->last())) +
-                 staging.caption);
-    m_canvas.setStaging(std::move(staging));
+void ReplayBar::showPaintOptions(PaintOptions paintOptions) {
+    showSentence(uiText("{} of {}: ", groupDigits(m_transport->position() + 1), groupDigits(m_transport->last())) +
+                 paintOptions.caption);
+    m_canvas.setPaintOptions(std::move(paintOptions));
 }
 
 void ReplayBar::showSentence(const QString& text) {

@@ -29,7 +29,7 @@ protected:
 private:
     const Planner* bestGreedyPlanner() const;
     void showTurn(bool animate);
-    void showStaging(Staging staging);
+    void showPaintOptions(PaintOptions paintOptions);
     void showSentence(const QString& text);
     void arrange();
 

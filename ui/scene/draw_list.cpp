@@ -48,7 +48,7 @@ public:
         }
     }
 
-    DrawList finish(bool folded) {
+    DrawList finish(bool sampled) {
         auto& boxes = m_list.boxes;
         if (boxes.size() > mostOutlined) {
             const auto area = [](const Shape& shape) { return shape.rect.width() * shape.rect.height(); };
@@ -61,7 +61,7 @@ public:
             const bool isView = m_scene.sharesBlock(shape.item) && sharedWith(m_scene.problem(), shape.item);
             return std::tuple(isView, -shape.rect.height(), shape.item);
         });
-        m_list.folded = folded;
+        m_list.sampled = sampled;
         return std::move(m_list);
     }
 

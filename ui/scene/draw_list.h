@@ -13,7 +13,7 @@ struct Shape {
 struct DrawList {
     std::vector<Shape> slivers;  // Plain fills on whole pixels inside the plot, at least one pixel each way.
     std::vector<Shape> boxes;    // Shapes that are large enough for an outline. Views come after their owners.
-    bool folded = false;         // Too many boxes were in view to list them all.
+    bool sampled = false;        // Too many boxes were in view to list them all.
 };
 
 // Maps a box's planned rectangle to the one in which it is drawn. An empty result hides the box.

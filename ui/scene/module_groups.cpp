@@ -60,7 +60,7 @@ std::vector<std::string> groupModules(std::span<const std::string_view> modules,
     return groups;
 }
 
-std::string_view tellingTail(std::string_view path, std::span<const std::string_view> paths) {
+std::string_view uniqueSuffix(std::string_view path, std::span<const std::string_view> paths) {
     for (std::size_t start = path.size(); start-- > 1;) {
         if (path[start - 1] != '.' && path[start - 1] != '/') continue;
         const std::string_view tail = path.substr(start);

@@ -13,6 +13,6 @@ namespace stowage::ui {
 std::vector<std::string> groupModules(std::span<const std::string_view> modules, std::size_t most);
 
 // The shortest suffix of whole parts that has a letter and ends no other path, such as "mlp" of "model.layers.*.mlp".
-std::string_view tellingTail(std::string_view path, std::span<const std::string_view> paths);
+std::string_view uniqueSuffix(std::string_view path, std::span<const std::string_view> paths);
 
 }  // namespace stowage::ui

@@ -62,8 +62,8 @@ void Scene::markInPlace() {
         const ReuseNote& note = problem().reuse[*item.origin.tensor()];
         const auto input = note.shares() ? findItem(problem(), *note.input) : std::nullopt;
         if (!input || problem().items[*input].life.last != item.life.first) continue;
-        m_inPlace[id].takesOver = true;
-        m_inPlace[*input].handsOver = true;
+        m_inPlace[id].overwritesInput = true;
+        m_inPlace[*input].isOverwritten = true;
     }
 }
 

@@ -50,8 +50,8 @@ public:
     bool isFaulty(ItemId item) const { return !m_faulty.empty() && m_faulty[item]; }
     bool sharesBlock(ItemId item) const { return !m_isShared.empty() && m_isShared[problem().items[item].block]; }
     // These mark an in-place op's result and its input, whose boxes meet in the middle of the op's step.
-    bool takesOver(ItemId item) const { return !m_inPlace.empty() && m_inPlace[item].takesOver; }
-    bool handsOver(ItemId item) const { return !m_inPlace.empty() && m_inPlace[item].handsOver; }
+    bool overwritesInput(ItemId item) const { return !m_inPlace.empty() && m_inPlace[item].overwritesInput; }
+    bool isOverwritten(ItemId item) const { return !m_inPlace.empty() && m_inPlace[item].isOverwritten; }
 
     // These two are empty unless the plan holds under every schedule.
     const std::vector<ByteReuse>& reuses() const { return m_byteReuses; }
@@ -76,8 +76,8 @@ private:
     };
 
     struct InPlaceMarks {
-        bool takesOver = false;
-        bool handsOver = false;
+        bool overwritesInput = false;
+        bool isOverwritten = false;
     };
 
     void indexBoxes();

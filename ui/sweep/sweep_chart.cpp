@@ -11,13 +11,13 @@ namespace stowage::ui {
 namespace {
 
 QString describePoint(const SweepPoint& point, const std::string& dimension) {
-    QStringList lines{shown("{} = {}", dimension, groupDigits(point.value))};
+    QStringList lines{uiText("{} = {}", dimension, groupDigits(point.value))};
     if (point.state != SweepPoint::State::Failed) {
-        lines << shown("Arena {}", formatBytesInFull(point.arena))
-              << shown("Peak live {}", formatBytesInFull(point.peak));
+        lines << uiText("Arena {}", formatBytesInFull(point.arena))
+              << uiText("Peak live {}", formatBytesInFull(point.peak));
     }
-    if (point.fits() || point.exceeds()) lines << shown(describeFit(point));
-    if (const std::string warnings = describeWarnings(point); !warnings.empty()) lines << asSentence(shown(warnings));
+    if (point.fits() || point.exceeds()) lines << uiText(describeFit(point));
+    if (const std::string warnings = describeWarnings(point); !warnings.empty()) lines << asSentence(uiText(warnings));
     return lines.join(u'\n');
 }
 

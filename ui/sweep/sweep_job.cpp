@@ -17,7 +17,7 @@ std::string likeliestDimension(const Document& document) {
 
 }  // namespace
 
-SweepJob::SweepJob(const Session& session, const PlanJob& planning) : m_session(session), m_planning(planning) {
+SweepJob::SweepJob(const Session& session, const PlanJob& planJob) : m_session(session), m_planJob(planJob) {
     connect(&session, &Session::opened, this, [this] {
         m_request = {};
         take(nullptr);
@@ -68,17 +68,17 @@ void SweepJob::refresh() {
         return;
     }
     if (m_request.dimension.empty()) m_request.dimension = likeliestDimension(document);
-    const QString description = shown("Sweeping {}", m_request.dimension);
+    const QString description = uiText("Sweeping {}", m_request.dimension);
     setBusy(description);
     Q_EMIT changed();
     m_jobs.start(
-        [this, description, document, request = m_request, context = m_planning.context()](const Job& job) mutable {
+        [this, description, document, request = m_request, context = m_planJob.context()](const Job& job) mutable {
             context.stop = job.stop();
             context.onProgress = [&](double fraction) { job.post([=, this] { setBusy(description, fraction); }); };
             job.post([this, request, sweep = sweepDimension(document, request, context)] {
                 m_answered = request;
                 if (sweep) take(std::make_shared<const DimensionSweep>(*sweep));
-                if (!sweep) take(nullptr, asSentence(shown(sweep.error().message)));
+                if (!sweep) take(nullptr, asSentence(uiText(sweep.error().message)));
             });
         });
 }

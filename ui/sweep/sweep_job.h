@@ -11,7 +11,7 @@ class SweepJob : public Activity {
     Q_OBJECT
 
 public:
-    SweepJob(const Session& session, const PlanJob& planning);
+    SweepJob(const Session& session, const PlanJob& planJob);
 
     const SweepRequest& request() const { return m_request; }
     void setRequest(SweepRequest request);
@@ -31,7 +31,7 @@ private:
     void take(std::shared_ptr<const DimensionSweep> sweep, const QString& whyNone = {});
 
     const Session& m_session;
-    const PlanJob& m_planning;
+    const PlanJob& m_planJob;
     SweepRequest m_request;
     SweepRequest m_answered;
     bool m_wanted = false;

@@ -38,18 +38,18 @@ void paintGrid(QPainter& painter, const SweepPlot& plot, const Theme& theme) {
         const double y = plot.yOf(bytes);
         drawRule(painter, rect.left(), rect.right(), y + 1, bytes == 0 ? theme.border : theme.grid);
         drawFitted(painter, {rect.left() - theme.scaled(66), y - line / 2, 1.0 * theme.scaled(60), line},
-                   Qt::AlignRight, shown(formatBytes(bytes)));
+                   Qt::AlignRight, uiText(formatBytes(bytes)));
     }
     const std::int64_t last = plot.points.back()->value;
-    const double room = tagSize(painter, shown(groupDigits(last))).width() + theme.scaled(24);
+    const double room = tagSize(painter, uiText(groupDigits(last))).width() + theme.scaled(24);
     const std::int64_t stride = powerOfTwoFrom(room / rect.width() * plot.values.length());
     for (std::int64_t value = alignUp(plot.points.front()->value, stride); value <= last; value += stride) {
         drawFitted(painter, {plot.xOf(value) - room / 2, rect.bottom() + 5, room, line}, Qt::AlignCenter,
-                   shown(groupDigits(value)));
+                   uiText(groupDigits(value)));
     }
     painter.setPen(theme.text);
     drawFitted(painter, {rect.left(), rect.bottom() + 5 + line, rect.width(), line}, Qt::AlignCenter,
-               shown(plot.sweep->dimension));
+               uiText(plot.sweep->dimension));
 }
 
 void paintCapacity(QPainter& painter, const SweepPlot& plot, const Theme& theme) {
@@ -59,7 +59,7 @@ void paintCapacity(QPainter& painter, const SweepPlot& plot, const Theme& theme)
         const double y = plot.yOf(bytes);
         if (y < rect.top()) return;
         drawRule(painter, rect.left(), rect.right(), y, theme.bad, style);
-        const QString label = shown("{}, {}", name, formatBytes(bytes));
+        const QString label = uiText("{}, {}", name, formatBytes(bytes));
         const QSizeF size = tagSize(painter, label);
         drawTag(painter, {{rect.left() + 2, labelAbove ? y - size.height() - 2 : y + 1}, size}, label, theme.bad,
                 withAlpha(theme.card, 0.88));
@@ -163,9 +163,9 @@ void paintSweep(QPainter& painter, const SweepPlot& plot, std::int64_t present, 
     painter.setFont(theme.smallFont);
     paintGrid(painter, plot, theme);
     paintSweepLegend(painter, plot, theme);
-    paintMarker(painter, plot, present, 0, shown("now {}", groupDigits(present)), theme.muted, theme);
+    paintMarker(painter, plot, present, 0, uiText("now {}", groupDigits(present)), theme.muted, theme);
     if (const SweepPoint* largest = largestFitting(*plot.sweep)) {
-        paintMarker(painter, plot, largest->value, 1, shown("fits up to {}", groupDigits(largest->value)), theme.good,
+        paintMarker(painter, plot, largest->value, 1, uiText("fits up to {}", groupDigits(largest->value)), theme.good,
                     theme);
     }
     paintCapacity(painter, plot, theme);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/explain/dimension_sweep.h"
-#include "ui/canvas/brushwork.h"
+#include "ui/canvas/paint_helpers.h"
 
 namespace stowage::ui {
 

@@ -20,14 +20,14 @@ using Tone = MetricStrip::Tone;
 std::vector<Entry> entriesOf(const DimensionSweep& sweep) {
     std::vector<Entry> entries{{.caption = u"Largest that fits"_s, .value = u"type a capacity"_s}};
     const auto remark = [&](const QString& caption, std::string_view text) {
-        if (!text.empty()) entries.push_back({.caption = caption, .value = shown(text), .tone = Tone::Remark});
+        if (!text.empty()) entries.push_back({.caption = caption, .value = uiText(text), .tone = Tone::Remark});
     };
     remark(u"With"_s, describeOtherDimensions(sweep));
     remark(u"Not included"_s, sweep.document.excludes);
     if (!sweep.limit) return entries;
     remark(u"Limit"_s, explainLargest(sweep));  // This comes last, since it can push the others out.
     Entry& largest = entries.front();
-    largest.value = shown(describeLargest(sweep));
+    largest.value = uiText(describeLargest(sweep));
     largest.tone = verdictOf(sweep) == Verdict::Fits ? Tone::Good : Tone::Bad;
     largest.help = u"Found by bisection, which takes it that the arena never shrinks as the value grows."_s;
     return entries;
@@ -42,9 +42,9 @@ Figure figureOf(const std::shared_ptr<const DimensionSweep>& sweep, std::int64_t
         const QRectF area = withinMargins(size).adjusted(0, theme.scaled(50), 0, 0);
         const SweepPlot plot = layOutSweep(*sweep, area, theme);
         const QRectF title(plot.rect.left(), 14, plot.rect.width(), theme.scaled(25));
-        painter.setFont(theme.figureFont);
+        painter.setFont(theme.headingFont);
         painter.setPen(theme.text);
-        drawFitted(painter, title, Qt::AlignLeft, shown("{} · {}", sweep->document.name, sweep->planner->title));
+        drawFitted(painter, title, Qt::AlignLeft, uiText("{} · {}", sweep->document.name, sweep->planner->title));
         painter.setFont(theme.font);
         painter.setPen(theme.muted);
         drawFitted(painter, title.translated(0, title.height()), Qt::AlignLeft, facts.join(u" · "_s));
@@ -108,7 +108,7 @@ void SweepTab::zoomBy(double factor) {
 
 void SweepTab::offerDimensions() {
     m_dimension->clear();
-    for (const std::string& name : m_bench.session.document().dimensions) m_dimension->addItem(shown(name));
+    for (const std::string& name : m_bench.session.document().dimensions) m_dimension->addItem(uiText(name));
     refresh();
 }
 
@@ -118,9 +118,9 @@ void SweepTab::refresh() {
     m_summary->setEntries(sweep ? entriesOf(*sweep) : std::vector<Entry>());
     m_summary->setEnabled(!m_job.isBusy());
     m_controls->setVisible(capabilitiesOf(m_bench.session.document()).canResize && m_dimension->count() > 0);
-    m_dimension->setCurrentText(shown(m_job.request().dimension));
-    m_range->setValue(range ? shown("{}:{}", range->from, range->to) : QString());
-    m_range->setPlaceholderText(sweep ? shown("{}:{}", sweep->points.front().value, sweep->points.back().value)
+    m_dimension->setCurrentText(uiText(m_job.request().dimension));
+    m_range->setValue(range ? uiText("{}:{}", range->from, range->to) : QString());
+    m_range->setPlaceholderText(sweep ? uiText("{}:{}", sweep->points.front().value, sweep->points.back().value)
                                       : QString());
 }
 

@@ -37,7 +37,7 @@ private:
     void refresh();
 
     Workbench& m_bench;
-    SweepJob m_job{m_bench.session, m_bench.planning};
+    SweepJob m_job{m_bench.session, m_bench.planJob};
     MetricStrip* m_summary;
     SweepChart* m_chart;
     QComboBox* m_dimension;

@@ -26,7 +26,7 @@ EditMenu::EditMenu(Workbench& bench, QAction* undo, QAction* redo, QWidget* wind
     });
     add(u"Select &All"_s, {QKeySequence::SelectAll}, Needs::Plan, [&bench] {
         std::vector<Origin> all;
-        for (const Item& item : bench.planning.scene()->problem().items) all.push_back(item.origin);
+        for (const Item& item : bench.planJob.scene()->problem().items) all.push_back(item.origin);
         bench.selection.set(std::move(all));
         return Status{};
     });
@@ -42,7 +42,7 @@ EditMenu::EditMenu(Workbench& bench, QAction* undo, QAction* redo, QWidget* wind
     add(u"&Delete"_s, {Qt::Key_Delete, Qt::Key_Backspace}, Needs::Selection,
         [&editor] { return editor.removeSelection(); });
     connect(&bench.selection, &Selection::changed, this, &EditMenu::enableCommands);
-    connect(&bench.planning, &PlanJob::sceneChanged, this, &EditMenu::enableCommands);
+    connect(&bench.planJob, &PlanJob::sceneChanged, this, &EditMenu::enableCommands);
     enableCommands();
 }
 
@@ -62,7 +62,7 @@ void EditMenu::add(const QString& text, const QList<QKeySequence>& keys, Needs n
 
 void EditMenu::enableCommands() {
     for (const auto& [action, needs] : m_commands)
-        action->setEnabled(m_active && m_bench.planning.scene() &&
+        action->setEnabled(m_active && m_bench.planJob.scene() &&
                            (needs == Needs::Plan || !m_bench.selection.all().empty()));
 }
 

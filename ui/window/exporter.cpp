@@ -15,13 +15,13 @@ namespace {
 template <class Format>
 QList<FileKind> kindsOf(std::span<const Format> formats) {
     QList<FileKind> kinds;
-    for (const Format& format : formats) kinds.append({shown(format.title), shown(format.ending)});
+    for (const Format& format : formats) kinds.append({uiText(format.title), uiText(format.ending)});
     return kinds;
 }
 
 QString numberedPath(const QString& path, std::size_t index) {
     const QFileInfo file(path);
-    return file.dir().filePath(file.completeBaseName() + shown("-{:03}.", index + 1) + file.suffix());
+    return file.dir().filePath(file.completeBaseName() + uiText("-{:03}.", index + 1) + file.suffix());
 }
 
 Status writeSeries(std::span<const Figure> figures, const QString& path) {
@@ -41,7 +41,7 @@ Exporter::Exporter(Workbench& bench, QWidget* window, NoticeBar& notices)
     : QObject(window), m_bench(bench), m_window(window), m_notices(notices) {}
 
 void Exporter::askForPlan() {
-    askPathToWrite(m_window, m_bench.settings, u"Export Plan"_s, shown("{}-plan", m_bench.session.document().name),
+    askPathToWrite(m_window, m_bench.settings, u"Export Plan"_s, uiText("{}-plan", m_bench.session.document().name),
                    kindsOf(planFormats()), [this](const QString& path) { writePlan(path); });
 }
 
@@ -51,15 +51,15 @@ void Exporter::askForFigure(const Tab& tab) {
         const Status ready = checkReady(path, figure.has_value());
         report(path, ready ? writeFigure(*figure, path.toStdString()) : ready);
     };
-    askPathToWrite(m_window, m_bench.settings, u"Export Figure"_s, shown(m_bench.session.document().name),
+    askPathToWrite(m_window, m_bench.settings, u"Export Figure"_s, uiText(m_bench.session.document().name),
                    kindsOf(figureFormats()), write);
 }
 
 void Exporter::askForSeries(const FigureSeries& series) {
     constexpr std::size_t most = 999;
     if (series.count == 0 || series.count > most) {
-        m_notices.showError(
-            shown("A series can have 1 to {} figures, and there are {}.", most, counted(series.count, series.subject)));
+        m_notices.showError(uiText("A series can have 1 to {} figures, and there are {}.", most,
+                                   counted(series.count, series.subject)));
         return;
     }
     std::vector<Figure> figures;  // They are made now, since the tab may change while the dialog is open.
@@ -67,9 +67,9 @@ void Exporter::askForSeries(const FigureSeries& series) {
     for (std::size_t index = 0; index < series.count; ++index)
         figures.push_back(series.figureAt(index, defaultFigureSize));
     const auto write = [this, figures](const QString& path) {
-        report(numberedPath(path, 0) + shown(" and {} more", figures.size() - 1), writeSeries(figures, path));
+        report(numberedPath(path, 0) + uiText(" and {} more", figures.size() - 1), writeSeries(figures, path));
     };
-    askPathToWrite(m_window, m_bench.settings, series.title, shown(series.subject), kindsOf(figureFormats()), write);
+    askPathToWrite(m_window, m_bench.settings, series.title, uiText(series.subject), kindsOf(figureFormats()), write);
 }
 
 Status Exporter::checkReady(const QString& path, bool ready) const {
@@ -81,11 +81,11 @@ Status Exporter::checkReady(const QString& path, bool ready) const {
 }
 
 void Exporter::writePlan(const QString& path) {
-    if (const Status ready = checkReady(path, m_bench.planning.sceneIsCurrent()); !ready) {
+    if (const Status ready = checkReady(path, m_bench.planJob.sceneIsCurrent()); !ready) {
         report(path, ready);
         return;
     }
-    m_jobs.start([this, path, scene = m_bench.planning.scene()](const Job& job) {
+    m_jobs.start([this, path, scene = m_bench.planJob.scene()](const Job& job) {
         const auto warnings = exportPlan(scene->solution(), path.toStdString());
         job.post([=, this] { warnings ? report(path, {}, *warnings) : report(path, fail(warnings.error())); });
     });
@@ -93,11 +93,11 @@ void Exporter::writePlan(const QString& path) {
 
 void Exporter::report(const QString& path, const Status& written, std::span<const std::string> warnings) {
     if (!written) {
-        m_notices.showError(shown(written.error().message));
+        m_notices.showError(uiText(written.error().message));
         return;
     }
     QStringList sentences;
-    for (const std::string& warning : warnings) sentences << asSentence(shown(warning));
+    for (const std::string& warning : warnings) sentences << asSentence(uiText(warning));
     m_notices.showWarnings(sentences);
     Q_EMIT reported(u"Exported to %1"_s.arg(path));
 }

@@ -83,10 +83,10 @@ void showKeys(QWidget* parent) {
         const int side = rows[1] < rows[0] ? 1 : 0;
         int& row = rows[side];
         grid->setRowMinimumHeight(row++, 8);
-        grid->addWidget(makeLabel(shown(group.title), u"heading"_s), row++, 2 * side);
+        grid->addWidget(makeLabel(uiText(group.title), u"heading"_s), row++, 2 * side);
         for (const auto& [key, effect] : group.keys) {
-            grid->addWidget(makeLabel(shown(key), u"link"_s), row, 2 * side);
-            grid->addWidget(makeLabel(shown(effect)), row++, 2 * side + 1);
+            grid->addWidget(makeLabel(uiText(key), u"link"_s), row, 2 * side);
+            grid->addWidget(makeLabel(uiText(effect)), row++, 2 * side + 1);
         }
     }
     dialog->open();
@@ -99,7 +99,7 @@ QMenu* makeHelpMenu(QWidget* window) {
     menu->addAction(u"&Keys and Mouse"_s, window, [window] { showKeys(window); })
         ->setShortcuts({Qt::Key_Question, Qt::Key_F1});
     const QString about =
-        shown("Stowage " STOWAGE_VERSION) + u"\n\nA workbench for planning the memory of ML models."_s;
+        uiText("Stowage " STOWAGE_VERSION) + u"\n\nA workbench for planning the memory of ML models."_s;
     menu->addAction(u"&About Stowage"_s, window, [=] { QMessageBox::about(window, u"About Stowage"_s, about); });
     return menu;
 }

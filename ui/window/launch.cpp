@@ -35,7 +35,7 @@ struct Application {
 };
 
 QString pathOf(const Launch& launch) {
-    return launch.file.empty() ? shown(firstSample) : QString::fromStdString(launch.file);
+    return launch.file.empty() ? uiText(firstSample) : QString::fromStdString(launch.file);
 }
 
 QSize sizeOf(const Launch& launch, QSize usual) {
@@ -89,7 +89,7 @@ Status runWindow(const Launch& launch) {
     QSettings settings(u"stowage"_s, u"stowage"_s);
     Workbench bench(settings);
     if (launch.dark) bench.appearance.overrideDark(*launch.dark);
-    bench.planning.setContext({.threads = launch.threads, .search = launch.search});
+    bench.planJob.setContext({.threads = launch.threads, .search = launch.search});
     MainWindow window(bench);
     window.resize(sizeOf(launch, window.size()));
     const auto opened = [&](const LoadedFile& file) { showRequestedTab(window.body(), launch, file); };
@@ -116,14 +116,14 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
     Workbench bench(settings);
     bench.appearance.overrideDark(launch.dark.value_or(false));
     bench.appearance.setMotion(false);
-    bench.planning.setContext({.threads = launch.threads, .search = launch.search});
+    bench.planJob.setContext({.threads = launch.threads, .search = launch.search});
     MainWindow window(bench);
     window.resize(sizeOf(launch, {1600, 960}));
     window.show();
 
     QString failure;
     const auto note = [&](const QString& message) { failure = message; };
-    QObject::connect(&bench.planning, &PlanJob::failed, &window, note);
+    QObject::connect(&bench.planJob, &PlanJob::failed, &window, note);
     WindowBody& body = window.body();
     for (const Tab* tab : body.tabs()) QObject::connect(tab, &Tab::failed, &window, note);
     QObject::connect(&body.tutor(), &Tutor::failed, &window, note);
@@ -136,9 +136,9 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
         waitUntil([&] { return ready() || !failure.isEmpty(); });
         return failure.isEmpty() ? Status{} : fail("{}: {}", displayPath(launch.file), failure.toStdString());
     };
-    if (const Status planned = await([&] { return bench.planning.sceneIsFinal(); }); !planned)
+    if (const Status planned = await([&] { return bench.planJob.sceneIsFinal(); }); !planned)
         return fail(planned.error());
-    for (const std::string& warning : bench.planning.scene()->warnings()) warn(warning);
+    for (const std::string& warning : bench.planJob.scene()->warnings()) warn(warning);
     if (!screenshotPath.empty() || &tab != body.tabs().front()) {
         // The other planners' totals are worth a wait, but on some large files they take many minutes.
         waitUntil([&] { return !bench.isBusy() && !bench.adviceJob.isPending(); },
@@ -150,7 +150,7 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
         written = fail("{}: {}", displayPath(file->path.toStdString()), tab.whyNoFigure().toStdString());
     if (written && !figurePath.empty()) written = writeFigure(*figure(), figurePath);
     if (written && !screenshotPath.empty()) written = writeScreenshot(window, screenshotPath);
-    return written.map([&] { return verdictOf(bench.planning.scene()->solution()); });
+    return written.map([&] { return verdictOf(bench.planJob.scene()->solution()); });
 }
 
 }  // namespace stowage::ui

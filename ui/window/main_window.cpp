@@ -30,7 +30,7 @@ SizingWarnings sizingWarningsOf(const Document& document) {
     SizingWarnings latest{.options = document.options};
     if (!capabilitiesOf(document).canResize) return latest;
     if (const auto resizing = resizingFor(document, document.options)) {
-        for (const std::string& warning : resizing->warnings) latest.warnings << asSentence(shown(warning));
+        for (const std::string& warning : resizing->warnings) latest.warnings << asSentence(uiText(warning));
     }
     return latest;
 }
@@ -119,7 +119,7 @@ void MainWindow::addViewMenu() {
     constexpr double zoomStep = 1.5;
     QMenu* menu = menuBar()->addMenu(u"&View"_s);
     for (int key = Qt::Key_1; const TabType& type : tabTypes())
-        menu->addAction(shown(type.menuText), Qt::CTRL | static_cast<Qt::Key>(key++), this,
+        menu->addAction(uiText(type.menuText), Qt::CTRL | static_cast<Qt::Key>(key++), this,
                         [this, id = type.id] { m_body->showTab(id); });
     menu->addSeparator();
     menu->addAction(u"&Fit"_s, Qt::Key_F, this, [this] { m_body->currentTab().fit(); });
@@ -153,8 +153,8 @@ void MainWindow::addViewMenu() {
 void MainWindow::addPlanMenu() {
     QMenu* menu = menuBar()->addMenu(u"&Plan"_s);
     const auto step = [this](int direction) {
-        const auto& summaries = m_bench.planning.summaries();
-        const auto chosen = std::ranges::find(summaries, m_bench.planning.chosen(), &PlannerSummary::planner);
+        const auto& summaries = m_bench.planJob.summaries();
+        const auto chosen = std::ranges::find(summaries, m_bench.planJob.chosen(), &PlannerSummary::planner);
         if (chosen == summaries.end()) return;
         const auto next = (chosen - summaries.begin() + direction + std::ssize(summaries)) % std::ssize(summaries);
         m_bench.session.choosePlanner(summaries[next].planner->id);
@@ -164,13 +164,13 @@ void MainWindow::addPlanMenu() {
     QAction* dimensions = menu->addAction(u"&Dimensions"_s, Qt::Key_D, m_body, &WindowBody::editDimensions);
     connect(&m_bench.session, &Session::opened, dimensions,
             [this, dimensions] { dimensions->setEnabled(!m_bench.session.document().dimensions.empty()); });
-    PlanJob& planning = m_bench.planning;
-    QAction* search = menu->addAction(u"Search &Longer"_s, Qt::Key_L, this, [&planning] {
-        planning.isSearching() ? planning.stopSearch() : planning.searchLonger();
+    PlanJob& planJob = m_bench.planJob;
+    QAction* search = menu->addAction(u"Search &Longer"_s, Qt::Key_L, this, [&planJob] {
+        planJob.isSearching() ? planJob.stopSearch() : planJob.searchLonger();
     });
-    connect(&planning, &Activity::progressed, search, [&planning, search] {
-        search->setText(planning.isSearching() ? u"&Stop Searching"_s : u"Search &Longer"_s);
-        search->setEnabled(planning.isSearching() || planning.canSearchLonger());
+    connect(&planJob, &Activity::progressed, search, [&planJob, search] {
+        search->setText(planJob.isSearching() ? u"&Stop Searching"_s : u"Search &Longer"_s);
+        search->setEnabled(planJob.isSearching() || planJob.canSearchLonger());
     });
     menu->addSeparator();
     // Different tabs use the same keys, so the menu holds only the commands of the tab in front.
@@ -199,12 +199,12 @@ QLayout* MainWindow::makeToolRow() {
 void MainWindow::connectParts() {
     connect(&m_bench.loader, &Loader::failed, m_notices, &NoticeBar::showError);
     // A planner's refusal holds only until there is a plan again.
-    connect(&m_bench.planning, &PlanJob::failed, this, [this](const QString& message) {
+    connect(&m_bench.planJob, &PlanJob::failed, this, [this](const QString& message) {
         m_planningError = message;
         m_notices->showError(message);
     });
-    connect(&m_bench.planning, &PlanJob::sceneChanged, this, [this] {
-        if (m_bench.planning.sceneIsCurrent()) m_notices->withdraw(std::exchange(m_planningError, {}));
+    connect(&m_bench.planJob, &PlanJob::sceneChanged, this, [this] {
+        if (m_bench.planJob.sceneIsCurrent()) m_notices->withdraw(std::exchange(m_planningError, {}));
     });
     for (EditSession* session : m_bench.sessions) {
         m_histories.addStack(&session->history());
@@ -221,7 +221,7 @@ void MainWindow::connectParts() {
         connect(tab, &Tab::exportRequested, m_exporter, &Exporter::askForSeries);
     }
     keepSizingWarningsCurrent(m_bench.session, *m_notices);
-    connect(&m_bench.planning, &PlanJob::documentInvalid, this,
+    connect(&m_bench.planJob, &PlanJob::documentInvalid, this,
             [this](const QString& reason) { m_notices->showError(u"The last change was taken back: "_s + reason); });
     connect(m_opener, &Opener::lessonOpened, &m_body->tutor(), &Tutor::start);
     connect(m_opener, &Opener::failed, m_notices, &NoticeBar::showError);
@@ -229,7 +229,7 @@ void MainWindow::connectParts() {
     connect(&m_body->tutor(), &Tutor::aboutToDiscard, m_saver, &Saver::afterAllSavePrompts);
     connect(m_saver, &Saver::reported, this, &MainWindow::showStatus);
     connect(m_exporter, &Exporter::reported, this, &MainWindow::showStatus);
-    connect(&m_bench.planning, &PlanJob::sceneChanged, this, &MainWindow::offerCommands);
+    connect(&m_bench.planJob, &PlanJob::sceneChanged, this, &MainWindow::offerCommands);
     connect(m_body, &WindowBody::switched, this, &MainWindow::offerCommands);
     offerCommands();
     connect(&m_body->findBox(), &FindBox::reported, this, &MainWindow::showStatus);
@@ -244,8 +244,7 @@ void MainWindow::offerCommands() {
     const bool showsTensors = m_body->currentTab().parts().showsTensors;
     m_histories.setActiveStack(&currentSession().history());
     m_editMenu->setActive(showsTensors);
-    for (QAction* action : std::as_const(m_tensorCommands))
-        action->setEnabled(showsTensors && m_bench.planning.scene());
+    for (QAction* action : std::as_const(m_tensorCommands)) action->setEnabled(showsTensors && m_bench.planJob.scene());
     for (Tab* tab : m_body->tabs()) {
         for (QAction* action : tab->parts().exportCommands) action->setVisible(tab == &m_body->currentTab());
     }

@@ -28,11 +28,11 @@ Opener::Opener(Workbench& bench, QWidget* window, Saver& saver)
       m_samples(new QMenu(u"Open Sa&mple"_s, window)),
       m_recent(new QMenu(u"Open &Recent"_s, window)) {
     for (const Sample& sample : samples)
-        m_samples->addAction(shown(sample.title), this,
-                             [=, this] { m_bench.loader.open(shown(sample.path), optionsOf(sample)); });
+        m_samples->addAction(uiText(sample.title), this,
+                             [=, this] { m_bench.loader.open(uiText(sample.path), optionsOf(sample)); });
     m_samples->addSeparator();
     for (const Sample& sample : scriptSamples)
-        m_samples->addAction(shown(sample.title), this, [=, this] { m_bench.loader.open(shown(sample.path)); });
+        m_samples->addAction(uiText(sample.title), this, [=, this] { m_bench.loader.open(uiText(sample.path)); });
     fillRecentMenu();
     connect(&bench.loader, &Loader::loaded, this, &Opener::openLoaded);
     for (const EditSession* session : bench.sessions)
@@ -50,7 +50,7 @@ void Opener::openLoaded(const LoadedFile& file) {
             remember(file.path);
         });
     } else if (const Status valid = checkTabIds(*lesson, file.path); !valid) {
-        Q_EMIT failed(shown(valid.error().message));
+        Q_EMIT failed(uiText(valid.error().message));
     } else {
         m_saver.afterAllSavePrompts([this, file] {
             Q_EMIT lessonOpened(std::get<Lesson>(file.content), file.path);

@@ -34,7 +34,7 @@ void Saver::saveAs(EditSession& session, const std::function<void()>& then) {
 
 void Saver::write(EditSession& session, const QString& path, const std::function<void()>& then) {
     if (const Status saved = session.save(path); !saved) {
-        m_notices.showError(shown(saved.error().message));
+        m_notices.showError(uiText(saved.error().message));
         return;
     }
     Q_EMIT reported(u"Saved to %1"_s.arg(path));
@@ -84,7 +84,7 @@ void Saver::recover(const AbandonedBackup& abandoned) {
     if (file && std::holds_alternative<Lesson>(file->content))
         file = fail("{}: this is a lesson, not a backup", abandoned.copy.toStdString());
     if (!file) {
-        m_notices.showError(shown(file.error().message));
+        m_notices.showError(uiText(file.error().message));
         return;
     }
     file->path = abandoned.originalPath;

@@ -57,7 +57,7 @@ WindowBody::WindowBody(Workbench& bench)
       m_sidebarStack(new QStackedWidget),
       m_tableStack(new QStackedWidget) {
     m_sidebarStack->addWidget(makeSidebar());
-    for (const TabType& type : tabTypes()) m_tabBar->addTab(shown(type.title));
+    for (const TabType& type : tabTypes()) m_tabBar->addTab(uiText(type.title));
     for (Tab* tab : m_tabs) {
         m_tabStack->addWidget(tab);
         if (QWidget* sidebar = tab->parts().sidebar) m_sidebarStack->addWidget(makeCard(sidebar));

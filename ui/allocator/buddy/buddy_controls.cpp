@@ -18,7 +18,7 @@ public:
           m_levels(makeComboBox(u"Levels"_s)),
           m_mode(makeComboBox(u"Mode"_s)) {
         constexpr int mostLogMin = 59;
-        for (int logMin = 0; logMin <= mostLogMin; ++logMin) m_unit->addItem(shown(formatBytes(Bytes{1} << logMin)));
+        for (int logMin = 0; logMin <= mostLogMin; ++logMin) m_unit->addItem(uiText(formatBytes(Bytes{1} << logMin)));
         for (int levels = BuddyConfig::leastLevels; levels <= BuddyConfig::mostLevels; ++levels)
             m_levels->addItem(QString::number(levels));
         m_mode->addItems({u"Trimmed: whole units"_s, u"Textbook: powers of two"_s});

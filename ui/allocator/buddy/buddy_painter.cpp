@@ -2,7 +2,7 @@
 
 #include "ui/allocator/allocator_view.h"
 #include "ui/look/strings.h"
-#include "ui/scene/facts.h"
+#include "ui/scene/properties.h"
 
 #include <cmath>
 
@@ -37,7 +37,7 @@ public:
 
     void paintRowLabels(const BuddyLayout& layout, double left) {
         for (const BuddyRow& row : layout.rows)
-            paintRowLabel(row.rect, left, shown(formatBytes(m_config.bytes(row.length))));
+            paintRowLabel(row.rect, left, uiText(formatBytes(m_config.bytes(row.length))));
     }
 
     void paintTree(const BuddyLayout& tree) {
@@ -64,7 +64,7 @@ public:
                 continue;
             }
             const Bytes size = *m_frame.run->script().requests[*cell.block.owner].size;
-            const QString full = labelOf(cell) + u" · "_s + shown(formatBytes(size));
+            const QString full = labelOf(cell) + u" · "_s + uiText(formatBytes(size));
             const bool fits = QFontMetricsF(m_theme.font).horizontalAdvance(full) < cell.rect.width() - 8;
             paintCell(cell, fits ? full : labelOf(cell));
             // Hatching marks what was handed out beyond the request.
@@ -125,7 +125,7 @@ private:
                          (address - m_frame.addresses.from) / m_frame.addresses.length());
     }
 
-    QString sizeOf(Units length) const { return shown(formatBytes(m_config.bytes(length))); }
+    QString sizeOf(Units length) const { return uiText(formatBytes(m_config.bytes(length))); }
     bool isTheBlock(const BuddySegment& block) const {
         return block.address == m_moment.address && block.length == m_moment.length;
     }
@@ -134,7 +134,7 @@ private:
     }
 
     QString labelOf(const BuddyCell& cell) const {
-        if (cell.kind == Kind::Taken) return shown(shortName(m_frame.run->script().requests[*cell.block.owner].name));
+        if (cell.kind == Kind::Taken) return uiText(shortName(m_frame.run->script().requests[*cell.block.owner].name));
         if (cell.kind == Kind::Folded) return {};
         if (cell.kind == Kind::Split) return u"split"_s;
         return isTheBlock(cell.block) && m_moment.kind == Moment::Kind::Merge ? u"merged"_s : u"free"_s;
@@ -240,11 +240,11 @@ BuddyLayout paintFreeLists(QPainter& painter, const BuddyFrame& frame, const QRe
     BuddyPainter buddy(painter, frame, theme, emphasis);
     buddy.paintRowLabels(layout, area.left());
     for (const BuddyCell& cell : layout.cells)
-        buddy.paintCell(cell, shown("at {}", cell.block.address), &theme.smallFont);
+        buddy.paintCell(cell, uiText("at {}", cell.block.address), &theme.smallFont);
     painter.setFont(theme.smallFont);
     painter.setPen(theme.muted);
     for (const BuddyRow& row : layout.rows) {
-        if (row.hidden > 0) drawFitted(painter, toQRect(row.rect), Qt::AlignRight, shown("+{}", row.hidden));
+        if (row.hidden > 0) drawFitted(painter, toQRect(row.rect), Qt::AlignRight, uiText("+{}", row.hidden));
     }
     return layout;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/allocator/buddy/buddy_layout.h"
-#include "ui/canvas/brushwork.h"
+#include "ui/canvas/paint_helpers.h"
 
 namespace stowage::ui {
 

@@ -12,20 +12,20 @@ namespace stowage::ui {
 namespace {
 
 std::vector<MetricStrip::Entry> measuresOf(const BuddyConfig& config, const BuddyState& state) {
-    const auto size = [&](Units units) { return shown(formatBytes(config.bytes(units))); };
+    const auto size = [&](Units units) { return uiText(formatBytes(config.bytes(units))); };
     std::vector<MetricStrip::Entry> entries{
         {.caption = u"Space"_s, .value = size(config.units())},
         {.caption = u"In use"_s, .value = size(config.units() - state.free)},
-        {.caption = u"Free"_s, .value = size(state.free) + shown(" · {}%", state.percentFree)},
+        {.caption = u"Free"_s, .value = size(state.free) + uiText(" · {}%", state.percentFree)},
         {.caption = u"Largest free block"_s, .value = size(state.largestFree)},
         {.caption = u"Waste inside"_s,
-         .value = shown(formatBytes(state.rounding.wasted)),
+         .value = uiText(formatBytes(state.rounding.wasted)),
          .help = u"Handed out beyond what was asked for."_s},
         {.caption = u"Fragmentation"_s,
-         .value = shown(formatPercent(state.free - state.largestFree, state.free)),
+         .value = uiText(formatPercent(state.free - state.largestFree, state.free)),
          .help = u"The share of the free bytes that lie outside the largest free block."_s}};
     if (config.trim)
-        entries.push_back({.caption = u"Saved by trimming"_s, .value = shown(formatBytes(state.rounding.saved))});
+        entries.push_back({.caption = u"Saved by trimming"_s, .value = uiText(formatBytes(state.rounding.saved))});
     return entries;
 }
 
@@ -138,11 +138,11 @@ QString BuddyView::describe(const BuddyCell& cell) const {
     const auto& [address, length, owner] = cell.block;
     const std::string block = fmt::format("{} at {} (offset {})", formatBytes(config.bytes(length)), address,
                                           formatBytesLosslessly(config.bytes(address)));
-    if (owner) return shown("{}: {}", stowage::describe(m_run->script().requests[*owner]), block);
+    if (owner) return uiText("{}: {}", stowage::describe(m_run->script().requests[*owner]), block);
     if (cell.kind == BuddyCell::Kind::Folded)
-        return shown("{}, {:.0f}% taken. Click to unfold.", block, 100 * cell.takenFraction);
+        return uiText("{}, {:.0f}% taken. Click to unfold.", block, 100 * cell.takenFraction);
     const std::string buddy = length < config.units() ? fmt::format("; its buddy is at {}", address ^ length) : "";
-    return shown("{}: {}{}", cell.kind == BuddyCell::Kind::Free ? "Free" : "Split", block, buddy);
+    return uiText("{}: {}{}", cell.kind == BuddyCell::Kind::Free ? "Free" : "Split", block, buddy);
 }
 
 bool BuddyView::event(QEvent* event) {

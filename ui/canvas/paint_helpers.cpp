@@ -1,4 +1,4 @@
-#include "ui/canvas/brushwork.h"
+#include "ui/canvas/paint_helpers.h"
 
 #include <QStyleOptionViewItem>
 
@@ -100,7 +100,7 @@ void drawNoteAt(QPainter& painter, QPointF pointer, const PixelRect& plot, const
     drawTag(painter, note, text, theme.card, refused ? theme.bad : theme.text);
 }
 
-void paintRowBacking(QPainter& painter, const QStyleOptionViewItem& option, bool chosen, const Theme& theme) {
+void paintRowBackground(QPainter& painter, const QStyleOptionViewItem& option, bool chosen, const Theme& theme) {
     painter.setRenderHint(QPainter::Antialiasing);
     const bool byKeyboard = option.state.testFlags(QStyle::State_HasFocus | QStyle::State_KeyboardFocusChange);
     if (!chosen && !byKeyboard && !option.state.testFlag(QStyle::State_MouseOver)) return;

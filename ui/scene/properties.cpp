@@ -1,4 +1,4 @@
-#include "ui/scene/facts.h"
+#include "ui/scene/properties.h"
 
 #include "core/explain/reuse_description.h"
 #include "core/lower/grouping.h"
@@ -7,7 +7,7 @@
 namespace stowage::ui {
 namespace {
 
-using Kind = Fact::Kind;
+using Kind = Property::Kind;
 
 constexpr std::size_t mostListed = 6;
 
@@ -18,11 +18,11 @@ std::string describeOps(const TensorGraph& graph, std::span<const OpId> ops) {
 }
 
 // A property without text is left out.
-void add(std::vector<Fact>& properties, const char* label, std::string_view text, Kind kind = Kind::Other) {
+void add(std::vector<Property>& properties, const char* label, std::string_view text, Kind kind = Kind::Other) {
     if (!text.empty()) properties.push_back({kind, label, std::string(text)});
 }
 
-void addUses(const Problem& problem, TensorId tensor, std::vector<Fact>& properties) {
+void addUses(const Problem& problem, TensorId tensor, std::vector<Property>& properties) {
     add(properties, "Made by", describeOps(problem.graph, problem.usage.writers(tensor)), Kind::Op);
     add(properties, "Read by", describeOps(problem.graph, problem.usage.readers(tensor)), Kind::Op);
     add(properties, "Fusion", describeFusionOf(problem, tensor));
@@ -34,7 +34,7 @@ std::string describeConcurrent(const Scene& scene, ItemId item) {
     return listed(names, "and", mostListed);
 }
 
-void addGraphProperties(const Problem& problem, ItemId id, std::vector<Fact>& properties) {
+void addGraphProperties(const Problem& problem, ItemId id, std::vector<Property>& properties) {
     const Item& item = problem.items[id];
     if (const auto op = item.origin.workspaceOp()) {
         add(properties, "Scratch of", describeOp(problem.graph, *op), Kind::Op);
@@ -52,7 +52,7 @@ void addGraphProperties(const Problem& problem, ItemId id, std::vector<Fact>& pr
     add(properties, "Idle", listed(idle, "and", 3));
 }
 
-void addTraceProperties(const Problem& problem, const Tensor& tensor, std::vector<Fact>& properties) {
+void addTraceProperties(const Problem& problem, const Tensor& tensor, std::vector<Property>& properties) {
     const Trace& trace = *problem.document.trace;
     const TensorDetails& details = *tensor.details;
     const TracedDevice* device = findDevice(trace, problem.document.pools[tensor.pool]);
@@ -75,36 +75,36 @@ void addTraceProperties(const Problem& problem, const Tensor& tensor, std::vecto
     if (details.stream) add(properties, "Stream", fmt::format("{:#x}", *details.stream));
 }
 
-void addWarnings(const Scene& scene, ItemId id, std::vector<Fact>& properties) {
+void addWarnings(const Scene& scene, ItemId id, std::vector<Property>& properties) {
     const Problem& problem = scene.problem();
     const Box box = scene.boxOf(id);
     if (scene.isFaulty(id)) {
         const auto& faults = scene.solution().faults();
         const auto fault = std::ranges::find_if(faults, [id](const Fault& f) { return f.item == id || f.other == id; });
-        add(properties, "Fault", describe(*fault, problem, scene.solution().plan()), Kind::Caution);
+        add(properties, "Fault", describe(*fault, problem, scene.solution().plan()), Kind::Warning);
     }
     if (problem.items[id].whatIf) {
         const bool isTrace = problem.capabilities.kind() == DocumentKind::Trace;
         add(properties, "What-if",
             isTrace ? "shorter or smaller than it was recorded" : "shorter or smaller than the graph needs",
-            Kind::Caution);
+            Kind::Warning);
     }
     if (const auto& budget = scene.marksOf(box.arena).budget; budget && box.size > 0) {
         const Bytes excess = box.offset + box.size - budget->room();
         if (excess > 0)
-            add(properties, "Capacity", fmt::format("ends {} above it", formatBytes(excess)), Kind::Caution);
+            add(properties, "Capacity", fmt::format("ends {} above it", formatBytes(excess)), Kind::Warning);
     }
 }
 
 }  // namespace
 
-std::vector<Fact> factsOf(const Scene& scene, ItemId item) {
+std::vector<Property> propertiesOf(const Scene& scene, ItemId item) {
     const Problem& problem = scene.problem();
     const Tensor* tensor = tensorOf(problem, item);
     const Box box = scene.boxOf(item);
     const Bytes size = problem.items[item].size;
     const bool pinned = tensor && tensor->pin;
-    std::vector<Fact> properties{
+    std::vector<Property> properties{
         {Kind::Editable, "Size", formatBytesInFull(size)},
         {Kind::Editable, "Lifetime", formatSteps(box.life)},
         {Kind::Editable, "Offset", formatBytesInFull(box.offset) + (pinned ? ", pinned" : "")}};
@@ -127,13 +127,13 @@ std::vector<Fact> factsOf(const Scene& scene, ItemId item) {
     return properties;
 }
 
-std::vector<Fact> factsOf(const Problem& problem, const LeftOut& entry) {
+std::vector<Property> propertiesOf(const Problem& problem, const LeftOut& entry) {
     const Tensor& tensor = problem.graph.tensors[entry.tensor];
     const auto size = sizeOf(tensor);
-    std::vector<Fact> properties;
+    std::vector<Property> properties;
     add(properties, "Size", size ? formatBytesInFull(*size) : "unknown");
     add(properties, "Left out", omissionWords[entry.reason]);
-    add(properties, "Because", tensor.details->unknownBecause, Kind::Caution);
+    add(properties, "Because", tensor.details->unknownBecause, Kind::Warning);
     add(properties, "Shape", formatShape(*tensor.details));
     addUses(problem, entry.tensor, properties);
     return properties;

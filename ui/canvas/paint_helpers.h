@@ -46,7 +46,7 @@ void drawNoteAt(QPainter& painter, QPointF pointer, const PixelRect& plot, const
                 const Theme& theme);
 
 // Paints the background of a list's row: tinted if it is chosen, and outlined if it has the keyboard focus.
-void paintRowBacking(QPainter& painter, const QStyleOptionViewItem& option, bool chosen, const Theme& theme);
+void paintRowBackground(QPainter& painter, const QStyleOptionViewItem& option, bool chosen, const Theme& theme);
 
 // A tag is text on a background of its own, so that it can be read over boxes.
 QSizeF tagSize(const QPainter& painter, const QString& text);

@@ -6,16 +6,16 @@
 // The labelled properties of an item, as tooltips, the inspector and the table show them.
 namespace stowage::ui {
 
-struct Fact {
-    enum class Kind : std::uint8_t { Editable, Op, Caution, Other };
+struct Property {
+    enum class Kind : std::uint8_t { Editable, Op, Warning, Other };
 
     Kind kind = Kind::Other;
     std::string label;
     std::string text;
 };
 
-std::vector<Fact> factsOf(const Scene& scene, ItemId item);
-std::vector<Fact> factsOf(const Problem& problem, const LeftOut& entry);
+std::vector<Property> propertiesOf(const Scene& scene, ItemId item);
+std::vector<Property> propertiesOf(const Problem& problem, const LeftOut& entry);
 
 // Gives the op's step and label, such as "15 concat".
 std::string describeOp(const TensorGraph& graph, OpId op);

@@ -1,7 +1,7 @@
-#include "ui/graph/graph_words.h"
+#include "ui/graph/graph_text.h"
 
 #include "core/model/shape.h"
-#include "ui/scene/facts.h"
+#include "ui/scene/properties.h"
 
 namespace stowage::ui {
 namespace {
@@ -45,25 +45,25 @@ Lines describeOpInFull(const Problem& problem, OpId id) {
     return lines;
 }
 
-Lines describeEdge(const Scene& scene, const Wire& wire) {
+Lines describeEdge(const Scene& scene, const Edge& edge) {
     const Problem& problem = scene.problem();
-    const Tensor& tensor = problem.graph.tensors[wire.tensor];
+    const Tensor& tensor = problem.graph.tensors[edge.tensor];
     Lines lines{tensor.name};
-    if (const auto item = findItem(problem, wire.tensor)) {
-        for (const Fact& property : factsOf(scene, *item)) add(lines, property.label, property.text);
+    if (const auto item = findItem(problem, edge.tensor)) {
+        for (const Property& property : propertiesOf(scene, *item)) add(lines, property.label, property.text);
         return lines;
     }
-    add(lines, "Size", sizeOf(tensor) ? formatBytesInFull(wire.bytes) : "unknown");
+    add(lines, "Size", sizeOf(tensor) ? formatBytesInFull(edge.bytes) : "unknown");
     add(lines, "Shape", formatShape(*tensor.details));
     add(lines, "Offset", "none, it is not in the arena");
-    if (wire.tile) add(lines, "Tile", *wire.tile == wire.tensor ? "its own" : briefName(problem, *wire.tile));
+    if (edge.tile) add(lines, "Tile", *edge.tile == edge.tensor ? "its own" : briefName(problem, *edge.tile));
     return lines;
 }
 
 Lines describeFrame(const Problem& problem, const GraphFrame& frame) {
     Lines lines{fmt::format("{}, {}", captionsOf(problem, frame).front(), formatSteps(frame.steps))};
     Lines carries;
-    for (const Handover& arrow : frame.handovers) carries.push_back(labelsOf(problem, arrow).front());
+    for (const CarryArrow& arrow : frame.carryArrows) carries.push_back(labelsOf(problem, arrow).front());
     add(lines, "Carries", listed(carries, "and", mostListed));
     if (frame.kind != GraphFrame::Kind::Kernel) return lines;
     const FusionGroup& group = *problem.fusion.groupOf(frame.firstOp());
@@ -77,17 +77,17 @@ Lines describeFrame(const Problem& problem, const GraphFrame& frame) {
 
 }  // namespace
 
-Wordings labelsOf(const Problem& problem, const Wire& wire) {
-    if (wire.tile) {
-        const std::string tile(briefName(problem, *wire.tile));
+Wordings labelsOf(const Problem& problem, const Edge& edge) {
+    if (edge.tile) {
+        const std::string tile(briefName(problem, *edge.tile));
         return {"tile " + tile, tile};
     }
-    const std::string name(briefName(problem, wire.tensor));
-    if (!sizeOf(problem.graph.tensors[wire.tensor])) return {name};
-    return {fmt::format("{} · {}", name, formatBytes(wire.bytes)), formatBytes(wire.bytes)};
+    const std::string name(briefName(problem, edge.tensor));
+    if (!sizeOf(problem.graph.tensors[edge.tensor])) return {name};
+    return {fmt::format("{} · {}", name, formatBytes(edge.bytes)), formatBytes(edge.bytes)};
 }
 
-Wordings labelsOf(const Problem& problem, const Handover& arrow) {
+Wordings labelsOf(const Problem& problem, const CarryArrow& arrow) {
     return {fmt::format("{} → {}", briefName(problem, arrow.carry.from), briefName(problem, arrow.carry.to))};
 }
 
@@ -118,8 +118,8 @@ bool isRejected(const Problem& problem, OpId op) {
 std::vector<std::string> describePart(const Graph& graph, GraphPart part) {
     const Problem& problem = graph.scene->problem();
     if (const auto* op = std::get_if<OpId>(&part)) return describeOpInFull(problem, *op);
-    if (const auto* wire = std::get_if<WireId>(&part))
-        return describeEdge(*graph.scene, graph.layout->wiring.wires[*wire]);
+    if (const auto* edge = std::get_if<EdgeId>(&part))
+        return describeEdge(*graph.scene, graph.layout->dataflow.edges[*edge]);
     if (const auto* frame = std::get_if<GraphFrameId>(&part))
         return describeFrame(problem, graph.layout->frames[*frame]);
     return {};

@@ -1,4 +1,4 @@
-#include "ui/canvas/replay_staging.h"
+#include "ui/canvas/replay_painter.h"
 
 #include "core/plan/flow_record.h"
 #include "ui/canvas/box_painter.h"
@@ -48,7 +48,7 @@ void paintGaps(QPainter& painter, const Decision& decision, Box column, const Vi
         painter.drawRect(rect.adjusted(0.5, 0.5, -0.5, -0.5));
 
         const QString text =
-            range.end == openEnd ? u"on top"_s : shown("{} gap: {}", formatBytes(range.size()), describe(outcome));
+            range.end == openEnd ? u"on top"_s : uiText("{} gap: {}", formatBytes(range.size()), describe(outcome));
         QRectF tag({}, tagSize(painter, text));
         tag.moveCenter(rect.center());
         const bool fitsOnRight = rect.right() + 4 + tag.width() <= viewport.plot.right;
@@ -61,11 +61,11 @@ void paintGaps(QPainter& painter, const Decision& decision, Box column, const Vi
 
 }  // namespace
 
-Staging stageDecision(const ScenePtr& scene, const std::shared_ptr<const Replay>& replay, std::size_t turn,
-                      Decision decision, std::function<double()> progress) {
+PaintOptions paintOptionsForDecision(const ScenePtr& scene, const std::shared_ptr<const Replay>& replay,
+                                     std::size_t turn, Decision decision, std::function<double()> progress) {
     const Block& block = scene->problem().blocks[decision.block];
-    Staging options{.arenaSoFar = std::pair(decision.placement.arena, decision.arenaAfter),
-                    .caption = shown(replay->describe(decision))};
+    PaintOptions options{.arenaSoFar = std::pair(decision.placement.arena, decision.arenaAfter),
+                         .caption = uiText(replay->describe(decision))};
     options.displace = [=](ItemId item, const PixelRect& rect) {
         return replay->turnOf(scene->problem().items[item].block) < turn ? std::optional(rect) : std::nullopt;
     };
@@ -91,10 +91,10 @@ Staging stageDecision(const ScenePtr& scene, const std::shared_ptr<const Replay>
     return options;
 }
 
-Staging stageFlowTurn(const ScenePtr& scene, std::size_t turn) {
+PaintOptions paintOptionsForFlowTurn(const ScenePtr& scene, std::size_t turn) {
     const FlowRecord& flow = *scene->solution().plan().flowRecord;
     const auto turnOf = [scene, &flow](ItemId item) { return flow.turnOf[scene->problem().items[item].block]; };
-    Staging options{.caption = shown(describeTurn(flow, turn))};
+    PaintOptions options{.caption = uiText(describeTurn(flow, turn))};
     options.displace = [=](ItemId item, const PixelRect& rect) {
         return turnOf(item) <= turn ? std::optional(rect) : std::nullopt;
     };
