@@ -91,6 +91,9 @@ Result<ExitCode> compare(const CliArguments& arguments) {
         auto solution = planWith(*input, *planner, arguments);
         someFits = someFits || (solution && solution->faults().empty() && holds(verdictOf(*solution)));
         trials.push_back({planner, std::move(solution), std::chrono::duration<double>(Clock::now() - start).count()});
+        if (!InterruptCatcher::flag()) continue;
+        warn(arguments.file, std::array{std::string("the other planners were not run")});
+        break;
     }
     if (std::ranges::none_of(trials,
                              [](const Trial& trial) { return trial.solution && trial.solution->faults().empty(); }))

@@ -65,7 +65,7 @@ std::string tableOf(std::string_view heading, std::span<const Suggestion> sugges
     std::vector<TextRow> rows;
     for (const Suggestion& each : suggestions) {
         rows.push_back({each.saving > 0 ? formatByteChange(-each.saving) : "",
-                        fmt::format("{}. {}", printable(each.title), printable(each.detail))});
+                        fmt::format("{}. {}", printable(each.title), printable(describe(each)))});
         if (withOptions)
             rows.push_back({"", fmt::format("{} gives {}", fmt::join(argumentsFor(each.options), " "),
                                             formatExactBytes(each.total))});
@@ -139,6 +139,8 @@ void writeAdvice(JsonWriter& json, const Advice& advice, const CliArguments& arg
         json.field("total", each.total);
         json.field("saving", each.saving);
         json.field("baseline", each.total + each.saving);
+        json.field("exact", each.estimateBecause.empty());
+        json.fieldUnless("estimate_because", each.estimateBecause);
     };
     json.objects("suggestions", advice.suggestions, [&](const Suggestion& each) {
         writeSaving(each);

@@ -19,13 +19,6 @@ std::string describePeak(const Problem& problem) {
                        op ? fmt::format(" ({})", printable(op->name)) : "");
 }
 
-std::string describeWaste(const Solution& solution) {
-    if (!solution.lowerBound()) return "tensors overlap";
-    if (solution.isOptimal()) return "none, optimal";
-    const Bytes waste = solution.total() - *solution.lowerBound();
-    return fmt::format("{} ({})", formatBytes(waste), formatPercent(waste, solution.total()));
-}
-
 void addCaveats(const Problem& problem, std::vector<TextRow>& rows) {
     if (!problem.document.excludes.empty()) rows.push_back({"Not included", printable(problem.document.excludes)});
     if (!problem.leftOut.empty()) rows.push_back({"Left out", describeLeftOut(problem)});
@@ -79,6 +72,7 @@ std::string summaryReport(const Solution& solution) {
     const Problem& problem = solution.problem();
     std::vector<TextRow> rows{{"Planner", fmt::format("{} ({})", solution.planner().title, solution.planner().id)},
                               {"Arena", formatBytesInFull(solution.total())}};
+    if (footprintOf(solution) != solution.total()) rows.back().back() += ", as a span of addresses";
     if (const auto& arenas = solution.plan().arenas; arenas.size() > 1 && arenas.size() <= mostArenasShown) {
         for (const Arena& arena : arenas)
             rows.push_back({"  " + printable(problem.document.pools[arena.pool]),
@@ -94,7 +88,9 @@ std::string summaryReport(const Solution& solution) {
         const std::string pool = budget.pool == allPools ? "" : " in " + printable(budget.pool);
         const std::string reserve =
             budget.reserve == 0 ? "" : fmt::format(", of which {} is reserved", formatBytes(budget.reserve));
-        rows.push_back({"Capacity", fmt::format("{}{}{}", formatBytesInFull(budget.capacity), pool, reserve)});
+        const std::string older =
+            budget.older == 0 ? "" : fmt::format(", of which {} was taken before the trace", formatBytes(budget.older));
+        rows.push_back({"Capacity", formatBytesInFull(budget.capacity) + pool + reserve + older});
     }
     if (verdictOf(solution) != Verdict::NoCapacity) rows.push_back({"Verdict", describeVerdict(solution)});
     addCaveats(problem, rows);
@@ -117,6 +113,8 @@ std::string comparisonReport(const Problem& problem, std::span<const Trial> tria
         if (trial.solution && trial.planner->traits.searches) bound = trial.solution->lowerBound().value_or(bound);
     }
     std::vector<TextRow> facts{{"Lower bound", formatBytesInFull(bound)}, {"Peak", describePeak(problem)}};
+    const auto isBelow = [&](const Trial& trial) { return trial.solution && trial.solution->total() < bound; };
+    if (std::ranges::any_of(trials, isBelow)) facts.front().back() += ", except for a planner with rules of its own";
     addCaveats(problem, facts);
     return headingOf(problem) + formatTable(rows, "<>>>><") + '\n' + formatTable(facts, "<<");
 }

@@ -68,6 +68,7 @@ void writeSweepJson(const DimensionSweep& sweep, std::ostream& out) {
         json.fieldUnless("excludes", sweep.document.excludes);
         json.key("points").list(sweep.points, [&](const SweepPoint& point) { writePoint(json, point); });
         if (!sweep.limit) return;
+        if (sweep.limit->fitting) json.field("counted", sweep.limit->fitting->counted);
         writeIfAny("largest_fitting", sweep.limit->fitting);
         writeIfAny("beyond", sweep.limit->beyond);
     });

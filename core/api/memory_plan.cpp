@@ -79,7 +79,11 @@ std::int64_t MemoryPlan::peak() const {
 }
 
 bool MemoryPlan::isOptimal() const {
-    return m_content->solution.isOptimal();
+    return stowage::isOptimal(m_content->solution);
+}
+
+std::string MemoryPlan::verdict() const {
+    return describeVerdict(m_content->solution);
 }
 
 bool MemoryPlan::isValid() const {

@@ -4,6 +4,7 @@
 #include "core/model/nesting.h"
 #include "core/order/reorder.h"
 #include "core/plan/option_table.h"
+#include "core/verify/verdict.h"
 
 #include <ranges>
 
@@ -32,7 +33,6 @@ std::string describeCombination(const Options& options, const Planner& current) 
     if (options.planner != current.id) parts.emplace_back(defaultPlanner().title);
     if (options.reuse) parts.push_back(fmt::format("reuse level {}", reuseLevelWords[*options.reuse]));
     if (options.reorder) parts.emplace_back("a new order");
-    if (options.io) parts.emplace_back("inputs and outputs outside");
     return "With " + listed(parts) + ".";
 }
 
@@ -52,7 +52,8 @@ public:
                     .threads = context.threads,
                     .search = {.seed = context.search.seed, .effort = context.search.effort}},
           m_planner(solution.planner().traits.showsRecordedLayout ? defaultPlanner() : solution.planner()),
-          m_baseline(solution.total()) {}
+          m_footprint(footprintOf(solution)),
+          m_baseline(m_footprint) {}
 
     Advice run() {
         tryPlanners();
@@ -69,11 +70,12 @@ public:
 private:
     struct Trial {
         Suggestion suggestion;
+        Bytes gain = 0;  // What the change itself gains, without what another planner or a lower reuse level gives.
         bool orderProved = false;
     };
 
-    // Plans one change. It counts as a saving only below `worthwhile`, and is not planned if its bound rules that out.
-    Result<Trial> plan(Options overrides, Bytes worthwhile, Edit edit = {}) {
+    // Plans one change, unless its lower bound shows that it cannot get below `toBeat`.
+    Result<Trial> plan(Options overrides, Bytes toBeat, Edit edit = {}) {
         if (m_context.stop.stop_requested()) return cancelled();
         if (!overrides.planner) overrides.planner = m_planner.id;
         // A what-if is a change to the tensors as they are in the solution's order.
@@ -82,7 +84,7 @@ private:
         edit.options = overridden(document.options, overrides);
         applyEdit(document, edit);
 
-        Trial trial{{.options = std::move(overrides), .edit = std::move(edit), .total = m_solution.total()}};
+        Trial trial{{.options = std::move(overrides), .edit = std::move(edit), .total = m_footprint}};
         if (!isWhatIf && document.options.reorder == true && capabilitiesOf(document).hasDataFlow) {
             const Result<Reordering>& found = orderFor(document);
             if (!found) return fail(found.error());
@@ -96,12 +98,14 @@ private:
         if (!built) return fail(built.error());
         const auto problem = std::make_shared<const Problem>(std::move(*built));
         const Planner& planner = **chosenPlanner(*problem);
-        if (lowerBoundOf(*problem) >= worthwhile && !planner.traits.unrollsLoops) return trial;
-        const auto solution = solveUsably(problem, planner, m_context);
-        if (!solution) return fail(solution.error());
+        if (lowerBoundOf(*problem) >= toBeat && !planner.traits.unrollsLoops) return trial;
+        const auto solution = solveTrial(problem, planner, m_context);
+        if (const Status usable = solution.and_then(&Solution::checkUsable); !usable) return fail(usable.error());
         trial.suggestion.total = solution->total();
-        if (solution->total() < worthwhile)
-            trial.suggestion.saving = (isWhatIf ? m_baseline : m_solution.total()) - solution->total();
+        trial.gain = std::min(toBeat, m_footprint) - solution->total();
+        if (isWhatIf) trial.gain = m_baseline - solution->total();
+        if (isWorthwhile(trial.gain, isWhatIf ? m_baseline : m_footprint))
+            trial.suggestion.saving = (isWhatIf ? m_baseline : m_footprint) - solution->total();
         return trial;
     }
 
@@ -115,10 +119,14 @@ private:
     // Adds a trial to `list` if it saves anything, and otherwise to what is ruled out. Returns whether it saves.
     bool record(std::vector<Suggestion>& list, const Result<Trial>& trial, std::string_view title,
                 std::string_view detail, std::string_view whyNot) {
-        Suggestion suggestion = trial ? trial->suggestion : Suggestion{.total = m_solution.total()};
+        Suggestion suggestion = trial ? trial->suggestion : Suggestion{.total = m_footprint};
         const bool saves = suggestion.saving > 0;
         suggestion.title = title;
         suggestion.detail = saves ? detail : whyNot;
+        if (trial && !saves && trial->gain > 0)
+            suggestion.detail = fmt::format("It gains only {}, which is less than 1%.", formatBytes(trial->gain));
+        if (m_solution.problem().capabilities.hasTrace && suggestion.estimateBecause.empty())
+            suggestion.estimateBecause = "PyTorch's allocator cannot follow a static plan";
         if (!trial) suggestion.detail = fmt::format("It cannot be planned: {}.", trial.error().message);
         (saves ? list : m_advice.ruledOut).push_back(std::move(suggestion));
         std::ranges::stable_sort(list, std::greater{}, &Suggestion::saving);
@@ -148,9 +156,9 @@ private:
 
     // The search may have been cut short, and what a full one gains must not be credited to other changes.
     void tryFullSearch() {
-        if (m_solution.isOptimal()) return;
+        if (m_solution.meetsBound()) return;
         const auto trial = plan({}, m_baseline);
-        if (!trial || trial->suggestion.saving == 0) return;
+        if (!trial || trial->gain <= 0) return;
         m_baseline = trial->suggestion.total;
         record(m_advice.suggestions, trial, "Search to the end", "The same tensors, packed tighter.", "");
     }
@@ -169,17 +177,20 @@ private:
         }
     }
 
-    bool mayPutIoOutside() const {
+    // The bytes only move to the caller, so this is never a saving.
+    void tryIoOutside() {
         const auto isIo = [](const Tensor& tensor) {
             return tensor.role == Role::Input || tensor.role == Role::Output;
         };
-        return m_document.options.ioInForce() != IoMode::Outside && m_document.tensors.any(isIo);
-    }
-
-    void tryIoOutside() {
-        if (!mayPutIoOutside()) return;
-        record(m_advice.suggestions, plan({.io = IoMode::Outside}, m_baseline), "Keep inputs and outputs outside",
-               "The caller must hold them in its own memory.", "None of them adds to the arena.");
+        if (m_document.options.ioInForce() == IoMode::Outside || !m_document.tensors.any(isIo)) return;
+        auto trial = plan({.io = IoMode::Outside}, m_baseline);
+        std::string whyNot = "None of them adds to the arena.";
+        if (trial && trial->gain > 0) {
+            whyNot =
+                fmt::format("The arena shrinks by {}, but the caller must then hold them.", formatBytes(trial->gain));
+            trial->gain = trial->suggestion.saving = 0;
+        }
+        record(m_advice.suggestions, trial, "Keep inputs and outputs outside", "", whyNot);
     }
 
     void tryReordering() {
@@ -193,18 +204,17 @@ private:
                proved ? "No order has a lower peak, proved." : "The best order that was found.", whyNot);
     }
 
-    // Starts with every change at the best reuse level, and then drops each change that the total does not need.
+    // Tries the best reuse level with a new order, and drops the order again if the total does not need it.
     void tryCombination() {
-        const Bytes bestAlone = m_advice.suggestions.empty() ? m_solution.total() : m_advice.suggestions.front().total;
+        const Bytes bestAlone = m_advice.suggestions.empty() ? m_footprint : m_advice.suggestions.front().total;
         Options all{.planner = std::string(defaultPlanner().id)};
-        if (mayPutIoOutside()) all.io = IoMode::Outside;
         if (m_mayReorder && m_document.options.reorder != true) all.reorder = true;
 
         std::optional<Trial> best;
         const auto offer = [&](const Options& options) {
-            const Bytes worthwhile = best ? best->suggestion.total + 1 : bestAlone;
-            auto trial = plan(options, worthwhile);
-            if (!trial || trial->suggestion.total >= worthwhile) return false;
+            const Bytes toBeat = best ? best->suggestion.total + 1 : bestAlone;
+            auto trial = plan(options, toBeat);
+            if (!trial || trial->suggestion.total >= toBeat) return false;
             best = std::move(*trial);
             return true;
         };
@@ -214,21 +224,19 @@ private:
             if (!offer(all) && (best || --triesLeft == 0)) break;
         }
         if (!best) return;
-        const auto tryWithout = [&](auto Options::* option) {
-            Options fewer = best->suggestion.options;
-            if (std::exchange(fewer.*option, std::nullopt)) offer(fewer);
-        };
-        tryWithout(&Options::io);
-        tryWithout(&Options::reorder);
+        if (Options fewer = best->suggestion.options; std::exchange(fewer.reorder, std::nullopt)) offer(fewer);
+        if (!isWorthwhile(bestAlone - best->suggestion.total, m_footprint)) return;
+        best->suggestion.saving = m_footprint - best->suggestion.total;
         record(m_advice.suggestions, *best, "The best combination",
                describeCombination(best->suggestion.options, m_solution.planner()), "");
     }
 
     void tryWhatIfs() {
         for (WhatIf& whatIf : whatIfsOf(m_solution.problem())) {
-            const auto trial = plan({}, m_baseline, std::move(whatIf.edit));
+            auto trial = plan({}, m_baseline, std::move(whatIf.edit));
             if (!trial) continue;
-            if (m_baseline != m_solution.total())
+            trial->suggestion.estimateBecause = "extra copies and casts are not counted";
+            if (m_baseline != m_footprint)
                 whatIf.detail += fmt::format(" Measured against a static plan of {}.", formatBytes(m_baseline));
             record(m_advice.whatIfs, trial, whatIf.title, whatIf.detail, "Another step then needs as much.");
         }
@@ -239,6 +247,7 @@ private:
     const std::function<void(const Advice&)>& m_onInterim;
     const PlanContext m_context;
     const Planner& m_planner;
+    const Bytes m_footprint;
     Bytes m_baseline;  // The total of m_planner, which is Auto if the solution is a recorded layout.
     Advice m_advice;
     // The reuse levels to combine: the present one, and the higher ones that could matter.
@@ -248,6 +257,12 @@ private:
 };
 
 }  // namespace
+
+std::string describe(const Suggestion& suggestion) {
+    if (suggestion.saving == 0) return suggestion.detail;
+    if (suggestion.estimateBecause.empty()) return suggestion.detail + " Exact for this arena.";
+    return fmt::format("{} An estimate: {}.", suggestion.detail, suggestion.estimateBecause);
+}
 
 Result<Advice> adviceFor(const Document& document, const Solution& solution, const PlanContext& context,
                          const std::function<void(const Advice&)>& onInterim) {

@@ -12,8 +12,12 @@ struct Suggestion {
     Options options;  // The options that the change sets. They always include the planner.
     Edit edit;        // The whole change: the options, a new order, and what a what-if does to tensors.
     Bytes total = 0;
-    Bytes saving = 0;
+    Bytes saving = 0;             // This is 0, or else at least 1% of the baseline.
+    std::string estimateBecause;  // Says what the saving assumes. It is empty if the saving is exact.
 };
+
+// Returns the detail of a suggestion and, if it saves anything, whether that figure is exact or an estimate.
+std::string describe(const Suggestion& suggestion);
 
 struct Advice {
     std::vector<Suggestion> suggestions;  // Options alone achieve these. The largest saving comes first.

@@ -22,6 +22,7 @@ SweepPoint pointOf(std::int64_t value, const Result<Solution>& solution) {
                      .arena = solution->total(),
                      .cannotFit = provedNotToFit(*solution)};
     point.budget = tightestBudgetOf(*solution);
+    point.counted = describeCounted(*solution);
     return point;
 }
 

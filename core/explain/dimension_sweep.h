@@ -35,6 +35,7 @@ struct SweepPoint {
     Bytes peak = 0;
     Bytes arena = 0;
     std::optional<Budget> budget;  // The budget with the least to spare.
+    std::string counted;           // What counts against that budget, as describeCounted gives it.
     bool cannotFit = false;        // It is proved that no planner can make this value fit.
 
     bool exceeds() const { return budget && budget->spare() < 0; }

@@ -37,7 +37,7 @@ std::string describeNextPeaks(const Problem& problem, const Overview& overview) 
     const Peak& next = overview.nextPeaks.front();
     const Bytes gain = problem.live.peak - next.live;
     return fmt::format("Next peak: step {}, {}. Fixing the highest alone {}.", groupDigits(next.step),
-                       formatBytes(next.live), gain == 0 ? "saves nothing" : "saves at most " + formatBytes(gain));
+                       formatBytes(next.live), gain == 0 ? "gains nothing" : "gains at most " + formatBytes(gain));
 }
 
 std::vector<LiveGroup> groupLiveBlocks(const Problem& problem, std::span<const LiveBlock> liveBlocks, GroupBy by) {

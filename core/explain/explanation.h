@@ -37,7 +37,7 @@ struct Overview {
 
 Overview overviewOf(const Problem& problem);
 
-// "Next peak: step 16, 224 KiB. Fixing this one alone saves at most 28 KiB."
+// "Next peak: step 16, 224 KiB. Fixing this one alone gains at most 28 KiB."
 std::string describeNextPeaks(const Problem& problem, const Overview& overview);
 
 struct LiveGroup {

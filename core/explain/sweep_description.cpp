@@ -10,7 +10,7 @@ std::string describeFit(const SweepPoint& point) {
     if (point.exceeds())
         return fmt::format("{} over{}", formatBytes(-point.budget->spare()), incomplete ? ", and incomplete" : "");
     if (incomplete) return "incomplete";
-    return point.budget ? fmt::format("fits · {} spare", formatBytes(point.budget->spare())) : "";
+    return point.budget ? fmt::format("{} fit · {} spare", point.counted, formatBytes(point.budget->spare())) : "";
 }
 
 std::string describeWarnings(const SweepPoint& point) {
@@ -25,8 +25,9 @@ std::string describeLargest(const DimensionSweep& sweep) {
 
 std::string explainLargest(const DimensionSweep& sweep) {
     const auto& [fitting, beyond] = *sweep.limit;
-    if (!beyond) return fmt::format("it still fits at {}", groupDigits(fitting->value));
-    const std::string place = "at " + groupDigits(beyond->value);
+    if (!beyond) return fmt::format("{} still fit at {}", fitting->counted, groupDigits(fitting->value));
+    const std::string counted = fitting ? fmt::format("for {}; ", fitting->counted) : "";
+    const std::string place = fmt::format("{}at {}", counted, groupDigits(beyond->value));
     if (!beyond->exceeds()) return fmt::format("{}, {}", place, describeWarnings(*beyond));
     return fmt::format("{} it is {}; {}", place, describeFit(*beyond),
                        beyond->cannotFit ? "no plan can fit" : "a better plan may fit");

@@ -5,7 +5,8 @@
 // A sweep in words.
 namespace stowage {
 
-// "fits · 18 KiB spare", "6 KiB over", "incomplete", "failed". Empty for a complete point without a capacity.
+// "the activations alone fit · 18 KiB spare", "6 KiB over", "incomplete", "failed". Empty for a complete point without
+// a capacity.
 std::string describeFit(const SweepPoint& point);
 
 // Returns "seq = 412", "none", "any" or "unknown". The sweep must have a limit, as it must for explainLargest.

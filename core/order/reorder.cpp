@@ -1,7 +1,7 @@
 #include "core/order/reorder.h"
 
 #include "core/model/nesting.h"
-#include "core/order/least_peak.h"
+#include "core/order/pool_peaks.h"
 
 namespace stowage {
 namespace {
@@ -51,10 +51,39 @@ bool havePinsThatCollide(const Problem& problem) {
     return false;
 }
 
-// The search knows nothing of pools and pins, so they are checked here.
+Bytes sumOfPoolPeaks(const Problem& problem) {
+    return problem.pools.size() == 1 ? problem.live.peak : lowerBoundOf(problem);
+}
+
+// The search knows nothing of pins and capacities, so they are checked here. A pool may grow for the sake of the
+// others, but not beyond a capacity of its own.
 bool improvesOn(const Problem& after, const Problem& before) {
-    return after.live.peak < before.live.peak && !havePinsThatCollide(after) &&
-           std::ranges::equal(after.pools, before.pools, std::less_equal{}, &Pool::lowerBound, &Pool::lowerBound);
+    const Options& options = before.document.options;
+    const auto staysWithin = [&](const Pool& now, const Pool& earlier) {
+        const std::string& name = before.document.pools[now.id];
+        if (now.lowerBound <= earlier.lowerBound || !options.capacity.contains(name)) return true;
+        const Bytes reserve = options.reserve.contains(name) ? options.reserve.at(name) : 0;
+        return now.lowerBound <= options.capacity.at(name) - reserve;
+    };
+    return sumOfPoolPeaks(after) < sumOfPoolPeaks(before) && lowerBoundOf(after) <= lowerBoundOf(before) &&
+           !havePinsThatCollide(after) && std::ranges::equal(after.pools, before.pools, staysWithin);
+}
+
+Result<LeastPeak> searchOrders(const Problem& problem, const Precedence& precedence, SearchBudget budget) {
+    if (problem.pools.size() == 1) return leastPeakOf(taskGraphOf(problem, precedence), budget);
+    std::vector<TaskGraph> graphs;
+    for (const Pool& pool : problem.pools) {
+        Document alone = problem.document;
+        alone.options.pool = alone.pools[pool.id];
+        const auto part = buildProblem(std::move(alone));
+        if (!part) return fail(part.error());
+        graphs.push_back(taskGraphOf(*part, precedence));
+    }
+    TaskOrder given(precedence.steps.size());
+    std::ranges::copy(precedence.steps.ids(), given.begin());
+    SearchBudget share{budget.work / 4, budget.stop};
+    TaskOrder ofAllTogether = leastPeakOf(taskGraphOf(problem, precedence), share).order;
+    return leastSumOfPeaks(graphs, {std::move(given), std::move(ofAllTogether)}, budget);
 }
 
 }  // namespace
@@ -64,22 +93,22 @@ Result<Reordering> findOrder(const Document& document, double effort, const std:
     const auto precedence =
         problem.and_then([](const Problem& built) { return precedenceOf(built, Kernels::StayWhole); });
     if (!precedence) return fail(precedence.error());
-    SearchBudget budget{static_cast<std::int64_t>(usualWork * effort), stop};
-    const LeastPeak least = leastPeakOf(taskGraphOf(*problem, *precedence), budget);
+    const auto least = searchOrders(*problem, *precedence, {static_cast<std::int64_t>(usualWork * effort), stop});
+    if (!least) return fail(least.error());
     if (stop.stop_requested()) return cancelled();
 
     // The search works on a simplification, so the real peak has the last word.
-    Reordering found{editFor(document, *precedence, least.order), problem->live.peak};
+    Reordering found{editFor(document, *precedence, least->order), sumOfPoolPeaks(*problem)};
     Document reordered = document;
     applyEdit(reordered, found.edit);
     if (const auto after = buildProblem(std::move(reordered)); after && improvesOn(*after, *problem)) {
-        found.peak = after->live.peak;
+        found.peak = sumOfPoolPeaks(*after);
     } else {
         found.edit = {};
     }
     // In another order, other ops would fuse.
     found.proved =
-        found.peak == least.bound && precedence->allowsAll && document.options.reuseInForce() != ReuseLevel::Fusion;
+        found.peak == least->bound && precedence->allowsAll && document.options.reuseInForce() != ReuseLevel::Fusion;
     return found;
 }
 

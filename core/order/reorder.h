@@ -9,8 +9,8 @@
 namespace stowage {
 
 struct Reordering {
-    Edit edit;  // It moves no op unless that lowers the peak.
-    Bytes peak = 0;
+    Edit edit;            // It moves no op unless that lowers the peak.
+    Bytes peak = 0;       // With several pools, this is the sum of their peaks.
     bool proved = false;  // Whether it is proved that no order has a lower peak.
 };
 

@@ -34,6 +34,7 @@ public:
 
     bool contains(TaskId task) const { return (m_words[indexOf(task) / 64] >> indexOf(task) % 64 & 1U) != 0; }
     void toggle(TaskId task) { m_words[indexOf(task) / 64] ^= std::uint64_t{1} << indexOf(task) % 64; }
+    auto operator<=>(const TaskSet&) const = default;
 
 private:
     std::vector<std::uint64_t> m_words;

@@ -95,7 +95,10 @@ Result<Solution> planAndVerify(const std::shared_ptr<const Problem>& problem, co
     if (!planner) return fail(planner.error());
     if (request.onPlanning) request.onPlanning(**planner);
     auto solution = solveUsably(problem, **planner, request.context);
-    if (solution) passOnWarnings(request, describeIgnoredOptions(request.overrides, **planner));
+    if (!solution) return solution;
+    passOnWarnings(request, describeIgnoredOptions(request.overrides, **planner));
+    if (const std::string misaligned = describeMisaligned(*solution); !misaligned.empty())
+        passOnWarnings(request, std::array{misaligned});
     return solution;
 }
 

@@ -19,9 +19,16 @@ std::vector<Budget> budgetsOf(const Problem& problem, std::span<const Arena> are
         for (const auto& [reserved, size] : document.options.reserve) {
             if (reserved == pool || (coversAll && isPlanned(reserved))) budget.reserve += size;
         }
+        for (const TracedDevice& device : document.trace->devices) {
+            if (device.pool == pool || (pool == allPools && isPlanned(device.pool))) budget.older += device.unseen;
+        }
         budgets.push_back(std::move(budget));
     }
     return budgets;
+}
+
+bool exceedsCapacity(const Problem& problem, std::span<const Arena> arenas) {
+    return std::ranges::any_of(budgetsOf(problem, arenas), [](const Budget& budget) { return budget.spare() < 0; });
 }
 
 }  // namespace stowage

@@ -53,6 +53,9 @@ struct Planner {
     const GreedyRule* greedy = nullptr;           // Set if the planner places one block at a time by a fixed rule.
     bool (*appliesTo)(const Problem&) = nullptr;  // Null if the planner applies to every problem.
     std::string_view refusal;                     // The reason to give where it does not apply.
+    // A planner that has its own rules for lifetimes or sharing sets this. It returns false only if the planner cannot
+    // get below `bound`, a bound that holds by the usual rules. It must be much quicker than planning.
+    bool (*mayGetBelow)(const Problem&, Bytes bound) = nullptr;
 };
 
 // Every planner, in the order in which users see them.

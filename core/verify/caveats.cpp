@@ -1,5 +1,7 @@
 #include "core/verify/caveats.h"
 
+#include "core/model/shape.h"
+
 namespace stowage {
 namespace {
 
@@ -58,6 +60,23 @@ std::string describeWhatIfs(const Problem& problem) {
     if (names.empty()) return {};
     return fmt::format("this is a what-if: {} more of {} than is planned",
                        wordingFor(problem.capabilities.kind()).requirement, listedInQuotes(names, namesShown));
+}
+
+std::string describeMisaligned(const Solution& solution) {
+    constexpr Bytes widestScalar = 8;
+    const Problem& problem = solution.problem();
+    if (problem.document.options.alignmentInForce() % widestScalar == 0) return {};
+    std::vector<std::string> names;
+    for (const ItemId id : problem.items.ids()) {
+        const Tensor* tensor = tensorOf(problem, id);
+        if (!tensor || tensor->details->dtype.empty() || problem.items[id].size == 0) continue;
+        const Bytes elementSize = std::clamp<Bytes>(bitsOf(tensor->details->dtype).value_or(0) / 8, 1, widestScalar);
+        if (solution.placementOf(id).offset % elementSize != 0) names.push_back(tensor->name);
+    }
+    if (names.empty()) return {};
+    return fmt::format(
+        "most kernels cannot use a tensor that lies off the size of its elements, as {} {}; raise the alignment",
+        listedInQuotes(names, namesShown), names.size() == 1 ? "does" : "do");
 }
 
 std::vector<std::string> caveatsOf(const Problem& problem) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lower/problem.h"
+#include "core/verify/solution.h"
 
 // What a reader of any plan for a problem must be told.
 namespace stowage {
@@ -17,5 +17,8 @@ std::string describeWhatIfs(const Problem& problem);
 
 // Returns the descriptions of unknown sizes and of what-ifs, as far as there are any.
 std::vector<std::string> caveatsOf(const Problem& problem);
+
+// Names the tensors whose offset is not a multiple of the size of their elements. Empty if there are none.
+std::string describeMisaligned(const Solution& solution);
 
 }  // namespace stowage

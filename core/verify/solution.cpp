@@ -1,6 +1,7 @@
 #include "core/verify/solution.h"
 
 #include "core/base/text.h"
+#include "core/plan/budget.h"
 #include "core/verify/execution.h"
 
 namespace stowage {
@@ -9,10 +10,11 @@ Result<Solution> Solution::verified(std::shared_ptr<const Problem> problem, cons
     const auto rejected = [&](std::string_view why) {
         return fail("the {} planner made an invalid plan, which is a bug in Stowage: {}", planner.id, why);
     };
+    Solution solution;
+    solution.m_given = problem;
     if (plan.restated) problem = std::exchange(plan.restated, nullptr);
     if (plan.placements.size() != problem->blocks.size()) return rejected("it does not place every tensor");
     const auto isPinned = [&](ItemId item) { return problem->blocks[problem->items[item].block].pin.has_value(); };
-    Solution solution;
     solution.m_faults = verify(*problem, plan);
     for (const Fault& fault : solution.m_faults) {
         const bool betweenPins = fault.other && isPinned(fault.item) && isPinned(*fault.other);
@@ -24,6 +26,7 @@ Result<Solution> Solution::verified(std::shared_ptr<const Problem> problem, cons
     solution.m_problem = std::move(problem);
     solution.m_planner = &planner;
     solution.m_plan = std::move(plan);
+    solution.m_boundHolds = solution.possibleRivals().empty();
     return solution;
 }
 
@@ -38,8 +41,44 @@ Bytes Solution::lowerBoundOf(std::size_t pool) const {
     return m_plan.provedBounds.empty() ? m_problem->pools[pool].lowerBound : m_plan.provedBounds[pool];
 }
 
-bool Solution::isOptimal() const {
-    return m_faults.empty() && !m_problem->document.gapsIgnored && lowerBound() == total();
+bool Solution::boundExceedsCapacity() const {
+    std::vector<Arena> least;
+    least.reserve(m_problem->pools.size());
+    for (const Pool& pool : m_problem->pools) least.push_back({pool.id, lowerBoundOf(least.size())});
+    return exceedsCapacity(*m_problem, least);
+}
+
+std::vector<const Planner*> Solution::possibleRivals() const {
+    std::vector<const Planner*> rivals;
+    const auto bound = lowerBound();
+    if (!bound) return rivals;
+    for (const Planner& planner : planners()) {
+        if (&planner != m_planner && planner.mayGetBelow && planner.mayGetBelow(*m_given, *bound))
+            rivals.push_back(&planner);
+    }
+    const bool givenBoundIsOther =
+        m_given != m_problem && (m_given->pools.size() > 1 || stowage::lowerBoundOf(*m_given) < *bound);
+    if (givenBoundIsOther) rivals.push_back(&defaultPlanner());
+    return rivals;
+}
+
+void Solution::compareWithRivals(const PlanContext& context) {
+    if (m_boundHolds || !(meetsBound() || boundExceedsCapacity())) return;
+    const PlanContext quiet{.stop = context.stop,
+                            .threads = context.threads,
+                            .search = {.seed = context.search.seed, .effort = context.search.effort}};
+    m_boundHolds = true;
+    for (const Planner* planner : possibleRivals()) {
+        const auto other = solveTrial(m_given, *planner, quiet);
+        if (!other && other.error().cancelled) m_boundHolds = false;
+        if (!other) continue;
+        const bool fitsInstead = boundExceedsCapacity() && !exceedsCapacity(other->problem(), other->plan().arenas);
+        const bool doesBetter = other->total() < lowerBound() || fitsInstead;
+        const bool mayYetDoBetter = planner->traits.searches && other->lowerBound() < lowerBound();
+        if (doesBetter || mayYetDoBetter) m_boundHolds = false;
+        if (doesBetter && (!m_rival || other->total() < m_rival->total))
+            m_rival = {planner, other->total(), !other->lowerBound()};
+    }
 }
 
 std::vector<std::string> Solution::describeFaults(std::size_t most) const {
@@ -54,13 +93,20 @@ Status Solution::checkUsable() const {
     return fail("pins collide: {}", describe(m_faults.front(), *m_problem, m_plan));
 }
 
-Result<Solution> solve(const std::shared_ptr<const Problem>& problem, const Planner& planner,
-                       const PlanContext& context) {
+Result<Solution> solveTrial(const std::shared_ptr<const Problem>& problem, const Planner& planner,
+                            const PlanContext& context) {
     if (planner.appliesTo && !planner.appliesTo(*problem) && !problem->items.empty())
         return fail("the {} planner does not apply: {}", planner.id, planner.refusal);
     auto plan = planner.run(*problem, context);
     if (!plan) return fail(plan.error());
     return Solution::verified(problem, planner, std::move(*plan));
+}
+
+Result<Solution> solve(const std::shared_ptr<const Problem>& problem, const Planner& planner,
+                       const PlanContext& context) {
+    auto solution = solveTrial(problem, planner, context);
+    if (solution) solution->compareWithRivals(context);
+    return solution;
 }
 
 Result<Solution> solveUsably(const std::shared_ptr<const Problem>& problem, const Planner& planner,

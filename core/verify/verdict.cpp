@@ -10,56 +10,163 @@ std::optional<Budget> tightest(std::span<const Budget> budgets) {
     return *std::ranges::min_element(budgets, {}, &Budget::spare);
 }
 
+Bytes reservedPeakOf(const TracedDevice& device, Lifetime steps) {
+    Bytes peak = 0;
+    for (std::size_t level = 0; level < device.reserved.levels.size(); ++level) {
+        if (device.reserved.stepsOf(level).overlaps(steps)) peak = std::max(peak, device.reserved.levels[level].value);
+    }
+    return peak;
+}
+
+// A recorded run has one entry for each device. A device that does not record what it reserves held at least its peak.
+std::vector<Arena> judgedArenas(const Solution& solution) {
+    if (!isRecordedRun(solution)) return solution.plan().arenas;
+    const Problem& problem = solution.problem();
+    std::vector<Arena> held;
+    for (const Pool& pool : problem.pools) {
+        const TracedDevice* device = findDevice(*problem.document.trace, problem.document.pools[pool.id]);
+        const Bytes reserved = device ? reservedPeakOf(*device, plannedSteps(problem)) - device->unseen : 0;
+        held.push_back({pool.id, std::max(reserved, pool.lowerBound)});
+    }
+    return held;
+}
+
+bool recordsReservedBytes(const Problem& problem) {
+    return std::ranges::any_of(problem.pools, [&](const Pool& pool) {
+        const TracedDevice* device = findDevice(*problem.document.trace, problem.document.pools[pool.id]);
+        return device && device->reserved.peak > 0;
+    });
+}
+
+bool ranOutOfMemory(const Problem& problem) {
+    for (const TracedDevice& device : problem.document.trace->devices) {
+        if (problem.document.options.pool.value_or(device.pool) != device.pool) continue;
+        for (const OutOfMemory& failure : device.failures) {
+            if (plannedSteps(problem).contains(failure.step)) return true;
+        }
+    }
+    return false;
+}
+
+// Says why a plan that is within its capacity may still not fit. The text is empty if there is no such reason.
+std::string_view describeUncounted(const Problem& problem) {
+    if (!isComplete(problem)) return "unknown until every size is known";
+    if (!unboundDimensions(problem.document).empty()) return "unknown until the dimensions are bound";
+    return ranOutOfMemory(problem) ? "unknown, since the run ran out of memory" : "";
+}
+
+bool hasSoundBound(const Solution& solution) {
+    const Problem& problem = solution.problem();
+    return solution.lowerBound() && solution.boundHolds() && isComplete(problem) && !problem.document.gapsIgnored;
+}
+
+std::string describeRival(const Rival& rival) {
+    if (!rival.planner->traits.showsRecordedLayout)
+        return fmt::format("{} takes {}", rival.planner->id, formatBytes(rival.total));
+    return fmt::format("the file's own plan takes {}{}", formatBytes(rival.total),
+                       rival.overlaps ? " with overlaps" : "");
+}
+
+std::string describeExcess(const Solution& solution, const std::string& excess) {
+    if (isRecordedRun(solution)) return "the recorded run is " + excess;
+    if (provedNotToFit(solution)) return "cannot fit, proved · " + excess;
+    if (solution.rival()) return fmt::format("{} · {}", excess, describeRival(*solution.rival()));
+    if (!isComplete(solution.problem())) return excess + ", and incomplete";
+    const bool maySearchOn = solution.planner().traits.searches && !solution.boundExceedsCapacity();
+    return maySearchOn ? "not found yet · " + excess : excess;
+}
+
 }  // namespace
 
+bool isRecordedRun(const Solution& solution) {
+    return solution.problem().capabilities.hasTrace && solution.planner().traits.showsRecordedLayout;
+}
+
+Bytes footprintOf(const Solution& solution) {
+    Bytes sum = 0;
+    for (const Arena& arena : judgedArenas(solution)) sum += arena.size;
+    return sum;
+}
+
+bool isOptimal(const Solution& solution) {
+    return hasSoundBound(solution) && solution.meetsBound() && footprintOf(solution) == solution.total();
+}
+
+bool provedNotToFit(const Solution& solution) {
+    return hasSoundBound(solution) && solution.boundExceedsCapacity();
+}
+
+std::string describeWaste(const Solution& solution) {
+    if (!solution.lowerBound()) return "tensors overlap";
+    if (isOptimal(solution)) return "none, optimal";
+    if (isRecordedRun(solution) && !recordsReservedBytes(solution.problem())) return "not recorded";
+    const Bytes footprint = footprintOf(solution);
+    const Bytes waste = footprint - *solution.lowerBound();
+    std::string amount =
+        waste == 0 ? "none" : fmt::format("{} ({})", formatBytes(waste), formatPercent(waste, footprint));
+    if (solution.rival()) return fmt::format("{}, but {}", amount, describeRival(*solution.rival()));
+    return isComplete(solution.problem()) ? amount : amount + " in what is known";
+}
+
 std::vector<Budget> budgetsOf(const Solution& solution) {
-    return budgetsOf(solution.problem(), solution.plan().arenas);
+    if (solution.problem().document.options.capacity.empty()) return {};
+    return budgetsOf(solution.problem(), judgedArenas(solution));
 }
 
 std::optional<Budget> tightestBudgetOf(const Solution& solution) {
     return tightest(budgetsOf(solution));
 }
 
-bool provedNotToFit(const Solution& solution) {
-    if (!solution.lowerBound() || solution.problem().document.gapsIgnored) return false;
-    std::vector<Arena> least;
-    for (const Pool& pool : solution.problem().pools) least.push_back({pool.id, solution.lowerBoundOf(least.size())});
-    const auto budget = tightest(budgetsOf(solution.problem(), least));
-    return budget && budget->spare() < 0;
+std::optional<Budget> budgetOfArena(const Solution& solution, ArenaId arena) {
+    const auto& arenas = solution.plan().arenas;
+    const PoolId pool = arenas[arena].pool;
+    const auto isShared = [&](const Budget& budget) {
+        if (budget.pool == allPools) return arenas.size() > 1;
+        return budget.pool != solution.problem().document.pools[pool] ||
+               std::ranges::count(arenas, pool, &Arena::pool) > 1;
+    };
+    // The addresses of a recorded run can cross a line that its memory does not, and the other way round.
+    const auto misleads = [&](const Budget& budget) {
+        return (arenas[arena].size > budget.room()) != (budget.spare() < 0);
+    };
+    std::vector<Budget> budgets = budgetsOf(solution);
+    std::erase_if(budgets, [&](const Budget& budget) { return isShared(budget) || misleads(budget); });
+    return tightest(budgets);
 }
 
 Verdict verdictOf(const Solution& solution) {
     const auto budget = tightestBudgetOf(solution);
     if (!budget) return Verdict::NoCapacity;
     if (budget->spare() < 0) return Verdict::Exceeds;
-    const bool judged = isComplete(solution.problem()) && unboundDimensions(solution.problem().document).empty();
-    return judged ? Verdict::Fits : Verdict::Unknown;
+    return describeUncounted(solution.problem()).empty() ? Verdict::Fits : Verdict::Unknown;
+}
+
+std::string describeCounted(const Solution& solution) {
+    const Problem& problem = solution.problem();
+    const bool isPartial = !problem.document.excludes.empty();
+    std::string counted = isPartial && problem.capabilities.hasOps ? "the activations" : "the tensors";
+    if (problem.capabilities.hasTrace) counted = "a static plan";
+    if (isRecordedRun(solution)) counted = recordsReservedBytes(problem) ? "the recorded run" : "the run's live memory";
+
+    const auto budget = tightestBudgetOf(solution);
+    if (budget && budget->reserve > 0) return counted + " and the reserve";
+    return isPartial && !problem.capabilities.hasTrace ? counted + " alone" : counted;
 }
 
 std::string describeVerdict(const Solution& solution) {
     const auto budget = tightestBudgetOf(solution);
     if (!budget) return {};
+    const Problem& problem = solution.problem();
     const std::string where = budget->pool == allPools ? "" : " in " + printable(budget->pool);
-    if (budget->spare() < 0) {
-        std::string excess = fmt::format("{} over{}", formatBytes(-budget->spare()), where);
-        if (provedNotToFit(solution)) return "cannot fit, proved · " + excess;
-        return solution.planner().traits.searches ? "not found yet · " + excess : excess;
-    }
-    if (!isComplete(solution.problem())) return "unknown";
-    if (verdictOf(solution) == Verdict::Unknown) return "unknown until the dimensions are bound";
-    return fmt::format("fits · {} spare{}", formatBytes(budget->spare()), where);
-}
+    if (budget->spare() < 0)
+        return describeExcess(solution, fmt::format("{} over{}", formatBytes(-budget->spare()), where));
+    if (const std::string_view uncounted = describeUncounted(problem); !uncounted.empty())
+        return std::string(uncounted);
 
-std::optional<Budget> budgetOfArena(const Solution& solution, ArenaId arena) {
-    const auto& arenas = solution.plan().arenas;
-    const PoolId pool = arenas[arena].pool;
-    std::vector<Budget> budgets = budgetsOf(solution);
-    std::erase_if(budgets, [&](const Budget& budget) {
-        if (budget.pool == allPools) return arenas.size() > 1;
-        return budget.pool != solution.problem().document.pools[pool] ||
-               std::ranges::count(arenas, pool, &Arena::pool) > 1;
-    });
-    return tightest(budgets);
+    const bool isSingular = problem.capabilities.hasTrace && budget->reserve == 0;
+    const bool isWhatIf = std::ranges::any_of(problem.items, &Item::whatIf);
+    return fmt::format("{} {}{} · {} spare{}", describeCounted(solution), isWhatIf ? "would " : "",
+                       isSingular && !isWhatIf ? "fits" : "fit", formatBytes(budget->spare()), where);
 }
 
 }  // namespace stowage

@@ -4,7 +4,7 @@
     <comment>Stowage document, plan, script or lesson</comment>
     <sub-class-of type="application/json"/>
     <icon name="stowage"/>
-    <glob pattern="*.json" weight="50"/>
+    <glob pattern="*.stowage.json"/>
     <magic priority="60"><match type="string" offset="0:16" value="&quot;format&quot;: &quot;stowage"/></magic>
   </mime-type>
   <mime-type type="application/x-tflite">

@@ -84,9 +84,9 @@ private slots:
     void adviceIsRankedAndNamesWhatDoesNotHelp() {
         const Document document = sample("order.json");
         const Advice advice = must(adviceFor(document, solved(document, "auto"), {}));
-        QCOMPARE(titlesOf(advice.suggestions),
-                 "The best combination; Reorder operators; Keep inputs and outputs outside; ");
-        QCOMPARE(advice.suggestions[1].total, 62 * 1024);
+        QCOMPARE(titlesOf(advice.suggestions), "Reorder operators; ");
+        VERIFY_CONTAINS(advice.ruledOut.at(0).detail, "shrinks by 2 KiB, but the caller must then hold them");
+        QCOMPARE(advice.suggestions[0].total, 62 * 1024);
         VERIFY_CONTAINS(titlesOf(advice.whatIfs), "Halve the precision of wide_a");
 
         const Document chain = sample("tflite/classifier.tflite");

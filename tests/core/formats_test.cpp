@@ -1,6 +1,7 @@
 #include "core/io/atomic_file.h"
 #include "core/io/export.h"
 #include "core/pipeline/pipeline.h"
+#include "core/verify/verdict.h"
 #include "tests/support/fixtures.h"
 
 #include <QDir>
@@ -82,7 +83,7 @@ private slots:
         VERIFY_CONTAINS(
             warningOf(R"({"format": "stowage-plan", "version": 1, "options": {"capacty": 5}, "tensors": []})"),
             "'capacty'");
-        QVERIFY(!solved(documentIn("id,lower,upper,size,gaps\na,0,9,1,2-4\n"), "auto").isOptimal());
+        QVERIFY(!isOptimal(solved(documentIn("id,lower,upper,size,gaps\na,0,9,1,2-4\n"), "auto")));
     }
 
     void oneFileHasOneDecimalMark() {

@@ -1,3 +1,4 @@
+#include "core/verify/verdict.h"
 #include "tests/reference/generators.h"
 #include "tests/reference/plain_planners.h"
 #include "tests/support/vectors.h"
@@ -132,7 +133,7 @@ private slots:
         const Solution solution = solved(collidingPins(), "openvino");
         QCOMPARE(offsetsOf(solution), (std::vector<Bytes>{0, 4, 12}));
         VERIFY_CONTAINS(errorOf(solution.checkUsable()), "'right' (8 B at 4) overlaps 'left' (8 B at 0) at step 2");
-        QVERIFY(!solution.lowerBound() && !solution.isOptimal());
+        QVERIFY(!solution.lowerBound() && !isOptimal(solution));
     }
 
     void recordedFitsTheRestAroundWhatItHas() {
@@ -149,7 +150,7 @@ private slots:
             const Document sample = documentIn(contentOf(sourcePath(formatted("samples/{}_loses.json", loser))));
             for (const Planner& planner : planners()) {
                 if (planner.greedy)
-                    QCOMPARE(solved(sample, planner.id).isOptimal(), loser != planner.id && loser != "greedy");
+                    QCOMPARE(isOptimal(solved(sample, planner.id)), loser != planner.id && loser != "greedy");
             }
         }
     }

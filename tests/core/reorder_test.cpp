@@ -104,7 +104,7 @@ private slots:
             const Document found = reordered(given);
             const Solution solution = solved(found, "openvino");
             return dataflowOf(found) == dataflowOf(given) &&
-                   solution.problem().live.peak <= problemOf(given)->live.peak &&
+                   lowerBoundOf(solution.problem()) <= lowerBoundOf(*problemOf(given)) &&
                    orderOf(documentIn(savedText(found))) == orderOf(found);
         }));
     }
@@ -122,7 +122,7 @@ private slots:
         QVERIFY(order.find("expand_b") < order.find("shrink_a") && order != orderOf(document));
     }
 
-    void noPoolGrowsAndNoPinsCollide() {
+    void noPinsCollide() {
         const auto orderWith = [](std::string_view early, std::string_view late) {
             return orderOf(reordered(documentOf(fmt::format(
                 R"("tensors": [{{"name": "a", "size": 10}}, {{"name": "b", "size": 50{}}}, {{"name": "big", "size": 100}},
@@ -134,8 +134,8 @@ private slots:
         };
         const std::string best = orderWith("", "");
         QVERIFY(best.find('i') < best.find('f'));
-        for (const std::string_view field : {R"(, "offset": 0)", R"(, "pool": "sram")"})
-            QVERIFY(orderWith(field, field).starts_with('f'));
+        const std::string_view pin = R"(, "offset": 0)";
+        QVERIFY(orderWith(pin, pin).starts_with('f'));
     }
 
     void recordedOffsetsAreNotKeptForANewOrder() {

@@ -103,14 +103,14 @@ private slots:
                 QVERIFY(findsAndProves(*problemOf(document), optimum, Rng(seed)));
             const Solution solution = searched(document, {});
             QCOMPARE(solution.total(), optimum);
-            QVERIFY(solution.isOptimal());
+            QVERIFY(isOptimal(solution));
         }
     }
 
     void autoProvesTinyProblems() {
         QVERIFY(holdsForRandomSeeds(500, [](auto& random) {
             const Solution solution = searched(tinyDocument(random), {});
-            return solution.isOptimal() && solution.total() == leastHeight(solution.problem());
+            return isOptimal(solution) && solution.total() == leastHeight(solution.problem());
         }));
     }
 

@@ -63,6 +63,8 @@ public:
     std::int64_t total() const;
     std::int64_t peak() const;
     bool isOptimal() const;
+    // Says whether the plan fits the capacity, and what was counted. The text is empty if there is no capacity.
+    std::string verdict() const;
     bool isValid() const;     // False only for a file's own offsets, if the verifier finds faults in them.
     bool isComplete() const;  // False if a tensor of unknown size is left out.
 

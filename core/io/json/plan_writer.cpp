@@ -25,9 +25,16 @@ void writeMeasures(JsonWriter& json, const Solution& solution) {
     const Problem& problem = solution.problem();
     json.field("total", solution.total());
     json.fieldOrNull("lower_bound", solution.lowerBound());
-    json.field("optimal", solution.isOptimal());
+    json.field("optimal", isOptimal(solution));
+    if (const auto& rival = solution.rival()) {
+        json.key("smaller").object([&] {
+            json.field("planner", rival->planner->id);
+            json.field("total", rival->total);
+        });
+    }
     if (const Verdict verdict = verdictOf(solution); verdict == Verdict::Fits || verdict == Verdict::Exceeds)
         json.field("fits", verdict == Verdict::Fits);
+    json.fieldUnless("verdict", describeVerdict(solution));
     if (const OpOrder order = problem.document.order; order == OpOrder::BestFound || order == OpOrder::ProvedBest)
         json.field("order_proved", order == OpOrder::ProvedBest);
     json.fieldUnless("excludes", problem.document.excludes);

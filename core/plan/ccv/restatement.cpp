@@ -45,7 +45,8 @@ Result<Problem> restate(const Problem& original, const Unrolled& unrolled) {
     Storage storage;
     for (const TensorId id : graph.tensors.ids()) {
         TensorStorage& slot = storage.emplace_back(storageOf(document, graph, *aliases, id));
-        const auto life = unrolled.lifetimes.find(id);
+        // A view that no op names is placed all the same, for as long as its base.
+        const auto life = unrolled.lifetimes.find(unrolled.lifetimes.contains(id) ? id : (*aliases)[id].owner);
         if (life == unrolled.lifetimes.end()) {
             if (!slot.omission) slot.omission = OmissionReason::Unused;
             continue;

@@ -148,6 +148,21 @@ Result<Plan> planGraph(const Problem& problem, const std::stop_token& stop) {
 
 }  // namespace
 
+bool ccvMayGetBelow(const Problem& problem, Bytes bound) {
+    if (!problem.capabilities.hasDataFlow) return false;
+    // A bound above the live bytes rests on the blocks, which ccv may form otherwise.
+    if (hasControlFlow(problem.graph) || bound > lowerBoundOf(problem)) return true;
+    using Kind = ReuseNote::Kind;
+    constexpr std::array bindingOnCcv{Kind::Unmarked, Kind::Level,     Kind::Fused,       Kind::Size, Kind::Outside,
+                                      Kind::Pool,     Kind::Protected, Kind::StillNeeded, Kind::View, Kind::InPlace};
+    // ccv leaves out a tensor that no op uses, and shares bytes in some cases where the reuse pass does not.
+    return std::ranges::any_of(problem.items, [&](const Item& item) {
+        const auto tensor = item.origin.tensor();
+        return tensor &&
+               (!problem.usage.span(*tensor) || std::ranges::count(bindingOnCcv, problem.reuse[*tensor].kind) == 0);
+    });
+}
+
 Result<Plan> planCcv(const Problem& problem, const PlanContext& context) {
     if (auto plannable = checkPlannable(problem.document); !plannable) return fail(plannable.error());
     return problem.capabilities.hasDataFlow ? planGraph(problem, context.stop) : planIntervals(problem, context.stop);

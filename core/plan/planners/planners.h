@@ -16,6 +16,9 @@ Result<Plan> planCcv(const Problem& problem, const PlanContext& context);
 Result<Plan> planNoReuse(const Problem& problem, const PlanContext& context);
 Result<Plan> planRecorded(const Problem& problem, const PlanContext& context);
 
+bool ccvMayGetBelow(const Problem& problem, Bytes bound);
+bool recordMayGetBelow(const Problem& problem, Bytes bound);
+
 // The first tells whether any tensor has a recorded offset, and the second whether all that take room do.
 bool hasRecordedOffsets(const Problem& problem);
 bool isFullyRecorded(const Problem& problem);

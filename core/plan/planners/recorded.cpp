@@ -58,6 +58,19 @@ bool isFullyRecorded(const Problem& problem) {
     return hasRecordedOffsets(problem) && std::ranges::all_of(problem.blocks, isSettled);
 }
 
+bool recordMayGetBelow(const Problem& problem, Bytes bound) {
+    std::map<std::pair<PoolId, std::uint32_t>, Bytes> heights;
+    for (const Block& block : problem.blocks) {
+        const auto offset = recordedOffset(problem, block);
+        if (!offset) continue;
+        Bytes& height = heights[{block.pool, tensorOf(problem, block.owner)->recordedArena}];
+        height = std::max(height, *offset + block.size);
+    }
+    Bytes total = 0;
+    for (const auto& [arena, height] : heights) total += height;
+    return !heights.empty() && total < bound;
+}
+
 Result<Plan> planRecorded(const Problem& problem, const PlanContext& context) {
     if (!contradictsRecord(problem)) return layOut(problem, context);
     return buildProblem(problem.document, RecordedOffsets::Binding).and_then([&](Problem restated) {

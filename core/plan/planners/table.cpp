@@ -29,7 +29,8 @@ constexpr std::array table{
             .title = "ccv flow",
             .summary = "Several buffers that are safe under every schedule, parallel ones too",
             .run = planCcv,
-            .traits = {.isSlow = true, .unrollsLoops = true}},
+            .traits = {.isSlow = true, .unrollsLoops = true},
+            .mayGetBelow = ccvMayGetBelow},
     Planner{.id = "buddy",
             .title = "Buddy",
             .summary = "A buddy allocator that meets each tensor at run time",
@@ -41,7 +42,8 @@ constexpr std::array table{
             .run = planRecorded,
             .traits = {.showsRecordedLayout = true},
             .appliesTo = hasRecordedOffsets,
-            .refusal = "the file carries no offsets"},
+            .refusal = "the file carries no offsets",
+            .mayGetBelow = recordMayGetBelow},
 };
 
 }  // namespace
