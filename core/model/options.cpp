@@ -1,6 +1,7 @@
 #include "core/model/options.h"
 
 #include "core/base/typed_number.h"
+#include "core/model/shape.h"
 
 #include <fmt/ranges.h>
 
@@ -49,24 +50,28 @@ Result<Lifetime> parseStepRange(std::string_view text) {
 
 Result<GivenSize> parseGivenSize(std::string_view text) {
     text = trimmed(text);
-    if (!text.starts_with('[') || !text.ends_with(']')) {
+    const std::size_t bracket = text.find('[');
+    if (bracket == std::string_view::npos || !text.ends_with(']')) {
         const auto bytes = parseSize(text);
         if (!bytes) return fail("{}; a shape is written as [1, 100]", bytes.error().message);
         return GivenSize{.bytes = *bytes};
     }
+    const std::string_view dtype = trimmed(text.substr(0, bracket));
+    if (!dtype.empty() && !bitsOf(dtype)) return fail("{} is not a type such as float32 or int8", inQuotes(dtype));
     TensorShape shape;
-    for (std::string_view rest = trimmed(text.substr(1, text.size() - 2)); !rest.empty();) {
+    for (std::string_view rest = trimmed(text.substr(bracket + 1, text.size() - bracket - 2)); !rest.empty();) {
         const std::size_t comma = std::min(rest.find(','), rest.size());
         const auto length = parseWholeNumber(rest.substr(0, comma));
         if (!length || *length < 0) return fail("{} is not a shape such as [1, 100]", inQuotes(text));
         shape.push_back(*length);
         rest.remove_prefix(std::min(comma + 1, rest.size()));
     }
-    return GivenSize{.shape = std::move(shape)};
+    return GivenSize{.shape = std::move(shape), .dtype = std::string(dtype)};
 }
 
 std::string formatGivenSize(const GivenSize& size) {
-    return size.shape ? fmt::format("[{}]", fmt::join(*size.shape, ", ")) : fmt::format("{} B", size.bytes.value_or(0));
+    if (!size.shape) return fmt::format("{} B", size.bytes.value_or(0));
+    return fmt::format("{}[{}]", size.dtype, fmt::join(*size.shape, ", "));
 }
 
 }  // namespace stowage

@@ -34,6 +34,7 @@ inline constexpr const char* allPools = "*";
 struct GivenSize {
     std::optional<Bytes> bytes;
     std::optional<TensorShape> shape;
+    std::string dtype;  // A shape may come with a type, which replaces the tensor's own.
     bool operator==(const GivenSize&) const = default;
 };
 using GivenSizes = std::map<std::string, GivenSize, std::less<>>;
@@ -73,7 +74,7 @@ Options withDefaults(Options options);
 Status parsePoolSizes(std::string_view text, PoolSizes& sizes);
 // Reads "FIRST:LAST", both inclusive. Without one of them, the range runs from the start or to the end.
 Result<Lifetime> parseStepRange(std::string_view text);
-// Reads a size such as "4 KiB", or a shape such as "[1, 100]".
+// Reads a size such as "4 KiB", or a shape such as "[1, 100]" or "float32[1, 100]".
 Result<GivenSize> parseGivenSize(std::string_view text);
 std::string formatGivenSize(const GivenSize& size);
 

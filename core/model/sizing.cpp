@@ -41,8 +41,11 @@ Status setGivenSizes(const Document& document, const Options& options, Edit& edi
         const bool isUnchanged = document.options.sizes.contains(name) && document.options.sizes.at(name) == given;
         if (!id || isUnchanged) continue;
         Tensor tensor = document.tensors[*id];
-        applySize(tensor, {.bytes = given.bytes, .shape = given.shape, .dtype = tensor.details->dtype});
-        if (!sizeOf(tensor)) return fail("tensor {} has no known type, so give its size in bytes", inQuotes(name));
+        const std::string dtype = given.dtype.empty() ? tensor.details->dtype : given.dtype;
+        applySize(tensor, {.bytes = given.bytes, .shape = given.shape, .dtype = dtype});
+        if (!sizeOf(tensor))
+            return fail("tensor {} has no known type, so give one, as in float32{}, or give its size in bytes",
+                        inQuotes(name), formatGivenSize(given));
         edit.replaced.emplace_back(*id, std::move(tensor));
     }
     for (const auto& [name, given] : document.options.sizes) {

@@ -132,7 +132,7 @@ std::vector<OptionSpec> makeOptionTable() {
         {.key = "sizes",
          .flag = "tensor",
          .valueName = "NAME=SIZE",
-         .help = "Give a tensor a size, or a shape such as [1,100]; repeatable",
+         .help = "Give a tensor a size, or a shape such as [1,100] or int8[1,100]; repeatable",
          .type = GivenSizesOption{&Options::sizes}},
         {.key = "log_min",
          .flag = "buddy-unit",
