@@ -94,6 +94,11 @@ Type Call::type(std::string_view name, Type otherwise) const {
     return integer(name, 0) == 0 ? otherwise : typeFromCode(integer(name));
 }
 
+std::int64_t Call::entryCount(std::string_view name) const {
+    const proto::Attribute* found = attribute(name);
+    return found ? std::ssize(found->numbers) + std::ssize(found->texts) : 0;
+}
+
 Integers Call::integersFrom(std::string_view name, std::size_t input) const {
     return has(input) ? integersIn(input) : integers(name);
 }

@@ -43,13 +43,21 @@ public:
     Integers integers(std::string_view name, Integers otherwise = {}) const;
     std::string text(std::string_view name, std::string_view otherwise = {}) const;
     Type type(std::string_view name, Type otherwise) const;
+    // Returns the length of a list of numbers or strings, or 0 if it is absent.
+    std::int64_t entryCount(std::string_view name) const;
 
     // Reads a list that is an attribute in earlier opsets and an input in later ones. It is empty if both are absent.
     Integers integersFrom(std::string_view name, std::size_t input) const;
 
-    // A result has the first input's type until the rule says otherwise. A rule may set results that the node omits.
+    // A result has the first input's type until the rule says otherwise. A rule sets types before it reads shapes,
+    // since a shape from the file or the user may complete a result after a throw. It may set results that the node
+    // omits.
     Value& out(std::size_t result = 0);
     std::vector<Value> takeResults();
+
+    // Records something that the rule had to assume, which the user gets as a warning.
+    void assume(std::string assumption) { m_assumption = std::move(assumption); }
+    const std::string& assumption() const { return m_assumption; }
 
     // Constant-folds a result whose shape is already set, if it is small.
     void fold(const std::function<Number(const Integers& position)>& element, std::size_t result = 0);
@@ -63,6 +71,7 @@ private:
     const Node& m_node;
     std::vector<const Value*> m_inputs;
     std::deque<Value> m_results;
+    std::string m_assumption;
 };
 
 }  // namespace stowage::onnx

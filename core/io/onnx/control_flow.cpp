@@ -1,5 +1,6 @@
 // The shapes of If, Loop, Scan and SequenceMap, which follow from those of their bodies.
 #include "core/io/onnx/inference.h"
+#include "core/io/onnx/rules.h"
 
 namespace stowage::onnx {
 namespace {
@@ -32,7 +33,7 @@ Value scalar(Type type, Number number = unknownNumber) {
 }
 
 Value stacked(const Value& each, Dim count, std::int64_t axis = 0) {
-    Value all{.type = each.type, .shape = each.shape, .whyUnknown = each.whyUnknown};
+    Value all{.type = each.type, .shape = each.shape, .varies = each.varies, .whyUnknown = each.whyUnknown};
     if (!all.shape) return all;
     const auto position = static_cast<std::ptrdiff_t>(Call::axisAmong(all.shape->size() + 1, axis));
     all.shape->insert(all.shape->begin() + position, count);
@@ -88,11 +89,12 @@ Values runToFixedPoint(Inference& inference, const Body& body, const Values& pre
         bool settled = true;
         for (std::size_t index = 0; index < state.size(); ++index) {
             Value wider = mergeValues(state[index], outputs[skipped + index]);
-            if (haveSameShape(wider, state[index])) continue;
+            if (haveSameShape(wider, state[index]) && bytesOf(wider) == bytesOf(state[index])) continue;
             // Once the budget is spent, the whole shape becomes unknown, which ends the widening.
             state[index] = {.type = wider.type,
                             .shape = inference.hasBudgetLeft() ? wider.shape : std::nullopt,
                             .isSequence = wider.isSequence,
+                            .varies = wider.varies,
                             .whyUnknown = "a loop changes its shape, and the number of iterations is unknown"};
             settled = false;
         }
@@ -156,8 +158,7 @@ void inferLoop(Inference& inference, Call& call) {
     setResults(call, std::move(outputs));
 }
 
-void inferScan(Inference& inference, Call& call) {
-    if (call.node().opset < 9) throw ShapeUnknown("the form that it had before opset 9 has no shape rule");
+void inferUnbatchedScan(Inference& inference, Call& call) {
     const auto scanned = static_cast<std::size_t>(call.integer("num_scan_inputs"));
     if (scanned > call.inputCount()) throw ShapeMismatch("it has too few inputs");
     const Integers inputAxes = call.integers("scan_input_axes", Integers(scanned));
@@ -184,6 +185,28 @@ void inferScan(Inference& inference, Call& call) {
     setResults(call, std::move(outputs));
 }
 
+// Before opset 9, the first input holds the sequence lengths, and all other inputs and all results have a batch axis.
+void inferBatchedScan(Inference& inference, Call& call) {
+    Values entries;
+    for (std::size_t input = 1; input < call.inputCount(); ++input)
+        entries.push_back({.type = call.in(input).type, .shape = axesOf(call.shape(input), 1)});
+    std::vector<const Value*> inputs;
+    inputs.reserve(entries.size());
+    for (const Value& entry : entries) inputs.push_back(&entry);
+    Call unbatched(call.node(), std::move(inputs));
+    inferUnbatchedScan(inference, unbatched);
+    for (std::size_t result = 0; result < call.resultCount(); ++result)
+        call.out(result) = stacked(unbatched.out(result), call.length(1, 0));
+}
+
+void inferScan(Inference& inference, Call& call) {
+    if (call.node().opset < 9) {
+        inferBatchedScan(inference, call);
+    } else {
+        inferUnbatchedScan(inference, call);
+    }
+}
+
 void inferSequenceMap(Inference& inference, Call& call) {
     const Body& body = call.node().bodies.at(0);
     for (std::size_t result = 0; result < call.resultCount(); ++result) call.out(result) = {.isSequence = true};
@@ -204,13 +227,21 @@ void inferSequenceMap(Inference& inference, Call& call) {
             sequenceOf(results[index], results[index].empty() ? Type::Unknown : results[index].front().type);
 }
 
+struct ControlFlowRule {
+    std::string_view type;
+    void (*infer)(Inference&, Call&);
+};
+
+constexpr auto controlFlowRules = std::to_array<ControlFlowRule>(
+    {{"If", inferIf}, {"Loop", inferLoop}, {"Scan", inferScan}, {"SequenceMap", inferSequenceMap}});
+
 }  // namespace
 
-bool inferControlFlow(Inference& inference, Call& call) {
-    constexpr auto operators = std::to_array<std::pair<std::string_view, void (*)(Inference&, Call&)>>(
-        {{"If", inferIf}, {"Loop", inferLoop}, {"Scan", inferScan}, {"SequenceMap", inferSequenceMap}});
-    const auto* found = std::ranges::find(operators, call.node().type, [](const auto& entry) { return entry.first; });
-    if (found == operators.end()) return false;
+bool isControlFlow(const Node& node) {
+    return std::ranges::count(controlFlowRules, node.type, &ControlFlowRule::type) > 0;
+}
+
+void inferControlFlow(Inference& inference, Call& call) {
     // Until a body has been run, nothing is known of the results, and no value in the body counts as unused.
     for (std::size_t result = 0; result < call.resultCount(); ++result) call.out(result) = {};
     for (const Body& body : call.node().bodies) {
@@ -219,8 +250,7 @@ bool inferControlFlow(Inference& inference, Call& call) {
             value = value.value_or(Value{.whyUnknown = "the body that it is in could not be followed"});
         inference.restore(body, std::move(values));
     }
-    found->second(inference, call);
-    return true;
+    std::ranges::find(controlFlowRules, call.node().type, &ControlFlowRule::type)->infer(inference, call);
 }
 
 }  // namespace stowage::onnx

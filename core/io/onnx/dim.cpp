@@ -47,6 +47,10 @@ Dim unifyDims(Dim a, Dim b) {
     return a ? a : b;
 }
 
+bool areCompatible(const Shape& a, const Shape& b) {
+    return std::ranges::equal(a, b, [](Dim x, Dim y) { return !x || !y || x == y; });
+}
+
 Dim product(const Shape& shape) {
     return std::accumulate(shape.begin(), shape.end(), Dim(1), std::multiplies{});
 }
@@ -54,6 +58,12 @@ Dim product(const Shape& shape) {
 Shape joined(Shape front, const Shape& back) {
     front.insert(front.end(), back.begin(), back.end());
     return front;
+}
+
+Shape withLast(Shape shape, Dim length) {
+    if (shape.empty()) throw ShapeMismatch("it cannot work on a scalar");
+    shape.back() = length;
+    return shape;
 }
 
 Shape axesOf(const Shape& shape, std::int64_t from, std::optional<std::int64_t> to) {

@@ -40,8 +40,12 @@ Dim unifyDims(Dim a, Dim b);
 
 using Shape = std::vector<Dim>;
 
+// Says whether the shapes have one rank, and agree wherever both lengths are known.
+bool areCompatible(const Shape& a, const Shape& b);
+
 Dim product(const Shape& shape);
 Shape joined(Shape front, const Shape& back);
+Shape withLast(Shape shape, Dim length);
 
 // Returns the axes [from, to), where a negative bound counts from the end.
 Shape axesOf(const Shape& shape, std::int64_t from, std::optional<std::int64_t> to = {});

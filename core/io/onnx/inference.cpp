@@ -1,7 +1,7 @@
 #include "core/io/onnx/inference.h"
 
-#include "core/base/expression.h"
 #include "core/io/onnx/rules.h"
+#include "core/io/onnx/stated_sizes.h"
 #include "core/io/reader.h"
 
 namespace stowage::onnx {
@@ -17,17 +17,21 @@ bool isFullyKnown(const Value& value) {
     return !couldBeAShape || (value.numbers && std::ranges::none_of(*value.numbers, &Number::isNan));
 }
 
-// A size in bytes settles the shape too, if only one length is unknown.
-void applyGiven(const GivenSize& given, Value& value) {
-    if (given.shape) value = {.type = value.type, .shape = Shape(given.shape->begin(), given.shape->end())};
-    value.sizeBound = given.bytes;
-    if (!given.bytes || !value.shape || std::ranges::count(*value.shape, Dim()) != 1 || bitsOf(value.type) == 0) return;
-    Dim& open = *std::ranges::find(*value.shape, Dim());
-    open = 1;
-    if (const Dim others = product(*value.shape); others != 0)
-        open = Dim(*given.bytes) * 8 / (others * bitsOf(value.type));
-    value.sizeBound.reset();
-    if (bytesOf(value) != given.bytes) value.sizeBound = given.bytes;
+std::string describeOp(const Node& node) {
+    return fmt::format("op {} ({})", inQuotes(node.name), printable(node.type));
+}
+
+// Says whether the node's first result has as many elements as its first input, whatever their shapes are.
+bool keepsElementCount(const Node& node) {
+    using Kind = Rule::Kind;
+    if (!node.rule) return false;
+    if (node.rule->kind == Kind::ElementWise) return node.inputs.size() == 1;
+    return node.rule->kind == Kind::View || node.rule->kind == Kind::RowWise;
+}
+
+void inheritSize(const Call& call, Value& result) {
+    if (!bytesOf(result) && keepsElementCount(call.node()) && call.has(0) && call.in(0).type == result.type)
+        result.sizeBound = bytesOf(call.in(0));
 }
 
 void checkResult(const Value& value) {
@@ -60,7 +64,9 @@ std::vector<Value> Inference::run(const Body& body, std::vector<Value> inputs) {
     inputs.resize(body.inputs.size());
     for (std::size_t index = 0; index < inputs.size(); ++index) {
         const SymbolId symbol = body.inputs[index];
-        applyDeclaredType(symbol, inputs[index]);
+        // The file can state only one of the shapes that a loop-carried value goes through.
+        const bool changesShape = inputs[index].varies && inputs[index].shape;
+        if (!changesShape) applyDeclaredTypes(symbol, inputs[index]);
         define(symbol, inputs[index], inputs[index].whyUnknown);
         if (Value& value = *m_values[symbol]; value.whyUnknown.empty() && !bytesOf(value))
             value.whyUnknown =
@@ -96,16 +102,16 @@ std::string Inference::apply(Call& call) {
     const auto mismatched = [&](const std::string& reason) {
         for (std::size_t result = 0; result < call.resultCount(); ++result)
             call.out(result) = {.type = call.out(result).type};
-        if (m_mismatches.empty())
-            m_firstMismatch =
-                fmt::format("op {} ({}) cannot run: {}", inQuotes(node.name), printable(node.type), reason);
+        if (m_mismatches.empty()) m_firstMismatch = fmt::format("{} cannot run: {}", describeOp(node), reason);
         m_mismatches[&node] = reason;
         return reason;
     };
     try {
         if (node.rule && call.resultCount() > 0) {
             node.rule->infer(call);
-        } else if (!inferControlFlow(*this, call)) {
+        } else if (isControlFlow(node)) {
+            inferControlFlow(*this, call);
+        } else {
             for (std::size_t result = 0; result < call.resultCount(); ++result) call.out(result) = {};
             return "there is no shape rule for it, and the file states none";
         }
@@ -119,66 +125,95 @@ std::string Inference::apply(Call& call) {
     } catch (const std::overflow_error& error) {
         reject("node {}: {}", inQuotes(node.name), error.what());
     }
-    return call.out().type == Type::String ? "strings have no fixed size" : "its size depends on the data";
+    return "its size depends on the data";
 }
 
 void Inference::runNode(const Node& node) {
     ++m_nodesRun;
+    if (!isControlFlow(node)) runBodiesOnUnknownInputs(node);
     std::vector<const Value*> inputs;
     std::string whyUnknown;
+    bool varies = node.rule && node.rule->kind == Rule::Kind::DataDependent && !node.constant;
     for (const auto input : node.inputs) {
-        inputs.push_back(input && m_values[*input] ? &*m_values[*input] : nullptr);
-        if (whyUnknown.empty() && inputs.back()) whyUnknown = inputs.back()->whyUnknown;
+        const Value* value = input && m_values[*input] ? &*m_values[*input] : nullptr;
+        inputs.push_back(value);
+        if (value && whyUnknown.empty()) whyUnknown = value->whyUnknown;
+        if (value && value->varies && node.rule) varies = true;
     }
     Call call(node, std::move(inputs));
 
     const std::string own = apply(call);
+    if (!call.assumption().empty()) m_assumptions.insert(call.assumption());
     std::vector<Value> results = call.takeResults();
     for (std::size_t index = 0; index < results.size(); ++index) {
         if (!node.outputs[index]) continue;
+        const SymbolId symbol = *node.outputs[index];
         Value& result = results[index];
+        result.varies = result.varies || varies;
         if (!result.whyUnknown.empty() && whyUnknown.empty()) whyUnknown = result.whyUnknown;
         // Unknown elements alone are not blamed on this node; only an unknown size is.
         const bool blamed = whyUnknown.empty() && (!bytesOf(result) || result.sizeBound);
         // The file's own shapes must not hide that a node cannot run.
-        if (!m_mismatches.contains(&node)) applyDeclaredType(*node.outputs[index], result);
-        define(*node.outputs[index], std::move(result),
-               blamed ? fmt::format("op {} ({}): {}", inQuotes(node.name), printable(node.type), own) : whyUnknown);
+        if (!m_mismatches.contains(&node)) {
+            applyDeclaredTypes(symbol, result);
+            if (index == 0) inheritSize(call, result);
+        }
+        assumeTypeOfGivenShape(symbol, call, result);
+        const std::string reason = result.type == Type::String ? "strings have no fixed size" : own;
+        define(symbol, std::move(result), blamed ? fmt::format("{}: {}", describeOp(node), reason) : whyUnknown);
     }
 }
 
+// An operator such as BeamSearch chooses the inputs of its bodies itself.
+void Inference::runBodiesOnUnknownInputs(const Node& node) {
+    for (const Body& body : node.bodies) {
+        const Value input{.varies = true,
+                          .whyUnknown = describeOp(node) + ": the shapes that it passes to its subgraphs are unknown"};
+        run(body, std::vector(body.inputs.size(), input));
+    }
+}
+
+// A shape that the user gives needs a type. Nearly all operators on floating-point numbers keep their input's.
+void Inference::assumeTypeOfGivenShape(SymbolId symbol, const Call& call, Value& result) {
+    const auto given = m_given.find(symbol);
+    if (given == m_given.end() || !given->second.shape || !given->second.dtype.empty()) return;
+    if (result.type != Type::Unknown || !call.has(0) || !isFloatingPoint(call.in(0).type)) return;
+    result.type = call.in(0).type;
+    m_assumptions.insert(
+        fmt::format("the type of {} is unknown, and is taken as {} like its op's input; to state it, "
+                    "write the shape as TYPE{}",
+                    inQuotes(m_program.symbols[symbol].name), nameOf(result.type), formatGivenSize(given->second)));
+}
+
 void Inference::define(SymbolId symbol, Value value, const std::string& whyUnknown) {
-    if (const auto given = m_given.find(symbol); given != m_given.end()) applyGiven(given->second, value);
-    value.whyUnknown = isFullyKnown(value) ? "" : whyUnknown;
+    const auto given = m_given.find(symbol);
+    if (given != m_given.end()) applyGiven(given->second, value);
+    value.whyUnknown = whyUnknown;
+    if (given != m_given.end() && !bytesOf(value))
+        value.whyUnknown = fmt::format("{} has no type of a known size; give one, as in float32{}",
+                                       inQuotes(m_program.symbols[symbol].name), formatGivenSize(given->second));
+    if (isFullyKnown(value)) {
+        value.whyUnknown.clear();
+        value.varies = false;
+    }
     m_values[symbol] = std::move(value);
 }
 
-Dim Inference::lengthOf(const std::string& axis) const {
-    const auto lookup = [&](std::string_view name) {
-        const auto found = m_dimensions.find(name);
-        return found == m_dimensions.end() ? std::nullopt : std::optional(found->second);
-    };
-    if (const auto named = lookup(axis)) return *named;
-    if (axis.size() > 18 && axis.find_first_not_of("0123456789") == std::string::npos) return maxBytes;
-    const auto length = evaluate(axis, lookup);
-    return length && *length >= 0 ? Dim(*length) : Dim();
-}
-
-// The file's declared type fills in what the rules left unknown. Where they differ the rules win, since declared
+// The file's declared types fill in what the rules left unknown. Where they differ the rules win, since declared
 // shapes go stale when a model is edited.
-void Inference::applyDeclaredType(SymbolId symbol, Value& value) {
-    const proto::DeclaredType& declared = m_program.symbols[symbol].declared;
-    if (value.type == Type::Unknown) value.type = declared.type;
-    value.isSequence = value.isSequence || declared.isSequence;
-    if (!declared.axes || value.isSequence || declared.axes->size() > maxRank) return;
-    Shape shape;
-    for (const std::string& axis : *declared.axes) shape.push_back(lengthOf(axis));
-    if (!value.shape) value.shape = Shape(shape.size());
-    if (std::ranges::equal(shape, *value.shape, [](Dim a, Dim b) { return !a || !b || a == b; })) {
-        std::ranges::transform(*value.shape, shape, value.shape->begin(), unifyDims);
-    } else if (m_program.symbols[symbol].topLevel && m_given.empty()) {
-        m_contradictions[symbol] = fmt::format("{} is {}, not {}", inQuotes(m_program.symbols[symbol].name),
-                                               describe(*value.shape), describe(shape));
+void Inference::applyDeclaredTypes(SymbolId symbol, Value& value) {
+    for (const proto::DeclaredType& declared : m_program.symbols[symbol].declared) {
+        if (value.type == Type::Unknown) value.type = declared.type;
+        value.isSequence = value.isSequence || declared.isSequence;
+        if (!declared.axes || value.isSequence || declared.axes->size() > maxRank) continue;
+        const Shape shape = declaredShape(*declared.axes, m_dimensions, value.varies);
+        if (!value.shape) value.shape = Shape(shape.size());
+        if (areCompatible(shape, *value.shape)) {
+            std::ranges::transform(*value.shape, shape, value.shape->begin(), unifyDims);
+        } else if (m_program.symbols[symbol].topLevel && m_given.empty()) {
+            m_contradictions[symbol] = fmt::format("{} is {}, not {}", inQuotes(m_program.symbols[symbol].name),
+                                                   describe(*value.shape), describe(shape));
+        }
     }
 }
 
@@ -192,6 +227,7 @@ std::vector<std::string> Inference::warnings() const {
     if (!m_contradictions.empty())
         warnings.push_back(fmt::format("the shapes that the file states differ from those worked out for {}: {}",
                                        counted(m_contradictions.size(), "tensor"), m_contradictions.begin()->second));
+    warnings.insert(warnings.end(), m_assumptions.begin(), m_assumptions.end());
     return warnings;
 }
 

@@ -3,6 +3,8 @@
 #include "core/io/onnx/call.h"
 #include "core/model/sizing.h"
 
+#include <set>
+
 namespace stowage::onnx {
 
 using GivenSymbols = std::map<SymbolId, GivenSize>;
@@ -29,9 +31,10 @@ public:
 private:
     void runNode(const Node& node);
     std::string apply(Call& call);
+    void runBodiesOnUnknownInputs(const Node& node);
+    void assumeTypeOfGivenShape(SymbolId symbol, const Call& call, Value& result);
     void define(SymbolId symbol, Value value, const std::string& whyUnknown);
-    Dim lengthOf(const std::string& axis) const;
-    void applyDeclaredType(SymbolId symbol, Value& value);
+    void applyDeclaredTypes(SymbolId symbol, Value& value);
 
     const Program& m_program;
     const DimensionValues& m_dimensions;
@@ -42,9 +45,10 @@ private:
     std::map<const Node*, std::string> m_mismatches;
     std::string m_firstMismatch;
     std::map<SymbolId, std::string> m_contradictions;
+    std::set<std::string> m_assumptions;
 };
 
-// Returns false if the node is none of If, Loop, Scan and SequenceMap.
-bool inferControlFlow(Inference& inference, Call& call);
+// The node must be one for which isControlFlow holds.
+void inferControlFlow(Inference& inference, Call& call);
 
 }  // namespace stowage::onnx

@@ -6,6 +6,9 @@
 namespace stowage {
 namespace {
 
+// The widest element, a complex128, needs this much, and so do 128-bit vector loads.
+constexpr Bytes defaultAlignment = 16;
+
 SizeInference::Size sizeFrom(const std::optional<onnx::Value>& value) {
     if (!value) return {.bytes = 0, .unused = true};
     SizeInference::Size size{.bytes = bytesOf(*value), .dtype = std::string(nameOf(value->type))};
@@ -53,7 +56,10 @@ ImportedDocument readOnnx(std::string_view bytes, const ReadContext& context) {
     ImportedDocument import{.document = translate(program), .warnings = program.warnings};
     Document& document = import.document;
     document.options.reuse = ReuseLevel::None;
-    document.excludes = "weights and kernel scratch";
+    document.options.alignment = defaultAlignment;
+    document.excludes =
+        "weights and kernel scratch (a static plan of the graph as stored; ONNX Runtime fuses operators and adds "
+        "workspace)";
     document.dimensions = program.dimensions;
     document.sizeInference = std::make_shared<const OnnxSizeInference>(std::move(program));
     const DimensionValues dimensions = orReject(dimensionValues(document, {}));

@@ -29,11 +29,22 @@ std::string moduleOf(const proto::Node& node) {
 struct NameScope {
     const NameScope* outer = nullptr;
     std::unordered_map<std::string, std::optional<SymbolId>> symbols;
-    std::unordered_map<std::string, const proto::DeclaredType*> declared;
+    std::unordered_map<std::string, std::vector<proto::DeclaredType>> declared;
     const proto::Opsets* opsets = nullptr;
     std::vector<proto::Attribute> arguments;  // The attributes passed to the enclosing function.
     std::string prefix;
     int depth = 0;
+
+    void declare(const proto::Graph& graph) {
+        for (const auto* infos : {&graph.inputs, &graph.outputs, &graph.others}) {
+            for (const proto::ValueInfo& info : *infos) declared[info.name].push_back(info.type);
+        }
+    }
+
+    void addDeclaredTypes(const std::string& name, Symbol& symbol) const {
+        if (const auto found = declared.find(name); found != declared.end())
+            symbol.declared.insert(symbol.declared.begin(), found->second.begin(), found->second.end());
+    }
 
     std::optional<SymbolId> find(const std::string& name) const {
         if (const auto found = symbols.find(name); found != symbols.end()) return found->second;
@@ -52,6 +63,7 @@ public:
             reject("with its functions written out, it is beyond the limit of {}", counted(maxOps, "op"));
         m_program.main = linkBody(m_model.graph, {.opsets = &m_model.opsets});
         for (const SymbolId input : m_program.main.inputs) nameSymbolicAxes(m_program.symbols[input]);
+        noteChannelBlockSize(m_program);
         if (m_reordered)
             m_program.warnings.emplace_back(
                 "some nodes stood before those that they read from, and were moved after them");
@@ -80,10 +92,15 @@ private:
 
     // An input's axis that has no name is called after the input, so that it can be bound.
     void nameSymbolicAxes(Symbol& input) {
-        if (!input.declared.axes) return;
+        const auto hasAxes = [](const proto::DeclaredType& type) { return type.axes.has_value(); };
+        const auto declared = std::ranges::find_if(input.declared, hasAxes);
+        if (declared == input.declared.end()) return;
+        // Later descriptions of an input are dropped, since they may date from before its lengths were made symbolic.
+        input.declared.erase(declared + 1, input.declared.end());
+        std::vector<std::string>& axes = *declared->axes;
         std::vector<std::string>& dimensions = m_program.dimensions;
-        for (std::size_t index = 0; index < input.declared.axes->size(); ++index) {
-            std::string& axis = (*input.declared.axes)[index];
+        for (std::size_t index = 0; index < axes.size(); ++index) {
+            std::string& axis = axes[index];
             if (axis.empty() || axis == "?" || axis == "-1" || axis == "None")
                 axis = fmt::format("{}:{}", input.name, index);
             // People write "batch-size", and exporters write "seq - 1".
@@ -100,8 +117,7 @@ private:
         if (m_program.symbols.size() >= maxTensors) reject("the limit is {}", counted(maxTensors, "tensor"));
         symbol.name = names.prefix + name;
         symbol.topLevel = names.depth == 0;
-        if (const auto declared = names.declared.find(name); declared != names.declared.end())
-            symbol.declared = *declared->second;
+        names.addDeclaredTypes(name, symbol);
         const SymbolId id = m_program.symbols.append(std::move(symbol));
         if (!names.symbols.emplace(name, id).second) reject("tensor {} is defined twice", inQuotes(name));
         return id;
@@ -109,18 +125,15 @@ private:
 
     Body linkBody(const proto::Graph& graph, NameScope names) {
         Body body{.firstSymbol = static_cast<SymbolId>(m_program.symbols.size())};
-        for (const auto* infos : {&graph.others, &graph.outputs, &graph.inputs}) {
-            for (const proto::ValueInfo& info : *infos) {
-                if (info.type.axes || !names.declared.contains(info.name)) names.declared[info.name] = &info.type;
-            }
-        }
-        std::set<std::string_view> initialized;
-        for (const proto::Tensor& tensor : graph.initializers) initialized.insert(tensor.name);
+        names.declare(graph);
+        // Of several initializers with one name, ONNX Runtime takes the last.
+        std::unordered_map<std::string_view, const proto::Tensor*> initializers;
+        for (const proto::Tensor& tensor : graph.initializers) initializers[tensor.name] = &tensor;
         for (const proto::ValueInfo& input : graph.inputs) {
-            if (!initialized.contains(input.name)) body.inputs.push_back(define(names, input.name, {}));
+            if (!initializers.contains(input.name)) body.inputs.push_back(define(names, input.name, {}));
         }
         for (const proto::Tensor& tensor : graph.initializers) {
-            if (initialized.erase(tensor.name) > 0)
+            if (initializers.at(tensor.name) == &tensor)
                 define(names, tensor.name, {.initializer = tensor.value, .constant = true});
         }
         linkNodes(graph, names, body.nodes);
@@ -210,6 +223,7 @@ private:
                          .arguments = call.attributes,
                          .prefix = call.name + '/',
                          .depth = names.depth + 1};
+        inside.declare(function.graph);
         inside.arguments.insert(inside.arguments.end(), function.defaults.begin(), function.defaults.end());
         for (std::size_t index = 0; index < function.graph.inputs.size(); ++index)
             inside.symbols[function.graph.inputs[index].name] =
@@ -230,8 +244,7 @@ private:
             Symbol& symbol = m_program.symbols[*result];
             symbol.name = names.prefix + output;
             symbol.topLevel = names.depth == 0;
-            if (const auto declared = names.declared.find(output); declared != names.declared.end())
-                symbol.declared = *declared->second;
+            names.addDeclaredTypes(output, symbol);
             if (!names.symbols.emplace(output, result).second) reject("tensor {} is defined twice", inQuotes(output));
         }
         for (std::size_t index = indexOf(first); index < m_program.symbols.size(); ++index) {

@@ -13,9 +13,9 @@ struct Symbol {
     std::string name;
     std::string module;
     std::optional<Value> initializer;
-    proto::DeclaredType declared;
-    bool constant = false;  // It follows from initializers and Constant nodes alone.
-    bool topLevel = false;  // It is neither inside a function nor inside a body.
+    std::vector<proto::DeclaredType> declared;  // A file may describe one name several times, each time in part.
+    bool constant = false;                      // It follows from initializers and Constant nodes alone.
+    bool topLevel = false;                      // It is neither inside a function nor inside a body.
 };
 
 struct Node;

@@ -49,7 +49,7 @@ void readTensorType(Reader reader, DeclaredType& type) {
     }
 }
 
-// An optional value counts as its content.
+// An optional value counts as its content. A map has the type of its values, and no shape.
 void readType(Reader reader, DeclaredType& type, int depth) {
     checkDepth(depth);
     while (reader.next()) {
@@ -60,6 +60,10 @@ void readType(Reader reader, DeclaredType& type, int depth) {
         case delimited(9):
             if (Reader wrapper = reader.readMessage(); wrapper.next(delimited(1)))
                 readType(wrapper.readMessage(), type, depth + 1);
+            break;
+        case delimited(5):
+            if (Reader map = reader.readMessage(); map.next(delimited(2))) readType(map.readMessage(), type, depth + 1);
+            type.axes.reset();
             break;
         default: reader.skip();
         }
@@ -185,6 +189,7 @@ void readFunction(Reader reader, Model& model) {
         case delimited(9): readOpset(reader.readMessage(), function.opsets); break;
         case delimited(10): std::get<0>(key) = domainIn(reader); break;
         case delimited(11): function.defaults.push_back(readAttribute(reader.readMessage(), 0)); break;
+        case delimited(12): function.graph.others.push_back(readValueInfo(reader.readMessage())); break;
         case delimited(13): std::get<2>(key) = textIn(reader); break;
         default: reader.skip();
         }

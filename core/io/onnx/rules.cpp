@@ -16,18 +16,37 @@ Index indexed(std::initializer_list<std::span<const Rule>> families) {
     return index;
 }
 
+// These operators of com.microsoft shape their results as their namesakes in the default domain do.
+Index withStandardNamesakes(Index index, const Index& standard) {
+    for (const char* type :
+         {"CausalConvWithState", "DequantizeLinear", "GatherND", "Gelu", "GridSample", "LinearAttention", "Pad",
+          "QLinearConv", "QuantizeLinear", "Range", "RotaryEmbedding", "Trilu"})
+        index.emplace(type, standard.at(type));
+    return index;
+}
+
+std::map<std::string_view, Index, std::less<>> indexByDomain() {
+    const Index standard = indexed({elementWiseRules(), experimentalRules(), generatorRules(), indexingRules(),
+                                    layoutRules(), matrixRules(), reductionRules(), sequenceRules(), windowRules()});
+    const Index microsoft = indexed({microsoftAttentionRules(), microsoftKernelRules(), microsoftTensorRules()});
+    return {{"", standard},
+            {"ai.onnx.ml", indexed({machineLearningRules()})},
+            {"com.microsoft", withStandardNamesakes(microsoft, standard)},
+            {"com.microsoft.nchwc", indexed({nchwcRules()})}};
+}
+
 }  // namespace
 
 const Rule* findRule(std::string_view domain, std::string_view type) {
-    static const Index standard = indexed({elementWiseRules(), generatorRules(), indexingRules(), layoutRules(),
-                                           matrixRules(), reductionRules(), sequenceRules(), windowRules()});
-    static const Index microsoft = indexed({microsoftRules()});
-    if (!domain.empty() && domain != "com.microsoft") return nullptr;
-    // ONNX Runtime files some operators under both domains, with one meaning.
-    for (const Index* index : {domain.empty() ? &standard : &microsoft, domain.empty() ? &microsoft : &standard}) {
-        if (const auto found = index->find(type); found != index->end()) return found->second;
-    }
-    return nullptr;
+    static const auto domains = indexByDomain();
+    const auto index = domains.find(domain);
+    if (index == domains.end()) return nullptr;
+    const auto found = index->second.find(type);
+    return found == index->second.end() ? nullptr : found->second;
+}
+
+void inferAs(std::string_view type, Call& call) {
+    findRule("", type)->infer(call);
 }
 
 }  // namespace stowage::onnx

@@ -86,7 +86,9 @@ private:
         const auto givesAll = [&](const Body& body) {
             return body.outputs.size() >= node.outputs.size() && body.inputs.empty();
         };
-        if (node.type == "If" && !node.bodies.empty() && std::ranges::all_of(node.bodies, givesAll)) {
+        if (!isControlFlow(node)) {
+            for (const Body& body : node.bodies) addOpaqueBody(id, node, body);
+        } else if (node.type == "If" && !node.bodies.empty() && std::ranges::all_of(node.bodies, givesAll)) {
             for (const Body& branch : node.bodies) addBranch(id, node, branch);
         } else if (const auto layout = loopLayoutOf(node)) {
             addLoop(id, node, *layout);
@@ -127,6 +129,20 @@ private:
                 addStep(node, "Copy", {result}, {*m_tensors[*node.outputs[index]]});
         }
         if (std::cmp_equal(first, m_document.ops.size())) addStep(node, "Pass", {}, {});
+        close(id, Control::Choice, {.steps = {.first = first}});
+    }
+
+    // An operator such as BeamSearch runs one of its bodies at a time, so each is a branch of a choice. The operator
+    // holds its own results and the body's inputs and outputs throughout.
+    void addOpaqueBody(OpId id, const Node& node, const Body& body) {
+        const Scope scope{id, static_cast<std::uint32_t>(m_document.ops[id].regions.size())};
+        const auto first = static_cast<Step>(m_document.ops.size());
+        std::vector<TensorId> held = m_document.ops[id].outputs;
+        for (const SymbolId input : body.inputs) held.push_back(tensorOf(input, scope));
+        addStep(node, "Next", {}, held);
+        for (const Node& inner : body.nodes) addNode(inner, scope);
+        for (const SymbolId output : body.outputs) held.push_back(tensorOf(output, scope));
+        addStep(node, "Collect", std::move(held), {});
         close(id, Control::Choice, {.steps = {.first = first}});
     }
 

@@ -1,5 +1,6 @@
 #include "core/io/onnx/value.h"
 
+#include "core/base/text.h"
 #include "core/model/shape.h"
 
 namespace stowage::onnx {
@@ -20,6 +21,16 @@ Type typeFromCode(std::int64_t number) {
     return number > 0 && number < std::ssize(types) ? static_cast<Type>(number) : Type::Unknown;
 }
 
+Type typeFromName(std::string_view name) {
+    const std::string lowerName = lowerCased(name);
+    const auto isSpelledAlike = [&](const auto& type) {
+        return stowage::bitsOf(name) == type.second && type.first.front() == lowerName.front();
+    };
+    const auto* found = std::ranges::find(types, lowerName, [](const auto& type) { return type.first; });
+    if (found == types.end()) found = std::ranges::find_if(types, isSpelledAlike);
+    return typeFromCode(found - types.begin());
+}
+
 std::string_view nameOf(Type type) {
     return types[static_cast<std::size_t>(type)].first;
 }
@@ -30,6 +41,10 @@ int bitsOf(Type type) {
 
 bool isInteger(Type type) {
     return nameOf(type).find("int") != std::string_view::npos;
+}
+
+bool isFloatingPoint(Type type) {
+    return nameOf(type).find("float") != std::string_view::npos;
 }
 
 Number roundedTo(Type type, Number number) {
@@ -81,10 +96,12 @@ std::optional<Bytes> bytesOf(const Value& value) {
 Value mergeValues(const Value& a, const Value& b) {
     Value merged{.type = a.type == Type::Unknown ? b.type : a.type,
                  .isSequence = a.isSequence,
+                 .varies = a.varies || b.varies,
                  .whyUnknown = a.whyUnknown.empty() ? b.whyUnknown : a.whyUnknown};
     if (a.shape && b.shape && a.shape->size() == b.shape->size()) {
         std::ranges::transform(*a.shape, *b.shape, std::back_inserter(merged.shape.emplace()),
                                [](Dim x, Dim y) { return x == y ? x : Dim(); });
+        if (!areCompatible(*a.shape, *b.shape)) merged.varies = true;
     }
     if (a.shape == b.shape && a.numbers == b.numbers) merged.numbers = a.numbers;
     if (a.elements && b.elements && a.elements->size() == b.elements->size()) {

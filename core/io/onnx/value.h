@@ -27,9 +27,12 @@ enum class Type : std::uint8_t {
 };
 
 Type typeFromCode(std::int64_t number);
+// Accepts the spellings that --tensor does, such as "float16" and "f16". Returns Unknown if ONNX has no such type.
+Type typeFromName(std::string_view name);
 std::string_view nameOf(Type type);
 int bitsOf(Type type);  // Returns 0 for a type without a fixed size.
 bool isInteger(Type type);
+bool isFloatingPoint(Type type);
 
 // An element of a small tensor is NaN where it is unknown.
 inline constexpr Number unknownNumber = std::numeric_limits<double>::quiet_NaN();
@@ -54,7 +57,8 @@ struct Value {
     bool isSequence = false;
     std::shared_ptr<const std::vector<Value>> elements;  // A sequence's tensors, if their number is known.
     std::optional<Bytes> sizeBound;                      // Stands in where the shape gives no size.
-    std::string whyUnknown;                              // Empty if all is known.
+    bool varies = false;     // Its unknown lengths differ between runs or iterations, even with all dimensions bound.
+    std::string whyUnknown;  // Empty if all is known.
 };
 
 Value sequenceOf(std::vector<Value> elements, Type type);

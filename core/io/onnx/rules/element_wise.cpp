@@ -26,6 +26,11 @@ void broadcastInputs(Call& call) {
 
 template <auto function>
 void binary(Call& call) {
+    // Before opset 7, this attribute stretches the second input over the first.
+    if (call.integer("broadcast", 0) != 0 && call.attribute("axis")) {
+        copyInputShape(call);
+        return;
+    }
     broadcastInputs(call);
     if (!call.in(0).numbers) return;
     call.fold([&](const Integers& at) {
@@ -79,11 +84,6 @@ void castTo(Call& call, Type type) {
     unary<std::identity{}>(call);
 }
 
-void copyShapeWithType(Call& call, Type type) {
-    call.out().type = type;
-    copyInputShape(call);
-}
-
 void dropout(Call& call) {
     call.out(1).type = call.node().opset < 10 ? call.in(0).type : Type::Bool;
     call.out().shape = call.out(1).shape = call.shape(0);
@@ -95,10 +95,11 @@ void batchNormalization(Call& call) {
     copyInputShape(call);
 }
 
-// The mean and the inverse deviation keep the leading axes.
+// The mean and the inverse deviation keep the leading axes. The result has the type of the scale, which may differ from
+// the input's in ONNX Runtime's own forms of the operator.
 void layerNormalization(Call& call) {
     call.out(1).type = call.out(2).type = call.type("stash_type", Type::Float);
-    copyInputShape(call);
+    copyShapeWithType(call, call.in(1).type);
     Shape reduced = call.shape(0);
     std::fill(reduced.begin() + static_cast<std::ptrdiff_t>(call.axis(0, call.integer("axis", -1))), reduced.end(), 1);
     call.out(1).shape = call.out(2).shape = reduced;
@@ -158,7 +159,7 @@ constexpr auto elementWiseTable = std::to_array<Rule>({
 
     {"Dropout", dropout, Kind::ElementWise},
     {"BatchNormalization", batchNormalization, Kind::ElementWise},
-    {"LayerNormalization", layerNormalization, Kind::RowWise},
+    {"LayerNormalization SimplifiedLayerNormalization", layerNormalization, Kind::RowWise},
     {"RMSNormalization", [](Call& call) { copyShapeWithType(call, call.in(1).type); }, Kind::RowWise},
     {"GroupNormalization Hardmax InstanceNormalization LogSoftmax LpNormalization MeanVarianceNormalization Softmax "
      "Trilu",
@@ -170,6 +171,11 @@ constexpr auto elementWiseTable = std::to_array<Rule>({
 
 void copyInputShape(Call& call) {
     call.out().shape = call.shape(0);
+}
+
+void copyShapeWithType(Call& call, Type type) {
+    call.out().type = type;
+    copyInputShape(call);
 }
 
 std::span<const Rule> elementWiseRules() {

@@ -46,7 +46,7 @@ void sizeOf(Call& call) {
 void range(Call& call) {
     call.out().shape = Shape(1);
     const Number start = call.numbersIn(0).at(0);
-    const Number step = call.numbersIn(2).at(0);
+    const Number step = call.has(2) ? call.numbersIn(2).at(0) : 1;
     if (step == 0) throw ShapeMismatch("its step is 0");
     const Number span =
         roundedTo(call.in(0).type == Type::Float ? Type::Float : Type::Double, call.numbersIn(1).at(0) - start);

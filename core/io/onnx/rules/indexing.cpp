@@ -2,6 +2,7 @@
 #include "core/io/onnx/rules.h"
 
 #include <numeric>
+#include <ranges>
 
 namespace stowage::onnx {
 namespace {
@@ -18,7 +19,11 @@ std::pair<Dim, Dim> sliceOf(Dim length, Dim start, Dim end, Dim step) {
     if (length == 0) return {0, 0};
     const bool forwards = *step > 0;
     const std::int64_t first = clamped(start, 0, forwards ? *length : *length - 1);
-    const std::int64_t stop = forwards ? clamped(end, 0, *length) : clamped(end, -1, *length - 1);
+    // ONNX Runtime reads the largest integer as "to the end" in either direction.
+    const bool isOpenEnded =
+        end == std::numeric_limits<std::int32_t>::max() || end == std::numeric_limits<std::int64_t>::max();
+    std::int64_t stop = forwards ? clamped(end, 0, *length) : clamped(end, -1, *length - 1);
+    if (isOpenEnded && !forwards) stop = -1;
     return {first, std::max<std::int64_t>(*divideUp(stop - first, step), 0)};
 }
 
@@ -90,10 +95,12 @@ void oneHot(Call& call) {
     call.out().shape = std::move(shape);
 }
 
-// Counts the elements of an input that are not 0.
-Dim countOfTrue(const Call& call, std::size_t input) {
-    Dim count = call.in(input).numbers ? Dim(0) : Dim();
-    for (const Number number : call.in(input).numbers.value_or(Numbers()))
+// Counts the elements of an input that are not 0, among its first `limit`.
+Dim countOfTrue(const Call& call, std::size_t input, Dim limit = {}) {
+    const auto& numbers = call.in(input).numbers;
+    if (!numbers) return {};
+    Dim count = 0;
+    for (const Number number : *numbers | std::views::take(limit ? *limit : maxFoldedElements))
         count = count + dimFrom(roundedTo(Type::Bool, number));
     return count;
 }
@@ -108,7 +115,8 @@ void nonZero(Call& call) {
 
 void compress(Call& call) {
     Shape shape = call.attribute("axis") ? call.shape(0) : Shape(1);
-    shape[Call::axisAmong(shape.size(), call.integer("axis", 0))] = countOfTrue(call, 1);
+    Dim& length = shape[Call::axisAmong(shape.size(), call.integer("axis", 0))];
+    length = countOfTrue(call, 1, length);
     call.out().shape = std::move(shape);
 }
 
@@ -131,10 +139,11 @@ constexpr auto indexingTable = std::to_array<Rule>({
     {"Scatter ScatterElements TensorScatter", copyInputShape},
     {"ScatterND", scatterNd},
     {"OneHot", oneHot},
-    {"NonZero", nonZero},
-    {"Compress", compress},
-    {"Unique", unique},
-    {"NonMaxSuppression", [](Call& call) { call.out() = {.type = Type::Int64, .shape = Shape{Dim(), 3}}; }},
+    {"NonZero", nonZero, Kind::DataDependent},
+    {"Compress", compress, Kind::DataDependent},
+    {"Unique", unique, Kind::DataDependent},
+    {"NonMaxSuppression", [](Call& call) { call.out() = {.type = Type::Int64, .shape = Shape{Dim(), 3}}; },
+     Kind::DataDependent},
     {"StringNormalizer", [](Call& call) { call.out().type = Type::String; }},
     {"StringSplit", stringSplit},
 });

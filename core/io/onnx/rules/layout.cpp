@@ -15,7 +15,10 @@ void reshapeTo(Call& call, Shape shape) {
 }
 
 void reshape(Call& call) {
-    Shape shape = call.lengthsIn(1);
+    // Before opset 5, the target is an attribute.
+    const Integers listed = call.integers("shape");
+    const Shape target = call.attribute("shape") ? Shape(listed.begin(), listed.end()) : call.lengthsIn(1);
+    Shape shape = target;
     const auto& from = call.in(0).shape;
     const bool copiesZeros = call.integer("allowzero", 0) == 0;
     // Axes that are copied cancel out, so the open one can be found even if they are unknown.
@@ -31,7 +34,7 @@ void reshape(Call& call) {
     if (const auto open = std::ranges::find(shape, Dim(-1)); open != shape.end())
         *open = product(remaining) / product(declared);
     if (const Dim count = from ? product(*from) : Dim(); count && product(shape) && count != product(shape))
-        throw ShapeMismatch(fmt::format("{} cannot be reshaped to {}", describe(*from), describe(call.lengthsIn(1))));
+        throw ShapeMismatch(fmt::format("{} cannot be reshaped to {}", describe(*from), describe(target)));
     reshapeTo(call, std::move(shape));
 }
 

@@ -8,11 +8,6 @@ namespace {
 
 using Kind = Rule::Kind;
 
-void multiplyInto(Call& call, Type type, std::size_t second) {
-    call.out().type = type;
-    call.out().shape = matrixProduct(call.shape(0), call.shape(second));
-}
-
 // The lengths of an Einsum's labels, and the axes that its ellipses stand for.
 struct EinsumLabels {
     std::map<char, std::pair<Dim, int>> lengths;  // Each label's length and number of uses.
@@ -80,12 +75,27 @@ void attention(Call& call) {
     call.out(3).shape = {query[0], query[1], query[2], steps};
 }
 
+// The result has a part for each query head or for each value head, whichever are more.
 void linearAttention(Call& call) {
     if (call.has(3)) call.out(1).type = call.in(3).type;
-    const Shape key = byHeads(call, 1, "kv_num_heads");
+    const Shape query = byHeads(call, 0, "q_num_heads");
     const Shape value = byHeads(call, 2, "kv_num_heads");
-    call.out().shape = {key[0], key[2], value[3] * call.integer("q_num_heads")};
-    call.out(1).shape = {key[0], key[1], key[3], value[3]};
+    const Dim heads = std::max(call.integer("q_num_heads"), call.integer("kv_num_heads"));
+    call.out().shape = {query[0], query[2], heads * value[3]};
+    if (!call.has(3) && call.integer("state_window", 0) != 0)
+        throw ShapeUnknown("there is no shape rule for this layout of its state");
+    call.out(1).shape = call.has(3) ? call.shape(3) : Shape{query[0], value[1], query[3], value[3]};
+}
+
+void recurrent(Call& call) {
+    const Dim hidden = call.attribute("hidden_size") ? call.integer("hidden_size") : call.length(2, -1);
+    const Dim directions = call.text("direction") == "bidirectional" ? 2 : 1;
+    const Dim first = call.length(0, 0);
+    const Dim second = call.length(0, 1);
+    const bool batchFirst = call.integer("layout", 0) != 0;
+    call.out().shape = batchFirst ? Shape{first, second, directions, hidden} : Shape{first, directions, second, hidden};
+    call.out(1).shape = call.out(2).shape =
+        batchFirst ? Shape{first, directions, hidden} : Shape{directions, second, hidden};
 }
 
 constexpr auto matrixTable = std::to_array<Rule>({
@@ -94,7 +104,7 @@ constexpr auto matrixTable = std::to_array<Rule>({
     {"QLinearMatMul", [](Call& call) { multiplyInto(call, call.in(7).type, 3); }, Kind::Kernel},
     {"Gemm", [](Call& call) { call.out().shape = gemmShape(call, 1); }, Kind::Kernel},
     {"Einsum", einsum, Kind::Kernel},
-    {"GRU LSTM RNN", inferRecurrent},
+    {"GRU LSTM RNN", recurrent},
     {"Attention", attention},
     {"LinearAttention", linearAttention},
 });
@@ -115,15 +125,9 @@ Shape gemmShape(const Call& call, std::size_t b) {
             call.length(b, call.integer("transB", 0) != 0 ? 0 : 1)};
 }
 
-void inferRecurrent(Call& call) {
-    const Dim hidden = call.attribute("hidden_size") ? call.integer("hidden_size") : call.length(2, -1);
-    const Dim directions = call.text("direction") == "bidirectional" ? 2 : 1;
-    const Dim first = call.length(0, 0);
-    const Dim second = call.length(0, 1);
-    const bool batchFirst = call.integer("layout", 0) != 0;
-    call.out().shape = batchFirst ? Shape{first, second, directions, hidden} : Shape{first, directions, second, hidden};
-    call.out(1).shape = call.out(2).shape =
-        batchFirst ? Shape{first, directions, hidden} : Shape{directions, second, hidden};
+void multiplyInto(Call& call, Type type, std::size_t second) {
+    call.out().type = type;
+    call.out().shape = matrixProduct(call.shape(0), call.shape(second));
 }
 
 std::span<const Rule> matrixRules() {

@@ -59,6 +59,7 @@ void length(Call& call) {
 
 void splitToSequence(Call& call) {
     call.out().isSequence = true;
+    call.out().sizeBound = bytesOf(call.in(0));
     const std::size_t axis = call.axis(0, call.integer("axis", 0));
     const Dim whole = call.shape(0)[axis];
     const bool listed = call.has(1) && !call.shape(1).empty();
@@ -81,6 +82,8 @@ void splitToSequence(Call& call) {
         elements.push_back({.type = call.in(0).type, .shape = std::move(shape)});
     }
     call.out() = sequenceOf(std::move(elements), call.in(0).type);
+    // The parts add up to the input, however it is cut.
+    if (!bytesOf(call.out())) call.out().sizeBound = bytesOf(call.in(0));
 }
 
 void concatFromSequence(Call& call) {

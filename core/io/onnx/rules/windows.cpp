@@ -63,9 +63,14 @@ Shape transposedConvolvedShape(const Call& call, const Shape& kernel, Dim channe
     Shape shape{call.length(0, 0), channels};
     for (const Window& window : windowsOf(call, kernel)) {
         const Dim length = call.shape(0).at(shape.size());
-        const Dim full = (length - 1) * window.stride + window.extent + extra.at(shape.size() - 2) - window.padBefore -
-                         window.padAfter;
-        shape.push_back(call.text("auto_pad").starts_with("SAME") ? length * window.stride : full);
+        const Dim full = (length - 1) * window.stride + window.extent + extra.at(shape.size() - 2);
+        Dim padding = window.padBefore + window.padAfter;
+        // SAME trims the result to a multiple of the stride, and never lengthens it.
+        if (call.text("auto_pad").starts_with("SAME")) {
+            const Dim excess = full - length * window.stride;
+            padding = excess && *excess < 0 ? 0 : excess;
+        }
+        shape.push_back(full - padding);
     }
     return shape;
 }
@@ -97,9 +102,14 @@ void convolveInto(Call& call, Type type, std::size_t weights) {
     call.out().shape = convolved(call, weights, call.integer("channels_last", 0) != 0);
 }
 
+// The state holds the past positions that the window reaches.
 void causalConvolution(Call& call) {
     copyInputShape(call);
-    call.out(1).shape = {call.length(0, 0), call.length(0, 1), call.length(1, -1) - 1};
+    const bool hasUsualLayout =
+        call.shape(0).size() == 3 && call.integer("channels_last", 0) == 0 && call.integer("state_window", 0) == 0;
+    if (!call.has(3) && !hasUsualLayout) throw ShapeUnknown("there is no shape rule for this layout of its state");
+    const Dim reach = (call.length(1, -1) - 1) * call.integer("dilation", 1);
+    call.out(1).shape = call.has(3) ? call.shape(3) : withLast(call.shape(0), reach);
 }
 
 // Runtimes multiply in single precision, and a length can come out one less than it would exactly.
@@ -197,7 +207,11 @@ Shape convolved(const Call& call, std::size_t weights, bool channelsLast) {
     return convolvedShape(call, kernelOf(call, weights), call.length(weights, 0), channelsLast);
 }
 
-Shape pooled(const Call& call, bool channelsLast) {
+Shape pooled(Call& call, bool channelsLast) {
+    const bool isDilated = std::ranges::any_of(call.integers("dilations"), [](auto dilation) { return dilation > 1; });
+    if (isDilated && call.text("auto_pad").starts_with("SAME"))
+        call.assume(
+            "a dilated pooling with SAME padding is sized as ONNX specifies; ONNX Runtime may give a smaller result");
     return convolvedShape(call, kernelOf(call, {}), call.length(0, channelsLast ? -1 : 1), channelsLast);
 }
 
