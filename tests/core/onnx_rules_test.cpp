@@ -34,8 +34,8 @@ Outcome tryCase(const QDir& folder, std::string& lastType) {
     lastType = graph.nodes.back().type;
     const bool optional = folder.dirName().contains(u"_opt"_s);
     const auto isSequence = [](const proto::ValueInfo& info) { return info.type.isSequence; };
-    if (optional || !graph.nodes.back().domain.empty() || std::ranges::any_of(graph.inputs, isSequence) ||
-        std::ranges::any_of(graph.outputs, isSequence))
+    if (optional || graph.nodes.back().domain.starts_with("ai.onnx.preview") ||
+        std::ranges::any_of(graph.inputs, isSequence) || std::ranges::any_of(graph.outputs, isSequence))
         return Outcome::NotOfTensors;
     for (std::size_t index = 0; index < graph.inputs.size(); ++index)
         graph.initializers.push_back(
@@ -81,9 +81,8 @@ private slots:
             std::string type;
             const Outcome outcome = tryCase(root.filePath(name), type);
             ++counts[outcome];
-            // Scan before opset 9 has no rule, and half-precision values are not followed.
-            const bool excused =
-                name == u"test_scan_sum" || (name.startsWith(u"test_range"_s) && name.contains(u"float16"_s));
+            // Half-precision values are not followed.
+            const bool excused = name.startsWith(u"test_range"_s) && name.contains(u"float16"_s);
             if (outcome == Outcome::Wrong) faults << u"wrong:"_s + name;
             if (outcome == Outcome::Unknown && !dependOnData.contains(type) && !excused) faults << u"unknown:"_s + name;
         }

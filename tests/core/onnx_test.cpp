@@ -38,6 +38,16 @@ std::string folding() {
                  node("MatMul", {"y", "folded"}, {"z"}) + output("z"));
 }
 
+// Nothing is known of 'y', not even its type.
+std::string withUnknownOperator(int inputType) {
+    return model(input("x", {"4"}, inputType) + node("Mystery", {"x"}, {"y"}, domain("acme")) +
+                 node("Relu", {"y"}, {"z"}) + output("z"));
+}
+
+ImportedDocument openedWithSize(const std::string& bytes, const std::string& tensor, std::string_view size) {
+    return opened(bytes, {.sizes = {{tensor, must(parseGivenSize(size))}}});
+}
+
 // Each iteration appends x to what it carries.
 std::string growing(const std::string& count) {
     const std::string body = input("i", {}, int64) + input("go", {}, boolean) + input("so far", {"?"}) +
@@ -134,6 +144,116 @@ private slots:
         QVERIFY(!sizeIn(document, "boxes"));
     }
 
+    void aShapeCanBeGivenWithItsType() {
+        for (const char* size : {"float16[2, 50]", "f16 [2,50]"}) {
+            const ImportedDocument import = openedWithSize(withUnknownOperator(float32), "y", size);
+            QVERIFY(import.warnings.empty());
+            QCOMPARE(sizeIn(import.document, "z"), 200);
+            QCOMPARE(documentIn(savedText(import.document)).options.sizes, import.document.options.sizes);
+        }
+        VERIFY_CONTAINS(errorOf(parseGivenSize("flaot[2]")), "'flaot' is not a type");
+        const Options odd{.sizes = {{"y", must(parseGivenSize("int3[2]"))}}};
+        VERIFY_CONTAINS(errorOf(resizingFor(opened(withUnknownOperator(float32)).document, odd)), "no type 'int3'");
+    }
+
+    void aShapeWithoutATypeTakesAFloatInputsTypeOrAsksForOne() {
+        const ImportedDocument ofFloats = openedWithSize(withUnknownOperator(float32), "y", "[2, 50]");
+        QCOMPARE(sizeIn(ofFloats.document, "z"), 400);
+        VERIFY_CONTAINS(ofFloats.warnings.at(0), "the type of 'y' is unknown, and is taken as float32");
+        const Document ofIntegers = openedWithSize(withUnknownOperator(int64), "y", "[2, 50]").document;
+        VERIFY_CONTAINS(tensorNamed(ofIntegers, "z").details->unknownBecause, "give one, as in float32[2, 50]");
+    }
+
+    void aTypeCanBeGivenWithoutTheModel() {
+        Document document = documentIn(savedText(opened(withUnknownOperator(float32)).document));
+        const auto giving = [&](std::string_view size) {
+            return resizingFor(document, {.sizes = {{"y", must(parseGivenSize(size))}}});
+        };
+        VERIFY_CONTAINS(errorOf(giving("[9]")), "as in float32[9]");
+        applyEdit(document, must(giving("int16[9]")).edit);
+        QCOMPARE(sizeIn(document, "y"), 18);
+    }
+
+    void aSizePassesThroughOperatorsThatKeepIt() {
+        QCOMPARE(sizeIn(openedWithSize(withUnknownOperator(int64), "y", "300").document, "z"), 300);
+        const Document document =
+            opened(model(input("x", {"6"}) + input("target", {"2"}, int64) + node("Reshape", {"x", "target"}, {"y"}) +
+                         node("SplitToSequence", {"x", "target"}, {"parts"}) +
+                         node("Cast", {"y"}, {"wider"}, integers("to", {int64}))))
+                .document;
+        QCOMPARE(sizeIn(document, "y"), 24);
+        QCOMPARE(sizeIn(document, "parts"), 24);
+        QVERIFY(!sizeIn(document, "wider"));
+    }
+
+    void allDescriptionsOfOneNameCount() {
+        const std::string graph = input("x", {"batch"}) + node("Mystery", {"x"}, {"y"}, domain("acme")) +
+                                  stated("x", {"1"}) + stated("y", {"7", "a"}) + stated("y", {"b", "batch"}) +
+                                  stated("y", {"c", "d"}, 0);
+        const ImportedDocument import = opened(model(graph), {.dims = {{"batch", "3"}}});
+        QCOMPARE(sizeIn(import.document, "y"), 84);
+        QVERIFY(import.warnings.empty());
+    }
+
+    void theLastInitializerOfOneNameCounts() {
+        const std::string graph =
+            input("x", {"1"}) + weights("w", {1}) + weights("w", {3}) + node("Add", {"x", "w"}, {"y"});
+        QCOMPARE(sizeIn(opened(model(graph)).document, "y"), 12);
+    }
+
+    void aDimensionsNameDoesNotFixALengthThatVaries() {
+        const std::string picking = input("x", {"n"}) + node("NonZero", {"x"}, {"found"}) +
+                                    node("Transpose", {"found"}, {"y"}) + stated("y", {"n", "1"}, int64);
+        VERIFY_CONTAINS(tensorNamed(opened(model(picking)).document, "y").details->unknownBecause, "NonZero");
+        for (const char* length : {"n", "1"}) {
+            const std::string body = input("i", {}, int64) + input("go", {}, boolean) + input("part", {length}) +
+                                     node("Concat", {"part", "part"}, {"twice"}, integers("axis", {0})) +
+                                     stated("twice", {"n"}) + output("go") + output("twice");
+            const std::string doubling = input("x", {"n"}) + constant("count", {3}, true) +
+                                         node("Loop", {"count", "", "x"}, {"y"}, subgraph("body", body));
+            QCOMPARE(sizeIn(opened(model(doubling)).document, "y"), 32);
+        }
+    }
+
+    void aSearchIsIncompleteUntilItsDecodersInputsAreGiven() {
+        const std::string decoder = input("tokens", {"batch", "length"}, int64) + weights("table", {100, 50}) +
+                                    node("Gather", {"table", "tokens"}, {"logits"}) + output("logits");
+        const std::string search = model(
+            input("ids", {"batch", "3"}, int32) + constant("most", {20}) +
+            node("GreedySearch", {"ids", "most"}, {"text"}, domain("com.microsoft") + subgraph("decoder", decoder)) +
+            output("text"));
+        const Document open = opened(search).document;
+        QCOMPARE(sizeIn(open, "text"), 80);
+        VERIFY_CONTAINS(tensorNamed(open, "logits").details->unknownBecause, "passes to its subgraphs are unknown");
+        const Document given = openedWithSize(search, "tokens", "[1, 3]").document;
+        QCOMPARE(sizeIn(given, "logits"), 600);
+        for (const char* planner : {"auto", "ccv"}) {
+            const Solution solution = solved(given, planner);
+            QVERIFY(isComplete(solution.problem()) && solution.faults().empty());
+        }
+    }
+
+    void theWeightsTellTheSizeOfChannelBlocks() {
+        const std::string nchwc = domain("com.microsoft.nchwc");
+        const std::string reordering = input("x", {"1", "20", "1", "1"}) + node("ReorderInput", {"x"}, {"y"}, nchwc);
+        for (const std::int64_t padded : {24, 32}) {
+            const ImportedDocument import =
+                opened(model(reordering + weights("w", {16, padded, 1, 1}) + node("Conv", {"y", "w"}, {"z"}, nchwc)));
+            QCOMPARE(sizeIn(import.document, "y"), 4 * padded);
+            QVERIFY(import.warnings.empty());
+        }
+        VERIFY_CONTAINS(opened(model(reordering)).warnings.at(0), "taken to pad channels to a multiple of 16");
+    }
+
+    void anImportIsAlignedAndSaysWhatItsPlanIs() {
+        Document document = opened(folding()).document;
+        QCOMPARE(document.options.alignment, 16);
+        VERIFY_CONTAINS(document.excludes, "a static plan of the graph as stored");
+        QCOMPARE(opened(folding(), {.alignment = 1}).document.options.alignment, 1);
+        document.options.alignment.reset();
+        QCOMPARE(opened(savedText(document)).document.options.alignmentInForce(), 1);
+    }
+
     void statedShapesFillGapsAndAreCrossChecked() {
         const ImportedDocument import = opened(
             model(input("x", {"3"}) + node("Mystery", {"x"}, {"a"}, domain("acme")) + stated("a", {"7"}) +
@@ -184,14 +304,22 @@ private slots:
         QCOMPARE(sizeIn(document, "make y/inner"), 24);
     }
 
-    void knowsOnnxRuntimesAttention() {
+    void warnsWhereItAssumesThatACacheGrows() {
         const std::string heads = domain("com.microsoft") + integers("num_heads", {4}) + integers("kv_num_heads", {2});
-        const Document document =
+        const ImportedDocument import =
             opened(model(input("qkv", {"1", "3", "64"}) + input("past", {"1", "2", "10", "8"}) +
-                         node("GroupQueryAttention", {"qkv", "", "", "past", "past"}, {"y", "k", "v"}, heads)))
-                .document;
-        QCOMPARE(tensorNamed(document, "y").details->shape, (TensorShape{1, 3, 32}));
-        QCOMPARE(tensorNamed(document, "k").details->shape, (TensorShape{1, 2, 13, 8}));
+                         node("GroupQueryAttention", {"qkv", "", "", "past", "past"}, {"y", "k", "v"}, heads)));
+        VERIFY_CONTAINS(import.warnings.at(0), "its cache is taken to grow");
+        QCOMPARE(tensorNamed(import.document, "k").details->shape, (TensorShape{1, 2, 13, 8}));
+    }
+
+    void warnsWhereOnnxRuntimeDepartsFromTheSpecification() {
+        const std::string window =
+            integers("kernel_shape", {3}) + integers("dilations", {2}) + text("auto_pad", "SAME_UPPER");
+        const ImportedDocument import =
+            opened(model(input("x", {"1", "1", "9"}) + node("MaxPool", {"x"}, {"y"}, window)));
+        QCOMPARE(sizeIn(import.document, "y"), 36);
+        VERIFY_CONTAINS(import.warnings.at(0), "ONNX Runtime may give a smaller result");
     }
 
     void badFilesGetAClearError() {

@@ -44,6 +44,10 @@ std::string integers(const std::string& name, const std::vector<std::int64_t>& v
     return field(5, field(1, name) + fields(8, values));
 }
 
+std::string text(const std::string& name, const std::string& value) {
+    return field(5, field(1, name) + field(4, value));
+}
+
 std::string subgraph(const std::string& name, const std::string& graph) {
     return field(5, field(1, name) + field(6, graph));
 }

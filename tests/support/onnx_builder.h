@@ -10,11 +10,13 @@ namespace stowage::test::onnx {
 using Names = std::vector<std::string>;
 
 inline constexpr int float32 = 1;
+inline constexpr int int32 = 6;
 inline constexpr int int64 = 7;
 inline constexpr int boolean = 9;
 
 // Of a node.
 std::string integers(const std::string& name, const std::vector<std::int64_t>& values);
+std::string text(const std::string& name, const std::string& value);
 std::string subgraph(const std::string& name, const std::string& graph);
 std::string reference(const std::string& name, const std::string& target);
 std::string domain(const std::string& name);
