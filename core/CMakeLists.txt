@@ -9,10 +9,13 @@ find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set(schemas ${CMAKE_CURRENT_SOURCE_DIR}/io/tflite)
+# The options outlive the file's bytes, so they need the object API, which copies them.
 add_custom_command(
-    OUTPUT ${generated}/tflite_generated.h
-    COMMAND ${FLATC} --cpp --cpp-std c++17 -o ${generated} ${CMAKE_CURRENT_SOURCE_DIR}/io/tflite/tflite.fbs
-    DEPENDS io/tflite/tflite.fbs)
+    OUTPUT ${generated}/tflite_generated.h ${generated}/tflite_options_generated.h
+    COMMAND ${FLATC} --cpp --cpp-std c++17 -o ${generated} ${schemas}/tflite.fbs
+    COMMAND ${FLATC} --cpp --cpp-std c++17 --gen-object-api -o ${generated} ${schemas}/tflite_options.fbs
+    DEPENDS ${schemas}/tflite.fbs ${schemas}/tflite_options.fbs)
 add_custom_target(tflite_schema DEPENDS ${generated}/tflite_generated.h)
 add_dependencies(stowage_generated tflite_schema)
 
@@ -41,6 +44,9 @@ target_link_libraries(stowage_io
     PUBLIC stowage_core
     PRIVATE ZLIB::ZLIB ICU::uc $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_target_properties(stowage_io PROPERTIES EXPORT_NAME internal_io)
+# FlexBuffers can read text as a number. Stowage never asks for that, and this spares it the library behind the headers.
+set_source_files_properties(io/tflite/shapes/custom_rules.cpp PROPERTIES
+    COMPILE_DEFINITIONS FLATBUFFERS_LOCALE_INDEPENDENT=0)
 stowage_unify(stowage_io)
 target_precompile_headers(stowage_io REUSE_FROM stowage_core)
 

@@ -1,5 +1,6 @@
 #include "core/io/export.h"
 #include "core/io/import.h"
+#include "core/model/sizing.h"
 #include "core/order/reorder.h"
 #include "core/pipeline/pipeline.h"
 #include "tests/support/random_graph.h"
@@ -92,6 +93,25 @@ private slots:
         const std::string again = must(buildPlannedTflite(loose));
         QVERIFY(again.ends_with(written) && (again.size() - written.size()) % 64 == 0);
         QCOMPARE(offsetsOf(must(solve(folder.open(again)))), offsetsOf(loose));
+    }
+
+    void aResizedModelIsRefused() {
+        const Folder folder;
+        const std::string model = buildTflite({{.tensors = {{"x", {1, 16}}, {"y", {1, 16}}},
+                                                .inputs = {0},
+                                                .outputs = {1},
+                                                .ops = {{tfliteCode("RELU"), {0}, {1}}}}});
+        const auto outcomeFor = [&](const GivenSize& size) {
+            Document document = folder.open(model);
+            Options options = document.options;
+            options.sizes["x"] = size;
+            applyEdit(document, must(resizingFor(document, options)).edit);
+            return errorOf(buildPlannedTflite(must(solve(document))));
+        };
+        VERIFY_CONTAINS(outcomeFor({.shape = TensorShape{4, 16}}), "[4, 16], but TFLite Micro cannot resize");
+        VERIFY_CONTAINS(outcomeFor({.shape = TensorShape{1, 8}}), "cannot resize");
+        VERIFY_CONTAINS(outcomeFor({.bytes = 64}), "cannot resize");
+        QCOMPARE(outcomeFor({.shape = TensorShape{1, 16}}), "(no error)");
     }
 
     void plansThatTheRuntimeCannotHonourAreRefused() {

@@ -24,9 +24,8 @@ TfliteGraph chain() {
 std::vector<TfliteGraph> choice() {
     const TfliteGraph branch{
         .tensors = {{"arg", {16}}, {"result", {16}}}, .inputs = {0}, .outputs = {1}, .ops = {{conv, {0}, {1}}}};
-    return {{.tensors = {{"x", {16}}, {"y", {16}}}, .inputs = {0}, .outputs = {1}, .ops = {{ifOp, {0}, {1}, {1, 2}}}},
-            branch,
-            branch};
+    const TfliteOp choose{ifOp, {0}, {1}, {.type = 92, .fields = {{0, 1}, {1, 2}}}};
+    return {{.tensors = {{"x", {16}}, {"y", {16}}}, .inputs = {0}, .outputs = {1}, .ops = {choose}}, branch, branch};
 }
 
 std::string lifetimes(const Document& document) {
@@ -43,7 +42,7 @@ class TfliteTest : public QObject {
 
 private slots:
     void readsAChain() {
-        const Document document = documentIn(buildTflite({chain()}));
+        Document document = documentIn(buildTflite({chain()}));
         QCOMPARE(document.options.alignment, 16);
         QCOMPARE(tensorNamed(document, "weights").role, Role::Constant);
         QCOMPARE(tensorNamed(document, "tensor 0:4").role, Role::State);
@@ -54,6 +53,7 @@ private slots:
         VERIFY_CONTAINS(document.excludes, "kernel scratch");
         QCOMPARE(lifetimes(document), "0-0 0-1 1-1 ");
         QCOMPARE(offsetsOf(solved(document, "tflm")), (std::vector<Bytes>{0, 32, 0}));
+        document.sizeInference.reset();
         QVERIFY(documentIn(savedText(document)) == document);
     }
 
@@ -62,6 +62,31 @@ private slots:
         QCOMPARE(lifetimes(document), "0-4 0-4 1-2 2-2 3-4 4-4 ");
         QCOMPARE(solved(document, "tflm").total(), 64);
         QVERIFY(std::ranges::none_of(problemOf(document)->items, &Item::whatIf));
+    }
+
+    void everyOperatorWithSubgraphsRunsThem() {
+        const auto hlo = [](int type, const decltype(TfliteOptions::fields)& fields) {
+            return TfliteOptions{.type = type, .fields = fields, .inSecondUnion = true};
+        };
+        const std::vector<std::tuple<std::string, TfliteOptions, std::size_t>> callers{
+            {"CALL", {16, {{0, 1}}}, 1},
+            {"CALL_ONCE", {103, {{0, 1}}}, 1},
+            {"WHILE", {93, {{0, 1}, {1, 2}}}, 2},
+            {"STABLEHLO_CUSTOM_CALL", hlo(5, {{4, TfliteNumbers{1, 2}}}), 2},
+            {"STABLEHLO_REDUCE", hlo(6, {{1, 1}}), 1},
+            {"STABLEHLO_SCATTER", hlo(7, {{6, 1}}), 1},
+            {"STABLEHLO_REDUCE_WINDOW", hlo(13, {{5, 1}}), 1},
+            {"STABLEHLO_SORT", hlo(14, {{2, 1}}), 1},
+            {"STABLEHLO_WHILE", hlo(15, {{0, 1}, {1, 2}}), 2},
+            {"STABLEHLO_COMPOSITE", hlo(21, {{1, 1}}), 1},
+            {"STABLEHLO_CASE", hlo(23, {{0, TfliteNumbers{1, 2}}}), 2}};
+        for (const auto& [type, options, count] : callers) {
+            auto graphs = choice();
+            graphs.resize(1 + count);
+            graphs[0].ops[0] = {tfliteCode(type), {0}, {1}, options};
+            const std::string expected = count == 1 ? "0-2 0-2 1-2 2-2 " : "0-4 0-4 1-2 2-2 3-4 4-4 ";
+            QCOMPARE(type + " " + lifetimes(documentIn(buildTflite(graphs))), type + " " + expected);
+        }
     }
 
     void aTensorThatNothingUsesMeetsNoOther() {
@@ -97,8 +122,13 @@ private slots:
         QCOMPARE(errorOf(readDocumentBytes(buildTflite({graph}), "m")),
                  "m: subgraph 0, operator 1: there is no tensor 9; the subgraph has 5");
         auto graphs = choice();
-        graphs[0].ops[0].subgraphs = {1, 0};
+        graphs[0].ops[0].options.fields[1] = 0;
         VERIFY_CONTAINS(errorOf(readDocumentBytes(buildTflite(graphs), "m")), "subgraph 0 runs itself");
+        graphs[0].ops[0].options.fields[1] = 3;
+        QCOMPARE(errorOf(readDocumentBytes(buildTflite(graphs), "m")),
+                 "m: subgraph 0, operator 0: there is no subgraph 3; the model has 3");
+        graphs[0].ops[0].options = {};
+        VERIFY_CONTAINS(errorOf(readDocumentBytes(buildTflite(graphs), "m")), "does not say which subgraphs it runs");
     }
 
     void damageEndsInAnErrorOrAValidPlan() {

@@ -1,6 +1,9 @@
 #include "tests/support/tflite_builder.h"
 
+#include "core/io/tflite/tflite_codes.h"
+
 #include <flatbuffers/flatbuffers.h>
+#include <flatbuffers/flexbuffers.h>
 
 namespace stowage::test {
 namespace {
@@ -17,20 +20,37 @@ public:
         std::vector<Reference> metadata;
         if (!offlinePlan.empty())
             metadata.push_back(table({{0, text("OfflineMemoryAllocation")}}, {{1, buffer(offlinePlan)}}));
+        return finish(subgraphs, metadata);
+    }
+
+    std::string buildRepetitive(std::size_t tensors, std::size_t ops) {
+        m_codes.push_back(table({}));
+        // Each entry refers to an empty table that lies further on than all of them.
+        const Reference empty = table({});
+        const auto repeated = [&](std::size_t count) {
+            std::uint32_t* entries = nullptr;
+            const Reference vector = m_out.CreateUninitializedVector(count, &entries).Union();
+            for (std::uint32_t index = 0; index < count; ++index) entries[index] = vector.o - empty.o - 4 * (index + 1);
+            return vector;
+        };
+        return finish({table({{0, repeated(tensors)}, {3, repeated(ops)}})}, {});
+    }
+
+private:
+    std::string finish(const std::vector<Reference>& subgraphs, const std::vector<Reference>& metadata) {
         m_out.Finish(
             table({{1, list(m_codes)}, {2, list(subgraphs)}, {4, list(m_buffers)}, {6, list(metadata)}}, {{0, 3}}),
             "TFL3");
         return {reinterpret_cast<const char*>(m_out.GetBufferPointer()), m_out.GetSize()};
     }
 
-private:
     // Numbers take four bytes each, which little-endian readers of narrower fields do not mind.
     Reference table(const std::vector<std::pair<int, Reference>>& references,
                     const std::vector<std::pair<int, std::int32_t>>& numbers = {}) {
         const auto slot = [](int field) { return static_cast<flatbuffers::voffset_t>(4 + 2 * field); };
         const auto start = m_out.StartTable();
         for (const auto& [field, reference] : references) m_out.AddOffset(slot(field), reference);
-        for (const auto& [field, number] : numbers) m_out.AddElement(slot(field), number, 0);
+        for (const auto& [field, number] : numbers) m_out.AddElement(slot(field), number);
         return {m_out.EndTable(start)};
     }
 
@@ -47,20 +67,48 @@ private:
         return static_cast<std::int32_t>(m_buffers.size()) - 1;
     }
 
+    Reference tensor(const TfliteTensor& source) {
+        const TfliteNumbers data = source.constant ? TfliteNumbers{7} : source.data;
+        const std::int32_t index = data.empty() ? 0 : buffer(data);
+        return table({{0, list(source.shape)}, {3, text(source.name)}, {7, list(source.signature)}},
+                     {{1, source.type}, {2, index}, {5, source.variable}, {8, source.hasRank}});
+    }
+
+    Reference options(const TfliteOptions& source) {
+        std::vector<std::pair<int, Reference>> lists;
+        std::vector<std::pair<int, std::int32_t>> numbers;
+        for (const auto& [field, value] : source.fields) {
+            if (const auto* number = std::get_if<std::int32_t>(&value)) numbers.emplace_back(field, *number);
+            if (const auto* values = std::get_if<TfliteNumbers>(&value)) lists.emplace_back(field, list(*values));
+        }
+        return source.type == 0 ? Reference() : table(lists, numbers);
+    }
+
+    Reference customOptions(const TfliteOp& source) {
+        if (source.customOptions.empty()) return {};
+        flexbuffers::Builder map;
+        map.Map(source.customOptions);
+        map.Finish();
+        return list(map.GetBuffer());
+    }
+
+    Reference op(const TfliteOp& source) {
+        const int typeField = source.options.inSecondUnion ? 11 : 3;
+        m_codes.push_back(table({{1, text(source.customCode)}}, {{0, std::min(source.code, 127)}, {3, source.code}}));
+        return table({{1, list(source.inputs)},
+                      {2, list(source.outputs)},
+                      {typeField + 1, options(source.options)},
+                      {5, customOptions(source)}},
+                     {{0, m_codes.size() - 1}, {typeField, source.options.type}});
+    }
+
     Reference subgraph(const TfliteGraph& graph) {
         std::vector<Reference> tensors;
-        for (const TfliteTensor& tensor : graph.tensors) {
-            const std::int32_t data = tensor.constant ? buffer({7}) : 0;
-            tensors.push_back(table({{0, list(tensor.shape)}, {3, text(tensor.name)}},
-                                    {{1, tensor.type}, {2, data}, {5, tensor.variable}}));
-        }
+        tensors.reserve(graph.tensors.size());
+        for (const TfliteTensor& source : graph.tensors) tensors.push_back(tensor(source));
         std::vector<Reference> ops;
-        for (const TfliteOp& op : graph.ops) {
-            const Reference options =
-                op.subgraphs.empty() ? Reference() : table({}, {{0, op.subgraphs.front()}, {1, op.subgraphs.back()}});
-            ops.push_back(table({{1, list(op.inputs)}, {2, list(op.outputs)}, {4, options}}, {{0, m_codes.size()}}));
-            m_codes.push_back(table({}, {{0, std::min(op.code, 127)}, {3, op.code}}));
-        }
+        ops.reserve(graph.ops.size());
+        for (const TfliteOp& source : graph.ops) ops.push_back(op(source));
         return table({{0, list(tensors)}, {1, list(graph.inputs)}, {2, list(graph.outputs)}, {3, list(ops)}});
     }
 
@@ -70,6 +118,21 @@ private:
 };
 
 }  // namespace
+
+std::int32_t tfliteCode(std::string_view type) {
+    for (std::int32_t code = 0; code < 256; ++code) {
+        if (tflite::operatorName(code) == type) return code;
+    }
+    throw std::runtime_error("there is no operator " + std::string(type));
+}
+
+TfliteTensor tfliteVector(const TfliteNumbers& values) {
+    return {.shape = {static_cast<std::int32_t>(values.size())}, .type = tflite::int32Type, .data = values};
+}
+
+std::string buildRepetitiveTflite(std::size_t tensors, std::size_t ops) {
+    return Builder().buildRepetitive(tensors, ops);
+}
 
 std::string buildTflite(const std::vector<TfliteGraph>& graphs, const std::vector<std::int32_t>& offlinePlan) {
     return Builder().build(graphs, offlinePlan);

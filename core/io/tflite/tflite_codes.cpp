@@ -54,8 +54,8 @@ constexpr auto elementTypes = std::to_array<ElementType>({
 });
 // clang-format on
 
-static_assert(operatorNames[customOp] == "CUSTOM" && operatorNames[ifOp] == "IF" && operatorNames[whileOp] == "WHILE");
-static_assert(operatorNames[callOnceOp] == "CALL_ONCE" && operatorNames[varHandleOp] == "VAR_HANDLE");
+static_assert(operatorNames[customOp] == "CUSTOM" && operatorNames[209] == "STABLEHLO_CASE");
+static_assert(elementTypes[int64Type].name == "int64" && elementTypes[resourceType].name == "resource");
 
 }  // namespace
 

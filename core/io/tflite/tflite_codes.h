@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -8,10 +7,6 @@
 namespace stowage::tflite {
 
 inline constexpr int customOp = 32;
-inline constexpr int ifOp = 118;
-inline constexpr int whileOp = 119;
-inline constexpr int callOnceOp = 129;
-inline constexpr int varHandleOp = 142;
 
 // Returns a name such as "CONV_2D", or "BUILTIN_210" for a code that is newer than Stowage.
 std::string operatorName(int code);
@@ -20,6 +15,12 @@ std::string operatorName(int code);
 std::string opNameAt(std::string_view type, std::size_t subgraph, std::size_t position);
 
 inline constexpr int runtimeAlignment = 16;
+
+inline constexpr int float32Type = 0;
+inline constexpr int int32Type = 2;
+inline constexpr int int64Type = 4;
+inline constexpr int boolType = 6;
+inline constexpr int resourceType = 13;
 
 struct ElementType {
     std::string_view name;

@@ -11,6 +11,9 @@ std::size_t countOf(const flatbuffers::Vector<T>* vector) {
     return vector ? vector->size() : 0;
 }
 
+// An optional operand that is omitted keeps its position.
+using Operands = std::vector<std::optional<TensorId>>;
+
 inline constexpr std::string_view offlinePlanName = "OfflineMemoryAllocation";
 
 std::string textOf(const flatbuffers::String* text);
@@ -24,8 +27,10 @@ public:
     std::size_t subgraphCount() const { return countOf(m_model->subgraphs()); }
     const SubGraph& subgraph(std::size_t index) const;
 
-    // Tensors are numbered through all subgraphs, in file order. Omitted optional operands are dropped.
-    std::vector<TensorId> tensorsAt(std::size_t subgraph, const flatbuffers::Vector<std::int32_t>* indices) const;
+    std::size_t tensorCount() const { return m_firstTensors.back(); }
+
+    // Tensors are numbered through all subgraphs, in file order.
+    Operands operandsAt(std::size_t subgraph, const flatbuffers::Vector<std::int32_t>* indices) const;
 
     int codeOf(const Operator& op) const;
     std::string typeOf(const Operator& op) const;
@@ -34,6 +39,7 @@ public:
     struct Storage {
         Bytes size = 0;
         bool outsideFlatBuffer = false;
+        const char* data = nullptr;  // Null if the data is in another file.
     };
 
     // Returns nothing for a tensor that is not a constant.

@@ -1,8 +1,8 @@
 // A TFLite model as TFLite Micro sees it.
 #include "core/io/tflite/tflite_codes.h"
 #include "core/io/tflite/tflite_schedule.h"
+#include "core/io/tflite/tflite_sizes.h"
 #include "core/model/name_table.h"
-#include "core/model/shape.h"
 
 namespace stowage {
 namespace {
@@ -10,67 +10,45 @@ namespace {
 using tflite::countOf;
 using tflite::ModelFile;
 
-// The facts behind the warnings, gathered over all tensors.
-struct TensorWarnings {
-    std::vector<std::string> dynamic;
-    std::size_t constantsOutside = 0;
-};
-
-Tensor convertTensor(const ModelFile& model, const tflite::Tensor& source, const std::string& where,
-                     TensorWarnings& warnings) {
-    const tflite::ElementType type = tflite::elementType(source.type());
-    TensorDetails details{.shape = TensorShape(), .dtype = std::string(type.name), .source = where};
-    if (source.shape()) details.shape->assign(source.shape()->begin(), source.shape()->end());
-    const bool shapeKnown = std::ranges::all_of(*details.shape, [](std::int64_t length) { return length >= 0; });
-    if (!shapeKnown) details.shape.reset();
-
-    Tensor tensor{.name = tflite::textOf(source.name())};
-    if (tensor.name.empty()) tensor.name = "tensor " + where;
-    const auto storage = model.storageOf(source);
-    const int bits = storage ? type.bitsInFile : type.bitsInArena;
-    if (shapeKnown && bits > 0) tensor.size = packedSize(*details.shape, bits);
-    if (source.is_variable()) {
-        tensor.role = Role::State;
-    } else if (storage) {
-        tensor.role = Role::Constant;
-        if (storage->size > 0) tensor.size = storage->size;
-        if (storage->outsideFlatBuffer) ++warnings.constantsOutside;
-    } else if (const auto* signature = source.shape_signature(); signature && shapeKnown) {
-        if (std::ranges::count(TensorShape(signature->begin(), signature->end()), -1) > 0)
-            warnings.dynamic.push_back(fmt::format("{} as {}", inQuotes(tensor.name), formatShape(details)));
-    }
-    tensor.details = std::move(details);
+Tensor convertTensor(const tflite::StoredTensor& stored, SizeInference::Size size, std::string name,
+                     std::string source) {
+    Tensor tensor{.name = name.empty() ? "tensor " + source : std::move(name), .size = size.bytes};
+    tensor.details = TensorDetails{.shape = std::move(size.shape),
+                                   .dtype = std::move(size.dtype),
+                                   .source = std::move(source),
+                                   .unknownBecause = std::move(size.unknownBecause)};
+    if (stored.isVariable) tensor.role = Role::State;
+    if (stored.dataSize) tensor.role = Role::Constant;
     return tensor;
 }
 
-void addTensors(const ModelFile& model, ImportedDocument& import, const ReadContext& context) {
-    TensorWarnings warnings;
-    ReadProgress progress(context, model.subgraphCount());
+void addTensors(const ModelFile& model, const tflite::Program& program, const tflite::Shapes& shapes,
+                Document& document) {
     for (std::size_t subgraph = 0; subgraph < model.subgraphCount(); ++subgraph) {
         const auto* tensors = model.subgraph(subgraph).tensors();
         for (flatbuffers::uoffset_t index = 0; index < countOf(tensors); ++index) {
-            progress.tick(subgraph);
-            const std::string where = fmt::format("{}:{}", subgraph, index);
-            atPlace([&] { return "tensor " + where; },
-                    [&] { addTensor(import.document, convertTensor(model, *tensors->Get(index), where, warnings)); });
+            const auto id = static_cast<TensorId>(document.tensors.size());
+            const tflite::StoredTensor& stored = program.tensors[id];
+            addTensor(document, convertTensor(stored, tflite::sizeFrom(stored, shapes.values[id]),
+                                              tflite::textOf(tensors->Get(index)->name()),
+                                              fmt::format("{}:{}", subgraph, index)));
         }
     }
-    makeNamesUnique(import.document.tensors);
-    if (!warnings.dynamic.empty())
-        import.warnings.push_back(
-            "dynamic dimensions are planned at the sizes stored in the file, as in TFLite Micro: " +
-            listed(warnings.dynamic, "and", 1));
-    if (warnings.constantsOutside > 0)
-        import.warnings.push_back(fmt::format(
-            "the data of {} is stored outside the FlatBuffer. They are left out here, but TFLite Micro mistakes such "
-            "constants for activations",
-            counted(warnings.constantsOutside, "constant")));
+    makeNamesUnique(document.tensors);
 }
 
-void assignRoles(const ModelFile& model, Document& document) {
-    const tflite::SubGraph& main = model.subgraph(0);
-    for (const auto& [role, indices] : {std::pair{Role::Output, main.outputs()}, {Role::Input, main.inputs()}}) {
-        for (const TensorId id : model.tensorsAt(0, indices)) {
+void warnOfConstantsOutside(const tflite::Program& program, ImportedDocument& import) {
+    const std::size_t count = std::ranges::count_if(program.tensors, &tflite::StoredTensor::isOutsideFlatBuffer);
+    if (count == 0) return;
+    import.warnings.push_back(
+        fmt::format("the data of {} is stored outside the FlatBuffer. They are left out here, but TFLite Micro "
+                    "mistakes such constants for activations",
+                    counted(count, "constant")));
+}
+
+void assignRoles(const tflite::Graph& main, Document& document) {
+    for (const auto& [role, ids] : {std::pair{Role::Output, main.outputs}, {Role::Input, main.inputs}}) {
+        for (const TensorId id : ids) {
             if (!document.tensors[id].role) document.tensors.edit(id).role = role;
         }
     }
@@ -103,13 +81,17 @@ bool isTflite(std::string_view bytes) {
 
 ImportedDocument readTflite(std::string_view bytes, const ReadContext& context) {
     const ModelFile model(bytes);
+    tflite::Program program = tflite::readProgram(model, context);
+    tflite::Shapes shapes = tflite::inferShapes(program, {});
     ImportedDocument import;
     import.document.options = {.alignment = tflite::runtimeAlignment, .reuse = ReuseLevel::None};
     import.document.excludes = "kernel scratch and persistent data";
-    addTensors(model, import, context);
-    atPlace([] { return "subgraph 0"; }, [&] { assignRoles(model, import.document); });
-    tflite::schedule(model, import);
+    addTensors(model, program, shapes, import.document);
+    warnOfConstantsOutside(program, import);
+    assignRoles(program.graphs.front(), import.document);
+    tflite::schedule(program, import);
     recordOfflinePlan(model, import);
+    import.document.sizeInference = tflite::makeSizeInference(std::move(program), std::move(shapes), import.document);
     return import;
 }
 

@@ -1,5 +1,7 @@
 #include "core/io/tflite/tflite_reuse.h"
 
+#include <unordered_map>
+
 namespace stowage::tflite {
 namespace {
 
@@ -26,16 +28,28 @@ constexpr auto complex = std::to_array<std::string_view>({
 });
 // clang-format on
 
+enum class ReuseKind : std::uint8_t { View, ElementWise, RowWise, Complex };
+
+std::unordered_map<std::string_view, ReuseKind> indexReuseKinds() {
+    std::unordered_map<std::string_view, ReuseKind> kinds;
+    for (const std::string_view type : views) kinds[type] = ReuseKind::View;
+    for (const std::string_view type : elementWise) kinds[type] = ReuseKind::ElementWise;
+    for (const std::string_view type : rowWise) kinds[type] = ReuseKind::RowWise;
+    for (const std::string_view type : complex) kinds[type] = ReuseKind::Complex;
+    return kinds;
+}
+
 }  // namespace
 
 void markReuse(Op& op) {
-    const auto isAmong = [&](std::span<const std::string_view> types) {
-        return std::ranges::count(types, op.type) > 0;
-    };
-    op.view = isAmong(views);
-    if (op.view || isAmong(elementWise) || isAmong(rowWise)) op.inPlace = InPlace::Allowed;
-    if (isAmong(elementWise)) op.fusion = FusionKind::Simple;
-    if (isAmong(complex)) op.fusion = FusionKind::Complex;
+    static const auto kinds = indexReuseKinds();
+    const auto found = kinds.find(op.type);
+    if (found == kinds.end()) return;
+    const ReuseKind kind = found->second;
+    op.view = kind == ReuseKind::View;
+    if (kind != ReuseKind::Complex) op.inPlace = InPlace::Allowed;
+    if (kind == ReuseKind::ElementWise) op.fusion = FusionKind::Simple;
+    if (kind == ReuseKind::Complex) op.fusion = FusionKind::Complex;
 }
 
 }  // namespace stowage::tflite

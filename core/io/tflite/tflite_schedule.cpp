@@ -1,6 +1,5 @@
 #include "core/io/tflite/tflite_schedule.h"
 
-#include "core/io/tflite/tflite_codes.h"
 #include "core/io/tflite/tflite_reuse.h"
 #include "core/lower/lifetime_rules.h"
 #include "core/model/name_table.h"
@@ -13,8 +12,8 @@ constexpr Step neverUsed = -1;
 
 class ScopeWalk {
 public:
-    ScopeWalk(const ModelFile& model, Document& document)
-        : m_model(model), m_document(document), m_scopes(document.tensors.size(), {neverUsed, neverUsed}) {
+    ScopeWalk(const Program& program, Document& document)
+        : m_program(program), m_document(document), m_scopes(document.tensors.size(), {neverUsed, neverUsed}) {
         visit(0);
     }
 
@@ -34,61 +33,43 @@ private:
     }
 
     void visit(std::size_t index) {
-        const SubGraph& graph = m_model.subgraph(index);
-        if (std::ranges::find(m_path, index) != m_path.end())
-            reject("subgraph {} runs itself, so it has no fixed plan", index);
-        if (std::ssize(m_path) > maxNesting) reject("subgraphs are nested beyond the limit of {} levels", maxNesting);
-        const auto place = [&] { return fmt::format("subgraph {}", index); };
-        const auto inputs = atPlace(place, [&] { return m_model.tensorsAt(index, graph.inputs()); });
-        const auto outputs = atPlace(place, [&] { return m_model.tensorsAt(index, graph.outputs()); });
-        if (!m_path.empty())
-            addOp(
-                m_document,
-                {.name = fmt::format("enter subgraph {}", index), .type = "ENTER", .outputs = inputs, .barrier = true});
-        m_path.push_back(index);
-        create(inputs);
-        use(inputs);
-        for (flatbuffers::uoffset_t position = 0; position < countOf(graph.operators()); ++position)
-            visitOperator(index, position, *graph.operators()->Get(position), outputs);
-        create(outputs);
-        use(outputs);
-        m_path.pop_back();
+        const Graph& graph = m_program.graphs[index];
+        if (graph.isCalled)
+            addOp(m_document, {.name = fmt::format("enter subgraph {}", index),
+                               .type = "ENTER",
+                               .outputs = graph.inputs,
+                               .barrier = true});
+        create(graph.inputs);
+        use(graph.inputs);
+        for (const Node& node : graph.nodes) visitOperator(graph, node);
+        create(graph.outputs);
+        use(graph.outputs);
     }
 
-    void visitOperator(std::size_t subgraph, std::size_t position, const Operator& source,
-                       std::span<const TensorId> results) {
-        Op op;
-        std::vector<std::size_t> called;
-        atPlace([&] { return fmt::format("subgraph {}, operator {}", subgraph, position); },
-                [&] {
-                    op.type = m_model.typeOf(source);
-                    op.inputs = m_model.tensorsAt(subgraph, source.inputs());
-                    op.outputs = m_model.tensorsAt(subgraph, source.outputs());
-                    called = m_model.subgraphsCalledBy(source);
-                });
-        op.name = opNameAt(op.type, subgraph, position);
-        op.barrier = subgraph > 0 || !called.empty();
+    void visitOperator(const Graph& graph, const Node& node) {
+        Op op{
+            .name = node.name, .type = node.type, .inputs = presentIn(node.inputs), .outputs = presentIn(node.outputs)};
+        op.barrier = graph.isCalled || !node.subgraphs.empty();
         markReuse(op);
         // No op shows that the caller of a subgraph reads its results, so the reuse passes must not touch them.
-        if (subgraph > 0 && (std::ranges::find_first_of(op.inputs, results) != op.inputs.end())) {
+        if (graph.isCalled && (std::ranges::find_first_of(op.inputs, graph.outputs) != op.inputs.end())) {
             op.inPlace = InPlace::No;
             op.fusion.reset();
         }
         // This kernel points its result at storage of its own.
-        if (m_model.codeOf(source) == varHandleOp) {
+        if (node.type == "VAR_HANDLE") {
             for (const TensorId handle : op.outputs) m_document.tensors.edit(handle).role = Role::State;
         }
         addOp(m_document, op);
         create(op.outputs);
-        for (const std::size_t index : called) visit(index);
+        for (const std::size_t index : node.subgraphs) visit(index);
         use(op.inputs);
         use(op.outputs);
     }
 
-    const ModelFile& m_model;
+    const Program& m_program;
     Document& m_document;
     IdVector<TensorId, Lifetime> m_scopes;
-    std::vector<std::size_t> m_path;
 };
 
 bool isPlanned(const stowage::Tensor& tensor) {
@@ -97,7 +78,7 @@ bool isPlanned(const stowage::Tensor& tensor) {
 
 // Normally scopes -1, 0 and 1 can all be step 0. A tensor that ends before scope 1 would then overlap others that
 // it does not overlap in the runtime, so in such a model scopes -1 and 0 get steps of their own.
-bool addLeadingStepsIfNeeded(const ModelFile& model, Document& document, const IdVector<TensorId, Lifetime>& scopes) {
+bool addLeadingStepsIfNeeded(const Program& program, Document& document, const IdVector<TensorId, Lifetime>& scopes) {
     bool needed = false;
     for (const TensorId id : document.tensors.ids()) {
         const stowage::Tensor& tensor = document.tensors[id];
@@ -106,20 +87,18 @@ bool addLeadingStepsIfNeeded(const ModelFile& model, Document& document, const I
     if (!needed) return false;
     const auto operators = std::exchange(document.ops, {});
     addOp(document, {.name = "before the run", .type = "UNUSED", .barrier = true});
-    addOp(document, {.name = "set the inputs",
-                     .type = "INPUT",
-                     .outputs = model.tensorsAt(0, model.subgraph(0).inputs()),
-                     .barrier = true});
+    addOp(document,
+          {.name = "set the inputs", .type = "INPUT", .outputs = program.graphs.front().inputs, .barrier = true});
     for (const Op& op : operators) addOp(document, op);
     return true;
 }
 
 }  // namespace
 
-void schedule(const ModelFile& model, ImportedDocument& import) {
+void schedule(const Program& program, ImportedDocument& import) {
     Document& document = import.document;
-    const ScopeWalk walk(model, document);
-    const bool leadingSteps = addLeadingStepsIfNeeded(model, document, walk.scopes());
+    const ScopeWalk walk(program, document);
+    const bool leadingSteps = addLeadingStepsIfNeeded(program, document, walk.scopes());
     if (leadingSteps)
         import.warnings.emplace_back(
             "some tensors are used by no operator that runs. TFLite Micro plans them all the same, before the first "

@@ -4,6 +4,7 @@
 #include "core/io/reader.h"
 #include "core/io/tflite/tflite_codes.h"
 #include "core/io/tflite/tflite_patch.h"
+#include "core/model/name_table.h"
 #include "core/verify/caveats.h"
 
 #include <unordered_map>
@@ -44,6 +45,20 @@ void refuseEmbeddedOverlaps(const Document& model) {
     if (const Solution own = embeddedPlanOf(model); !own.lowerBound())
         reject("the model's own plan overlaps tensors on purpose, as Vela's do, and its kernels rely on that: {}",
                own.describeFaults(1).front());
+}
+
+void refuseResized(const Document& model, const Document& planned) {
+    const auto modelNames = TensorNames::filled(model.tensors);
+    for (const auto& [name, given] : planned.options.sizes) {
+        const auto id = modelNames.find(name);
+        if (!id) continue;
+        const Tensor& own = model.tensors[*id];
+        if (given.shape ? given.shape == own.details->shape : given.bytes == own.size) continue;
+        reject(
+            "tensor {} was given the size {}, but TFLite Micro cannot resize a tensor and would use the shapes in "
+            "the file; convert the model again with the shape that you need",
+            inQuotes(name), formatGivenSize(given));
+    }
 }
 
 [[noreturn]] void rejectMismatch(std::string_view what) {
@@ -121,6 +136,7 @@ std::string build(const Solution& solution) {
         reject("the plan goes into a copy of the model, so the input must be the .tflite file itself");
 
     const Document model = readTflite(bytes, {}).document;
+    refuseResized(model, solution.problem().document);
     refuseEmbeddedOverlaps(model);
     orReject(checkDeployable(solution));
     requireRunnable(solution);
