@@ -27,6 +27,14 @@ std::string wideEncodingOf(std::string_view bytes) {
     return start == "0a0a0a0a" ? "UTF-16BE" : "";
 }
 
+// Most files are all ASCII, which is much quicker to check.
+bool isUtf8(std::string_view bytes) {
+    const char* at = bytes.data();
+    const char* end = at + bytes.size();
+    while (at < end && static_cast<unsigned char>(*at) < 0x80) ++at;
+    return utf8::is_valid(at, end);
+}
+
 Result<std::string> convertToUtf8(std::string_view bytes, const std::string& encoding) {
     UErrorCode status = U_ZERO_ERROR;
     const icu::LocalUConverterPointer converter(ucnv_open(encoding.c_str(), &status));
@@ -55,11 +63,11 @@ Result<std::string> convertToUtf8(std::string_view bytes, const std::string& enc
 }  // namespace
 
 Result<DecodedText> decodeText(std::string_view bytes) {
-    if (bytes.size() > maxTextBytes) return fail("it is beyond the limit of 8 GiB");
+    if (const Status allowed = checkTextSize(bytes.size()); !allowed) return fail(allowed.error());
     DecodedText text{.original = bytes.substr(bytes.starts_with(utf8Mark) ? utf8Mark.size() : 0)};
     const std::string wide = wideEncodingOf(bytes);
     const bool binary = bytes.find('\0') != std::string_view::npos;
-    if (wide.empty() && (binary || utf8::is_valid(text.original))) return text;
+    if (wide.empty() && (binary || isUtf8(text.original))) return text;
 
     text.assumedWindows1252 = wide.empty();
     auto converted = convertToUtf8(text.original, wide.empty() ? "Windows-1252" : wide);

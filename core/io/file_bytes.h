@@ -9,8 +9,10 @@ namespace stowage {
 
 // The limit on text and on unpacked data.
 inline constexpr std::uint64_t maxTextBytes = std::uint64_t{8} << 30;
+Status checkTextSize(std::uint64_t size);
 
 // The content of a file. A regular file is mapped, so the parts that nobody looks at, such as weights, are never read.
+// A long stream is mapped too, after it has been copied to a temporary file.
 class FileBytes {
 public:
     // The path "-" means standard input.
@@ -23,9 +25,11 @@ public:
 
 private:
     static Result<FileBytes> read(std::FILE* stream);
+    Status readUpTo(std::FILE* stream, std::uint64_t most);
+    Status readThroughFile(std::FILE* stream, std::FILE* temporary);
 
     std::shared_ptr<const std::string_view> m_mapping;
-    std::string m_copy;  // Holds what cannot be mapped, such as a pipe.
+    std::string m_copy;  // Holds a short stream, such as most pipes.
 };
 
 // Returns what errno says, as the end of a sentence: "no such file or directory".

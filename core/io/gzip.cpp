@@ -1,9 +1,12 @@
 #include "core/io/gzip.h"
 
 #include "core/io/file_bytes.h"
+#include "core/io/gzip_size.h"
 
 #define ZLIB_CONST
 #include <zlib.h>
+
+#include <utility>
 
 namespace stowage {
 namespace {
@@ -12,7 +15,7 @@ constexpr uInt chunkBytes = 1 << 16;
 
 template <class Consume>
 Status forEachChunk(std::string_view bytes, const std::stop_token& stop, Consume consume) {
-    for (ChunkReader reader(bytes); !stop.stop_requested();) {
+    for (ChunkReader reader(bytes, stop); !stop.stop_requested();) {
         const auto chunk = reader.next();
         if (!chunk) return fail(chunk.error());
         if (chunk->empty()) return {};
@@ -27,7 +30,8 @@ bool isGzip(std::string_view bytes) {
     return bytes.starts_with("\x1F\x8B");
 }
 
-ChunkReader::ChunkReader(std::string_view bytes) : m_unread(bytes), m_fileSize(bytes.size()) {
+ChunkReader::ChunkReader(std::string_view bytes, std::stop_token stop)
+    : m_file(bytes), m_unread(bytes), m_stop(std::move(stop)) {
     if (!isGzip(bytes)) return;
     m_buffer.resize(chunkBytes);
     m_zlib.reset(new z_stream{}, [](z_stream* stream) {
@@ -39,7 +43,7 @@ ChunkReader::ChunkReader(std::string_view bytes) : m_unread(bytes), m_fileSize(b
 }
 
 Result<std::string_view> ChunkReader::next() {
-    if (m_fileSize > maxTextBytes) return fail("it is beyond the limit of 8 GiB");
+    if (const Status allowed = checkTextSize(m_file.size()); !allowed) return fail(allowed.error());
     if (!m_zlib) {
         const std::string_view chunk = m_unread.substr(0, chunkBytes);
         m_unread.remove_prefix(chunk.size());
@@ -63,8 +67,25 @@ Result<std::string_view> ChunkReader::next() {
     }
     const std::string_view chunk(m_buffer.data(), chunkBytes - stream.avail_out);
     m_unpackedSize += chunk.size();
-    if (m_unpackedSize > maxTextBytes) return fail("unpacked, it is beyond the limit of 8 GiB");
+    if (passesTheLimit()) return fail("unpacked, it is beyond the limit of 8 GiB");
     return chunk;
+}
+
+// Assumes that the rest of the file is packed as tightly as the last stretch, and allows for twice as tightly.
+bool ChunkReader::isForecastLarge() {
+    constexpr std::uint64_t stretch = 2 << 20;
+    if (m_unpackedSize - m_unpackedAtForecast < stretch) return false;
+    const std::uint64_t unpacked = m_unpackedSize - std::exchange(m_unpackedAtForecast, m_unpackedSize);
+    const std::uint64_t packed = consumed() - std::exchange(m_consumedAtForecast, consumed());
+    return m_unpackedSize + 2 * m_unread.size() * unpacked / (packed + 1) > maxTextBytes;
+}
+
+// Measuring takes a pass of its own, which ordinary files are spared.
+bool ChunkReader::passesTheLimit() {
+    if (m_unpackedSize > maxTextBytes) return true;
+    if (m_isMeasured || !isForecastLarge()) return false;
+    m_isMeasured = true;
+    return unpacksBeyond(m_file, maxTextBytes, m_stop);
 }
 
 std::string startOfFile(std::string_view bytes) {

@@ -15,21 +15,29 @@ bool isGzip(std::string_view bytes);
 // zlib's own gzread does the same, but cannot read from memory.
 class ChunkReader {
 public:
-    explicit ChunkReader(std::string_view bytes);
+    explicit ChunkReader(std::string_view bytes, std::stop_token stop = {});
 
-    // The chunk is valid until the next call, and is empty at the end of the file.
+    // The chunk is valid until the next call, and is empty at the end of the file. A file that unpacks to more than
+    // the limit is refused early, so that the caller does not first work through gigabytes of it.
     Result<std::string_view> next();
 
     // Counts the file's own bytes, not the unpacked ones.
-    std::size_t consumed() const { return m_fileSize - m_unread.size(); }
+    std::size_t consumed() const { return m_file.size() - m_unread.size(); }
 
 private:
+    bool isForecastLarge();
+    bool passesTheLimit();
+
+    std::string_view m_file;
     std::string_view m_unread;
-    std::size_t m_fileSize;
+    std::stop_token m_stop;
     std::shared_ptr<z_stream_s> m_zlib;  // Null unless the file is gzipped.
     std::string m_buffer;
     std::uint64_t m_unpackedSize = 0;
     bool m_ended = false;
+    bool m_isMeasured = false;
+    std::uint64_t m_unpackedAtForecast = 0;  // These two are the counts when the final size was last forecast.
+    std::size_t m_consumedAtForecast = 0;
 };
 
 // Returns about the first megabyte, unpacked. Damage ends it early, and is left for the full read to report.

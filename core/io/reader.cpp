@@ -23,7 +23,8 @@ PoolId addPool(Document& document, std::string_view name) {
     constexpr std::size_t maxPools = 4096;
     if (name.empty() || name == allPools) reject("{} cannot be the name of a pool", inQuotes(name));
     const PoolId pool = findOrAddPool(document, name);
-    if (document.pools.size() > maxPools) reject("the limit is {}", counted(maxPools, "pool"));
+    // The default pool is always there, so it does not count.
+    if (document.pools.size() - 1 > maxPools) reject("the limit is {}", counted(maxPools, "pool"));
     return pool;
 }
 

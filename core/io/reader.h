@@ -44,6 +44,7 @@ public:
     ReadProgress(const ReadContext& context, std::size_t total, double from = 0, double to = 1)
         : m_context(context), m_from(from), m_rate((to - from) / static_cast<double>(total)) {}
     void tick(std::size_t done);
+    const std::stop_token& stopToken() const { return m_context.stop; }
 
 private:
     const ReadContext& m_context;

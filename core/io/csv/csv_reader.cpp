@@ -9,19 +9,30 @@ namespace stowage {
 namespace {
 
 // Counts the lines that can only be tensors without parsing them, so that too many are refused before they take memory.
-void refuseOverlongTable(std::string_view rows) {
-    if (rows.size() < 2 * maxTensors) return;
-    std::size_t count = 0;
+// Such a line has a digit in three cells at least: its size and its two steps. A title, a header or a remark has fewer.
+void refuseOverlongTable(std::string_view text) {
+    constexpr std::size_t shortestRow = 6;
+    if (text.size() < shortestRow * maxTensors) return;
+    const char separator = findCsvHeader(text).separator;
+    std::size_t rows = 0;
+    int numbers = 0;
+    bool cellHasDigit = false;
     bool inQuotes = false;
-    bool hasNumber = false;
-    for (const char *at = rows.data(), *line = at, *end = at + rows.size(); at < end; ++at) {
-        if (*at == '"') inQuotes = !inQuotes;
-        hasNumber = hasNumber || (*at >= '0' && *at <= '9');
-        if (inQuotes || (*at != '\n' && *at != '\r')) continue;
-        const bool mayBeRemark = *line == '#' || ((*line == 'T' || *line == 't') && line[1] == 'o');
-        if (hasNumber && !mayBeRemark && ++count > maxTensors) reject("the limit is {}", counted(maxTensors, "tensor"));
-        hasNumber = false;
-        line = at + 1;
+    for (const char *at = text.data(), *line = at, *end = at + text.size(); at < end; ++at) {
+        if (*at >= '0' && *at <= '9') {
+            if (cellHasDigit) continue;
+            cellHasDigit = true;
+            if (++numbers == 3 && *line != '#' && ++rows > maxTensors)
+                reject("the limit is {}", counted(maxTensors, "tensor"));
+        } else if (*at == '"') {
+            inQuotes = !inQuotes;
+        } else if (*at == separator && !inQuotes) {
+            cellHasDigit = false;
+        } else if ((*at == '\n' || *at == '\r') && !inQuotes) {
+            numbers = 0;
+            cellHasDigit = false;
+            line = at + 1;
+        }
     }
 }
 

@@ -75,7 +75,7 @@ struct JsonParser::SaxHandler final : nlohmann::json_sax<nlohmann::ordered_json>
     }
 
     bool open(Container container) {
-        if (parser.m_depth >= maxDepth) reject("it is nested beyond the limit of {} levels", maxNesting);
+        if (parser.m_depth >= maxDepth) reject("it is nested beyond the limit of {} levels", maxDepth);
         parser.onOpen(container);
         ++parser.m_depth;
         return true;

@@ -2,6 +2,7 @@
 
 #include "core/io/json/json_parser.h"
 
+#include <array>
 #include <set>
 
 namespace stowage {
@@ -13,24 +14,64 @@ Json toJson(const Scalar& scalar) {
 }
 
 // Counts brackets without parsing, so that a list beyond the limit is refused before any of it takes memory.
-void refuseOverlongLists(std::string_view text) {
-    if (text.size() < 3 * maxTensors) return;
-    std::size_t records = 0;
-    std::ptrdiff_t depth = 0;
-    bool inString = false;
-    for (const char *at = text.data(), *end = at + text.size(); at < end; ++at) {
-        if (*at == '"') inString = !inString;
-        if (inString) {
-            at += *at == '\\' && at + 1 < end ? 1 : 0;
-        } else if (*at == '{' || *at == '[') {
-            if (++depth == 2) records = 0;
-            if (depth == 3 && ++records > maxTensors)
-                reject("a list is too long: the limit is {}", counted(maxTensors, "tensor"));
-        } else if (*at == '}' || *at == ']') {
-            --depth;
+class ListCounter {
+public:
+    void scan(std::string_view text) {
+        const char* end = text.data() + text.size();
+        for (const char* at = text.data(); at < end; ++at) {
+            if (*at == '"') {
+                at = skipString(at + 1, end);
+            } else if (*at == '{' || *at == '[') {
+                if (m_depth == deepest) return;  // The parser refuses this.
+                open(*at == '[');
+            } else if ((*at == '}' || *at == ']') && m_depth > 0) {
+                m_innermost = m_counts[--m_depth];
+            }
         }
     }
-}
+
+private:
+    static constexpr std::size_t deepest = 8 * std::size_t{maxNesting};
+
+    struct Count {
+        const char* noun = nullptr;
+        std::size_t most = 0;
+        std::size_t found = 0;
+    };
+
+    // Returns the position of the closing quotation mark, or of the last character.
+    const char* skipString(const char* start, const char* end) {
+        const char* at = start;
+        while (at < end && *at != '"') at += *at == '\\' && at + 1 < end ? 2 : 1;
+        m_lastString = std::string_view(start, at);
+        return std::min(at, end - 1);
+    }
+
+    // A loop's or a choice's lists count towards the document's.
+    Count* countForList() {
+        if (m_lastString == "ops") return &m_ops;
+        if (m_lastString == "tensors") return &m_tensors;
+        if (m_depth != 1) return nullptr;
+        m_others.found = 0;
+        return &m_others;
+    }
+
+    void open(bool isList) {
+        if (m_innermost && ++m_innermost->found > m_innermost->most)
+            reject("a list is too long: the limit is {}", counted(m_innermost->most, m_innermost->noun));
+        m_counts[m_depth] = m_innermost;
+        m_innermost = isList ? countForList() : nullptr;
+        ++m_depth;
+    }
+
+    Count m_tensors{"tensor", maxTensors};
+    Count m_ops{"op", maxOps};
+    Count m_others{"record", maxTensors};
+    Count* m_innermost = nullptr;            // Counts the entries of the open container, or is null.
+    std::array<Count*, deepest> m_counts{};  // Holds the same for each container around that one.
+    std::size_t m_depth = 0;
+    std::string_view m_lastString;
+};
 
 class HeaderParser final : public JsonParser {
 public:
@@ -142,7 +183,7 @@ private:
 }  // namespace
 
 std::vector<std::string> streamJson(std::string_view text, const JsonHandlers& handlers, const ReadContext& context) {
-    refuseOverlongLists(text);
+    if (text.size() >= 3 * maxTensors) ListCounter().scan(text);
     RecordParser parser(handlers, ReadProgress(context, text.size()));
     parser.parseText(text);
     return parser.lists;

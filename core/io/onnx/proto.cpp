@@ -141,8 +141,23 @@ Node readNode(Reader reader, int depth) {
     return node;
 }
 
+// Counts before reading, so that a graph beyond a limit is refused before it takes memory.
+void checkCounts(Reader graph) {
+    if (graph.bytesLeft() < 2 * maxOps) return;
+    std::size_t nodes = 0;
+    std::size_t initializers = 0;
+    std::size_t inputs = 0;  // An input may also be an initializer.
+    for (; graph.next(); graph.skip()) {
+        const std::uint32_t field = graph.number();
+        if (field == 1 && ++nodes > maxOps) reject("the limit is {}", counted(maxOps, "op"));
+        if ((field == 5 && ++initializers > maxTensors) || (field == 11 && ++inputs > maxTensors))
+            reject("the limit is {}", counted(maxTensors, "tensor"));
+    }
+}
+
 Graph readGraph(Reader reader, int depth) {
     checkDepth(depth);
+    checkCounts(reader);
     Graph graph;
     while (reader.next()) {
         switch (reader.key()) {
@@ -158,7 +173,6 @@ Graph readGraph(Reader reader, int depth) {
         }
         default: reader.skip();
         }
-        if (graph.nodes.size() > maxOps) reject("the limit is {}", counted(maxOps, "op"));
     }
     for (Tensor& tensor : graph.initializers) tensor.name = toValidUtf8(tensor.name);
     return graph;

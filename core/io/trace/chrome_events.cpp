@@ -106,7 +106,7 @@ std::uint64_t ChromeEvent::address() const {
 }
 
 void forEachChromeEvent(std::string_view bytes, ReadProgress progress, const ChromeEventVisitor& visit) {
-    ChunkReader file(bytes);
+    ChunkReader file(bytes, progress.stopToken());
     EventParser(file, progress, visit).parseChunks(file);
 }
 

@@ -1,5 +1,7 @@
 #include "core/io/trace/pickle.h"
 
+#include "core/io/file_bytes.h"
+
 #include <bit>
 
 namespace stowage::trace {
@@ -62,7 +64,8 @@ std::string_view contentOf(std::span<const Value> items) {
 }  // namespace
 
 Pickle::Pickle(std::string_view bytes, ReadProgress progress) : m_bytes(bytes) {
-    if (bytes.size() >> positionBits != 0) reject("it is beyond the limit of 8 GiB");
+    static_assert(maxTextBytes >> positionBits == 0);
+    orReject(checkTextSize(bytes.size()));
     std::size_t start = 0;
     atPlace([&] { return fmt::format("byte {}", groupDigits(static_cast<std::int64_t>(start))); },
             [&] {
