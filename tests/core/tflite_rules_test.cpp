@@ -109,7 +109,7 @@ std::vector<Example> examples() {
         {"MEAN", {block, is({1, -2})}, "[2,4]"},
         {"SUM", {block, is({0, 2})}, "[1,3,1]", {27, {{0, 1}}}},
         {"ARG_MAX", {block, is({-1})}, "[2,3]"},
-        {"SEGMENT_SUM", {block, is({0, 4})}, "[5,3,4]"},
+        {"SEGMENT_SUM", {of({3, 4}), is({0, 0, 1})}, "[2,4]"},
         {"SEGMENT_SUM", {block, of({2})}, "?"},
         {"UNSORTED_SEGMENT_MAX", {block, of({2, 3}), is({6})}, "[6,4]"},
         {"RFFT2D", {block, is({4, 8})}, "[2,4,5]"},
