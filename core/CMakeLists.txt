@@ -1,9 +1,10 @@
 find_package(fmt REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(ZLIB REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(Threads REQUIRED)
+find_library(ISAL_LIBRARY isal REQUIRED)
+find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
 find_program(FLATC flatc REQUIRED)
 find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
@@ -39,10 +40,10 @@ stowage_precompile(stowage_core
 add_library(stowage_io STATIC ${io_sources})
 add_dependencies(stowage_io tflite_schema)
 target_include_directories(stowage_io SYSTEM PRIVATE
-    ${generated} ${FLATBUFFERS_INCLUDE_DIR} ${UTF8CPP_INCLUDE_DIR})
+    ${generated} ${FLATBUFFERS_INCLUDE_DIR} ${ISAL_INCLUDE_DIR} ${UTF8CPP_INCLUDE_DIR})
 target_link_libraries(stowage_io
     PUBLIC stowage_core
-    PRIVATE ZLIB::ZLIB ICU::uc $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+    PRIVATE ${ISAL_LIBRARY} ICU::uc $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_target_properties(stowage_io PROPERTIES EXPORT_NAME internal_io)
 # FlexBuffers can read text as a number. Stowage never asks for that, and this spares it the library behind the headers.
 set_source_files_properties(io/tflite/shapes/custom_rules.cpp PROPERTIES

@@ -18,13 +18,14 @@ dependencies:
   - flatbuffers
   - utfcpp
   - icu
-  - zlib
+  - isa-l
   - cli11
   # The window
   - qt6-main
   - libgl-devel
   - fonts-conda-forge
   # The tests and benchmarks. The onnx package holds the test models of every operator.
+  - zlib
   - rapidcheck
   - benchmark
   - jsonschema

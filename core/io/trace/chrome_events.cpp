@@ -106,7 +106,8 @@ std::uint64_t ChromeEvent::address() const {
 }
 
 void forEachChromeEvent(std::string_view bytes, ReadProgress progress, const ChromeEventVisitor& visit) {
-    ChunkReader file(bytes, progress.stopToken());
+    orReject(checkUnpackedSize(bytes, progress.stopToken()));
+    ChunkReader file(bytes);
     EventParser(file, progress, visit).parseChunks(file);
 }
 
