@@ -1,3 +1,4 @@
+#include "core/verify/verdict.h"
 #include "tests/support/window_driver.h"
 
 #include <QComboBox>
@@ -57,7 +58,7 @@ private slots:
         QTest::keyClick(&user.canvas(), Qt::Key_L);
         QTRY_VERIFY(user.bench.planJob.isSearching());
         user.open(u":/samples/five_boxes.json"_s);
-        QVERIFY(user.scene().solution().isOptimal());
+        QVERIFY(isOptimal(user.scene().solution()));
     }
 };
 

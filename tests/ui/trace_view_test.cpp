@@ -1,3 +1,4 @@
+#include "core/verify/verdict.h"
 #include "tests/support/window_driver.h"
 #include "ui/canvas/annotation_strip.h"
 #include "ui/canvas/axes_painter.h"
@@ -93,7 +94,7 @@ private slots:
         const Bytes recorded = user.scene().solution().total();
         user.key(Qt::Key_BracketRight);
         user.settle();
-        QVERIFY(user.scene().solution().isOptimal() && user.scene().solution().total() < recorded);
+        QVERIFY(isOptimal(user.scene().solution()) && user.scene().solution().total() < recorded);
 
         user.click("train.py:24 #2");
         user.key(Qt::Key_Left, Qt::ShiftModifier);

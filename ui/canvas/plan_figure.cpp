@@ -14,7 +14,7 @@ namespace {
 
 QString totalsOf(const Solution& solution) {
     QStringList parts{uiText("Arena {}", formatBytesInFull(solution.total()))};
-    if (solution.isOptimal()) {
+    if (isOptimal(solution)) {
         parts << u"optimal"_s;
     } else if (solution.lowerBound()) {
         parts << uiText("lower bound {}", formatBytes(*solution.lowerBound()));

@@ -246,7 +246,7 @@ void PlanJob::updateSummary(const Planner* planner, const Outcome& outcome) {
         const Solution& solution = **outcome;
         summary->total = solution.total();
         if (solution.plan().traits.usesBuffers) summary->buffers = solution.plan().arenas.size();
-        summary->optimal = solution.isOptimal();
+        summary->optimal = isOptimal(solution);
         summary->faulty = !solution.faults().empty();
         summary->exceeds = verdictOf(solution) == Verdict::Exceeds;
     } else {

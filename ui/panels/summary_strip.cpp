@@ -27,7 +27,7 @@ Entry wasteEntry(const Solution& solution) {
     const Bytes waste = solution.total() - *solution.lowerBound();
     Entry entry{.caption = u"Waste"_s, .help = u"How far the arena is above the lower bound."_s};
     entry.value = uiText("{} · {}", formatBytes(waste), formatPercent(waste, solution.total()));
-    if (solution.isOptimal()) entry.value = u"none · optimal"_s;
+    if (isOptimal(solution)) entry.value = u"none · optimal"_s;
     entry.tone = waste == 0 ? Tone::Good : Tone::Plain;
     if (waste > solution.total() / 20) entry.tone = Tone::Bad;
     return entry;
