@@ -1,4 +1,5 @@
 #include "app/arguments.h"
+#include "core/base/platform.h"
 #include "ui/window/launch.h"
 #include "ui/window/tab_table.h"
 
@@ -27,6 +28,7 @@ Result<ExitCode> run(const GuiArguments& arguments) {
 }  // namespace
 
 int main(int argc, char** argv) try {
+    stowage::surviveTruncatedFiles();
     const auto arguments = parseGuiArguments(argc, argv, ui::tabIds());
     if (!arguments) return static_cast<int>(arguments.error());
     const auto outcome = run(*arguments);

@@ -1,6 +1,8 @@
 #include "app/cli/commands.h"
+#include "core/base/platform.h"
 
 int main(int argc, char** argv) try {
+    stowage::surviveTruncatedFiles();
     const auto arguments = stowage::parseCliArguments(argc, argv);
     return static_cast<int>(arguments ? stowage::runCommand(*arguments) : arguments.error());
 } catch (const std::exception& error) {

@@ -5,7 +5,38 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <csignal>
+
 namespace stowage {
+namespace {
+
+std::atomic<std::uint64_t> lostPages;
+
+void replaceLostPage(int /*signal*/, siginfo_t* fault, void* /*context*/) {
+    const auto pageSize = static_cast<std::uintptr_t>(::sysconf(_SC_PAGESIZE));
+    char* page = static_cast<char*>(fault->si_addr) - reinterpret_cast<std::uintptr_t>(fault->si_addr) % pageSize;
+    ++lostPages;
+    const bool isReplaced =
+        fault->si_code == BUS_ADRERR &&
+        ::mmap(page, pageSize, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED;
+    if (isReplaced) return;
+    std::signal(SIGBUS, SIG_DFL);
+    std::raise(SIGBUS);
+}
+
+}  // namespace
+
+void surviveTruncatedFiles() {
+    struct sigaction action{};
+    action.sa_sigaction = replaceLostPage;
+    action.sa_flags = SA_SIGINFO;
+    ::sigaction(SIGBUS, &action, nullptr);
+}
+
+std::uint64_t lostPageCount() {
+    return lostPages;
+}
 
 std::shared_ptr<const std::string_view> mapFile(std::FILE* file) {
     struct stat status{};
@@ -22,6 +53,12 @@ std::shared_ptr<const std::string_view> mapFile(std::FILE* file) {
 
 void releaseMappedPages(std::string_view mapping) {
     ::madvise(const_cast<char*>(mapping.data()), mapping.size(), MADV_DONTNEED);
+}
+
+std::array<std::int64_t, 3> changeStampOf(std::FILE* file) {
+    struct stat status{};
+    ::fstat(fileno(file), &status);
+    return {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
 }
 
 bool syncToDisk(std::FILE* file) {

@@ -39,12 +39,19 @@ Status checkTextSize(std::uint64_t size) {
 }
 
 Result<FileBytes> FileBytes::open(const std::string& path) {
-    const OwnedFile opened(path == "-" ? nullptr : std::fopen(path.c_str(), "rb"), std::fclose);
+    OwnedFile opened(path == "-" ? nullptr : std::fopen(path.c_str(), "rb"), std::fclose);
     if (!opened && path != "-") return fail("cannot open it: {}", lastSystemError());
     std::FILE* stream = opened ? opened.get() : stdin;
     FileBytes file;
+    const auto stamp = changeStampOf(stream);
     file.m_mapping = mapFile(stream);
-    if (file.m_mapping) return file;
+    if (file.m_mapping) {
+        file.m_hasChanged = [keptOpen = std::shared_ptr<std::FILE>(std::move(opened)), stream, stamp,
+                             lost = lostPageCount()] {
+            return lostPageCount() != lost || changeStampOf(stream) != stamp;
+        };
+        return file;
+    }
 
     // A regular file comes this far if the process may not have that much address space.
     std::error_code isNotRegular;

@@ -3,6 +3,7 @@
 #include "core/base/result.h"
 
 #include <cstdio>
+#include <functional>
 #include <memory>
 
 namespace stowage {
@@ -20,6 +21,11 @@ public:
 
     std::string_view bytes() const { return m_mapping ? *m_mapping : m_copy; }
 
+    // Fails if another program has written to a mapped file since it was opened, so that what was read is not sound.
+    Status checkUnchanged() const {
+        return m_hasChanged && m_hasChanged() ? fail("it changed while it was being read; open it again") : Status{};
+    }
+
     // Frees the memory taken by the parts read so far. They are read again if they are needed.
     void releasePages() const;
 
@@ -29,6 +35,7 @@ private:
     Status readThroughFile(std::FILE* stream, std::FILE* temporary);
 
     std::shared_ptr<const std::string_view> m_mapping;
+    std::function<bool()> m_hasChanged;
     std::string m_copy;  // Holds a short stream, such as most pipes.
 };
 

@@ -147,6 +147,7 @@ Result<Import> readFile(const std::string& path, const ReadContext& context) {
         if (context.onProgress) context.onProgress(fraction);
     };
     auto import = readBytes(file->bytes(), displayPath(path), {context.stop, onProgress});
+    if (const Status sound = file->checkUnchanged(); !sound) return fail(sound.error().within(displayPath(path)));
     auto* imported = import ? std::get_if<ImportedDocument>(&*import) : nullptr;
     if (imported && path != "-") imported->document.path = std::filesystem::absolute(path).string();
     return import;

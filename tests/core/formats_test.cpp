@@ -1,3 +1,4 @@
+#include "core/base/platform.h"
 #include "core/io/atomic_file.h"
 #include "core/io/export.h"
 #include "core/pipeline/pipeline.h"
@@ -44,6 +45,18 @@ class FormatsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aFileThatIsTruncatedWhileItIsReadIsRefused() {
+        const QTemporaryDir folder;
+        const QString path = folder.filePath(u"table.csv"_s);
+        std::string table = "name,size,first,last\n";
+        for (int row = 0; row < 2000; ++row) table += fmt::format("t{},8,0,1\n", row);
+        writeFile(path, table);
+        surviveTruncatedFiles();
+        const auto truncate = [&](double /*fraction*/) { QFile::resize(path, 0); };
+        VERIFY_CONTAINS(errorOf(readFile(path.toStdString(), {.onProgress = truncate})),
+                        "table.csv: it changed while it was being read");
+    }
+
     void ordinarySpellingsReadLikeTheCleanFile() {
         const std::vector<std::string> spellings{
             "\xEF\xBB\xBFid,lower,upper,size\r\na,0,2,1024\r\né,1,3,2048\r\n",

@@ -142,6 +142,7 @@ std::string build(const Solution& solution) {
     requireRunnable(solution);
     const std::vector<std::int32_t> offsets = offsetsFor(model, solution);
     std::string written = tflite::withOfflinePlan(bytes, offsets, orderFor(model, solution.problem().graph));
+    if (file) orReject(file->checkUnchanged());
     verifyWritten(written, solution, offsets);
     return written;
 }
