@@ -9,7 +9,7 @@ namespace stowage {
 namespace {
 
 struct Format {
-    std::string_view title;
+    std::string_view title;  // A format without a title is not listed among those that Stowage reads.
     std::array<std::string_view, 3> endings;
     bool isText = false;
     bool streams = false;  // The reader unpacks gzip itself, as it goes.
@@ -22,8 +22,11 @@ Import asImport(std::string_view bytes, const ReadContext& context) {
     return read(bytes, context);
 }
 
-// The formats are tried in this order, so binary ones come before text, and CSV, which accepts most, comes last.
+// The formats are tried in this order. Those that are refused come early, because some begin like a pickle or like
+// ONNX. Binary ones come before text, and CSV, which accepts most, comes last.
 constexpr std::array formats{
+    Format{.endings = {"html"}, .recognises = isSnapshotPage, .read = asImport<readSnapshotPage>},
+    Format{.recognises = isUnreadFormat, .read = refuseUnreadFormat},
     Format{
         .title = "TFLite models", .endings = {"tflite", "lite"}, .recognises = isTflite, .read = asImport<readTflite>},
     Format{.title = "PyTorch memory snapshots",
@@ -84,10 +87,6 @@ Import readAnyFormat(std::string_view bytes, const ReadContext& context) {
 
     std::string unpacked;
     if (isGzip(bytes)) bytes = unpacked = orReject(gunzip(bytes, context.stop));
-    if (bytes.starts_with("PK\3\4"))
-        reject(
-            "this is a ZIP archive, such as a workbook or a checkpoint; save a sheet as CSV, or export a model as "
-            "ONNX");
 
     std::optional<DecodedText> text;
     std::vector<std::string> titles;
@@ -103,7 +102,7 @@ Import readAnyFormat(std::string_view bytes, const ReadContext& context) {
                 addWarning(import, "the text is not UTF-8, so it was read as Windows-1252");
             return import;
         }
-        titles.emplace_back(format.title);
+        if (!format.title.empty()) titles.emplace_back(format.title);
     }
     reject("the format is not recognised: Stowage reads {}", listed(titles));
 }

@@ -72,6 +72,12 @@ bool isOnnx(std::string_view bytes);
 ImportedDocument readOnnx(std::string_view bytes, const ReadContext& context);
 bool isPickle(std::string_view bytes);
 ImportedDocument readSnapshot(std::string_view bytes, const ReadContext& context);
+bool isSnapshotPage(std::string_view bytes);
+ImportedDocument readSnapshotPage(std::string_view bytes, const ReadContext& context);
+
+// These two know the formats that Stowage does not read. The refusal names the format, and what to open instead.
+bool isUnreadFormat(std::string_view bytes);
+[[noreturn]] Import refuseUnreadFormat(std::string_view bytes, const ReadContext& context);
 
 // isProfilerTrace is given the start of the text, and readProfilerTrace the file as it is, gzipped or not.
 bool isProfilerTrace(std::string_view start);

@@ -22,6 +22,10 @@ Result<Storage> deriveLifetimes(Problem& problem, const Aliases& aliases) {
     const LoweredGraph& graph = problem.graph;
     const LifetimeRules rules(graph, problem.usage, aliases, problem.document.options.ioInForce());
     problem.steps = rules.stepCount();
+    // A traced allocation can fail when no block is live.
+    for (const TracedDevice& device : problem.document.trace->devices) {
+        if (!device.failures.empty()) problem.steps = std::max(problem.steps, device.failures.back().step + 1);
+    }
     if (problem.capabilities.hasOps) problem.needed.resize(graph.tensors.size());
     Storage storage;
     storage.reserve(graph.tensors.size());

@@ -65,7 +65,11 @@ struct TensorDetails {
     std::string unknownBecause;  // If the size is unknown, this names the op that is the cause.
     std::string opType;          // The type of the op that made the tensor, in a document that has no ops.
     std::optional<StackId> stack;
+    std::optional<StackId> freeStack;  // The call that freed a trace's block.
     std::optional<std::uint64_t> stream;
+    std::vector<std::string> labels;    // What the traced program said about the block, in order.
+    std::optional<Step> freeRequested;  // The step at which the block began to wait for other streams, if it did.
+    bool freeMissing = false;           // The trace lacks the block's free, so the block may have ended earlier.
     bool olderThanTrace = false;
     std::optional<Extent> asRecorded;  // A trace's block has this while an edit makes it differ from the recording.
     std::optional<TensorId> viewOf;

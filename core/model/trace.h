@@ -1,8 +1,11 @@
 #pragma once
 
 #include "core/base/ids.h"
+#include "core/base/keywords.h"
 #include "core/model/profile.h"
 
+#include <array>
+#include <map>
 #include <optional>
 #include <string_view>
 
@@ -34,12 +37,30 @@ struct AddressRun {
     bool operator==(const AddressRun&) const = default;
 };
 
+// PyTorch keeps requests of up to 1 MiB in segments of their own.
+enum class SizeClass : std::uint8_t { Small, Large };
+inline constexpr Keywords<SizeClass, 2> sizeClassWords{{"small", "large"}};
+
+// PyTorch's id of the memory pool of a CUDA graph or of a torch.cuda.MemPool. Two zeros stand for the ordinary pool.
+using PrivatePoolId = std::array<std::uint64_t, 2>;
+
+// A free block serves only requests that agree with its segment in all three fields. An empty field was not recorded.
+struct SegmentOwner {
+    std::optional<std::uint64_t> stream;
+    std::optional<SizeClass> sizeClass;
+    PrivatePoolId privatePool{};
+
+    auto operator<=>(const SegmentOwner&) const = default;
+};
+
 // Memory that the allocator holds, whether or not a block lies in it.
 struct Segment {
     Bytes offset = 0;
     Bytes size = 0;
     Lifetime life;
     bool expandable = false;  // The allocator merges such a segment with the expandable ones that it touches.
+    SegmentOwner owner;
+    std::optional<StackId> stack;  // The call that made the allocator reserve the segment.
 
     bool operator==(const Segment&) const = default;
 };
@@ -49,6 +70,8 @@ struct OutOfMemory {
     Bytes size = 0;                   // The size of the request that failed.
     std::optional<Bytes> deviceFree;  // The free memory of the device, outside the allocator's cache.
     std::optional<StackId> stack;
+    SegmentOwner owner;  // The segments that could have served the request.
+    std::vector<std::string> labels;
 
     bool operator==(const OutOfMemory&) const = default;
 };
@@ -71,12 +94,16 @@ struct Annotation {
     bool operator==(const Annotation&) const = default;
 };
 
+// A snapshot's `allocator_settings` as text. The entries of a nested dictionary have names such as "outer.inner".
+using AllocatorSettings = std::map<std::string, std::string, std::less<>>;
+
 struct Trace {
     IdVector<FrameId, Frame> frames;
     IdVector<StackId, CallStack> stacks;
     std::vector<TracedDevice> devices;
     std::vector<Annotation> annotations;  // By first step, outer ones first.
     std::vector<double> times;  // The time of each step, in microseconds after the first. Older files have no times.
+    AllocatorSettings allocatorSettings;
 
     bool operator==(const Trace&) const = default;
 };

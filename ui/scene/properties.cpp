@@ -3,6 +3,7 @@
 #include "core/explain/reuse_description.h"
 #include "core/lower/grouping.h"
 #include "core/model/shape.h"
+#include "core/trace/call_site.h"
 
 namespace stowage::ui {
 namespace {
@@ -61,18 +62,21 @@ void addTraceProperties(const Problem& problem, const Tensor& tensor, std::vecto
     const Lifetime life =
         details.asRecorded ? details.asRecorded->life : Lifetime{tensor.first.value_or(0), tensor.last.value_or(0)};
     const auto born = timeAt(trace, life.first);
-    const auto freed = timeAt(trace, life.last + 1);
+    const auto freed = details.freeMissing ? std::nullopt : timeAt(trace, life.last + 1);
+    const char* const withoutFree = details.freeMissing ? "its free is not recorded" : "never freed";
     if (details.olderThanTrace) {
         add(properties, "Born", "before the trace");
     } else if (born) {
         add(properties, "Born",
             fmt::format("at {}, {}", formatDuration(*born),
-                        freed ? "for " + formatDuration(*freed - *born) : "never freed"));
+                        freed ? "for " + formatDuration(*freed - *born) : withoutFree));
     }
     add(properties, "Made by", details.opType);
     if (const auto address = addressAt(*device, *tensor.recordedOffset))
         add(properties, "Address", fmt::format("0x{:x}", *address));
     if (details.stream) add(properties, "Stream", fmt::format("{:#x}", *details.stream));
+    if (details.freeStack) add(properties, "Freed by", CallSites(trace).of(*details.freeStack).source);
+    add(properties, "Labels", listed(details.labels));
 }
 
 void addWarnings(const Scene& scene, ItemId id, std::vector<Property>& properties) {

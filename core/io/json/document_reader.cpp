@@ -77,6 +77,10 @@ constexpr auto tensorRules = std::to_array<FieldRule<TensorDraft>>({
     {"op_type", [](TensorDraft& t, const Json& v) { t.details.opType = asText(v); }},
     {"stack", [](TensorDraft& t, const Json& v) { t.details.stack = asStackId(v); }},
     {"stream", [](TensorDraft& t, const Json& v) { t.details.stream = asAddress(v); }},
+    {"free_stack", [](TensorDraft& t, const Json& v) { t.details.freeStack = asStackId(v); }},
+    {"free_requested", [](TensorDraft& t, const Json& v) { t.details.freeRequested = asInteger(v); }},
+    {"free_missing", [](TensorDraft& t, const Json& v) { t.details.freeMissing = asFlag(v); }},
+    {"trace_labels", [](TensorDraft& t, const Json& v) { t.details.labels = asListOf(v, asText); }},
     {"older_than_trace", [](TensorDraft& t, const Json& v) { t.details.olderThanTrace = asFlag(v); }},
     {"as_recorded", [](TensorDraft& t, const Json& v) { t.details.asRecorded = asExtent(v); }},
     {"what_if", [](TensorDraft& t, const Json& v) { t.details.whatIf = asFlag(v); }},
@@ -126,7 +130,7 @@ public:
         resolveNames();
         for (const Tensor& tensor : m_document.tensors)
             atPlace([&] { return "tensor " + inQuotes(tensor.name); },
-                    [&] { checkStack(*m_document.trace, tensor.details->stack); });
+                    [&] { checkStack(*m_document.trace, std::max(tensor.details->stack, tensor.details->freeStack)); });
         for (const TracedDevice& device : m_document.trace->devices) addPool(m_document, device.pool);
         addBoundDimensions(m_document);
         orReject(validateNames(m_document));

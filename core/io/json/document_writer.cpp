@@ -16,6 +16,10 @@ void writeTracedDetails(JsonWriter& json, const TensorDetails& details) {
     json.fieldUnless("op_type", details.opType);
     if (details.stack) json.field("stack", indexOf(*details.stack));
     if (details.stream) json.field("stream", formatAddress(*details.stream));
+    if (details.freeStack) json.field("free_stack", indexOf(*details.freeStack));
+    json.field("free_requested", details.freeRequested);
+    json.fieldUnless("free_missing", details.freeMissing);
+    json.fieldUnless("trace_labels", details.labels);
     json.fieldUnless("older_than_trace", details.olderThanTrace);
     if (!details.asRecorded) return;
     json.key("as_recorded").object([&] {

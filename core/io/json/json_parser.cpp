@@ -50,7 +50,7 @@ struct JsonParser::Iterator {
 };
 
 struct JsonParser::SaxHandler final : nlohmann::json_sax<nlohmann::ordered_json> {
-    SaxHandler(JsonParser& owner, int depthLimit) : parser(owner), maxDepth(depthLimit) {}
+    explicit SaxHandler(JsonParser& owner) : parser(owner) {}
 
     bool null() override { return parser.onScalar(nullptr, {}); }
     bool boolean(bool value) override { return parser.onScalar(value, {}); }
@@ -75,6 +75,8 @@ struct JsonParser::SaxHandler final : nlohmann::json_sax<nlohmann::ordered_json>
     }
 
     bool open(Container container) {
+        // A level of nesting in a graph takes up to four in JSON: the list of ops, an op, its branches and a branch.
+        constexpr int maxDepth = 4 * maxNesting + 8;
         if (parser.m_depth >= maxDepth) reject("it is nested beyond the limit of {} levels", maxDepth);
         parser.onOpen(container);
         ++parser.m_depth;
@@ -88,52 +90,26 @@ struct JsonParser::SaxHandler final : nlohmann::json_sax<nlohmann::ordered_json>
     }
 
     JsonParser& parser;
-    int maxDepth;
 };
 
 void JsonParser::parseText(std::string_view text) {
-    m_chunk = text;
+    m_text = text;
     m_next = text.data();
-    m_end = m_next + text.size();
-    // A level of nesting in a graph takes up to four in JSON: the list of ops, an op, its branches and a branch.
-    parse(4 * maxNesting + 8);
-}
-
-void JsonParser::parseChunks(ChunkReader& chunks) {
-    m_chunks = &chunks;
-    parse(maxNesting);
-}
-
-void JsonParser::parse(int maxDepth) {
-    SaxHandler handler(*this, maxDepth);
+    SaxHandler handler(*this);
     atPlace([&] { return fmt::format("line {}", errorLine()); },
             [&] { nlohmann::ordered_json::sax_parse(Iterator{this}, Iterator{this}, &handler); });
 }
 
-bool JsonParser::loadNextChunk() {
-    if (!m_chunks) return false;
-    m_linesBeforeChunk += countLineEnds(m_chunk);
-    m_chunk = {};  // If the next chunk is damaged, errorLine must not count this one again.
-    m_chunk = orReject(m_chunks->next());
-    m_next = m_chunk.data();
-    m_end = m_next + m_chunk.size();
-    return !m_chunk.empty();
-}
-
 std::size_t JsonParser::errorLine() const {
-    if (m_chunk.empty()) return m_linesBeforeChunk + 1;
-    const char* end = m_chunks ? m_next : lastRead();
-    return m_linesBeforeChunk + countLineEnds({m_chunk.data(), m_pinned ? m_pinned : end}) + 1;
+    return countLineEnds({m_text.data(), m_pinned ? m_pinned : lastRead()}) + 1;
 }
 
 void JsonParser::rejectSyntax(std::size_t position, std::string_view libraryMessage) {
     m_pinned = nullptr;
-    const bool cutOff = m_chunks ? isAtEnd() : position > m_chunk.size();
-    if (cutOff) reject("the JSON ends too soon; is the file cut off?");
-    const std::string cause = causeOfJsonError(libraryMessage);
-    if (m_chunks) reject("not valid JSON: {}", cause);
-    const std::size_t lineStart = m_chunk.rfind('\n', this->position()) + 1;
-    reject("column {}: not valid JSON: {}", std::max(position, lineStart) - lineStart, cause);
+    if (position > m_text.size()) reject("the JSON ends too soon; is the file cut off?");
+    const std::size_t lineStart = m_text.rfind('\n', this->position()) + 1;
+    reject("column {}: not valid JSON: {}", std::max(position, lineStart) - lineStart,
+           causeOfJsonError(libraryMessage));
 }
 
 }  // namespace stowage

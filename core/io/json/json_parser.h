@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/io/gzip.h"
-
 #include <cstdint>
+#include <string_view>
 #include <variant>
 
 namespace stowage {
@@ -13,10 +12,7 @@ class JsonParser {
 public:
     virtual ~JsonParser() = default;
 
-    // Parses one of Stowage's own files, which is in memory as a whole.
     void parseText(std::string_view text);
-    // Parses a file of which only one chunk is in memory at a time. Its syntax errors name no column.
-    void parseChunks(ChunkReader& chunks);
 
 protected:
     enum class Container : std::uint8_t { Object, Array };
@@ -31,27 +27,22 @@ protected:
     // Counts the containers around the current value, or around the container that is being opened or closed.
     int depth() const { return m_depth; }
 
-    // These two are for parseText only. After pinErrorLine, errors name the current line even when they arise later.
-    std::size_t position() const { return static_cast<std::size_t>(lastRead() - m_chunk.data()); }
+    // After pinErrorLine, errors name the current line even when they arise later.
+    std::size_t position() const { return static_cast<std::size_t>(lastRead() - m_text.data()); }
     void pinErrorLine() { m_pinned = lastRead(); }
 
 private:
     struct Iterator;
     struct SaxHandler;
 
-    void parse(int maxDepth);
-    bool isAtEnd() { return m_next == m_end && !loadNextChunk(); }
-    bool loadNextChunk();
-    const char* lastRead() const { return m_next == m_chunk.data() ? m_next : m_next - 1; }
+    bool isAtEnd() const { return m_next == m_text.data() + m_text.size(); }
+    const char* lastRead() const { return m_next == m_text.data() ? m_next : m_next - 1; }
     std::size_t errorLine() const;
     [[noreturn]] void rejectSyntax(std::size_t position, std::string_view libraryMessage);
 
-    ChunkReader* m_chunks = nullptr;  // Null in parseText, where the text is the only chunk.
-    std::string_view m_chunk;
+    std::string_view m_text;
     const char* m_next = nullptr;
-    const char* m_end = nullptr;
     const char* m_pinned = nullptr;
-    std::size_t m_linesBeforeChunk = 0;
     int m_depth = 0;
 };
 

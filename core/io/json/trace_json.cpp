@@ -40,6 +40,17 @@ Profile asProfile(const Json& levels) {
     return profile;
 }
 
+PrivatePoolId asPrivatePool(const Json& pair) {
+    if (asList(pair).size() != 2) reject("two numbers are needed");
+    return {asAddress(pair[0]), asAddress(pair[1])};
+}
+
+AllocatorSettings asAllocatorSettings(const Json& object) {
+    AllocatorSettings settings;
+    for (const auto& [name, value] : asObject(object)) settings[name] = asText(value);
+    return settings;
+}
+
 constexpr auto frameRules = std::to_array<FieldRule<Frame>>({
     {"function", [](Frame& f, const Json& v) { f.function = asText(v); }},
     {"file", [](Frame& f, const Json& v) { f.file = asText(v); }},
@@ -56,6 +67,10 @@ constexpr auto segmentRules = std::to_array<FieldRule<Segment>>({
     {"size", [](Segment& s, const Json& v) { s.size = asSize(v); }},
     {"steps", [](Segment& s, const Json& v) { s.life = asSteps(v); }},
     {"expandable", [](Segment& s, const Json& v) { s.expandable = asFlag(v); }},
+    {"stream", [](Segment& s, const Json& v) { s.owner.stream = asAddress(v); }},
+    {"size_class", [](Segment& s, const Json& v) { s.owner.sizeClass = asKeyword(v, sizeClassWords); }},
+    {"private_pool", [](Segment& s, const Json& v) { s.owner.privatePool = asPrivatePool(v); }},
+    {"stack", [](Segment& s, const Json& v) { s.stack = asStackId(v); }},
 });
 
 constexpr auto failureRules = std::to_array<FieldRule<OutOfMemory>>({
@@ -63,6 +78,9 @@ constexpr auto failureRules = std::to_array<FieldRule<OutOfMemory>>({
     {"size", [](OutOfMemory& f, const Json& v) { f.size = asSize(v); }},
     {"device_free", [](OutOfMemory& f, const Json& v) { f.deviceFree = asSize(v); }},
     {"stack", [](OutOfMemory& f, const Json& v) { f.stack = asStackId(v); }},
+    {"stream", [](OutOfMemory& f, const Json& v) { f.owner.stream = asAddress(v); }},
+    {"private_pool", [](OutOfMemory& f, const Json& v) { f.owner.privatePool = asPrivatePool(v); }},
+    {"labels", [](OutOfMemory& f, const Json& v) { f.labels = asListOf(v, asText); }},
 });
 
 constexpr auto deviceRules = std::to_array<FieldRule<TracedDevice>>({
@@ -90,17 +108,29 @@ constexpr auto traceRules = std::to_array<FieldRule<Trace>>({
     {"frames", [](Trace& t, const Json& v) { assign(t.frames, asStructs<frameRules>(v)); }},
     {"stacks", [](Trace& t, const Json& v) { assign(t.stacks, asListOf(v, asCallStack)); }},
     {"times_us", [](Trace& t, const Json& v) { t.times = asListOf(v, asTime); }},
+    {"allocator_settings", [](Trace& t, const Json& v) { t.allocatorSettings = asAllocatorSettings(v); }},
 });
 
 void checkDevice(const Trace& trace, const TracedDevice& device) {
-    for (const OutOfMemory& failure : device.failures) checkStack(trace, failure.stack);
+    for (const OutOfMemory& failure : device.failures) {
+        checkStack(trace, failure.stack);
+        if (failure.step >= maxStep) reject("the step of a failure must be below the limit of 2^62");
+    }
     const bool ordered = std::ranges::is_sorted(device.addresses, {}, &AddressRun::offset) &&
                          std::ranges::is_sorted(device.segments, {}, &Segment::offset) &&
                          std::ranges::is_sorted(device.failures, {}, &OutOfMemory::step);
     if (!ordered) reject("the addresses, segments and failures of {} must be in order", inQuotes(device.pool));
     for (const Segment& segment : device.segments) {
+        checkStack(trace, segment.stack);
         if (segment.size >= maxBytes - segment.offset) reject("a segment ends beyond the limit of 2^62 bytes");
     }
+}
+
+void writeOwner(JsonWriter& json, const SegmentOwner& owner) {
+    if (owner.stream) json.field("stream", formatAddress(*owner.stream));
+    if (owner.sizeClass) json.field("size_class", sizeClassWords[*owner.sizeClass]);
+    if (owner.privatePool != PrivatePoolId{})
+        json.field("private_pool", std::vector{owner.privatePool[0], owner.privatePool[1]});
 }
 
 void writeDevice(JsonWriter& json, const TracedDevice& device) {
@@ -111,6 +141,8 @@ void writeDevice(JsonWriter& json, const TracedDevice& device) {
         json.field("size", failure.size);
         json.field("device_free", failure.deviceFree);
         if (failure.stack) json.field("stack", indexOf(*failure.stack));
+        writeOwner(json, failure.owner);
+        json.fieldUnless("labels", failure.labels);
     });
     json.objects("addresses", device.addresses, [&](const AddressRun& run) {
         json.field("offset", run.offset);
@@ -121,6 +153,8 @@ void writeDevice(JsonWriter& json, const TracedDevice& device) {
         json.field("size", segment.size);
         json.key("steps").value(segment.life);
         json.fieldUnless("expandable", segment.expandable);
+        writeOwner(json, segment.owner);
+        if (segment.stack) json.field("stack", indexOf(*segment.stack));
     });
     json.key("reserved").list(device.reserved.levels, [&](const Profile::Level& level) {
         json.value(std::vector{level.from, level.value});
@@ -166,6 +200,10 @@ void writeTrace(JsonWriter& json, const Trace& trace) {
             json.list(stack, [&](FrameId frame) { json.value(indexOf(frame)); });
         });
         json.fieldUnless("times_us", trace.times);
+        if (trace.allocatorSettings.empty()) return;
+        json.key("allocator_settings").object([&] {
+            for (const auto& [name, value] : trace.allocatorSettings) json.field(name, value);
+        });
     });
 }
 

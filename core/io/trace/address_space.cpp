@@ -19,42 +19,58 @@ Reservation partOf(Reservation whole, std::uint64_t begin, std::uint64_t end) {
 class ReservationFinder {
 public:
     void markEnd(const Event& event, Step last) {
-        markStart(event, last + 1);
-        if (event.size > 0) m_open[event.address] = {event.address, event.size, {0, last}, event.expandable};
+        if (close(event, last + 1) > 0) m_missingAction = "segment_alloc";
+        if (event.size == 0) return;
+        m_open[event.address] = {.address = event.address,
+                                 .size = event.size,
+                                 .life = {0, last},
+                                 .expandable = event.expandable,
+                                 .owner = event.ownerOrUnknown(),
+                                 .stack = event.kind == Event::Kind::Release ? std::nullopt : event.stack};
     }
 
-    // The parts of open reservations that lie in the event's bytes began at step `first`.
     void markStart(const Event& event, Step first) {
+        if (close(event, first) < event.size) m_missingAction = "segment_free";
+    }
+
+    Reservations finish() {
+        if (!m_missingAction.empty()) return {.missingAction = m_missingAction};
+        for (const auto& entry : m_open) m_complete.push_back(entry.second);
+        std::ranges::sort(m_complete, {},
+                          [](const Reservation& each) { return std::pair(each.address, each.life.first); });
+        return {.list = std::move(m_complete)};
+    }
+
+private:
+    // The parts of open reservations that lie in the event's bytes began at step `first`. Returns their total size.
+    Bytes close(const Event& event, Step first) {
         const std::uint64_t end = event.address + static_cast<std::uint64_t>(event.size);
         auto entry = m_open.upper_bound(event.address);
         if (entry != m_open.begin() && endOf(std::prev(entry)->second) > event.address) --entry;
+        Bytes closed = 0;
         while (entry != m_open.end() && entry->first < end && event.size > 0) {
             const Reservation held = entry->second;
             entry = m_open.erase(entry);
             if (held.address < event.address) m_open[held.address] = partOf(held, held.address, event.address);
             if (endOf(held) > end) m_open[end] = partOf(held, end, endOf(held));
-            if (first > held.life.last) continue;
-            m_complete.push_back(partOf(held, std::max(held.address, event.address), std::min(endOf(held), end)));
-            m_complete.back().life.first = first;
+            Reservation part = partOf(held, std::max(held.address, event.address), std::min(endOf(held), end));
+            part.life.first = first;
+            if (event.stack) part.stack = event.stack;
+            closed += part.size;
+            m_complete.push_back(part);
         }
+        return closed;
     }
 
-    std::vector<Reservation> finish() {
-        for (const auto& entry : m_open) m_complete.push_back(entry.second);
-        std::ranges::sort(m_complete, {},
-                          [](const Reservation& each) { return std::pair(each.address, each.life.first); });
-        return std::move(m_complete);
-    }
-
-private:
     std::map<std::uint64_t, Reservation> m_open;
     std::vector<Reservation> m_complete;
+    std::string_view m_missingAction;
 };
 
 }  // namespace
 
-std::vector<Reservation> reservationsOf(const RecordedDevice& device, std::span<const Event> events,
-                                        std::span<const Step> steps, Step lastStep) {
+Reservations reservationsOf(const RecordedDevice& device, std::span<const Event> events, std::span<const Step> steps,
+                            Step lastStep) {
     ReservationFinder finder;
     for (const Event& segment : device.finalSegments) finder.markEnd(segment, lastStep);
     for (const Step step : std::views::reverse(steps)) {

@@ -10,11 +10,18 @@ struct Reservation {
     Bytes size = 0;
     Lifetime life;
     bool expandable = false;
+    SegmentOwner owner;
+    std::optional<StackId> stack;
+};
+
+struct Reservations {
+    std::vector<Reservation> list;  // The list is empty if an action is missing, since it would then be wrong.
+    std::string_view missingAction;
 };
 
 // Finds the segments that a device held, and when. A trace gives only the final ones, so its events are undone.
-std::vector<Reservation> reservationsOf(const RecordedDevice& device, std::span<const Event> events,
-                                        std::span<const Step> steps, Step lastStep);
+Reservations reservationsOf(const RecordedDevice& device, std::span<const Event> events, std::span<const Step> steps,
+                            Step lastStep);
 
 // Gives offsets to addresses, in their order and without the ranges that nothing ever uses.
 class AddressSpace {

@@ -1,6 +1,6 @@
 #include "core/io/trace/chrome_events.h"
 
-#include "core/io/json/json_parser.h"
+#include "core/io/trace/lenient_json.h"
 
 #include <fmt/format.h>
 
@@ -22,65 +22,66 @@ std::optional<Number> parsed(std::string_view text) {
     reject("{}: {} is not a number that can stand there", ChromeEvent::keys[field], inQuotes(event.fields[field]));
 }
 
+using Token = LenientJson::Token;
+
 // The events are the outermost list, or the list under "traceEvents".
-class EventParser final : public JsonParser {
+class EventParser {
 public:
-    EventParser(const ChunkReader& file, ReadProgress progress, const ChromeEventVisitor& visit)
-        : m_file(file), m_progress(progress), m_visit(visit) {}
+    EventParser(LenientJson& json, ReadProgress progress, const ChromeEventVisitor& visit)
+        : m_json(json), m_progress(progress), m_visit(visit) {}
+
+    void parse() {
+        if (m_json.next() == Token::BeginArray) readEvents();
+        while (m_json.next() == Token::Key) {
+            const bool holdsEvents = m_json.rawText() == "traceEvents";
+            const Token value = m_json.next();
+            holdsEvents&& value == Token::BeginArray ? readEvents() : skip(value);
+        }
+        m_json.next();  // This rejects anything that follows the trace.
+    }
 
 private:
-    enum Level : std::uint8_t { InList, InEvent, InArguments };
+    // Passes over the rest of a value, given its first token.
+    void skip(Token first) {
+        if (first == Token::Scalar) return;
+        for (const std::size_t inside = m_json.depth(); m_json.depth() >= inside; m_json.next())
+            m_progress.tick(m_json.consumed());
+    }
 
-    bool isAt(Level level) const { return m_inEvents && depth() - m_listDepth == level; }
-
-    void onKey(std::string_view key) override {
-        m_field = nullptr;
-        if (depth() == 1) m_inEvents = key == "traceEvents";
-        if (isAt(InEvent)) m_underArgs = key == "args";
-        const bool isArgument = isAt(InArguments) && m_underArgs;
-        if (!isAt(InEvent) && !isArgument) return;
-        const std::size_t end = isArgument ? ChromeEvent::FieldCount : ChromeEvent::firstArgument;
-        for (std::size_t field = isArgument ? ChromeEvent::firstArgument : 0; field < end && !m_field; ++field) {
-            if (ChromeEvent::keys[field] == key) m_field = &m_event.fields[field];
+    void readEvents() {
+        for (Token token = m_json.next(); token != Token::End; token = m_json.next()) {
+            m_progress.tick(m_json.consumed());
+            if (token != Token::BeginObject) {
+                skip(token);
+                continue;
+            }
+            for (std::string& field : m_event.fields) field.clear();
+            readFields(0, ChromeEvent::firstArgument);
+            m_visit(m_event);
         }
     }
 
-    bool onScalar(const Scalar& value, std::string_view text) override {
-        if (!m_field || std::holds_alternative<std::nullptr_t>(value) || std::holds_alternative<bool>(value))
-            return true;
-        if (const auto* negative = std::get_if<std::int64_t>(&value)) {
-            *m_field = fmt::format_int(*negative).c_str();
-        } else if (const auto* positive = std::get_if<std::uint64_t>(&value)) {
-            *m_field = fmt::format_int(*positive).c_str();
-        } else {
-            *m_field = text;
+    // Reads an object, of whose members the fields from `first` up to `end` are kept.
+    void readFields(std::size_t first, std::size_t end) {
+        const auto keys = std::span(ChromeEvent::keys).subspan(first, end - first);
+        while (m_json.next() == Token::Key) {
+            const auto key = std::ranges::find(keys, m_json.rawText());
+            const bool holdsArguments = first == 0 && m_json.rawText() == "args";
+            const Token value = m_json.next();
+            if (holdsArguments && value == Token::BeginObject) {
+                readFields(ChromeEvent::firstArgument, ChromeEvent::FieldCount);
+            } else if (key != keys.end() && value == Token::Scalar) {
+                m_event.fields[first + static_cast<std::size_t>(key - keys.begin())] = m_json.text();
+            } else {
+                skip(value);
+            }
         }
-        return true;
     }
 
-    void onOpen(Container container) override {
-        m_field = nullptr;
-        if (depth() > 0 || container != Container::Array) return;
-        m_inEvents = true;
-        m_listDepth = 1;
-    }
-
-    void onClose(Container container) override {
-        m_field = nullptr;
-        if (container != Container::Object || !isAt(InList)) return;
-        m_progress.tick(m_file.consumed());
-        m_visit(m_event);
-        for (std::string& field : m_event.fields) field.clear();
-    }
-
-    const ChunkReader& m_file;
+    LenientJson& m_json;
     ReadProgress m_progress;
     const ChromeEventVisitor& m_visit;
     ChromeEvent m_event;
-    std::string* m_field = nullptr;  // The field that receives the next scalar.
-    int m_listDepth = 2;
-    bool m_inEvents = false;
-    bool m_underArgs = false;
 };
 
 }  // namespace
@@ -107,8 +108,8 @@ std::uint64_t ChromeEvent::address() const {
 
 void forEachChromeEvent(std::string_view bytes, ReadProgress progress, const ChromeEventVisitor& visit) {
     orReject(checkUnpackedSize(bytes, progress.stopToken()));
-    ChunkReader file(bytes);
-    EventParser(file, progress, visit).parseChunks(file);
+    LenientJson json(bytes, progress.stopToken());
+    atPlace([&] { return fmt::format("line {}", json.line()); }, [&] { EventParser(json, progress, visit).parse(); });
 }
 
 }  // namespace stowage::trace

@@ -41,7 +41,8 @@ constexpr Value emptyMemoSlot(Kind::Other, 1);
     for (const auto& [code, name] : codeOpcodes) {
         if (code == opcode)
             reject(
-                "the pickle names or calls Python code ({}), which Stowage never runs; a memory snapshot is plain data",
+                "the pickle names or calls Python code ({}), which Stowage never runs; a memory snapshot, as "
+                "torch.cuda.memory._dump_snapshot writes it, is plain data",
                 name);
     }
     reject("the pickle is damaged: 0x{:02X} is not an opcode of plain data", opcode);

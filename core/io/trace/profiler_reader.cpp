@@ -62,7 +62,7 @@ private:
     };
     struct Thread {
         std::vector<Call> calls;
-        std::vector<std::size_t> requests;  // Indices of the events that ask for memory.
+        std::vector<std::size_t> requests;  // Indices of the events that ask for memory or free it.
     };
     // Most calls allocate nothing, so a frame enters the table of stacks only when one needs it.
     struct Callee {
@@ -95,11 +95,15 @@ private:
                     .totalReserved = total(ChromeEvent::TotalReserved)};
         if (source.fields[ChromeEvent::Name] == "[memory]") {
             event.kind = change > 0 ? Event::Kind::Alloc : Event::Kind::Free;
+            if (!source.has(ChromeEvent::Address))
+                reject(
+                    "the memory event has no 'Addr', so a free cannot be matched with its allocation. Early versions "
+                    "of PyTorch wrote none; record the run with a later one");
             event.address = source.address();
         }
         if (change == 0) event.kind = Event::Kind::Other;
         event.size = checkedSize(static_cast<std::uint64_t>(std::abs(change)), event.address);
-        if (change > 0) threadOf(source).requests.push_back(m_recording.events.size());
+        if (change != 0) threadOf(source).requests.push_back(m_recording.events.size());
         m_recording.events.push_back(event);
     }
 
@@ -118,9 +122,11 @@ private:
         const auto [entry, isNew] =
             m_calleeNumbers.try_emplace(category.front() + name, static_cast<std::uint32_t>(m_callees.size()));
         const std::string_view file = isAnnotation ? annotationFile : operatorFile;
-        if (isNew) m_callees.push_back({isPython ? pythonFrame(name) : Frame{name, std::string(file)}});
+        if (isNew)
+            m_callees.push_back(
+                {isPython ? pythonFrame(toValidUtf8(name)) : Frame{toValidUtf8(name), std::string(file)}});
         threadOf(event).calls.push_back({from, to, entry->second});
-        if (isAnnotation) m_recording.annotations.push_back({name, from, to});
+        if (isAnnotation) m_recording.annotations.push_back({toValidUtf8(name), from, to});
     }
 
     // Sweeps through the thread's calls, keeping those that are under way.

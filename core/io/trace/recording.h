@@ -3,12 +3,15 @@
 #include "core/io/reader.h"
 
 #include <map>
+#include <set>
 
 // The form that both kinds of PyTorch trace are read into, before frees are matched and addresses become offsets.
 namespace stowage::trace {
 
+using Labels = std::vector<std::string>;
+
 struct Event {
-    enum class Kind : std::uint8_t { Alloc, Free, Reserve, Release, Failure, Other };
+    enum class Kind : std::uint8_t { Alloc, FreeRequest, Free, Label, Reserve, Release, Failure, Other };
     static constexpr Bytes notGiven = -1;
 
     Kind kind = Kind::Other;
@@ -17,11 +20,14 @@ struct Event {
     std::optional<StackId> stack;
     std::uint64_t address = 0;
     Bytes size = 0;
-    std::optional<std::uint64_t> stream;
-    double time = 0;  // In microseconds.
+    const SegmentOwner* owner = nullptr;  // If it is not null, this points into Recording::owners.
+    const Labels* labels = nullptr;       // If it is not null, this points into Recording::labels.
+    double time = 0;                      // In microseconds.
     Bytes deviceFree = notGiven;
     Bytes totalAllocated = notGiven;  // Both totals are those after the event.
     Bytes totalReserved = notGiven;
+
+    SegmentOwner ownerOrUnknown() const { return owner ? *owner : SegmentOwner(); }
 };
 
 struct RecordedDevice {
@@ -55,7 +61,12 @@ struct Recording {
     std::vector<Event> events;  // All devices' events are in one list, in order of time.
     bool isTimed = false;
     StackTable stacks;
+    std::set<SegmentOwner> owners;
+    std::set<Labels> labels;
     std::vector<TimeSpan> annotations;
+    AllocatorSettings allocatorSettings;
+    Bytes hostMemory = 0;  // The most page-locked host memory that was reserved. Its blocks are not read.
+    std::vector<std::string> warnings;
 };
 
 // Rejects a size that is beyond the limit, or that runs off the end of the address space.

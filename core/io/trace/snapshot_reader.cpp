@@ -1,5 +1,4 @@
-#include "core/io/trace/pickle.h"
-#include "core/io/trace/recording.h"
+#include "core/io/trace/snapshot_extras.h"
 
 #include <cmath>
 
@@ -23,7 +22,7 @@ struct Action {
 // A block can be used again only once its free is completed, which waits for other streams.
 constexpr auto actions = std::to_array<Action>({
     {"alloc", Event::Kind::Alloc},
-    {"free_requested", Event::Kind::Other},
+    {"free_requested", Event::Kind::FreeRequest},
     {"free_completed", Event::Kind::Free},
     {"free", Event::Kind::Free},
     {"segment_alloc", Event::Kind::Reserve},
@@ -31,47 +30,20 @@ constexpr auto actions = std::to_array<Action>({
     {"segment_map", Event::Kind::Reserve, true},
     {"segment_unmap", Event::Kind::Release, true},
     {"oom", Event::Kind::Failure},
+    {"annotate", Event::Kind::Label},
     {"snapshot", Event::Kind::Other},
 });
 
-// A dictionary with text for keys. A key whose value is None counts as absent.
-class Record {
-public:
-    Record(const Pickle& pickle, std::span<const Value> items) : m_pickle(pickle), m_items(items) {}
-
-    std::optional<Value> find(std::string_view key) const {
-        for (std::size_t at = 0; at < m_items.size(); at += 2) {
-            if (m_items[at].kind() == Pickle::Kind::Text && m_pickle.text(m_items[at]) == key)
-                return m_items[at + 1] == Value() ? std::nullopt : std::optional(m_items[at + 1]);
-        }
-        return std::nullopt;
-    }
-
-    // `read` is the accessor of Pickle for the type that the field must have.
-    template <class T>
-    std::optional<T> optionalField(std::string_view key, T (Pickle::*read)(Value) const) const {
-        const auto value = find(key);
-        if (!value) return std::nullopt;
-        return atPlace([&] { return key; }, [&] { return (m_pickle.*read)(*value); });
-    }
-
-    template <class T>
-    T requiredField(std::string_view key, T (Pickle::*read)(Value) const) const {
-        const auto value = optionalField(key, read);
-        if (!value) reject("'{}' is missing", key);
-        return *value;
-    }
-
-    std::span<const Value> list(std::string_view key) const {
-        return optionalField(key, &Pickle::list).value_or(std::span<const Value>());
-    }
-
-    std::string text(std::string_view key) const { return toValidUtf8(optionalField(key, &Pickle::text).value_or("")); }
-
-private:
-    const Pickle& m_pickle;
-    std::span<const Value> m_items;
-};
+// These are the fields that are read, and those that follow from what is read.
+constexpr std::string_view snapshotFields =
+    " segments device_traces allocator_settings external_annotations host_segments host_traces ";
+constexpr std::string_view segmentFields =
+    " device address total_size allocated_size active_size requested_size stream segment_type segment_pool_id"
+    " is_expandable frames blocks ";
+constexpr std::string_view blockFields = " address size requested_size state frames history ";
+constexpr std::string_view eventFields =
+    " action addr size stream time_us frames device_free pool_id user_metadata compile_context ";
+constexpr std::string_view frameFields = " name filename line ";
 
 class SnapshotReader {
 public:
@@ -79,8 +51,6 @@ public:
         : m_pickle(bytes, ReadProgress(context, bytes.size(), 0, fractionAfterUnpickling)),
           m_context(context),
           m_workBudget(16 * bytes.size()) {}
-
-    std::vector<std::string> warnings;
 
     Recording read() {
         if (m_pickle.root().kind() == Pickle::Kind::List) {
@@ -92,21 +62,46 @@ public:
                 reject(
                     "this pickle is no memory snapshot, since it has no 'segments'; torch.cuda.memory._dump_snapshot "
                     "writes one");
+            m_unread.check(top, snapshotFields);
+            m_recording.allocatorSettings = readAllocatorSettings(m_pickle, top);
+            readHostMemory(top);
             readSegments(top.list("segments"));
             readTraces(top.list("device_traces"));
             readAnnotations(top.list("external_annotations"));
         }
-        if (!m_unknownAction.empty())
-            warnings.push_back(fmt::format("unknown actions, such as {}, are passed over", inQuotes(m_unknownAction)));
-        if (std::ranges::all_of(m_recording.events,
-                                [](const Event& event) { return event.kind == Event::Kind::Other; }))
-            warnings.emplace_back(
-                "the snapshot has no history, so this is its final state. To record one, call "
-                "torch.cuda.memory._record_memory_history() before the run");
+        warnOfWhatIsLeftOut();
+        checkHistory();
         return std::move(m_recording);
     }
 
 private:
+    void warn(std::string warning) { m_recording.warnings.push_back(std::move(warning)); }
+
+    void warnOfWhatIsLeftOut() {
+        if (!m_unknownAction.empty())
+            warn(fmt::format("unknown actions, such as {}, are passed over", inQuotes(m_unknownAction)));
+        if (const std::vector<std::string> names = m_unread.names(); !names.empty())
+            warn("these fields of the snapshot are not read: " + listedInQuotes(names));
+        if (m_recording.hostMemory > 0)
+            warn(fmt::format("the blocks in {} of pinned host memory are left out",
+                             formatBytes(m_recording.hostMemory)));
+    }
+
+    void checkHistory() {
+        std::vector<Event>& events = m_recording.events;
+        if (std::ranges::all_of(events, [](const Event& event) { return event.kind == Event::Kind::Other; }))
+            warn(
+                "the snapshot has no history, so this is its final state. To record one, call "
+                "torch.cuda.memory._record_memory_history() before the run");
+        if (!skipsAllocs(m_recording)) return;
+        const auto failures = std::ranges::count(events, Event::Kind::Failure, &Event::kind);
+        warn(
+            fmt::format("the history has no 'alloc' events, so no block's start is known and this is only the final "
+                        "state{}. Record it without 'alloc' in skip_actions",
+                        failures > 0 ? ", without the run's " + counted(failures, "failed allocation") : ""));
+        events.clear();
+    }
+
     // A pickle can name one list many times over, so that a small file would keep us busy for ever.
     void spend(std::size_t work) {
         if (work > m_workBudget) reject("the pickle refers to its own parts over and over, as no memory snapshot does");
@@ -137,7 +132,15 @@ private:
         if (frames.empty()) return std::nullopt;
         if (const auto known = m_stacks.find(frames.data()); known != m_stacks.end()) return known->second;
         CallStack stack;
-        forEachRecord(frames, "frame", [&](const Record& frame) { stack.push_back(frameOf(frame)); });
+        stack.reserve(frames.size());
+        forEachRecord(frames, "frame", [&](const Record& frame) {
+            // PyTorch refers to one dictionary wherever a frame recurs, so few frames have to be looked up by content.
+            const Value* identity = frame.items().data();
+            auto& [known, id] = m_recentFrames[std::hash<const Value*>()(identity) % m_recentFrames.size()];
+            if (!identity || known != identity) id = frameOf(frame);
+            known = identity;
+            stack.push_back(id);
+        });
         return m_stacks[frames.data()] = m_recording.stacks.add(stack);
     }
 
@@ -148,6 +151,7 @@ private:
                            line > 0 && line < 1e15 ? static_cast<std::int64_t>(line) : 0};
         const auto [entry, isNew] = m_frames.try_emplace(key);
         if (isNew) {
+            m_unread.check(frame, frameFields);
             spend(key.function.size() / 16 + key.file.size() / 16);
             entry->second = m_recording.stacks.add(Frame{frame.text("name"), frame.text("filename"), key.line});
         }
@@ -156,10 +160,12 @@ private:
 
     void readSegments(std::span<const Value> segments) {
         forEachRecord(segments, "segment", [&](const Record& record) {
+            m_unread.check(record, segmentFields);
             Event segment{
                 .expandable = record.optionalField("is_expandable", &Pickle::unsignedInteger).value_or(0) != 0,
+                .stack = stackOf(record),
                 .address = record.requiredField("address", &Pickle::unsignedInteger),
-                .stream = record.optionalField("stream", &Pickle::unsignedInteger)};
+                .owner = ownerOf(record, "segment_pool_id", sizeClassOf(record))};
             segment.size = checkedSize(record.requiredField("total_size", &Pickle::unsignedInteger), segment.address);
             RecordedDevice& owner = device(record.optionalField("device", &Pickle::unsignedInteger).value_or(0));
             owner.finalSegments.push_back(segment);
@@ -170,13 +176,14 @@ private:
                 if (block.requiredField("state", &Pickle::text) == "inactive") return;
                 if (owner.finalBlocks.size() >= maxTensors) reject("the limit is {}", counted(maxTensors, "tensor"));
                 owner.finalBlocks.push_back(readBlock(block, address));
-                owner.finalBlocks.back().stream = segment.stream;
+                owner.finalBlocks.back().owner = segment.owner;
             });
         });
     }
 
     // Older layouts keep the stack, and some the requested size, in the first entry of a history.
     Event readBlock(const Record& block, std::uint64_t address) {
+        m_unread.check(block, blockFields);
         Event event{.stack = stackOf(block), .address = address};
         auto size = block.optionalField("requested_size", &Pickle::unsignedInteger);
         const auto history = block.list("history");
@@ -221,16 +228,74 @@ private:
         if (action == actions.end()) m_unknownAction = name;
         if (action == actions.end() || action->kind == Event::Kind::Other) return event;
 
+        m_unread.check(record, eventFields);
         event.kind = action->kind;
         event.expandable = action->expandable;
         if (event.kind != Event::Kind::Failure) event.address = record.requiredField("addr", &Pickle::unsignedInteger);
         event.size = checkedSize(record.requiredField("size", &Pickle::unsignedInteger), event.address);
-        event.stream = record.optionalField("stream", &Pickle::unsignedInteger);
-        if (event.kind == Event::Kind::Alloc || event.kind == Event::Kind::Failure) event.stack = stackOf(record);
+        if (const Event* request = requestCompletedBy(event)) {
+            event.owner = request->owner;
+            return event;
+        }
+        event.owner = ownerOf(record, "pool_id");
+        event.stack = stackOf(record);
+        event.labels = labelsOf(record);
         if (event.kind != Event::Kind::Failure) return event;
         if (const auto free = record.optionalField("device_free", &Pickle::unsignedInteger))
             event.deviceFree = checkedSize(*free);
         return event;
+    }
+
+    // Most frees are completed at once. Such a completion only repeats the other fields of its request.
+    const Event* requestCompletedBy(const Event& event) const {
+        if (event.kind != Event::Kind::Free || m_recording.events.empty()) return nullptr;
+        const Event& previous = m_recording.events.back();
+        return previous.kind == Event::Kind::FreeRequest && previous.address == event.address ? &previous : nullptr;
+    }
+
+    static std::optional<SizeClass> sizeClassOf(const Record& segment) {
+        const Result<SizeClass> sizeClass = sizeClassWords.parse(segment.text("segment_type"));
+        return sizeClass ? std::optional(*sizeClass) : std::nullopt;
+    }
+
+    const SegmentOwner* ownerOf(const Record& record, std::string_view poolKey,
+                                std::optional<SizeClass> sizeClass = {}) {
+        SegmentOwner owner{record.optionalField("stream", &Pickle::unsignedInteger), sizeClass};
+        if (const auto id = record.list(poolKey); id.size() == owner.privatePool.size())
+            owner.privatePool = {m_pickle.unsignedInteger(id[0]), m_pickle.unsignedInteger(id[1])};
+        return &*m_recording.owners.insert(owner).first;
+    }
+
+    const Labels* labelsOf(const Record& event) {
+        const std::string_view metadata = event.optionalField("user_metadata", &Pickle::text).value_or("");
+        const std::string_view region = event.optionalField("compile_context", &Pickle::text).value_or("");
+        Labels labels;
+        if (!metadata.empty()) labels.push_back(toValidUtf8(metadata));
+        if (!region.empty() && region != "N/A") labels.push_back(toValidUtf8(region));
+        spend((metadata.size() + region.size()) / 16);
+        return labels.empty() ? nullptr : &*m_recording.labels.insert(std::move(labels)).first;
+    }
+
+    // Host memory is no part of a device's, so only the most that was reserved is kept. Undoing the events gives it.
+    void readHostMemory(const Record& snapshot) {
+        const auto sizeOf = [](const Record& record) {
+            const std::string_view key = record.find("total_size") ? "total_size" : "size";
+            return checkedSize(record.optionalField(key, &Pickle::unsignedInteger).value_or(0));
+        };
+        Bytes reserved = 0;
+        const auto change = [&](Bytes bytes) {
+            reserved = checkedSize(static_cast<std::uint64_t>(std::max<Bytes>(reserved + bytes, 0)));
+            m_recording.hostMemory = std::max(m_recording.hostMemory, reserved);
+        };
+        forEachRecord(snapshot.list("host_segments"), "host segment",
+                      [&](const Record& record) { change(sizeOf(record)); });
+        std::vector<Bytes> undone;
+        forEachRecord(snapshot.list("host_traces"), "host event", [&](const Record& record) {
+            const std::string_view action = record.requiredField("action", &Pickle::text);
+            if (action == "segment_alloc") undone.push_back(-sizeOf(record));
+            if (action == "segment_free") undone.push_back(sizeOf(record));
+        });
+        std::for_each(undone.rbegin(), undone.rend(), change);
     }
 
     static std::optional<double> timeOf(const Record& record) {
@@ -282,11 +347,13 @@ private:
     };
 
     const Pickle m_pickle;
+    UnreadFields m_unread{m_pickle};
     const ReadContext& m_context;
     std::size_t m_workBudget;
     Recording m_recording;
     std::unordered_map<const Value*, StackId> m_stacks;
     std::unordered_map<FrameKey, FrameId, FrameHash> m_frames;
+    std::vector<std::pair<const Value*, FrameId>> m_recentFrames{16381};
     std::string_view m_unknownAction;
 };
 
@@ -299,13 +366,8 @@ bool isPickle(std::string_view bytes) {
 
 ImportedDocument readSnapshot(std::string_view bytes, const ReadContext& context) {
     // The unpickled data is freed before the tensors are made.
-    std::optional<trace::SnapshotReader> reader(std::in_place, bytes, context);
-    trace::Recording recording = reader->read();
-    const std::vector<std::string> warnings = std::move(reader->warnings);
-    reader.reset();
-    ImportedDocument import = buildTraceDocument(std::move(recording), context, trace::fractionAfterEvents);
-    import.warnings.insert(import.warnings.begin(), warnings.begin(), warnings.end());
-    return import;
+    trace::Recording recording = trace::SnapshotReader(bytes, context).read();
+    return buildTraceDocument(std::move(recording), context, trace::fractionAfterEvents);
 }
 
 }  // namespace stowage

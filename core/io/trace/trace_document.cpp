@@ -1,138 +1,143 @@
 #include "core/io/trace/address_space.h"
+#include "core/io/trace/allocations.h"
 #include "core/trace/call_site.h"
 
 #include <cmath>
-#include <unordered_map>
 
 namespace stowage::trace {
 namespace {
 
-// One block, from its allocation to its free.
-struct Allocation {
-    const Event* event = nullptr;  // Its allocation, or else its free or its entry in the final state.
-    Lifetime life;
-};
-
-// Matches the allocations and frees of one device.
+// The events of one device.
 class DeviceHistory {
 public:
-    DeviceHistory(const Recording& recording, const RecordedDevice& source, std::span<const Step> steps)
-        : m_events(recording.events), m_source(source), m_steps(steps), m_lastStep(std::ssize(m_events)) {}
+    DeviceHistory(const Recording& recording, std::span<const Step> steps)
+        : m_events(recording.events), m_steps(steps) {}
 
-    std::vector<Allocation> allocations;
-    std::size_t missingFrees = 0;
-
-    void matchFrees(ReadProgress& progress, std::size_t& done) {
-        std::unordered_map<std::uint64_t, std::size_t> live;
-        for (const Step step : m_steps) {
-            progress.tick(done++);
-            const Event& event = eventAt(step);
-            if (event.kind != Event::Kind::Alloc && event.kind != Event::Kind::Free) continue;
-            const auto earlier = live.extract(event.address);
-            if (earlier) allocations[earlier.mapped()].life.last = step - 1;
-            if (event.kind == Event::Kind::Alloc) {
-                missingFrees += earlier ? 1 : 0;
-                live.emplace(event.address, allocations.size());
-                allocations.push_back({&event, {step, m_lastStep}});
-            } else if (!earlier) {
-                allocations.push_back({&event, {0, step - 1}});
-            }
-        }
-        for (const Event& block : m_source.finalBlocks) {
-            if (!live.contains(block.address)) allocations.push_back({&block, {0, m_lastStep}});
-        }
-    }
-
-    // Also adds the device's segments and blocks to `space`, and compacts it.
-    TracedDevice describe(AddressSpace& space) const {
-        const std::vector<Reservation> reservations = reservationsOf(m_source, m_events, m_steps, m_lastStep);
+    // Gives the blocks their offsets, and describes all else.
+    TracedDevice describe(const std::string& pool, std::span<const Reservation> reservations,
+                          std::span<Allocation> allocations) const {
+        AddressSpace space(blockRoundingOf(pool));
         for (const Reservation& reservation : reservations) space.add(reservation.address, reservation.size);
         for (const Allocation& allocation : allocations) space.add(allocation.event->address, allocation.event->size);
+        TracedDevice device{.pool = pool, .addresses = space.compact(), .failures = failures()};
+        for (Allocation& allocation : allocations) allocation.offset = space.offsetOf(allocation.event->address);
 
-        TracedDevice device{.pool = m_source.pool, .addresses = space.compact(), .unseen = unseenBytes()};
         std::vector<Lifetime> lifetimes;
         std::vector<Bytes> sizes;
-        for (const auto& [address, size, life, expandable] : reservations) {
-            device.segments.push_back({space.offsetOf(address), size, life, expandable});
+        for (const auto& [address, size, life, expandable, owner, stack] : reservations) {
+            device.segments.push_back({space.offsetOf(address), size, life, expandable, owner, stack});
             lifetimes.push_back(life);
             sizes.push_back(size);
         }
         device.reserved = reservations.empty() ? reportedReserve() : sumOverSteps(lifetimes, sizes);
-        for (const Step step : m_steps) {
-            const Event& event = eventAt(step);
-            if (event.kind != Event::Kind::Failure) continue;
-            device.failures.push_back({.step = step, .size = event.size, .stack = event.stack});
-            if (event.deviceFree != Event::notGiven) device.failures.back().deviceFree = event.deviceFree;
-        }
         return device;
+    }
+
+    // Returns the most that the allocator reports as allocated, less the most that the known blocks take.
+    Bytes unseenBytes(std::span<const Allocation> allocations) const {
+        Bytes reported = 0;
+        for (const Step step : m_steps) reported = std::max(reported, eventAt(step).totalAllocated);
+        if (reported == 0 || allocations.empty()) return reported;
+
+        std::vector<Lifetime> lifetimes;
+        std::vector<Bytes> sizes;
+        Bytes total = 0;
+        for (const Allocation& allocation : allocations) {
+            lifetimes.push_back(allocation.life);
+            sizes.push_back(allocation.event->size);
+            total += allocation.event->size;
+            if (total >= maxBytes) reject("the sizes add up to the limit of 2^62 bytes");
+        }
+        const Profile live = sumOverSteps(lifetimes, sizes);
+        Bytes known = 0;
+        for (const Step step : m_steps) known = std::max(known, live.at(step));
+        return std::max<Bytes>(reported - known, 0);
     }
 
 private:
     const Event& eventAt(Step step) const { return m_events[step - 1]; }
+
+    std::vector<OutOfMemory> failures() const {
+        std::vector<OutOfMemory> list;
+        for (const Step step : m_steps) {
+            const Event& event = eventAt(step);
+            if (event.kind != Event::Kind::Failure) continue;
+            list.push_back({.step = step, .size = event.size, .stack = event.stack, .owner = event.ownerOrUnknown()});
+            if (event.deviceFree != Event::notGiven) list.back().deviceFree = event.deviceFree;
+            if (event.labels) list.back().labels = *event.labels;
+        }
+        return list;
+    }
 
     Profile reportedReserve() const {
         Profile reserved;
         for (const Step step : m_steps) {
             if (const Bytes total = eventAt(step).totalReserved; total >= 0) reserved.continueWith(step, total);
         }
-        reserved.continueWith(m_lastStep + 1, 0);
+        reserved.continueWith(std::ssize(m_events) + 1, 0);
         return reserved.peak > 0 ? reserved : Profile();
     }
 
-    // Returns the bytes that the allocator reports after the first event, less the blocks known to be live then.
-    Bytes unseenBytes() const {
-        if (m_steps.empty()) return 0;
-        Bytes unseen = std::max<Bytes>(eventAt(m_steps.front()).totalAllocated, 0);
-        for (const Allocation& allocation : allocations) {
-            if (allocation.life.contains(m_steps.front())) unseen = std::max<Bytes>(unseen - allocation.event->size, 0);
-        }
-        return unseen;
-    }
-
     std::span<const Event> m_events;
-    const RecordedDevice& m_source;
     std::span<const Step> m_steps;
-    Step m_lastStep;
 };
 
-// Blocks from one place in the program share their details, and are numbered in the order in which they come.
+// Blocks from one place in the program are numbered in the order in which they come. Like blocks share their details.
 class TensorFactory {
 public:
-    explicit TensorFactory(const Trace& trace) : m_sites(trace) {}
+    explicit TensorFactory(const Trace& trace) : m_callSites(trace) {}
 
-    Tensor tensorFor(const Allocation& allocation) {
-        const bool older = allocation.life.first == 0;
+    Tensor tensorFor(const Allocation& block, PoolId pool) {
+        const bool older = block.life.first == 0;
+        Site& site = siteOf(block.stack, older);
+        const std::optional<std::uint64_t> stream = block.event->ownerOrUnknown().stream;
         const auto [entry, isNew] =
-            m_sharedDetails.try_emplace({allocation.event->stack, allocation.event->stream, older});
-        auto& [details, counter] = entry->second;
+            site.details.try_emplace({block.freeStack, stream, block.freeRequested, block.freeMissing, block.labels});
         if (isNew) {
-            CallSite site = allocation.event->stack ? m_sites.of(*allocation.event->stack) : CallSite();
-            if (site.name.empty()) site.name = older ? "older" : "block";
-            if (site.source.empty() && older) site.source = "before the trace";
-            details = TensorDetails{.source = std::move(site.source),
-                                    .module = std::move(site.module),
-                                    .opType = std::move(site.opType),
-                                    .stack = allocation.event->stack,
-                                    .stream = allocation.event->stream,
-                                    .olderThanTrace = older};
-            counter = &*m_counts.try_emplace(std::move(site.name)).first;
+            entry->second = TensorDetails{.source = site.call.source,
+                                          .module = site.call.module,
+                                          .opType = site.call.opType,
+                                          .stack = block.stack,
+                                          .freeStack = block.freeStack,
+                                          .stream = stream,
+                                          .labels = block.labels,
+                                          .freeRequested = block.freeRequested,
+                                          .freeMissing = block.freeMissing,
+                                          .olderThanTrace = older};
         }
-        auto& [siteName, count] = *counter;
-        ++count;
-        return {.name = fmt::format("{} #{}", siteName, count),
-                .size = allocation.event->size,
-                .first = allocation.life.first,
-                .last = allocation.life.last,
-                .details = details};
+        ++*site.count;
+        return {.name = fmt::format("{} #{}", site.call.name, *site.count),
+                .size = block.event->size,
+                .first = block.life.first,
+                .last = block.life.last,
+                .recordedOffset = block.offset,
+                .pool = pool,
+                .details = entry->second};
     }
 
 private:
-    using Counts = std::map<std::string, std::size_t>;
-    using Key = std::tuple<std::optional<StackId>, std::optional<std::uint64_t>, bool>;
+    using DetailsKey =
+        std::tuple<std::optional<StackId>, std::optional<std::uint64_t>, std::optional<Step>, bool, Labels>;
 
-    CallSites m_sites;
-    Counts m_counts;
-    std::map<Key, std::pair<Sparse<TensorDetails>, Counts::value_type*>> m_sharedDetails;
+    struct Site {
+        CallSite call;
+        std::size_t* count = nullptr;  // Sites with one name share a count.
+        std::map<DetailsKey, Sparse<TensorDetails>> details;
+    };
+
+    Site& siteOf(std::optional<StackId> stack, bool older) {
+        Site& site = m_sites[{stack, older}];
+        if (site.count) return site;
+        if (stack) site.call = m_callSites.of(*stack);
+        if (site.call.name.empty()) site.call.name = older ? "older" : "block";
+        if (site.call.source.empty() && older) site.call.source = "before the trace";
+        site.count = &m_counts[site.call.name];
+        return site;
+    }
+
+    CallSites m_callSites;
+    std::map<std::string, std::size_t> m_counts;
+    std::map<std::pair<std::optional<StackId>, bool>, Site> m_sites;
 };
 
 void addTimes(const Recording& recording, Trace& trace) {
@@ -146,17 +151,40 @@ void addTimes(const Recording& recording, Trace& trace) {
         const Lifetime steps{std::ranges::lower_bound(events, from, {}, &Event::time) - events.begin() + 1,
                              std::ranges::upper_bound(events, to, {}, &Event::time) - events.begin()};
         if (steps.length() > 0) trace.annotations.push_back({name, steps});
+        // An optimizer that works in place has no events, yet its step still ends an iteration.
+        if (steps.length() == 0 && steps.last > 0 && name.starts_with("Optimizer.step"))
+            trace.annotations.push_back({name, {steps.last, steps.last}});
     }
     std::ranges::stable_sort(trace.annotations, {},
                              [](const Annotation& each) { return std::pair(each.steps.first, -each.steps.last); });
 }
 
-std::string describeUnseen(const Trace& trace) {
-    std::vector<std::string> parts;
+std::string describeExcluded(const Trace& trace, Bytes hostMemory) {
+    std::vector<std::string> unseen;
     for (const TracedDevice& device : trace.devices) {
-        if (device.unseen > 0) parts.push_back(fmt::format("{} on {}", formatBytes(device.unseen), device.pool));
+        if (device.unseen > 0) unseen.push_back(fmt::format("{} on {}", formatBytes(device.unseen), device.pool));
     }
-    return parts.empty() ? "" : listed(parts) + " from before the trace";
+    std::vector<std::string> parts;
+    if (!unseen.empty()) parts.push_back(listed(unseen) + " from before the trace");
+    if (hostMemory > 0) parts.push_back(formatBytes(hostMemory) + " of pinned host memory");
+    return listed(parts);
+}
+
+void warnOfMissingEvents(const std::string& pool, const MissingEvents& missing, std::string_view segmentAction,
+                         std::vector<std::string>& warnings) {
+    const auto warn = [&](std::size_t count, std::string_view event, std::string_view consequence) {
+        if (count == 0) return;
+        warnings.push_back(
+            fmt::format("{}: the trace lacks the {} of {}; {}", pool, event, counted(count, "block"), consequence));
+    };
+    warn(missing.allocs, "allocation",
+         "each is taken to begin when its bytes were last freed, so the peak may be too high");
+    warn(missing.frees, "free", "each is taken to end when its bytes are used again, so the peak may be too high");
+    warn(missing.completions, "'free_completed'", "each is taken to end at its 'free_requested'");
+    if (segmentAction.empty()) return;
+    warnings.push_back(
+        fmt::format("{}: the trace lacks '{}' events, as skip_actions can cause, so the reserved memory is unknown",
+                    pool, segmentAction));
 }
 
 }  // namespace
@@ -165,43 +193,44 @@ ImportedDocument buildTraceDocument(Recording recording, const ReadContext& cont
     std::vector<std::vector<Step>> stepsByDevice(recording.devices.size());
     for (Step step = 0; const Event& event : recording.events) stepsByDevice[event.device].push_back(++step);
 
-    ImportedDocument import;
+    ImportedDocument import{.warnings = std::move(recording.warnings)};
     Document& document = import.document;
-    Trace trace;
+    Trace trace{.allocatorSettings = std::move(recording.allocatorSettings)};
     recording.stacks.moveInto(trace);
     addTimes(recording, trace);
 
-    ReadProgress progress(context, 2 * recording.events.size() + 1, from);
-    TensorFactory factory(trace);
+    const std::size_t work = 2 * recording.events.size();
+    ReadProgress progress(context, work + 1, from);
     std::size_t done = 0;
-    std::size_t missingFrees = 0;
+    const auto tick = [&] { progress.tick(std::min(++done, work)); };
+    TensorFactory factory(trace);
     for (std::size_t index = 0; index < recording.devices.size(); ++index) {
         const RecordedDevice& source = recording.devices[index];
-        if (stepsByDevice[index].empty() && source.finalSegments.empty()) continue;
-        DeviceHistory device(recording, source, stepsByDevice[index]);
-        device.matchFrees(progress, done);
-        missingFrees += device.missingFrees;
+        const std::span<const Step> steps = stepsByDevice[index];
+        if (steps.empty() && source.finalSegments.empty()) continue;
 
-        AddressSpace space(blockRoundingOf(source.pool));
-        trace.devices.push_back(device.describe(space));
+        MissingEvents missing;
+        std::vector<Allocation> allocations = matchAllocations(source, recording.events, steps, missing, tick);
+        const Reservations reservations = reservationsOf(source, recording.events, steps, std::ssize(recording.events));
+        warnOfMissingEvents(source.pool, missing, reservations.missingAction, import.warnings);
+
+        const DeviceHistory history(recording, steps);
+        TracedDevice device = history.describe(source.pool, reservations.list, allocations);
+        if (missing.allocs + missing.frees > 0) shortenOverlappingBlocks(allocations);
+        device.unseen = history.unseenBytes(allocations);
+        trace.devices.push_back(std::move(device));
+
         const PoolId pool = addPool(document, source.pool);
-        std::ranges::stable_partition(device.allocations,
-                                      [](const Allocation& allocation) { return allocation.life.first == 0; });
-        for (const Allocation& allocation : device.allocations) {
-            done = std::min(done + 2, 2 * recording.events.size());
-            progress.tick(done);
-            Tensor tensor = factory.tensorFor(allocation);
-            tensor.recordedOffset = space.offsetOf(allocation.event->address);
-            tensor.pool = pool;
-            addTensor(document, std::move(tensor));
+        for (const bool older : {true, false}) {
+            for (const Allocation& allocation : allocations) {
+                if ((allocation.life.first == 0) != older) continue;
+                tick();
+                addTensor(document, factory.tensorFor(allocation, pool));
+            }
         }
     }
-    if (missingFrees > 0)
-        import.warnings.push_back(
-            fmt::format("the trace lacks the free of {}; each is taken to end when its address is used again",
-                        counted(missingFrees, "block")));
     document.options.reuse = ReuseLevel::None;
-    document.excludes = describeUnseen(trace);
+    document.excludes = describeExcluded(trace, recording.hostMemory);
     document.trace = std::move(trace);
     return import;
 }
