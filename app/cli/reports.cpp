@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 #include "core/io/json/json_writer.h"
 #include "core/model/nesting.h"
-#include "core/trace/allocator_state.h"
+#include "core/trace/diagnosis.h"
 #include "core/verify/caveats.h"
 #include "core/verify/verdict.h"
 

@@ -3,8 +3,9 @@
 #include "core/explain/live_blocks.h"
 #include "core/explain/peaks.h"
 #include "core/lower/grouping.h"
-#include "core/trace/allocator_state.h"
+#include "core/trace/diagnosis.h"
 #include "core/trace/iterations.h"
+#include "core/trace/leaks.h"
 #include "core/verify/solution.h"
 
 namespace stowage {

@@ -12,8 +12,8 @@ struct WhatIf {
     Edit edit;
 };
 
-// Proposes to offload the largest tensors that are idle at the peak, and to halve the largest that are live there. In a
-// trace, each proposal covers all the blocks of one source line.
+// Proposes to offload the largest tensors that are idle at the peak, and to halve the largest floating-point ones that
+// are live there. In a trace, each proposal covers all the blocks of one source line, in every iteration.
 std::vector<WhatIf> whatIfsOf(const Problem& problem);
 
 }  // namespace stowage

@@ -1,71 +1,142 @@
 #include "core/trace/allocator_state.h"
 
-#include "core/trace/call_site.h"
+#include "core/trace/caching_rules.h"
 
 namespace stowage {
 namespace {
 
-using Cause = Diagnosis::Cause;
-
-struct AddressRange {
+// The bytes that the allocator gave to a live block.
+struct TakenRange {
     Bytes begin = 0;
     Bytes end = 0;
     BlockId block{};
+    const Tensor* tensor = nullptr;
 };
 
-// Returns the ranges within which free blocks can merge: each segment, or each run of adjacent expandable segments.
-std::vector<AddressRange> reservedRanges(const TracedDevice& device, Step step) {
-    std::vector<AddressRange> held;
-    bool mayGrow = false;
+// A range within which free blocks can merge: a segment, or a run of adjacent expandable segments.
+struct ReservedRange {
+    Bytes begin = 0;
+    Bytes end = 0;
+    bool expandable = false;
+    SegmentOwner owner;
+    std::span<TakenRange> taken;
+};
+
+std::vector<ReservedRange> reservedRanges(const TracedDevice& device, Step step) {
+    std::vector<ReservedRange> held;
     for (const Segment& segment : device.segments) {
         if (!segment.life.contains(step)) continue;
-        const bool joins = mayGrow && segment.expandable && held.back().end == segment.offset &&
+        const bool joins = segment.expandable && !held.empty() && held.back().expandable &&
+                           held.back().end == segment.offset && held.back().owner.stream == segment.owner.stream &&
                            addressAt(device, segment.offset - 1).value_or(0) + 1 == addressAt(device, segment.offset);
-        if (!joins) held.push_back({.begin = segment.offset});
+        if (!joins) held.push_back({.begin = segment.offset, .expandable = segment.expandable, .owner = segment.owner});
         held.back().end = segment.offset + segment.size;
-        mayGrow = segment.expandable;
     }
     return held;
 }
 
-// Walks up through one device's segments, and the blocks in them.
+// The event that releases a segment does not give its size class, but its blocks or its size do.
+void completeOwner(ReservedRange& range, const CachingRules& rules) {
+    SegmentOwner& owner = range.owner;
+    if (!range.taken.empty()) {
+        const Tensor& tensor = *range.taken.front().tensor;
+        const Bytes size = tensor.details->asRecorded ? tensor.details->asRecorded->size : tensor.size.value_or(0);
+        if (!owner.stream) owner.stream = tensor.details->stream;
+        if (!owner.sizeClass) owner.sizeClass = CachingRules::sizeClassOf(size);
+    }
+    const Bytes size = range.end - range.begin;
+    const bool isSmall = range.expandable ? size % rules.largeSegment() != 0 : size == CachingRules::smallSegment;
+    if (!owner.sizeClass) owner.sizeClass = isSmall ? SizeClass::Small : SizeClass::Large;
+}
+
+// A snapshot has the sizes that were requested. In a large segment of fixed size, a block also takes a rest of up to
+// 1 MiB, which shows as a gap between it and the segment's end or a neighbour that it had at any time.
+void addUnsplitRests(const Problem& problem, PoolId pool, std::span<const ReservedRange> held,
+                     const CachingRules& rules) {
+    std::vector<TakenRange*> candidates;
+    const auto growTo = [](TakenRange& block, Bytes end) {
+        if (end > block.end && end - block.end <= CachingRules::largestSmallRequest) block.end = end;
+    };
+    for (const ReservedRange& range : held) {
+        if (range.expandable || range.owner.sizeClass == SizeClass::Small || range.taken.empty()) continue;
+        for (TakenRange& block : range.taken) candidates.push_back(&block);
+        TakenRange& last = range.taken.back();
+        if (last.end - last.begin >= rules.maxSplitSize()) last.end = std::max(last.end, range.end);
+        growTo(last, range.end);
+    }
+    for (const Tensor& neighbour : problem.document.tensors) {
+        if (neighbour.pool != pool || !neighbour.recordedOffset) continue;
+        const auto above = std::ranges::lower_bound(candidates, *neighbour.recordedOffset, {}, &TakenRange::begin);
+        if (above == candidates.begin()) continue;
+        TakenRange& block = *above[-1];
+        const bool isLarge = CachingRules::sizeClassOf(neighbour.size.value_or(0)) == SizeClass::Large;
+        const bool coexists = neighbour.first <= block.tensor->last && block.tensor->first <= neighbour.last;
+        if (isLarge && coexists) growTo(block, *neighbour.recordedOffset);
+    }
+}
+
+// Walks up through reserved ranges, and the blocks in them.
 class FreeSpaceScan {
 public:
-    Bytes largest = 0;
+    std::vector<FreeBlock> freeBlocks;
     std::vector<std::pair<Bytes, BlockId>> splitters;  // Each has the free bytes around it.
 
-    void scan(std::span<const AddressRange> held, std::vector<AddressRange> taken) {
-        std::ranges::sort(taken, {}, &AddressRange::begin);
-        auto next = taken.begin();
-        for (const AddressRange& segment : held) {
-            Bytes reached = segment.begin;
-            m_holeBelow = 0;
-            for (; next != taken.end() && next->begin < segment.end; ++next) {
-                if (next->begin > reached) endRun(next->begin - reached);
-                if (next->end > segment.begin) m_run.push_back(*next);
-                reached = std::max(reached, next->end);
-            }
-            endRun(std::max<Bytes>(segment.end - reached, 0));
+    void scan(const ReservedRange& range) {
+        Bytes reached = range.begin;
+        m_holeBelow = 0;
+        for (const TakenRange& block : range.taken) {
+            if (block.begin > reached) endRun({block.begin - reached, range.owner});
+            m_run.push_back(block);
+            reached = std::max(reached, block.end);
         }
+        endRun({std::max<Bytes>(range.end - reached, 0), range.owner});
     }
 
 private:
-    void endRun(Bytes holeAbove) {
-        const Bytes around = std::exchange(m_holeBelow, holeAbove) + holeAbove;
-        largest = std::max(largest, holeAbove);
+    void endRun(const FreeBlock& above) {
+        const Bytes around = std::exchange(m_holeBelow, above.size) + above.size;
+        if (above.size > 0) freeBlocks.push_back(above);
         if (!m_run.empty() && m_run.back().end - m_run.front().begin < around) {
-            for (const AddressRange& block : m_run) splitters.emplace_back(around, block.block);
+            for (const TakenRange& block : m_run) splitters.emplace_back(around, block.block);
         }
         m_run.clear();
     }
 
-    std::vector<AddressRange> m_run;  // Blocks with no hole between them.
+    std::vector<TakenRange> m_run;  // Blocks with no hole between them.
     Bytes m_holeBelow = 0;
 };
 
-std::string describeRequest(const Problem& problem, const OutOfMemory& request) {
-    const std::string source = request.stack ? CallSites(*problem.document.trace).of(*request.stack).source : "";
-    return fmt::format("{} asked for {}", source.empty() ? "the program" : source, formatBytes(request.size));
+// Adds one device to `state` and to `space`.
+void addDevice(const Problem& problem, const TracedDevice& device, Step step, std::span<const BlockId> live,
+               AllocatorState& state, FreeSpaceScan& space) {
+    const CachingRules rules(*problem.document.trace);
+    const auto pool = findPool(problem.document, device.pool);
+    Bytes free = device.reserved.at(step) - device.unseen;
+    std::vector<TakenRange> taken;
+    for (const BlockId id : live) {
+        const Block& block = problem.blocks[id];
+        if (block.pool != pool) continue;
+        free -= block.size;
+        const Tensor* tensor = tensorOf(problem, block.owner);
+        if (device.segments.empty() || !tensor || !tensor->recordedOffset) continue;
+        const Bytes size = rules.rounded(problem.items[block.owner].size);
+        taken.push_back({*tensor->recordedOffset, *tensor->recordedOffset + size, id, tensor});
+    }
+    std::ranges::sort(taken, {}, &TakenRange::begin);
+
+    std::vector<ReservedRange> held = reservedRanges(device, step);
+    for (ReservedRange& range : held) {
+        const auto first = std::ranges::lower_bound(taken, range.begin, {}, &TakenRange::begin);
+        range.taken = {first, std::ranges::lower_bound(taken, range.end, {}, &TakenRange::begin)};
+        completeOwner(range, rules);
+    }
+    if (pool && !held.empty()) addUnsplitRests(problem, *pool, held, rules);
+    for (const ReservedRange& range : held) space.scan(range);
+    for (const TakenRange& range : taken) state.rounding += range.end - range.begin - problem.blocks[range.block].size;
+
+    state.reserved += device.reserved.at(step);
+    state.free += std::max<Bytes>(free, 0);
+    if (!device.segments.empty()) state.largestFree = 0;
 }
 
 }  // namespace
@@ -112,73 +183,12 @@ std::optional<AllocatorState> allocatorStateAt(const Problem& problem, Step step
     const std::vector<BlockId> live = blocksLiveAt(problem, step);
     AllocatorState state;
     FreeSpaceScan space;
-    for (const TracedDevice* device : devices) {
-        const auto pool = findPool(problem.document, device->pool);
-        Bytes free = device->reserved.at(step) - device->unseen;
-        std::vector<AddressRange> taken;
-        for (const BlockId id : live) {
-            const Block& block = problem.blocks[id];
-            if (block.pool != pool) continue;
-            free -= block.size;
-            state.rounding += alignUp(block.size, blockRoundingOf(device->pool)) - block.size;
-            if (const Tensor* tensor = tensorOf(problem, block.owner); tensor && tensor->recordedOffset)
-                taken.push_back({*tensor->recordedOffset,
-                                 alignUp(*tensor->recordedOffset + block.size, blockRoundingOf(device->pool)), id});
-        }
-        state.reserved += device->reserved.at(step);
-        state.free += std::max<Bytes>(free, 0);
-        space.scan(reservedRanges(*device, step), std::move(taken));
-        if (!device->segments.empty()) state.largestFree = space.largest;
-    }
+    for (const TracedDevice* device : devices) addDevice(problem, *device, step, live, state, space);
+    state.freeBlocks = std::move(space.freeBlocks);
+    if (!state.freeBlocks.empty()) state.largestFree = std::ranges::max(state.freeBlocks, {}, &FreeBlock::size).size;
     std::ranges::stable_sort(space.splitters, std::greater{}, [](const auto& entry) { return entry.first; });
     for (const auto& entry : space.splitters) state.splitters.push_back(entry.second);
     return state;
-}
-
-Diagnosis diagnoseFailure(const Problem& problem, const DeviceFailure& failure) {
-    const OutOfMemory& request = *failure.request;
-    const AllocatorState state = allocatorStateAt(problem, request.step, failure.device).value_or(AllocatorState());
-    const std::string asked = describeRequest(problem, request);
-    const Bytes outside = request.deviceFree.value_or(0);
-    const Bytes inside = std::max<Bytes>(state.free - state.rounding, 0);
-    const std::string free = fmt::format("{} free in the cache and {} on the device", formatBytes(inside),
-                                         request.deviceFree ? formatBytes(outside) : "an unrecorded amount");
-    if (const Bytes lack = request.size - inside - outside; lack > 0)
-        return {Cause::Demand, fmt::format("Demand: {}, with {}. Even without holes, {}{} is lacking.", asked, free,
-                                           request.deviceFree ? "" : "up to ", formatBytes(lack))};
-    if (state.largestFree >= request.size) {
-        constexpr auto wording =
-            "There was room: {}, and a block of {} was free. The allocator may have kept that for another stream or "
-            "size.";
-        return {Cause::Other, fmt::format(wording, asked, formatBytes(*state.largestFree))};
-    }
-    if (outside >= request.size) {
-        constexpr auto wording =
-            "There was room: {}, with {}. A limit on the process, or rounding to a whole segment, may be to blame.";
-        return {Cause::Other, fmt::format(wording, asked, free)};
-    }
-    const std::string obstacle =
-        state.largestFree ? "no free block above " + formatBytes(*state.largestFree) : "not in one piece";
-    return {Cause::Fragmentation, fmt::format("Fragmentation: {}, with {}, but {}.", asked, free, obstacle)};
-}
-
-std::optional<Diagnosis> diagnoseReserved(const Problem& problem) {
-    const Bytes reserved = reservedBytes(problem).peak;
-    if (reserved == 0) return std::nullopt;
-    Bytes needed = 0;
-    for (const TracedDevice* device : plannedDevices(problem)) {
-        const auto pool = std::ranges::find(problem.pools, findPool(problem.document, device->pool), &Pool::id);
-        if (device->reserved.peak > 0) needed += device->unseen + (pool == problem.pools.end() ? 0 : pool->lowerBound);
-    }
-    // Once a fifth of the reserved bytes is never in use, a better layout saves more than most changes to a model.
-    const Bytes spare = std::max<Bytes>(reserved - needed, 0);
-    const bool demand = spare <= reserved / 5;
-    return Diagnosis{
-        demand ? Cause::Demand : Cause::Fragmentation,
-        fmt::format(
-            "{}: at the peak, blocks fill {} of the {} that is reserved at most. A perfect layout would save {}.",
-            demand ? "Demand" : "Fragmentation or caching", formatPercent(reserved - spare, reserved),
-            formatBytes(reserved), formatBytes(spare))};
 }
 
 }  // namespace stowage

@@ -2,8 +2,8 @@
 
 #include "core/lower/problem.h"
 
-// What the real allocator held, and whether demand or fragmentation caused a failure. These functions look only at the
-// pool and the steps that are planned, and take what-ifs into account. They return nothing without a trace.
+// What the real allocator held. These functions look only at the pool and the steps that are planned, and take what-ifs
+// into account. They return nothing without a trace.
 namespace stowage {
 
 std::vector<const TracedDevice*> plannedDevices(const Problem& problem);
@@ -19,28 +19,21 @@ struct DeviceFailure {
 // Returns the out-of-memory events, in the order of their steps.
 std::vector<DeviceFailure> failuresOf(const Problem& problem);
 
+struct FreeBlock {
+    Bytes size = 0;
+    SegmentOwner owner;
+};
+
 struct AllocatorState {
     Bytes reserved = 0;
     Bytes free = 0;                    // The reserved bytes that no block takes.
     Bytes rounding = 0;                // The part of `free` that is lost to rounding up the live blocks.
     std::optional<Bytes> largestFree;  // This is known only if the trace records segments.
     std::vector<BlockId> splitters;    // Live blocks that are smaller than the free bytes around them, the worst first.
+    std::vector<FreeBlock> freeBlocks;  // These are known only if the trace records segments.
 };
 
 // Describes one device, or all planned devices together, if the reserved bytes are recorded. O(n).
 std::optional<AllocatorState> allocatorStateAt(const Problem& problem, Step step, const TracedDevice* only = nullptr);
-
-struct Diagnosis {
-    enum class Cause : std::uint8_t { Demand, Fragmentation, Other };
-
-    Cause cause{};
-    std::string reason;  // Whole sentences, of which the first names the cause.
-};
-inline constexpr Keywords<Diagnosis::Cause, 3> causeWords{{"demand", "fragmentation", "other"}};
-
-Diagnosis diagnoseFailure(const Problem& problem, const DeviceFailure& failure);
-
-// Says whether demand or fragmentation explains the most that the allocator reserved.
-std::optional<Diagnosis> diagnoseReserved(const Problem& problem);
 
 }  // namespace stowage

@@ -1,8 +1,8 @@
 #include "core/trace/iterations.h"
 
-#include "core/lower/grouping.h"
+#include "core/model/document_kind.h"
 
-#include <unordered_map>
+#include <fmt/format.h>
 
 namespace stowage {
 namespace {
@@ -39,6 +39,14 @@ bool isPeriodic(std::span<const Step> allocationSteps, Step lastStep) {
     return std::ranges::adjacent_find(allocationSteps, isIrregular) == allocationSteps.end();
 }
 
+// An optimizer repeats its calls for each parameter, within one iteration.
+bool isInOptimizer(const Trace& trace, StackId stack) {
+    return std::ranges::any_of(trace.stacks[stack], [&](FrameId frame) {
+        const std::string& file = trace.frames[frame].file;
+        return file.find("torch/optim/") != std::string::npos || file.find(R"(torch\optim\)") != std::string::npos;
+    });
+}
+
 // Among the call stacks that allocate periodically, the one with the fewest repeats runs once in each iteration.
 std::vector<Annotation> betweenRepeats(const Document& document) {
     constexpr Step longestRun = Step{1} << 40;
@@ -50,9 +58,10 @@ std::vector<Annotation> betweenRepeats(const Document& document) {
             allocationSteps[*tensor.details->stack].push_back(*tensor.first);
     }
     const std::vector<Step>* best = nullptr;
-    for (std::vector<Step>& steps : allocationSteps) {
+    for (const StackId stack : allocationSteps.ids()) {
+        std::vector<Step>& steps = allocationSteps[stack];
         std::ranges::sort(steps);
-        if (isPeriodic(steps, std::min(lastStep, longestRun)) &&
+        if (isPeriodic(steps, std::min(lastStep, longestRun)) && !isInOptimizer(*document.trace, stack) &&
             (!best || std::pair(steps.size(), steps.front()) < std::pair(best->size(), best->front())))
             best = &steps;
     }
@@ -73,39 +82,8 @@ std::vector<Annotation> iterationsOf(const Document& document) {
     return betweenRepeats(document);
 }
 
-std::vector<Leak> findLeaks(const Problem& problem, std::span<const Annotation> iterations) {
-    std::vector<Step> ends;
-    for (const Annotation& iteration : iterations) {
-        if (plannedSteps(problem).contains(iteration.steps.last)) ends.push_back(iteration.steps.last);
-    }
-    if (ends.size() < 2) return {};
-
-    // For each source, how its live bytes change from one end to the next.
-    std::unordered_map<std::string_view, std::map<std::size_t, Bytes>> changes;
-    for (const Block& block : problem.blocks) {
-        const std::size_t from = std::ranges::lower_bound(ends, block.life.first) - ends.begin();
-        const std::size_t to = std::ranges::upper_bound(ends, block.life.last) - ends.begin();
-        if (from == to) continue;
-        auto& change = changes[groupOf(problem, block.owner, GroupBy::Source)];
-        if (from > 0) change[from] += block.size;
-        if (to < ends.size()) change[to] -= block.size;
-    }
-    std::vector<Leak> leaks;
-    for (const auto& [source, change] : changes) {
-        const auto grows = [](const auto& entry) { return entry.second > 0; };
-        if (change.size() + 1 < ends.size() || !std::ranges::all_of(change, grows)) continue;
-        leaks.push_back(
-            {.source = std::string(source.empty() ? "unknown source" : source), .iterations = change.size()});
-        for (const auto& entry : change) leaks.back().growth += entry.second;
-    }
-    std::ranges::sort(leaks, {},
-                      [](const Leak& each) { return std::pair(-each.growth, std::string_view(each.source)); });
-    return leaks;
-}
-
-std::string describe(const Leak& leak) {
-    return fmt::format("{} piles up: {} more after {}", leak.source, formatBytes(leak.growth),
-                       counted(leak.iterations, "further iteration"));
+bool isGuessed(const Annotation& iteration) {
+    return iteration.name.starts_with("repeat ");
 }
 
 }  // namespace stowage

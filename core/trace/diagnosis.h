@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/trace/allocator_state.h"
+
+// Whether demand or fragmentation caused a failure, or a large reserve.
+namespace stowage {
+
+struct Diagnosis {
+    enum class Cause : std::uint8_t { Demand, Fragmentation, Other };
+
+    Cause cause{};
+    std::string reason;  // Whole sentences, of which the first names the cause.
+};
+inline constexpr Keywords<Diagnosis::Cause, 3> causeWords{{"demand", "fragmentation", "other"}};
+
+// Judges a failed request by the rules of PyTorch's CUDA caching allocator.
+Diagnosis diagnoseFailure(const Problem& problem, const DeviceFailure& failure);
+
+// Says whether demand or fragmentation explains the most that the allocator reserved.
+std::optional<Diagnosis> diagnoseReserved(const Problem& problem);
+
+}  // namespace stowage
