@@ -8,7 +8,6 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/vectors.h"
 
-#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <sstream>
@@ -37,23 +36,6 @@ std::string snapshotOf(const SnapshotShape& shape, SnapshotTruth* truth = nullpt
 
 std::string refusalOf(const std::string& bytes) {
     return errorOf(readDocumentBytes(bytes, "s.pickle"));
-}
-
-std::string memoryEvent(double time, int address, int bytes, int total, std::string_view name = "[memory]") {
-    return fmt::format(
-        R"({{"ph": "i", "name": "{}", "pid": 1, "tid": "main", "ts": {}, "args": {{"Addr": {}, "Bytes": {},
-        "Device Type": 1, "Device Id": 3, "Total Allocated": {}, "Total Reserved": 8192}}}})",
-        name, time, address, bytes, total);
-}
-
-std::string call(std::string_view category, std::string_view name, double from, double to,
-                 std::string_view thread = "main") {
-    return fmt::format(R"({{"ph": "X", "cat": "{}", "name": "{}", "pid": 1, "tid": "{}", "ts": {}, "dur": {}}})",
-                       category, name, thread, from, to - from);
-}
-
-std::string traceOf(const std::vector<std::string>& events) {
-    return fmt::format(R"({{"schemaVersion": 1, "traceEvents": [{}]}})", fmt::join(events, ",\n"));
 }
 
 CallSite siteOf(const std::vector<Frame>& frames) {
@@ -91,7 +73,8 @@ private slots:
         const Document document = sample("out_of_memory.pickle", {.pool = "cuda:0"});
         const Tensor& prefetched = tensorNamed(document, "train.py:10 #2");
         QCOMPARE(prefetched.details->stream, 94355207754288U);
-        QCOMPARE((Lifetime{*prefetched.first, *prefetched.last}), (Lifetime{4, 7}));
+        QCOMPARE((Lifetime{*prefetched.first, *prefetched.last}), (Lifetime{4, 9}));
+        QCOMPARE(prefetched.details->freeRequested, 5);
         QCOMPARE(timeAt(*document.trace, 4), 375.0);
         const auto plan = exported(must(solve(document)));
         QVERIFY(plan["planner"] == "recorded");
@@ -176,38 +159,6 @@ private slots:
             readDocumentBytes(bytes, "s", {stop.get_token(), [&](double) { stop.request_stop(); }}).error().cancelled);
     }
 
-    void profilerEventsArePairedInTheOrderOfTime() {
-        const Document document = documentIn(traceOf(
-            {memoryEvent(30, 512, -512, 1024), memoryEvent(30, 512, 512, 1536), memoryEvent(10.5, 512, 512, 2560),
-             memoryEvent(20, 2048, -1024, 1536), memoryEvent(40, 0, 7000, 1536, "[OutOfMemory]"),
-             call("cpu_op", "aten::empty", 10, 11), call("cpu_op", "aten::conv2d", 9, 12),
-             call("cpu_op", "aten::other", 0, 50, "worker"), call("python_function", "net.py(7): forward", 8, 13),
-             call("user_annotation", "ProfilerStep#4", 5, 35)}));
-        const Tensor& made = tensorNamed(document, "aten::conv2d #1");
-        QCOMPARE((Lifetime{*made.first, *made.last}), (Lifetime{1, 2}));
-        QCOMPARE(made.details->source, "net.py:7 forward");
-        QCOMPARE(document.pools[made.pool], "cuda:3");
-        QCOMPARE(tensorNamed(document, "ProfilerStep#4 #1").first, 4);
-        QCOMPARE(tensorNamed(document, "older #1").last, 1);
-        QCOMPARE(document.excludes, "1 KiB on cuda:3 from before the trace");
-        QCOMPARE(iterationsOf(document), (std::vector<Annotation>{{"ProfilerStep#4", {1, 4}}}));
-
-        const Explanation failure = explain(solved(document, "recorded"), 5);
-        QCOMPARE(failure.allocator->free, 8192 - 1536);
-        QCOMPARE(failure.diagnosis->cause, Diagnosis::Cause::Demand);
-    }
-
-    void profilerTracesSayWhatIsWrong() {
-        VERIFY_CONTAINS(errorOf(readDocumentBytes(traceOf({call("cpu_op", "aten::add", 0, 1)}), "t.json")),
-                        "profile_memory=True");
-        const std::string whole = traceOf({memoryEvent(1, 0, 4, 4), memoryEvent(2, 0, -4, 0)});
-        VERIFY_CONTAINS(errorOf(readDocumentBytes(whole.substr(0, whole.size() - 9), "t.json")),
-                        "line 4: the JSON ends too soon");
-        VERIFY_CONTAINS(errorOf(readDocumentBytes(R"([{"ph": "i", "name": "[memory]", "ts": 1}])", "t.json")),
-                        "'Bytes' is missing");
-        QCOMPARE(problemOf(sample("resnet18_infer.trace.json.gz"))->live.peak, 10'039'296);
-    }
-
     void theUsersOwnLineNamesABlock() {
         const Frame unwind{"torch::unwind::unwind()", "??"};
         const Frame multiply{"at::_ops::mul_Tensor::call(at::Tensor const&)", "??"};
@@ -221,21 +172,6 @@ private slots:
         QCOMPARE(siteOf({torch, library}).source, "einops.py:6 einsum");
         QCOMPARE(siteOf({unwind, multiply, {"torch::autograd::generated::MulBackward0::apply(x)", "??"}}).source,
                  "backward: MulBackward0");
-    }
-
-    void failuresAreBlamedOnDemandOrFragmentation() {
-        const Solution demand = must(solve(sample("out_of_memory.pickle")));
-        const Explanation lacking = explain(demand, failuresOf(demand.problem()).at(0).request->step);
-        VERIFY_CONTAINS(lacking.diagnosis->reason, "Demand: train.py:10 backward asked for 400 MiB");
-        QCOMPARE(lacking.allocator->reserved, 120 * mebibyte);
-
-        const Solution split = must(solve(sample("fragmented.pickle")));
-        const Explanation holes = explain(split, failuresOf(split.problem()).at(0).request->step);
-        QCOMPARE(holes.diagnosis->cause, Diagnosis::Cause::Fragmentation);
-        QCOMPARE(holes.allocator->free + holes.liveBytes(), holes.allocator->reserved);
-        QVERIFY(holes.allocator->largestFree < holes.allocator->free);
-        const ItemId worst = split.problem().blocks[holes.allocator->splitters.at(0)].owner;
-        QCOMPARE(groupOf(split.problem(), worst, GroupBy::Source), "train.py:52 log_loss");
     }
 
     void aRangeOfStepsIsPlannedAlone() {

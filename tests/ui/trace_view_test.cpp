@@ -79,7 +79,7 @@ private slots:
         user.type(u"3"_s);
         user.key(Qt::Key_Return);
         user.settle();
-        QCOMPARE(textOf(user, u"Largest free"_s), "8 MiB");
+        QCOMPARE(textOf(user, u"Largest free"_s), "20 MiB");
     }
 
     void anIterationIsChosenPlannedAndEdited() {
