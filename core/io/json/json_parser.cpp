@@ -52,12 +52,12 @@ struct JsonParser::Iterator {
 struct JsonParser::SaxHandler final : nlohmann::json_sax<nlohmann::ordered_json> {
     explicit SaxHandler(JsonParser& owner) : parser(owner) {}
 
-    bool null() override { return parser.onScalar(nullptr, {}); }
-    bool boolean(bool value) override { return parser.onScalar(value, {}); }
-    bool number_integer(number_integer_t value) override { return parser.onScalar(value, {}); }
-    bool number_unsigned(number_unsigned_t value) override { return parser.onScalar(value, {}); }
-    bool number_float(number_float_t value, const string_t& text) override { return parser.onScalar(value, text); }
-    bool string(string_t& value) override { return parser.onScalar(std::string_view(value), value); }
+    bool null() override { return parser.onScalar(nullptr); }
+    bool boolean(bool value) override { return parser.onScalar(value); }
+    bool number_integer(number_integer_t value) override { return parser.onScalar(value); }
+    bool number_unsigned(number_unsigned_t value) override { return parser.onScalar(value); }
+    bool number_float(number_float_t value, const string_t& /*text*/) override { return parser.onScalar(value); }
+    bool string(string_t& value) override { return parser.onScalar(std::string_view(value)); }
     bool binary(binary_t& /*value*/) override { return false; }
     bool start_object(std::size_t /*size*/) override { return open(Container::Object); }
     bool start_array(std::size_t /*size*/) override { return open(Container::Array); }

@@ -18,8 +18,8 @@ protected:
     enum class Container : std::uint8_t { Object, Array };
     using Scalar = std::variant<std::nullptr_t, bool, std::int64_t, std::uint64_t, double, std::string_view>;
 
-    // Returning false ends the parse. `text` is a string's content or a fraction's digits, and otherwise empty.
-    virtual bool onScalar(const Scalar& value, std::string_view text) = 0;
+    // Returning false ends the parse.
+    virtual bool onScalar(const Scalar& value) = 0;
     virtual void onKey(std::string_view key) = 0;
     virtual void onOpen(Container /*container*/) {}
     virtual void onClose(Container /*container*/) {}

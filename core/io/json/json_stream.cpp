@@ -80,7 +80,7 @@ public:
 private:
     void onKey(std::string_view key) override { m_key = key; }
 
-    bool onScalar(const Scalar& value, std::string_view /*text*/) override {
+    bool onScalar(const Scalar& value) override {
         if (depth() != 1) return true;
         if (m_key == "format") header.format = toJson(value);
         if (m_key == "version") header.version = toJson(value);
@@ -101,7 +101,7 @@ private:
 
     void onKey(std::string_view key) override { m_key = key; }
 
-    bool onScalar(const Scalar& value, std::string_view /*text*/) override {
+    bool onScalar(const Scalar& value) override {
         store(toJson(value));
         if (depth() == Member) finishMember();
         return true;

@@ -108,7 +108,7 @@ std::uint64_t ChromeEvent::address() const {
 
 void forEachChromeEvent(std::string_view bytes, ReadProgress progress, const ChromeEventVisitor& visit) {
     orReject(checkUnpackedSize(bytes, progress.stopToken()));
-    LenientJson json(bytes, progress.stopToken());
+    LenientJson json(bytes);
     atPlace([&] { return fmt::format("line {}", json.line()); }, [&] { EventParser(json, progress, visit).parse(); });
 }
 

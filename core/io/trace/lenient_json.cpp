@@ -17,7 +17,7 @@ bool isJsonSpace(char letter) {
 
 }  // namespace
 
-LenientJson::LenientJson(std::string_view bytes, std::stop_token stop) : m_file(bytes, std::move(stop)) {}
+LenientJson::LenientJson(std::string_view bytes) : m_file(bytes) {}
 
 bool LenientJson::loadChunk() {
     if (m_buffer.size() - m_position > maxTokenBytes) reject("a value is beyond the limit of 64 MiB");

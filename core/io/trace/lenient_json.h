@@ -16,7 +16,7 @@ class LenientJson {
 public:
     enum class Token : std::uint8_t { BeginObject, BeginArray, End, Key, Scalar, EndOfFile };
 
-    LenientJson(std::string_view bytes, std::stop_token stop);
+    explicit LenientJson(std::string_view bytes);
 
     Token next();
 
