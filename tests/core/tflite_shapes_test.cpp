@@ -138,6 +138,8 @@ private slots:
         model.give({});
         QVERIFY(model.document == original);
         VERIFY_CONTAINS(errorOf(resizingFor(original, {.sizes = {{"x", {.shape = TensorShape{1LL << 31}}}}})), "2^31");
+        const GivenSize retyped{.shape = TensorShape{1}, .dtype = "float64"};
+        VERIFY_CONTAINS(errorOf(resizingFor(original, {.sizes = {{"x", retyped}}})), "cannot take another type");
     }
 
     void bytesThatSettleNoShapeDoNotCarryThrough() {

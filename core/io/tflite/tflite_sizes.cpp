@@ -32,6 +32,10 @@ public:
             if (size == given.end()) continue;
             if (size->second.shape && !hasValidLengths(*size->second.shape))
                 return fail("tensor {}: a length in a TFLite model must be below 2^31", inQuotes(m_tensors[id].name));
+            const std::string& dtype = m_tensors[id].details->dtype;
+            if (!size->second.dtype.empty() && bitsOf(size->second.dtype) != bitsOf(dtype))
+                return fail("tensor {} is {} in the model, and cannot take another type", inQuotes(m_tensors[id].name),
+                            dtype);
             givenTensors[id] = size->second;
         }
         return sizesFrom(inferShapes(m_program, givenTensors));
