@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/document.h"
 #include "core/model/views.h"
 
 namespace stowage {

@@ -26,6 +26,7 @@ constexpr auto readers = std::to_array<Reader>({
     {"tflite", isTflite},
     {"onnx", isOnnx},
     {"snapshot", isPickle},
+    {"page", isSnapshotPage},
     {"profiler", isProfilerTrace},
     {"document", [](std::string_view bytes) { return isOurs(bytes, R"("stowage")"); }},
     {"plan", [](std::string_view bytes) { return isOurs(bytes, "stowage-plan"); }},
