@@ -58,7 +58,8 @@ private slots:
         QCOMPARE(describeLargest(incomplete), "seq = 1,000");
         VERIFY_CONTAINS(explainLargest(incomplete), "too few positions");
         QCOMPARE(incomplete.points.back().state, SweepPoint::State::Incomplete);
-        QCOMPARE(explainLargest(swept(modelWithin(maxBytes / 2), "total")), "at 1,000,001, a size overflows");
+        QCOMPARE(explainLargest(swept(modelWithin(maxBytes / 2), "total")),
+                 "for the tensors; at 1,000,001, a size overflows");
     }
 
     void unboundDimensionsLeaveItUnjudged() {

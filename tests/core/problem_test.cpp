@@ -83,7 +83,7 @@ private slots:
     void judgesCapacityWithTheReserve() {
         Document document = documentOf(
             R"("capacity": 100, "reserve": 40, "tensors": [{"name": "a", "size": 60, "first": 0, "last": 0}])");
-        QCOMPARE(describeVerdict(solved(document, "auto")), "fits · 0 B spare");
+        QCOMPARE(describeVerdict(solved(document, "auto")), "the tensors and the reserve fit · 0 B spare");
         document.options.reserve = {{"cpu", 41}};
         QCOMPARE(describeVerdict(solved(document, "auto")), "cannot fit, proved · 1 B over");
         document.options.reserve.clear();
