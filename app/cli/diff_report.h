@@ -7,7 +7,7 @@
 
 namespace stowage {
 
-// With a grouping, the reports list the changes at the peaks rather than the changes in size.
+// If `by` is set, both reports list only the changes at the peaks, and not the changes in the sizes of tensors.
 void writeDiffReport(const Solution& before, const Solution& after, std::optional<GroupBy> by, std::ostream& out);
 void writeDiffJson(const Solution& before, const Solution& after, std::optional<GroupBy> by, std::ostream& out);
 

@@ -10,7 +10,8 @@ namespace stowage {
 // An allocator counts addresses and lengths in units, whose size in bytes is part of its configuration.
 using Units = std::int64_t;
 
-// One thing that happens while a request is served. A split names the block before it, and a merge the block after it.
+// One event in the serving of a request. The address and length of a Split are those of the block before it is split,
+// and those of a Merge are those of the merged block.
 struct Moment {
     // The first four kinds change the space. The others say why nothing more happens.
     enum class Kind : std::uint8_t { Split, Take, Release, Merge, NoMerge, Full, Mistake };
@@ -23,7 +24,7 @@ struct Moment {
     bool changesSpace() const { return kind <= Kind::Merge; }
 };
 
-// A run-time allocator. Both requests append what they do to `moments`.
+// A run-time allocator. Each call appends its events to `moments`, so that the run can be stepped through later.
 class Allocator {
 public:
     virtual ~Allocator() = default;

@@ -16,7 +16,7 @@ using AllocatorConfig = std::variant<BuddyConfig>;
 
 struct AllocatorType {
     std::string_view title;
-    // If it is stopped, the run covers only part of the script.
+    // If a stop is requested, the returned run covers only part of the script.
     std::shared_ptr<const ScriptRun> (*run)(Script, const std::stop_token&);
     // Sets the allocator up to serve the blocks of one pool.
     Result<AllocatorConfig> (*configFor)(const Problem&, PoolId);

@@ -20,7 +20,7 @@ public:
     Result<Address> locate(std::string_view tensor) const;
 
     // Keeps the plan for the same graph with new shapes, if no tensor outgrows what it had in the original plan.
-    // Otherwise nothing changes, and the caller must plan again. Not for graphs with loops or choices.
+    // Otherwise nothing changes, and the caller must plan again. A graph with loops or choices is refused.
     Status reinit(const Document& resized);
 
     // Points a tensor and its views at the caller's memory. For a view, the memory is its base's.

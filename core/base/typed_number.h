@@ -9,7 +9,7 @@
 namespace stowage {
 
 // The decimal mark of the writer's locale. It matters only where one mark is followed by three digits, as in "1,024".
-// `Likely` means probably a point, but not surely enough to read "64.000" as 64.
+// `Likely` means that the mark is probably a point, but not surely enough to read "64.000" as 64.
 enum class DecimalMark : std::uint8_t { Point, Comma, Likely, Unknown };
 
 // Reads a whole number as people and spreadsheets write it: "12", "-1", "2,048", "1 024", "512.0", "1e6", "0x1000".

@@ -11,7 +11,7 @@ namespace stowage {
 // Links are followed and permissions kept. A device or a pipe is simply written to. An error names the file.
 Status writeFileAtomically(const std::string& path, const std::function<void(std::ostream&)>& write);
 
-// Whether two paths lead to one existing file.
+// Returns false unless both paths exist and lead to the same file.
 bool isSameFile(const std::string& a, const std::string& b);
 
 // Fails if writing the output would overwrite the input.

@@ -67,7 +67,7 @@ struct Problem {
     LoweredGraph graph;  // Every tensor id and op id below, and every step, refers to this.
     Usage usage;
     Fusion fusion;                 // Empty unless the reuse level is Fusion.
-    ReuseNotes reuse;              // Empty without a graph.
+    ReuseNotes reuse;              // Empty unless the ops have data flow.
     IdVector<ItemId, Item> items;  // Ordered by origin.
     IdVector<BlockId, Block> blocks;
     IdVector<TensorId, std::optional<Lifetime>> needed;  // What the ops require of each tensor. Empty without ops.
@@ -110,7 +110,8 @@ std::vector<BlockId> blocksLiveAt(const Problem& problem, Step step);
 // Returns the range of steps in the options, or else all steps.
 Lifetime plannedSteps(const Problem& problem);
 
-// No valid plan for the problem is smaller than this.
+// No valid plan of this problem's blocks is smaller. A planner that forms other blocks may get below it, so a claim of
+// optimality must come from core/verify/verdict.h.
 Bytes lowerBoundOf(const Problem& problem);
 
 // A problem is complete if the size of every tensor is known.

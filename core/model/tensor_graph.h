@@ -145,7 +145,7 @@ struct Op {
     bool operator==(const Op&) const = default;
 };
 
-// A list of lifetimes and a trace are graphs without ops. Copies are cheap and independent.
+// A list of lifetimes or a trace also uses this type, but has no ops with operands. Copies are cheap and independent.
 struct TensorGraph {
     SharedVector<TensorId, Tensor> tensors;
     SharedVector<OpId, Op> ops;

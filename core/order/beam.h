@@ -16,7 +16,7 @@ struct SearchBudget {
 
 struct BeamResult {
     std::optional<TaskOrder> order;
-    bool exhaustive = true;         // No set was dropped, so without an order, no peak is below `leastRefused`.
+    bool exhaustive = true;         // The beam dropped nothing, so a failure proves `leastRefused` a lower bound.
     Bytes leastRefused = maxBytes;  // The lowest peak that exceeded the limit.
 };
 

@@ -26,7 +26,7 @@ public:
     // The steps at which the op's dependencies allow it to start.
     Lifetime range() const;
 
-    // Both choose the allowed step that is nearest to `step`.
+    // moveTo and landingFor both choose the allowed step that is nearest to `step`.
     Edit moveTo(Step step) const;
     Step landingFor(Step step) const;
 

@@ -51,7 +51,7 @@ Bytes chooseOffset(GapWalk& gaps, const Piece& piece, Fit fit, std::vector<Consi
 std::optional<Offsets> packGreedily(const Problem& problem, const Packing& packing, const GreedyRule& rule,
                                     const PlanContext& context, const std::function<bool(std::int64_t)>& givesUp = {});
 
-// Does the same for a given order of the unpinned pieces.
+// Works like packGreedily, with the order of the unpinned pieces given.
 std::optional<Offsets> packInOrder(const Packing& packing, std::span<const PieceId> order, Fit fit,
                                    const PlanContext& context, const std::function<bool(std::int64_t)>& givesUp = {});
 

@@ -10,7 +10,7 @@ namespace stowage {
 
 struct GreedyRule;
 
-// Steers a planner that searches. None of these makes a plan any less valid, so documents do not keep them.
+// These options steer a planner that searches. None affects the validity of a plan, so documents do not keep them.
 struct SearchOptions {
     std::uint64_t seed = 0;
     double effort = 1;                // The amount of work, in multiples of the default.
@@ -66,9 +66,10 @@ const Planner& recordedPlanner();
 
 std::vector<const Planner*> plannersFor(const Problem& problem);
 Result<const Planner*> findPlanner(std::string_view id);
-// The planner that is wanted; else the recorded one if every tensor has a recorded offset; else the default.
+// Returns the wanted planner; else the recorded one if every block that takes room has a recorded offset; else the
+// default.
 Result<const Planner*> choosePlanner(const Problem& problem, const std::optional<std::string>& wanted);
-// The same, with the planner that the problem's document wants.
+// Calls choosePlanner with the planner that the options of the problem's document name.
 Result<const Planner*> chosenPlanner(const Problem& problem);
 
 }  // namespace stowage

@@ -2,7 +2,7 @@
 
 #include "core/trace/allocator_state.h"
 
-// Whether demand or fragmentation caused a failure, or a large reserve.
+// Whether demand or fragmentation caused a failed allocation, or the peak of the memory that the allocator reserved.
 namespace stowage {
 
 struct Diagnosis {

@@ -5,7 +5,7 @@
 // What a reader of any plan for a problem must be told.
 namespace stowage {
 
-// Returns text such as "57 constants (213.9 KiB) and 2 state tensors (40 B)", or none if nothing is left out.
+// Returns text such as "57 constants (213.9 KiB) and 2 state tensors (40 B)". It is empty if nothing is left out.
 std::string describeLeftOut(const Problem& problem);
 
 // Names the tensors of unknown size. Empty if there are none.

@@ -30,13 +30,15 @@ public:
     // A plan with overlaps has no bound, since it can be smaller than any valid plan.
     std::optional<Bytes> lowerBound() const;
     Bytes lowerBoundOf(std::size_t pool) const;  // `pool` is a position in Problem::pools.
-    // These two compare figures. What may be claimed from them is decided in verdict.h.
+    // meetsBound and boundExceedsCapacity ignore rivals and unknown sizes, so neither is a claim for the user: see
+    // isOptimal and provedNotToFit in verdict.h.
     bool meetsBound() const { return m_faults.empty() && lowerBound() == total(); }
     bool boundExceedsCapacity() const;
 
     // Runs the planners that could get below the lower bound, if a claim would rest on that bound.
     void compareWithRivals(const PlanContext& context);
-    // The bound holds if no planner of ours can get below it. Where one might, that takes compareWithRivals.
+    // The bound holds if no other planner can get below it. If one might, this is false until compareWithRivals has
+    // ruled that out.
     bool boundHolds() const { return m_boundHolds; }
     const std::optional<Rival>& rival() const { return m_rival; }
 

@@ -4,7 +4,7 @@
 #include "core/verify/solution.h"
 
 // Decides what may be claimed of a plan: that it is optimal, that it fits, that nothing can fit, or that a change saves
-// memory. The command, the window, the library and the exports take every such claim from here.
+// memory. Code that makes such a claim should take it from here, so that it follows docs/verdicts.md.
 namespace stowage {
 
 // Unknown means that what was counted fits, but that something which takes memory could not be counted.
@@ -17,7 +17,7 @@ constexpr bool holds(Verdict verdict) {
 // Returns whether the solution shows a trace as the real allocator laid it out.
 bool isRecordedRun(const Solution& solution);
 // Returns the memory that the solution is judged by, which is the plan's total. For a recorded run it is the most that
-// the allocator held, less what is older than the trace, since the span of its addresses says nothing about memory.
+// the allocator held, less TracedDevice::unseen, since the span of its addresses says nothing about memory.
 Bytes footprintOf(const Solution& solution);
 
 // These two claims need a complete problem, and a lower bound that no planner with other rules gets below.

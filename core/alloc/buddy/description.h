@@ -2,7 +2,7 @@
 
 #include "core/alloc/buddy/run.h"
 
-// A buddy run in words, with the real numbers.
+// Sentences that explain the events of a buddy run, with its actual addresses and sizes.
 namespace stowage {
 
 // Says what has just happened at this state's position. The arithmetic is the XOR that finds a buddy, in binary.

@@ -28,8 +28,8 @@ struct BuddyConfig {
 
 Status validate(const BuddyConfig& config);
 
-// MindSpore's BuddySpace as it is meant to work. It keeps only the free segments, in an ordered set for each level, so
-// a request costs O(levels × log n) and memory does not depend on the size of the space.
+// A buddy allocator modelled on MindSpore's BuddySpace; see docs/buddy.md. It keeps only the free segments, in an
+// ordered set for each level, so a request costs O(levels × log n) and memory does not depend on the size of the space.
 class BuddySpace final : public Allocator {
 public:
     explicit BuddySpace(const BuddyConfig& config);

@@ -14,13 +14,14 @@
 // gain members at their end, so name the members that you use.
 namespace stowage {
 
-// Bad input, a bad option or failed output. The message names the file, the place and the cause.
+// Thrown for bad input, a bad option or failed output. The message names the file, the place and the cause.
 class PlanError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
 
-// As the command line's options of these names. What is left empty or 0 is the file's own, or else the default.
+// Each member means the same as the command-line option of its name. A member that is left empty or 0 takes the file's
+// own value, or else the default.
 struct PlanRequest {
     std::string planner;
     std::int64_t alignment = 0;
@@ -56,7 +57,8 @@ struct PlannedArena {
 // A verified plan. Copies are cheap, and any number of threads may use one.
 class MemoryPlan {
 public:
-    // Of any file that Stowage reads, or of such a file's content. These and write() throw PlanError.
+    // These two accept every model, trace, table, document or plan that Stowage reads. Like write(), they throw
+    // PlanError on failure.
     static MemoryPlan ofFile(const std::string& path, const PlanRequest& request = {});
     static MemoryPlan ofContent(std::string_view content, const PlanRequest& request = {});
 
@@ -73,12 +75,13 @@ public:
     std::vector<PlannedTensor> tensors() const;
     std::vector<std::string> order() const;  // The names of the operators, as they must run.
 
-    // What was assumed or left out, faults, and a capacity that is not met. Show them to whoever relies on the plan.
+    // Lists assumptions, omissions, faults and a capacity that is not met. Show them to whoever relies on the plan.
     std::vector<std::string> warnings() const;
 
     std::string json() const;
 
-    // As .json, .csv, .h or .tflite, whole or not at all. Returns further warnings.
+    // The path's ending chooses the format: .json, .csv, .h or .tflite. The file is replaced whole or not at all.
+    // Returns the warnings that this format adds to warnings().
     std::vector<std::string> write(const std::string& path) const;
 
 private:
@@ -91,12 +94,12 @@ private:
 };
 
 struct TensorAddress {
-    bool isBound = false;  // To the caller's memory. The offset is then its address, and the arena means nothing.
+    bool isBound = false;  // If true, the tensor is in the caller's memory: `offset` is its address, `arena` is unused.
     std::size_t arena = 0;
     std::uint64_t offset = 0;
 };
 
-// Against the model as it was planned.
+// Changes to the shapes. They are relative to the model as it was planned, and not to an earlier reinit().
 struct NewShapes {
     std::map<std::string, std::int64_t> dims;
     std::map<std::string, std::int64_t> sizes;  // In bytes, by the name of the tensor.
@@ -116,7 +119,7 @@ public:
     void bind(std::string_view tensor, std::uint64_t address, std::int64_t size);
     void restore();
 
-    // Keeps the plan if no tensor outgrows the rounded size that it was planned with. Not for loops or choices.
+    // Keeps the plan if no tensor outgrows the rounded size that it was planned with. Control flow is refused.
     void reinit(const NewShapes& shapes);
 
 private:

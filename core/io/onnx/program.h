@@ -25,7 +25,7 @@ struct Body {
     std::vector<SymbolId> inputs;
     std::vector<SymbolId> outputs;
     std::vector<Node> nodes;
-    SymbolId firstSymbol{};  // The body defines the symbols from this one to before the next, at any depth.
+    SymbolId firstSymbol{};  // The body defines the symbols [firstSymbol, endSymbol), at any depth.
     SymbolId endSymbol{};
 };
 

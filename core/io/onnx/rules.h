@@ -26,7 +26,7 @@ struct Rule {
 // Returns null for an operator without a rule. If, Loop, Scan and SequenceMap are in control_flow.cpp instead.
 const Rule* findRule(std::string_view domain, std::string_view type);
 
-// Says whether the node is one of those four. What any other operator passes to its bodies is unknown.
+// Says whether the node is an If, Loop, Scan or SequenceMap. What any other operator passes to its bodies is unknown.
 bool isControlFlow(const Node& node);
 
 // Each family has a file in the rules folder.

@@ -19,7 +19,7 @@ Result<Plan> planRecorded(const Problem& problem, const PlanContext& context);
 bool ccvMayGetBelow(const Problem& problem, Bytes bound);
 bool recordMayGetBelow(const Problem& problem, Bytes bound);
 
-// The first tells whether any tensor has a recorded offset, and the second whether all that take room do.
+// A block of size 0 needs no recorded offset for the problem to count as fully recorded.
 bool hasRecordedOffsets(const Problem& problem);
 bool isFullyRecorded(const Problem& problem);
 

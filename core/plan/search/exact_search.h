@@ -60,7 +60,7 @@ private:
         SectionRange cause;
     };
 
-    // The section that a node branches on. It is void if any pieces had to be postponed while it was being chosen.
+    // The section that a node branches on. It must be chosen again if any pieces were postponed during the choice.
     struct BranchPoint {
         SectionRange postponed;  // The hull of those pieces.
         SectionRange valley;

@@ -9,8 +9,8 @@ namespace stowage::tflite {
 // Returns the value of a tensor that no operator writes.
 Value storedValue(const StoredTensor& stored);
 
-// `derived` is what the tensor's operator gives, with the latest basis among that operator's operands. The stored shape
-// is kept, as TFLite Micro keeps it, unless it is a placeholder or was for other operands.
+// `derived` is what the tensor's operator gives, with the least trusted Basis among that operator's operands. The
+// stored shape is kept, as TFLite Micro keeps it, unless it is a placeholder or was computed for other operand shapes.
 Value reconcile(const StoredTensor& stored, Value derived, Precedence precedence);
 
 Value withGivenSize(const StoredTensor& stored, Value value, const GivenSize& given);

@@ -4,7 +4,8 @@
 
 namespace stowage::tflite {
 
-// Says how far the shapes that the file stores for a tensor's readers can still be believed. Later means less.
+// Says where a tensor's shape comes from, and so how far the shapes that the file stores for the results of its
+// consumers can still be trusted. The enumerators are ordered from most to least trust.
 enum class Basis : std::uint8_t {
     Stored,     // The tensor has the size that the file stores.
     Corrected,  // The file stores a placeholder for it.
