@@ -88,9 +88,10 @@ std::string summaryReport(const Solution& solution) {
         const std::string pool = budget.pool == allPools ? "" : " in " + printable(budget.pool);
         const std::string reserve =
             budget.reserve == 0 ? "" : fmt::format(", of which {} is reserved", formatBytes(budget.reserve));
-        const std::string older =
-            budget.older == 0 ? "" : fmt::format(", of which {} was taken before the trace", formatBytes(budget.older));
-        rows.push_back({"Capacity", formatBytesInFull(budget.capacity) + pool + reserve + older});
+        const std::string unseen =
+            budget.unseen == 0 ? ""
+                               : fmt::format(", of which {} was taken before the trace", formatBytes(budget.unseen));
+        rows.push_back({"Capacity", formatBytesInFull(budget.capacity) + pool + reserve + unseen});
     }
     if (verdictOf(solution) != Verdict::NoCapacity) rows.push_back({"Verdict", describeVerdict(solution)});
     addCaveats(problem, rows);

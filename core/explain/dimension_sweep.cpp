@@ -58,6 +58,8 @@ private:
             point = pointOf(value, solve(document, context));
         }
         point.warnings = std::move(resizing->warnings);
+        if (const auto unbound = otherUnboundDimensions(m_sweep); !unbound.empty())
+            point.counted += fmt::format(" (with {} taken as 1)", printable(listed(unbound)));
         return point;
     }
 

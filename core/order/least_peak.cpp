@@ -41,17 +41,17 @@ TaskOrder depthFirstOrder(const TaskGraph& graph) {
     return completed(graph, std::move(ends));
 }
 
-// The search for one stage's order. At each beam width, it bisects the limit on the peak.
-class StageSearch {
+// The search for one section's order. At each beam width, it bisects the limit on the peak.
+class SectionSearch {
 public:
-    explicit StageSearch(const Stage& stage)
-        : m_stage(stage),
-          m_best(givenOrder(stage.graph)),
-          m_givenPeak(stage.graph.peakOf(m_best)),
+    explicit SectionSearch(const Section& section)
+        : m_section(section),
+          m_best(givenOrder(section.graph)),
+          m_givenPeak(section.graph.peakOf(m_best)),
           m_peak(m_givenPeak) {
-        if (TaskOrder deep = depthFirstOrder(stage.graph); stage.graph.peakOf(deep) < m_peak) {
+        if (TaskOrder deep = depthFirstOrder(section.graph); section.graph.peakOf(deep) < m_peak) {
             m_best = std::move(deep);
-            m_peak = stage.graph.peakOf(m_best);
+            m_peak = section.graph.peakOf(m_best);
         }
     }
 
@@ -68,10 +68,10 @@ public:
         }
         // Most widths gain nothing, and the mildest limit shows that at once.
         const Bytes limit = m_hasGained ? m_worthTrying + (m_peak - 1 - m_worthTrying) / 2 : m_peak - 1;
-        BeamResult result = orderWithin(m_stage.graph, limit, m_width, budget);
+        BeamResult result = orderWithin(m_section.graph, limit, m_width, budget);
         if (result.order) {
             m_best = std::move(*result.order);
-            m_peak = m_stage.graph.peakOf(m_best);
+            m_peak = m_section.graph.peakOf(m_best);
             m_hasGained = true;
         } else {
             m_worthTrying = result.leastRefused;
@@ -80,12 +80,12 @@ public:
     }
 
     void appendTo(TaskOrder& order, Bytes overallPeak) const {
-        for (const TaskId task : m_givenPeak <= overallPeak ? givenOrder(m_stage.graph) : m_best)
-            order.push_back(m_stage.tasks[indexOf(task)]);
+        for (const TaskId task : m_givenPeak <= overallPeak ? givenOrder(m_section.graph) : m_best)
+            order.push_back(m_section.tasks[indexOf(task)]);
     }
 
 private:
-    const Stage& m_stage;
+    const Section& m_section;
     TaskOrder m_best;
     Bytes m_givenPeak;
     Bytes m_peak;
@@ -97,13 +97,13 @@ private:
 }  // namespace
 
 LeastPeak leastPeakOf(const TaskGraph& graph, SearchBudget& budget) {
-    const std::vector<Stage> stages = stagesOf(graph);
-    std::vector<StageSearch> searches(stages.begin(), stages.end());
+    const std::vector<Section> sections = sectionsOf(graph);
+    std::vector<SectionSearch> searches(sections.begin(), sections.end());
     std::priority_queue<std::pair<Bytes, std::size_t>> highest;
     LeastPeak least;
-    for (std::size_t index = 0; index < stages.size(); ++index) {
+    for (std::size_t index = 0; index < sections.size(); ++index) {
         highest.emplace(searches[index].peak(), index);
-        least.bound = std::max(least.bound, stages[index].graph.lowerBound());
+        least.bound = std::max(least.bound, sections[index].graph.lowerBound());
     }
     while (!highest.empty() && highest.top().first > least.bound && !budget.isSpent()) {
         const std::size_t index = highest.top().second;
@@ -111,7 +111,7 @@ LeastPeak leastPeakOf(const TaskGraph& graph, SearchBudget& budget) {
         searches[index].advance(least.bound, budget);
         highest.emplace(searches[index].peak(), index);
     }
-    for (const StageSearch& search : searches) search.appendTo(least.order, highest.top().first);
+    for (const SectionSearch& search : searches) search.appendTo(least.order, highest.top().first);
     least.order = completed(graph, std::move(least.order));
     return least;
 }

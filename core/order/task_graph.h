@@ -63,13 +63,13 @@ struct TaskGraph {
 TaskGraph taskGraphOf(const Problem& problem, const Precedence& precedence);
 
 // A part of a task graph, renumbered, with the ids that its tasks have in the whole.
-struct Stage {
+struct Section {
     TaskGraph graph;
     TaskOrder tasks;
 };
 
-// Cuts the graph at every task that all the others must precede or follow, so that each stage can be ordered alone.
-// Tasks that only make constants would hide such cuts, so they are in no stage.
-std::vector<Stage> stagesOf(const TaskGraph& whole);
+// Cuts the graph at every task that all the others must precede or follow, so that each section can be ordered alone.
+// Tasks that only make constants would hide such cuts, so they are in no section.
+std::vector<Section> sectionsOf(const TaskGraph& whole);
 
 }  // namespace stowage::order

@@ -14,13 +14,13 @@ std::vector<Budget> budgetsOf(const Problem& problem, std::span<const Arena> are
         const bool coversAll =
             pool == allPools || (problem.pools.size() == 1 && document.pools[problem.pools.front().id] == pool);
         for (const Arena& arena : arenas) {
-            if (coversAll || document.pools[arena.pool] == pool) budget.arenas += arena.size;
+            if (pool == allPools || document.pools[arena.pool] == pool) budget.arenas += arena.size;
         }
         for (const auto& [reserved, size] : document.options.reserve) {
             if (reserved == pool || (coversAll && isPlanned(reserved))) budget.reserve += size;
         }
         for (const TracedDevice& device : document.trace->devices) {
-            if (device.pool == pool || (pool == allPools && isPlanned(device.pool))) budget.older += device.unseen;
+            if (device.pool == pool || (pool == allPools && isPlanned(device.pool))) budget.unseen += device.unseen;
         }
         budgets.push_back(std::move(budget));
     }

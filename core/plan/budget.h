@@ -9,10 +9,10 @@ struct Budget {
     std::string pool;  // The name of a pool, or allPools.
     Bytes capacity = 0;
     Bytes reserve = 0;
-    Bytes older = 0;  // What a traced program had allocated before the trace began, and kept throughout.
+    Bytes unseen = 0;  // What a traced program had allocated before the trace began, and kept throughout.
     Bytes arenas = 0;
 
-    Bytes room() const { return capacity - reserve - older; }
+    Bytes room() const { return capacity - reserve - unseen; }
     Bytes spare() const { return room() - arenas; }
 };
 

@@ -130,11 +130,11 @@ private:
         }
     }
 
-    void runRegion(std::optional<Scope> scope, RunHistory::Moment moment) {
+    void runRegion(std::optional<Scope> scope, RunHistory::Position position) {
         for (const OpId id : opsIn(m_graph, scope)) {
             const Lifetime kernel = m_problem.fusion.kernelOf(id);
             if (kernel.first != stepOf(id)) continue;
-            const Event event = m_history.add(id, moment);
+            const Event event = m_history.add(id, position);
             if (m_graph.ops[id].regions.empty()) {
                 runKernel(kernel, event);
             } else {
@@ -214,8 +214,8 @@ private:
     }
 
     void runControl(OpId id, Event event) {
-        RunHistory::Moment moment{.parent = event};
-        const auto nextPhase = [&] { return m_history.add(id, {event, ++moment.phase}); };
+        RunHistory::Position position{.parent = event};
+        const auto nextPhase = [&] { return m_history.add(id, {event, ++position.phase}); };
         const Event entry = nextPhase();
         for (const auto& operands : {inputsOf(id), outputsOf(id)}) {
             for (const OperandName operand : operands) touch(operand, entry);
@@ -225,10 +225,10 @@ private:
         std::uint32_t region = 0;
         if (m_graph.ops[id].control == Control::Choice) {
             region = m_coverage.nextBranch(id);
-            ++moment.phase;
-            runRegion(Scope{id, region}, moment);
+            ++position.phase;
+            runRegion(Scope{id, region}, position);
         } else {
-            region = runLoop(id, entry, moment);
+            region = runLoop(id, entry, position);
         }
         m_coverage.note(id);
         passResultsOut(id, region, nextPhase());
@@ -236,7 +236,7 @@ private:
     }
 
     // Returns the index of the copy of the body that ran last.
-    std::uint32_t runLoop(OpId id, Event entry, RunHistory::Moment& moment) {
+    std::uint32_t runLoop(OpId id, Event entry, RunHistory::Position& position) {
         const std::vector<Region>& copies = m_graph.ops[id].regions;
         const Region& body = originalOp(id).regions.front();
         const std::vector<OperandName> inputs = inputsOf(id);
@@ -258,9 +258,9 @@ private:
 
         std::uint32_t copy = 0;
         for (std::size_t left = m_coverage.nextIterations(id); left > 0; --left) {
-            ++moment.phase;
-            runRegion(Scope{id, copy}, moment);
-            endIteration(id, copy, m_history.add(id, {moment.parent, ++moment.phase}));
+            ++position.phase;
+            runRegion(Scope{id, copy}, position);
+            endIteration(id, copy, m_history.add(id, {position.parent, ++position.phase}));
             if (left > 1) copy = (copy + 1) % static_cast<std::uint32_t>(copies.size());
         }
         // After the loop, the name of an outer carry target refers to its first value again.

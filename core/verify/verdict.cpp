@@ -23,10 +23,13 @@ std::vector<Arena> judgedArenas(const Solution& solution) {
     if (!isRecordedRun(solution)) return solution.plan().arenas;
     const Problem& problem = solution.problem();
     std::vector<Arena> held;
-    for (const Pool& pool : problem.pools) {
-        const TracedDevice* device = findDevice(*problem.document.trace, problem.document.pools[pool.id]);
+    for (const PoolId id : problem.document.pools.ids()) {
+        const std::string& name = problem.document.pools[id];
+        if (problem.document.options.pool.value_or(name) != name) continue;
+        const TracedDevice* device = findDevice(*problem.document.trace, name);
         const Bytes reserved = device ? reservedPeakOf(*device, plannedSteps(problem)) - device->unseen : 0;
-        held.push_back({pool.id, std::max(reserved, pool.lowerBound)});
+        const auto pool = std::ranges::find(problem.pools, id, &Pool::id);
+        held.push_back({id, std::max(reserved, pool == problem.pools.end() ? 0 : pool->lowerBound)});
     }
     return held;
 }

@@ -1,4 +1,4 @@
-#include "core/plan/search/effort.h"
+#include "core/base/rng.h"
 #include "tests/bench/bench.h"
 #include "tests/reference/generators.h"
 #include "tests/reference/plain_planners.h"
@@ -28,13 +28,13 @@ void aMillion(benchmark::State& state, const Planner* planner, Document (*genera
 
 // Each op reads two of the six latest results.
 void manyOps(benchmark::State& state) {
-    search::Dice dice(1);
+    Rng rng(1);
     Document document{.options = {.alignment = 64}};
     document.tensors.append({.name = "input", .size = 64});
     for (std::uint32_t op = 0; op < 5000; ++op) {
-        const auto recent = [&] { return static_cast<TensorId>(op - std::min<std::uint64_t>(op, dice.below(6))); };
+        const auto recent = [&] { return static_cast<TensorId>(op - std::min<std::uint64_t>(op, rng.below(6))); };
         const TensorId result =
-            document.tensors.append({.name = fmt::format("t{}", op), .size = 64 * (1 + dice.partOf(1000))});
+            document.tensors.append({.name = fmt::format("t{}", op), .size = 64 * (1 + rng.fractionOf(1000))});
         document.ops.append({.name = fmt::format("op{}", op), .inputs = {recent(), recent()}, .outputs = {result}});
     }
     const auto problem = problemOf(document);

@@ -96,6 +96,36 @@ private slots:
         QCOMPARE(describeWaste(solved(overlapping, "auto")), "none, but the file's own plan takes 96 B with overlaps");
     }
 
+    void ccvIsAskedWhereItCanOverwriteASlice() {
+        Document graph;
+        const TensorId big = graph.tensors.append({.name = "big", .size = 200});
+        const TensorId slice =
+            graph.tensors.append({.name = "s", .size = 100, .details = TensorDetails{.viewOf = big}});
+        const TensorId other = graph.tensors.append({.name = "y", .size = 100});
+        const TensorId sum = graph.tensors.append({.name = "r", .size = 100});
+        graph.ops.append({.name = "make", .outputs = {big, other}});
+        graph.ops.append({.name = "add", .inputs = {slice, other}, .outputs = {sum}, .inPlace = InPlace::Allowed});
+        graph.ops.append({.name = "use", .inputs = {sum, other}});
+        QCOMPARE(describeWaste(solved(graph, "auto")), "none, but ccv takes 300 B");
+    }
+
+    void aFilesOwnPlanCanRefuteAProofForOnePool() {
+        Document list = documentIn("name,size,first,last,pool\na,100,0,0,A\nb,100,0,0,A\nc,100,0,0,B\n");
+        for (const TensorId id : list.tensors.ids()) list.tensors.edit(id).recordedOffset = indexOf(id) == 2 ? 200 : 0;
+        list.options.capacity["A"] = 150;
+        QVERIFY(!provedNotToFit(solved(list, "auto")));
+    }
+
+    void aDeviceThatHoldsOnlyCacheCounts() {
+        Document run = recordedRun();
+        Trace trace = *run.trace;
+        trace.devices.push_back({.pool = "cuda:1", .reserved = trace.devices[0].reserved});
+        run.trace = trace;
+        run.pools.append("cuda:1");
+        run.options.capacity["cuda:1"] = 300;
+        QCOMPARE(describeVerdict(solved(run, "recorded")), "the recorded run is 100 B over in cuda:1");
+    }
+
     void anIncompletePlanProvesNothing() {
         Document list = documentIn("name,size,first,last\na,64,0,1\nb,64,1,2\n");
         QCOMPARE(describeVerdict(solved(withCapacity(list, 32), "auto")), "cannot fit, proved · 96 B over");

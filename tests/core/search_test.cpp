@@ -64,10 +64,10 @@ bool findsAndProves(const Problem& problem, Bytes optimum, Rng rng) {
                                            {(rules & 1U) != 0, (rules & 2U) != 0, (rules & 4U) != 0}};
         ExactSearch exact(packing);
         search::WorkBudget budget(0);
-        if (exact.run(parameters, rng, budget) != ExactSearch::Verdict::Fits) return false;
+        if (exact.run(parameters, rng, budget) != ExactSearch::Feasibility::Fits) return false;
         if (!isValid(packing, exact.offsets()) || heightOf(packing, exact.offsets()) > optimum) return false;
         --parameters.capacity;
-        if (!setByPins && exact.run(parameters, rng, budget) != ExactSearch::Verdict::Impossible) return false;
+        if (!setByPins && exact.run(parameters, rng, budget) != ExactSearch::Feasibility::Impossible) return false;
     }
     return true;
 }
@@ -154,7 +154,7 @@ private slots:
         document.options.capacity[allPools] = quick.total() + 99;
         document.options.reserve[allPools] = 100;
         const Solution fitted = searched(document, {.search = {.timeLimit = 600, .stopWhenFits = true}});
-        QCOMPARE(verdictOf(fitted), Verdict::Fits);
+        QCOMPARE(verdictOf(fitted), Feasibility::Fits);
         VERIFY_CONTAINS(describeVerdict(searched(document, {.search = {.effort = 0}})), "not found yet");
         document.options.capacity[allPools] = quick.problem().live.peak;
         VERIFY_CONTAINS(describeVerdict(searched(document, briefly())), "cannot fit, proved");

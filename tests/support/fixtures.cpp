@@ -1,7 +1,7 @@
 #include "tests/support/fixtures.h"
 
+#include "core/base/rng.h"
 #include "core/io/export.h"
-#include "core/plan/search/effort.h"
 
 #include <QFile>
 
@@ -76,13 +76,13 @@ void writeFile(const QString& path, std::string_view content) {
 
 Document stubbornProblem() {
     Document document{.name = "stubborn"};
-    search::Dice dice(1);
+    Rng rng(1);
     for (Step step = 0; step < 200; ++step) {
         document.tensors.append({.name = fmt::format("t{}", step),
-                                 .size = 1000 + dice.partOf(9000),
+                                 .size = 1000 + rng.fractionOf(9000),
                                  .first = step,
-                                 .last = step + 20 + dice.partOf(40),
-                                 .alignment = 200 + dice.partOf(300)});
+                                 .last = step + 20 + rng.fractionOf(40),
+                                 .alignment = 200 + rng.fractionOf(300)});
     }
     return document;
 }

@@ -85,7 +85,7 @@ SizeInference::Size sizeFrom(const StoredTensor& stored, const Value& value) {
     if (!value.isFlattened) size.shape = value.shape;
     if (size.bytes) return size;
     const int bits = stored.dataSize ? type.bitsInFile : type.bitsInArena;
-    if (stored.dataSize > 0 && value.basis != Basis::Resized) {
+    if (stored.dataSize > 0 && value.provenance != Provenance::Resized) {
         size.bytes = stored.dataSize;
     } else if (bits == 0) {
         size.unknownBecause = fmt::format("an element of type {} has no fixed size", type.name);

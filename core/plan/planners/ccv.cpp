@@ -155,11 +155,16 @@ bool ccvMayGetBelow(const Problem& problem, Bytes bound) {
     using Kind = ReuseNote::Kind;
     constexpr std::array bindingOnCcv{Kind::Unmarked, Kind::Level,     Kind::Fused,       Kind::Size, Kind::Outside,
                                       Kind::Pool,     Kind::Protected, Kind::StillNeeded, Kind::View, Kind::InPlace};
+    // A note names only one obstacle, so it can hide that another input is a slice or a what-if, which ccv may
+    // overwrite.
+    const bool mayShare = problem.graph.ops.any([](const Op& op) { return op.view || op.inPlace != InPlace::No; });
+    if (mayShare && problem.document.options.reuseInForce() == ReuseLevel::Xnnpack) return true;
     // ccv leaves out a tensor that no op uses, and shares bytes in some cases where the reuse pass does not.
     return std::ranges::any_of(problem.items, [&](const Item& item) {
         const auto tensor = item.origin.tensor();
-        return tensor &&
-               (!problem.usage.span(*tensor) || std::ranges::count(bindingOnCcv, problem.reuse[*tensor].kind) == 0);
+        if (!tensor) return false;
+        if (mayShare && (item.whatIf || problem.graph.tensors[*tensor].details->viewOf)) return true;
+        return !problem.usage.span(*tensor) || std::ranges::count(bindingOnCcv, problem.reuse[*tensor].kind) == 0;
     });
 }
 

@@ -67,8 +67,13 @@ bool recordMayGetBelow(const Problem& problem, Bytes bound) {
         height = std::max(height, *offset + block.size);
     }
     Bytes total = 0;
-    for (const auto& [arena, height] : heights) total += height;
-    return !heights.empty() && total < bound;
+    std::map<PoolId, Bytes> byPool;
+    for (const auto& [arena, height] : heights) {
+        total += height;
+        byPool[arena.first] += height;
+    }
+    const auto isBelowItsBound = [&](const Pool& pool) { return byPool[pool.id] < pool.lowerBound; };
+    return !heights.empty() && (total < bound || std::ranges::any_of(problem.pools, isBelowItsBound));
 }
 
 Result<Plan> planRecorded(const Problem& problem, const PlanContext& context) {

@@ -8,16 +8,17 @@ ExactSearch::ExactSearch(const Packing& packing)
       m_conflictWeights(packing.sectionCount),
       m_choices(packing.sectionCount + 1) {}
 
-ExactSearch::Verdict ExactSearch::run(const Parameters& parameters, Rng& rng, WorkBudget& budget) {
+ExactSearch::Feasibility ExactSearch::run(const Parameters& parameters, Rng& rng, WorkBudget& budget) {
     m_parameters = parameters;
     m_budget = &budget;
     // The noise breaks ties differently in each run.
     for (double& weight : m_conflictWeights) weight = 1 + rng.fraction() / 10;
     budget.spend(20 * (std::ssize(m_conflictWeights) + m_state.size()));
     const SectionRange all{0, static_cast<std::uint32_t>(m_conflictWeights.size())};
-    const Verdict verdict = m_state.reset(parameters.capacity) ? solvePartitions(all).verdict : Verdict::Impossible;
+    const Feasibility feasibility =
+        m_state.reset(parameters.capacity) ? solvePartitions(all).feasibility : Feasibility::Impossible;
     budget.spend(m_state.takeWork());
-    return verdict;
+    return feasibility;
 }
 
 ExactSearch::Outcome ExactSearch::solvePartitions(SectionRange range) {
@@ -35,12 +36,12 @@ ExactSearch::Outcome ExactSearch::solvePartitions(SectionRange range) {
               });
     const bool split = m_partitions.size() > first + 1;
     Outcome outcome;
-    for (std::size_t next = first; next < m_partitions.size() && outcome.verdict == Verdict::Fits; ++next) {
+    for (std::size_t next = first; next < m_partitions.size() && outcome.feasibility == Feasibility::Fits; ++next) {
         const SectionRange partition = m_partitions[next];
         if (split) m_budget->spend(100 + 6 * std::ssize(m_state.startingIn(partition)));
         if (split && m_cache.lookUp(m_state, partition, m_parameters.capacity, m_offsets)) continue;
         outcome = solvePartition(partition);
-        if (split && outcome.verdict == Verdict::Fits) m_cache.store(m_state, partition, m_offsets);
+        if (split && outcome.feasibility == Feasibility::Fits) m_cache.store(m_state, partition, m_offsets);
     }
     m_partitions.resize(first);
     return outcome;
@@ -61,11 +62,11 @@ ExactSearch::Outcome ExactSearch::solvePartition(SectionRange partition) {
 
 ExactSearch::Outcome ExactSearch::branch(SectionRange partition) {
     if (const auto spanning = spanningPiece(partition))
-        return {tryPiece(*spanning, partition).outcome.verdict, partition};
+        return {tryPiece(*spanning, partition).outcome.feasibility, partition};
     while (true) {
         m_budget->spend(m_state.takeWork() + 100);
         --m_parameters.nodeLimit;
-        if (m_parameters.nodeLimit < 0 || m_budget->isInterrupted()) return {Verdict::Unknown};
+        if (m_parameters.nodeLimit < 0 || m_budget->isInterrupted()) return {Feasibility::Unknown};
         const BranchPoint found = chooseBranchPoint(partition);
         if (found.postponed.begin != found.postponed.end) {
             if (const auto section = m_state.propagate(found.postponed)) return failAt(*section);
@@ -90,7 +91,7 @@ std::optional<ExactSearch::Outcome> ExactSearch::tryCandidates(std::size_t first
         };
         if (m_parameters.rules.symmetry && std::any_of(&m_candidates[first], &m_candidates[at], isIdentical)) continue;
         const auto [outcome, inConflict] = tryPiece(m_candidates[at], partition);
-        if (outcome.verdict != Verdict::Impossible || !inConflict) return outcome;
+        if (outcome.feasibility != Feasibility::Impossible || !inConflict) return outcome;
         postponement.cause = hull(postponement.cause, hull(outcome.conflict, piece.sections));
     }
     for (std::size_t at = first; at < m_candidates.size(); ++at)
@@ -106,13 +107,13 @@ ExactSearch::Trial ExactSearch::tryPiece(Index index, SectionRange partition) {
     const auto overflow = m_state.propagate(changed);
     const Outcome outcome = overflow ? failAt(*overflow) : solvePartitions(partition);
     m_state.backtrackTo(start);
-    if (outcome.verdict == Verdict::Fits) m_offsets[m_state.idOf(index)] = offset;
+    if (outcome.feasibility == Feasibility::Fits) m_offsets[m_state.idOf(index)] = offset;
     return {outcome, !m_parameters.rules.backjump || outcome.conflict.overlaps(changed)};
 }
 
 ExactSearch::Outcome ExactSearch::failAt(std::uint32_t section) {
     ++m_conflictWeights[section];
-    return {Verdict::Impossible, {section, section + 1}};
+    return {Feasibility::Impossible, {section, section + 1}};
 }
 
 ExactSearch::BranchPoint ExactSearch::chooseBranchPoint(SectionRange partition) {

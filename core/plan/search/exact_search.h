@@ -13,7 +13,7 @@ namespace stowage::search {
 // partitions that share no section, each is solved on its own. docs/auto.md says why each rule is sound.
 class ExactSearch {
 public:
-    enum class Verdict : std::uint8_t { Fits, Impossible, Unknown };
+    enum class Feasibility : std::uint8_t { Fits, Impossible, Unknown };
     // How a node picks the section to branch on.
     enum class SectionRule : std::uint8_t { FewestChoices, Lowest };
 
@@ -35,7 +35,7 @@ public:
     // The unpinned pieces must be sorted by their first sections. The capacity applies only to them.
     explicit ExactSearch(const Packing& packing);
 
-    Verdict run(const Parameters& parameters, Rng& rng, WorkBudget& budget);
+    Feasibility run(const Parameters& parameters, Rng& rng, WorkBudget& budget);
 
     // The plan that was found, once run() has returned Verdict::Fits.
     const Offsets& offsets() const { return m_offsets; }
@@ -45,7 +45,7 @@ private:
 
     // If the verdict is Impossible, the unplaced pieces in the conflict's sections are enough to make it so.
     struct Outcome {
-        Verdict verdict = Verdict::Fits;
+        Feasibility feasibility = Feasibility::Fits;
         SectionRange conflict;
     };
 

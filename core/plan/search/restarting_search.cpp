@@ -9,7 +9,7 @@ RestartingSearch::RestartingSearch(const Packing& packing)
     }
 }
 
-ExactSearch::Verdict RestartingSearch::attempt(Bytes capacity, const Offsets* guide, Rng& rng, WorkBudget& budget) {
+ExactSearch::Feasibility RestartingSearch::attempt(Bytes capacity, const Offsets* guide, Rng& rng, WorkBudget& budget) {
     if (guide) {
         rankByGuide(*guide, capacity, rng);
     } else {

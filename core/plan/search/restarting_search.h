@@ -11,7 +11,7 @@ public:
     explicit RestartingSearch(const Packing& packing);
 
     // Makes one run. Given a guide, the search first tries to stack the pieces in that plan's order, or in the reverse.
-    ExactSearch::Verdict attempt(Bytes capacity, const Offsets* guide, Rng& rng, WorkBudget& budget);
+    ExactSearch::Feasibility attempt(Bytes capacity, const Offsets* guide, Rng& rng, WorkBudget& budget);
 
     void resetNodeLimit() { m_round = m_length = 1; }
     const Offsets& offsets() const { return m_search.offsets(); }

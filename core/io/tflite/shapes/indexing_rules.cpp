@@ -200,8 +200,8 @@ void uniqueElements(Call& call) {
 std::span<const Rule> indexingRules() {
     // clang-format off
     static constexpr auto rules = std::to_array<Rule>({
-        {"SLICE", slice}, {"STRIDED_SLICE", stridedSlice}, {"GATHER", gather, Precedence::Operator},
-        {"GATHER_ND", gatherSlices, Precedence::Operator}, {"EMBEDDING_LOOKUP", embeddingLookup, Precedence::Operator},
+        {"SLICE", slice}, {"STRIDED_SLICE", stridedSlice}, {"GATHER", gather, ShapePriority::Operator},
+        {"GATHER_ND", gatherSlices, ShapePriority::Operator}, {"EMBEDDING_LOOKUP", embeddingLookup, ShapePriority::Operator},
         {"HASHTABLE_LOOKUP", hashtableLookup}, {"HASHTABLE_FIND", hashtableFind}, {"TOPK_V2", topK},
         {"NON_MAX_SUPPRESSION_V4", suppressBoxes}, {"NON_MAX_SUPPRESSION_V5", suppressBoxes},
         {"UNIQUE", uniqueElements}, {"WHERE", dependsOnData}, {"SKIP_GRAM", dependsOnData},

@@ -11,19 +11,22 @@ std::string blame(const Node& node, std::string_view reason) {
     return fmt::format("op {} ({}): {}", inQuotes(node.name), printable(node.type), reason);
 }
 
-Value unknownValue(Obstacle obstacle, std::string cause, Basis basis) {
-    return {.basis = basis, .obstacle = obstacle, .cause = std::move(cause)};
+Value unknownValue(Obstacle obstacle, std::string cause, Provenance provenance) {
+    return {.provenance = provenance, .obstacle = obstacle, .cause = std::move(cause)};
 }
 
 // Returns what a tensor passes on when it is copied into a subgraph or out of one.
 Value passedOn(const Value& value) {
-    if (!value.shape) return unknownValue(Obstacle::UnknownOperand, value.cause, value.basis);
-    return {.shape = value.shape, .isFlattened = value.isFlattened, .elements = value.elements, .basis = value.basis};
+    if (!value.shape) return unknownValue(Obstacle::UnknownOperand, value.cause, value.provenance);
+    return {.shape = value.shape,
+            .isFlattened = value.isFlattened,
+            .elements = value.elements,
+            .provenance = value.provenance};
 }
 
 // Makes `value` stand for either of two values. Returns true if less is then known of its shape.
 bool widen(Value& value, const Value& other, const Node& node, std::string_view reason) {
-    value.basis = std::max(value.basis, other.basis);
+    value.provenance = std::max(value.provenance, other.provenance);
     value.elements.clear();
     if (!value.shape || (value.shape == other.shape && value.isFlattened == other.isFlattened)) return false;
     if (other.shape && elementCount(*other.shape) == elementCount(*value.shape)) {
@@ -31,16 +34,16 @@ bool widen(Value& value, const Value& other, const Node& node, std::string_view 
         return !std::exchange(value.isFlattened, true);
     }
     const std::string cause = other.shape ? blame(node, reason) : other.cause;
-    value = unknownValue(other.shape ? Obstacle::Data : other.obstacle, cause, value.basis);
+    value = unknownValue(other.shape ? Obstacle::Data : other.obstacle, cause, value.provenance);
     return true;
 }
 
-Basis latestBasis(std::span<const Value* const> operands) {
-    Basis basis = Basis::Stored;
+Provenance latestBasis(std::span<const Value* const> operands) {
+    Provenance provenance = Provenance::Stored;
     for (const Value* operand : operands) {
-        if (operand) basis = std::max(basis, operand->basis);
+        if (operand) provenance = std::max(provenance, operand->provenance);
     }
-    return basis;
+    return provenance;
 }
 
 bool isLarger(const Value& one, const Value& other) {
@@ -73,12 +76,12 @@ private:
         return withGivenSize(m_program.tensors[id], std::move(value), given->second);
     }
 
-    void define(TensorId id, Value derived, Precedence precedence) {
+    void define(TensorId id, Value derived, ShapePriority priority) {
         if (m_program.tensors[id].dataSize) return;
         Value& value = m_shapes.values[id];
         if (m_isWritten[id] && (!m_largest.contains(id) || isLarger(value, m_largest[id]))) m_largest[id] = value;
         m_isWritten[id] = true;
-        value = asGiven(id, reconcile(m_program.tensors[id], std::move(derived), precedence));
+        value = asGiven(id, reconcile(m_program.tensors[id], std::move(derived), priority));
     }
 
     void runNodes(const Graph& graph) {
@@ -91,7 +94,7 @@ private:
         for (std::size_t position = 0; position < std::min(arguments.size(), graph.inputs.size()); ++position) {
             Value argument = arguments[position];
             argument.type = m_program.tensors[graph.inputs[position]].type;
-            define(graph.inputs[position], std::move(argument), Precedence::File);
+            define(graph.inputs[position], std::move(argument), ShapePriority::File);
         }
         runNodes(graph);
         Values results;
@@ -134,7 +137,7 @@ private:
 
     Values giveUpLoop(const Node& node, Values carried) {
         for (Value& value : carried)
-            value = unknownValue(Obstacle::Data, blame(node, "the loop changes too many shapes"), value.basis);
+            value = unknownValue(Obstacle::Data, blame(node, "the loop changes too many shapes"), value.provenance);
         for (const std::size_t subgraph : node.subgraphs) runGraph(subgraph, carried);
         return carried;
     }
@@ -153,37 +156,37 @@ private:
     }
 
     // Fills in the results that the rule knows. Returns what stands for the others.
-    Value applyRule(const Rule* rule, Call& call, Basis basis) {
+    Value applyRule(const Rule* rule, Call& call, Provenance provenance) {
         const Node& node = call.node();
         for (std::size_t index = 0; index < call.operandCount(); ++index) {
             if (call.has(index) && !call.operand(index).shape)
-                return unknownValue(Obstacle::UnknownOperand, call.operand(index).cause, basis);
+                return unknownValue(Obstacle::UnknownOperand, call.operand(index).cause, provenance);
         }
-        if (!rule) return unknownValue(Obstacle::NoRule, blame(node, "there is no shape rule for it"), basis);
+        if (!rule) return unknownValue(Obstacle::NoRule, blame(node, "there is no shape rule for it"), provenance);
         try {
             rule->infer(call);
         } catch (const NoShape& thrown) {
-            if (thrown.obstacle() == Obstacle::CannotRun) return failToRun(call, thrown.what(), basis);
-            return unknownValue(thrown.obstacle(), blame(node, thrown.what()), basis);
+            if (thrown.obstacle() == Obstacle::CannotRun) return failToRun(call, thrown.what(), provenance);
+            return unknownValue(thrown.obstacle(), blame(node, thrown.what()), provenance);
         } catch (const std::out_of_range&) {
-            return failToRun(call, "an input has too few axes or elements", basis);
+            return failToRun(call, "an input has too few axes or elements", provenance);
         }
-        return unknownValue(Obstacle::NoRule, {}, basis);
+        return unknownValue(Obstacle::NoRule, {}, provenance);
     }
 
-    Value failToRun(Call& call, std::string_view reason, Basis basis) {
+    Value failToRun(Call& call, std::string_view reason, Provenance provenance) {
         const Node& node = call.node();
         for (std::size_t index = 0; index < call.resultCount(); ++index) call.result(index).shape.reset();
-        if (basis == Basis::Resized && m_shapes.firstFailure.empty())
+        if (provenance == Provenance::Resized && m_shapes.firstFailure.empty())
             m_shapes.firstFailure =
                 fmt::format("op {} ({}) cannot run: {}", inQuotes(node.name), printable(node.type), reason);
-        return unknownValue(Obstacle::CannotRun, blame(node, reason), basis);
+        return unknownValue(Obstacle::CannotRun, blame(node, reason), provenance);
     }
 
     void noteAssignment(const Node& node) {
         if (node.inputs.size() < 2 || !node.inputs[1]) return;
         const Value& assigned = m_shapes.values[*node.inputs[1]];
-        if (assigned.basis == Basis::Resized && assigned.shape != m_program.tensors[*node.inputs[1]].shape)
+        if (assigned.provenance == Provenance::Resized && assigned.shape != m_program.tensors[*node.inputs[1]].shape)
             m_resizesAVariable = true;
     }
 
@@ -201,9 +204,10 @@ private:
         Call call(node, operands, results);
         Value missing = applyRule(rule, call, latestBasis(operands));
         if (m_variablesChange && node.type == "READ_VARIABLE")
-            missing = unknownValue(Obstacle::Data, blame(node, "a variable is assigned another shape"), Basis::Resized);
+            missing =
+                unknownValue(Obstacle::Data, blame(node, "a variable is assigned another shape"), Provenance::Resized);
         for (Value& result : std::span(results).subspan(std::min(first, results.size()))) {
-            result.basis = missing.basis;
+            result.provenance = missing.provenance;
             if (result.shape) continue;
             result.obstacle = missing.obstacle;
             result.cause =
@@ -225,9 +229,9 @@ private:
         }
         const Rule* rule = findRule(node);
         deriveResults(node, rule, results, fromSubgraphs);
-        const Precedence precedence = rule ? rule->precedence : Precedence::File;
+        const ShapePriority priority = rule ? rule->priority : ShapePriority::File;
         for (std::size_t index = 0; index < results.size(); ++index) {
-            if (node.outputs[index]) define(*node.outputs[index], std::move(results[index]), precedence);
+            if (node.outputs[index]) define(*node.outputs[index], std::move(results[index]), priority);
         }
     }
 

@@ -206,8 +206,8 @@ void oneHot(Call& call) {
 std::span<const Rule> layoutRules() {
     // clang-format off
     static constexpr auto rules = std::to_array<Rule>({
-        {"RESHAPE", reshape, Precedence::Operator}, {"SQUEEZE", squeeze, Precedence::Operator},
-        {"EXPAND_DIMS", expandDims, Precedence::Operator}, {"BITCAST", bitcast}, {"TRANSPOSE", transpose},
+        {"RESHAPE", reshape, ShapePriority::Operator}, {"SQUEEZE", squeeze, ShapePriority::Operator},
+        {"EXPAND_DIMS", expandDims, ShapePriority::Operator}, {"BITCAST", bitcast}, {"TRANSPOSE", transpose},
         {"CONCATENATION", concatenate}, {"PACK", pack}, {"SPLIT", splitEvenly}, {"SPLIT_V", splitByLengths},
         {"UNPACK", unpack}, {"PAD", pad}, {"PADV2", pad}, {"MIRROR_PAD", pad}, {"TILE", tile}, {"DILATE", dilate},
         {"BROADCAST_TO", broadcastTo}, {"MATRIX_DIAG", matrixDiagonal}, {"ONE_HOT", oneHot},

@@ -121,7 +121,7 @@ void svdf(Call& call) {
 std::span<const Rule> matrixRules() {
     // clang-format off
     static constexpr auto rules = std::to_array<Rule>({
-        {"FULLY_CONNECTED", fullyConnected}, {"BATCH_MATMUL", batchMatMul, Precedence::Operator}, {"RNN", rnnCell},
+        {"FULLY_CONNECTED", fullyConnected}, {"BATCH_MATMUL", batchMatMul, ShapePriority::Operator}, {"RNN", rnnCell},
         {"UNIDIRECTIONAL_SEQUENCE_RNN", sequenceRnn}, {"BIDIRECTIONAL_SEQUENCE_RNN", bidirectionalRnn},
         {"LSTM", lstmCell}, {"UNIDIRECTIONAL_SEQUENCE_LSTM", sequenceLstm},
         {"BIDIRECTIONAL_SEQUENCE_LSTM", bidirectionalLstm}, {"SVDF", svdf},

@@ -6,7 +6,7 @@
 namespace stowage::tflite {
 
 // Says which shape TFLite Micro goes by where the file's differs from the operator's.
-enum class Precedence : std::uint8_t {
+enum class ShapePriority : std::uint8_t {
     File,
     Operator,  // The kernel puts its own shape in place of the file's, or refuses the model.
 };
@@ -14,7 +14,7 @@ enum class Precedence : std::uint8_t {
 struct Rule {
     std::string_view type;
     void (*infer)(Call&) = nullptr;
-    Precedence precedence = Precedence::File;
+    ShapePriority priority = ShapePriority::File;
 };
 
 // Returns null for an operator that has no rule. Those that pass their operands to subgraphs are in Inference instead.

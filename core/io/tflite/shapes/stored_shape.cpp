@@ -35,7 +35,7 @@ bool canStandIn(const StoredTensor& stored, const Value& derived) {
     if (!hasValidLengths(stored.shape)) return false;
     switch (derived.obstacle) {
     case Obstacle::NoRule:
-    case Obstacle::CannotRun: return !isDynamic(stored) || derived.basis == Basis::Stored;
+    case Obstacle::CannotRun: return !isDynamic(stored) || derived.provenance == Provenance::Stored;
     case Obstacle::RunTimeArgument: return !isDynamic(stored) && !mayBeUnstated(stored);
     case Obstacle::UnknownOperand: return !isDynamic(stored) && stored.hasRank;
     case Obstacle::Data: break;
@@ -45,7 +45,7 @@ bool canStandIn(const StoredTensor& stored, const Value& derived) {
 
 Value withoutDerivedShape(const StoredTensor& stored, Value derived) {
     if (!canStandIn(stored, derived)) {
-        derived.basis = Basis::Corrected;
+        derived.provenance = Provenance::Corrected;
         return derived;
     }
     const bool isDoubtful = derived.obstacle == Obstacle::RunTimeArgument ? !stored.hasRank : mayBeUnstated(stored);
@@ -57,7 +57,7 @@ Value withoutDerivedShape(const StoredTensor& stored, Value derived) {
 Value withSameCount(const StoredTensor& stored, Value derived) {
     if (derived.isFlattened || !mayBePlaceholder(stored)) derived.shape = stored.shape;
     derived.isFlattened = false;
-    derived.basis = Basis::Stored;
+    derived.provenance = Provenance::Stored;
     derived.remark = isDynamic(stored) ? Remark::Dynamic : Remark::None;
     return derived;
 }
@@ -67,7 +67,7 @@ Value withSameCount(const StoredTensor& stored, Value derived) {
 Value storedValue(const StoredTensor& stored) {
     Value value{.elements = stored.elements, .type = stored.type};
     if (!hasValidLengths(stored.shape)) {
-        value.basis = Basis::Corrected;
+        value.provenance = Provenance::Corrected;
         value.cause = fmt::format("the file gives no fixed shape, only {}", describe(stored.shape));
         return value;
     }
@@ -76,26 +76,26 @@ Value storedValue(const StoredTensor& stored) {
     return value;
 }
 
-Value reconcile(const StoredTensor& stored, Value derived, Precedence precedence) {
-    if (derived.basis == Basis::Resized) return derived;
+Value reconcile(const StoredTensor& stored, Value derived, ShapePriority priority) {
+    if (derived.provenance == Provenance::Resized) return derived;
     if (!derived.shape) return withoutDerivedShape(stored, std::move(derived));
     const std::int64_t count = elementCount(*derived.shape);
     if (hasValidLengths(stored.shape) && elementCount(stored.shape) == count)
         return withSameCount(stored, std::move(derived));
-    if (precedence == Precedence::File && !mayBePlaceholder(stored))
+    if (priority == ShapePriority::File && !mayBePlaceholder(stored))
         return remarked(storedValue(stored), Remark::Contradicted, "its operator gives " + describe(*derived.shape));
 
     if (const auto solved = solveOpenLength(patternOf(stored), count); solved && derived.isFlattened) {
         derived.shape = solved;
         derived.isFlattened = false;
     }
-    derived.basis = Basis::Corrected;
+    derived.provenance = Provenance::Corrected;
     return remarked(std::move(derived), Remark::Replaced, "stored as " + describe(stored.shape));
 }
 
 Value withGivenSize(const StoredTensor& stored, Value value, const GivenSize& given) {
     if (given.shape && given.shape == value.shape && !value.isFlattened) return remarked(std::move(value), {}, {});
-    if (given.shape) return {.shape = given.shape, .type = value.type, .basis = Basis::Resized};
+    if (given.shape) return {.shape = given.shape, .type = value.type, .provenance = Provenance::Resized};
 
     value.givenBytes = given.bytes;
     const int bits = elementType(value.type).bitsInArena;
@@ -103,7 +103,7 @@ Value withGivenSize(const StoredTensor& stored, Value value, const GivenSize& gi
     // A size in bytes settles the shape too, if only one length is dynamic.
     if (const int width = bits / 8; width > 0 && *given.bytes % width == 0 && isDynamic(stored)) {
         if (const auto shape = solveOpenLength(patternOf(stored), *given.bytes / width))
-            return {.shape = shape, .type = value.type, .basis = Basis::Resized};
+            return {.shape = shape, .type = value.type, .provenance = Provenance::Resized};
     }
     return value.shape ? remarked(std::move(value), Remark::BytesOnly, {}) : value;
 }

@@ -11,7 +11,7 @@ Value storedValue(const StoredTensor& stored);
 
 // `derived` is what the tensor's operator gives, with the least trusted Basis among that operator's operands. The
 // stored shape is kept, as TFLite Micro keeps it, unless it is a placeholder or was computed for other operand shapes.
-Value reconcile(const StoredTensor& stored, Value derived, Precedence precedence);
+Value reconcile(const StoredTensor& stored, Value derived, ShapePriority priority);
 
 Value withGivenSize(const StoredTensor& stored, Value value, const GivenSize& given);
 

@@ -6,7 +6,7 @@ namespace stowage::tflite {
 
 // Says where a tensor's shape comes from, and so how far the shapes that the file stores for the results of its
 // consumers can still be trusted. The enumerators are ordered from most to least trust.
-enum class Basis : std::uint8_t {
+enum class Provenance : std::uint8_t {
     Stored,     // The tensor has the size that the file stores.
     Corrected,  // The file stores a placeholder for it.
     Resized,    // It follows from a shape that the user gave.
@@ -38,7 +38,7 @@ struct Value {
     Elements elements;         // Empty if none is known.
     int type = 0;
     std::optional<Bytes> givenBytes;
-    Basis basis = Basis::Stored;
+    Provenance provenance = Provenance::Stored;
     Obstacle obstacle = Obstacle::NoRule;  // This has a meaning only if there is no shape.
     Remark remark = Remark::None;
     std::string cause;  // Explains the obstacle or the remark, and names the op.

@@ -136,9 +136,9 @@ std::span<const Rule> windowRules() {
     static constexpr auto rules = std::to_array<Rule>({
         {"CONV_2D", convolution}, {"DEPTHWISE_CONV_2D", depthwiseConvolution}, {"CONV_3D", convolution3d},
         {"TRANSPOSE_CONV", transposedConvolution}, {"CONV_3D_TRANSPOSE", transposedConvolution},
-        {"AVERAGE_POOL_2D", pooling}, {"MAX_POOL_2D", pooling}, {"L2_POOL_2D", pooling, Precedence::Operator},
+        {"AVERAGE_POOL_2D", pooling}, {"MAX_POOL_2D", pooling}, {"L2_POOL_2D", pooling, ShapePriority::Operator},
         {"RESIZE_BILINEAR", resizeImage}, {"RESIZE_NEAREST_NEIGHBOR", resizeImage},
-        {"SPACE_TO_DEPTH", spaceToDepth, Precedence::Operator}, {"DEPTH_TO_SPACE", depthToSpace, Precedence::Operator},
+        {"SPACE_TO_DEPTH", spaceToDepth, ShapePriority::Operator}, {"DEPTH_TO_SPACE", depthToSpace, ShapePriority::Operator},
         {"SPACE_TO_BATCH_ND", spaceToBatch}, {"BATCH_TO_SPACE_ND", batchToSpace},
     });
     // clang-format on

@@ -108,7 +108,7 @@ public:
             RestartingSearch search(subPacking.packing);
             Bytes capacity = incumbent.goal;
             for (int attempt = 0; attempt < attempts && !result.isConclusive(incumbent); ++attempt) {
-                if (search.attempt(capacity, nullptr, m_rng, budget) == ExactSearch::Verdict::Fits)
+                if (search.attempt(capacity, nullptr, m_rng, budget) == ExactSearch::Feasibility::Fits)
                     result.offer(m_packing, incumbent, merged.expand(subPacking, search.offsets()));
                 const Bytes height = result.offsets ? result.height : incumbent.height;
                 capacity = incumbent.goal + (attempt % 2 == 0 ? 0 : m_rng.fractionOf(height - incumbent.goal));

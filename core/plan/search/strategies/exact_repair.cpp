@@ -56,7 +56,7 @@ private:
         for (int attempt = 0; attempt < attempts; ++attempt, gain /= 8) {
             const Offsets* guide = rng().oneIn(2) ? &neighbourhood.offsets : nullptr;
             const Bytes capacity = top - std::max<Bytes>(gain, 1);
-            if (search.attempt(capacity, guide, rng(), budget) != ExactSearch::Verdict::Fits) continue;
+            if (search.attempt(capacity, guide, rng(), budget) != ExactSearch::Feasibility::Fits) continue;
             plan.apply(neighbourhood, search.offsets());
             break;
         }

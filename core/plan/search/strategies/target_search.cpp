@@ -24,10 +24,11 @@ public:
             const Bytes capacity = m_descends ? stepDown(height, goal) : goal;
             // The best plan is a good guide to one that is a little lower, and a poor one to the goal.
             const bool guided = m_descends != m_rng.oneIn(4);
-            const auto verdict = m_search.attempt(capacity, guided ? guide : nullptr, m_rng, budget);
-            if (verdict == ExactSearch::Verdict::Fits)
+            const auto feasibility = m_search.attempt(capacity, guided ? guide : nullptr, m_rng, budget);
+            if (feasibility == ExactSearch::Feasibility::Fits)
                 result.offer(m_subproblem.packing, incumbent, m_search.offsets());
-            if (verdict == ExactSearch::Verdict::Impossible) result.bound = alignUp(capacity + 1, m_subproblem.unit);
+            if (feasibility == ExactSearch::Feasibility::Impossible)
+                result.bound = alignUp(capacity + 1, m_subproblem.unit);
         }
         return result;
     }

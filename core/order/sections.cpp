@@ -49,14 +49,14 @@ std::vector<bool> cutPointsAmong(const TaskGraph& whole, const TaskOrder& tasks)
     return cutPoints;
 }
 
-Stage stageOf(const TaskGraph& whole, std::span<const TaskId> tasks, Bytes liveAtStart) {
-    Stage stage{.graph = {.liveAtStart = liveAtStart}, .tasks = {tasks.begin(), tasks.end()}};
+Section sectionOf(const TaskGraph& whole, std::span<const TaskId> tasks, Bytes liveAtStart) {
+    Section section{.graph = {.liveAtStart = liveAtStart}, .tasks = {tasks.begin(), tasks.end()}};
     std::map<AllocationId, AllocationId> ids;
     const auto renumbered = [&](AllocationId id) {
         const auto [entry, isNew] = ids.try_emplace(id);
         const Allocation& allocation = whole.allocations[id];
         if (isNew)
-            entry->second = stage.graph.allocations.append(
+            entry->second = section.graph.allocations.append(
                 {allocation.size, allocation.fromStart || allocation.users.front() < tasks.front(),
                  allocation.toEnd || allocation.users.back() > tasks.back(), positionsIn(tasks, allocation.users)});
         return entry->second;
@@ -70,28 +70,28 @@ Stage stageOf(const TaskGraph& whole, std::span<const TaskId> tasks, Bytes liveA
             overwrite.result = renumbered(overwrite.result);
             std::ranges::transform(overwrite.inputs, overwrite.inputs.begin(), renumbered);
         }
-        stage.graph.tasks.append(std::move(task));
+        section.graph.tasks.append(std::move(task));
     }
-    return stage;
+    return section;
 }
 
 }  // namespace
 
-std::vector<Stage> stagesOf(const TaskGraph& whole) {
+std::vector<Section> sectionsOf(const TaskGraph& whole) {
     const TaskOrder tasks = tasksThatAffectPeak(whole);
     const std::vector<bool> cutPoints = cutPointsAmong(whole, tasks);
-    std::vector<Stage> stages;
+    std::vector<Section> sections;
     TaskSet done(whole.tasks.size());
     Bytes live = whole.liveAtStart;
     for (std::size_t first = 0, at = 0; at < tasks.size(); ++at) {
         if (!cutPoints[at] && at + 1 < tasks.size()) continue;
-        stages.push_back(stageOf(whole, std::span(tasks).subspan(first, at + 1 - first), live));
+        sections.push_back(sectionOf(whole, std::span(tasks).subspan(first, at + 1 - first), live));
         for (; first <= at; ++first) {
             live += whole.changeBy(tasks[first], done).remaining;
             done.toggle(tasks[first]);
         }
     }
-    return stages;
+    return sections;
 }
 
 }  // namespace stowage::order
