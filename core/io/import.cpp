@@ -52,7 +52,9 @@ void warnOfSimilarPools(ImportedDocument& import) {
     std::map<std::string, PoolId> byLetters;
     for (const PoolId pool : document.pools.ids()) {
         std::string letters = lowerCased(document.pools[pool]);
-        std::erase_if(letters, [](unsigned char letter) { return std::ispunct(letter) || std::isspace(letter); });
+        std::erase_if(letters, [](unsigned char letter) {
+            return letter < 0x80 && (std::ispunct(letter) || std::isspace(letter));
+        });
         const auto [similar, isNew] = byLetters.emplace(letters, pool);
         // The default pool is there even if nothing uses it.
         if (isNew || (similar->second == defaultPool &&

@@ -55,7 +55,11 @@ WindowDriver::WindowDriver(const QString& path) {
 void WindowDriver::settle() {
     if (!QTest::qWaitFor([this] { return !bench.isBusy(); }, 120'000))
         throw std::runtime_error("the window stayed busy");
-    for (int pass = 0; pass < 4; ++pass) QApplication::processEvents();
+    for (int pass = 0; pass < 4; ++pass) {
+        QApplication::processEvents();
+        QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
+    if (bench.isBusy()) settle();  // A file that was waiting for a dialog has opened.
 }
 
 void WindowDriver::open(const QString& path) {

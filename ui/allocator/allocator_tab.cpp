@@ -193,6 +193,10 @@ std::optional<Figure> AllocatorTab::figure(QSize size) const {
 }
 
 void AllocatorTab::exportSeries() {
+    if (const Status taken = takeTyping(*window()); !taken) {
+        Q_EMIT failed(uiText("Nothing was exported, since {}.", taken.error().message));
+        return;
+    }
     const auto figureAfter = [this](std::size_t request, QSize size) {
         const std::size_t end = m_run->outcomes()[request].end;
         return figureOf(view().pictureAt(end), m_run->momentBefore(end), size);

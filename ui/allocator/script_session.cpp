@@ -47,8 +47,10 @@ void ScriptSession::open(const LoadedFile& file) {
     const auto& [script, blankProblem] = std::get<LoadedScript>(file.content);
     const bool hasDocument = !m_document.document().name.empty() || m_document.hasUnsavedWork();
     if (blankProblem && !hasDocument) m_document.open({.content = blankProblem});
+    Q_EMIT aboutToOpen();
     m_script = script;
-    setPath(file.path, QFileInfo(file.path).isNativePath() && file.path.endsWith(u".json"_s, Qt::CaseInsensitive));
+    m_saved = file.recovered ? Script{script.config} : script;
+    setOpenedFile(file, QFileInfo(file.path).isNativePath() && file.path.endsWith(u".json"_s, Qt::CaseInsensitive));
     history().clear();
     if (file.recovered) history().resetClean();
     m_runJob.rerun(Seek::BeforeRequest, 0);
@@ -59,10 +61,17 @@ Status ScriptSession::save(const QString& path) {
     if (isSameFile(path.toStdString(), m_document.path().toStdString()))
         return fail("{}: this is the document that is open; choose another name", path.toStdString());
     return saveScript(m_script, path.toStdString()).map([&] {
-        setPath(path, true);
+        m_saved = m_script;
+        setSavedFile(path);
         history().setClean();
         Q_EMIT saved();
     });
+}
+
+void ScriptSession::discardEdits() {
+    m_script = m_saved;
+    history().clear();
+    m_runJob.rerun(Seek::BeforeRequest, 0);
 }
 
 EditSession::Snapshot ScriptSession::snapshot() const {

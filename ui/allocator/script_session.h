@@ -26,6 +26,7 @@ public:
     void open(const LoadedFile& file) override;
     void openBlank() override { open({.content = LoadedScript{.script = {m_script.config}}}); }
     Status save(const QString& path) override;
+    void discardEdits() override;
 
     // Each makes one undo step. None is allowed while the run follows the document.
     Status configure(const AllocatorConfig& config);
@@ -54,6 +55,7 @@ private:
 
     Session& m_document;
     Script m_script;
+    Script m_saved;
     RunJob m_runJob;
 };
 

@@ -98,6 +98,7 @@ CompareTab::CompareTab(const TabContext& context)
         m_leftWasChosen = false;
         m_other = {};
         m_loader.cancel();
+        m_listed.clear();
         m_leftChoice->clear();
         m_leftPlanning.clear();
         present(nullptr, nullptr, nullptr);
@@ -145,15 +146,17 @@ bool CompareTab::comparesRuns() const {
 }
 
 void CompareTab::chooseLeft(int row) {
-    const auto fileRow = row - 1 - std::ssize(bench().planJob.summaries());
+    const auto fileRow = row - 1 - std::ssize(m_listed);
     if (fileRow < 0 || fileRow >= std::ssize(fileRows)) {
         m_leftWasChosen = true;
         planLeft();
         return;
     }
     m_leftChoice->setCurrentIndex(m_chosenRow);
-    m_asksForLater = fileRow == 1;
-    askPathToOpen(this, bench().settings, [this](const QString& path) { m_loader.open(path); });
+    askPathToOpen(this, bench().settings, [this, fileRow](const QString& path) {
+        m_asksForLater = fileRow == 1;
+        m_loader.open(path);
+    });
 }
 
 void CompareTab::takeOtherFile(const LoadedFile& file) {
@@ -162,24 +165,33 @@ void CompareTab::takeOtherFile(const LoadedFile& file) {
         Q_EMIT failed(uiText("{}: this file has no plan to compare with", file.path.toStdString()));
         return;
     }
-    if (m_other.problem) m_leftChoice->removeItem(m_leftChoice->count() - 1);
     m_other = {*problem, m_asksForLater};
-    m_leftChoice->addItem(uiText("{} ({})", m_other.problem->document.name, m_other.isLater ? "after" : "before"));
+    listChoices();
     m_leftChoice->setCurrentIndex(m_leftChoice->count() - 1);
     m_leftWasChosen = true;
     planLeft();
 }
 
+void CompareTab::listChoices() {
+    m_leftChoice->clear();
+    m_leftChoice->addItem(u"Before the edits"_s);
+    for (const Planner* planner : m_listed) m_leftChoice->addItem(uiText(planner->title));
+    for (const QStringView title : fileRows) m_leftChoice->addItem(title.toString());
+    if (m_other.problem)
+        m_leftChoice->addItem(uiText("{} ({})", m_other.problem->document.name, m_other.isLater ? "after" : "before"));
+}
+
 void CompareTab::offerChoices() {
     const PlanJob& planJob = bench().planJob;
     const auto& summaries = planJob.summaries();
-    if (m_leftChoice->count() != 1 + std::ssize(summaries) + std::ssize(fileRows) + (m_other.problem ? 1 : 0)) {
-        m_other = {};
-        m_leftChoice->clear();
-        m_leftChoice->addItem(u"Before the edits"_s);
-        for (const auto& summary : summaries) m_leftChoice->addItem(uiText(summary.planner->title));
-        for (const QStringView title : fileRows) m_leftChoice->addItem(title.toString());
-        m_leftWasChosen = false;
+    // An edit can change which planners apply. The user's choice stays if it is still in the list.
+    if (!std::ranges::equal(m_listed, summaries, {}, {}, &PlannerSummary::planner)) {
+        const QString choice = m_leftChoice->currentText();
+        m_listed.clear();
+        for (const auto& summary : summaries) m_listed.push_back(summary.planner);
+        listChoices();
+        m_leftChoice->setCurrentText(choice);
+        m_leftWasChosen = m_leftWasChosen && m_leftChoice->currentText() == choice;
     }
     if (m_leftWasChosen) return;
     // After an edit, the left shows the original. Otherwise it shows the greedy planner that differs most.
@@ -210,7 +222,7 @@ void CompareTab::planLeft() {
         document.options.pool = options.pool;
         document.options.steps = options.steps;
     } else {
-        document.options.planner = planJob.summaries()[m_chosenRow - 1].planner->id;
+        document.options.planner = m_listed[m_chosenRow - 1]->id;
     }
     if (m_leftPlanning.colourBy() != planJob.colourBy()) m_leftPlanning.setColourBy(planJob.colourBy());
     m_leftPlanning.follow(document);

@@ -43,6 +43,7 @@ private:
     void showSummary(const Scene& left, const Scene& right);
     bool isCurrent() const;
     bool comparesWithOriginal() const;
+    void listChoices();
     void offerChoices();
     void planLeft();
     void compare();
@@ -62,6 +63,7 @@ private:
     bool m_mirroring = false;
     ChangeTable* m_changeTable;
     QString m_leftFailure;
+    std::vector<const Planner*> m_listed;  // The planners in the list of choices.
     OtherFile m_other;
     bool m_asksForLater = false;
     int m_chosenRow = 0;

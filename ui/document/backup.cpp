@@ -11,25 +11,37 @@ namespace {
 constexpr auto nameKey = "name"_L1;
 constexpr auto pathKey = "path"_L1;
 constexpr auto mayOverwriteKey = "isDocument"_L1;
+constexpr auto sizeKey = "size"_L1;
+constexpr auto writeTimeKey = "writeTime"_L1;
 
-QString lockOf(const QString& copy) {
-    return copy + u".lock"_s;
+std::shared_ptr<QLockFile> lockOf(const QString& copy) {
+    auto lock = std::make_shared<QLockFile>(copy + u".lock"_s);
+    lock->setStaleLockTime(0);  // Only the death of its owner frees the lock, never its age.
+    return lock;
 }
 
 QString labelFileOf(const QString& copy) {
     return copy + u".ini"_s;
 }
 
+std::optional<FileStamp> stampIn(const QSettings& label) {
+    if (!label.contains(sizeKey)) return std::nullopt;
+    return FileStamp{label.value(sizeKey).toLongLong(), label.value(writeTimeKey).toLongLong()};
+}
+
 }  // namespace
 
 std::optional<AbandonedBackup> findAbandonedBackup(const QDir& folder) {
     for (const QFileInfo& file : folder.entryInfoList({u"*.json"_s}, QDir::Files, QDir::Time)) {
-        QLockFile lock(lockOf(file.filePath()));
-        lock.setStaleLockTime(0);  // Only the death of its owner frees the lock, never its age.
-        if (!lock.tryLock()) continue;
+        const auto lock = lockOf(file.filePath());
+        if (!lock->tryLock()) continue;
         const QSettings label(labelFileOf(file.filePath()), QSettings::IniFormat);
-        return AbandonedBackup{file.filePath(), label.value(nameKey).toString(), label.value(pathKey).toString(),
-                               label.value(mayOverwriteKey).toBool()};
+        return AbandonedBackup{.copy = file.filePath(),
+                               .lock = lock,
+                               .name = label.value(nameKey).toString(),
+                               .originalPath = label.value(pathKey).toString(),
+                               .originalStamp = stampIn(label),
+                               .mayOverwrite = label.value(mayOverwriteKey).toBool()};
     }
     return std::nullopt;
 }
@@ -52,13 +64,19 @@ Backup::Backup(const QDir& folder, const EditSession& session)
     });
 }
 
-void Backup::writeLabel(const QString& name, const QString& originalPath, bool mayOverwrite) {
+void Backup::writeLabel(const QString& name) {
     m_folder.mkpath(u"."_s);
-    if (!m_lock.isLocked()) m_lock.tryLock();
+    if (!m_lock->isLocked()) m_lock->tryLock();
+    const QString& path = m_session.path();
     QSettings label(labelFileOf(m_copy), QSettings::IniFormat);
+    label.clear();
     label.setValue(nameKey, name);
-    label.setValue(pathKey, originalPath.isEmpty() ? QString() : QFileInfo(originalPath).absoluteFilePath());
-    label.setValue(mayOverwriteKey, mayOverwrite);
+    label.setValue(pathKey, path.isEmpty() ? QString() : QFileInfo(path).absoluteFilePath());
+    label.setValue(mayOverwriteKey, m_session.canSaveInPlace());
+    if (const auto& stamp = m_session.stamp()) {
+        label.setValue(sizeKey, stamp->size);
+        label.setValue(writeTimeKey, stamp->writeTime);
+    }
 }
 
 void Backup::update() {
@@ -67,12 +85,12 @@ void Backup::update() {
         return;
     }
     EditSession::Snapshot snapshot = m_session.snapshot();
-    writeLabel(snapshot.name, m_session.path(), m_session.canSaveInPlace());
+    writeLabel(snapshot.name);
     m_jobs.cancel();
-    m_jobs.start([this, write = std::move(snapshot.write)](const Job& job) {
+    m_jobs.start([this, copy = m_copy, write = std::move(snapshot.write)](const Job& job) {
         const std::scoped_lock writing(m_writing);
         if (job.stop().stop_requested()) return;
-        if (const Status saved = write(m_copy.toStdString()); !saved)
+        if (const Status saved = write(copy.toStdString()); !saved)
             job.post(
                 [=, this] { Q_EMIT failed(uiText("Unsaved work could not be backed up: {}", saved.error().message)); });
     });
@@ -87,9 +105,8 @@ void Backup::discard() {
 
 void Backup::adopt(const AbandonedBackup& abandoned) {
     discard();
-    writeLabel(abandoned.name, abandoned.originalPath, abandoned.mayOverwrite);
-    QFile::rename(abandoned.copy, m_copy);
-    discardBackup(abandoned.copy);
+    m_copy = abandoned.copy;
+    m_lock = abandoned.lock;
 }
 
 }  // namespace stowage::ui

@@ -12,12 +12,14 @@ namespace stowage::ui {
 // A backup that an earlier run left behind, with what the copy itself cannot say.
 struct AbandonedBackup {
     QString copy;
+    std::shared_ptr<QLockFile> lock;  // While it is held, no other window restores or discards the copy.
     QString name;
     QString originalPath;
+    std::optional<FileStamp> originalStamp;
     bool mayOverwrite = false;
 };
 
-// Returns the newest backup of a run that did not end properly.
+// Locks and returns the newest backup of a run that did not end properly.
 std::optional<AbandonedBackup> findAbandonedBackup(const QDir& folder);
 void discardBackup(const QString& copy);
 
@@ -30,7 +32,7 @@ public:
 
     void discard();
 
-    // Makes the abandoned copy this one at once, so that there is no moment without a copy.
+    // Discards this copy, and keeps the abandoned one up to date instead. That one is neither moved nor removed.
     void adopt(const AbandonedBackup& abandoned);
 
 signals:
@@ -40,12 +42,12 @@ private:
     static constexpr int leastDelay = 500;
 
     void update();
-    void writeLabel(const QString& name, const QString& originalPath, bool mayOverwrite);
+    void writeLabel(const QString& name);
 
     const EditSession& m_session;
     QDir m_folder;
     QString m_copy;
-    QLockFile m_lock;
+    std::shared_ptr<QLockFile> m_lock;
     Delay m_delay{leastDelay, [this] { update(); }};
     std::mutex m_writing;
     Jobs m_jobs{1, [this](const QString& message) { Q_EMIT failed(message); }};

@@ -25,6 +25,16 @@ public:
     const QString& path() const { return m_path; }
     bool canSaveInPlace() const { return m_canSaveInPlace; }
 
+    // The stamp and the overrides are those with which the file at the path was last read or saved.
+    const std::optional<FileStamp>& stamp() const { return m_stamp; }
+    const Options& overrides() const { return m_overrides; }
+
+    // True if another program has written to the file since then. A file that is merely gone does not count.
+    bool fileHasChanged() const {
+        const auto now = stampOf(m_path);
+        return m_stamp && now && now != m_stamp;
+    }
+
     virtual QString name() const = 0;
     virtual QString fileKind() const = 0;  // Names the kind of file in dialogs, such as "Document".
     virtual bool hasUnsavedWork() const = 0;
@@ -35,6 +45,8 @@ public:
     virtual void open(const LoadedFile& file) = 0;
     virtual void openBlank() = 0;
     virtual Status save(const QString& path) = 0;
+    // Goes back to the content that was last opened or saved, and forgets the history. Restored work leaves a blank.
+    virtual void discardEdits() = 0;
 
     // Calls `show` after each open and each change, for as long as the receiver exists.
     void watch(const QObject* receiver, const std::function<void()>& show) const {
@@ -43,19 +55,26 @@ public:
     }
 
 signals:
+    void aboutToOpen();  // The old content is still in place.
     void opened(const stowage::ui::LoadedFile& file);
     void changed();
     void saved();
 
 protected:
-    void setPath(const QString& path, bool canSaveInPlace) {
-        m_path = path;
+    void setOpenedFile(const LoadedFile& file, bool canSaveInPlace) {
+        m_path = file.path;
         m_canSaveInPlace = canSaveInPlace;
+        m_stamp = file.stamp;
+        m_overrides = file.overrides;
     }
+
+    void setSavedFile(const QString& path) { setOpenedFile({.path = path, .stamp = stampOf(path)}, true); }
 
 private:
     QString m_path;
     bool m_canSaveInPlace = false;
+    std::optional<FileStamp> m_stamp;
+    Options m_overrides;
     QUndoStack m_history;
 };
 

@@ -184,6 +184,13 @@ Status Editor::setField(Origin origin, Field field, const QString& text) {
     return perform({.replaced = {{*id, std::move(tensor)}}, .options = std::move(options)});
 }
 
+Status Editor::setGivenSize(Origin origin, const QString& text) {
+    if (const auto problem = currentProblem(); !problem) return fail(problem.error());
+    const auto id = originalOf(origin).tensor();
+    if (!id) return workspaceIsFixed();
+    return giveSize(m_session, *id, text.toStdString());
+}
+
 Result<Edit> Editor::shiftOfSelection(Step first, Step last) const {
     return selectedTensors().and_then([&](const std::vector<TensorId>& tensors) -> Result<Edit> {
         Edit edit;

@@ -20,6 +20,8 @@ public:
     // Returns the value as it would be typed.
     QString textOf(Origin origin, Field field) const;
     Status setField(Origin origin, Field field, const QString& text);
+    // The text is a size or a shape, from which the other sizes are inferred again.
+    Status setGivenSize(Origin origin, const QString& text);
 
     // These two return edits of the committed document, to perform or to preview. Selected workspaces are passed
     // over, since they last as long as their operator.

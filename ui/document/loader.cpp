@@ -60,7 +60,12 @@ Result<LoadedFile> toLoadedFile(Result<Import> import, const QString& path, cons
 }  // namespace
 
 Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const ReadContext& context) {
-    return toLoadedFile(read(path, context), path, overrides, context.stop);
+    const auto stamp = stampOf(path);  // Taken first, so that a write during the reading counts as a change.
+    return toLoadedFile(read(path, context), path, overrides, context.stop).map([&](LoadedFile file) {
+        file.stamp = stamp;
+        file.overrides = overrides;
+        return file;
+    });
 }
 
 Result<LoadedFile> loadContent(std::string_view content, const std::string& name, const Options& overrides) {

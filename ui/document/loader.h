@@ -3,6 +3,7 @@
 #include "core/io/import.h"
 #include "core/lower/problem.h"
 #include "ui/document/activity.h"
+#include "ui/document/file_stamp.h"
 #include "ui/document/jobs.h"
 
 namespace stowage::ui {
@@ -19,8 +20,10 @@ struct LoadedFile {
     // A document comes inside its problem, which shows that it can be planned.
     std::variant<ProblemPtr, LoadedScript, Lesson> content;
     QStringList warnings;
-    bool mayOverwrite = false;  // The file is a document in our own format, so saving over it loses nothing.
-    bool recovered = false;     // The content is unsaved work on the file at `path`, not what that file holds.
+    bool mayOverwrite = false;       // The file is a document in our own format, so saving over it loses nothing.
+    bool recovered = false;          // The content is unsaved work on the file at `path`, not what that file holds.
+    std::optional<FileStamp> stamp;  // The version of the file that the content came from.
+    Options overrides;               // The options that the file was opened with.
 };
 
 // Reads a file and lowers its document. Both functions take a while, and are safe on any thread.

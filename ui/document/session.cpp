@@ -19,6 +19,11 @@ bool inSameOrder(const Document& one, const Document& other) {
     });
 }
 
+// A document that would not open again must not replace a file or a backup that does.
+Status saveIfItOpens(const Document& document, const std::string& path) {
+    return buildProblem(document).and_then([&](const Problem&) { return saveDocument(document, path); });
+}
+
 }  // namespace
 
 // Applying an edit yields its inverse, so undo and redo are the same exchange. The edit is applied before the push.
@@ -49,7 +54,7 @@ QString Session::name() const {
 }
 
 bool Session::hasUnsavedWork() const {
-    if (!m_saved) return !m_document.tensors.empty();
+    if (!m_saved) return true;
     if (canSaveInPlace()) return *m_saved != m_document;
     Document whole = m_document;
     whole.options.pool = m_saved->options.pool;
@@ -58,7 +63,7 @@ bool Session::hasUnsavedWork() const {
 }
 
 EditSession::Snapshot Session::snapshot() const {
-    return {uiText(m_document.name), std::bind_front(saveDocument, m_document)};
+    return {uiText(m_document.name), std::bind_front(saveIfItOpens, committedDocument())};
 }
 
 void Session::openBlank() {
@@ -66,12 +71,13 @@ void Session::openBlank() {
 }
 
 void Session::open(const LoadedFile& file) {
+    Q_EMIT aboutToOpen();
     m_document = m_opened = std::get<ProblemPtr>(file.content)->document;
     m_saved = file.recovered ? std::nullopt : std::optional(m_document);
     m_beforePreview.reset();
     const QFileInfo info(file.path);
     const bool isJsonFile = info.isNativePath() && info.isFile() && file.path.endsWith(u".json"_s, Qt::CaseInsensitive);
-    setPath(file.path, file.mayOverwrite && isJsonFile);
+    setOpenedFile(file, file.mayOverwrite && isJsonFile);
     m_importedPath = canSaveInPlace() ? QString() : file.path;
     history().clear();
     Q_EMIT opened(file);
@@ -82,12 +88,24 @@ Status Session::save(const QString& path) {
     const std::string target = path.toStdString();
     if (isSameFile(target, m_importedPath.toStdString()))
         return fail("{}: this is the file that was imported, and it is never overwritten; choose another name", target);
-    // What is saved must open again.
-    return buildProblem(m_document).and_then([&](const Problem&) { return saveDocument(m_document, target); }).map([&] {
+    return saveIfItOpens(m_document, target).map([&] {
         m_saved = m_document;
-        setPath(path, true);
+        setSavedFile(path);
         Q_EMIT saved();
     });
+}
+
+void Session::discardEdits() {
+    if (!m_saved) {
+        openBlank();
+        return;
+    }
+    m_beforePreview.reset();
+    history().clear();
+    if (m_document == *m_saved) return;
+    m_document = *m_saved;
+    Q_EMIT renumbered();
+    Q_EMIT changed();
 }
 
 Status Session::perform(const QString& title, Edit edit) {

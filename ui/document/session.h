@@ -24,6 +24,7 @@ public:
     void open(const LoadedFile& file) override;
     void openBlank() override;
     Status save(const QString& path) override;
+    void discardEdits() override;
 
     // Each makes one undo step, unless it changes nothing. If the edit is refused, the document stays as it was.
     Status perform(const QString& title, Edit edit);

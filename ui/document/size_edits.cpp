@@ -37,6 +37,10 @@ bool takesGivenSize(const Document& document, TensorId id) {
     return !sizeOf(document.tensors[id]) || document.options.sizes.contains(document.tensors[id].name);
 }
 
+bool takesNewShape(const Document& document, TensorId id) {
+    return document.sizeInference && document.tensors[id].role == Role::Input;
+}
+
 QString givenSizeOf(const Document& document, TensorId id) {
     const auto given = document.options.sizes.find(document.tensors[id].name);
     return given == document.options.sizes.end() ? QString() : uiText(formatGivenSize(given->second));

@@ -93,7 +93,9 @@ void WhyPanel::editStep() {
 
 Status WhyPanel::goTo(const QString& text) {
     return parseWholeNumber(text.toStdString()).and_then([this](Step step) -> Status {
-        const Lifetime steps = plannedSteps(m_bench.explanationJob.report()->scene->problem());
+        const auto& report = m_bench.explanationJob.report();
+        if (!report) return fail("there is no plan yet");
+        const Lifetime steps = plannedSteps(report->scene->problem());
         if (!steps.contains(step)) return fail("the plan has only {}", formatSteps(steps));
         m_bench.explanationJob.setStep(step);
         Q_EMIT stepRequested(step);

@@ -5,6 +5,9 @@
 #include <QKeyEvent>
 #include <QToolTip>
 
+#include <algorithm>
+#include <array>
+
 namespace stowage::ui {
 
 void showRefusalAt(QWidget* widget, QPoint position, const Error& error) {
@@ -24,18 +27,18 @@ void ValueEdit::setValue(const QString& value) {
     if (!isModified() && text() != value) revert();
 }
 
-bool ValueEdit::offer() {
-    if (!isModified()) return true;
+Status ValueEdit::offer() {
+    if (!isModified()) return {};
     setModified(false);
-    const Status done = m_apply(text());
+    Status done = m_apply(text());
     if (done) {
         revert();
-        return true;
+        return done;
     }
     setModified(true);
     setKind(this, u"refused"_s);
     showRefusalAt(this, {0, height() - 12}, done.error());
-    return false;
+    return done;
 }
 
 void ValueEdit::revert() {
@@ -65,9 +68,26 @@ void ValueEdit::keyPressEvent(QKeyEvent* event) {
 }
 
 void ValueEdit::focusOutEvent(QFocusEvent* event) {
-    const bool leftForGood = event->reason() != Qt::PopupFocusReason && event->reason() != Qt::ActiveWindowFocusReason;
+    constexpr std::array briefReasons{Qt::PopupFocusReason, Qt::MenuBarFocusReason, Qt::ActiveWindowFocusReason};
+    const bool leftForGood = std::ranges::count(briefReasons, event->reason()) == 0;
     if (leftForGood && !offer()) revert();
     QLineEdit::focusOutEvent(event);
+}
+
+Status takeTyping(const QWidget& window) {
+    for (ValueEdit* field : window.findChildren<ValueEdit*>()) {
+        if (!field->isVisible()) continue;
+        if (const Status taken = field->offer(); !taken)
+            return fail("the field {} is not valid: {}. Correct it, or press Escape",
+                        inQuotes(field->accessibleName().toStdString()), taken.error().message);
+    }
+    return {};
+}
+
+void dropTyping(const QWidget& window) {
+    for (ValueEdit* field : window.findChildren<ValueEdit*>()) {
+        if (field->isModified()) field->revert();
+    }
 }
 
 }  // namespace stowage::ui

@@ -23,8 +23,8 @@ public:
     // Setting the value does not disturb typing that is under way.
     void setValue(const QString& value);
 
-    // Passes the text to `apply` if the user has changed it. Returns false if it is refused.
-    bool offer();
+    // Passes the text to `apply` if the user has changed it, and shows any refusal.
+    Status offer();
     // Discards any typing.
     void revert();
 
@@ -40,5 +40,11 @@ private:
     std::function<Status(const QString&)> m_apply;
     QString m_value;
 };
+
+// Offers whatever is being typed in the window. An error names the field, which keeps its text.
+Status takeTyping(const QWidget& window);
+
+// Discards whatever is being typed in the window, so that no field passes it on as it loses the focus.
+void dropTyping(const QWidget& window);
 
 }  // namespace stowage::ui

@@ -87,8 +87,7 @@ void DimensionsPanel::edit() {
 
 void DimensionsPanel::makeRows() {
     const Document& document = m_bench.session.document();
-    // What is half typed must not be offered to the next document as its field goes.
-    for (const Row& row : std::exchange(m_rows, {})) row.field->setModified(false);
+    m_rows.clear();
     auto* form = new QWidget;
     setKind(form, u"fields"_s);
     auto* grid = new QGridLayout(form);

@@ -93,10 +93,15 @@ Inspector::Inspector(Workbench& bench)
     m_grid->setColumnStretch(1, 1);
     m_grid->setVerticalSpacing(7);
     m_form = makeFields();
-    m_given = makeField(Field::Size, u"Given size"_s);
-    m_given->setPlaceholderText(u"a size, or a shape: [1, 100]"_s);
-    setWidget(makeWidget(makeColumn({m_title, m_hint, m_form, m_given, m_stack, m_grid, Stretch()},
-                                    {.margins = {9, 7, 9, 7}, .spacing = 8})));
+    m_given = new ValueEdit(u"Given size"_s, [this](const QString& text) {
+        return m_subject ? m_bench.editor.setGivenSize(*m_subject, text) : Status{};
+    });
+    m_given->setToolTip(u"A size, or a shape such as [1, 100] or int8[1, 100]. The sizes that depend on it follow."_s);
+    m_givenLabel = makeLabel(u"Reshape"_s, u"muted"_s);
+    connect(m_given, &ValueEdit::finished, this, &Inspector::finished);
+    setWidget(makeWidget(makeColumn(
+        {m_title, m_hint, m_form, makeRow({m_givenLabel, m_given}, {.spacing = 6}), m_stack, m_grid, Stretch()},
+        {.margins = {9, 7, 9, 7}, .spacing = 8})));
     connect(&bench.selection, &Selection::changed, this, &Inspector::refresh);
     connect(&bench.planJob, &PlanJob::sceneChanged, this, &Inspector::refresh);
     refresh();
@@ -136,8 +141,8 @@ QWidget* Inspector::makeFields() {
 }
 
 void Inspector::edit(Field field) {
-    if (!m_subject) return;
-    ValueEdit* target = m_given->isHidden() ? m_fields[field] : m_given;
+    if (m_form->isHidden() && m_given->isHidden()) return;
+    ValueEdit* target = m_form->isHidden() ? m_given : m_fields[field];
     target->setFocus();
     target->selectAll();
 }
@@ -158,6 +163,24 @@ void Inspector::showFields(std::optional<ItemId> item) {
     m_fields[Field::Pin]->setToolTip(
         uiText("{}. Type an offset to pin it there.", formatBytesInFull(scene->boxOf(*item).offset)));
     m_pinned->setChecked(pinned);
+}
+
+void Inspector::showGivenSize() {
+    const auto tensor = m_subject ? m_subject->tensor() : std::nullopt;
+    if (!tensor) {
+        m_given->hide();
+        m_givenLabel->hide();
+        return;
+    }
+    const Problem& problem = m_bench.planJob.scene()->problem();
+    const TensorId id = problem.graph.originalOf(*tensor);
+    const bool lacksSize = m_form->isHidden() && takesGivenSize(problem.document, id);
+    const bool reshapes = !lacksSize && takesNewShape(problem.document, id);
+    m_given->setVisible(lacksSize || reshapes);
+    m_given->setPlaceholderText(reshapes ? u"such as [1, 64, 64, 3]"_s : u"a size, or a shape: [1, 100]"_s);
+    m_given->setValue(givenSizeOf(problem.document, id));
+    m_givenLabel->setVisible(reshapes);
+    m_givenLabel->setMinimumWidth(m_bench.theme().scaled(labelWidth));
 }
 
 // What is half typed was meant for the previous subject.
@@ -189,16 +212,13 @@ void Inspector::refresh() {
         scene && items.empty() ? findLeftOut(scene->problem(), m_bench.selection.current()) : nullptr;
     m_hint->setVisible(items.empty() && !leftOut);
     const auto lone = items.size() == 1 ? std::optional(items.front()) : std::nullopt;
-    const bool takesSize =
-        leftOut && takesGivenSize(scene->problem().document, scene->problem().graph.originalOf(leftOut->tensor));
     if (lone) {
         setSubject(scene->problem().items[*lone].origin);
     } else {
-        setSubject(takesSize ? std::optional<Origin>(leftOut->tensor) : std::nullopt);
+        setSubject(leftOut ? std::optional<Origin>(leftOut->tensor) : std::nullopt);
     }
     showFields(lone);
-    m_given->setVisible(takesSize);
-    if (takesSize) m_given->setValue(m_bench.editor.textOf(*m_subject, Field::Size));
+    showGivenSize();
     showStack(items);
     m_grid->setColumnMinimumWidth(0, m_bench.theme().scaled(labelWidth));
     if (leftOut) {

@@ -30,6 +30,7 @@ private:
     ValueEdit* makeField(Field field, const QString& name);
     QWidget* makeFields();
     void showFields(std::optional<ItemId> item);
+    void showGivenSize();
     void setSubject(std::optional<Origin> subject);
     void showStack(std::span<const ItemId> items);
     void refresh();
@@ -41,7 +42,8 @@ private:
     QGridLayout* m_grid;
     StackView* m_stack;
     QWidget* m_form = nullptr;
-    ValueEdit* m_given = nullptr;  // Takes the place of the form for a tensor of unknown size.
+    ValueEdit* m_given = nullptr;  // Takes the size of a tensor that has none, or a new shape for an input.
+    QLabel* m_givenLabel = nullptr;
     QCheckBox* m_pinned = nullptr;
     std::map<Field, ValueEdit*> m_fields;
     std::optional<Origin> m_subject;                  // What the fields show, and change.

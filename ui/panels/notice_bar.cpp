@@ -7,17 +7,31 @@
 #include <QToolButton>
 
 namespace stowage::ui {
+namespace {
 
-NoticeBar::NoticeBar() : m_label(makeLabel()) {
-    m_label->setWordWrap(true);
-    m_label->setMinimumWidth(1);
-    m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    auto* dismiss = new QAction(QIcon(u":/icons/close.svg"_s), u"Dismiss"_s, this);
-    connect(dismiss, &QAction::triggered, this, &NoticeBar::withdrawOffer);
-    QToolButton* button = makeButton(dismiss, u"flat"_s);
+QFrame* makeNotice(QLabel* label, const std::vector<NoticeBar::Choice>& choices, const std::function<void()>& dismiss) {
+    auto* notice = new QFrame;
+    setKind(notice, u"warning"_s);
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    QBoxLayout* row = makeRow({{label, 1}}, {.margins = {12, 4, 4, 4}, .spacing = 6});
+    for (const auto& [title, choose] : choices) row->addWidget(makeButton(title, {}, choose));
+
+    auto* action = new QAction(QIcon(u":/icons/close.svg"_s), u"Dismiss"_s, notice);
+    QObject::connect(action, &QAction::triggered, notice, dismiss);
+    QToolButton* button = makeButton(action, u"flat"_s);
     button->setIconSize({11, 11});
-    setLayout(makeRow({{m_label, 1}, button}, {.margins = {12, 4, 4, 4}}));
-    hide();
+    row->addWidget(button);
+    notice->setLayout(row);
+    return notice;
+}
+
+}  // namespace
+
+NoticeBar::NoticeBar() : m_label(makeLabel()), m_message(makeNotice(m_label, {}, [this] { showWarnings({}); })) {
+    setLayout(makeColumn({m_message}, {.spacing = 4}));
+    showWarnings({});
 }
 
 void NoticeBar::showError(const QString& message) {
@@ -26,7 +40,7 @@ void NoticeBar::showError(const QString& message) {
 }
 
 void NoticeBar::withdraw(const QString& message) {
-    if (!message.isEmpty() && text().startsWith(message)) showWarnings({});
+    if (!message.isEmpty() && m_label->text() == message) showWarnings({});
 }
 
 void NoticeBar::showWarnings(const QStringList& warnings) {
@@ -35,42 +49,41 @@ void NoticeBar::showWarnings(const QStringList& warnings) {
 }
 
 void NoticeBar::replaceWarnings(const QStringList& earlier, const QStringList& warnings) {
-    QStringList kept = isHidden() ? QStringList() : m_warnings;
+    QStringList kept = m_warnings;
     kept.removeIf([&](const QString& warning) { return earlier.contains(warning); });
     showWarnings(kept + warnings);
 }
 
 QString NoticeBar::text() const {
-    return isHidden() ? QString() : m_label->text();
+    QStringList lines{m_label->text()};
+    for (const auto& [subject, offer] : m_offers) lines << offer->findChild<QLabel*>()->text();
+    return lines.join(u'\n').trimmed();
 }
 
-void NoticeBar::showOffer(const QString& text, const std::vector<Choice>& choices) {
-    withdrawOffer();
-    m_offer = text;
-    for (const auto& [title, act] : choices) {
-        QToolButton* button = makeButton(title, {}, [this, chosen = act] {
-            withdrawOffer();
-            chosen();
-        });
-        static_cast<QBoxLayout*>(layout())->insertWidget(layout()->count() - 1, button);
-        m_choices << button;
-    }
-    showWarnings({});
+void NoticeBar::showOffer(const QObject* subject, const QString& text, const std::vector<Choice>& choices) {
+    withdrawOffer(subject);
+    m_offers[subject] = makeNotice(makeLabel(text), choices, [this, subject] { withdrawOffer(subject); });
+    layout()->addWidget(m_offers[subject]);
+    show();
 }
 
-void NoticeBar::withdrawOffer() {
-    m_offer.clear();
-    for (QWidget* button : std::exchange(m_choices, {})) {
-        button->hide();
-        button->deleteLater();
-    }
-    hide();
+void NoticeBar::withdrawOffer(const QObject* subject) {
+    const auto offer = m_offers.extract(subject);
+    if (!offer) return;
+    offer.mapped()->hide();
+    offer.mapped()->deleteLater();
+    hideIfEmpty();
 }
 
 void NoticeBar::present(const QString& text, const QString& kind) {
-    setKind(this, kind);
-    m_label->setText((text + u'\n' + m_offer).trimmed());
-    setVisible(!m_label->text().isEmpty());
+    setKind(m_message, kind);
+    m_label->setText(text);
+    m_message->setHidden(text.isEmpty());
+    hideIfEmpty();
+}
+
+void NoticeBar::hideIfEmpty() {
+    setHidden(m_message->isHidden() && m_offers.empty());
 }
 
 }  // namespace stowage::ui

@@ -3,13 +3,15 @@
 #include <QFrame>
 
 #include <functional>
+#include <map>
 
 class QLabel;
 
 namespace stowage::ui {
 
-// An error or some warnings, shown inside the window. The bar stays until it is dismissed or replaced.
-class NoticeBar : public QFrame {
+// Shows an error or some warnings inside the window, and under them any offers. Each stays until it is dismissed or
+// replaced.
+class NoticeBar : public QWidget {
     Q_OBJECT
 
 public:
@@ -20,26 +22,27 @@ public:
     // Removes the message, if it is still on show.
     void withdraw(const QString& message);
 
-    // With no warnings, the bar hides.
+    // With no warnings, only the offers stay.
     void showWarnings(const QStringList& warnings);
 
     // Other warnings that are on show stay.
     void replaceWarnings(const QStringList& earlier, const QStringList& warnings);
 
-    // An offer stays until one of the choices is made, under any errors or warnings that come meanwhile.
+    // A subject has one offer at a time. Making a choice leaves the offer in place, since the user may yet cancel.
     using Choice = std::pair<QString, std::function<void()>>;
-    void showOffer(const QString& text, const std::vector<Choice>& choices);
+    void showOffer(const QObject* subject, const QString& text, const std::vector<Choice>& choices);
+    void withdrawOffer(const QObject* subject);
 
     QString text() const;
 
 private:
     void present(const QString& text, const QString& kind);
-    void withdrawOffer();
+    void hideIfEmpty();
 
     QLabel* m_label;
+    QFrame* m_message;
     QStringList m_warnings;
-    QString m_offer;
-    QList<QWidget*> m_choices;
+    std::map<const QObject*, QFrame*> m_offers;
 };
 
 }  // namespace stowage::ui

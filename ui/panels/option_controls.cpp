@@ -119,10 +119,7 @@ OptionControls::OptionControls(Workbench& bench) : m_bench(bench), m_layout(new 
     for (const OptionSpec& spec : optionTable()) {
         if (spec.toolbar) addRow(spec);
     }
-    connect(&bench.session, &Session::opened, this, [this] {
-        for (ValueEdit* field : findChildren<ValueEdit*>()) field->revert();
-        enableRows();
-    });
+    connect(&bench.session, &Session::opened, this, &OptionControls::enableRows);
     connect(&bench.appearance, &Appearance::changed, this, &OptionControls::showRows);
     m_bench.session.watch(this, [this] { showRows(); });
     showRows();

@@ -24,6 +24,8 @@ public:
         auto* edit =
             new ValueEdit(u"Cell"_s, [=, this](const QString& text) { return m_editor.setField(origin, field, text); });
         edit->setParent(parent);
+        // After a reset, the origin may stand for another tensor.
+        connect(&m_model, &QAbstractItemModel::modelAboutToBeReset, edit, &ValueEdit::revert);
         edit->setValue(m_editor.textOf(origin, field));
         if (field == Field::Pin) edit->setPlaceholderText(u"pin at…"_s);
         return edit;

@@ -40,12 +40,20 @@ Status writeSeries(std::span<const Figure> figures, const QString& path) {
 Exporter::Exporter(Workbench& bench, QWidget* window, NoticeBar& notices)
     : QObject(window), m_bench(bench), m_window(window), m_notices(notices) {}
 
+bool Exporter::takeTypingToExport() {
+    const Status taken = takeTyping(*m_window);
+    if (!taken) m_notices.showError(uiText("Nothing was exported, since {}.", taken.error().message));
+    return taken.has_value();
+}
+
 void Exporter::askForPlan() {
+    if (!takeTypingToExport()) return;
     askPathToWrite(m_window, m_bench.settings, u"Export Plan"_s, uiText("{}-plan", m_bench.session.document().name),
                    kindsOf(planFormats()), [this](const QString& path) { writePlan(path); });
 }
 
 void Exporter::askForFigure(const Tab& tab) {
+    if (!takeTypingToExport()) return;
     const auto write = [this, &tab](const QString& path) {
         const auto figure = tab.figure(defaultFigureSize);
         const Status ready = checkReady(path, figure.has_value());
@@ -73,7 +81,10 @@ void Exporter::askForSeries(const FigureSeries& series) {
 }
 
 Status Exporter::checkReady(const QString& path, bool ready) const {
-    if (isSameFile(path.toStdString(), m_bench.session.path().toStdString()) ||
+    const auto isOpenIn = [&](const EditSession* session) {
+        return isSameFile(path.toStdString(), session->path().toStdString());
+    };
+    if (std::ranges::any_of(m_bench.sessions, isOpenIn) ||
         isSameFile(path.toStdString(), m_bench.session.document().path))
         return fail("{}: this is the file that is open; choose another name", path.toStdString());
     if (!ready) return fail("nothing was exported, since the plan is not ready yet");

@@ -22,6 +22,7 @@ signals:
     void reported(const QString& message);
 
 private:
+    bool takeTypingToExport();
     Status checkReady(const QString& path, bool ready) const;
     void writePlan(const QString& path);
     void report(const QString& path, const Status& written, std::span<const std::string> warnings = {});

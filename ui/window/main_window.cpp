@@ -7,6 +7,7 @@
 #include "ui/panels/find_box.h"
 #include "ui/panels/option_controls.h"
 #include "ui/panels/status_bar.h"
+#include "ui/window/file_watcher.h"
 #include "ui/window/help.h"
 #include "ui/window/tab_table.h"
 
@@ -71,6 +72,10 @@ MainWindow::MainWindow(Workbench& bench)
     connectParts();
     m_body->focusTab();
     m_saver->offerRecovery();
+}
+
+MainWindow::~MainWindow() {
+    dropTyping(*this);
 }
 
 void MainWindow::addFileMenu() {
@@ -208,6 +213,8 @@ void MainWindow::connectParts() {
     });
     for (EditSession* session : m_bench.sessions) {
         m_histories.addStack(&session->history());
+        new FileWatcher(*session, m_bench.loader, *m_notices);
+        connect(session, &EditSession::aboutToOpen, this, [this] { dropTyping(*this); });
         connect(session, &EditSession::opened, this, [this](const LoadedFile& file) {
             m_notices->showWarnings(file.warnings);
             showTitle();
@@ -263,14 +270,17 @@ void MainWindow::showStatus(const QString& message) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (!m_mayClose && isWindowModified()) {
+    if (const Status taken = takeTyping(*this); !taken) {
         event->ignore();
-        m_saver->afterAllSavePrompts([this] {
-            m_mayClose = true;
-            close();
-        });
+        m_notices->showError(uiText("The window stays open, since {}.", taken.error().message));
         return;
     }
+    if (std::ranges::any_of(m_bench.sessions, &EditSession::hasUnsavedWork)) {
+        event->ignore();
+        m_saver->afterAllSavePrompts([this] { close(); });
+        return;
+    }
+    m_opener->cancel();
     m_saver->discardBackups();
     m_body->rememberLayout();
     m_bench.settings.setValue(geometryKey, saveGeometry());

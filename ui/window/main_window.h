@@ -17,6 +17,7 @@ class MainWindow : public QMainWindow {
 
 public:
     explicit MainWindow(Workbench& bench);
+    ~MainWindow() override;
 
     WindowBody& body() const { return *m_body; }
 
@@ -47,7 +48,6 @@ private:
     EditMenu* m_editMenu = nullptr;
     QList<QAction*> m_tensorCommands;
     QString m_planningError;
-    bool m_mayClose = false;
 };
 
 }  // namespace stowage::ui

@@ -6,6 +6,7 @@
 #include "ui/window/saver.h"
 #include "ui/window/tab_table.h"
 
+#include <QDialog>
 #include <QDropEvent>
 #include <QFileInfo>
 #include <QMenu>
@@ -34,11 +35,33 @@ Opener::Opener(Workbench& bench, QWidget* window, Saver& saver)
     for (const Sample& sample : scriptSamples)
         m_samples->addAction(uiText(sample.title), this, [=, this] { m_bench.loader.open(uiText(sample.path)); });
     fillRecentMenu();
-    connect(&bench.loader, &Loader::loaded, this, &Opener::openLoaded);
+    connect(&bench.loader, &Loader::loaded, this, [this](const LoadedFile& file) {
+        m_waiting = file;
+        openWaitingFile();
+    });
+    // A file that was asked for later takes the place of one that is waiting.
+    connect(&bench.loader, &Activity::progressed, this, [this] {
+        if (m_bench.loader.isBusy()) m_waiting.reset();
+    });
     for (const EditSession* session : bench.sessions)
         connect(session, &EditSession::saved, this, [this, session] { remember(session->path()); });
     window->setAcceptDrops(true);
     window->installEventFilter(this);
+}
+
+// A dialog is about the document that was open when it appeared, so no file replaces that until the dialog is gone.
+void Opener::openWaitingFile() {
+    if (!m_waiting) return;
+    if (const auto* dialog = m_window->findChild<QDialog*>()) {
+        connect(dialog, &QObject::destroyed, this, &Opener::openWaitingFile, Qt::QueuedConnection);
+        return;
+    }
+    openLoaded(*std::exchange(m_waiting, std::nullopt));
+}
+
+void Opener::cancel() {
+    m_bench.loader.cancel();
+    m_waiting.reset();
 }
 
 // Only once a file is read is it known whose unsaved work it would replace.
@@ -46,7 +69,11 @@ void Opener::openLoaded(const LoadedFile& file) {
     const auto* lesson = std::get_if<Lesson>(&file.content);
     if (!lesson) {
         m_saver.afterSavePrompt(m_bench.sessionFor(file), [this, file] {
-            m_bench.sessionFor(file).open(file);
+            EditSession& session = m_bench.sessionFor(file);
+            // If the session has saved to this very file since it was read, the session has the newer content.
+            const auto now = stampOf(file.path);
+            const bool isOutdated = now && now != file.stamp && now == session.stamp();
+            if (!isOutdated) session.open(file);
             remember(file.path);
         });
     } else if (const Status valid = checkTabIds(*lesson, file.path); !valid) {
@@ -61,7 +88,7 @@ void Opener::openLoaded(const LoadedFile& file) {
 
 void Opener::openBlank(EditSession& session) {
     m_saver.afterSavePrompt(session, [this, &session] {
-        if (&session == &m_bench.session) m_bench.loader.cancel();
+        cancel();
         session.openBlank();
     });
 }

@@ -17,6 +17,8 @@ public:
 
     void openBlank(EditSession& session);
     void ask();
+    // Abandons a file that is being read, or that is waiting for a dialog to close.
+    void cancel();
 
     QMenu* samplesMenu() const { return m_samples; }
     QMenu* recentMenu() const { return m_recent; }
@@ -29,6 +31,7 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    void openWaitingFile();
     void openLoaded(const LoadedFile& file);
     void remember(const QString& path);
     void fillRecentMenu();
@@ -38,6 +41,7 @@ private:
     Saver& m_saver;
     QMenu* m_samples;
     QMenu* m_recent;
+    std::optional<LoadedFile> m_waiting;
 };
 
 }  // namespace stowage::ui

@@ -1,11 +1,13 @@
 #include "ui/window/saver.h"
 
+#include "core/io/atomic_file.h"
 #include "ui/look/file_dialogs.h"
+#include "ui/look/question.h"
 #include "ui/look/strings.h"
+#include "ui/look/value_edit.h"
 #include "ui/panels/notice_bar.h"
 
 #include <QFileInfo>
-#include <QMessageBox>
 #include <QSettings>
 
 namespace stowage::ui {
@@ -22,52 +24,92 @@ Saver::Saver(Workbench& bench, QWidget* window, NoticeBar& notices)
     }
 }
 
+void Saver::showFailure(const QString& message) {
+    m_failure = message;
+    m_notices.showError(message);
+}
+
+bool Saver::takeTypingToSave() {
+    const Status taken = takeTyping(*m_window);
+    if (!taken) showFailure(uiText("Nothing was saved, since {}.", taken.error().message));
+    return taken.has_value();
+}
+
 void Saver::save(EditSession& session, const std::function<void()>& then) {
-    session.canSaveInPlace() ? write(session, session.path(), then) : saveAs(session, then);
+    if (!takeTypingToSave()) return;
+    session.canSaveInPlace() ? writeUnlessChanged(session, session.path(), then) : saveAs(session, then);
 }
 
 void Saver::saveAs(EditSession& session, const std::function<void()>& then) {
+    if (!takeTypingToSave()) return;
     const QString kind = session.fileKind();
     askPathToWrite(m_window, m_bench.settings, u"Save "_s + kind, session.name(), {{kind, u".json"_s}},
-                   [this, &session, then](const QString& path) { write(session, path, then); });
+                   [this, &session, then](const QString& path) { writeUnlessChanged(session, path, then); });
+}
+
+void Saver::writeUnlessChanged(EditSession& session, const QString& path, const std::function<void()>& then) {
+    const bool isOwnFile = session.canSaveInPlace() && isSameFile(path.toStdString(), session.path().toStdString());
+    if (!isOwnFile || !session.fileHasChanged()) {
+        write(session, path, then);
+        return;
+    }
+    const QString text =
+        u"Another program has changed “%1” since it was opened or saved here.\n\n"
+        "Overwriting it loses that change. Reloading it loses your unsaved changes."_s.arg(QFileInfo(path).fileName());
+    askQuestion(m_window, u"File Changed"_s, text,
+                {{QMessageBox::Save, [this, &session, then] { saveAs(session, then); }, u"Save &Elsewhere…"_s},
+                 {QMessageBox::Ignore, [this, &session, path, then] { write(session, path, then); }, u"&Overwrite"_s},
+                 {QMessageBox::Reset, [this, &session] { reload(session); }, u"&Reload"_s}});
 }
 
 void Saver::write(EditSession& session, const QString& path, const std::function<void()>& then) {
     if (const Status saved = session.save(path); !saved) {
-        m_notices.showError(uiText(saved.error().message));
+        showFailure(uiText(saved.error().message));
         return;
     }
+    m_notices.withdraw(m_failure);
     Q_EMIT reported(u"Saved to %1"_s.arg(path));
     if (then) then();
 }
 
+// If the file cannot be read, the unsaved work stays.
+void Saver::reload(EditSession& session) {
+    auto file = loadFile(session.path(), session.overrides());
+    if (file && !session.canOpen(*file))
+        file =
+            fail("{}: it is no longer a {}", session.path().toStdString(), session.fileKind().toLower().toStdString());
+    if (!file) {
+        showFailure(uiText(file.error().message));
+        return;
+    }
+    session.open(*file);
+}
+
 void Saver::afterSavePrompt(EditSession& session, const std::function<void()>& then) {
+    if (!takeTyping(*m_window)) dropTyping(*m_window);
     if (!session.hasUnsavedWork()) {
         then();
         return;
     }
-    auto* box = new QMessageBox(QMessageBox::Question, u"Unsaved Changes"_s, {},
-                                QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, m_window);
-    box->setTextFormat(Qt::PlainText);
-    box->setText(u"Save the changes to “%1”?"_s.arg(session.name()));
-    box->setDefaultButton(QMessageBox::Save);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    const auto answered = [this, &session, then](int answer) {
-        if (answer == QMessageBox::Save) save(session, then);
-        if (answer == QMessageBox::Discard) then();
-    };
-    connect(box, &QMessageBox::finished, this, answered, Qt::QueuedConnection);
-    box->open();
+    askQuestion(m_window, u"Unsaved Changes"_s, u"Save the changes to “%1”?"_s.arg(session.name()),
+                {{QMessageBox::Save, [this, &session, then] { save(session, then); }}, {QMessageBox::Discard, then}});
 }
 
 void Saver::afterAllSavePrompts(const std::function<void()>& then) {
-    std::function<void()> next = then;
+    std::function<void()> next = [this, then] {
+        for (EditSession* session : m_bench.sessions) {
+            if (session->hasUnsavedWork()) session->discardEdits();
+        }
+        discardBackups();
+        then();
+    };
     for (auto session = m_bench.sessions.rbegin(); session != m_bench.sessions.rend(); ++session)
         next = [this, &asked = **session, next] { afterSavePrompt(asked, next); };
     next();
 }
 
 void Saver::offerRecovery() {
+    m_notices.withdrawOffer(this);
     const auto abandoned = findAbandonedBackup(m_backupFolder);
     if (!abandoned) return;
     const auto restore = [this, abandoned] { recover(*abandoned); };
@@ -75,7 +117,7 @@ void Saver::offerRecovery() {
         discardBackup(abandoned->copy);
         offerRecovery();
     };
-    m_notices.showOffer(u"Stowage ended with unsaved changes to “%1”."_s.arg(abandoned->name),
+    m_notices.showOffer(this, u"Stowage ended with unsaved changes to “%1”."_s.arg(abandoned->name),
                         {{u"Restore"_s, restore}, {u"Discard"_s, discard}});
 }
 
@@ -89,6 +131,7 @@ void Saver::recover(const AbandonedBackup& abandoned) {
     }
     file->path = abandoned.originalPath;
     file->mayOverwrite = abandoned.mayOverwrite;
+    file->stamp = abandoned.originalStamp;
     file->recovered = true;
     EditSession& session = m_bench.sessionFor(*file);
     afterSavePrompt(session, [this, &session, abandoned, file] {
