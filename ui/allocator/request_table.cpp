@@ -1,6 +1,6 @@
 #include "ui/allocator/request_table.h"
 
-#include "ui/look/value_edit.h"
+#include "ui/look/value_delegate.h"
 #include "ui/look/widgets.h"
 
 #include <QHeaderView>
@@ -60,8 +60,7 @@ public:
                                   : uiText("     {}", m_run->summarise(m_run->moments()[positionAt(row) - 1]));
         };
         switch (role) {
-        case Qt::DisplayRole:
-        case Qt::EditRole: return text();
+        case Qt::DisplayRole: return text();
         case Qt::ToolTipRole: return plainTip(text().trimmed());
         case Qt::FontRole: return isRequest(row) ? theme.strongFont : theme.font;
         case Qt::ForegroundRole:
@@ -70,15 +69,6 @@ public:
             return isRequest(row) ? theme.text : theme.muted;
         default: return {};
         }
-    }
-
-    // The edit is queued, since it resets the model while the view is still closing its field.
-    bool setData(const QModelIndex& index, const QVariant& value, int role) override {
-        if (role != Qt::EditRole || value == data(index, role)) return false;
-        const auto rewrite = [this, request = requestAt(index.row()), text = value.toString()] {
-            m_table.finishEdit(m_table.m_session.rewrite(request, text), request);
-        };
-        return QMetaObject::invokeMethod(this, rewrite, Qt::QueuedConnection);
     }
 
 private:
@@ -97,11 +87,25 @@ RequestTable::RequestTable(ScriptSession& session, const Appearance& appearance)
     horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     setSelectionMode(ContiguousSelection);
     setEditTriggers(DoubleClicked);
+    setItemDelegate(new ValueDelegate(this, std::bind_front(&RequestTable::makeField, this)));
     connect(selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& current) {
         if (m_syncing || !current.isValid()) return;
         const QScopedValueRollback syncing(m_syncing, true);
         Q_EMIT positionChosen(m_model->positionAt(current.row()));
     });
+}
+
+ValueEdit* RequestTable::makeField(const QModelIndex& row) {
+    const auto rewrite = [this, request = m_model->requestAt(row.row())](const QString& text) {
+        const bool hadFocus = isAncestorOf(window()->focusWidget());
+        return m_session.rewrite(request, text).map([&] {
+            finishEdit({}, request);
+            if (hadFocus) setFocus();
+        });
+    };
+    auto* field = new ValueEdit(u"Request"_s, rewrite);
+    field->setValue(row.data().toString());
+    return field;
 }
 
 void RequestTable::showPosition(std::size_t position) {
@@ -116,7 +120,7 @@ void RequestTable::editRequest() {
     if (!currentIndex().isValid() || m_session.runJob().followsDocument()) return;
     const QModelIndex request = m_model->index(m_model->rowOfRequest(m_model->requestAt(currentIndex().row())));
     setCurrentIndex(request);
-    edit(request);
+    edit(request, AllEditTriggers, nullptr);  // Unlike edit(index), this does not warn if the field is open already.
 }
 
 void RequestTable::removeRequests() {

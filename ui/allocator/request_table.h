@@ -5,6 +5,8 @@
 
 namespace stowage::ui {
 
+class ValueEdit;
+
 // Lists each request, with a row under it for each of its moments. The current row is the position.
 class RequestTable : public PlainTable {
     Q_OBJECT
@@ -28,6 +30,7 @@ protected:
 private:
     class Model;
 
+    ValueEdit* makeField(const QModelIndex& row);
     // Shows the refusal, or goes to the request.
     void finishEdit(const Status& outcome, std::size_t request);
 

@@ -42,6 +42,8 @@ bool Canvas::event(QEvent* event) {
         event->accept();  // No command may run in the middle of a drag.
         return true;
     }
+    // A dialog takes the release of the button away.
+    if (event->type() == QEvent::WindowBlocked && m_press) cancelGesture();
     if (event->type() != QEvent::ToolTip) return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
     QToolTip::showText(help->globalPos(), interactiveScene() && !m_press ? tipAt(help->pos()) : QString(), this);
@@ -88,6 +90,11 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
     endGesture();
 }
 
+void Canvas::cancelGesture() {
+    if (m_gesture) m_gesture->cancel();
+    endGesture();
+}
+
 void Canvas::endGesture() {
     const bool wasHolding = isHoldingBox();
     m_gesture.reset();
@@ -127,9 +134,7 @@ void Canvas::zoomAt(QPointF position, double factor, Qt::KeyboardModifiers modif
 
 void Canvas::keyPressEvent(QKeyEvent* event) {
     if (m_press) {
-        if (event->key() != Qt::Key_Escape) return;
-        if (m_gesture) m_gesture->cancel();
-        endGesture();
+        if (event->key() == Qt::Key_Escape) cancelGesture();
         return;
     }
     switch (interactiveScene() ? event->key() : Qt::Key_unknown) {

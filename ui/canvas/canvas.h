@@ -52,6 +52,7 @@ protected:
     const QImage& picture();
     void invalidate();
     void panAcross(int direction) { m_camera.pan(0.15 * direction, 0); }
+    void cancelGesture();
     void endGesture();
 
     bool event(QEvent* event) override;

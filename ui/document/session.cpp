@@ -54,7 +54,7 @@ QString Session::name() const {
 }
 
 bool Session::hasUnsavedWork() const {
-    if (!m_saved) return true;
+    if (!m_saved) return m_document != Document{};  // It was restored from a backup, or nothing was opened yet.
     if (canSaveInPlace()) return *m_saved != m_document;
     Document whole = m_document;
     whole.options.pool = m_saved->options.pool;

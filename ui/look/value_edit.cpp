@@ -17,6 +17,11 @@ void showRefusalAt(QWidget* widget, QPoint position, const Error& error) {
     QMetaObject::invokeMethod(widget->window(), [=] { QToolTip::showText(place, text); }, Qt::QueuedConnection);
 }
 
+bool isBriefFocusLoss(const QFocusEvent& event) {
+    constexpr std::array reasons{Qt::PopupFocusReason, Qt::MenuBarFocusReason, Qt::ActiveWindowFocusReason};
+    return std::ranges::count(reasons, event.reason()) > 0;
+}
+
 ValueEdit::ValueEdit(const QString& name, std::function<Status(const QString&)> apply) : m_apply(std::move(apply)) {
     setAccessibleName(name);
     connect(this, &QLineEdit::textEdited, this, [this] { setKind(this, {}); });
@@ -68,9 +73,7 @@ void ValueEdit::keyPressEvent(QKeyEvent* event) {
 }
 
 void ValueEdit::focusOutEvent(QFocusEvent* event) {
-    constexpr std::array briefReasons{Qt::PopupFocusReason, Qt::MenuBarFocusReason, Qt::ActiveWindowFocusReason};
-    const bool leftForGood = std::ranges::count(briefReasons, event->reason()) == 0;
-    if (leftForGood && !offer()) revert();
+    if (!isBriefFocusLoss(*event) && !offer()) revert();
     QLineEdit::focusOutEvent(event);
 }
 

@@ -12,6 +12,9 @@ namespace stowage::ui {
 // Shows the reason for a refusal in a tooltip, at the place where the user made the attempt.
 void showRefusalAt(QWidget* widget, QPoint position, const Error& error);
 
+// True if the focus has only gone to a menu or another window, and will come back.
+bool isBriefFocusLoss(const QFocusEvent& event);
+
 // A field that edits a value kept elsewhere. Pressing Enter or leaving the field passes the text to `apply`. If that
 // fails, the field turns red and says why. Escape brings the value back.
 class ValueEdit : public QLineEdit {

@@ -1,56 +1,23 @@
 #include "ui/panels/tensor_table.h"
 
-#include "ui/look/value_edit.h"
+#include "ui/look/value_delegate.h"
 #include "ui/look/widgets.h"
 
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QScopedValueRollback>
-#include <QStyledItemDelegate>
 
 namespace stowage::ui {
 
 namespace {
 
-// Edits go straight to the editor and come back as a new scene. The field stays open while its text is refused.
-class FieldDelegate : public QStyledItemDelegate {
-public:
-    FieldDelegate(Editor& editor, TensorModel* model) : QStyledItemDelegate(model), m_editor(editor), m_model(*model) {}
-
-    QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem& /*option*/,
-                          const QModelIndex& index) const override {
-        const Origin origin = m_model.originAt(index.row());
-        const Field field = TensorModel::fieldOf(index.column());
-        auto* edit =
-            new ValueEdit(u"Cell"_s, [=, this](const QString& text) { return m_editor.setField(origin, field, text); });
-        edit->setParent(parent);
-        // After a reset, the origin may stand for another tensor.
-        connect(&m_model, &QAbstractItemModel::modelAboutToBeReset, edit, &ValueEdit::revert);
-        edit->setValue(m_editor.textOf(origin, field));
-        if (field == Field::Pin) edit->setPlaceholderText(u"pin at…"_s);
-        return edit;
-    }
-
-    void setEditorData(QWidget* /*editor*/, const QModelIndex& /*index*/) const override {}
-    void setModelData(QWidget* editor, QAbstractItemModel* /*model*/, const QModelIndex& /*index*/) const override {
-        static_cast<ValueEdit*>(editor)->offer();
-    }
-
-protected:
-    bool eventFilter(QObject* editor, QEvent* event) override {
-        if (event->type() == QEvent::KeyPress) {
-            auto* edit = static_cast<ValueEdit*>(editor);
-            const int key = static_cast<QKeyEvent*>(event)->key();
-            if (key == Qt::Key_Escape) edit->setModified(false);
-            if ((key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Tab) && !edit->offer()) return true;
-        }
-        return QStyledItemDelegate::eventFilter(editor, event);
-    }
-
-private:
-    Editor& m_editor;
-    const TensorModel& m_model;
-};
+// Edits go straight to the editor and come back as a new scene.
+ValueEdit* makeCellField(Editor& editor, Origin origin, Field field) {
+    auto* edit = new ValueEdit(u"Cell"_s, std::bind_front(&Editor::setField, &editor, origin, field));
+    edit->setValue(editor.textOf(origin, field));
+    if (field == Field::Pin) edit->setPlaceholderText(u"pin at…"_s);
+    return edit;
+}
 
 }  // namespace
 
@@ -62,7 +29,10 @@ TensorTable::TensorTable(Workbench& bench)
     horizontalHeader()->setSortIndicatorClearable(true);
     setSortingEnabled(true);
     setKind(this, u"fields"_s);
-    setItemDelegate(new FieldDelegate(bench.editor, m_model));
+    const auto makeField = [this](const QModelIndex& cell) {
+        return makeCellField(m_bench.editor, m_model->originAt(cell.row()), TensorModel::fieldOf(cell.column()));
+    };
+    setItemDelegate(new ValueDelegate(this, makeField));
     setEditTriggers(DoubleClicked | EditKeyPressed);
     connect(m_model, &TensorModel::refreshed, this, &TensorTable::showColumns);
     connect(m_model, &TensorModel::refreshed, this, &TensorTable::showSelection);
