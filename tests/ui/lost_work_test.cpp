@@ -232,10 +232,10 @@ private slots:
     void aFileWaitsUntilADialogHasActed() {
         WindowDriver user(fiveBoxes);
         const QString path = user.folder.filePath(u"saved.json"_s);
-        for (const Qt::Key key : {Qt::Key_S, Qt::Key_E}) {
+        for (const QString& command : {u"Save As…"_s, u"Export Plan as JSON, CSV, C Header or TFLite…"_s}) {
             user.open(fiveBoxes);
             QFile::remove(path);
-            user.chooseMenuItem(key == Qt::Key_S ? u"Save As…"_s : u"Export Plan as JSON, CSV, C Header or TFLite…"_s);
+            user.chooseMenuItem(command);
             user.open(otherDocument);
             user.answerFileDialog(path);
             QTRY_VERIFY(QFile::exists(path));

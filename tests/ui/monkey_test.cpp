@@ -99,7 +99,7 @@ public:
         do {
             answerWhatIsOpen();
             m_user.settle();
-        } while (QApplication::activeModalWidget() || QApplication::activePopupWidget());
+        } while (isBlocked());
         focusWindow();
         press("Esc");
         m_user.settle();
@@ -134,7 +134,7 @@ private:
         QApplication::processEvents();
     }
 
-    bool isBlocked() const { return QApplication::activeModalWidget() || QApplication::activePopupWidget(); }
+    static bool isBlocked() { return QApplication::activeModalWidget() || QApplication::activePopupWidget(); }
 
     void press(const char* key) {
         qCDebug(actionLog) << "press" << key;
@@ -302,6 +302,7 @@ private slots:
             const Script editedScript = scripts.script();
             const int documentSteps = session.history().index();
             const int scriptSteps = scripts.history().index();
+            qCDebug(actionLog) << "undo" << documentSteps << "and" << scriptSteps << "steps";
             session.history().setIndex(0);
             scripts.history().setIndex(0);
             QCOMPARE(savedText(user.document()), savedText(document.content()));

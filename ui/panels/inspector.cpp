@@ -177,7 +177,7 @@ void Inspector::showGivenSize() {
     const bool lacksSize = m_form->isHidden() && takesGivenSize(problem.document, id);
     const bool reshapes = !lacksSize && takesNewShape(problem.document, id);
     m_given->setVisible(lacksSize || reshapes);
-    m_given->setPlaceholderText(reshapes ? u"such as [1, 64, 64, 3]"_s : u"a size, or a shape: [1, 100]"_s);
+    m_given->setPlaceholderText(reshapes ? u"a new shape"_s : u"a size, or a shape: [1, 100]"_s);
     m_given->setValue(givenSizeOf(problem.document, id));
     m_givenLabel->setVisible(reshapes);
     m_givenLabel->setMinimumWidth(m_bench.theme().scaled(labelWidth));

@@ -88,7 +88,7 @@ void Opener::openLoaded(const LoadedFile& file) {
 
 void Opener::openBlank(EditSession& session) {
     m_saver.afterSavePrompt(session, [this, &session] {
-        cancel();
+        if (&session == &m_bench.session) cancel();
         session.openBlank();
     });
 }

@@ -25,6 +25,7 @@ Saver::Saver(Workbench& bench, QWidget* window, NoticeBar& notices)
 }
 
 void Saver::showFailure(const QString& message) {
+    Q_EMIT reported({});  // The status bar may still say that an earlier save succeeded.
     m_failure = message;
     m_notices.showError(message);
 }
