@@ -33,8 +33,8 @@ void Jobs::start(std::function<void(const Job&)> work) {
 }
 
 void Jobs::cancel() {
+    m_pool.clear();  // This comes first, since a thread that has stopped would take the next work from the queue.
     std::exchange(m_stop, {}).request_stop();
-    m_pool.clear();
 }
 
 }  // namespace stowage::ui
