@@ -4,6 +4,7 @@
 #include "core/base/typed_number.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_set>
 
 namespace stowage {
@@ -34,19 +35,60 @@ bool takeVerb(std::string_view& text, std::initializer_list<std::string_view> ve
     return true;
 }
 
-Result<ScriptRequest> parseRequest(std::string_view text, Bytes unit) {
-    if (takeVerb(text, {"free", "release"})) return ScriptRequest{.name = std::string(text)};
-    takeVerb(text, {"alloc", "allocate", "malloc", "request"});
-    constexpr std::string_view marks = " \t=:";
-    Result<Bytes> size = parseSize(text, DecimalMark::Point, unit);
-    if (size) return ScriptRequest{.size = *size};
-    // The name is the shortest beginning that leaves a size.
-    for (std::size_t at = text.find_first_of(marks); at != std::string_view::npos;
-         at = text.find_first_of(marks, at + 1)) {
-        size = parseSize(text.substr(at + 1), DecimalMark::Point, unit);
-        if (size) return ScriptRequest{std::string(text.substr(0, text.find_last_not_of(marks, at) + 1)), *size};
+constexpr std::string_view wordSeparators = " \t=:";
+
+// Returns the text from the start of each word to its end, the whole text first.
+std::vector<std::string_view> tailsOf(std::string_view text) {
+    std::vector<std::string_view> tails;
+    for (std::size_t at = text.find_first_not_of(wordSeparators); at != std::string_view::npos;) {
+        tails.push_back(text.substr(at));
+        at = text.find_first_not_of(wordSeparators, text.find_first_of(wordSeparators, at));
     }
-    return fail("{} is not a request such as 'A 100K' or 'free A'", inQuotes(text));
+    return tails;
+}
+
+bool startsLikeNumber(std::string_view text) {
+    return text.find_first_of("0123456789+-.") == 0;
+}
+
+bool startsWithFree(std::string_view text) {
+    return takeVerb(text, {"free", "release"});
+}
+
+// In "A 5K B 8K" and "A 5K free A", a comma is missing. What looks like one name then has a size or a verb in it.
+bool holdsAnotherRequest(std::string_view name) {
+    const auto endsRequest = [](std::string_view tail) {
+        return startsWithFree(tail) || parseSize(tail.substr(0, tail.find_first_of(wordSeparators))).has_value();
+    };
+    return std::ranges::any_of(tailsOf(name) | std::views::drop(1), endsRequest);
+}
+
+Failure missingComma(std::string_view text) {
+    return fail("{} reads like several requests; put a comma between them", inQuotes(text));
+}
+
+// Says what is wrong with a request in which no size could be read.
+Failure whyUnreadable(std::string_view text, Bytes unit) {
+    const std::vector<std::string_view> tails = tailsOf(text);
+    if (std::ranges::any_of(tails, startsWithFree)) return missingComma(text);
+    if (const auto number = std::ranges::find_if(tails, startsLikeNumber); number != tails.end())
+        return fail(parseSize(*number, DecimalMark::Point, unit).error());
+    return fail("{} is not a request such as 'A 100K' or 'free A': it has no size", inQuotes(text));
+}
+
+Result<ScriptRequest> parseRequest(std::string_view text, Bytes unit) {
+    const bool frees = takeVerb(text, {"free", "release"});
+    if (frees ? text.empty() : lowerCased(text) == "free") return fail("'free' needs a name, as in 'free A'");
+    if (frees) return ScriptRequest{.name = std::string(text)};
+    takeVerb(text, {"alloc", "allocate", "malloc", "request"});
+    // The name is the shortest beginning that leaves a size.
+    for (const std::string_view tail : tailsOf(text)) {
+        const Result<Bytes> size = parseSize(tail, DecimalMark::Point, unit);
+        if (!size) continue;
+        const std::string_view before = text.substr(0, text.size() - tail.size());
+        return ScriptRequest{std::string(before.substr(0, before.find_last_not_of(wordSeparators) + 1)), *size};
+    }
+    return whyUnreadable(text, unit);
 }
 
 // The names run from A to Z, then A2 to Z2, and so on.
@@ -63,15 +105,17 @@ std::string describe(const ScriptRequest& request) {
 
 Result<std::vector<ScriptRequest>> parseExercise(std::string_view text, const Script& script) {
     const Bytes unit = std::visit([](const auto& config) { return config.unit(); }, script.config);
+    std::unordered_set<std::string> taken;
+    for (const ScriptRequest& request : script.requests) taken.insert(request.name);
+
     std::vector<ScriptRequest> requests;
     for (const std::string_view part : splitRequests(text)) {
         auto request = parseRequest(part, unit);
         if (!request) return fail(request.error());
+        if (!taken.contains(request->name) && holdsAnotherRequest(request->name)) return missingComma(part);
         requests.push_back(std::move(*request));
     }
     if (requests.empty()) return fail("type a size such as 5 KiB, or requests such as 'A 100K, free A'");
-    std::unordered_set<std::string> taken;
-    for (const ScriptRequest& request : script.requests) taken.insert(request.name);
     for (const ScriptRequest& request : requests) taken.insert(request.name);
     std::size_t next = 0;
     for (ScriptRequest& request : requests) {
