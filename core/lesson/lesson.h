@@ -35,7 +35,9 @@ struct LessonPage {
     std::string content;  // The JSON of a document or a script.
 
     Options options;
-    std::optional<std::string> view;  // The id of a tab, which only the window can check.
+    std::optional<std::string> view;     // The id of a tab, which only the window can check.
+    std::optional<Step> step;            // The step that the page speaks of.
+    std::optional<std::size_t> request;  // The page speaks of the state after this many requests of the script.
     std::string text;
     std::optional<LessonTask> task;
 

@@ -2,6 +2,7 @@
 
 #include "core/lower/grouping.h"
 #include "core/model/name_table.h"
+#include "core/verify/verdict.h"
 
 #include <set>
 
@@ -94,7 +95,7 @@ Marking mark(const LessonTask& task, const LearnerState& learner) {
         return {.objection = std::move(objection)};
     const Solution& solution = learner.solution;
     const Profile& live = solution.problem().live;
-    return {.done = solution.total() <= task.mostTotal.value_or(maxBytes) &&
+    return {.done = footprintOf(solution) <= task.mostTotal.value_or(maxBytes) &&
                     live.peak <= task.mostPeak.value_or(maxBytes) && (!task.mostTotal || solution.faults().empty()) &&
                     (!task.planner || task.planner == solution.planner().id) &&
                     (!task.selected || isSelected(*task.selected, learner)) &&

@@ -15,6 +15,7 @@ struct LearnerState {
     std::map<std::string, Bytes, std::less<>> totals;  // Each planner's total, as far as it is known.
     std::vector<ItemId> selected;
     Step step = 0;
+    const LearnerState* opened = nullptr;  // The state before the learner changed anything, if it is known.
 };
 
 struct Marking {
@@ -27,6 +28,8 @@ Marking mark(const LessonTask& task, const LearnerState& learner);
 // Rejects braces that name no placeholder.
 Status checkPlaceholders(std::string_view text);
 
+// Returns whether any page has a placeholder, such as "{opened_total}", that needs LearnerState::opened.
+bool quotesOpenedState(const Lesson& lesson);
 // Replaces each placeholder, such as "{total}" or "{size:conv1}", by its value, or by "…" if that is not known yet.
 std::string fillPlaceholders(std::string_view text, const LessonPage& page, const LearnerState& learner);
 

@@ -1,5 +1,6 @@
 #include "core/lesson/marking.h"
 #include "core/trace/allocator_state.h"
+#include "core/verify/verdict.h"
 
 namespace stowage {
 namespace {
@@ -22,7 +23,7 @@ struct Placeholder {
 };
 
 Value totalOf(const Query& query) {
-    if (query.subject.empty()) return query.learner.solution.total();
+    if (query.subject.empty()) return footprintOf(query.learner.solution);
     const auto total = query.learner.totals.find(query.subject);
     return total == query.learner.totals.end() ? std::nullopt : Value(total->second);
 }
@@ -72,7 +73,9 @@ constexpr auto placeholders = std::to_array<Placeholder>({
     {"buddy_wasted", usageAtEnd<&SpaceUsage::wasted>},
 });
 
-// Replaces each placeholder by what `quote` returns for it and its subject.
+constexpr std::string_view openedPrefix = "opened_";
+
+// Replaces each placeholder by what `quote` returns for it, its subject, and whether it has the prefix.
 template <class Quote>
 Result<std::string> substituted(std::string_view text, Quote quote) {
     std::string result;
@@ -83,19 +86,21 @@ Result<std::string> substituted(std::string_view text, Quote quote) {
             continue;
         }
         const std::size_t close = text.find('}', open);
-        const std::string_view inside = text.substr(open + 1, close - open - 1);
+        const std::string_view written = text.substr(open + 1, close - open - 1);
+        const bool asOpened = written.starts_with(openedPrefix);
+        const std::string_view inside = written.substr(asOpened ? openedPrefix.size() : 0);
         const std::size_t colon = std::min(inside.find(':'), inside.size());
         const auto* placeholder = std::ranges::find(placeholders, inside.substr(0, colon), &Placeholder::name);
         if (placeholder == placeholders.end() || close == std::string_view::npos) {
             std::vector<std::string> names(placeholders.size());
             std::ranges::transform(placeholders, names.begin(), &Placeholder::name);
-            return fail("{} is no figure; in braces there can be {}", inQuotes(inside),
+            return fail("{} is no figure; in braces there can be {}", inQuotes(written),
                         listed(names, "or", names.size()));
         }
         const std::string_view subject = inside.substr(std::min(colon + 1, inside.size()));
         if (placeholder->evaluate == totalOf && !subject.empty() && !findPlanner(subject))
             return fail(findPlanner(subject).error());
-        result.append(text.substr(0, open)).append(quote(*placeholder, subject));
+        result.append(text.substr(0, open)).append(quote(*placeholder, subject, asOpened));
         text.remove_prefix(close + 1);
     }
     return result.append(text);
@@ -104,12 +109,21 @@ Result<std::string> substituted(std::string_view text, Quote quote) {
 }  // namespace
 
 Status checkPlaceholders(std::string_view text) {
-    return substituted(text, [](const Placeholder&, std::string_view) { return ""; }).map([](const std::string&) {});
+    return substituted(text, [](const Placeholder&, std::string_view, bool) { return ""; }).map([](const std::string&) {
+    });
+}
+
+bool quotesOpenedState(const Lesson& lesson) {
+    return std::ranges::any_of(lesson.pages, [](const LessonPage& page) {
+        const std::string words = page.text + (page.task ? page.task->text + page.task->done : "");
+        return words.find(openedPrefix) != std::string::npos;
+    });
 }
 
 std::string fillPlaceholders(std::string_view text, const LessonPage& page, const LearnerState& learner) {
-    const auto quote = [&](const Placeholder& placeholder, std::string_view subject) -> std::string {
-        const auto value = placeholder.evaluate({page, learner, subject});
+    const auto quote = [&](const Placeholder& placeholder, std::string_view subject, bool asOpened) -> std::string {
+        const LearnerState* state = asOpened ? learner.opened : &learner;
+        const auto value = state ? placeholder.evaluate({page, *state, subject}) : std::nullopt;
         if (!value) return "…";
         if (placeholder.isCount) return groupDigits(*value);
         std::string size = formatBytes(*value);

@@ -45,6 +45,8 @@ constexpr auto pageRules = std::to_array<FieldRule<LessonPage>>({
     {"content", [](LessonPage& p, const Json& v) { p.content = Json(asObject(v)).dump(); }},
     {"options", [](LessonPage& p, const Json& v) { p.options = asOptions(v); }},
     {"view", [](LessonPage& p, const Json& v) { p.view = asText(v); }},
+    {"step", [](LessonPage& p, const Json& v) { p.step = asSize(v); }},
+    {"request", [](LessonPage& p, const Json& v) { p.request = asSize(v); }},
     {"text", [](LessonPage& p, const Json& v) { p.text = asLessonText(v); }},
     {"task", [](LessonPage& p, const Json& v) { p.task = asStruct(v, taskRules); }},
 });
