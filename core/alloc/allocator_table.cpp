@@ -12,7 +12,7 @@ std::shared_ptr<const ScriptRun> makeRun(Script script, const std::stop_token& s
 }
 
 constexpr std::array allocatorTypes{
-    AllocatorType{.title = "Buddy", .run = makeRun<BuddyRun>, .configFor = smallestBuddyConfigFor},
+    AllocatorType{.title = "Buddy", .planner = "buddy", .run = makeRun<BuddyRun>, .configFor = smallestBuddyConfigFor},
 };
 static_assert(allocatorTypes.size() == std::variant_size_v<AllocatorConfig>);
 

@@ -16,6 +16,7 @@ using AllocatorConfig = std::variant<BuddyConfig>;
 
 struct AllocatorType {
     std::string_view title;
+    std::string_view planner;  // The id of the planner that runs this allocator on a document.
     // If a stop is requested, the returned run covers only part of the script.
     std::shared_ptr<const ScriptRun> (*run)(Script, const std::stop_token&);
     // Sets the allocator up to serve the blocks of one pool.

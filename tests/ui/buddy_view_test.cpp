@@ -155,7 +155,7 @@ private slots:
         user.key(Qt::Key_Right);
         VERIFY_CONTAINS(sentence(user), "For step 0 (Conv): input needs");
         auto& plan = user.find<PlanCanvas>(u"Driving plan"_s);
-        const Box box = user.scene().boxOf(itemNamed(user.scene().problem(), "cat1"));
+        const Box box = plan.scene()->boxOf(itemNamed(plan.scene()->problem(), "cat1"));
         QTest::mouseClick(&plan, Qt::LeftButton, {}, toQRect(plan.viewport().rectOf(box)).center().toPoint());
         VERIFY_CONTAINS(sentence(user), "For step 15 (Concat): cat1 needs");
         QTest::keyClick(&user.find<QComboBox>(u"Mode"_s), Qt::Key_Down);

@@ -137,9 +137,9 @@ private slots:
     void modulesAreGroupedToFitALegend() {
         const std::array<std::string_view, 5> modules{"layer.0.attn.q", "layer.0.mlp.up", "layer.1.attn.k",
                                                       "layer.12.mlp.up", "layer.2.attn.v"};
-        QCOMPARE(groupModules(modules, 5)[3], "layer.12.mlp.up");
-        QCOMPARE(groupModules(modules, 4)[3], "layer.*.mlp.up");
-        QCOMPARE(groupModules(modules, 2)[3], "layer.*.mlp");
+        QCOMPARE(groupModules(modules, finestGrouping(modules, 5))[3], "layer.12.mlp.up");
+        QCOMPARE(groupModules(modules, finestGrouping(modules, 4))[3], "layer.*.mlp.up");
+        QCOMPARE(groupModules(modules, finestGrouping(modules, 2))[3], "layer.*.mlp");
         QCOMPARE(uniqueSuffix(modules[0], modules), "q");
         QCOMPARE(uniqueSuffix(modules[3], modules), "12.mlp.up");
     }

@@ -176,7 +176,7 @@ private slots:
     void groupsShowTheirTilesAndWhyTheyEnd() {
         GraphUser user("fusion");
         QCOMPARE(user.captions(), "3 ops fused · 1 tile, 4 ops fused · 2 tiles, 3 ops fused · 1 tile");
-        QCOMPARE(labelsOf(user.problem(), user.layout().dataflow.edges[*user.edge("bias1")]).front(), "tile conv1");
+        QCOMPARE(labelsOf(user.scene(), user.layout().dataflow.edges[*user.edge("bias1")]).front(), "tile conv1");
         QVERIFY(!user.layout().dataflow.edges[*user.edge("relu1")].tile);
         const QRectF outline = toQRect(user.view().parts().outlineOf(user.layout().frames.front()));
         QVERIFY(outline.contains(user.on(user.op("relu1"))) && !outline.contains(user.on(user.op("conv2"))));

@@ -1,8 +1,10 @@
+#include "core/verify/verdict.h"
 #include "tests/support/window_driver.h"
 #include "ui/lesson/lesson_panel.h"
 #include "ui/lesson/tutor.h"
 
 #include <QFileInfo>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QRegularExpression>
@@ -115,6 +117,37 @@ private slots:
             user.window.body().focusTab();
         }
         QCOMPARE(next, actions.size());
+    }
+
+    void aPageKeepsToTheFileAsOpenedAndTheVerdictFollowsTheEdit() {
+        WindowDriver user(u":/lessons/4-bound.json"_s);
+        QVERIFY(isOptimal(user.scene().solution()));
+        shortening("B")(user);
+        const std::string words = wordsOf(user.window.body().tutor());
+        VERIFY_CONTAINS(words, "at most 9\u00A0KiB is live, yet the best plan takes 10\u00A0KiB");
+        VERIFY_CONTAINS(words, "After your edit, the plan takes 9\u00A0KiB");
+    }
+
+    void aPageOpensAtTheRequestThatItSpeaksOf() {
+        WindowDriver user(u":/lessons/7-buddy.json"_s);
+        user.key(Qt::Key_N);
+        VERIFY_CONTAINS(user.find<QLabel>(u"Event"_s).text().toStdString(), "16 KiB is free, but 12 KiB needs");
+        VERIFY_CONTAINS(wordsOf(user.window.body().tutor()),
+                        "16\u00A0KiB is free, but the largest free block is 8\u00A0KiB");
+
+        typing(u"New request"_s, u"free A, E 12K"_s)(user);
+        VERIFY_CONTAINS(user.find<QWidget>(u"Measures"_s).accessibleDescription().toStdString(), "Waste inside: 4 KiB");
+    }
+
+    void aPageOpensAtTheStepThatItSpeaksOf() {
+        WindowDriver user(u":/lessons/8-spike.json"_s);
+        for (const Qt::Key turn : {Qt::Key_N, Qt::Key_B}) {
+            user.key(Qt::Key_P);
+            user.key(turn);
+            QCOMPARE(user.bench.explanationJob.stepIn(user.scene().problem()),
+                     user.scene().failures().at(0).request->step);
+        }
+        VERIFY_CONTAINS(wordsOf(user.window.body().tutor()), "the largest free block was 18\u00A0MiB");
     }
 
     void aTaskObjectsToShortCuts() {

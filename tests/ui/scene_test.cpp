@@ -87,7 +87,7 @@ private slots:
 
     void offersOnlyColouringsThatSaySomething() {
         QCOMPARE(sceneOf(sample(u"five_boxes"_s)).colouring().offered,
-                 (std::vector{ColourBy::Size, ColourBy::Lifetime}));
+                 (std::vector{ColourBy::Name, ColourBy::Size, ColourBy::Lifetime}));
         QCOMPARE(sceneOf(sample(u"transformer_block"_s), "auto", ColourBy::Module).colouring().legend.front().label,
                  "attn");
         const Document traced =

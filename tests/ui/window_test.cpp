@@ -59,7 +59,7 @@ private slots:
         QCOMPARE(list.item(0)->data(Qt::AccessibleDescriptionRole).toString(), u"16 KiB · optimal"_s);
         QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(list.item(0)).center());
         user.settle();
-        VERIFY_CONTAINS(user.summary(), "Waste: none · optimal");
+        VERIFY_CONTAINS(user.summary(), "Waste: none, optimal");
         QCOMPARE(user.find<QComboBox>(u"Planner"_s).currentText(), u"Auto"_s);
         user.key(Qt::Key_BracketRight);
         QCOMPARE(user.scene().solution().planner().id, "breadth");

@@ -89,13 +89,13 @@ private slots:
         QVERIFY(user.document() == before && user.bench.session.history().count() == 0);
     }
 
-    void theTopResizesAltPinsAndCtrlDraws() {
+    void theTopResizesAndCtrlPinsOrDraws() {
         WindowDriver user(fiveBoxes());
         const QRectF a = user.rectOf("A");
         user.drag({a.center().x(), a.top() + 2}, {a.center().x(), a.top() + 2 + a.height() / 2});
         QVERIFY(std::abs(*tensorNamed(user.document(), "A").size - 2048) <= 128);
 
-        user.drag(user.rectOf("D").center(), user.rectOf("D").center() - QPointF(0, 30), Qt::AltModifier);
+        user.drag(user.rectOf("D").center(), user.rectOf("D").center() - QPointF(0, 30), Qt::ControlModifier);
         const Bytes pin = tensorNamed(user.document(), "D").pin.value_or(-1);
         QCOMPARE(user.scene().boxOf(itemNamed(user.scene().problem(), "D")).offset, pin);
 

@@ -1,5 +1,6 @@
 #include "ui/allocator/allocator_tab.h"
 
+#include "core/lesson/lesson.h"
 #include "core/lesson/marking.h"
 #include "ui/allocator/request_panel.h"
 #include "ui/canvas/axes_painter.h"
@@ -36,10 +37,17 @@ AllocatorTab::AllocatorTab(const TabContext& context)
     connect(m_requests, &RequestPanel::finished, this, qOverload<>(&QWidget::setFocus));
     connect(&m_requests->table(), &RequestTable::positionChosen, this, &AllocatorTab::setPosition);
     connect(m_exportSeries, &QAction::triggered, this, &AllocatorTab::exportSeries);
-    connect(&m_session, &EditSession::opened, this, &Tab::raiseRequested);
+    connect(&m_session, &EditSession::opened, this, [this] {
+        Q_EMIT raiseRequested();
+        if (m_session.script().requests.empty()) m_requests->startTyping();
+    });
     connect(&m_runJob, &RunJob::runChanged, this, &AllocatorTab::takeRun);
     connect(&m_runJob, &RunJob::failed, this, &Tab::failed);
-    connect(&m_bench.planJob, &PlanJob::sceneChanged, this, &AllocatorTab::showPlan);
+    connect(&m_bench.session, &Session::opened, this, [this] {
+        // A blank document makes no requests, and following it would leave no way to type any.
+        if (m_runJob.followsDocument() && m_bench.session.document().tensors.empty())
+            m_runJob.setFollowsDocument(false);
+    });
     connect(&m_bench.selection, &Selection::changed, this, &AllocatorTab::goToSelectedTensor);
     takeRun(Seek::BeforeRequest, 0);
 }
@@ -70,6 +78,10 @@ TabParts AllocatorTab::parts() {
 
 void AllocatorTab::launchWith(const LoadedFile& file) {
     if (!m_session.canOpen(file)) m_runJob.setFollowsDocument(true);
+}
+
+void AllocatorTab::showPage(const LessonPage& page) {
+    if (page.request) m_runJob.rerun(Seek::BeforeRequest, *page.request);
 }
 
 void AllocatorTab::describeLearner(LearnerState& learner) const {
@@ -112,9 +124,12 @@ void AllocatorTab::showPosition() {
     m_sentence->setText(stepPrefix(currentMoment()) + uiText(picture.description.sentence));
     m_sentence->setToolTip(plainTip(m_sentence->text()));
     m_arithmetic->setText(uiText(picture.description.arithmetic));
-    if (position == 0)
+    if (empty && m_runJob.followsDocument()) {
+        m_arithmetic->setText(u"This document makes no requests. Ctrl+Shift+N starts a script of your own."_s);
+    } else if (position == 0) {
         m_arithmetic->setText(empty ? u"Press Enter and type a size to allocate. Click a block to free it."_s
                                     : u"Press → or ← to walk through it, or R to play."_s);
+    }
     m_transport->setEnabled(!empty);
     showPlan();
     m_requests->table().showPosition(position);
@@ -128,21 +143,29 @@ QString AllocatorTab::stepPrefix(const Moment* moment) const {
 }
 
 void AllocatorTab::showPlan() {
-    const ScenePtr scene = m_runJob.problem() ? m_bench.planJob.scene() : nullptr;
+    const Result<ScenePtr>& layout = m_runJob.layout();
+    const ScenePtr scene = layout.value_or(nullptr);
+    m_plan->setPlaceholder(layout ? QString()
+                                  : asSentence(uiText("its layout cannot be drawn: {}", layout.error().message)));
     m_plan->setVisible(m_runJob.problem() != nullptr);
     if (scene != m_plan->scene()) {
         m_plan->setScene(scene);
         if (scene) m_planCamera.setWorld(worldOf(std::array{scene.get()}));
     }
     const auto* moment = currentMoment();
-    if (!scene || &scene->problem() != m_runJob.problem().get() || !moment) {
-        m_plan->setPaintOptions({});
+    if (!scene || !moment) {
+        m_plan->setPaintOptions({.isFaded = [](ItemId /*item*/) { return true; }});
         return;
     }
     const BlockRequest request = m_runJob.blockRequests()[moment->request];
     const Box box = scene->boxOf(scene->problem().blocks[request.block].owner);
     m_planCamera.keepInSight({{request.step, request.step}, box.offset, box.size, box.arena});
-    const auto isFaded = [=](ItemId item) { return !scene->problem().items[item].life.contains(request.step); };
+    // Only the blocks that the space holds during this request are in full colour.
+    const auto isFaded = [=](ItemId item) {
+        const BlockId block = scene->problem().items[item].block;
+        const Lifetime life = scene->problem().blocks[block].life;
+        return request < BlockRequest{life.first, false, block} || BlockRequest{life.last, true, block} < request;
+    };
     const auto paintCursor = [=](QPainter& painter, const Viewport& viewport, const Theme& theme) {
         const QRectF column = columnOf(request.step, viewport);
         const double edge = request.frees ? column.right() : column.left();

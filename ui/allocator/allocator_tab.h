@@ -13,7 +13,7 @@ class RequestPanel;
 class Transport;
 
 // Steps through a run-time allocator's run one moment at a time, with its measures, its view and a sentence. While the
-// document makes the requests, the plan is shown too, with a cursor at the step.
+// document makes the requests, the allocator's own layout is shown too, with a cursor at the step.
 class AllocatorTab : public Tab {
     Q_OBJECT
 
@@ -28,6 +28,7 @@ public:
     void zoomBy(double factor) override { view().zoomBy(factor); }
     std::optional<Figure> figure(QSize size) const override;
     void launchWith(const LoadedFile& file) override;
+    void showPage(const LessonPage& page) override;
     void describeLearner(LearnerState& learner) const override;
 
 protected:

@@ -10,11 +10,25 @@
 
 namespace stowage::ui {
 
+namespace {
+
+// A request is made only by Enter or the button. Leaving the field neither makes it nor discards the text.
+class RequestEdit final : public ValueEdit {
+public:
+    using ValueEdit::ValueEdit;
+
+protected:
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): the parent's handling is what this class leaves out.
+    void focusOutEvent(QFocusEvent* event) override { QLineEdit::focusOutEvent(event); }
+};
+
+}  // namespace
+
 RequestPanel::RequestPanel(Workbench& bench, ScriptSession& session, const AllocatorViews& views)
     : m_runJob(session.runJob()),
       m_controls(new QStackedWidget),
       m_follow(new QPushButton(u"From this document"_s)),
-      m_entry(new ValueEdit(u"New request"_s, [&session](const QString& text) { return session.append(text); })),
+      m_entry(new RequestEdit(u"New request"_s, [&session](const QString& text) { return session.append(text); })),
       m_table(new RequestTable(session, bench.appearance)) {
     for (const AllocatorView* view : views) m_controls->addWidget(view->makeControls(session, bench.session));
     m_follow->setCheckable(true);

@@ -29,6 +29,8 @@ public:
     // While the run is a document's, these give the problem and each request's block. Otherwise they are empty.
     const std::shared_ptr<const Problem>& problem() const { return m_problem; }
     const std::vector<BlockRequest>& blockRequests() const { return m_blockRequests; }
+    // While the run is a document's, this is the layout that the allocator itself makes, or why there is none.
+    const Result<ScenePtr>& layout() const { return m_layout; }
 
     // The run of the user's script must finish, or the script could not be edited.
     bool canCancel() const override { return m_followsDocument; }
@@ -47,6 +49,8 @@ private:
     std::shared_ptr<const ScriptRun> m_run = runScript(m_script);
     std::shared_ptr<const Problem> m_problem;
     std::vector<BlockRequest> m_blockRequests;
+    Result<ScenePtr> m_layout;
+    ScenePtr m_followed;  // The scene whose document is being run.
     Jobs m_jobs{2, [this](const QString& message) { Q_EMIT failed(message); }};
 };
 

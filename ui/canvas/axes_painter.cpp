@@ -1,5 +1,6 @@
 #include "ui/canvas/axes_painter.h"
 
+#include "core/verify/verdict.h"
 #include "ui/canvas/flow_painter.h"
 #include "ui/look/strings.h"
 #include "ui/scene/properties.h"
@@ -70,8 +71,11 @@ std::vector<Limit> limitsOf(const Scene& scene, ArenaId arena, const Theme& them
     const bool growing = options.arenaSoFar && options.arenaSoFar->first == arena;
     const Bytes size = growing ? options.arenaSoFar->second : arenas[arena].size;
     QString name = growing ? u"arena so far"_s : u"arena"_s;
+    const bool isRun = isRecordedRun(scene.solution());
+    if (isRun) name = u"address span"_s;
     if (arenas.size() > 1)
-        name = uiText("{} arena, {}", scene.problem().document.pools[arenas[arena].pool], formatBytes(size));
+        name = uiText("{} {}, {}", scene.problem().document.pools[arenas[arena].pool], isRun ? "address span" : "arena",
+                      formatBytes(size));
     std::vector<Limit> limits;
     if (size > 0) limits.push_back({size, marks.lowerBound == size ? name + u" = lower bound"_s : name, theme.text});
     if (marks.lowerBound && marks.lowerBound != size)

@@ -13,14 +13,6 @@ constexpr double cornerRadius = 3;
 constexpr double leastRounded = 12;
 constexpr std::size_t mostRounded = 150;
 
-// Shortens "Conv2d_3_pointwise/Relu" to "…3_pointwise/Relu", which is the part that tells it from its neighbours.
-QString elideBeforeNumber(const QString& name) {
-    for (qsizetype at = name.size() - 1; at > 3; --at) {
-        if (name[at].isDigit() && name[at - 1] == u'_' && name.indexOf(u'/', at) > 0) return u'…' + name.mid(at);
-    }
-    return name;
-}
-
 class BoxPainter {
 public:
     BoxPainter(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme, bool crowded,
@@ -164,7 +156,7 @@ private:
         const std::string fullName = nameOf(m_problem, item);
         const Tensor* tensor = tensorOf(m_problem, item);
         const bool mayFitWhole = static_cast<double>(fullName.size()) * m_metrics.averageCharWidth() < inside.width();
-        QString name = uiText(mayFitWhole ? fullName : shortName(fullName));
+        QString name = uiText(mayFitWhole ? fullName : m_scene.labelOf(item));
         if (isView || m_scene.overwritesInput(item)) name.prepend(u"↳ "_s);
         QString size = uiText(formatBytes(m_problem.items[item].size));
         if (isOlderThanTrace(item)) size += u" · from before the trace"_s;
@@ -186,7 +178,7 @@ private:
         room = QRectF(room.left(), room.top() + std::min(spare / 2, 3.0), room.width(), line);
         const QColor ink = isFaded(item) ? m_theme.muted : m_theme.boxText;
         m_painter.setPen(ink);
-        if (m_metrics.horizontalAdvance(name) > room.width()) name = elideBeforeNumber(name);
+        name = fittedName(m_metrics, name, room.width());
         drawFitted(m_painter, room, side, name);
         if (twoLines) {
             room.translate(0, line);

@@ -1,5 +1,6 @@
 // The drags that change the document. Each move is a preview, and the release makes one undo step of it.
 #include "core/order/reorder.h"
+#include "core/verify/verdict.h"
 #include "ui/canvas/box_painter.h"
 #include "ui/canvas/gesture.h"
 #include "ui/canvas/plan_painter.h"
@@ -43,7 +44,8 @@ protected:
 
     std::string arenaChange() const {
         if (!m_bench.planJob.sceneIsCurrent()) return "…";
-        return formatByteChange(m_bench.planJob.scene()->solution().total() - m_press.scene->solution().total());
+        return formatByteChange(footprintOf(m_bench.planJob.scene()->solution()) -
+                                footprintOf(m_press.scene->solution()));
     }
 
     const Press& press() const { return m_press; }
@@ -298,7 +300,8 @@ std::unique_ptr<Gesture> makeEditGesture(const Press& press, Workbench& bench) {
     if (!press.item) return std::make_unique<Draw>(press, bench);
     const Origin origin = press.scene->problem().items[*press.item].origin;
     if (!bench.selection.contains(origin)) bench.selection.set({origin});
-    if (press.modifiers.testFlag(Qt::AltModifier)) return std::make_unique<Pin>(press, bench);
+    // Alt is only a second way, since most window managers keep it for moving the window.
+    if (press.modifiers.testAnyFlags(Qt::ControlModifier | Qt::AltModifier)) return std::make_unique<Pin>(press, bench);
     const Grip grip = gripAt(press.viewport.rectOf(press.scene->boxOf(*press.item)), press.position);
     if (grip == Grip::Top) return std::make_unique<Resize>(press, bench);
     return std::make_unique<Shift>(press, bench, grip);

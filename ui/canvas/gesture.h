@@ -53,7 +53,7 @@ std::unique_ptr<Gesture> makeLassoGesture(const Press& press, Selection& selecti
 // Drags an op of the pressed scene to any step that its dependencies allow.
 std::unique_ptr<Gesture> makeMoveOpGesture(const Press& press, Workbench& bench, OpId op);
 
-// On a box, this drags an end, the body or the top, or with Alt pins the box. On the background it draws a new tensor.
+// On a box, this drags an end, the body or the top, or with Ctrl pins the box. On the background it draws a new tensor.
 std::unique_ptr<Gesture> makeEditGesture(const Press& press, Workbench& bench);
 
 }  // namespace stowage::ui

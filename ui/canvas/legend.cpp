@@ -16,6 +16,7 @@ constexpr double swatchRoom = 15;
 constexpr double spacing = 12;
 
 QStringList labelsOf(const Colouring& colouring) {
+    if (!colouring.showsLegend()) return {};
     std::vector<std::string_view> full;
     full.reserve(colouring.legend.size());
     for (const LegendEntry& entry : colouring.legend) full.emplace_back(entry.label);
@@ -128,7 +129,7 @@ void Legend::mousePressEvent(QMouseEvent* event) {
 
 void Legend::keyPressEvent(QKeyEvent* event) {
     const ScenePtr& scene = m_bench.planJob.scene();
-    const std::size_t count = scene ? scene->colouring().legend.size() : 0;
+    const std::size_t count = scene ? labelsOf(scene->colouring()).size() : 0;
     if (count == 0 || (event->key() != Qt::Key_Left && event->key() != Qt::Key_Right)) {
         QWidget::keyPressEvent(event);
         return;

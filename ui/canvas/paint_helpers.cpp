@@ -1,5 +1,9 @@
 #include "ui/canvas/paint_helpers.h"
 
+#include "ui/look/strings.h"
+#include "ui/scene/short_labels.h"
+
+#include <QRegularExpression>
 #include <QStyleOptionViewItem>
 
 #include <cmath>
@@ -88,6 +92,27 @@ void drawFitted(QPainter& painter, const QRectF& rect, Qt::Alignment alignment, 
     if (alignment.testFlag(Qt::AlignHCenter)) x = rect.center().x() - width / 2;
     const double top = alignment.testFlag(Qt::AlignTop) ? rect.top() : rect.center().y() - metrics.height() / 2;
     painter.drawText(QPointF(x, std::round(top + metrics.ascent())), fitted);
+}
+
+QString fittedName(const QFontMetricsF& metrics, const QString& label, double width) {
+    const auto fits = [&](const QString& text) { return metrics.horizontalAdvance(text) <= width; };
+    if (fits(label)) return label;
+    if (!label.contains(u'/')) {
+        const QString elided = metrics.elidedText(label, Qt::ElideMiddle, width);
+        return elided.size() < 4 ? label : elided;
+    }
+    QString brief;
+    for (const std::size_t letters : {6U, 4U, 3U, 2U, 1U}) {
+        brief = QString::fromStdString(abbreviated(label.toStdString(), letters));
+        if (fits(brief)) return brief;
+    }
+    static const QRegularExpression number(uR"((?<=[_.])\d)"_s);
+    const qsizetype start = brief.indexOf(number);
+    return start > 0 ? u'…' + brief.mid(start) : brief;
+}
+
+double wrappedHeight(const QFont& font, const QString& text, double width) {
+    return std::ceil(QFontMetricsF(font).boundingRect({0, 0, width, 0}, Qt::TextWordWrap, text).height());
 }
 
 void drawNoteAt(QPainter& painter, QPointF pointer, const PixelRect& plot, const QString& text, bool refused,

@@ -41,6 +41,10 @@ void drawHatching(QPainter& painter, const QRectF& rect, const QColor& colour, d
 void drawFitted(QPainter& painter, const QRectF& rect, Qt::Alignment alignment, const QString& text,
                 Qt::TextElideMode mode = Qt::ElideRight);
 
+// Shortens a tensor's label to a width, and keeps what is likeliest to tell it from its neighbours: its numbers.
+QString fittedName(const QFontMetricsF& metrics, const QString& label, double width);
+// Returns the height of text that wraps at a width.
+double wrappedHeight(const QFont& font, const QString& text, double width);
 // Draws a note beside the pointer and inside the plot, which says what a drag would do or why it is refused.
 void drawNoteAt(QPainter& painter, QPointF pointer, const PixelRect& plot, const QString& text, bool refused,
                 const Theme& theme);

@@ -13,16 +13,19 @@ namespace stowage::ui {
 namespace {
 
 QString totalsOf(const Solution& solution) {
-    QStringList parts{uiText("Arena {}", formatBytesInFull(solution.total()))};
-    if (isOptimal(solution)) {
-        parts << u"optimal"_s;
-    } else if (solution.lowerBound()) {
-        parts << uiText("lower bound {}", formatBytes(*solution.lowerBound()));
-    }
+    std::string_view subject = solution.problem().capabilities.hasTrace ? "Static plan" : "Arena";
+    if (isRecordedRun(solution)) subject = "Recorded run";
+    QStringList parts{uiText("{} {}", subject, formatBytesInFull(footprintOf(solution)))};
+    if (solution.lowerBound()) parts << uiText("lower bound {}", formatBytes(*solution.lowerBound()));
+    parts << uiText("waste: {}", describeWaste(solution));
     if (verdictOf(solution) != Verdict::NoCapacity) parts << uiText("capacity: {}", describeVerdict(solution));
     if (const std::string& excludes = solution.problem().document.excludes; !excludes.empty())
         parts << uiText("not included: {}", excludes);
     return parts.join(u" · "_s);
+}
+
+QString captionOf(const FigurePanel& panel) {
+    return panel.options.caption.isEmpty() ? totalsOf(panel.scene->solution()) : panel.options.caption;
 }
 
 // Cuts a row off the top of `area`, or off its bottom if the height is negative.
@@ -32,7 +35,8 @@ QRectF takeRow(QRectF& area, double height) {
     return row;
 }
 
-void paintTitledPlan(QPainter& painter, const FigurePanel& panel, Viewport viewport, QRectF area, const Theme& theme) {
+void paintTitledPlan(QPainter& painter, const FigurePanel& panel, Viewport viewport, QRectF area, double captionHeight,
+                     const Theme& theme) {
     const Scene& scene = *panel.scene;
     const PaintOptions& options = panel.options;
     const double indent = plotWithin(area, theme, false).left - area.left();
@@ -41,8 +45,7 @@ void paintTitledPlan(QPainter& painter, const FigurePanel& panel, Viewport viewp
     drawFitted(painter, takeRow(area, theme.scaled(26)).adjusted(indent, 0, 0, 0), Qt::AlignLeft, panel.title);
     painter.setFont(theme.font);
     painter.setPen(theme.muted);
-    drawFitted(painter, takeRow(area, theme.scaled(24)).adjusted(indent, 0, 0, 0), Qt::AlignLeft,
-               options.caption.isEmpty() ? totalsOf(scene.solution()) : options.caption);
+    painter.drawText(takeRow(area, captionHeight + 6).adjusted(indent, 3, 0, 0), Qt::TextWordWrap, captionOf(panel));
     paintLegend(painter, scene.colouring(), takeRow(area, -theme.scaled(26)).adjusted(indent, 0, 0, 0), theme);
     paintLiveBytes(painter, scene, viewport.steps, takeRow(area, -48), theme);
     if (const int height = annotationsHeight(scene, theme); height > 0)
@@ -58,8 +61,13 @@ Figure planFigure(std::vector<FigurePanel> panels, const Camera& camera, const T
     const auto paint = [=, panels = std::move(panels), viewport = camera.viewportIn({})](QPainter& painter) {
         QRectF area = withinMargins(size);
         area.setWidth(std::floor(area.width() / static_cast<double>(panels.size())));
+        // All captions get the same height, so that the plans keep the same scale.
+        const double captionWidth = area.right() - plotWithin(area, theme, false).left;
+        double captionHeight = 0;
+        for (const FigurePanel& panel : panels)
+            captionHeight = std::max(captionHeight, wrappedHeight(theme.font, captionOf(panel), captionWidth));
         for (const FigurePanel& panel : panels) {
-            paintTitledPlan(painter, panel, viewport, area, theme);
+            paintTitledPlan(painter, panel, viewport, area, captionHeight, theme);
             area.translate(area.width(), 0);
         }
     };

@@ -2,6 +2,7 @@
 
 #include "core/model/nesting.h"
 #include "core/pipeline/pipeline.h"
+#include "core/verify/verdict.h"
 #include "ui/canvas/plan_figure.h"
 #include "ui/look/file_dialogs.h"
 #include "ui/look/layouts.h"
@@ -32,12 +33,20 @@ QString describeGrowth(Bytes before, Bytes after) {
 }
 
 MetricStrip::Entry growthEntry(const QString& caption, Bytes before, Bytes after) {
-    MetricStrip::Tone tone = after < before ? MetricStrip::Tone::Good : MetricStrip::Tone::Plain;
+    MetricStrip::Tone tone = isWorthwhile(before - after, before) ? MetricStrip::Tone::Good : MetricStrip::Tone::Plain;
     if (after > before) tone = MetricStrip::Tone::Bad;
     return {.caption = caption,
             .value = describeGrowth(before, after),
             .detail = uiText(formatExactBytes(after - before)),
             .tone = tone};
+}
+
+// For a trace, the caption says whether the figure is that of the run or of a static plan.
+MetricStrip::Entry sideEntry(QString caption, const Solution& solution) {
+    if (solution.problem().capabilities.hasTrace)
+        caption += isRecordedRun(solution) ? u", recorded run"_s : u", static plan"_s;
+    const Bytes footprint = footprintOf(solution);
+    return {caption, uiText(formatBytes(footprint)), uiText(formatExactBytes(footprint))};
 }
 
 // The other file is planned as this one is, as far as it can be.
@@ -196,7 +205,7 @@ void CompareTab::offerChoices() {
     if (m_leftWasChosen) return;
     // After an edit, the left shows the original. Otherwise it shows the greedy planner that differs most.
     const auto contrast = [&](const PlannerSummary& summary) {
-        const Bytes total = planJob.scene()->solution().total();
+        const Bytes total = footprintOf(planJob.scene()->solution());
         return std::pair(summary.planner->greedy && summary.planner != planJob.chosen(),
                          std::abs(summary.total.value_or(total) - total));
     };
@@ -225,6 +234,7 @@ void CompareTab::planLeft() {
         document.options.planner = m_listed[m_chosenRow - 1]->id;
     }
     if (m_leftPlanning.colourBy() != planJob.colourBy()) m_leftPlanning.setColourBy(planJob.colourBy());
+    m_leftPlanning.setColourKey(planJob.scene()->colouring().key);
     m_leftPlanning.follow(document);
 }
 
@@ -274,21 +284,19 @@ void CompareTab::present(const ScenePtr& left, const ScenePtr& right,
 
     constexpr std::size_t mostNamed = 30;
     std::vector<std::string> names;
-    for (const ItemId item : changedItems())
-        names.emplace_back(names.size() < mostNamed ? shortName(nameOf(right->problem(), item)) : "");
+    for (const ItemId item : changedItems()) names.emplace_back(names.size() < mostNamed ? right->labelOf(item) : "");
     m_changes->setText(names.empty() ? QString() : uiText("In full colour: {}", listed(names, "and", mostNamed)));
 }
 
 void CompareTab::showSummary(const Scene& left, const Scene& right) {
-    const auto arena = [](const QString& caption, Bytes total) {
-        return MetricStrip::Entry{caption, uiText(formatBytes(total)), uiText(formatExactBytes(total))};
-    };
     const Solution& before = (leftIsLater() ? right : left).solution();
     const Solution& after = (leftIsLater() ? left : right).solution();
-    std::vector entries{arena(u"Left"_s, left.solution().total()), arena(u"Right"_s, right.solution().total()),
-                        growthEntry(u"Difference"_s, before.total(), after.total())};
+    std::vector entries{sideEntry(u"Left"_s, left.solution()), sideEntry(u"Right"_s, right.solution()),
+                        growthEntry(u"Difference"_s, footprintOf(before), footprintOf(after))};
+    // What two runs held depends on their allocators' caches, so the change in what they needed comes first.
     if (comparesWithFile() || before.problem().live.peak != after.problem().live.peak)
-        entries.push_back(growthEntry(u"Peak"_s, before.problem().live.peak, after.problem().live.peak));
+        entries.insert(comparesRuns() ? entries.begin() : entries.end(),
+                       growthEntry(u"Peak"_s, before.problem().live.peak, after.problem().live.peak));
     if (!comparesWithFile())
         entries.push_back({.caption = u"Tensors"_s, .value = uiText(describeChanges(*m_difference))});
     m_summary->setEntries(std::move(entries));
@@ -320,12 +328,14 @@ void CompareTab::mirrorSelection(bool toLeft) {
 std::optional<Figure> CompareTab::figure(QSize size) const {
     if (!isReady()) return std::nullopt;
     const QString right = comparesWithOriginal() ? u"After the edits"_s : m_rightChoice->currentText();
-    return planFigure(
-        {{m_left->scene(), m_leftChoice->currentText(), m_left->paintOptions()},
-         {canvas().scene(),
-          right + u": "_s + describeGrowth(m_left->scene()->solution().total(), canvas().scene()->solution().total()),
-          canvas().paintOptions()}},
-        camera(), bench().theme(), size);
+    const Solution& before = m_left->scene()->solution();
+    const Solution& after = canvas().scene()->solution();
+    const QString growth = comparesRuns()
+                               ? u"peak "_s + describeGrowth(before.problem().live.peak, after.problem().live.peak)
+                               : describeGrowth(footprintOf(before), footprintOf(after));
+    return planFigure({{m_left->scene(), m_leftChoice->currentText(), m_left->paintOptions()},
+                       {canvas().scene(), right + u": "_s + growth, canvas().paintOptions()}},
+                      camera(), bench().theme(), size);
 }
 
 }  // namespace stowage::ui

@@ -30,6 +30,7 @@ void PlanJob::clear() {
     m_problem.reset();
     m_summaries.clear();
     m_chosen = nullptr;
+    m_colourKey = {};
     Q_EMIT summariesChanged();
     takeScene(nullptr, SceneState::Stale);
 }
@@ -47,6 +48,7 @@ void PlanJob::recolour() {
         job.post([this, before, after = std::make_shared<const Scene>(before->recoloured(m_colourBy))] {
             if (m_scene == before) {
                 m_scene = after;
+                m_colourKey = after->colouring().key;
                 Q_EMIT sceneChanged();
             }
             setWork(m_colourWork, {});
@@ -93,7 +95,7 @@ void PlanJob::searchLonger() {
 
 PlanJob::Request PlanJob::nextRequest() {
     m_finishNow = std::make_shared<std::atomic<bool>>();
-    return {m_document, m_problem, m_outcomes, m_context, m_finishNow};
+    return {m_document, m_problem, m_outcomes, m_context, m_finishNow, m_colourKey};
 }
 
 void PlanJob::restart(Request request) {
@@ -151,12 +153,13 @@ void PlanJob::planChosen(const Job& job, Request request) {
     const auto known = request.known.find(planner);
     const Outcome outcome = known != request.known.end() ? known->second : runChosen(job, request, *planner);
     if (job.stop().stop_requested()) return;
-    job.post([=, this, scene = outcome ? std::make_shared<const Scene>(*outcome, m_colourBy) : nullptr] {
-        takeOutcome(planner, outcome);
-        if (scene) takeScene(scene, SceneState::Final);
-        if (!scene) Q_EMIT failed(asSentence(uiText(outcome.error().message)));
-        compareOthers();
-    });
+    job.post(
+        [=, this, scene = outcome ? std::make_shared<const Scene>(*outcome, m_colourBy, request.colourKey) : nullptr] {
+            takeOutcome(planner, outcome);
+            if (scene) takeScene(scene, SceneState::Final);
+            if (!scene) Q_EMIT failed(asSentence(uiText(outcome.error().message)));
+            compareOthers();
+        });
 }
 
 PlanJob::Outcome PlanJob::runChosen(const Job& job, const Request& request, const Planner& planner) {
@@ -177,11 +180,12 @@ PlanJob::Outcome PlanJob::runChosen(const Job& job, const Request& request, cons
     context.onInterim = [&](const Plan& plan) {
         const auto interim = Solution::verified(request.problem, planner, plan).map(shared).value_or(nullptr);
         if (!interim) return;
-        job.post([this, &planner, interim, scene = std::make_shared<const Scene>(interim, m_colourBy)] {
-            updateSummary(&planner, interim);
-            takeScene(scene, SceneState::Interim);
-            compareOthers();
-        });
+        job.post(
+            [this, &planner, interim, scene = std::make_shared<const Scene>(interim, m_colourBy, request.colourKey)] {
+                updateSummary(&planner, interim);
+                takeScene(scene, SceneState::Interim);
+                compareOthers();
+            });
     };
     return solve(request.problem, planner, context).map(shared);
 }
@@ -244,7 +248,9 @@ void PlanJob::updateSummary(const Planner* planner, const Outcome& outcome) {
     *summary = {.planner = planner, .current = true};
     if (outcome) {
         const Solution& solution = **outcome;
-        summary->total = solution.total();
+        summary->total = footprintOf(solution);
+        summary->claims = "Waste: " + describeWaste(solution);
+        if (verdictOf(solution) != Verdict::NoCapacity) summary->claims += "\nCapacity: " + describeVerdict(solution);
         if (solution.plan().traits.usesBuffers) summary->buffers = solution.plan().arenas.size();
         summary->optimal = isOptimal(solution);
         summary->faulty = !solution.faults().empty();
@@ -258,6 +264,7 @@ void PlanJob::updateSummary(const Planner* planner, const Outcome& outcome) {
 void PlanJob::takeScene(ScenePtr scene, SceneState state) {
     m_lagDelay.stop();
     m_scene = std::move(scene);
+    if (m_scene) m_colourKey = m_scene->colouring().key;
     m_sceneState = state;
     Q_EMIT sceneChanged();
     recolour();

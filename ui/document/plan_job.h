@@ -9,11 +9,12 @@ namespace stowage::ui {
 // What the list of planners shows of one planner's result.
 struct PlannerSummary {
     const Planner* planner = nullptr;
-    std::optional<Bytes> total;
-    std::size_t buffers = 0;  // The count is 0 unless the plan uses buffers.
+    std::optional<Bytes> total;  // For a recorded run, this is the memory that it held.
+    std::size_t buffers = 0;     // The count is 0 unless the plan uses buffers.
     bool optimal = false;
     bool faulty = false;
     bool exceeds = false;
+    std::string claims;  // The waste and the verdict, a line for each.
     std::string error;
     bool current = false;  // If not, any values above are those of an earlier document.
 };
@@ -38,6 +39,8 @@ public:
     // Call this before following another file. A trace is coloured by source line, and a file after it by operator.
     void resetColours(const Document& next);
     ColourBy colourBy() const { return m_colourBy; }
+    // Makes the colours of later plans stand for the same as in another picture.
+    void setColourKey(ColourKey key) { m_colourKey = std::move(key); }
     void cancel() override;
 
     // The context gives the threads and the search options for every plan.
@@ -83,6 +86,7 @@ private:
         Outcomes known;
         PlanContext context;
         std::shared_ptr<std::atomic<bool>> finishNow;
+        ColourKey colourKey;
         std::shared_ptr<const Solution> start;
     };
 
@@ -112,6 +116,7 @@ private:
     const Scope m_scope;
     Document m_document;
     std::atomic<ColourBy> m_colourBy = ColourBy::OpType;  // Workers read it.
+    ColourKey m_colourKey;
     PlanContext m_context;
     std::shared_ptr<std::atomic<bool>> m_finishNow;
     std::optional<Work> m_chosenWork;

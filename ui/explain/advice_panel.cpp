@@ -1,5 +1,6 @@
 #include "ui/explain/advice_panel.h"
 
+#include "core/verify/verdict.h"
 #include "ui/look/layouts.h"
 #include "ui/look/strings.h"
 #include "ui/look/value_edit.h"
@@ -11,8 +12,28 @@
 
 namespace stowage::ui {
 
+namespace {
+
+// Advice on a recorded run replaces it by a static plan, which by itself can turn the verdict. The text is empty for
+// any other plan.
+QString describeChangeOfBaseline(const Suggestion& suggestion, const ScenePtr& scene) {
+    if (!scene || !isRecordedRun(scene->solution())) return {};
+    QString text = uiText("The verdict is now for a static plan, not for the recorded run of {}.",
+                          formatBytes(footprintOf(scene->solution())));
+    if (!suggestion.edit.replaced.empty())
+        text += uiText(" The change itself takes that plan from {} to {}.",
+                       formatBytes(suggestion.total + suggestion.saving), formatBytes(suggestion.total));
+    return text;
+}
+
+}  // namespace
+
 AdvicePanel::AdvicePanel(Workbench& bench)
-    : m_adviceJob(bench.adviceJob), m_state(makeLabel({}, u"caption"_s)), m_entries(new QScrollArea) {
+    : m_adviceJob(bench.adviceJob),
+      m_planJob(bench.planJob),
+      m_state(makeLabel({}, u"caption"_s)),
+      m_outcome(makeWrappingLabel({}, u"story"_s)),
+      m_entries(new QScrollArea) {
     setAccessibleName(u"What would help"_s);
     m_entries->setWidgetResizable(true);
     m_entries->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -22,7 +43,12 @@ AdvicePanel::AdvicePanel(Workbench& bench)
         makeButton(u"Work it out"_s, u"Plans this large file several times over"_s, [this] { m_adviceJob.request(); });
     auto* heading =
         makeRow({{makeLabel(u"What would help"_s, u"heading"_s), 1}, m_state, m_request}, {.margins = {9, 7, 9, 0}});
-    setLayout(makeColumn({heading, {m_entries, 1}}));
+    setLayout(makeColumn({heading, m_outcome, {m_entries, 1}}));
+    m_outcome->setAccessibleName(u"Outcome"_s);
+    m_outcome->setMargin(6);
+    m_outcome->hide();
+    connect(&bench.session, &Session::opened, m_outcome, &QWidget::hide);
+    connect(&bench.session, &Session::changed, m_outcome, &QWidget::hide);
 
     // The refresh is queued, since it deletes the entry whose button may have caused it.
     connect(&m_adviceJob, &AdviceJob::changed, this, &AdvicePanel::refresh, Qt::QueuedConnection);
@@ -40,18 +66,22 @@ QWidget* AdvicePanel::makeEntry(const Suggestion& suggestion) {
     grid->setColumnStretch(0, 1);
     grid->addWidget(title, 0, 0, 1, saves ? 1 : 2);
 
-    grid->addWidget(makeWrappingLabel(uiText(suggestion.detail), u"caption"_s), 1, 0, 1, saves ? 1 : 2);
+    grid->addWidget(makeWrappingLabel(uiText(describe(suggestion)), u"caption"_s), 1, 0, 1, saves ? 1 : 2);
     if (!saves) return entry;
 
     QLabel* saving = makeLabel(uiText(formatByteChange(-suggestion.saving)), u"good"_s);
-    saving->setToolTip(uiText("The arena is then {}.", formatBytesInFull(suggestion.total)));
+    saving->setToolTip(uiText("The plan then takes {}.", formatBytesInFull(suggestion.total)));
     grid->addWidget(saving, 0, 1, Qt::AlignRight | Qt::AlignTop);
     auto* apply = new QAction(u"Apply"_s, entry);
     QToolButton* button = makeButton(apply);
     button->setAccessibleName(u"Apply: "_s + title->text());
     grid->addWidget(button, 1, 1, Qt::AlignRight | Qt::AlignBottom);
     connect(apply, &QAction::triggered, this, [this, button, suggestion] {
-        if (const Status done = m_adviceJob.apply(suggestion); !done) showRefusalAt(button, {}, done.error());
+        const QString outcome = describeChangeOfBaseline(suggestion, m_planJob.scene());
+        const Status done = m_adviceJob.apply(suggestion);
+        if (!done) showRefusalAt(button, {}, done.error());
+        m_outcome->setText(outcome);
+        m_outcome->setVisible(done && !outcome.isEmpty());
         Q_EMIT applied();
     });
     return entry;
@@ -77,7 +107,7 @@ void AdvicePanel::refresh() {
         for (const Suggestion& suggestion : suggestions) layout->addWidget(makeEntry(suggestion));
     };
     if (state == AdviceJob::State::Done && advice.suggestions.empty())
-        layout->addWidget(makeWrappingLabel(u"No option makes this plan smaller."_s, u"small"_s));
+        layout->addWidget(makeWrappingLabel(u"No option saves 1% of this plan or more."_s, u"small"_s));
     if (state == AdviceJob::State::Stale)
         layout->addWidget(makeWrappingLabel(u"This follows when the planners are done."_s, u"caption"_s));
     addAll({}, advice.suggestions);

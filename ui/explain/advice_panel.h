@@ -29,7 +29,9 @@ private:
     void refresh();
 
     AdviceJob& m_adviceJob;
+    const PlanJob& m_planJob;
     QLabel* m_state;
+    QLabel* m_outcome;
     QToolButton* m_request = nullptr;
     QScrollArea* m_entries;
 };

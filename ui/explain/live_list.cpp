@@ -93,8 +93,10 @@ public:
         line.setWidth(line.width() - painter->fontMetrics().horizontalAdvance(sizeText) - 8);
         painter->setFont(theme.font);
         painter->setPen(theme.text);
-        drawFitted(*painter, line, Qt::AlignLeft,
-                   uiText(report.listing == GroupBy::Tensor ? shortName(group.label) : group.label));
+        QString label = uiText(group.label);
+        if (report.listing == GroupBy::Tensor && group.label == nameOf(problem, first))
+            label = fittedName(QFontMetricsF(theme.font), uiText(report.scene->labelOf(first)), line.width());
+        drawFitted(*painter, line, Qt::AlignLeft, label);
 
         const Colouring& colouring = report.scene->colouring();
         const double part = static_cast<double>(group.size) / static_cast<double>(report.explanation.liveBytes());

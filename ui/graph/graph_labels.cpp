@@ -12,9 +12,10 @@ namespace {
 
 class Labeller {
 public:
-    Labeller(QPainter& painter, const Problem& problem, const GraphGeometry& geometry, const Theme& theme)
+    Labeller(QPainter& painter, const Scene& scene, const GraphGeometry& geometry, const Theme& theme)
         : m_painter(painter),
-          m_problem(problem),
+          m_scene(scene),
+          m_problem(scene.problem()),
           m_geometry(geometry),
           m_theme(theme),
           m_metrics(theme.smallFont),
@@ -186,7 +187,7 @@ private:
     // The label goes along the trunk if that is long enough, and otherwise over the gap between two boxes.
     void labelTrunk(EdgeId id) {
         const Edge& edge = m_geometry.layout().dataflow.edges[id];
-        const Wordings wordings = labelsOf(m_problem, edge);
+        const Wordings wordings = labelsOf(m_scene, edge);
         const QColor ink = edge.tile ? m_theme.good : m_theme.muted;
         const Viewport& view = m_geometry.viewport();
         const EdgeSegment trunk = m_geometry.trunkOf(id);
@@ -210,6 +211,7 @@ private:
     }
 
     QPainter& m_painter;
+    const Scene& m_scene;
     const Problem& m_problem;
     const GraphGeometry& m_geometry;
     const Theme& m_theme;
@@ -221,7 +223,7 @@ private:
 }  // namespace
 
 void paintGraphLabels(QPainter& painter, const Scene& scene, const GraphGeometry& geometry, const Theme& theme) {
-    Labeller(painter, scene.problem(), geometry, theme).run();
+    Labeller(painter, scene, geometry, theme).run();
 }
 
 }  // namespace stowage::ui

@@ -2,6 +2,7 @@
 
 #include "ui/canvas/paint_helpers.h"
 #include "ui/graph/graph_geometry.h"
+#include "ui/scene/scene.h"
 
 namespace stowage::ui {
 

@@ -77,12 +77,14 @@ Lines describeFrame(const Problem& problem, const GraphFrame& frame) {
 
 }  // namespace
 
-Wordings labelsOf(const Problem& problem, const Edge& edge) {
+Wordings labelsOf(const Scene& scene, const Edge& edge) {
+    const Problem& problem = scene.problem();
     if (edge.tile) {
         const std::string tile(briefName(problem, *edge.tile));
         return {"tile " + tile, tile};
     }
-    const std::string name(briefName(problem, edge.tensor));
+    const auto item = findItem(problem, edge.tensor);
+    const std::string name = item ? scene.labelOf(*item) : std::string(briefName(problem, edge.tensor));
     if (!sizeOf(problem.graph.tensors[edge.tensor])) return {name};
     return {fmt::format("{} · {}", name, formatBytes(edge.bytes)), formatBytes(edge.bytes)};
 }

@@ -8,7 +8,7 @@ namespace stowage::ui {
 // Ways to say one thing, longest first. The first that has room is shown.
 using Wordings = std::vector<std::string>;
 
-Wordings labelsOf(const Problem& problem, const Edge& edge);
+Wordings labelsOf(const Scene& scene, const Edge& edge);
 Wordings labelsOf(const Problem& problem, const CarryArrow& arrow);
 Wordings captionsOf(const Problem& problem, const GraphFrame& frame);
 

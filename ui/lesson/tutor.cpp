@@ -1,20 +1,37 @@
 #include "ui/lesson/tutor.h"
 
+#include "core/alloc/run.h"
 #include "ui/look/strings.h"
 
 #include <QDir>
 #include <QFileInfo>
 #include <QScopedValueRollback>
+#include <QTimer>
+
+#include <limits>
 
 namespace stowage::ui {
+
+namespace {
+
+void addTotals(const PlanJob& planJob, LearnerState& state) {
+    for (const PlannerSummary& summary : planJob.summaries()) {
+        if (summary.total) state.totals.emplace(summary.planner->id, *summary.total);
+    }
+}
+
+}  // namespace
 
 Tutor::Tutor(Workbench& bench, std::vector<Tab*> tabs) : m_bench(bench), m_tabs(std::move(tabs)) {
     const auto endUnlessOwn = [this] {
         if (!m_opening) end();
     };
     for (const EditSession* session : bench.sessions) connect(session, &EditSession::opened, this, endUnlessOwn);
-    connect(&bench.planJob, &PlanJob::sceneChanged, this, &Tutor::refresh);
-    connect(&bench.planJob, &PlanJob::summariesChanged, this, &Tutor::refresh);
+    bench.activities.push_back(&m_openedPlanning);
+    for (const PlanJob* planJob : {&bench.planJob, &m_openedPlanning}) {
+        connect(planJob, &PlanJob::sceneChanged, this, &Tutor::refresh);
+        connect(planJob, &PlanJob::summariesChanged, this, &Tutor::refresh);
+    }
     connect(&bench.selection, &Selection::changed, this, &Tutor::refresh);
     connect(&bench.explanationJob, &ExplanationJob::moved, this, &Tutor::refresh);
     for (const Tab* tab : m_tabs) connect(tab, &Tab::changed, this, &Tutor::refresh);
@@ -43,7 +60,9 @@ void Tutor::reopen(std::size_t page) {
 }
 
 void Tutor::end() {
-    if (std::exchange(m_lesson, std::nullopt)) Q_EMIT changed();
+    if (!std::exchange(m_lesson, std::nullopt)) return;
+    m_openedPlanning.clear();
+    Q_EMIT changed();
 }
 
 std::size_t Tutor::openingPageOf(std::size_t page) const {
@@ -80,37 +99,70 @@ void Tutor::open(std::size_t page, bool reloads) {
             m_bench.session.open({.content = script->blankProblem});
         }
         m_bench.sessionFor(*file).open(*file);
+        planAsOpened();
     }
     m_page = page;
     m_pageText = {};
+    m_stepToShow = m_lesson->pages[page].step;
+    for (Tab* tab : m_tabs) tab->showPage(m_lesson->pages[page]);
     Q_EMIT tabRequested(m_lesson->pages[page].view.value_or(openingPage.view.value_or("")));
     Q_EMIT changed();
     refresh();
 }
 
+void Tutor::showEndOfScript() {
+    for (Tab* tab : m_tabs) tab->showPage({.request = std::numeric_limits<std::size_t>::max()});
+}
+
+void Tutor::planAsOpened() {
+    m_openedPlanning.clear();
+    if (!quotesOpenedState(*m_lesson)) return;
+    m_openedPlanning.setContext(m_bench.planJob.context());
+    m_openedPlanning.follow(m_bench.session.asOpened());
+    m_openedRun = runScript(m_givenScript);
+}
+
+std::optional<LearnerState> Tutor::stateAsOpened() const {
+    if (!m_openedPlanning.sceneIsFinal()) return std::nullopt;
+    const Solution& solution = m_openedPlanning.scene()->solution();
+    const Step step = m_lesson->pages[m_page].step.value_or(solution.problem().live.peakStep);
+    LearnerState opened{
+        .given = m_bench.session.asOpened(),
+        .givenScript = m_givenScript,
+        .solution = solution,
+        .run = m_openedRun.get(),
+        .step = plannedSteps(solution.problem()).contains(step) ? step : solution.problem().live.peakStep};
+    addTotals(m_openedPlanning, opened);
+    return opened;
+}
+
 void Tutor::refresh() {
     const PlanJob& planJob = m_bench.planJob;
     if (!m_lesson || m_opening || !planJob.sceneIsCurrent()) return;
+    if (const auto step = std::exchange(m_stepToShow, std::nullopt)) m_bench.explanationJob.setStep(step);
     const Problem& problem = planJob.scene()->problem();
+    const std::optional<LearnerState> opened = stateAsOpened();
     LearnerState learner{.given = m_bench.session.asOpened(),
                          .givenScript = m_givenScript,
                          .solution = planJob.scene()->solution(),
                          .selected = m_bench.selection.itemsIn(problem),
-                         .step = m_bench.explanationJob.stepIn(problem)};
+                         .step = m_bench.explanationJob.stepIn(problem),
+                         .opened = opened ? &*opened : nullptr};
     for (const Tab* tab : m_tabs) tab->describeLearner(learner);
-    for (const PlannerSummary& summary : planJob.summaries()) {
-        if (summary.total) learner.totals.emplace(summary.planner->id, *summary.total);
-    }
+    addTotals(planJob, learner);
 
     const LessonPage& page = m_lesson->pages[m_page];
     const auto filledIn = [&](const std::string& text) {
         return QString::fromStdString(fillPlaceholders(text, page, learner));
     };
+    const bool wasDone = m_pageText.done;
     m_pageText = {.text = filledIn(page.text)};
     if (page.task) {
         const Marking marking = mark(*page.task, learner);
         m_pageText.task = filledIn(page.task->text);
         m_pageText.done = marking.done;
+        // The call is queued, since the script is in the middle of an edit.
+        if (marking.done && !wasDone && page.task->served) QTimer::singleShot(0, this, &Tutor::showEndOfScript);
         m_pageText.verdict = marking.done ? u"Done. "_s + filledIn(page.task->done) : uiText(marking.objection);
     }
     Q_EMIT changed();

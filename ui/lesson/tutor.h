@@ -43,6 +43,9 @@ private:
     Result<LoadedFile> load(const LessonPage& page) const;
     void reopen(std::size_t page);
     void open(std::size_t page, bool reloads);
+    void showEndOfScript();
+    void planAsOpened();
+    std::optional<LearnerState> stateAsOpened() const;
     void refresh();
 
     Workbench& m_bench;
@@ -51,6 +54,10 @@ private:
     QString m_path;
     std::size_t m_page = 0;
     Script m_givenScript;
+    // These two exist only if the lesson quotes figures of a file as it was opened.
+    PlanJob m_openedPlanning;
+    std::shared_ptr<const ScriptRun> m_openedRun;
+    std::optional<Step> m_stepToShow;  // The page's step, until there is a plan to show it in.
     PageText m_pageText;
     bool m_opening = false;
 };

@@ -109,7 +109,8 @@ void PlannerList::refresh() {
     }
     for (int row = 0; row < count(); ++row) {
         const PlannerSummary& summary = summaries[row];
-        const QString detail = uiText(summary.total ? formatExactBytes(*summary.total) : summary.error);
+        QString detail = uiText(summary.total ? formatExactBytes(*summary.total) : summary.error);
+        if (summary.current) detail += u'\n' + QString::fromStdString(summary.claims);
         item(row)->setText(uiText(summary.planner->title));
         item(row)->setData(Qt::AccessibleDescriptionRole, totalTextOf(summary));
         item(row)->setToolTip(plainTip((asSentence(uiText(summary.planner->summary)) + u'\n' + detail).trimmed()));

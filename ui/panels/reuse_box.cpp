@@ -1,6 +1,7 @@
 #include "ui/panels/reuse_box.h"
 
 #include "core/model/nesting.h"
+#include "core/verify/verdict.h"
 #include "ui/canvas/paint_helpers.h"
 #include "ui/look/strings.h"
 #include "ui/look/value_edit.h"
@@ -30,7 +31,7 @@ public:
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         QStyledItemDelegate::paint(painter, option, index);
         const QString saving = index.data(ReuseBox::savingRole).toString();
-        painter->setPen(saving.contains(u'−') ? m_bench.theme().good : m_bench.theme().muted);
+        painter->setPen(index.data(ReuseBox::worthwhileRole).toBool() ? m_bench.theme().good : m_bench.theme().muted);
         drawFitted(*painter, option.rect.adjusted(0, 0, -8, 0), Qt::AlignRight, saving);
     }
 
@@ -40,7 +41,7 @@ private:
 
 Result<Bytes> totalAt(Document document, ReuseLevel level, const PlanContext& context) {
     document.options.reuse = level;
-    return solve(std::move(document), context).map(&Solution::total);
+    return solve(std::move(document), context).map(footprintOf);
 }
 
 }  // namespace
@@ -84,7 +85,10 @@ void ReuseBox::hidePopup() {
 
 void ReuseBox::planEachLevel() {
     m_jobs.cancel();
-    for (int row = 0; row < count(); ++row) setItemData(row, u"…"_s, savingRole);
+    for (int row = 0; row < count(); ++row) {
+        setItemData(row, u"…"_s, savingRole);
+        setItemData(row, false, worthwhileRole);
+    }
     m_jobs.start([this, document = m_bench.session.document(), context = m_bench.planJob.context(),
                   rows = count()](const Job& job) mutable {
         context.stop = job.stop();
@@ -95,7 +99,11 @@ void ReuseBox::planEachLevel() {
             const Result<Bytes> total = level == current ? now : totalAt(document, level, context);
             QString text = total ? uiText(formatBytes(*total)) : u"cannot plan"_s;
             if (total && now && level != current) text.prepend(uiText("{} → ", formatByteChange(*total - *now)));
-            job.post([=, this] { setItemData(row, text, savingRole); });
+            const bool saves = total && now && isWorthwhile(*now - *total, *now);
+            job.post([=, this] {
+                setItemData(row, saves, worthwhileRole);
+                setItemData(row, text, savingRole);
+            });
         }
     });
 }

@@ -12,6 +12,7 @@ class ReuseBox : public QComboBox {
 
 public:
     static constexpr int savingRole = Qt::UserRole;
+    static constexpr int worthwhileRole = Qt::UserRole + 1;
 
     explicit ReuseBox(Workbench& bench);
 

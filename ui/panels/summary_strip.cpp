@@ -18,19 +18,56 @@ Entry sizeEntry(const QString& caption, Bytes bytes, const QString& meaning) {
             .help = meaning};
 }
 
+Entry footprintEntry(const Solution& solution) {
+    const Bytes footprint = footprintOf(solution);
+    if (isRecordedRun(solution))
+        return sizeEntry(
+            u"Recorded run"_s, footprint,
+            uiText("The most memory that the run held, less what is older than the trace. Its addresses span {}.",
+                   formatBytes(solution.total())));
+    const std::size_t arenas = solution.plan().arenas.size();
+    QString caption = u"Arena"_s;
+    if (arenas > 1) caption = uiText(counted(arenas, solution.plan().traits.usesBuffers ? "buffer" : "arena"));
+    if (solution.problem().capabilities.hasTrace) caption = u"Static plan"_s;
+    return sizeEntry(caption, footprint, u"The bytes that this plan needs."_s);
+}
+
+Entry boundEntry(const Solution& solution) {
+    if (!solution.lowerBound())
+        return {
+            .caption = u"Lower bound"_s,
+            .value = u"void"_s,
+            .help = uiText("Without overlaps it would be {}.", formatBytesInFull(lowerBoundOf(solution.problem())))};
+    QString meaning = u"No plan of these lifetimes can be smaller without overlaps."_s;
+    if (!solution.boundHolds()) meaning = u"The bound for this planner's rules. Other rules may need less."_s;
+    if (const auto& rival = solution.rival())
+        meaning = uiText("The bound for this planner's rules. {} has other rules, and takes {}.", rival->planner->title,
+                         formatBytesInFull(rival->total));
+    return sizeEntry(u"Lower bound"_s, *solution.lowerBound(), meaning);
+}
+
 Entry wasteEntry(const Solution& solution) {
     if (!solution.faults().empty())
         return {.caption = u"Faults"_s,
                 .value = uiText(groupDigits(std::ssize(solution.faults()))),
                 .help = uiText(solution.describeFaults(1).front()),
                 .tone = Tone::Bad};
-    const Bytes waste = solution.total() - *solution.lowerBound();
-    Entry entry{.caption = u"Waste"_s, .help = u"How far the arena is above the lower bound."_s};
-    entry.value = uiText("{} · {}", formatBytes(waste), formatPercent(waste, solution.total()));
-    if (isOptimal(solution)) entry.value = u"none · optimal"_s;
-    entry.tone = waste == 0 ? Tone::Good : Tone::Plain;
-    if (waste > solution.total() / 20) entry.tone = Tone::Bad;
+    const Bytes footprint = footprintOf(solution);
+    Entry entry{.caption = u"Waste"_s,
+                .value = uiText(describeWaste(solution)),
+                .help = u"How far this is above the lower bound."_s,
+                .tone = isOptimal(solution) ? Tone::Good : Tone::Plain,
+                .isNote = solution.rival() || !isComplete(solution.problem())};
+    if (solution.rival() || footprint - *solution.lowerBound() > footprint / 20) entry.tone = Tone::Bad;
     return entry;
+}
+
+Entry verdictEntry(const Solution& solution) {
+    return {.caption = u"Capacity"_s,
+            .value = uiText(describeVerdict(solution)),
+            .help = uiText("Counted against the capacity: {}.", describeCounted(solution)),
+            .tone = verdictOf(solution) == Verdict::Fits ? Tone::Good : Tone::Bad,
+            .isNote = true};
 }
 
 Entry peakEntry(const Problem& problem) {
@@ -43,35 +80,21 @@ Entry peakEntry(const Problem& problem) {
 std::vector<Entry> entriesOf(const Scene& scene) {
     const Solution& solution = scene.solution();
     const Problem& problem = solution.problem();
-    const std::size_t arenas = solution.plan().arenas.size();
-    std::vector<Entry> entries{
-        sizeEntry(
-            arenas > 1 ? uiText(counted(arenas, solution.plan().traits.usesBuffers ? "buffer" : "arena")) : u"Arena"_s,
-            solution.total(), u"The bytes that this plan needs."_s),
-        sizeEntry(u"Lower bound"_s, solution.lowerBound().value_or(0), u"No plan without overlaps can be smaller."_s),
-        wasteEntry(solution), peakEntry(problem)};
-    if (!solution.lowerBound())
-        entries[1] = {.caption = u"Lower bound"_s,
-                      .value = u"void"_s,
-                      .help = uiText("Without overlaps it would be {}.", formatBytesInFull(lowerBoundOf(problem)))};
-    if (scene.reserved().peak > 0)
-        entries.push_back(
-            {.caption = u"Reserved"_s,
-             .value = uiText(formatBytes(scene.reserved().peak)),
-             .help = uiText("The most that the allocator held: {}.", formatExactBytes(scene.reserved().peak))});
-    if (const Verdict verdict = verdictOf(solution); verdict != Verdict::NoCapacity) {
-        entries.push_back({.caption = u"Capacity"_s,
-                           .value = uiText(describeVerdict(solution)),
-                           .help = u"The arena and the reserve, against the capacity."_s,
-                           .tone = verdict == Verdict::Fits ? Tone::Good : Tone::Bad});
-    }
+    std::vector<Entry> entries{footprintEntry(solution), boundEntry(solution), wasteEntry(solution),
+                               peakEntry(problem)};
+    if (const Bytes reserved = scene.reserved().peak;
+        reserved > 0 && !(isRecordedRun(solution) && reserved == footprintOf(solution)))
+        entries.push_back({.caption = u"The run reserved"_s,
+                           .value = uiText(formatBytes(reserved)),
+                           .help = uiText("The most that the allocator held: {}.", formatExactBytes(reserved))});
+    if (verdictOf(solution) != Verdict::NoCapacity) entries.push_back(verdictEntry(solution));
     if (!problem.document.excludes.empty()) {
         const std::string leftOut = describeLeftOut(problem);
         entries.push_back({.caption = u"Not included"_s,
                            .value = uiText(problem.document.excludes),
                            .help = uiText("The runtime needs these on top of the arena.{}",
                                           leftOut.empty() ? "" : " Also left out: " + leftOut + "."),
-                           .tone = Tone::Remark});
+                           .isNote = true});
     }
     return entries;
 }

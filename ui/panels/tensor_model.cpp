@@ -79,7 +79,11 @@ QString TensorModel::textOf(ItemId item, int column) const {
 QVariant TensorModel::cell(int row, int column, int role) const {
     const ItemId item = itemAt(row);
     switch (role) {
-    case Qt::DisplayRole: return textOf(item, column);
+    case Qt::DisplayRole: {
+        constexpr qsizetype longestWholeName = 24;
+        const QString text = textOf(item, column);
+        return column == Name && text.size() > longestWholeName ? uiText(m_scene->labelOf(item)) : text;
+    }
     case Qt::ForegroundRole: {
         const bool marked = m_scene->isFaulty(item) || m_scene->problem().items[item].whatIf;
         return marked ? QVariant(m_bench.theme().bad) : QVariant();

@@ -69,7 +69,6 @@ void PlanTab::showScene() {
     const bool resized = scene && canvas().scene() && isFarResized(*canvas().scene(), *scene);
     const bool another = scene && showsAnotherPart(canvas().scene().get(), *scene);
     canvas().setScene(scene);
-    m_replay->setVisible(!scene || !scene->problem().capabilities.hasTrace);
     if (scene) {
         if (!canvas().isHoldingBox() || scene->solution().plan().arenas.size() != camera().world().bands.size())
             fitWorld();

@@ -8,6 +8,7 @@
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QKeyEvent>
 #include <QResizeEvent>
 #include <QToolButton>
 
@@ -36,11 +37,13 @@ ReplayBar::ReplayBar(Workbench& bench, PlanCanvas& canvas, Camera& camera)
       m_canvas(canvas),
       m_camera(camera),
       m_transport(new Transport(u"Replay"_s, 1600)),
-      m_switch(new QAction(u"Replay a Greedy Planner"_s, this)),
+      m_explain(new QAction(u"Replay"_s, this)),
+      m_switch(new QAction(this)),
       m_switchButton(makeButton(m_switch)),
       m_sentence(makeLabel()),
       m_layout(new QBoxLayout(QBoxLayout::LeftToRight, this)) {
-    m_switch->setShortcuts({Qt::Key_R, Qt::Key_Period});
+    m_explain->setShortcuts({Qt::Key_R, Qt::Key_Period});
+    m_switch->setShortcut(Qt::SHIFT | Qt::Key_R);
     m_sentence->setAccessibleName(u"Decision"_s);
     m_sentence->setWordWrap(true);
     m_sentence->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
@@ -58,11 +61,17 @@ ReplayBar::ReplayBar(Workbench& bench, PlanCanvas& canvas, Camera& camera)
     m_animation.setStartValue(0.0);
     m_animation.setEndValue(1.0);
     connect(&m_animation, &QVariantAnimation::valueChanged, &canvas, qOverload<>(&QWidget::update));
-    connect(m_transport, &Transport::moved, this,
-            [this](int position, int previous) { showTurn(position == previous + 1 || position == 0); });
+    connect(m_transport, &Transport::moved, this, [this](int position, int previous) {
+        m_isReplaying = true;
+        showTurn(position == previous + 1 || position == 0);
+    });
+    connect(m_explain, &QAction::triggered, this, &ReplayBar::explainNoReplay);
+    connect(&bench.planJob, &PlanJob::summariesChanged, this, &ReplayBar::offerSwitch);
+    connect(&bench.selection, &Selection::changed, this, &ReplayBar::leaveIfFinished);
+    canvas.installEventFilter(this);
     connect(m_switch, &QAction::triggered, this, [this] {
         m_startWhenReady = true;
-        m_bench.session.choosePlanner(bestGreedyPlanner()->id);
+        m_bench.session.choosePlanner(m_switch->data().toString().toStdString());
     });
     takeScene();
 }
@@ -74,6 +83,42 @@ const Planner* ReplayBar::bestGreedyPlanner() const {
     return std::ranges::min(m_bench.planJob.summaries(), {}, rank).planner;
 }
 
+void ReplayBar::offerSwitch() {
+    const bool isOffered = m_explain->isVisible() && !m_bench.planJob.summaries().empty();
+    m_switch->setVisible(isOffered);
+    m_switchButton->setVisible(isOffered);
+    if (!isOffered) return;
+    const Planner& planner = *bestGreedyPlanner();
+    m_switch->setText(uiText("Switch to {} and Replay", planner.title));
+    m_switch->setData(uiText(planner.id));
+}
+
+void ReplayBar::explainNoReplay() {
+    show();
+    setKind(m_sentence, u"bad"_s);
+    showSentence(
+        uiText("{} has no replay. Shift+R switches the planner.", m_canvas.scene()->solution().planner().title));
+}
+
+void ReplayBar::leaveIfFinished() {
+    if (m_transport->position() == m_transport->last() && std::exchange(m_isReplaying, false)) showTurn(false);
+}
+
+bool ReplayBar::eventFilter(QObject* /*watched*/, QEvent* event) {
+    // The bar may hide, which must not move the picture under a pressed button.
+    if (event->type() == QEvent::MouseButtonRelease) leaveIfFinished();
+    if (!m_isReplaying || event->type() != QEvent::KeyPress) return false;
+    const int key = static_cast<QKeyEvent*>(event)->key();
+    if (key == Qt::Key_Escape) {
+        m_transport->pauseAt(m_transport->last());
+        leaveIfFinished();
+        return !m_canvas.isHoldingBox();
+    }
+    if (key != Qt::Key_Left && key != Qt::Key_Right) return false;
+    m_transport->pauseAt(m_transport->position() + (key == Qt::Key_Right ? 1 : -1));
+    return true;
+}
+
 void ReplayBar::takeScene() {
     m_jobs.cancel();
     m_replay.reset();
@@ -83,9 +128,10 @@ void ReplayBar::takeScene() {
     const int turns = scene ? turnsOf(*scene) : 0;
     m_transport->setVisible(replays && turns > 0);
     for (QAction* action : m_transport->commands()) action->setVisible(replays && turns > 0);
-    m_switch->setVisible(!replays && turns > 0);
-    m_switchButton->setVisible(m_switch->isVisible());
-    m_transport->reset(turns, replays && std::exchange(m_startWhenReady, false) ? 0 : turns);
+    m_explain->setVisible(!replays && turns > 0);
+    offerSwitch();
+    m_isReplaying = std::exchange(m_startWhenReady, false) && replays;
+    m_transport->reset(turns, m_isReplaying ? 0 : turns);
     showTurn(true);
 }
 
@@ -93,10 +139,13 @@ void ReplayBar::showTurn(bool animate) {
     const ScenePtr scene = m_canvas.scene();
     const int turn = m_transport->position();
     m_animation.stop();
+    // A trace needs the room more than the hint.
+    setHidden(scene && scene->problem().capabilities.hasTrace && !m_isReplaying);
     setKind(m_sentence, turn == m_transport->last() ? u"muted"_s : QString());
     if (turn == m_transport->last()) {
         m_canvas.setPaintOptions({});
-        showSentence(scene ? hintFor(*scene) : QString());
+        const QString hint = scene ? hintFor(*scene) : QString();
+        showSentence(m_isReplaying ? u"The plan is complete. Left steps back, and Escape ends the replay."_s : hint);
         return;
     }
     if (scene->solution().plan().flowRecord) {

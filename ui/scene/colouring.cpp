@@ -22,8 +22,15 @@ Bytes largestInvisibleSize(const Problem& problem) {
     return std::min(longestShape, largest / 256);
 }
 
-// The most frequent categories get the colours, because counts, unlike bytes, stay the same while sizes are edited. In
-// a trace most blocks are too brief to see, so the categories that cover the largest area get them.
+// A tensor goes by the op that writes it rather than by that op's fused kernel, which changes with the reuse level.
+std::string_view categoryOf(const Problem& problem, ItemId item, ColourBy by) {
+    const auto producer = by == ColourBy::OpType && tensorOf(problem, item) ? producerOf(problem, item) : std::nullopt;
+    if (producer) return problem.graph.ops[*producer].type;
+    return groupOf(problem, item, groupingOf(by));
+}
+
+// The most frequent categories get the colours that are free. In a trace most blocks are too brief to see, so the
+// categories that cover the largest area get them.
 void colourByCategory(const Problem& problem, Colouring& colouring) {
     struct Category {
         std::string_view label;
@@ -31,10 +38,13 @@ void colourByCategory(const Problem& problem, Colouring& colouring) {
     };
     std::vector<std::string_view> labels;
     labels.reserve(problem.items.size());
-    for (const ItemId item : problem.items.ids()) labels.push_back(groupOf(problem, item, groupingOf(colouring.by)));
-    const auto groups =
-        colouring.by == ColourBy::Module ? groupModules(labels, categoryCount) : std::vector<std::string>();
-    std::ranges::copy(groups, labels.begin());
+    for (const ItemId item : problem.items.ids()) labels.push_back(categoryOf(problem, item, colouring.by));
+    std::vector<std::string> groups;
+    if (colouring.by == ColourBy::Module) {
+        if (!colouring.key.modules) colouring.key.modules = finestGrouping(labels, categoryCount);
+        groups = groupModules(labels, *colouring.key.modules);
+        std::ranges::copy(groups, labels.begin());
+    }
 
     const Bytes invisibleSize = largestInvisibleSize(problem);
     std::vector<Category> categories;
@@ -52,22 +62,40 @@ void colourByCategory(const Problem& problem, Colouring& colouring) {
     }
     std::ranges::stable_sort(categories, std::greater{}, &Category::weight);
 
-    std::vector<std::optional<std::uint8_t>> entryAt(categories.size());
-    std::uint8_t coloured = 0;
+    std::vector<std::string>& coloured = colouring.key.categories[colouring.by];
     std::vector<std::string_view> rest;
     for (const Category& category : categories) {
+        if (std::ranges::count(coloured, category.label) > 0) continue;
         const bool neutral = category.label.empty() || category.label == "workspace";
-        if (neutral || coloured == categoryCount) {
+        if (neutral || coloured.size() == categoryCount) {
             rest.push_back(category.label);
-            continue;
+        } else {
+            coloured.emplace_back(category.label);
         }
-        entryAt[positions[category.label]] = coloured;
-        colouring.legend.push_back({std::string(category.label), {Swatch::Scale::Categories, coloured}});
-        ++coloured;
     }
+
+    std::vector<std::optional<std::uint8_t>> entryAt(categories.size());
+    for (std::size_t colour = 0; colour < coloured.size(); ++colour) {
+        const auto position = positions.find(coloured[colour]);
+        if (position == positions.end()) continue;
+        entryAt[position->second] = static_cast<std::uint8_t>(colouring.legend.size());
+        colouring.legend.push_back({coloured[colour], {Swatch::Scale::Categories, static_cast<std::uint8_t>(colour)}});
+    }
+    const auto restEntry = static_cast<std::uint8_t>(colouring.legend.size());
     if (!rest.empty())
         colouring.legend.push_back({rest.size() == 1 && !rest[0].empty() ? std::string(rest[0]) : "other"});
-    for (const std::uint32_t position : positionOfItem) colouring.entries.append(entryAt[position].value_or(coloured));
+    for (const std::uint32_t position : positionOfItem) colouring.entries.append(entryAt[position].value_or(restEntry));
+}
+
+// Names in a series, such as A, B, C or t1, t2, t3, get different colours.
+void colourByName(const Problem& problem, Colouring& colouring) {
+    for (std::size_t colour = 0; colour < categoryCount; ++colour)
+        colouring.legend.push_back({.swatch = {Swatch::Scale::Categories, static_cast<std::uint8_t>(colour)}});
+    for (const ItemId item : problem.items.ids()) {
+        std::size_t hash = 0;
+        for (const unsigned char letter : nameOf(problem, item)) hash = 3 * hash + letter - 'A';
+        colouring.entries.append(static_cast<std::uint8_t>(hash % categoryCount));
+    }
 }
 
 // Sorts the items into classes of size or lifetime, whose limits are powers of two spread evenly over the range.
@@ -86,11 +114,19 @@ void colourByAmount(const Problem& problem, Colouring& colouring) {
     }
     // Tensors thousands of times smaller than the largest cannot be seen, so they share one class.
     least = std::clamp(least, bySize ? most - 11 : 0, most);
+    const int widest = most;
+    // A range of one class tells nothing apart, so it is not kept.
+    if (least < most) colouring.key.ranges.try_emplace(colouring.by, AmountRange{least, most});
+    if (const auto kept = colouring.key.ranges.find(colouring.by); kept != colouring.key.ranges.end()) {
+        least = kept->second.leastBits;
+        most = kept->second.mostBits;
+    }
     const int length = static_cast<int>(rampLength);
     const int stride = (most - least) / length + 1;
     const int classes = (most - least) / stride + 1;
     for (int entry = 0; entry < classes; ++entry) {
-        const std::int64_t limit = std::int64_t{1} << std::min({least + (entry + 1) * stride - 1, most, 62});
+        const int bits = entry + 1 < classes ? least + (entry + 1) * stride - 1 : std::max(most, widest);
+        const std::int64_t limit = std::int64_t{1} << std::min(bits, 62);
         const int shade = classes == 1 ? length - 2 : entry * (length - 1) / (classes - 1);
         colouring.legend.push_back({"≤ " + (bySize ? formatBytes(limit) : counted(limit, "step")),
                                     {Swatch::Scale::Ramp, static_cast<std::uint8_t>(shade)}});
@@ -100,38 +136,44 @@ void colourByAmount(const Problem& problem, Colouring& colouring) {
             static_cast<std::uint8_t>(std::clamp((bitsOf(item) - least) / stride, 0, classes - 1)));
 }
 
-// Tensors that share bytes take the colour of the earliest among them.
-void colourBlocksAlike(const Problem& problem, Colouring& colouring) {
-    IdVector<BlockId, std::optional<std::uint8_t>> entries(problem.blocks.size());
-    for (const ItemId id : problem.items.ids()) {
-        const Item& item = problem.items[id];
-        if (!entries[item.block] && item.life.first == problem.blocks[item.block].life.first)
-            entries[item.block] = colouring.entries[id];
+// A view that the document declares takes the colour of its base. Sharing that the options bring about changes none.
+void colourViewsLikeBases(const Problem& problem, Colouring& colouring) {
+    for (const ItemId item : problem.items.ids()) {
+        const Tensor* tensor = tensorOf(problem, item);
+        if (!tensor || !tensor->details->viewOf) continue;
+        if (const auto base = findItem(problem, *tensor->details->viewOf))
+            colouring.entries[item] = colouring.entries[*base];
     }
-    for (const ItemId id : problem.items.ids()) colouring.entries[id] = *entries[problem.items[id].block];
 }
 
 bool isAmount(ColourBy by) {
     return by == ColourBy::Size || by == ColourBy::Lifetime;
 }
 
+bool isOffered(const Problem& problem, ColourBy by) {
+    if (by == ColourBy::Name) return !problem.capabilities.hasTrace;  // The names of a trace's blocks are made up.
+    return isAmount(by) || anyHasGroup(problem, groupingOf(by));
+}
+
 }  // namespace
 
-Colouring colourItems(const Problem& problem, ColourBy wanted) {
-    Colouring colouring;
+Colouring colourItems(const Problem& problem, ColourBy wanted, ColourKey key) {
+    Colouring colouring{.key = std::move(key)};
     for (const ColourBy by :
-         {ColourBy::OpType, ColourBy::Size, ColourBy::Lifetime, ColourBy::Module, ColourBy::Source}) {
-        if (isAmount(by) || anyHasGroup(problem, groupingOf(by))) colouring.offered.push_back(by);
+         {ColourBy::OpType, ColourBy::Name, ColourBy::Size, ColourBy::Lifetime, ColourBy::Module, ColourBy::Source}) {
+        if (isOffered(problem, by)) colouring.offered.push_back(by);
     }
     colouring.wanted = wanted;
     colouring.by = std::ranges::count(colouring.offered, wanted) > 0 ? wanted : colouring.offered.front();
     colouring.entries.reserve(problem.items.size());
     if (isAmount(colouring.by)) {
         colourByAmount(problem, colouring);
+    } else if (colouring.by == ColourBy::Name) {
+        colourByName(problem, colouring);
     } else {
         colourByCategory(problem, colouring);
     }
-    if (problem.blocks.size() < problem.items.size()) colourBlocksAlike(problem, colouring);
+    if (problem.blocks.size() < problem.items.size()) colourViewsLikeBases(problem, colouring);
     return colouring;
 }
 

@@ -9,12 +9,7 @@ namespace {
 
 using Counts = std::unordered_map<std::string_view, std::size_t>;
 
-struct Grouping {
-    std::size_t depth = 0;
-    bool mergesRepeats = false;
-};
-
-std::string groupOf(std::string_view module, Grouping grouping) {
+std::string groupOf(std::string_view module, ModuleGrouping grouping) {
     std::string group;
     for (std::size_t depth = 0; const char letter : module) {
         if (letter == '.' || letter == '/') ++depth;
@@ -25,7 +20,7 @@ std::string groupOf(std::string_view module, Grouping grouping) {
     return group;
 }
 
-std::size_t heldByLargest(const Counts& modules, Grouping grouping, std::size_t most) {
+std::size_t heldByLargest(const Counts& modules, ModuleGrouping grouping, std::size_t most) {
     std::unordered_map<std::string, std::size_t> groups;
     for (const auto& [module, count] : modules) groups[groupOf(module, grouping)] += count;
     std::vector<std::size_t> counts;
@@ -36,24 +31,24 @@ std::size_t heldByLargest(const Counts& modules, Grouping grouping, std::size_t 
     return std::reduce(counts.begin(), counts.end());
 }
 
-Grouping finestGrouping(const Counts& modules, std::size_t total, std::size_t most) {
+}  // namespace
+
+ModuleGrouping finestGrouping(std::span<const std::string_view> modules, std::size_t most) {
     constexpr std::size_t deepest = 8;
     constexpr double nearlyAll = 0.9;
+    Counts counts;
+    for (const std::string_view module : modules) ++counts[module];
     for (std::size_t depth = deepest; depth > 0; --depth) {
-        for (const Grouping grouping : {Grouping{depth, false}, Grouping{depth, true}}) {
-            if (static_cast<double>(heldByLargest(modules, grouping, most)) >= nearlyAll * static_cast<double>(total))
+        for (const ModuleGrouping grouping : {ModuleGrouping{depth, false}, ModuleGrouping{depth, true}}) {
+            if (static_cast<double>(heldByLargest(counts, grouping, most)) >=
+                nearlyAll * static_cast<double>(modules.size()))
                 return grouping;
         }
     }
     return {1, true};
 }
 
-}  // namespace
-
-std::vector<std::string> groupModules(std::span<const std::string_view> modules, std::size_t most) {
-    Counts counts;
-    for (const std::string_view module : modules) ++counts[module];
-    const Grouping grouping = finestGrouping(counts, modules.size(), most);
+std::vector<std::string> groupModules(std::span<const std::string_view> modules, ModuleGrouping grouping) {
     std::vector<std::string> groups;
     groups.reserve(modules.size());
     for (const std::string_view module : modules) groups.push_back(groupOf(module, grouping));

@@ -2,6 +2,7 @@
 
 #include "core/trace/iterations.h"
 #include "core/verify/caveats.h"
+#include "ui/scene/short_labels.h"
 
 #include <fmt/ranges.h>
 
@@ -9,8 +10,10 @@
 
 namespace stowage::ui {
 
-Scene::Scene(std::shared_ptr<const Solution> solution, ColourBy colourBy)
-    : m_solution(std::move(solution)), m_colouring(colourItems(problem(), colourBy)) {
+Scene::Scene(std::shared_ptr<const Solution> solution, ColourBy colourBy, ColourKey key)
+    : m_solution(std::move(solution)),
+      m_colouring(colourItems(problem(), colourBy, std::move(key))),
+      m_labels(shortLabelsOf(problem())) {
     std::vector<std::pair<Bytes, Step>> levels;
     levels.reserve(problem().live.levels.size());
     for (const auto& level : problem().live.levels) levels.emplace_back(level.value, -level.from);
@@ -71,6 +74,10 @@ std::vector<ItemId> Scene::possiblyLiveWith(ItemId item) const {
     return m_happensBefore ? stowage::possiblyLiveWith(problem(), *m_happensBefore, item) : std::vector<ItemId>();
 }
 
+std::string Scene::labelOf(ItemId item) const {
+    return m_labels.empty() ? nameOf(problem(), item) : m_labels[indexOf(item)];
+}
+
 Box Scene::boxOf(ItemId item) const {
     const Item& source = problem().items[item];
     const Block& block = problem().blocks[source.block];
@@ -121,6 +128,7 @@ void Scene::markItems() {
     m_warnings = {fmt::to_string(fmt::join(m_solution->describeFaults(1), ", ")), describeWhatIfs(problem()),
                   describeUnknownSizes(problem())};
     std::erase(m_warnings, "");
+    m_misalignment = describeMisaligned(*m_solution);
 }
 
 std::span<const Box> Scene::candidates(std::size_t group, Lifetime steps) const {

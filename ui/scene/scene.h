@@ -21,14 +21,16 @@ struct Box {
 // A verified plan, prepared for drawing. It is built off the GUI thread, in O(n log n), and never changes.
 class Scene {
 public:
-    Scene(std::shared_ptr<const Solution> solution, ColourBy colourBy);
+    Scene(std::shared_ptr<const Solution> solution, ColourBy colourBy, ColourKey key = {});
 
-    Scene recoloured(ColourBy by) const { return {m_solution, by}; }
+    Scene recoloured(ColourBy by) const { return {m_solution, by, m_colouring.key}; }
 
     const Solution& solution() const { return *m_solution; }
     const Problem& problem() const { return m_solution->problem(); }
     const Colouring& colouring() const { return m_colouring; }
 
+    // Returns a short form of the item's name, which no item of another name shares.
+    std::string labelOf(ItemId item) const;
     Box boxOf(ItemId item) const;
 
     // Boxes are grouped by the bit width of their length and sorted by first step. Within a group, the candidates that
@@ -68,6 +70,8 @@ public:
 
     // Every picture of the plan must show these: faults, what-ifs and unknown sizes.
     const std::vector<std::string>& warnings() const { return m_warnings; }
+    // Names the tensors that lie off the size of their elements. It is empty if there are none.
+    const std::string& misalignment() const { return m_misalignment; }
 
 private:
     struct Group {
@@ -88,6 +92,7 @@ private:
 
     std::shared_ptr<const Solution> m_solution;
     Colouring m_colouring;
+    std::vector<std::string> m_labels;          // There is one for each item, or none if no name can be shortened.
     std::vector<Group> m_groups;                // The group of the shortest boxes is first.
     MaxTree<std::pair<Bytes, Step>> m_fullest;  // Each level of live bytes, with its step negated so the first wins.
     IdVector<ArenaId, ArenaMarks> m_marks;
@@ -102,6 +107,7 @@ private:
     bool m_showsSegments = false;
     Bytes m_meanSize = 1;
     std::vector<std::string> m_warnings;
+    std::string m_misalignment;
 };
 
 using ScenePtr = std::shared_ptr<const Scene>;

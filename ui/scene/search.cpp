@@ -1,6 +1,7 @@
 #include "ui/scene/search.h"
 
 #include "core/base/typed_number.h"
+#include "core/lower/grouping.h"
 
 namespace stowage::ui {
 namespace {
@@ -8,6 +9,17 @@ namespace {
 bool containsIgnoringCase(std::string_view text, std::string_view lowerCase) {
     const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; };
     return !std::ranges::search(text, lowerCase, {}, lower).empty();
+}
+
+// Marks each stack with a frame such as "project/train.py:52 log_loss" that contains the text.
+IdVector<StackId, bool> stacksContaining(const Trace& trace, std::string_view lowerCase) {
+    IdVector<FrameId, bool> frames;
+    for (const Frame& frame : trace.frames)
+        frames.append(containsIgnoringCase(fmt::format("{}:{} {}", frame.file, frame.line, frame.function), lowerCase));
+    IdVector<StackId, bool> stacks;
+    for (const CallStack& stack : trace.stacks)
+        stacks.append(std::ranges::any_of(stack, [&](FrameId frame) -> bool { return frames[frame]; }));
+    return stacks;
 }
 
 }  // namespace
@@ -27,7 +39,16 @@ std::vector<ItemId> search(const Scene& scene, std::string_view query) {
         return op && (containsIgnoringCase(op->name, wanted) || containsIgnoringCase(op->type, wanted));
     };
 
-    enum Rank : std::uint8_t { ExactName, Offset, PartOfName, Producer, RankCount };
+    const IdVector<StackId, bool> stacks = stacksContaining(*problem.document.trace, wanted);
+    const auto comesFromMatch = [&](ItemId item) {
+        const Tensor* tensor = tensorOf(problem, item);
+        if (tensor && tensor->details->stack && stacks[*tensor->details->stack]) return true;
+        return std::ranges::any_of(std::array{GroupBy::Source, GroupBy::Module, GroupBy::OpType}, [&](GroupBy by) {
+            return containsIgnoringCase(groupOf(problem, item, by), wanted);
+        });
+    };
+
+    enum Rank : std::uint8_t { ExactName, Offset, PartOfName, Producer, Source, RankCount };
     std::array<std::vector<ItemId>, RankCount> found;
     for (const ItemId item : problem.items.ids()) {
         const std::string name = nameOf(problem, item);
@@ -40,6 +61,8 @@ std::vector<ItemId> search(const Scene& scene, std::string_view query) {
             found[PartOfName].push_back(item);
         } else if (isMadeByMatch(item)) {
             found[Producer].push_back(item);
+        } else if (comesFromMatch(item)) {
+            found[Source].push_back(item);
         }
     }
     std::vector<ItemId> matches;

@@ -165,8 +165,10 @@ void paintSweep(QPainter& painter, const SweepPlot& plot, std::int64_t present, 
     paintSweepLegend(painter, plot, theme);
     paintMarker(painter, plot, present, 0, uiText("now {}", groupDigits(present)), theme.muted, theme);
     if (const SweepPoint* largest = largestFitting(*plot.sweep)) {
-        paintMarker(painter, plot, largest->value, 1, uiText("fits up to {}", groupDigits(largest->value)), theme.good,
-                    theme);
+        const bool isKnown = verdictOf(*plot.sweep) == Verdict::Fits;
+        const QString label =
+            uiText("{} {}fit up to {}", largest->counted, isKnown ? "" : "may ", groupDigits(largest->value));
+        paintMarker(painter, plot, largest->value, 1, label, isKnown ? theme.good : theme.warning, theme);
     }
     paintCapacity(painter, plot, theme);
     paintCurve(painter, plot, &SweepPoint::arena, arenaPen(theme));

@@ -20,13 +20,16 @@ using Tone = MetricStrip::Tone;
 std::vector<Entry> entriesOf(const DimensionSweep& sweep) {
     std::vector<Entry> entries{{.caption = u"Largest that fits"_s, .value = u"type a capacity"_s}};
     const auto remark = [&](const QString& caption, std::string_view text) {
-        if (!text.empty()) entries.push_back({.caption = caption, .value = uiText(text), .tone = Tone::Remark});
+        if (!text.empty()) entries.push_back({.caption = caption, .value = uiText(text), .isNote = true});
     };
     remark(u"With"_s, describeOtherDimensions(sweep));
     remark(u"Not included"_s, sweep.document.excludes);
     if (!sweep.limit) return entries;
-    remark(u"Limit"_s, explainLargest(sweep));  // This comes last, since it can push the others out.
+    remark(u"Limit"_s, explainLargest(sweep));
     Entry& largest = entries.front();
+    if (const auto& fitting = sweep.limit->fitting)
+        largest.caption =
+            uiText("Largest at which {} {}fit", fitting->counted, verdictOf(sweep) == Verdict::Fits ? "" : "may ");
     largest.value = uiText(describeLargest(sweep));
     largest.tone = verdictOf(sweep) == Verdict::Fits ? Tone::Good : Tone::Bad;
     largest.help = u"Found by bisection, which takes it that the arena never shrinks as the value grows."_s;
@@ -39,7 +42,10 @@ Figure figureOf(const std::shared_ptr<const DimensionSweep>& sweep, std::int64_t
     for (const Entry& entry : entriesOf(*sweep) | std::views::drop(sweep->limit ? 0 : 1))
         facts << entry.caption + u": "_s + entry.value;
     const auto paint = [=](QPainter& painter) {
-        const QRectF area = withinMargins(size).adjusted(0, theme.scaled(50), 0, 0);
+        const QString caption = facts.join(u" · "_s);
+        const double captionWidth = layOutSweep(*sweep, withinMargins(size), theme).rect.width();
+        const double captionHeight = wrappedHeight(theme.font, caption, captionWidth) + 6;
+        const QRectF area = withinMargins(size).adjusted(0, theme.scaled(25) + captionHeight, 0, 0);
         const SweepPlot plot = layOutSweep(*sweep, area, theme);
         const QRectF title(plot.rect.left(), 14, plot.rect.width(), theme.scaled(25));
         painter.setFont(theme.headingFont);
@@ -47,7 +53,8 @@ Figure figureOf(const std::shared_ptr<const DimensionSweep>& sweep, std::int64_t
         drawFitted(painter, title, Qt::AlignLeft, uiText("{} · {}", sweep->document.name, sweep->planner->title));
         painter.setFont(theme.font);
         painter.setPen(theme.muted);
-        drawFitted(painter, title.translated(0, title.height()), Qt::AlignLeft, facts.join(u" · "_s));
+        painter.drawText(QRectF(title.left(), title.bottom() + 3, captionWidth, captionHeight), Qt::TextWordWrap,
+                         caption);
         paintSweep(painter, plot, present, theme);
     };
     return {size, theme.card, paint};

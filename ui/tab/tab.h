@@ -9,7 +9,8 @@
 
 namespace stowage {
 struct LearnerState;
-}
+struct LessonPage;
+}  // namespace stowage
 
 namespace stowage::ui {
 
@@ -58,6 +59,8 @@ public:
 
     // Is called if the command line names both this tab and a file.
     virtual void launchWith(const LoadedFile& /*file*/) {}
+    // Goes to the place that a page of a lesson speaks of.
+    virtual void showPage(const LessonPage& /*page*/) {}
     // Adds what a lesson needs to know of this tab.
     virtual void describeLearner(LearnerState& /*learner*/) const {}
 

@@ -4,6 +4,7 @@
 #include "ui/lesson/lesson_panel.h"
 #include "ui/look/layouts.h"
 #include "ui/look/widgets.h"
+#include "ui/panels/alignment_notice.h"
 #include "ui/panels/find_box.h"
 #include "ui/panels/option_controls.h"
 #include "ui/panels/status_bar.h"
@@ -70,6 +71,7 @@ MainWindow::MainWindow(Workbench& bench)
     resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
     restoreGeometry(bench.settings.value(geometryKey).toByteArray());
     connectParts();
+    keepAlignmentNoticeCurrent(bench, *m_notices);
     m_body->focusTab();
     m_saver->offerRecovery();
 }
@@ -81,6 +83,9 @@ MainWindow::~MainWindow() {
 void MainWindow::addFileMenu() {
     QMenu* menu = menuBar()->addMenu(u"&File"_s);
     menu->addAction(u"&New"_s, QKeySequence::New, this, [this] { m_opener->openBlank(currentSession()); });
+    EditSession* script = m_bench.sessions.back();
+    menu->addAction(u"Ne&w "_s + script->fileKind(), Qt::CTRL | Qt::SHIFT | Qt::Key_N, this,
+                    [this, script] { m_opener->openBlank(*script); });
     m_toolActions << menu->addAction(u"&Open…"_s, QKeySequence::Open, m_opener, &Opener::ask);
     m_toolActions.back()->setIconText(u"Open"_s);
     menu->addMenu(m_opener->recentMenu());
