@@ -185,6 +185,16 @@ private slots:
         }
     }
 
+    void theTableKeepsTheNumberOfALongName() {
+        WindowDriver user;
+        const std::string tail = "/concat/" + std::string(80, 'x') + ",64,0,0\n";
+        user.openText(u"long.csv"_s, "name,size,first,last\nmodel/stream_17" + tail + "model/stream_18" + tail);
+        const auto& table = user.find<QTableView>(u"Tensors"_s);
+        const QString shown = table.model()->index(1, 0).data().toString();
+        QVERIFY2(shown.contains(u"_18/"_s) && table.fontMetrics().horizontalAdvance(shown) < table.columnWidth(0),
+                 qPrintable(shown));
+    }
+
     void labelsKeepWhatTellsNamesApart() {
         const std::vector<std::string> names{"net/stream_1/concat/Read", "net/stream_2/concat/Read",
                                              "net/a/Relu;net/bn_1/Add",  "net/a/Relu;net/bn_2/Add",

@@ -1,5 +1,6 @@
 #include "ui/panels/tensor_model.h"
 
+#include "ui/canvas/paint_helpers.h"
 #include "ui/look/strings.h"
 #include "ui/scene/properties.h"
 
@@ -76,14 +77,19 @@ QString TensorModel::textOf(ItemId item, int column) const {
     }
 }
 
+// The view would cut out the middle of a long name, which is often where it differs from the next.
+QString TensorModel::shownNameOf(ItemId item) const {
+    const QFontMetricsF metrics(m_bench.theme().font);
+    const double room = m_nameWidth - m_bench.theme().scaled(24);
+    const QString name = textOf(item, Name);
+    return metrics.horizontalAdvance(name) <= room ? name : fittedName(metrics, uiText(m_scene->labelOf(item)), room);
+}
+
 QVariant TensorModel::cell(int row, int column, int role) const {
     const ItemId item = itemAt(row);
     switch (role) {
-    case Qt::DisplayRole: {
-        constexpr qsizetype longestWholeName = 24;
-        const QString text = textOf(item, column);
-        return column == Name && text.size() > longestWholeName ? uiText(m_scene->labelOf(item)) : text;
-    }
+    case Qt::DisplayRole: return column == Name ? shownNameOf(item) : textOf(item, column);
+    case Qt::AccessibleTextRole: return textOf(item, column);
     case Qt::ForegroundRole: {
         const bool marked = m_scene->isFaulty(item) || m_scene->problem().items[item].whatIf;
         return marked ? QVariant(m_bench.theme().bad) : QVariant();

@@ -27,6 +27,8 @@ public:
     ItemId itemAt(int row) const { return m_items[row]; }
     int rowOf(ItemId item) const { return m_rows[item]; }
 
+    void setNameWidth(int pixels) { m_nameWidth = pixels; }
+
 signals:
     void refreshed();
 
@@ -35,12 +37,14 @@ private:
     void refresh();
     void arrange();
     QString textOf(ItemId item, int column) const;
+    QString shownNameOf(ItemId item) const;
 
     Workbench& m_bench;
     ScenePtr m_scene;
     std::vector<ItemId> m_items;
     IdVector<ItemId, int> m_rows;
     QTimer m_redraw;
+    int m_nameWidth = 200;
     int m_sortColumn = -1;
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
 };

@@ -38,6 +38,8 @@ TensorTable::TensorTable(Workbench& bench)
     connect(m_model, &TensorModel::refreshed, this, &TensorTable::showSelection);
     connect(&bench.selection, &Selection::changed, this, &TensorTable::showSelection);
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, &TensorTable::publishSelection);
+    connect(horizontalHeader(), &QHeaderView::sectionResized, m_model,
+            [this] { m_model->setNameWidth(columnWidth(TensorModel::Name)); });
 }
 
 void TensorTable::keyPressEvent(QKeyEvent* event) {
