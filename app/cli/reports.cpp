@@ -91,7 +91,8 @@ std::string summaryReport(const Solution& solution) {
         const std::string unseen =
             budget.unseen == 0 ? ""
                                : fmt::format(", of which {} was taken before the trace", formatBytes(budget.unseen));
-        rows.push_back({"Capacity", formatBytesInFull(budget.capacity) + pool + reserve + unseen});
+        rows.push_back(
+            {"Capacity", fmt::format("{}{}{}{}", formatBytesInFull(budget.capacity), pool, reserve, unseen)});
     }
     if (verdictOf(solution) != Verdict::NoCapacity) rows.push_back({"Verdict", describeVerdict(solution)});
     addCaveats(problem, rows);

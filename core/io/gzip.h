@@ -5,7 +5,7 @@
 #include <memory>
 #include <stop_token>
 
-struct inflate_state;
+struct inflate_state;  // NOLINT(readability-identifier-naming): ISA-L names it.
 
 namespace stowage {
 

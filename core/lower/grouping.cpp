@@ -1,5 +1,7 @@
 #include "core/lower/grouping.h"
 
+#include <ranges>
+
 namespace stowage {
 namespace {
 
@@ -52,10 +54,8 @@ std::string_view shortName(std::string_view name) {
 }
 
 bool anyHasGroup(const Problem& problem, GroupBy by) {
-    for (const ItemId item : problem.items.ids()) {
-        if (!groupOf(problem, item, by).empty()) return true;
-    }
-    return false;
+    const auto hasGroup = [&](std::size_t index) { return !groupOf(problem, static_cast<ItemId>(index), by).empty(); };
+    return std::ranges::any_of(std::views::iota(std::size_t{0}, problem.items.size()), hasGroup);
 }
 
 GroupBy usualGroupingOf(const Problem& problem) {

@@ -11,16 +11,15 @@ std::vector<Budget> budgetsOf(const Problem& problem, std::span<const Arena> are
     for (const auto& [pool, capacity] : document.options.capacity) {
         if (!isPlanned(pool)) continue;
         Budget budget{.pool = pool, .capacity = capacity};
-        const bool coversAll =
-            pool == allPools || (problem.pools.size() == 1 && document.pools[problem.pools.front().id] == pool);
-        for (const Arena& arena : arenas) {
-            if (pool == allPools || document.pools[arena.pool] == pool) budget.arenas += arena.size;
-        }
+        const auto covers = [&](std::string_view other) {
+            return other == budget.pool || (budget.pool == allPools && isPlanned(other));
+        };
+        for (const Arena& arena : arenas) budget.arenas += covers(document.pools[arena.pool]) ? arena.size : 0;
+        for (const TracedDevice& device : document.trace->devices)
+            budget.unseen += covers(device.pool) ? device.unseen : 0;
+        const bool isOnlyPool = problem.pools.size() == 1 && document.pools[problem.pools.front().id] == pool;
         for (const auto& [reserved, size] : document.options.reserve) {
-            if (reserved == pool || (coversAll && isPlanned(reserved))) budget.reserve += size;
-        }
-        for (const TracedDevice& device : document.trace->devices) {
-            if (device.pool == pool || (pool == allPools && isPlanned(device.pool))) budget.unseen += device.unseen;
+            if (covers(reserved) || (isOnlyPool && isPlanned(reserved))) budget.reserve += size;
         }
         budgets.push_back(std::move(budget));
     }

@@ -16,12 +16,19 @@ class CliTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void anInterruptKeepsTheBestPlan_data() {
+        QTest::addColumn<QString>("command");
+        QTest::newRow("plan") << u"plan"_s;
+        QTest::newRow("compare") << u"compare"_s;
+    }
+
     void anInterruptKeepsTheBestPlan() {
+        QFETCH(const QString, command);
         const Shell shell;
         writeFile(shell.path("hard.json"), savedText(stubbornProblem()));
         QProcess process;
         process.start(QString::fromUtf8(PROGRAM_DIR "/stowage"),
-                      {u"plan"_s, shell.path("hard.json"), u"--time-limit"_s, u"600"_s});
+                      {command, shell.path("hard.json"), u"--time-limit"_s, u"600"_s});
         const auto catchesInterrupts = [&] {
             const std::string status = contentOf(u"/proc/%1/status"_s.arg(process.processId()));
             return (std::stoull(status.substr(status.find("SigCgt:") + 7), nullptr, 16) >> (SIGINT - 1) & 1U) != 0;
@@ -31,8 +38,11 @@ private slots:
         ::kill(static_cast<pid_t>(process.processId()), SIGINT);
         QVERIFY(process.waitForFinished());
         QCOMPARE(process.exitCode(), 0);
-        VERIFY_CONTAINS(process.readAllStandardOutput().toStdString(), "Lower bound");
-        VERIFY_CONTAINS(process.readAllStandardError().toStdString(), "best plan so far");
+        const std::string report = process.readAllStandardOutput().toStdString();
+        const std::string warnings = process.readAllStandardError().toStdString();
+        VERIFY_CONTAINS(report, "Lower bound");
+        QVERIFY(report.find("no-reuse") == std::string::npos);
+        VERIFY_CONTAINS(warnings, "best plan so far");
     }
 
     void searchOptionsAreChecked() {

@@ -31,7 +31,7 @@ std::string refusalOfFile(std::string_view content) {
 }
 
 std::string repeated(std::string_view text, std::size_t count) {
-    return QByteArray(text.data(), std::ssize(text)).repeated(static_cast<qsizetype>(count)).toStdString();
+    return QByteArray::fromStdString(std::string(text)).repeated(static_cast<qsizetype>(count)).toStdString();
 }
 
 std::string nestedLoops(int depth) {

@@ -112,6 +112,13 @@ private slots:
         QCOMPARE(completed("stowage plan --planner x"), "xnnpack\n");
     }
 
+    void theDesktopIsNotToldThatOtherProgramsFilesAreOurs() {
+        const std::string types = contentOf(sourcePath(u"resources/packaging/stowage.xml"_s));
+        const QStringList patterns = matchesIn(types, u"glob pattern=.([*.a-z]+)"_s);
+        QVERIFY(patterns.contains(u"*.tflite"_s));
+        for (const QString& general : {u"*.json"_s, u"*.pickle"_s, u"*.csv"_s}) QVERIFY(!patterns.contains(general));
+    }
+
     void theCommandsInTheDocsRun() {
         QStringList pages{sourcePath(u"README.md"_s)};
         for (QDirIterator files(sourcePath(u"docs"_s), {u"*.md"_s}); files.hasNext();) pages << files.next();

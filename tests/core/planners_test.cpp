@@ -16,6 +16,20 @@ Document collidingPins() {
         {"name": "right", "size": 8, "first": 2, "last": 3, "offset": 4}, {"name": "free", "size": 1, "first": 2, "last": 2}])");
 }
 
+std::optional<std::string> expectedBuddyRefusal(const Problem& problem) {
+    for (const Tensor& tensor : problem.document.tensors) {
+        if (tensor.pin) return fmt::format("a run-time allocator cannot honour pins, and '{}' is pinned", tensor.name);
+    }
+    for (const Pool& pool : problem.pools) {
+        for (const Block& block : problem.blocks) {
+            if (block.pool == pool.id && block.size > 0 &&
+                !std::has_single_bit(static_cast<std::uint64_t>(block.alignment)))
+                return fmt::format("a buddy space aligns to powers of two, and {} is not one", block.alignment);
+        }
+    }
+    return std::nullopt;
+}
+
 // Returns the message with which a planner must refuse one of randomDocument's problems, or nothing if it must plan it.
 // The rules are those of docs/planners.md. A planner that has none here may refuse only as its row in the table says.
 std::optional<std::string> expectedRefusal(const Problem& problem, const Planner& planner) {
@@ -30,20 +44,7 @@ std::optional<std::string> expectedRefusal(const Problem& problem, const Planner
                                    tensor.alignment);
         }
     }
-    if (planner.id == "buddy") {
-        for (const Tensor& tensor : document.tensors) {
-            if (tensor.pin)
-                return fmt::format("a run-time allocator cannot honour pins, and '{}' is pinned", tensor.name);
-        }
-        for (const Pool& pool : problem.pools) {
-            for (const Block& block : problem.blocks) {
-                if (block.pool == pool.id && block.size > 0 &&
-                    !std::has_single_bit(static_cast<std::uint64_t>(block.alignment)))
-                    return fmt::format("a buddy space aligns to powers of two, and {} is not one", block.alignment);
-            }
-        }
-    }
-    return std::nullopt;
+    return planner.id == "buddy" ? expectedBuddyRefusal(problem) : std::nullopt;
 }
 
 }  // namespace

@@ -154,7 +154,7 @@ private slots:
         document.options.capacity[allPools] = quick.total() + 99;
         document.options.reserve[allPools] = 100;
         const Solution fitted = searched(document, {.search = {.timeLimit = 600, .stopWhenFits = true}});
-        QCOMPARE(verdictOf(fitted), Feasibility::Fits);
+        QCOMPARE(verdictOf(fitted), Verdict::Fits);
         VERIFY_CONTAINS(describeVerdict(searched(document, {.search = {.effort = 0}})), "not found yet");
         document.options.capacity[allPools] = quick.problem().live.peak;
         VERIFY_CONTAINS(describeVerdict(searched(document, briefly())), "cannot fit, proved");

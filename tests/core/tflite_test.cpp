@@ -85,7 +85,7 @@ private slots:
             graphs.resize(1 + count);
             graphs[0].ops[0] = {tfliteCode(type), {0}, {1}, options};
             const std::string expected = count == 1 ? "0-2 0-2 1-2 2-2 " : "0-4 0-4 1-2 2-2 3-4 4-4 ";
-            QCOMPARE(type + " " + lifetimes(documentIn(buildTflite(graphs))), type + " " + expected);
+            QVERIFY2(lifetimes(documentIn(buildTflite(graphs))) == expected, type.c_str());
         }
     }
 

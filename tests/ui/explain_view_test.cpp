@@ -75,7 +75,7 @@ private slots:
         WindowDriver user(threeBranches);
         user.key(Qt::Key_3, Qt::ControlModifier);
         user.settle();
-        GraphCanvas& graph = user.find<GraphCanvas>();
+        auto& graph = user.find<GraphCanvas>();
         const QPoint from = toQRect(graph.parts().boxOf(OpId{3})).center().toPoint();
         const QPoint step(qRound(graph.parts().viewport().pixelsPerStep()), 0);
         QTest::mousePress(&graph, Qt::LeftButton, {}, from);

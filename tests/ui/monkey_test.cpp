@@ -298,6 +298,7 @@ private slots:
             if (user.bench.planJob.sceneIsCurrent())
                 QVERIFY(equalButForPlanner(user.scene().problem().document, user.document()));
 
+            // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): undo changes the original.
             const Document editedDocument = user.document();
             const Script editedScript = scripts.script();
             const int documentSteps = session.history().index();

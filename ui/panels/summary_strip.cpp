@@ -83,7 +83,7 @@ std::vector<Entry> entriesOf(const Scene& scene) {
     std::vector<Entry> entries{footprintEntry(solution), boundEntry(solution), wasteEntry(solution),
                                peakEntry(problem)};
     if (const Bytes reserved = scene.reserved().peak;
-        reserved > 0 && !(isRecordedRun(solution) && reserved == footprintOf(solution)))
+        reserved > 0 && (!isRecordedRun(solution) || reserved != footprintOf(solution)))
         entries.push_back({.caption = u"The run reserved"_s,
                            .value = uiText(formatBytes(reserved)),
                            .help = uiText("The most that the allocator held: {}.", formatExactBytes(reserved))});

@@ -29,13 +29,30 @@ std::string_view categoryOf(const Problem& problem, ItemId item, ColourBy by) {
     return groupOf(problem, item, groupingOf(by));
 }
 
+struct Category {
+    std::string_view label;
+    double weight = 0;
+};
+
+// Appends categories to `coloured` while colours are left, and returns the labels of those that get none.
+std::vector<std::string_view> assignFreeColours(std::span<const Category> categories,
+                                                std::vector<std::string>& coloured) {
+    std::vector<std::string_view> rest;
+    for (const Category& category : categories) {
+        if (std::ranges::count(coloured, category.label) > 0) continue;
+        const bool neutral = category.label.empty() || category.label == "workspace";
+        if (neutral || coloured.size() == categoryCount) {
+            rest.push_back(category.label);
+        } else {
+            coloured.emplace_back(category.label);
+        }
+    }
+    return rest;
+}
+
 // The most frequent categories get the colours that are free. In a trace most blocks are too brief to see, so the
 // categories that cover the largest area get them.
 void colourByCategory(const Problem& problem, Colouring& colouring) {
-    struct Category {
-        std::string_view label;
-        double weight = 0;
-    };
     std::vector<std::string_view> labels;
     labels.reserve(problem.items.size());
     for (const ItemId item : problem.items.ids()) labels.push_back(categoryOf(problem, item, colouring.by));
@@ -63,16 +80,7 @@ void colourByCategory(const Problem& problem, Colouring& colouring) {
     std::ranges::stable_sort(categories, std::greater{}, &Category::weight);
 
     std::vector<std::string>& coloured = colouring.key.categories[colouring.by];
-    std::vector<std::string_view> rest;
-    for (const Category& category : categories) {
-        if (std::ranges::count(coloured, category.label) > 0) continue;
-        const bool neutral = category.label.empty() || category.label == "workspace";
-        if (neutral || coloured.size() == categoryCount) {
-            rest.push_back(category.label);
-        } else {
-            coloured.emplace_back(category.label);
-        }
-    }
+    const std::vector<std::string_view> rest = assignFreeColours(categories, coloured);
 
     std::vector<std::optional<std::uint8_t>> entryAt(categories.size());
     for (std::size_t colour = 0; colour < coloured.size(); ++colour) {

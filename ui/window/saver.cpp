@@ -10,6 +10,8 @@
 #include <QFileInfo>
 #include <QSettings>
 
+#include <ranges>
+
 namespace stowage::ui {
 
 Saver::Saver(Workbench& bench, QWidget* window, NoticeBar& notices)
@@ -104,8 +106,8 @@ void Saver::afterAllSavePrompts(const std::function<void()>& then) {
         discardBackups();
         then();
     };
-    for (auto session = m_bench.sessions.rbegin(); session != m_bench.sessions.rend(); ++session)
-        next = [this, &asked = **session, next] { afterSavePrompt(asked, next); };
+    for (EditSession* session : std::views::reverse(m_bench.sessions))
+        next = [this, session, next] { afterSavePrompt(*session, next); };
     next();
 }
 

@@ -101,7 +101,8 @@ void JsonParser::parseText(std::string_view text) {
 }
 
 std::size_t JsonParser::errorLine() const {
-    return countLineEnds({m_text.data(), m_pinned ? m_pinned : lastRead()}) + 1;
+    const char* end = m_pinned ? m_pinned : lastRead();
+    return countLineEnds(m_text.substr(0, end - m_text.data())) + 1;
 }
 
 void JsonParser::rejectSyntax(std::size_t position, std::string_view libraryMessage) {

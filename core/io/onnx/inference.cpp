@@ -41,6 +41,10 @@ void checkResult(const Value& value) {
         throw ShapeMismatch(fmt::format("its result would be {}", describe(*value.shape)));
 }
 
+bool isDataDependent(const Node& node) {
+    return node.rule && node.rule->kind == Rule::Kind::DataDependent && !node.constant;
+}
+
 }  // namespace
 
 Inference::Inference(const Program& program, const DimensionValues& dimensions, const GivenSymbols& given)
@@ -133,12 +137,13 @@ void Inference::runNode(const Node& node) {
     if (!isControlFlow(node)) runBodiesOnUnknownInputs(node);
     std::vector<const Value*> inputs;
     std::string whyUnknown;
-    bool varies = node.rule && node.rule->kind == Rule::Kind::DataDependent && !node.constant;
+    bool varies = isDataDependent(node);
     for (const auto input : node.inputs) {
         const Value* value = input && m_values[*input] ? &*m_values[*input] : nullptr;
         inputs.push_back(value);
-        if (value && whyUnknown.empty()) whyUnknown = value->whyUnknown;
-        if (value && value->varies && node.rule) varies = true;
+        if (!value) continue;
+        if (whyUnknown.empty()) whyUnknown = value->whyUnknown;
+        varies |= value->varies && node.rule != nullptr;
     }
     Call call(node, std::move(inputs));
 
@@ -149,15 +154,14 @@ void Inference::runNode(const Node& node) {
         if (!node.outputs[index]) continue;
         const SymbolId symbol = *node.outputs[index];
         Value& result = results[index];
-        result.varies = result.varies || varies;
-        if (!result.whyUnknown.empty() && whyUnknown.empty()) whyUnknown = result.whyUnknown;
+        result.varies |= varies;
+        if (whyUnknown.empty()) whyUnknown = result.whyUnknown;
         // Unknown elements alone are not blamed on this node; only an unknown size is.
         const bool blamed = whyUnknown.empty() && (!bytesOf(result) || result.sizeBound);
         // The file's own shapes must not hide that a node cannot run.
-        if (!m_mismatches.contains(&node)) {
-            applyDeclaredTypes(symbol, result);
-            if (index == 0) inheritSize(call, result);
-        }
+        const bool canRun = !m_mismatches.contains(&node);
+        if (canRun) applyDeclaredTypes(symbol, result);
+        if (canRun && index == 0) inheritSize(call, result);
         assumeTypeOfGivenShape(symbol, call, result);
         const std::string reason = result.type == Type::String ? "strings have no fixed size" : own;
         define(symbol, std::move(result), blamed ? fmt::format("{}: {}", describeOp(node), reason) : whyUnknown);

@@ -82,7 +82,7 @@ public:
 private:
     std::string_view take(std::uint64_t count) {
         if (count > m_rest.size()) throw WireError("a field runs past the end");
-        const std::string_view taken(m_rest.data(), count);
+        const std::string_view taken = m_rest.substr(0, count);
         m_rest.remove_prefix(count);
         return taken;
     }

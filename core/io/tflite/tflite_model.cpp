@@ -45,9 +45,9 @@ std::size_t checkedLength(const void* object, flatbuffers::voffset_t field, flat
 }
 
 // This comes before the full verification, which would take long and could not tell a large model from a damaged one.
-void refuseOverlongLists(const char* bytes, flatbuffers::Verifier check) {
+void refuseOverlongLists(std::string_view bytes, flatbuffers::Verifier check) {
     if (check.VerifyOffset(0) == 0) rejectDamaged();
-    const Model* model = GetModel(bytes);
+    const Model* model = GetModel(bytes.data());
     if (checkedLength(model, Model::VT_SUBGRAPHS, check) == 0) reject("the TFLite model has no subgraph");
     std::size_t tensors = 0;
     std::size_t ops = 0;
@@ -66,7 +66,7 @@ std::string textOf(const flatbuffers::String* text) {
 }
 
 ModelFile::ModelFile(std::string_view bytes) : m_bytes(bytes), m_firstTensors{0} {
-    refuseOverlongLists(bytes.data(), verifier());
+    refuseOverlongLists(bytes, verifier());
     if (auto check = verifier(); !VerifyModelBuffer(check)) rejectDamaged();
     m_model = GetModel(bytes.data());
     for (const SubGraph* graph : *m_model->subgraphs())

@@ -1,6 +1,7 @@
 #include "core/io/trace/snapshot_extras.h"
 
 #include <cmath>
+#include <ranges>
 
 // PyTorch's CUDA memory snapshots.
 namespace stowage {
@@ -295,7 +296,7 @@ private:
             if (action == "segment_alloc") undone.push_back(-sizeOf(record));
             if (action == "segment_free") undone.push_back(sizeOf(record));
         });
-        std::for_each(undone.rbegin(), undone.rend(), change);
+        std::ranges::for_each(std::views::reverse(undone), change);
     }
 
     static std::optional<double> timeOf(const Record& record) {
