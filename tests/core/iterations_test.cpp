@@ -12,10 +12,6 @@ namespace {
 
 constexpr Bytes mebibyte = 1 << 20;
 
-std::string dataFile(const char* name) {
-    return contentOf(sourcePath(u"tests/data/pytorch/"_s + QString::fromUtf8(name)));
-}
-
 // Runs a loop in which line 10 makes a temporary block, and `body` does the rest.
 ScriptedSnapshot loopOf(int iterations, const std::function<void(ScriptedSnapshot&, int)>& body,
                         ScriptedSnapshot run = {}) {
@@ -52,7 +48,7 @@ class IterationsTest : public QObject {
 
 private slots:
     void aLeakNeedNotGrowInEveryIteration() {
-        VERIFY_CONTAINS(leaksIn(dataFile("nine_iterations.pickle")), "train.py:57 log_sample");
+        VERIFY_CONTAINS(leaksIn(pytorchFile("nine_iterations.pickle")), "train.py:57 log_sample");
         for (const int period : {1, 2, 3}) {
             const auto leak = [period](ScriptedSnapshot& run, int iteration) {
                 if (iteration % period == 0) run.allocate(2 * mebibyte, 20);
@@ -118,7 +114,7 @@ private slots:
     }
 
     void whatIfsActInEveryIteration() {
-        const Document document = documentIn(dataFile("three_iterations.pickle"));
+        const Document document = documentIn(pytorchFile("three_iterations.pickle"));
         const auto problem = problemOf(document);
         const std::vector<WhatIf> whatIfs = whatIfsOf(*problem);
         QCOMPARE(whatIfs.at(0).title, "Offload or recompute model.py:20 forward");

@@ -8,10 +8,6 @@ using namespace stowage::test;
 
 namespace {
 
-std::string dataFile(const char* name) {
-    return contentOf(sourcePath(u"tests/data/pytorch/"_s + QString::fromUtf8(name)));
-}
-
 std::string memoryEvent(double time, int address, int bytes, int total, std::string_view name = "[memory]") {
     return fmt::format(
         R"({{"ph": "i", "name": "{}", "pid": 1, "tid": "main", "ts": {}, "args": {{"Addr": {}, "Bytes": {},
@@ -81,7 +77,7 @@ private slots:
                         "line 4: the JSON ends too soon");
         VERIFY_CONTAINS(errorOf(readDocumentBytes(R"([{"ph": "i", "name": "[memory]", "ts": 1}])", "t.json")),
                         "'Bytes' is missing");
-        VERIFY_CONTAINS(errorOf(readDocumentBytes(dataFile("from_2021.json"), "t.json")), "no 'Addr'");
+        VERIFY_CONTAINS(errorOf(readDocumentBytes(pytorchFile("from_2021.json"), "t.json")), "no 'Addr'");
         VERIFY_CONTAINS(errorOf(readDocumentBytes(whole + whole, "t.json")), "follows the end");
         VERIFY_CONTAINS(errorOf(readDocumentBytes(traceOf({R"({"args": {"a": 1})"}), "t.json")), "closes nothing");
         QCOMPARE(
@@ -90,9 +86,9 @@ private slots:
     }
 
     void tracesThatAreNotValidJsonOpen() {
-        QCOMPARE(problemOf(documentIn(dataFile("quotes.json")))->live.peak, 6000);
-        QCOMPARE(problemOf(documentIn(dataFile("not_a_number.json")))->live.peak, 8704);
-        const Document strayBytes = documentIn(dataFile("raw_names.json"));
+        QCOMPARE(problemOf(documentIn(pytorchFile("quotes.json")))->live.peak, 6000);
+        QCOMPARE(problemOf(documentIn(pytorchFile("not_a_number.json")))->live.peak, 8704);
+        const Document strayBytes = documentIn(pytorchFile("raw_names.json"));
         QCOMPARE(problemOf(strayBytes)->live.peak, 66'816);
         QVERIFY(documentIn(savedText(strayBytes)).trace == strayBytes.trace);
 

@@ -10,10 +10,6 @@ namespace {
 
 constexpr Bytes mebibyte = 1 << 20;
 
-std::string dataFile(const char* name) {
-    return contentOf(sourcePath(u"tests/data/pytorch/"_s + QString::fromUtf8(name)));
-}
-
 ImportedDocument imported(const std::string& bytes) {
     return must(readDocumentBytes(bytes, "file"));
 }
@@ -25,13 +21,13 @@ class SnapshotContentsTest : public QObject {
 
 private slots:
     void aBlockWithoutItsCompletionEndsAtItsRequest() {
-        const ImportedDocument import = imported(dataFile("only_requests.pickle"));
+        const ImportedDocument import = imported(pytorchFile("only_requests.pickle"));
         QCOMPARE(problemOf(import.document)->live.peak, 216 * mebibyte);
         VERIFY_CONTAINS(import.warnings.at(0), "free_completed");
     }
 
     void withoutAllocationsOnlyTheFinalStateIsShown() {
-        const ImportedDocument import = imported(dataFile("only_frees.pickle"));
+        const ImportedDocument import = imported(pytorchFile("only_frees.pickle"));
         VERIFY_CONTAINS(import.warnings.at(0), "skip_actions");
         QCOMPARE(problemOf(import.document)->live.peak, 16 * mebibyte);
     }
@@ -51,7 +47,7 @@ private slots:
     }
 
     void labelsAndTheStackOfTheFreeAreKept() {
-        const ImportedDocument import = imported(dataFile("labelled.pickle"));
+        const ImportedDocument import = imported(pytorchFile("labelled.pickle"));
         QVERIFY(import.warnings.empty());
         const Document saved = documentIn(savedText(import.document));
         QVERIFY(saved == import.document);
@@ -61,7 +57,7 @@ private slots:
     }
 
     void whatIsLeftOutIsNamed() {
-        QCOMPARE(imported(dataFile("staging.pickle")).document.excludes, "256 MiB of pinned host memory");
+        QCOMPARE(imported(pytorchFile("staging.pickle")).document.excludes, "256 MiB of pinned host memory");
 
         PickleWriter pickle;
         pickle.beginDict();
@@ -75,7 +71,7 @@ private slots:
     }
 
     void thePageOfAPlotHoldsItsSnapshot() {
-        const std::string page = dataFile("plot.html");
+        const std::string page = pytorchFile("plot.html");
         QCOMPARE(problemOf(documentIn(page))->live.peak, 72 * mebibyte);
         VERIFY_CONTAINS(errorOf(readDocumentBytes(page.substr(0, 1000), "plot.html")), "cut off");
     }
@@ -83,8 +79,8 @@ private slots:
     void otherFilesAreRefusedByName() {
         using namespace std::string_literals;
         const std::vector<std::pair<std::string, std::string_view>> files{
-            {dataFile("model.pt2"), "torch.export"},
-            {dataFile("totals.json"), "memory timeline"},
+            {pytorchFile("model.pt2"), "torch.export"},
+            {pytorchFile("totals.json"), "memory timeline"},
             {"PK\3\4m/data.pkl m/constants.pkl", "TorchScript"},
             {"PK\3\4m/data.pkl", "checkpoint"},
             {"\x80\x02\x8A\x0A\x6C\xFC\x9C\x46\xF9\x20\x6A\xA8\x50\x19.", "checkpoint"},

@@ -68,6 +68,10 @@ std::string contentOf(const QString& path) {
     return file.readAll().toStdString();
 }
 
+std::string pytorchFile(const char* name) {
+    return contentOf(sourcePath(u"tests/data/pytorch/"_s + QString::fromUtf8(name)));
+}
+
 void writeFile(const QString& path, std::string_view content) {
     QFile file(path);
     if (!file.open(QIODevice::WriteOnly)) throw std::runtime_error("cannot write " + path.toStdString());

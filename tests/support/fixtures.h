@@ -50,6 +50,8 @@ std::vector<Bytes> offsetsOf(const Solution& solution);
 
 QString sourcePath(const QString& relative);
 std::string contentOf(const QString& path);
+// Returns the content of a file in tests/data/pytorch.
+std::string pytorchFile(const char* name);
 void writeFile(const QString& path, std::string_view content);
 
 // Odd alignments keep its optimum above its peak, and it is too large for a proof, so a search never ends by itself.
