@@ -29,8 +29,6 @@ constexpr auto codeOpcodes = std::to_array<std::pair<std::uint8_t, std::string_v
 });
 // clang-format on
 
-// A text's payload has its position in the file in the low bits, and its length in the high bits.
-constexpr unsigned positionBits = 34;
 constexpr std::uint64_t maxTextLength = (1U << 27U) - 1;
 constexpr std::size_t maxContainerSize = (1U << 30U) - 1;
 
@@ -62,6 +60,11 @@ std::string_view contentOf(std::span<const Value> items) {
     return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
 }
 
+// Kept apart so that the functions that read every byte stay small enough to be inlined.
+[[noreturn]] void rejectCutOff() {
+    reject("the pickle ends too soon; is the file cut off?");
+}
+
 }  // namespace
 
 Pickle::Pickle(std::string_view bytes, ReadProgress progress) : m_bytes(bytes) {
@@ -81,11 +84,12 @@ Pickle::Pickle(std::string_view bytes, ReadProgress progress) : m_bytes(bytes) {
 }
 
 inline std::string_view Pickle::take(std::uint64_t count) {
-    if (count > m_bytes.size() - m_position) reject("the pickle ends too soon; is the file cut off?");
+    if (count > m_bytes.size() - m_position) rejectCutOff();
     return {m_bytes.data() + std::exchange(m_position, m_position + count), count};
 }
 
-inline std::uint64_t Pickle::takeUnsigned(std::size_t width) {
+template <std::size_t width>
+inline std::uint64_t Pickle::takeUnsigned() {
     std::uint64_t value = 0;
     for (unsigned shift = 0; const char byte : take(width)) {
         value |= std::uint64_t{static_cast<std::uint8_t>(byte)} << shift;
@@ -103,21 +107,21 @@ inline void Pickle::memoGet(std::uint64_t slot) {
 }
 
 bool Pickle::step() {
-    switch (const auto opcode = static_cast<std::uint8_t>(takeUnsigned(1))) {
-    case Get1: memoGet(takeUnsigned(1)); break;
-    case Get4: memoGet(takeUnsigned(4)); break;
+    switch (const auto opcode = static_cast<std::uint8_t>(takeUnsigned<1>())) {
+    case Get1: memoGet(takeUnsigned<1>()); break;
+    case Get4: memoGet(takeUnsigned<4>()); break;
     case Memoize: memoPut(m_memo.size()); break;
-    case Put1: memoPut(takeUnsigned(1)); break;
-    case Put4: memoPut(takeUnsigned(4)); break;
+    case Put1: memoPut(takeUnsigned<1>()); break;
+    case Put4: memoPut(takeUnsigned<4>()); break;
 
     case None: m_stack.emplace_back(); break;
     case True:
     case False: m_stack.emplace_back(Kind::Integer, opcode == True); break;
-    case Int1: m_stack.emplace_back(Kind::Integer, takeUnsigned(1)); break;
-    case Int2: m_stack.emplace_back(Kind::Integer, takeUnsigned(2)); break;
-    case Int4: m_stack.emplace_back(Kind::Integer, static_cast<std::int32_t>(takeUnsigned(4))); break;
-    case Long1: pushInteger(take(takeUnsigned(1))); break;
-    case Long4: pushInteger(take(takeUnsigned(4))); break;
+    case Int1: m_stack.emplace_back(Kind::Integer, takeUnsigned<1>()); break;
+    case Int2: m_stack.emplace_back(Kind::Integer, takeUnsigned<2>()); break;
+    case Int4: m_stack.emplace_back(Kind::Integer, static_cast<std::int32_t>(takeUnsigned<4>())); break;
+    case Long1: pushInteger(take(takeUnsigned<1>())); break;
+    case Long4: pushInteger(take(takeUnsigned<4>())); break;
     case Float:
         m_stack.emplace_back(Kind::Real, m_wide.size());
         m_wide.push_back(bigEndian(take(8)));
@@ -125,13 +129,13 @@ bool Pickle::step() {
 
     case Unicode1:
     case String1:
-    case Bytes1: pushText(takeUnsigned(1)); break;
+    case Bytes1: pushText(takeUnsigned<1>()); break;
     case Unicode4:
     case String4:
-    case Bytes4: pushText(takeUnsigned(4)); break;
+    case Bytes4: pushText(takeUnsigned<4>()); break;
     case Unicode8:
     case Bytes8:
-    case ByteArray8: pushText(takeUnsigned(8)); break;
+    case ByteArray8: pushText(takeUnsigned<8>()); break;
 
     case EmptyList:
     case EmptyTuple:
@@ -304,11 +308,6 @@ double Pickle::number(Value value) const {
     if (value.kind() == Kind::Real) return std::bit_cast<double>(m_wide[value.payload()]);
     return value.kind() == Kind::Integer ? static_cast<double>(value.signedPayload())
                                          : static_cast<double>(unsignedInteger(value));
-}
-
-std::string_view Pickle::text(Value value) const {
-    if (value.kind() != Kind::Text) expect(value, Kind::Text);
-    return m_bytes.substr(value.payload() & ((std::uint64_t{1} << positionBits) - 1), value.payload() >> positionBits);
 }
 
 std::span<const Value> Pickle::list(Value value) const {

@@ -38,11 +38,18 @@ public:
     // These reject a value of another kind. Tuples and sets count as lists, and truth values as numbers.
     std::uint64_t unsignedInteger(Value value) const;
     double number(Value value) const;
-    std::string_view text(Value value) const;
+    std::string_view text(Value value) const {
+        if (value.kind() != Kind::Text) expect(value, Kind::Text);
+        const std::uint64_t position = value.payload() & ((std::uint64_t{1} << positionBits) - 1);
+        return {m_bytes.data() + position, value.payload() >> positionBits};
+    }
     std::span<const Value> list(Value value) const;
     std::span<const Value> dict(Value value) const;  // Keys and values alternate.
 
 private:
+    // A text's payload has its position in the file in the low bits, and its length in the high bits.
+    static constexpr unsigned positionBits = 34;
+
     struct Container {
         Value* items = nullptr;
         std::uint32_t size = 0;
@@ -52,7 +59,8 @@ private:
 
     bool step();
     std::string_view take(std::uint64_t count);
-    std::uint64_t takeUnsigned(std::size_t width);
+    template <std::size_t width>
+    std::uint64_t takeUnsigned();
     void pushInteger(std::string_view digits);
     void pushText(std::uint64_t length);
     void pushContainer(Kind kind, std::size_t from);
