@@ -53,7 +53,7 @@ QLayout* RequestPanel::makeEntryRow() {
     m_entry->setMaxLength(std::numeric_limits<int>::max());
     const auto add = [this] {
         m_entry->setModified(true);
-        m_entry->offer();
+        std::ignore = m_entry->offer();  // The field shows a refusal itself.
     };
     QToolButton* button = makeButton(u"Add"_s, {}, add, u"primary"_s);
     m_forOwnScript << m_entry << button;

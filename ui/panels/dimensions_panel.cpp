@@ -51,7 +51,7 @@ private:
         const std::int64_t smaller = leaps ? now / 2 : std::max<std::int64_t>(now - 1, 0);
         setText(QString::number(up ? larger : smaller));
         setModified(true);
-        offer();
+        std::ignore = offer();
     }
 
     int m_turn = 0;

@@ -132,15 +132,18 @@ std::string Inference::apply(Call& call) {
     return "its size depends on the data";
 }
 
+const Value* Inference::findValue(std::optional<SymbolId> symbol) const {
+    return symbol && m_values[*symbol] ? &*m_values[*symbol] : nullptr;
+}
+
 void Inference::runNode(const Node& node) {
     ++m_nodesRun;
     if (!isControlFlow(node)) runBodiesOnUnknownInputs(node);
-    std::vector<const Value*> inputs;
+    std::vector<const Value*> inputs(node.inputs.size());
+    std::ranges::transform(node.inputs, inputs.begin(), [this](auto input) { return findValue(input); });
     std::string whyUnknown;
     bool varies = isDataDependent(node);
-    for (const auto input : node.inputs) {
-        const Value* value = input && m_values[*input] ? &*m_values[*input] : nullptr;
-        inputs.push_back(value);
+    for (const Value* value : inputs) {
         if (!value) continue;
         if (whyUnknown.empty()) whyUnknown = value->whyUnknown;
         varies |= value->varies && node.rule != nullptr;

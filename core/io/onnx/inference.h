@@ -29,6 +29,7 @@ public:
     bool hasBudgetLeft() const { return m_nodesRun < m_budget; }
 
 private:
+    const Value* findValue(std::optional<SymbolId> symbol) const;
     void runNode(const Node& node);
     std::string apply(Call& call);
     void runBodiesOnUnknownInputs(const Node& node);
