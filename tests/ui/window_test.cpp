@@ -170,7 +170,11 @@ private slots:
                                       .ops = {{3, {0, 1}, {2}}}}}));
         QMimeData data;
         data.setUrls({QUrl::fromLocalFile(path)});
+        // Qt 6.4 has only the constructor that later versions deprecate.
+        QT_WARNING_PUSH
+        QT_WARNING_DISABLE_DEPRECATED
         QDragEnterEvent enter(QPoint(), Qt::CopyAction, &data, {}, {});
+        QT_WARNING_POP
         QDropEvent drop({}, Qt::CopyAction, &data, {}, {});
         QApplication::sendEvent(&user.window, &enter);
         QApplication::sendEvent(&user.window, &drop);

@@ -13,7 +13,7 @@ namespace stowage::ui {
 namespace {
 
 constexpr double swatchRoom = 15;
-constexpr double spacing = 12;
+constexpr double entrySpacing = 12;
 
 QStringList labelsOf(const Colouring& colouring) {
     if (!colouring.showsLegend()) return {};
@@ -55,7 +55,7 @@ std::vector<QRectF> layOut(const Colouring& colouring, const QRectF& area, const
     std::vector<double> widths;
     widths.reserve(colouring.legend.size());
     for (const QString& label : labelsOf(colouring))
-        widths.push_back(swatchRoom + metrics.horizontalAdvance(label) + spacing + 1);
+        widths.push_back(swatchRoom + metrics.horizontalAdvance(label) + entrySpacing + 1);
     if (std::reduce(widths.begin(), widths.end()) <= area.width()) return layOutRow(widths, area);
 
     const std::size_t half = (widths.size() + 1) / 2;
@@ -81,7 +81,7 @@ void paintLegend(QPainter& painter, const Colouring& colouring, const QRectF& ar
         painter.drawRoundedRect(swatch, 2, 2);
         painter.setPen(theme.muted);
         const auto mode = colouring.by == ColourBy::Module ? Qt::ElideLeft : Qt::ElideRight;
-        drawFitted(painter, cells[i].adjusted(swatchRoom, 0, -spacing, 0), Qt::AlignLeft, labels[i], mode);
+        drawFitted(painter, cells[i].adjusted(swatchRoom, 0, -entrySpacing, 0), Qt::AlignLeft, labels[i], mode);
     }
 }
 
@@ -120,7 +120,8 @@ void Legend::paintEvent(QPaintEvent* /*event*/) {
     if (!hasFocus()) return;
     const auto cells = layOut(scene->colouring(), rect(), m_bench.theme());
     const QRectF marked = m_current && *m_current < cells.size() ? cells[*m_current] : rect();
-    painter.fillRect(QRectF(marked.left(), marked.bottom() - 2, marked.width() - spacing, 2), m_bench.theme().accent);
+    painter.fillRect(QRectF(marked.left(), marked.bottom() - 2, marked.width() - entrySpacing, 2),
+                     m_bench.theme().accent);
 }
 
 void Legend::mousePressEvent(QMouseEvent* event) {
