@@ -165,7 +165,7 @@ private slots:
             {"stowage plan in.csv -o in.csv", "this is the input file"},
             {"stowage plan in.csv -o no/folder.json", "no/folder.json: cannot write it"},
             {"stowage check in.csv", "carries no offsets"},
-            {"stowage", "Usage"},
+            {"stowage", "stowage [OPTIONS]"},
             {"stowage-gui in.csv", "there is no display"},
             {"stowage-gui missing.csv --figure f.svg", "missing.csv: cannot open it"},
             {"stowage-gui in.csv --figure kept.json", "must be .svg, .png or .pdf"}};
