@@ -145,11 +145,12 @@ std::optional<Diagnosis> diagnoseReserved(const Problem& problem) {
     // Once a fifth of the reserved bytes is never in use, a better layout saves more than most changes to a model.
     const Bytes spare = std::max<Bytes>(reserved - needed, 0);
     const bool demand = spare <= reserved / 5;
-    return Diagnosis{demand ? Cause::Demand : Cause::Fragmentation,
-                     fmt::format("{}: at the peak, blocks fill {} of the {} that is reserved at most. No layout could "
-                                 "free more than the other {}.",
-                                 demand ? "Demand" : "Fragmentation or caching",
-                                 formatPercent(reserved - spare, reserved), formatBytes(reserved), formatBytes(spare))};
+    return Diagnosis{
+        demand ? Cause::Demand : Cause::Fragmentation,
+        fmt::format(
+            "{}: at the peak, blocks fill {} of the {} that is reserved at most. A perfect layout would save {}.",
+            demand ? "Demand" : "Fragmentation or caching", formatPercent(reserved - spare, reserved),
+            formatBytes(reserved), formatBytes(spare))};
 }
 
 }  // namespace stowage
