@@ -47,6 +47,11 @@ void addPlanOptions(CLI::App& app, CommonArguments& arguments, bool takesPlanner
               });
 }
 
+void addOtherModels(CLI::App& app, CommonArguments& arguments) {
+    app.add_option("MODEL", arguments.otherModels, "With --target: further TFLite models that share the arena")
+        ->type_name("");
+}
+
 void addSearchOptions(CLI::App& app, SearchOptions& search) {
     addParsed(
         app, "--time-limit", "SECONDS", "Have auto search until it has a proof or is out of time",
@@ -101,7 +106,7 @@ std::optional<ExitCode> parse(CLI::App& app, int argc, const char* const* argv) 
 }
 
 constexpr const char* fileHelp =
-    "A TFLite or ONNX model, a PyTorch snapshot or trace, a document, a plan or CSV; may be gzipped";
+    "A TFLite or ONNX model, a C array, a PyTorch snapshot or trace, a document, a plan or CSV; may be gzipped";
 
 }  // namespace
 
@@ -115,12 +120,14 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
         CLI::App* added = app.add_subcommand(name, help);
         added->footer(fmt::format("Example:\n  stowage {}", example));
         added->callback([&arguments, command] { arguments.command = command; });
-        if (command == Command::Planners || command == Command::Buddy) return added;
+        if (command == Command::Planners || command == Command::Targets || command == Command::Buddy) return added;
         added
             ->add_option(command == Command::Diff ? "BEFORE" : "FILE", arguments.file,
                          fmt::format("{}; - is standard input", fileHelp))
             ->required()
             ->type_name("");
+        if (command == Command::Plan || command == Command::Compare || command == Command::Explain)
+            addOtherModels(*added, arguments);
         addPlanOptions(*added, arguments, command != Command::Compare && command != Command::Check);
         if (command != Command::Sweep && command != Command::Check && command != Command::Convert)
             addSearchOptions(*added, arguments.search);
@@ -130,7 +137,7 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
                                 "plan model.tflite --planner tflm --capacity 96KiB --reserve 30KiB -o plan.json");
     plan->add_flag("--json", arguments.json, "Print the whole plan as JSON instead");
     plan->add_option("-o,--output", arguments.output,
-                     "Write the plan as .json, .csv or .h, or into a copy of the model as .tflite")
+                     "Write the plan as .json, .csv or .h, or into a copy of the model as .tflite or .cc")
         ->type_name("OUT");
     addCommand(Command::Compare, "compare", "Run every planner on the same problem", "compare model.tflite")
         ->add_flag("--json", arguments.json, "Print the results as JSON");
@@ -167,6 +174,7 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
     buddy->add_option("SCRIPT", arguments.file, "A buddy script; - is standard input")->required()->type_name("");
     buddy->add_flag("--json", arguments.json, "Print offsets, segments and events as JSON");
     addCommand(Command::Planners, "planners", "List the planners", "planners");
+    addCommand(Command::Targets, "targets", "List the microcontroller targets", "targets");
     app.footer(
         "Sizes may be typed as 4096, 4KiB, 1.5MB or 0x1000; units are powers of 1024.\n"
         "Exit status: 0 done; 1 over capacity, or faults found; 2 bad usage, input or output.\n"
@@ -183,6 +191,7 @@ tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* con
     GuiArguments arguments;
     CLI::App app("A workbench for planning the memory of ML models.", "stowage-gui");
     app.add_option("FILE", arguments.file, fileHelp)->type_name("");
+    addOtherModels(app, arguments);
     addPlanOptions(app, arguments, true);
     addSearchOptions(app, arguments.search);
     const std::string viewHelp =

@@ -10,13 +10,14 @@ enum class ExitCode : std::uint8_t { Done = 0, DoesNotHold = 1, Failed = 2 };
 
 struct CommonArguments {
     std::string file;
+    std::vector<std::string> otherModels;  // They share an arena with `file`.
     Options options;
     unsigned threads = 0;
     SearchOptions search;
 };
 
 struct CliArguments : CommonArguments {
-    enum class Command : std::uint8_t { Plan, Compare, Explain, Diff, Sweep, Check, Convert, Buddy, Planners };
+    enum class Command : std::uint8_t { Plan, Compare, Explain, Diff, Sweep, Check, Convert, Buddy, Planners, Targets };
 
     Command command{};
     bool json = false;

@@ -10,13 +10,14 @@ find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-set(schemas ${CMAKE_CURRENT_SOURCE_DIR}/io/tflite)
+set(file_schema ${CMAKE_CURRENT_SOURCE_DIR}/io/tflite/tflite.fbs)
+set(options_schema ${CMAKE_CURRENT_SOURCE_DIR}/tflite/tflite_options.fbs)
 # The options outlive the file's bytes, so they need the object API, which copies them.
 add_custom_command(
     OUTPUT ${generated}/tflite_generated.h ${generated}/tflite_options_generated.h
-    COMMAND ${FLATC} --cpp --cpp-std c++17 -o ${generated} ${schemas}/tflite.fbs
-    COMMAND ${FLATC} --cpp --cpp-std c++17 --gen-object-api -o ${generated} ${schemas}/tflite_options.fbs
-    DEPENDS ${schemas}/tflite.fbs ${schemas}/tflite_options.fbs)
+    COMMAND ${FLATC} --cpp --cpp-std c++17 -I ${CMAKE_CURRENT_SOURCE_DIR}/tflite -o ${generated} ${file_schema}
+    COMMAND ${FLATC} --cpp --cpp-std c++17 --gen-object-api -o ${generated} ${options_schema}
+    DEPENDS ${file_schema} ${options_schema})
 add_custom_target(tflite_schema DEPENDS ${generated}/tflite_generated.h)
 add_dependencies(stowage_generated tflite_schema)
 
@@ -27,9 +28,10 @@ list(REMOVE_ITEM sources ${io_sources} ${CMAKE_CURRENT_SOURCE_DIR}/api/memory_pl
 
 # Models, planners and analyses, which know nothing of files.
 add_library(stowage_core STATIC ${sources})
+add_dependencies(stowage_core tflite_schema)
 target_include_directories(stowage_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(stowage_core PUBLIC fmt::fmt Threads::Threads $<BUILD_INTERFACE:tl::expected>)
-target_include_directories(stowage_core SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
+target_include_directories(stowage_core SYSTEM PRIVATE ${generated} ${FLATBUFFERS_INCLUDE_DIR} ${UTF8CPP_INCLUDE_DIR})
 set_target_properties(stowage_core PROPERTIES EXPORT_NAME internal_core)
 stowage_unify(stowage_core)
 stowage_precompile(stowage_core
@@ -38,7 +40,6 @@ stowage_precompile(stowage_core
 
 # The readers and writers.
 add_library(stowage_io STATIC ${io_sources})
-add_dependencies(stowage_io tflite_schema)
 target_include_directories(stowage_io SYSTEM PRIVATE
     ${generated} ${FLATBUFFERS_INCLUDE_DIR} ${ISAL_INCLUDE_DIR} ${UTF8CPP_INCLUDE_DIR})
 target_link_libraries(stowage_io
@@ -46,7 +47,7 @@ target_link_libraries(stowage_io
     PRIVATE ${ISAL_LIBRARY} ICU::uc $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_target_properties(stowage_io PROPERTIES EXPORT_NAME internal_io)
 # FlexBuffers can read text as a number. Stowage never asks for that, and this spares it the library behind the headers.
-set_source_files_properties(io/tflite/shapes/custom_rules.cpp PROPERTIES
+set_source_files_properties(io/tflite/custom_options.cpp PROPERTIES
     COMPILE_DEFINITIONS FLATBUFFERS_LOCALE_INDEPENDENT=0)
 stowage_unify(stowage_io)
 target_precompile_headers(stowage_io REUSE_FROM stowage_core)

@@ -6,6 +6,7 @@
 #include "app/cli/input.h"
 #include "app/cli/reports.h"
 #include "app/cli/sweep_report.h"
+#include "app/cli/target_report.h"
 #include "app/cli/terminal.h"
 #include "core/io/atomic_file.h"
 #include "core/io/export.h"
@@ -36,6 +37,9 @@ Result<ExitCode> plan(const CliArguments& arguments) {
             return checkNotInput(arguments.file, arguments.output);
         });
         if (!writable) return fail(writable.error());
+        for (const std::string& model : arguments.otherModels) {
+            if (const Status spared = checkNotInput(model, arguments.output); !spared) return fail(spared.error());
+        }
     }
     const auto planned = planInput(arguments);
     if (!planned) return fail(planned.error());
@@ -98,16 +102,20 @@ Result<ExitCode> compare(const CliArguments& arguments) {
     if (std::ranges::none_of(trials,
                              [](const Trial& trial) { return trial.solution && trial.solution->faults().empty(); }))
         return fail(trials.front().solution.error().within(displayPath(arguments.file)));
+    const TargetPlans plans = input->problem->runtime ? TargetPlans::AsLoadedAndBest : TargetPlans::AsLoaded;
+    const auto targets =
+        compareTargets(input->beforeReordering, plans, {.threads = arguments.threads, .search = arguments.search})
+            .value_or(std::vector<TargetTrial>());
     if (arguments.json) {
-        writeComparisonJson(*input->problem, trials, std::cout);
+        writeComparisonJson(*input->problem, trials, targets, std::cout);
     } else {
-        std::cout << comparisonReport(*input->problem, trials);
+        std::cout << comparisonReport(*input->problem, trials) << targetComparisonReport(targets);
     }
     return someFits ? ExitCode::Done : ExitCode::DoesNotHold;
 }
 
 Result<ExitCode> sweep(const CliArguments& arguments) {
-    auto import = readInput(arguments.file);
+    auto import = readInput(arguments);
     if (!import) return fail(import.error());
     // The pipeline's own warnings are about the sizes at one value. The sweep has those for each value.
     warn(arguments.file, import->warnings);
@@ -177,6 +185,7 @@ Result<ExitCode> dispatch(const CliArguments& arguments) {
     case CliArguments::Command::Convert: return convert(arguments);
     case CliArguments::Command::Buddy: return runBuddyCommand(arguments);
     case CliArguments::Command::Planners: std::cout << plannersReport(); break;
+    case CliArguments::Command::Targets: std::cout << targetsReport(); break;
     }
     return ExitCode::Done;
 }

@@ -1,6 +1,7 @@
 #include "app/cli/explain_report.h"
 
 #include "app/cli/reports.h"
+#include "app/cli/target_report.h"
 #include "app/cli/text_table.h"
 #include "core/base/text.h"
 #include "core/explain/explanation.h"
@@ -30,7 +31,7 @@ std::string summaryOf(const Solution& solution, const Explanation& explanation) 
         {"Live", fmt::format("{} at step {}{}{}", formatBytesInFull(explanation.liveBytes()), explanation.step,
                              op ? fmt::format(" ({})", printable(op->name)) : "",
                              explanation.step == problem.live.peakStep ? ", the peak" : "")},
-        {"Arena", fmt::format("{} by {}: {} of data, {} of padding and {} of holes",
+        {problem.runtime ? "Head" : "Arena", fmt::format("{} by {}: {} of data, {} of padding and {} of holes",
                               formatBytesInFull(solution.total()), solution.planner().id, formatBytes(explanation.data),
                               formatBytes(explanation.padding), formatBytes(explanation.holes))}};
     if (const auto& allocator = explanation.allocator) {
@@ -41,7 +42,8 @@ std::string summaryOf(const Solution& solution, const Explanation& explanation) 
         rows.push_back({"Reserved", text});
     }
     if (const auto diagnosis = diagnoseReserved(problem)) rows.push_back({"Run", diagnosis->reason});
-    if (!problem.document.excludes.empty()) rows.push_back({"Not included", printable(problem.document.excludes)});
+    if (problem.runtime) std::ranges::copy(wholeArenaRows(solution), std::back_inserter(rows));
+    if (const auto excluded = notIncluded(problem.document); !excluded.empty()) rows.push_back({"Not included", printable(excluded)});
     return formatTable(rows, "<<") + describeFailures(problem);
 }
 
@@ -162,7 +164,7 @@ void writeExplanationReport(const Solution& solution, const Advice& advice, cons
     const Explanation explanation = explanationFor(solution, arguments);
     const Overview overview = overviewOf(problem);
     out << headingOf(problem) << summaryOf(solution, explanation)
-        << tableOf(problem, groupsFor(problem, explanation, arguments), explanation.liveBytes()) << '\n'
+        << tableOf(problem, groupsFor(problem, explanation, arguments), explanation.liveBytes()) << tailReport(problem) << '\n'
         << describeNextPeaks(problem, overview) << '\n';
     for (const Leak& leak : firstFew(overview.leaks, mostLeaks)) out << printable(describe(leak)) << ".\n";
     out << tableOf("What would help", advice.suggestions, true)
@@ -193,6 +195,7 @@ void writeExplanationJson(const Solution& solution, const Advice& advice, const 
                 json.field("count", group.members.size());
             });
         }
+        writeTailJson(json, solution);
         writeOverview(json, problem);
         writeAdvice(json, advice, arguments);
     });

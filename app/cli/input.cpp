@@ -2,6 +2,7 @@
 
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
+#include "core/pipeline/shared_arena.h"
 #include "core/verify/caveats.h"
 
 #include <iostream>
@@ -48,13 +49,24 @@ void warn(const std::string& file, std::span<const std::string> warnings) {
         std::cerr << "stowage: warning: " << displayPath(file) << ": " << warning << '\n';
 }
 
-Result<ImportedDocument> readInput(const std::string& file) {
-    ProgressLine progress("Reading");
-    return readDocumentFile(file, {.onProgress = std::ref(progress)});
+Result<ImportedDocument> readInput(const CliArguments& arguments) {
+    if (!arguments.otherModels.empty() && !arguments.options.target)
+        return fail("{} is not expected here; several models can share an arena only with --target",
+                    inQuotes(arguments.otherModels.front()));
+    std::vector<std::string> files{arguments.file};
+    std::ranges::copy(arguments.otherModels, std::back_inserter(files));
+    std::vector<ImportedDocument> imports;
+    for (const std::string& file : files) {
+        ProgressLine progress("Reading");
+        auto import = readDocumentFile(file, {.onProgress = std::ref(progress)});
+        if (!import) return import;
+        imports.push_back(std::move(*import));
+    }
+    return shareArena(std::move(imports), arguments.options);
 }
 
 Result<LoadedProblem> loadInput(const CliArguments& arguments) {
-    auto import = readInput(arguments.file);
+    auto import = readInput(arguments);
     if (!import) return fail(import.error());
     const auto onWarning = [&](const std::string& warning) { warn(arguments.file, std::array{warning}); };
     auto input = loadProblem(std::move(*import), {.overrides = arguments.options, .onWarning = onWarning});
@@ -63,7 +75,7 @@ Result<LoadedProblem> loadInput(const CliArguments& arguments) {
 }
 
 Result<PlannedFile> planInput(const CliArguments& arguments) {
-    auto import = readInput(arguments.file);
+    auto import = readInput(arguments);
     if (!import) return fail(import.error());
     PlanningMonitor monitor(arguments);
     const auto onWarning = [&](const std::string& warning) {

@@ -8,7 +8,8 @@ namespace stowage {
 
 void warn(const std::string& file, std::span<const std::string> warnings);
 
-Result<ImportedDocument> readInput(const std::string& file);
+// Reads the file, and joins it with any other models.
+Result<ImportedDocument> readInput(const CliArguments& arguments);
 // Loads the file for a command that chooses the planners itself, or needs none.
 Result<LoadedProblem> loadInput(const CliArguments& arguments);
 // Plans the file with the planner that the options or the file choose.

@@ -1,11 +1,13 @@
 #include "app/cli/reports.h"
 
+#include "app/cli/target_report.h"
 #include "app/cli/text_table.h"
 #include "core/base/text.h"
 #include "core/io/json/json_writer.h"
 #include "core/model/nesting.h"
 #include "core/trace/diagnosis.h"
 #include "core/verify/caveats.h"
+#include "core/verify/runtime_claims.h"
 #include "core/verify/verdict.h"
 
 #include <cmath>
@@ -20,8 +22,10 @@ std::string describePeak(const Problem& problem) {
 }
 
 void addCaveats(const Problem& problem, std::vector<TextRow>& rows) {
-    if (!problem.document.excludes.empty()) rows.push_back({"Not included", printable(problem.document.excludes)});
-    if (!problem.leftOut.empty()) rows.push_back({"Left out", describeLeftOut(problem)});
+    if (const auto excluded = notIncluded(problem.document); !excluded.empty()) rows.push_back({"Not included", printable(excluded)});
+    if (const std::string leftOut = describeLeftOut(problem); !leftOut.empty()) rows.push_back({"Left out", leftOut});
+    if (!problem.runtime && !problem.document.tfliteModels.empty())
+        rows.push_back({"Whole arena", "add --target; 'stowage targets' lists them"});
 }
 
 void addTraceRows(const Problem& problem, std::vector<TextRow>& rows) {
@@ -72,13 +76,18 @@ std::string summaryReport(const Solution& solution) {
     const Problem& problem = solution.problem();
     std::vector<TextRow> rows{{"Planner", fmt::format("{} ({})", solution.planner().title, solution.planner().id)},
                               {"Arena", formatBytesInFull(solution.total())}};
-    if (footprintOf(solution) != solution.total()) rows.back().back() += ", as a span of addresses";
+    if (problem.runtime) {
+        rows.pop_back();
+        std::ranges::copy(wholeArenaRows(solution), std::back_inserter(rows));
+    } else if (footprintOf(solution) != solution.total()) {
+        rows.back().back() += ", as a span of addresses";
+    }
     if (const auto& arenas = solution.plan().arenas; arenas.size() > 1 && arenas.size() <= mostArenasShown) {
         for (const Arena& arena : arenas)
             rows.push_back({"  " + printable(problem.document.pools[arena.pool]),
                             formatBytesInFull(arena.size) + (arena.pageLocked ? ", pinned" : "")});
     }
-    rows.push_back({"Lower bound", solution.lowerBound() ? formatBytesInFull(*solution.lowerBound()) : "void"});
+    rows.push_back({"Lower bound", solution.lowerBound() ? formatBytesInFull(*leastMemoryOf(solution)) : "void"});
     rows.push_back({"Waste", describeWaste(solution)});
     rows.push_back({"Peak", describePeak(problem)});
     if (problem.document.order == OpOrder::ProvedBest) rows.push_back({"Order", "no other has a lower peak, proved"});
@@ -107,26 +116,30 @@ std::string comparisonReport(const Problem& problem, std::span<const Trial> tria
             rows.push_back({std::string(planner->id), "", "", "", "", solution.error().message});
             continue;
         }
-        rows.push_back({std::string(planner->id), formatBytes(solution->total()), groupDigits(solution->total()),
+        const Bytes arena = memoryFor(problem, solution->total());
+        rows.push_back({std::string(planner->id), formatBytes(arena), groupDigits(arena),
                         describeWaste(*solution), fmt::format("{:.3f} s", seconds), describeVerdict(*solution)});
     }
     Bytes bound = lowerBoundOf(problem);
     for (const Trial& trial : trials) {
         if (trial.solution && trial.planner->traits.searches) bound = trial.solution->lowerBound().value_or(bound);
     }
-    std::vector<TextRow> facts{{"Lower bound", formatBytesInFull(bound)}, {"Peak", describePeak(problem)}};
+    std::vector<TextRow> facts{{"Lower bound", formatBytesInFull(memoryFor(problem, bound))}, {"Peak", describePeak(problem)}};
     const auto isBelow = [&](const Trial& trial) { return trial.solution && trial.solution->total() < bound; };
     if (std::ranges::any_of(trials, isBelow)) facts.front().back() += ", except for a planner with rules of its own";
+    if (const RuntimeNeeds* needs = wholeArenaOf(problem))
+        facts.push_back({"Target", fmt::format("{}, {}", printable(needs->target), describeExactness(*needs))});
     addCaveats(problem, facts);
     return headingOf(problem) + formatTable(rows, "<>>>><") + '\n' + formatTable(facts, "<<");
 }
 
-void writeComparisonJson(const Problem& problem, std::span<const Trial> trials, std::ostream& out) {
+void writeComparisonJson(const Problem& problem, std::span<const Trial> trials, std::span<const TargetTrial> targets, std::ostream& out) {
     JsonWriter json(out);
     const auto writeTrial = [&](const Trial& trial) {
         json.field("planner", trial.planner->id);
         if (trial.solution) {
             json.field("total", trial.solution->total());
+            if (wholeArenaOf(problem)) json.field("arena", footprintOf(*trial.solution));
             json.fieldUnless("faults", trial.solution->faults().size());
         } else {
             json.field("error", trial.solution.error().message);
@@ -136,6 +149,7 @@ void writeComparisonJson(const Problem& problem, std::span<const Trial> trials, 
     json.object([&] {
         json.field("peak_live", problem.live.peak);
         json.objects("planners", trials, writeTrial);
+        writeTargetComparisonJson(json, targets);
     });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/verify/solution.h"
+#include "core/explain/target_comparison.h"
 
 #include <iosfwd>
 
@@ -20,7 +20,7 @@ std::string describeFailures(const Problem& problem);
 
 std::string summaryReport(const Solution& solution);
 std::string comparisonReport(const Problem& problem, std::span<const Trial> trials);
-void writeComparisonJson(const Problem& problem, std::span<const Trial> trials, std::ostream& out);
+void writeComparisonJson(const Problem& problem, std::span<const Trial> trials, std::span<const TargetTrial> targets, std::ostream& out);
 std::string plannersReport();
 
 }  // namespace stowage

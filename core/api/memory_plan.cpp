@@ -4,6 +4,7 @@
 #include "core/io/import.h"
 #include "core/model/sizing.h"
 #include "core/pipeline/pipeline.h"
+#include "core/pipeline/shared_arena.h"
 #include "core/plan/option_text.h"
 #include "core/verify/verdict.h"
 
@@ -29,6 +30,7 @@ Options optionsOf(const PlanRequest& request) {
     if (!request.pool.empty()) options.pool = request.pool;
     for (const auto& [name, value] : request.dims) options.dims[name] = std::to_string(value);
     options.reorder = request.reorder;
+    if (!request.target.empty()) orThrow(parseOption(*orThrow(findOption("target")), request.target, options), "target");
     for (const auto& [flag, value] : request.options)
         orThrow(parseOption(*orThrow(findOption(flag)), value, options), flag);
     return options;
@@ -53,8 +55,8 @@ struct MemoryPlan::Content {
         std::ranges::copy(solution.describeFaults(mostFaults), std::back_inserter(warnings));
         std::ranges::copy(planned.contradictions, std::back_inserter(warnings));
         if (!holds(verdictOf(solution))) warnings.push_back("capacity: " + describeVerdict(solution));
-        if (const std::string& excludes = solution.problem().document.excludes; !excludes.empty())
-            warnings.push_back("not included: " + excludes);
+        if (const std::string_view excludes = notIncluded(solution.problem().document); !excludes.empty())
+            warnings.push_back(fmt::format("not included: {}", excludes));
         return std::make_shared<const Content>(Content{std::move(solution), std::move(warnings)});
     }
 };
@@ -68,6 +70,28 @@ MemoryPlan MemoryPlan::ofFile(const std::string& path, const PlanRequest& reques
 MemoryPlan MemoryPlan::ofContent(std::string_view content, const PlanRequest& request) {
     const std::string copy(content);  // FlatBuffers must be aligned.
     return MemoryPlan(Content::of(orThrow(readDocumentBytes(copy, "content")), request));
+}
+
+MemoryPlan MemoryPlan::ofSharedArena(const std::vector<std::string>& paths, const PlanRequest& request) {
+    if (paths.empty()) throw PlanError("there is no model to plan");
+    std::vector<ImportedDocument> models;
+    models.reserve(paths.size());
+    for (const std::string& path : paths) models.push_back(orThrow(readDocumentFile(path)));
+    return MemoryPlan(Content::of(orThrow(shareArena(std::move(models), optionsOf(request))), request));
+}
+
+std::optional<RuntimeArena> MemoryPlan::runtimeArena() const {
+    const RuntimeNeeds* needs = wholeArenaOf(m_content->solution.problem());
+    if (!needs) return std::nullopt;
+    const Bytes tail = needs->tail().total();
+    return RuntimeArena{.target = needs->target,
+                        .version = needs->version,
+                        .head = total(),
+                        .tail = tail,
+                        .scratch = needs->scratch(),
+                        .used = total() + tail,
+                        .arena = needs->arenaFor(total()),
+                        .isExact = needs->isExact() && isComplete()};
 }
 
 std::int64_t MemoryPlan::total() const {

@@ -56,10 +56,12 @@ public:
           m_baseline(m_footprint) {}
 
     Advice run() {
+        const Problem& problem = m_solution.problem();
+        if (problem.runtime && !problem.runtime->loads()) return {};
         tryPlanners();
         if (capabilitiesOf(m_document).hasDataFlow) {
-            tryReuseLevels();
-            tryIoOutside();
+            if (!problem.runtime) tryReuseLevels();
+            if (!problem.runtime) tryIoOutside();
             tryReordering();
             tryCombination();
         }
@@ -98,14 +100,14 @@ private:
         if (!built) return fail(built.error());
         const auto problem = std::make_shared<const Problem>(std::move(*built));
         const Planner& planner = **chosenPlanner(*problem);
-        if (lowerBoundOf(*problem) >= toBeat && !planner.traits.unrollsLoops) return trial;
+        if (memoryFor(*problem, lowerBoundOf(*problem)) >= toBeat && !planner.traits.unrollsLoops) return trial;
         const auto solution = solveTrial(problem, planner, m_context);
         if (const Status usable = solution.and_then(&Solution::checkUsable); !usable) return fail(usable.error());
-        trial.suggestion.total = solution->total();
-        trial.gain = std::min(toBeat, m_footprint) - solution->total();
-        if (isWhatIf) trial.gain = m_baseline - solution->total();
+        const Bytes total = memoryFor(*problem, solution->total());
+        trial.suggestion.total = total;
+        trial.gain = (isWhatIf ? m_baseline : std::min(toBeat, m_footprint)) - total;
         if (isWorthwhile(trial.gain, isWhatIf ? m_baseline : m_footprint))
-            trial.suggestion.saving = (isWhatIf ? m_baseline : m_footprint) - solution->total();
+            trial.suggestion.saving = (isWhatIf ? m_baseline : m_footprint) - total;
         return trial;
     }
 
@@ -127,6 +129,8 @@ private:
             suggestion.detail = fmt::format("It gains only {}, which is less than 1%.", formatBytes(trial->gain));
         if (m_solution.problem().capabilities.hasTrace && suggestion.estimateBecause.empty())
             suggestion.estimateBecause = "PyTorch's allocator cannot follow a static plan";
+        if (const auto& runtime = m_solution.problem().runtime; runtime && !runtime->isExact() && suggestion.estimateBecause.empty())
+            suggestion.estimateBecause = "the arena's size is not exact";
         if (!trial) suggestion.detail = fmt::format("It cannot be planned: {}.", trial.error().message);
         (saves ? list : m_advice.ruledOut).push_back(std::move(suggestion));
         std::ranges::stable_sort(list, std::greater{}, &Suggestion::saving);
@@ -149,6 +153,11 @@ private:
         const bool replacesRecord = m_solution.planner().traits.showsRecordedLayout;
         const auto trial = plan({.planner = std::string(defaultPlanner().id)}, replacesRecord ? maxBytes : m_baseline);
         if (trial && replacesRecord) m_baseline = trial->suggestion.total;
+        if (m_solution.problem().runtime) {
+            record(m_advice.suggestions, trial, "Export Auto's plan", "The model then carries tighter offsets.",
+                   "The arena is no smaller with it.");
+            return;
+        }
         record(m_advice.suggestions, trial, replacesRecord ? "Use a static plan" : "Switch to Auto",
                replacesRecord ? "The same blocks, placed by Auto." : "The same tensors, packed tighter.",
                "It packs no tighter.");

@@ -4,6 +4,8 @@
 
 #include <numeric>
 #include <set>
+#include "core/verify/runtime_claims.h"
+#include "core/verify/verdict.h"
 
 // A plan as macros, so that the header defines no object, and compiles as C and as C++ without a warning.
 namespace stowage {
@@ -53,6 +55,8 @@ public:
             m_solution.planner().id);
         add("#ifndef {0}_PLAN_H\n#define {0}_PLAN_H\n\n#include <stddef.h>\n\n", m_prefix);
         writeArenas();
+        writeReserve();
+        if (m_problem.runtime) writeTarget(*m_problem.runtime);
         writeConditions();
         writeTensors();
         writeOrder();
@@ -89,14 +93,34 @@ private:
                 factor < maxBytes / alignment)
                 alignment *= factor;
         }
-        add("/* The size of all arenas together, and what the start of each must be a multiple of. */\n");
-        define("ARENA_SIZE", m_solution.total());
+        add("{}", m_problem.runtime ? "/* The size of the whole tensor arena, and what its start must be a multiple of. */\n"
+                              : "/* The size of all arenas together, and what the start of each must be a multiple of. */\n");
+        define("ARENA_SIZE", memoryFor(m_problem, m_solution.total()));
         define("ALIGNMENT", alignment);
         define("ARENA_COUNT", arenas.size());
         for (std::size_t arena = 0; arenas.size() > 1 && arena < arenas.size(); ++arena) {
             define(fmt::format("ARENA_{}_SIZE", arena), arenas.at(arena).size);
             define(fmt::format("ARENA_{}_POOL", arena), literalOf(m_problem.document.pools[arenas.at(arena).pool]));
         }
+    }
+
+    void writeReserve() {
+        Bytes reserve = 0;
+        for (const auto& [pool, size] : m_problem.document.options.reserve) reserve += size;
+        if (reserve == 0 && !m_problem.runtime) return;
+        add("\n/* What was set aside besides the arena, and the sum of the two. */\n");
+        define("RESERVE", reserve);
+        define("TOTAL_SIZE", memoryFor(m_problem, m_solution.total()) + reserve);
+    }
+
+    void writeTarget(const RuntimeNeeds& needs) {
+        add("\n/* The build of TFLite Micro that the size holds for, and the two ends of its arena.{} */\n",
+            isAsLoaded(m_solution) ? "" : "\n   It holds only for the model that was exported with this plan inside.");
+        define("TARGET", literalOf(needs.target));
+        define("RUNTIME", literalOf(needs.version));
+        define("HEAD_SIZE", m_solution.total());
+        define("TAIL_SIZE", needs.tail().total());
+        if (!needs.isExact()) define("INEXACT", literalOf(describeExactness(needs)));
     }
 
     void writeConditions() {
@@ -109,7 +133,7 @@ private:
         if (document.options.pool) define("POOL", literalOf(*document.options.pool));
         if (const auto& steps = document.options.steps)
             define("STEPS", literalOf(fmt::format("{}:{}", steps->first, steps->last)));
-        if (!document.excludes.empty()) define("EXCLUDES", literalOf(document.excludes));
+        if (!notIncluded(document).empty()) define("EXCLUDES", literalOf(document.excludes));
         if (!isComplete(m_problem)) define("INCOMPLETE", literalOf(describeUnknownSizes(m_problem)));
     }
 
@@ -144,18 +168,20 @@ private:
     std::map<std::string, int> m_repeats;
 };
 
-}  // namespace
-
-Result<std::string> buildCHeader(const Solution& solution) {
-    return checkDeployable(solution).map([&] { return HeaderWriter(solution).write(); });
-}
-
 std::vector<std::string> cHeaderWarnings(const Solution& solution) {
     std::vector<std::string> warnings;
     if (!isComplete(solution.problem())) warnings.push_back(describeUnknownSizes(solution.problem()));
     if (solution.problem().document.options.steps)
         warnings.push_back("it holds only for " + formatSteps(plannedSteps(solution.problem())));
+    if (solution.problem().runtime && !isAsLoaded(solution))
+        warnings.emplace_back("its arena size holds only if the model is exported with this plan too");
     return warnings;
+}
+
+}  // namespace
+
+Result<BuiltFile> buildCHeader(const Solution& solution) {
+    return checkDeployable(solution).map([&] { return BuiltFile{HeaderWriter(solution).write(), cHeaderWarnings(solution)}; });
 }
 
 }  // namespace stowage

@@ -2,6 +2,7 @@
 
 #include "core/io/atomic_file.h"
 #include "core/verify/caveats.h"
+#include "core/verify/runtime_claims.h"
 
 namespace stowage {
 namespace {
@@ -9,18 +10,24 @@ namespace {
 constexpr std::array writers{
     PlanFormat{.ending = ".json", .title = "Plan as JSON", .write = writePlanJson},
     PlanFormat{.ending = ".csv", .title = "Plan as CSV", .write = writePlanCsv, .warnings = csvWarnings},
-    PlanFormat{.ending = ".h", .title = "Plan as a C header", .build = buildCHeader, .warnings = cHeaderWarnings},
-    PlanFormat{.ending = ".tflite",
-               .title = "TFLite model with the plan inside",
-               .build = buildPlannedTflite,
-               .warnings = tfliteWarnings},
+    PlanFormat{.ending = ".h", .title = "Plan as a C header", .build = buildCHeader},
+    PlanFormat{.ending = ".tflite", .title = "TFLite model with the plan inside", .build = buildPlannedTflite},
+    PlanFormat{.ending = ".cc", .title = "The same model as a C++ array", .build = buildPlannedCArray},
+    PlanFormat{.ending = ".cpp", .title = "The same model as a C++ array", .build = buildPlannedCArray},
+    PlanFormat{.ending = ".c", .title = "The same model as a C array", .build = buildPlannedCArray},
 };
 
-Status writePlan(const PlanFormat& format, const Solution& solution, const std::string& path) {
-    if (format.write) return writeFileAtomically(path, [&](std::ostream& out) { format.write(solution, out); });
-    const auto content = format.build(solution);
-    if (!content) return fail("{}: nothing was written: {}", printable(path), content.error().message);
-    return writeFileAtomically(path, [&](std::ostream& out) { out << *content; });
+using Warnings = std::vector<std::string>;
+
+Result<Warnings> writePlan(const PlanFormat& format, const Solution& solution, const std::string& path) {
+    if (format.write) {
+        return writeFileAtomically(path, [&](std::ostream& out) { format.write(solution, out); }).map([&] {
+            return format.warnings ? format.warnings(solution) : Warnings();
+        });
+    }
+    const auto built = format.build(solution);
+    if (!built) return fail("{}: nothing was written: {}", printable(path), built.error().message);
+    return writeFileAtomically(path, [&](std::ostream& out) { out << built->content; }).map([&] { return built->warnings; });
 }
 
 }  // namespace
@@ -36,14 +43,14 @@ Result<const PlanFormat*> planFormatFor(const std::string& path) {
 Result<std::vector<std::string>> exportPlan(const Solution& solution, const std::string& path) {
     const auto format = planFormatFor(path);
     if (!format) return fail(format.error());
-    const Status written = solution.checkUsable().and_then([&] { return writePlan(**format, solution, path); });
-    if (!written) return fail(written.error());
-    return (*format)->warnings ? (*format)->warnings(solution) : std::vector<std::string>{};
+    return solution.checkUsable().and_then([&] { return writePlan(**format, solution, path); });
 }
 
 Status checkDeployable(const Solution& solution) {
     if (const std::string whatIfs = describeWhatIfs(solution.problem()); !whatIfs.empty()) return fail("{}", whatIfs);
     if (!solution.faults().empty()) return fail("the layout has faults: {}", solution.describeFaults(1).front());
+    if (const auto& runtime = solution.problem().runtime; runtime && !runtime->loads())
+        return fail("on {}, {}", printable(runtime->target), describeRuntimeFailures(*runtime).front());
     return {};
 }
 

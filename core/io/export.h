@@ -7,13 +7,19 @@
 
 namespace stowage {
 
+// The whole content of a file, and what its user should be told of it.
+struct BuiltFile {
+    std::string content;
+    std::vector<std::string> warnings;
+};
+
 struct PlanFormat {
     std::string_view ending;
     std::string_view title;
     void (*write)(const Solution&, std::ostream&) = nullptr;
-    // A format that may refuse a plan has this instead of `write`.
-    Result<std::string> (*build)(const Solution&) = nullptr;
-    std::vector<std::string> (*warnings)(const Solution&) = nullptr;  // Says what the format leaves out.
+    std::vector<std::string> (*warnings)(const Solution&) = nullptr;  // Says what `write` leaves out.
+    // A format that may refuse a plan has this instead of the two above.
+    Result<BuiltFile> (*build)(const Solution&) = nullptr;
 };
 
 std::span<const PlanFormat> planFormats();
@@ -42,16 +48,15 @@ void writePlanJson(const Solution& solution, std::ostream& out);
 void writePlanCsv(const Solution& solution, std::ostream& out);
 void writeScriptJson(const Script& script, std::ostream& out);
 
-// Fails if the plan has what-ifs or faults, since a runtime that followed it would compute wrong results.
+// Fails if the plan has what-ifs or faults, since a runtime that followed it would compute wrong results. Also fails if
+// the target cannot load the model.
 Status checkDeployable(const Solution& solution);
-
-Result<std::string> buildCHeader(const Solution& solution);
-
-// Returns a copy of the model file with the plan inside. The copy has been read back and verified.
-Result<std::string> buildPlannedTflite(const Solution& solution);
+Result<BuiltFile> buildCHeader(const Solution& solution);
+// These two return a copy of the model with the plan inside, as a .tflite file and as a C array. The copy has been read
+// back and verified.
+Result<BuiltFile> buildPlannedTflite(const Solution& solution);
+Result<BuiltFile> buildPlannedCArray(const Solution& solution);
 
 std::vector<std::string> csvWarnings(const Solution& solution);
-std::vector<std::string> cHeaderWarnings(const Solution& solution);
-std::vector<std::string> tfliteWarnings(const Solution& solution);
 
 }  // namespace stowage

@@ -10,7 +10,7 @@ namespace {
 
 struct Format {
     std::string_view title;  // A format without a title is not listed among those that Stowage reads.
-    std::array<std::string_view, 3> endings;
+    std::array<std::string_view, 4> endings;
     bool isText = false;
     bool streams = false;  // The reader unpacks gzip itself, as it goes.
     bool (*recognises)(std::string_view) = nullptr;
@@ -40,6 +40,11 @@ constexpr std::array formats{
            .recognises = isProfilerTrace,
            .read = asImport<readProfilerTrace>},
     Format{.title = "its own JSON", .endings = {"json"}, .isText = true, .recognises = isJson, .read = readJson},
+    Format{.title = "C arrays of TFLite models",
+           .endings = {"cc", "cpp", "c", "h"},
+           .isText = true,
+           .recognises = isCSource,
+           .read = asImport<readCSource>},
     Format{.title = "CSV",
            .endings = {"csv", "tsv", "txt"},
            .isText = true,

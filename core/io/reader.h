@@ -85,6 +85,9 @@ ImportedDocument readProfilerTrace(std::string_view bytes, const ReadContext& co
 
 bool isJson(std::string_view text);
 Import readJson(std::string_view text, const ReadContext& context);
+bool isCSource(std::string_view text);
+ImportedDocument readCSource(std::string_view text, const ReadContext& context);
+
 bool isCsv(std::string_view text);
 ImportedDocument readCsv(std::string_view text, const ReadContext& context);
 

@@ -5,6 +5,8 @@
 #include "core/model/nesting.h"
 #include "core/model/shape.h"
 #include "core/model/validate.h"
+#include "core/tflite/micro/needs.h"
+#include "core/tflite/micro/scratch.h"
 
 namespace stowage {
 namespace {
@@ -76,6 +78,13 @@ void applyFusion(const Problem& problem, Storage& storage) {
     }
 }
 
+RuntimeNeeds runtimeNeedsOf(const Document& document) {
+    RuntimeNeeds needs = micro::needsOf(document);
+    if (needs.loads() && needs.isExact() && !micro::hasAllScratch(document, needs))
+        needs.estimateBecause = "kernel scratch has been edited";
+    return needs;
+}
+
 }  // namespace
 
 Result<Problem> buildProblem(Document document, RecordedOffsets recorded) {
@@ -85,6 +94,7 @@ Result<Problem> buildProblem(Document document, RecordedOffsets recorded) {
 
     Problem problem{.capabilities = capabilitiesOf(document), .graph = {document}};
     problem.document = std::move(document);
+    if (problem.document.options.target) problem.runtime = runtimeNeedsOf(problem.document);
     if (addCarrySlots(problem.graph, *aliases, problem.document.options.ioInForce()))
         aliases = resolveViews(problem.graph);
     problem.usage = Usage(problem.graph);

@@ -72,6 +72,7 @@ struct Problem {
     IdVector<BlockId, Block> blocks;
     IdVector<TensorId, std::optional<Lifetime>> needed;  // What the ops require of each tensor. Empty without ops.
     std::vector<LeftOut> leftOut;
+    std::optional<RuntimeNeeds> runtime;  // What the runtime needs besides the plan, if there is a target.
     std::vector<Pool> pools;  // The pools in use, by id. There is at least one.
     Step steps = 0;
     Profile live;               // The live bytes of the blocks of all pools.
@@ -113,6 +114,21 @@ Lifetime plannedSteps(const Problem& problem);
 // No valid plan of this problem's blocks is smaller. A planner that forms other blocks may get below it, so a claim of
 // optimality must come from core/verify/verdict.h.
 Bytes lowerBoundOf(const Problem& problem);
+
+inline bool isKernelScratch(const Problem& problem, ItemId item) {
+    const Tensor* tensor = tensorOf(problem, item);
+    return tensor && tensor->details->isKernelScratch;
+}
+
+// Returns what the runtime needs if the model loads on a target, and otherwise null.
+inline const RuntimeNeeds* wholeArenaOf(const Problem& problem) {
+    return problem.runtime && problem.runtime->loads() ? &*problem.runtime : nullptr;
+}
+
+// Returns the memory that a plan of `planned` bytes needs. With a target that is the whole arena, and otherwise the same.
+inline Bytes memoryFor(const Problem& problem, Bytes planned) {
+    return wholeArenaOf(problem) ? problem.runtime->arenaFor(planned) : planned;
+}
 
 // A problem is complete if the size of every tensor is known.
 bool isComplete(const Problem& problem);

@@ -11,6 +11,10 @@ bool orderMayDifferFromModel(const Document& document) {
     return document.order != OpOrder::AsImported || document.options.reorder.has_value();
 }
 
+std::string_view notIncluded(const Document& document) {
+    return document.options.target ? std::string_view() : document.excludes;
+}
+
 std::optional<PoolId> findPool(const Document& document, std::string_view name) {
     const auto found = std::ranges::find(document.pools, name);
     if (found == document.pools.end()) return std::nullopt;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/options.h"
+#include "core/model/runtime_needs.h"
 #include "core/model/tensor_graph.h"
 
 #include <memory>
@@ -8,6 +9,18 @@
 namespace stowage {
 
 class SizeInference;
+
+namespace tflite {
+struct Program;
+}
+
+// A TFLite model that a document was read from. If several share an arena, each has prefixes of its own.
+struct TfliteModel {
+    std::shared_ptr<const tflite::Program> program;
+    std::string namePrefix;    // Comes before the names of the model's tensors and ops.
+    std::string sourcePrefix;  // Comes before the sources of its tensors.
+    bool operator==(const TfliteModel&) const = default;
+};
 
 // How a document's ops came to be in their order.
 enum class OpOrder : std::uint8_t {
@@ -27,6 +40,8 @@ struct Document : TensorGraph {
     std::vector<std::string> dimensions;  // The symbolic dimensions that the sizes depend on.
     std::shared_ptr<const SizeInference> sizeInference;  // Null unless the model itself was opened.
     std::string path;                                    // The file that was read, if any. The path is never saved.
+    std::vector<TfliteModel> tfliteModels;  // Empty unless the model itself was opened.
+    Sparse<RuntimeNeeds> savedNeeds;  // Stands in for the models in a file that was saved with a target.
     Sparse<Trace> trace;
     IdVector<PoolId, std::string> pools{defaultPoolName};
     UnknownFields unknown;
@@ -37,6 +52,9 @@ struct Document : TensorGraph {
 bool equalButForPlanner(const Document& one, Document other);
 // When this is true, an export must state the order of the ops as well as the offsets.
 bool orderMayDifferFromModel(const Document& document);
+
+// Returns Document::excludes, or nothing if a target counts those things too.
+std::string_view notIncluded(const Document& document);
 
 std::optional<PoolId> findPool(const Document& document, std::string_view name);
 PoolId findOrAddPool(Document& document, std::string_view name);

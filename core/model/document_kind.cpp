@@ -12,7 +12,8 @@ Capabilities capabilitiesOf(const Document& document) {
     return {.hasOps = !document.ops.empty(),
             .hasDataFlow = document.ops.any(hasOperands),
             .hasTrace = !document.trace->devices.empty(),
-            .canResize = document.sizeInference != nullptr};
+            .canResize = document.sizeInference != nullptr,
+.takesTarget = !document.tfliteModels.empty() || !document.savedNeeds->target.empty()};
 }
 
 const KindWording& wordingFor(DocumentKind kind) {

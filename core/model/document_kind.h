@@ -17,6 +17,7 @@ struct Capabilities {
     bool hasDataFlow = false;  // The ops say what they read and write, so they can share bytes and be reordered.
     bool hasTrace = false;     // There are devices, call stacks and the real allocator's state.
     bool canResize = false;    // Sizes can be inferred again for other dimensions.
+    bool takesTarget = false;  // What a microcontroller needs is known, for one target at least.
 
     DocumentKind kind() const;
     bool operator==(const Capabilities&) const = default;

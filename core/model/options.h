@@ -49,12 +49,13 @@ struct Options {
     std::optional<ReuseLevel> reuse;
     std::optional<IoMode> io;
     std::optional<std::string> planner;
+    std::optional<std::string> target;  // Change this through changeOptions, so that the kernel scratch follows.
     std::optional<std::string> pool;
     std::optional<Lifetime> steps;
     std::optional<bool> reorder;  // Asks for a search when the file is opened. Document::order holds the outcome.
     PoolSizes capacity;
     PoolSizes reserve;
-    DimensionBindings dims;  // Change `dims` and `sizes` through resizingFor, so that the tensors follow.
+    DimensionBindings dims;  // Change `dims` and `sizes` through changeOptions, so that the tensors follow.
     GivenSizes sizes;        // The keys are the names of tensors.
     std::optional<int> buddyLogMin;
     std::optional<int> buddyLevels;

@@ -27,6 +27,7 @@ Status validateLifetime(const Document& document, const Tensor& tensor) {
 
 Status validatePin(const Document& document, const Tensor& tensor) {
     if (!tensor.pin) return {};
+    if (tensor.details->isKernelScratch) return fail("kernel scratch cannot be pinned, since the runtime places it");
     if (*tensor.pin < 0 || *tensor.pin >= maxBytes) return fail("the pinned offset must be from 0 to below 2^62");
     // A view may start anywhere inside its base; it is the base that the document's alignment binds.
     const Bytes general = tensor.details->viewOf ? 1 : document.options.alignmentInForce();
@@ -40,6 +41,26 @@ Status validatePin(const Document& document, const Tensor& tensor) {
 Status validatePoolName(const Document& document, std::string_view name, std::string_view option) {
     if (findPool(document, name)) return {};
     return fail("{}: there is no pool {}, only {}", option, inQuotes(name), listedInQuotes(document.pools));
+}
+
+// A plan for a target must be one that TFLite Micro can follow.
+Status validateTarget(const Document& document) {
+    const Options& options = document.options;
+    if (!options.target) return {};
+    if (document.tfliteModels.empty() && document.savedNeeds->target.empty())
+        return fail("a target needs a TFLite model; open the model itself");
+    if (document.tfliteModels.empty() && document.savedNeeds->target != options.target)
+        return fail("this file was saved for {}; for another target, open the model itself",
+                    printable(document.savedNeeds->target));
+    if (options.alignmentInForce() != microAlignment)
+        return fail("with a target the alignment must be {}, as in TFLite Micro", microAlignment);
+    if (options.reuseInForce() != ReuseLevel::None)
+        return fail("with a target the reuse level must be none, since TFLite Micro's kernels share no bytes");
+    if (options.ioInForce() == IoMode::Outside)
+        return fail("with a target, inputs and outputs cannot be outside, since TFLite Micro keeps them in the arena");
+    if (options.steps || document.pools.size() > 1)
+        return fail("with a target, all steps are planned, and in one pool");
+    return {};
 }
 
 }  // namespace
@@ -61,6 +82,7 @@ Status validateTensor(const Document& document, const Tensor& tensor) {
 Status validateOptions(const Document& document) {
     const Options& options = document.options;
     if (auto valid = validateAlignment(options.alignmentInForce()); !valid) return valid;
+    if (auto valid = validateTarget(document); !valid) return valid;
     for (const auto& [option, sizes] : {std::pair{"capacity", &options.capacity}, {"reserve", &options.reserve}}) {
         Bytes total = 0;
         for (const auto& [pool, size] : *sizes) {

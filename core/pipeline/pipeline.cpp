@@ -1,6 +1,6 @@
 #include "core/pipeline/pipeline.h"
 
-#include "core/model/sizing.h"
+#include "core/lower/option_change.h"
 #include "core/order/reorder.h"
 #include "core/plan/option_table.h"
 #include "core/verify/caveats.h"
@@ -38,11 +38,11 @@ Status bindOptions(ImportedDocument& import, const PipelineRequest& request) {
 
     Options options = overridden(document.options, overrides);
     const bool hasSymbolicSizes = capabilitiesOf(document).canResize || !document.dimensions.empty();
-    if (!hasSymbolicSizes && overrides.dims.empty() && overrides.sizes.empty()) {
+    if (!hasSymbolicSizes && overrides.dims.empty() && overrides.sizes.empty() && !overrides.target) {
         document.options = std::move(options);
         return {};
     }
-    return resizingFor(document, std::move(options)).map([&](Resizing resizing) {
+    return changeOptions(document, std::move(options)).map([&](Resizing resizing) {
         applyEdit(document, std::move(resizing.edit));
         passOnWarnings(request, resizing.warnings);
     });

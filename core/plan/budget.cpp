@@ -15,6 +15,7 @@ std::vector<Budget> budgetsOf(const Problem& problem, std::span<const Arena> are
             return other == budget.pool || (budget.pool == allPools && isPlanned(other));
         };
         for (const Arena& arena : arenas) budget.arenas += covers(document.pools[arena.pool]) ? arena.size : 0;
+        budget.runtime = memoryFor(problem, budget.arenas) - budget.arenas;
         for (const TracedDevice& device : document.trace->devices)
             budget.unseen += covers(device.pool) ? device.unseen : 0;
         const bool isOnlyPool = problem.pools.size() == 1 && document.pools[problem.pools.front().id] == pool;

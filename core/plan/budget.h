@@ -10,9 +10,10 @@ struct Budget {
     Bytes capacity = 0;
     Bytes reserve = 0;
     Bytes unseen = 0;  // What a traced program had allocated before the trace began, and kept throughout.
+    Bytes runtime = 0;  // What a target needs on top of the plan: the tail, and any further room for loading.
     Bytes arenas = 0;
 
-    Bytes room() const { return capacity - reserve - unseen; }
+    Bytes room() const { return capacity - reserve - unseen - runtime; }
     Bytes spare() const { return room() - arenas; }
 };
 

@@ -3,6 +3,7 @@
 #include "core/plan/planner.h"
 
 #include <algorithm>
+#include "core/tflite/micro/target.h"
 
 namespace stowage {
 namespace {
@@ -30,6 +31,10 @@ Result<std::string> normalisePlannerId(std::string_view typed) {
     return findPlanner(typed).map([](const Planner* planner) { return std::string(planner->id); });
 }
 
+Result<std::string> normaliseTargetId(std::string_view typed) {
+    return micro::findTarget(typed).map([](const micro::Target* target) { return std::string(target->id); });
+}
+
 bool hasTrace(const Document& document) {
     return capabilitiesOf(document).hasTrace;
 }
@@ -41,6 +46,15 @@ bool takesStepRange(const Document& document) {
 // A range of steps and the options of a graph exclude each other, and take the same room in the toolbar.
 bool takesGraphOptions(const Document& document) {
     return !takesStepRange(document);
+}
+
+// A target fixes the reuse level and the alignment.
+bool lacksTarget(const Document& document) {
+    return !document.options.target;
+}
+
+bool takesReuseLevel(const Document& document) {
+    return takesGraphOptions(document) && lacksTarget(document);
 }
 
 bool hasInputsOrOutputs(const Document& document) {
@@ -55,6 +69,15 @@ std::vector<OptionSpec> makeOptionTable() {
          .valueName = "ID",
          .help = "One of " + listPlannerIds(),
          .type = TextOption{&Options::planner, normalisePlannerId}},
+        {.key = "target",
+         .flag = "target",
+         .valueName = "ID",
+         .help = "Count the whole arena of TFLite Micro on this target; see 'stowage targets'",
+         .type = TextOption{&Options::target, normaliseTargetId},
+         .toolbar = {{.label = "Tar&get",
+                      .name = "Target",
+                      .tooltip = "Count the whole arena of TFLite Micro on this microcontroller",
+                      .isShown = [](const Document& document) { return capabilitiesOf(document).takesTarget; }}}},
         {.key = "reorder",
          .flag = "reorder",
          .help = "Search for an operator order with a lower peak",
@@ -67,7 +90,7 @@ std::vector<OptionSpec> makeOptionTable() {
          .toolbar = {{.label = "Re&use",
                       .name = "Reuse",
                       .tooltip = "Which bytes the runtime lets operators share. Open it to see what each level saves",
-                      .isShown = takesGraphOptions,
+                      .isShown = takesReuseLevel,
                       .isEnabled = [](const Document& document) { return capabilitiesOf(document).hasDataFlow; }}}},
         {.key = "alignment",
          .flag = "align",
@@ -77,7 +100,8 @@ std::vector<OptionSpec> makeOptionTable() {
          .toolbar = {{.label = "&Align",
                       .name = "Align",
                       .tooltip = "Every size is rounded up to a multiple of this",
-                      .width = 54}}},
+                      .width = 54,
+.isShown = lacksTarget}}},
         {.key = "capacity",
          .flag = "capacity",
          .valueName = "[POOL=]SIZE",
@@ -94,7 +118,7 @@ std::vector<OptionSpec> makeOptionTable() {
          .type = PoolSizesOption{&Options::reserve},
          .toolbar = {{.label = "&Reserve",
                       .name = "Reserve",
-                      .tooltip = "Counts against the capacity: kernel scratch and whatever else the plan excludes"}}},
+                      .tooltip = "Counts against the capacity: whatever the plan excludes"}}},
         {.key = "io",
          .flag = "io",
          .valueName = "MODE",

@@ -27,6 +27,7 @@ struct FlowRecord;
 struct PlanTraits {
     bool holdsInAnySchedule = false;  // Ops may run in any order that respects the data flow, parallel ones too.
     bool usesBuffers = false;         // A pool has many arenas, called buffers, each of which may be page-locked.
+    bool scratchMoved = false;        // The runtime puts kernel scratch elsewhere than the planner did.
 };
 
 // A planner's answer. Nothing is shown or written until it has been verified: see Solution.

@@ -28,6 +28,7 @@ Result<const Planner*> chosenPlanner(const Problem& problem) {
 
 Result<const Planner*> choosePlanner(const Problem& problem, const std::optional<std::string>& wanted) {
     if (wanted) return findPlanner(*wanted);
+    if (problem.runtime) return &runtimePlannerFor(problem);
     return isFullyRecorded(problem) ? &recordedPlanner() : &defaultPlanner();
 }
 

@@ -66,8 +66,10 @@ const Planner& recordedPlanner();
 
 std::vector<const Planner*> plannersFor(const Problem& problem);
 Result<const Planner*> findPlanner(std::string_view id);
-// Returns the wanted planner; else the recorded one if every block that takes room has a recorded offset; else the
-// default.
+// Returns the planner that lays a TFLite model out as the runtime would, if the file were left as it is.
+const Planner& runtimePlannerFor(const Problem& problem);
+// Returns the wanted planner; else the runtime's if there is a target; else the recorded one if every block that takes
+// room has a recorded offset; else the default.
 Result<const Planner*> choosePlanner(const Problem& problem, const std::optional<std::string>& wanted);
 // Calls choosePlanner with the planner that the options of the problem's document name.
 Result<const Planner*> chosenPlanner(const Problem& problem);

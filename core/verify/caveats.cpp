@@ -1,6 +1,7 @@
 #include "core/verify/caveats.h"
 
 #include "core/model/shape.h"
+#include "core/verify/runtime_claims.h"
 
 namespace stowage {
 namespace {
@@ -17,6 +18,7 @@ std::string describeLeftOut(const Problem& problem) {
     std::map<OmissionReason, Total> totals;
     for (const auto& [id, reason] : problem.leftOut) {
         const Tensor& tensor = problem.graph.tensors[id];
+        if (problem.runtime && reason == OmissionReason::State) continue;  // A target counts state in the tail.
         Total& total = totals[reason];
         ++total.count;
         if (!tensor.details->viewOf) total.bytes = std::min(total.bytes + sizeOf(tensor).value_or(0), maxBytes);
@@ -82,6 +84,11 @@ std::string describeMisaligned(const Solution& solution) {
 std::vector<std::string> caveatsOf(const Problem& problem) {
     std::vector<std::string> caveats{describeUnknownSizes(problem), describeWhatIfs(problem)};
     std::erase(caveats, "");
+    if (!problem.runtime) return caveats;
+    const RuntimeNeeds& needs = *problem.runtime;
+    for (const std::string& failure : describeRuntimeFailures(needs))
+        caveats.push_back(fmt::format("on {}, {}", printable(needs.target), failure));
+    if (needs.loads() && !needs.isExact()) caveats.push_back("the arena's size is " + describeExactness(needs));
     return caveats;
 }
 

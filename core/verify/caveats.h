@@ -15,7 +15,7 @@ std::vector<std::string> whatIfNames(const Problem& problem);
 // Names the tensors that are shorter or smaller than the graph needs. Empty if there are none.
 std::string describeWhatIfs(const Problem& problem);
 
-// Returns the descriptions of unknown sizes and of what-ifs, as far as there are any.
+// Returns the descriptions of unknown sizes, of what-ifs, and of what a target refuses or makes uncertain.
 std::vector<std::string> caveatsOf(const Problem& problem);
 
 // Names the tensors whose offset is not a multiple of the size of their elements. Empty if there are none.

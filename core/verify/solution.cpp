@@ -3,8 +3,20 @@
 #include "core/base/text.h"
 #include "core/plan/budget.h"
 #include "core/verify/execution.h"
+#include "core/plan/runtime_layout.h"
 
 namespace stowage {
+namespace {
+
+// A search that was cut short must not end up worse than the model as it is.
+void keepRuntimePlanIfSmaller(const std::shared_ptr<const Problem>& problem, Plan& plan) {
+    const auto own = solveTrial(problem, runtimePlannerFor(*problem));
+    if (!own || !own->faults().empty() || own->total() >= plan.total()) return;
+    plan.arenas = own->plan().arenas;
+    plan.placements = own->plan().placements;
+}
+
+}  // namespace
 
 Result<Solution> Solution::verified(std::shared_ptr<const Problem> problem, const Planner& planner, Plan plan) {
     const auto rejected = [&](std::string_view why) {
@@ -97,8 +109,9 @@ Result<Solution> solveTrial(const std::shared_ptr<const Problem>& problem, const
                             const PlanContext& context) {
     if (planner.appliesTo && !planner.appliesTo(*problem) && !problem->items.empty())
         return fail("the {} planner does not apply: {}", planner.id, planner.refusal);
-    auto plan = planner.run(*problem, context);
+    auto plan = runPlanner(planner, *problem, context);
     if (!plan) return fail(plan.error());
+    if (problem->runtime && planner.traits.searches) keepRuntimePlanIfSmaller(problem, *plan);
     return Solution::verified(problem, planner, std::move(*plan));
 }
 

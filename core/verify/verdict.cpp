@@ -52,10 +52,26 @@ bool ranOutOfMemory(const Problem& problem) {
 }
 
 // Says why a plan that is within its capacity may still not fit. The text is empty if there is no such reason.
-std::string_view describeUncounted(const Problem& problem) {
+std::string describeUncounted(const Problem& problem) {
+    if (problem.runtime && !problem.runtime->withoutRule.empty())
+        return "unknown without the needs of " + listedInQuotes(problem.runtime->withoutRule, 2);
     if (!isComplete(problem)) return "unknown until every size is known";
     if (!unboundDimensions(problem.document).empty()) return "unknown until the dimensions are bound";
     return ranOutOfMemory(problem) ? "unknown, since the run ran out of memory" : "";
+}
+
+bool failsToLoad(const Problem& problem) {
+    return problem.runtime && !problem.runtime->loads();
+}
+
+// Returns "fits on cmsis-nn once exported" and the like.
+std::string describeFitOnTarget(const Solution& solution, const Budget& budget, bool isWhatIf) {
+    const RuntimeNeeds& runtime = *solution.problem().runtime;
+    std::string text = fmt::format("{} on {}", isWhatIf ? "would fit" : "fits", printable(runtime.target));
+    if (budget.reserve > 0) text += " with the reserve";
+    if (!isWhatIf && !isAsLoaded(solution)) text += " once exported";
+    if (!runtime.isExact()) text += ", as estimated";
+    return runtime.failures.empty() ? text : text + ", but will not run";
 }
 
 bool hasSoundBound(const Solution& solution) {
@@ -88,15 +104,32 @@ bool isRecordedRun(const Solution& solution) {
 Bytes footprintOf(const Solution& solution) {
     Bytes sum = 0;
     for (const Arena& arena : judgedArenas(solution)) sum += arena.size;
-    return sum;
+    return memoryFor(solution.problem(), sum);
+}
+
+std::optional<Bytes> leastMemoryOf(const Solution& solution) {
+    const auto bound = solution.lowerBound();
+    return bound ? std::optional(memoryFor(solution.problem(), *bound)) : std::nullopt;
+}
+
+bool isAsLoaded(const Solution& solution) {
+    const Problem& problem = solution.problem();
+    const Document& document = problem.document;
+    const auto isPinned = [](const Block& block) { return block.pin.has_value(); };
+    return &solution.planner() == &runtimePlannerFor(problem) && problem.capabilities.hasDataFlow &&
+           !orderMayDifferFromModel(document) && document.options.ioInForce() == IoMode::Planned &&
+           std::ranges::none_of(problem.blocks, isPinned);
 }
 
 bool isOptimal(const Solution& solution) {
-    return hasSoundBound(solution) && solution.meetsBound() && footprintOf(solution) == solution.total();
+    return hasSoundBound(solution) && solution.meetsBound() &&
+ footprintOf(solution) == memoryFor(solution.problem(), solution.total());
 }
 
 bool provedNotToFit(const Solution& solution) {
-    return hasSoundBound(solution) && solution.boundExceedsCapacity();
+    const auto& runtime = solution.problem().runtime;
+    const bool isTailSure = !runtime || (runtime->loads() && runtime->estimateBecause.empty());
+    return hasSoundBound(solution) && isTailSure && solution.boundExceedsCapacity();
 }
 
 std::string describeWaste(const Solution& solution) {
@@ -104,7 +137,7 @@ std::string describeWaste(const Solution& solution) {
     if (isOptimal(solution)) return "none, optimal";
     if (isRecordedRun(solution) && !recordsReservedBytes(solution.problem())) return "not recorded";
     const Bytes footprint = footprintOf(solution);
-    const Bytes waste = footprint - *solution.lowerBound();
+    const Bytes waste = footprint - *leastMemoryOf(solution);
     std::string amount =
         waste == 0 ? "none" : fmt::format("{} ({})", formatBytes(waste), formatPercent(waste, footprint));
     if (solution.rival()) return fmt::format("{}, but {}", amount, describeRival(*solution.rival()));
@@ -140,14 +173,16 @@ std::optional<Budget> budgetOfArena(const Solution& solution, ArenaId arena) {
 Verdict verdictOf(const Solution& solution) {
     const auto budget = tightestBudgetOf(solution);
     if (!budget) return Verdict::NoCapacity;
+    if (failsToLoad(solution.problem())) return Verdict::Unknown;
     if (budget->spare() < 0) return Verdict::Exceeds;
     return describeUncounted(solution.problem()).empty() ? Verdict::Fits : Verdict::Unknown;
 }
 
 std::string describeCounted(const Solution& solution) {
     const Problem& problem = solution.problem();
-    const bool isPartial = !problem.document.excludes.empty();
+    const bool isPartial = !notIncluded(problem.document).empty();
     std::string counted = isPartial && problem.capabilities.hasOps ? "the activations" : "the tensors";
+    if (problem.runtime) counted = "the whole arena on " + printable(problem.runtime->target);
     if (problem.capabilities.hasTrace) counted = "a static plan";
     if (isRecordedRun(solution)) counted = recordsReservedBytes(problem) ? "the recorded run" : "the run's live memory";
 
@@ -160,14 +195,17 @@ std::string describeVerdict(const Solution& solution) {
     const auto budget = tightestBudgetOf(solution);
     if (!budget) return {};
     const Problem& problem = solution.problem();
-    const std::string where = budget->pool == allPools ? "" : " in " + printable(budget->pool);
+    std::string where = budget->pool == allPools ? "" : " in " + printable(budget->pool);
+    if (problem.runtime) where = " on " + printable(problem.runtime->target);
+    if (failsToLoad(problem)) return "does not load" + where;
     if (budget->spare() < 0)
         return describeExcess(solution, fmt::format("{} over{}", formatBytes(-budget->spare()), where));
-    if (const std::string_view uncounted = describeUncounted(problem); !uncounted.empty())
-        return std::string(uncounted);
+    if (std::string uncounted = describeUncounted(problem); !uncounted.empty()) return uncounted;
 
     const bool isSingular = problem.capabilities.hasTrace && budget->reserve == 0;
     const bool isWhatIf = std::ranges::any_of(problem.items, &Item::whatIf);
+    if (problem.runtime)
+        return fmt::format("{} · {} spare", describeFitOnTarget(solution, *budget, isWhatIf), formatBytes(budget->spare()));
     return fmt::format("{} {}{} · {} spare{}", describeCounted(solution), isWhatIf ? "would " : "",
                        isSingular && !isWhatIf ? "fits" : "fit", formatBytes(budget->spare()), where);
 }

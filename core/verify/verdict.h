@@ -7,7 +7,8 @@
 // memory. Code that makes such a claim should take it from here, so that it follows docs/verdicts.md.
 namespace stowage {
 
-// Unknown means that what was counted fits, but that something which takes memory could not be counted.
+// Unknown means that what was counted fits, but that something which takes memory could not be counted. It is also the
+// verdict on a model that its target cannot load.
 enum class Verdict : std::uint8_t { NoCapacity, Fits, Exceeds, Unknown };
 
 constexpr bool holds(Verdict verdict) {
@@ -16,9 +17,14 @@ constexpr bool holds(Verdict verdict) {
 
 // Returns whether the solution shows a trace as the real allocator laid it out.
 bool isRecordedRun(const Solution& solution);
-// Returns the memory that the solution is judged by, which is the plan's total. For a recorded run it is the most that
-// the allocator held, less TracedDevice::unseen, since the span of its addresses says nothing about memory.
+// Returns the memory that the solution is judged by, which is the plan's total. With a target it is the whole arena. For
+// a recorded run it is the most that the allocator held, less TracedDevice::unseen, since the span of its addresses says
+// nothing about memory.
 Bytes footprintOf(const Solution& solution);
+// Returns the lower bound in the same terms as footprintOf. A plan with overlaps has none.
+std::optional<Bytes> leastMemoryOf(const Solution& solution);
+// Returns whether TFLite Micro lays the unmodified model out like this. Any other plan holds only once it is exported.
+bool isAsLoaded(const Solution& solution);
 
 // These two claims need a complete problem, and a lower bound that no planner with other rules gets below.
 bool isOptimal(const Solution& solution);

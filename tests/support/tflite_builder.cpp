@@ -1,6 +1,6 @@
 #include "tests/support/tflite_builder.h"
 
-#include "core/io/tflite/tflite_codes.h"
+#include "core/tflite/codes.h"
 
 #include <flatbuffers/flatbuffers.h>
 #include <flatbuffers/flexbuffers.h>

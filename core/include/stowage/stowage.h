@@ -36,6 +36,19 @@ struct PlanRequest {
     // Any option that shapes a plan, by its name on the command line without the dashes, with its value as it is typed
     // there: {{"capacity", "96KiB"}, {"tensor", "boxes=[1,100]"}}. A flag's value is ignored.
     std::vector<std::pair<std::string, std::string>> options;
+    std::string target;
+};
+
+// The arena of TensorFlow Lite Micro on a target. All sizes are in bytes.
+struct RuntimeArena {
+    std::string target;
+    std::string version;       // The runtime and the kernel library that the figures hold for.
+    std::int64_t head = 0;     // The plan: activations and kernel scratch.
+    std::int64_t tail = 0;     // All that lasts between runs.
+    std::int64_t scratch = 0;  // The sum of the kernels' requests.
+    std::int64_t used = 0;     // What arena_used_bytes() returns.
+    std::int64_t arena = 0;    // The least size at which AllocateTensors() succeeds.
+    bool isExact = false;      // If it is false, MemoryPlan::warnings() says why.
 };
 
 struct PlannedTensor {
@@ -61,12 +74,16 @@ public:
     // PlanError on failure.
     static MemoryPlan ofFile(const std::string& path, const PlanRequest& request = {});
     static MemoryPlan ofContent(std::string_view content, const PlanRequest& request = {});
+    // Plans TFLite models that are loaded in this order into one arena. The request must have a target.
+    static MemoryPlan ofSharedArena(const std::vector<std::string>& paths, const PlanRequest& request);
 
     std::int64_t total() const;
     std::int64_t peak() const;
     bool isOptimal() const;
     // Says whether the plan fits the capacity, and what was counted. The text is empty if there is no capacity.
     std::string verdict() const;
+    // It is empty without a target, and for a model that the target cannot load; warnings() then has the cause.
+    std::optional<RuntimeArena> runtimeArena() const;
     bool isValid() const;     // False only for a file's own offsets, if the verifier finds faults in them.
     bool isComplete() const;  // False if a tensor of unknown size is left out.
 
@@ -80,7 +97,7 @@ public:
 
     std::string json() const;
 
-    // The path's ending chooses the format: .json, .csv, .h or .tflite. The file is replaced whole or not at all.
+    // The path's ending chooses the format: .json, .csv, .h, .tflite or .cc. The file is replaced whole or not at all.
     // Returns the warnings that this format adds to warnings().
     std::vector<std::string> write(const std::string& path) const;
 

@@ -8,6 +8,7 @@
 #include <deque>
 #include <set>
 #include <unordered_map>
+#include "core/io/json/runtime_json.h"
 
 namespace stowage {
 namespace {
@@ -65,6 +66,7 @@ constexpr auto tensorRules = std::to_array<FieldRule<TensorDraft>>({
     {"recorded_arena", [](TensorDraft& t, const Json& v) { t.tensor.recordedArena = arenaNumber(asInteger(v)); }},
     {"pool", [](TensorDraft& t, const Json& v) { t.pool = asText(v); }},
     {"role", [](TensorDraft& t, const Json& v) { t.tensor.role = asKeyword(v, roleWords); }},
+    {"kernel_scratch", [](TensorDraft& t, const Json& v) { t.details.isKernelScratch = asFlag(v); }},
     {"zeroed", [](TensorDraft& t, const Json& v) { t.details.zeroed = asFlag(v); }},
     {"shape", [](TensorDraft& t, const Json& v) { t.details.shape = asListOf(v, asInteger); }},
     {"dtype", [](TensorDraft& t, const Json& v) { t.details.dtype = asText(v); }},
@@ -114,6 +116,7 @@ constexpr auto documentRules = std::to_array<FieldRule<Document>>({
     {"excludes", [](Document& d, const Json& v) { d.excludes = asText(v); }},
     {"unbound_dims", readUnboundDimensions},
     {"trace", [](Document& d, const Json& v) { d.trace = asTrace(v); }},
+    {documentNeedsKey, [](Document& d, const Json& v) { d.savedNeeds = asRuntimeNeeds(v); }},
     {"gaps_ignored", [](Document& d, const Json& v) { d.gapsIgnored = asFlag(v); }},
 });
 
@@ -128,6 +131,7 @@ public:
         if (std::ranges::find(lists, "tensors") == lists.end()) reject("'tensors' is missing");
         for (TensorDraft& draft : m_innerTensors) add(std::move(draft));
         resolveNames();
+        resolveTarget();
         for (const Tensor& tensor : m_document.tensors)
             atPlace([&] { return "tensor " + inQuotes(tensor.name); },
                     [&] { checkStack(*m_document.trace, std::max(tensor.details->stack, tensor.details->freeStack)); });
@@ -153,8 +157,22 @@ private:
     }
 
     void readMember(const JsonField& field) {
-        if (!readField(documentRules, field, m_document) && !readOption(field, m_document.options))
+        if (field.key == "target") {
+            m_target = field.value;
+        } else if (!readField(documentRules, field, m_document) && !readOption(field, m_document.options)) {
             keep(field, m_document.unknown, "");
+        }
+    }
+
+    // A document has a target only together with its needs. Without them, "target" is the user's own field.
+    void resolveTarget() {
+        if (!m_target) return;
+        const JsonField field{"target", *m_target};
+        if (m_document.savedNeeds->target.empty()) {
+            keep(field, m_document.unknown, "");
+        } else {
+            readOption(field, m_document.options);
+        }
     }
 
     TensorDraft readTensor(JsonRecord record, std::size_t index) {
@@ -269,6 +287,7 @@ private:
     std::deque<OpDraft> m_ops;                // A draft stays where it is while the ops inside it are added.
     std::vector<TensorDraft> m_innerTensors;  // The tensors of regions get ids after those of the top level.
     int m_depth = 0;
+    std::optional<Json> m_target;
     std::vector<std::pair<TensorId, std::string>> m_views;
     std::set<std::string> m_unknown;
     std::unordered_map<StackId, Sparse<TensorDetails>> m_detailsByStack;

@@ -4,6 +4,8 @@
 #include "core/io/json/trace_json.h"
 #include "core/model/nesting.h"
 #include "core/model/sizing.h"
+#include "core/io/json/runtime_json.h"
+#include "core/tflite/micro/needs.h"
 
 namespace stowage {
 namespace {
@@ -42,6 +44,7 @@ void writeTensor(JsonWriter& json, const Document& document, const Tensor& tenso
     if (tensor.pool != defaultPool) json.field("pool", document.pools[tensor.pool]);
     if (tensor.role) json.field("role", roleWords[*tensor.role]);
     json.fieldUnless("zeroed", details.zeroed);
+    json.fieldUnless("kernel_scratch", details.isKernelScratch);
     json.field("shape", details.shape);
     json.fieldUnless("dtype", details.dtype);
     json.fieldUnless("layout", details.layout);
@@ -131,6 +134,8 @@ void writeDocumentJson(const Document& document, std::ostream& out) {
         json.fieldUnless("gaps_ignored", document.gapsIgnored);
         writeUnknown(json, document.unknown);
         GraphWriter(json, document).writeContents(std::nullopt);
+        if (document.options.target)
+            json.key(documentNeedsKey).onLines().object([&] { writeRuntimeNeeds(json, micro::needsOf(document), std::nullopt); });
         if (*document.trace != Trace()) writeTrace(json.key("trace"), *document.trace);
     });
 }

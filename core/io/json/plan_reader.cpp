@@ -4,6 +4,7 @@
 #include "core/io/json/options_json.h"
 #include "core/model/name_table.h"
 #include "core/model/validate.h"
+#include "core/io/json/runtime_json.h"
 
 namespace stowage {
 namespace {
@@ -26,6 +27,7 @@ constexpr auto entryRules = std::to_array<FieldRule<EntryDraft>>({
     {"offset", [](EntryDraft& e, const Json& v) { e.tensor.recordedOffset = asSize(v); }},
     {"alignment", [](EntryDraft& e, const Json& v) { e.tensor.alignment = asSize(v); }},
     {"fixed", [](EntryDraft& e, const Json& v) { e.fixed = asFlag(v); }},
+    {"kernel_scratch", [](EntryDraft& e, const Json& v) { e.details.isKernelScratch = asFlag(v); }},
     {"shares", [](EntryDraft& e, const Json& v) { e.shares = asText(v); }},
     {"source", [](EntryDraft& e, const Json& v) { e.details.source = asText(v); }},
     {"module", [](EntryDraft& e, const Json& v) { e.details.module = asText(v); }},
@@ -85,6 +87,9 @@ public:
                                     .member = [this](const JsonField& field) { readMember(field); }};
         const auto lists = streamJson(text, handlers, context);
         if (std::ranges::find(lists, "tensors") == lists.end()) reject("'tensors' is missing");
+        // Without a target, a member of this name is someone else's.
+        if (m_plan.document.options.target && m_runtime)
+            m_plan.document.savedNeeds = atPlace([] { return "runtime"; }, [&] { return asRuntimeNeeds(*m_runtime); });
         addPoolsNamedInOptions(m_plan.document);
         addBoundDimensions(m_plan.document);
         takeOrderFromSavedOptions(m_plan.document);
@@ -105,6 +110,7 @@ private:
     };
 
     void readMember(const JsonField& field) {
+        if (field.key == "runtime") m_runtime = field.value;
         if (!readField(planRules, field, m_plan) &&
             (field.key == "capacity" || field.key == "reserve" || field.key == "alignment"))
             m_plan.warnings.push_back(fmt::format("'{}' is passed over; in a plan it belongs in 'options'", field.key));
@@ -178,6 +184,7 @@ private:
     using SharedTensor = std::pair<TensorId, std::string>;
 
     PlanDraft m_plan;
+    std::optional<Json> m_runtime;
     std::vector<StatedArena> m_arenas;
     std::map<PoolId, std::uint32_t> m_arenasInPool;
     std::vector<SharedTensor> m_shares;

@@ -8,6 +8,7 @@
 #include "core/verify/verdict.h"
 
 #include <ranges>
+#include "core/io/json/runtime_json.h"
 
 namespace stowage {
 namespace {
@@ -37,7 +38,7 @@ void writeMeasures(JsonWriter& json, const Solution& solution) {
     json.fieldUnless("verdict", describeVerdict(solution));
     if (const OpOrder order = problem.document.order; order == OpOrder::BestFound || order == OpOrder::ProvedBest)
         json.field("order_proved", order == OpOrder::ProvedBest);
-    json.fieldUnless("excludes", problem.document.excludes);
+    json.fieldUnless("excludes", notIncluded(problem.document));
     json.fieldUnless("complete", isComplete(problem), true);
     json.fieldUnless("unbound_dims", unboundDimensions(problem.document));
     json.fieldUnless("gaps_ignored", problem.document.gapsIgnored);
@@ -61,6 +62,7 @@ void writeItem(JsonWriter& json, const Solution& solution, ItemId id) {
     const Tensor* tensor = tensorOf(problem, id);
     if (!tensor) return;
     json.fieldUnless("alignment", tensor->alignment, 1);
+    json.fieldUnless("kernel_scratch", tensor->details->isKernelScratch);
     json.fieldUnless("fixed", tensor->pin.has_value());
     if (const auto owner = sharedWith(problem, id)) json.field("shares", nameOf(problem, *owner));
     if (const TensorId own = *item.origin.tensor(); problem.graph.isCopy(own))
@@ -124,6 +126,8 @@ void writePlanJson(const Solution& solution, std::ostream& out) {
         json.field("planner", solution.planner().id);
         json.key("options").object([&] { writeOptions(json, optionsInForce(document)); });
         writeMeasures(json, solution);
+        if (problem.runtime)
+            json.key("runtime").onLines().object([&] { writeRuntimeNeeds(json, *problem.runtime, solution.total()); });
         json.fieldUnless("faults", solution.describeFaults(faultsListed));
         json.fieldUnless("what_if", whatIfNames(problem));
         json.objects("arenas", solution.plan().arenas, [&](const Arena& arena) {

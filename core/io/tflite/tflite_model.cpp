@@ -1,6 +1,6 @@
 #include "core/io/tflite/tflite_model.h"
 
-#include "core/io/tflite/tflite_codes.h"
+#include "core/tflite/codes.h"
 
 namespace stowage::tflite {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/reader.h"
+#include "core/tflite/program.h"
 
 #include <tflite_generated.h>
 
@@ -10,9 +11,6 @@ template <class T>
 std::size_t countOf(const flatbuffers::Vector<T>* vector) {
     return vector ? vector->size() : 0;
 }
-
-// An optional operand that is omitted keeps its position.
-using Operands = std::vector<std::optional<TensorId>>;
 
 inline constexpr std::string_view offlinePlanName = "OfflineMemoryAllocation";
 

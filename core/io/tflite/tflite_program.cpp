@@ -1,6 +1,7 @@
 #include "core/io/tflite/tflite_program.h"
 
-#include "core/io/tflite/tflite_codes.h"
+#include "core/io/tflite/custom_options.h"
+#include "core/tflite/codes.h"
 
 #include <cstring>
 
@@ -37,40 +38,54 @@ TensorShape lengthsIn(const flatbuffers::Vector<std::int32_t>* lengths) {
     return lengths ? TensorShape(lengths->begin(), lengths->end()) : TensorShape();
 }
 
+// TFLite Micro takes a tensor as quantized only if it has both scales and zero points.
+Quantization quantizationOf(const Tensor& source) {
+    const QuantizationParameters* stored = source.quantization();
+    if (!stored || countOf(stored->scale()) == 0 || countOf(stored->zero_point()) == 0) return {};
+    std::vector<std::int64_t> zeroPoints(stored->zero_point()->size());  // Some converters misalign them.
+    std::memcpy(zeroPoints.data(), stored->zero_point()->Data(), zeroPoints.size() * sizeof(std::int64_t));
+    return {.channels = stored->scale()->size(),
+            .scale = stored->scale()->Get(0),
+            .zeroPoint = flatbuffers::EndianScalar(zeroPoints.front()),
+            .hasNonZeroPoint = std::ranges::any_of(zeroPoints, [](std::int64_t point) { return point != 0; })};
+}
+
 StoredTensor readTensor(const ModelFile& model, const Tensor& source) {
     StoredTensor tensor{.shape = lengthsIn(source.shape()),
                         .signature = lengthsIn(source.shape_signature()),
                         .hasRank = source.has_rank(),
                         .type = source.type(),
-                        .isVariable = source.is_variable()};
+                        .isVariable = source.is_variable(),
+.quantization = quantizationOf(source)};
     const auto storage = model.storageOf(source);
     if (!storage || tensor.isVariable) return tensor;
     tensor.dataSize = storage->size;
     tensor.isOutsideFlatBuffer = storage->outsideFlatBuffer;
+    if (storage->size > 0) tensor.firstByte = static_cast<std::uint8_t>(*storage->data);
     tensor.elements = elementsIn(*storage, tensor.type);
     return tensor;
 }
 
 Node readNode(const ModelFile& model, std::size_t subgraph, std::size_t position, const Operator& op) {
-    constexpr std::size_t mostCustomOptions = 4096;  // A delegate keeps a whole compiled model there.
     Node node{.type = model.typeOf(op),
               .isCustom = model.codeOf(op) == customOp,
               .inputs = model.operandsAt(subgraph, op.inputs()),
               .outputs = model.operandsAt(subgraph, op.outputs()),
+              .intermediates = model.operandsAt(subgraph, op.intermediates()),
               .subgraphs = model.subgraphsCalledBy(op)};
     node.name = opNameAt(node.type, subgraph, position);
     if (op.options()) {
         node.options.type = op.options_type();
         node.options.value = BuiltinOptionsUnion::UnPack(op.options(), op.options_type(), nullptr);
     }
-    if (const auto* custom = op.custom_options(); custom && custom->size() <= mostCustomOptions)
-        node.customOptions.assign(custom->begin(), custom->end());
+    if (const auto* custom = op.custom_options())
+        node.customOptions = readCustomOptions({custom->data(), custom->size()});
     return node;
 }
 
 Graph readGraph(const ModelFile& model, std::size_t index) {
     const SubGraph& source = model.subgraph(index);
-    Graph graph;
+    Graph graph{.tensorCount = countOf(source.tensors())};
     atPlace([&] { return fmt::format("subgraph {}", index); },
             [&] {
                 graph.inputs = presentIn(model.operandsAt(index, source.inputs()));
@@ -159,15 +174,6 @@ Program readProgram(const ModelFile& model, const ReadContext& context) {
     markCalledGraphs(program);
     checkCalls(program);
     return program;
-}
-
-std::vector<TensorId> presentIn(const Operands& operands) {
-    std::vector<TensorId> tensors;
-    tensors.reserve(operands.size());
-    for (const auto operand : operands) {
-        if (operand) tensors.push_back(*operand);
-    }
-    return tensors;
 }
 
 }  // namespace stowage::tflite

@@ -1,5 +1,5 @@
 // A TFLite model as TFLite Micro sees it.
-#include "core/io/tflite/tflite_codes.h"
+#include "core/tflite/codes.h"
 #include "core/io/tflite/tflite_schedule.h"
 #include "core/io/tflite/tflite_sizes.h"
 #include "core/model/name_table.h"
@@ -54,7 +54,7 @@ void assignRoles(const tflite::Graph& main, Document& document) {
     }
 }
 
-void recordOfflinePlan(const ModelFile& model, ImportedDocument& import) {
+void recordOfflinePlan(const ModelFile& model, tflite::Program& program, ImportedDocument& import) {
     const auto offsets = atPlace([] { return "OfflineMemoryAllocation"; }, [&] { return model.offlinePlan(); });
     std::size_t variables = 0;
     for (std::size_t index = 0; index < offsets.size(); ++index) {
@@ -62,6 +62,7 @@ void recordOfflinePlan(const ModelFile& model, ImportedDocument& import) {
         if (offsets[index] < 0 || tensor.role == Role::Constant) continue;
         if (tensor.role == Role::State) {
             ++variables;
+            program.plansVariablesOffline |= program.tensors[static_cast<TensorId>(index)].isVariable;
         } else {
             tensor.recordedOffset = offsets[index];
         }
@@ -84,14 +85,16 @@ ImportedDocument readTflite(std::string_view bytes, const ReadContext& context) 
     tflite::Program program = tflite::readProgram(model, context);
     tflite::Shapes shapes = tflite::inferShapes(program, {});
     ImportedDocument import;
-    import.document.options = {.alignment = tflite::runtimeAlignment, .reuse = ReuseLevel::None};
+    import.document.options = {.alignment = microAlignment, .reuse = ReuseLevel::None};
     import.document.excludes = "kernel scratch and persistent data";
     addTensors(model, program, shapes, import.document);
     warnOfConstantsOutside(program, import);
     assignRoles(program.graphs.front(), import.document);
     tflite::schedule(program, import);
-    recordOfflinePlan(model, import);
-    import.document.sizeInference = tflite::makeSizeInference(std::move(program), std::move(shapes), import.document);
+    recordOfflinePlan(model, program, import);
+    const auto kept = std::make_shared<const tflite::Program>(std::move(program));
+    import.document.sizeInference = tflite::makeSizeInference(kept, std::move(shapes), import.document);
+    import.document.tfliteModels = {{.program = kept}};
     return import;
 }
 

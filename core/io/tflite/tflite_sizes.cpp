@@ -1,6 +1,6 @@
 #include "core/io/tflite/tflite_sizes.h"
 
-#include "core/io/tflite/tflite_codes.h"
+#include "core/tflite/codes.h"
 #include "core/model/shape.h"
 
 namespace stowage::tflite {
@@ -21,7 +21,7 @@ constexpr auto remarkWarnings = std::to_array<std::pair<Remark, std::string_view
 
 class ModelSizes : public SizeInference {
 public:
-    ModelSizes(Program program, Shapes asStored, const Document& document)
+    ModelSizes(std::shared_ptr<const Program> program, Shapes asStored, const Document& document)
         : m_program(std::move(program)), m_asStored(std::move(asStored)), m_tensors(document.tensors) {}
 
     Result<Sizes> sizes(const DimensionValues& /*dimensions*/, const GivenSizes& given) const override {
@@ -38,19 +38,19 @@ public:
                             dtype);
             givenTensors[id] = size->second;
         }
-        return sizesFrom(inferShapes(m_program, givenTensors));
+        return sizesFrom(inferShapes(*m_program, givenTensors));
     }
 
 private:
     Sizes sizesFrom(const Shapes& shapes) const {
         Sizes sizes{.warnings = warningsFor(shapes)};
         for (const TensorId id : m_tensors.ids())
-            sizes.bySource.emplace(m_tensors[id].details->source, sizeFrom(m_program.tensors[id], shapes.values[id]));
+            sizes.bySource.emplace(m_tensors[id].details->source, sizeFrom(m_program->tensors[id], shapes.values[id]));
         return sizes;
     }
 
     std::string describeRemark(TensorId id, const Value& value) const {
-        const Size size = sizeFrom(m_program.tensors[id], value);
+        const Size size = sizeFrom(m_program->tensors[id], value);
         const std::string planned = size.shape && !value.givenBytes
                                         ? formatShape({.shape = size.shape, .dtype = size.dtype})
                                         : formatBytes(size.bytes.value_or(0));
@@ -72,7 +72,7 @@ private:
         return warnings;
     }
 
-    Program m_program;
+    std::shared_ptr<const Program> m_program;
     Shapes m_asStored;
     SharedVector<TensorId, stowage::Tensor> m_tensors;
 };
@@ -97,7 +97,7 @@ SizeInference::Size sizeFrom(const StoredTensor& stored, const Value& value) {
     return size;
 }
 
-std::shared_ptr<const SizeInference> makeSizeInference(Program program, Shapes asStored, const Document& document) {
+std::shared_ptr<const SizeInference> makeSizeInference(std::shared_ptr<const Program> program, Shapes asStored, const Document& document) {
     return std::make_shared<const ModelSizes>(std::move(program), std::move(asStored), document);
 }
 

@@ -1,11 +1,13 @@
-#include "core/io/export.h"
-#include "core/io/file_bytes.h"
-#include "core/io/gzip.h"
+#include "core/io/tflite/tflite_writer.h"
+
 #include "core/io/reader.h"
-#include "core/io/tflite/tflite_codes.h"
+#include "core/tflite/codes.h"
 #include "core/io/tflite/tflite_patch.h"
 #include "core/model/name_table.h"
 #include "core/verify/caveats.h"
+#include "core/lower/option_change.h"
+#include "core/verify/verdict.h"
+#include "core/verify/runtime_claims.h"
 
 #include <unordered_map>
 
@@ -16,9 +18,9 @@ namespace {
 void requireRunnable(const Solution& solution) {
     const Problem& problem = solution.problem();
     const Options& options = problem.document.options;
-    if (options.alignmentInForce() % tflite::runtimeAlignment != 0)
+    if (options.alignmentInForce() % microAlignment != 0)
         reject("TFLite Micro needs an alignment that is a multiple of {}, and this plan has {}",
-               tflite::runtimeAlignment, options.alignmentInForce());
+               microAlignment, options.alignmentInForce());
     const auto isLeftOut = [&](OmissionReason reason) {
         return std::ranges::count(problem.leftOut, reason, &LeftOut::reason) > 0;
     };
@@ -33,6 +35,13 @@ void requireRunnable(const Solution& solution) {
         reject("TFLite Micro has one arena, and this plan has {}", arenas);
     if (!std::in_range<std::int32_t>(solution.total()))
         reject("its offsets have 31 bits, and this plan takes {}", formatBytes(solution.total()));
+}
+
+Document onTargetOf(const Solution& solution, Document model) {
+    Options options = model.options;
+    options.target = solution.problem().document.options.target;
+    applyEdit(model, orReject(changeOptions(model, std::move(options))).edit);
+    return model;
 }
 
 Solution embeddedPlanOf(Document model) {
@@ -112,54 +121,52 @@ std::vector<std::uint32_t> orderFor(const Document& model, const TensorGraph& pl
 
 // Reads the written model back, and checks its plan against the runtime's own lifetimes and rounding.
 void verifyWritten(std::string_view bytes, const Solution& solution, std::span<const std::int32_t> offsets) {
-    const Document written = readTflite(bytes, {}).document;
+    const Document written = onTargetOf(solution, readTflite(bytes, {}).document);
     requireSameOps(written, solution.problem().graph);
     if (std::ranges::none_of(offsets, [](std::int32_t offset) { return offset >= 0; })) return;
     const Solution run = embeddedPlanOf(written);
     if (!run.faults().empty()) reject("in TFLite Micro, {}", run.describeFaults(1).front());
     for (const ItemId id : run.problem().items.ids()) {
         const Item& item = run.problem().items[id];
-        if (item.size > 0 && run.placementOf(id).offset != offsets[indexOf(*item.origin.tensor())])
+        if (item.size > 0 && !isKernelScratch(run.problem(), id) && run.placementOf(id).offset != offsets[indexOf(*item.origin.tensor())])
             rejectMismatch(inQuotes(nameOf(run.problem(), id)) + " has no place in it");
     }
-    if (run.total() > solution.total()) rejectMismatch("its tensors are larger");
+    if (footprintOf(run) > footprintOf(solution)) rejectMismatch("its tensors are larger");
 }
 
-std::string build(const Solution& solution) {
-    const std::string& path = solution.problem().document.path;
-    const auto file = FileBytes::open(path);
-    if (!path.empty() && !file) throw ReadError(file.error().within(displayPath(path)));
-    std::string_view bytes = file ? file->bytes() : "";
-    std::string unpacked;
-    if (isGzip(bytes)) bytes = unpacked = orReject(gunzip(bytes, {}));
-    if (!isTflite(bytes))
-        reject("the plan goes into a copy of the model, so the input must be the .tflite file itself");
+// Only the user's own constraints may make the arena larger than it is for the model as it is.
+std::string describeGain(const Document& model, const Solution& solution) {
+    const Document& planned = solution.problem().document;
+    const Bytes before = footprintOf(orReject(solve(onTargetOf(solution, model))));
+    const Bytes after = footprintOf(solution);
+    const bool isConstrained = planned.options.ioInForce() == IoMode::Kept ||
+                               planned.tensors.any([](const Tensor& tensor) { return tensor.pin.has_value(); });
+    if (after > before && !isConstrained)
+        reject("this plan needs an arena of {}, and the model as it is only {}; plan with auto", formatExactBytes(after),
+               formatExactBytes(before));
+    const std::string comparison =
+        after == before ? ", as before" : fmt::format(", where it needed {}", formatExactBytes(before));
+    const bool mayGain = !solution.planner().traits.searches && leastMemoryOf(solution) < after;
+    return fmt::format("on {} the model needs an arena of {}{}{}", *planned.options.target, describeWholeArena(solution),
+                       comparison, mayGain ? "; auto may need less" : "");
+}
 
+}  // namespace
+
+BuiltFile tflite::withPlanInside(std::string_view bytes, const Solution& solution) {
     const Document model = readTflite(bytes, {}).document;
     refuseResized(model, solution.problem().document);
     refuseEmbeddedOverlaps(model);
     orReject(checkDeployable(solution));
     requireRunnable(solution);
     const std::vector<std::int32_t> offsets = offsetsFor(model, solution);
-    std::string written = tflite::withOfflinePlan(bytes, offsets, orderFor(model, solution.problem().graph));
-    if (file) orReject(file->checkUnchanged());
+    std::string written = withOfflinePlan(bytes, offsets, orderFor(model, solution.problem().graph));
     verifyWritten(written, solution, offsets);
-    return written;
-}
-
-}  // namespace
-
-Result<std::string> buildPlannedTflite(const Solution& solution) {
-    try {
-        return build(solution);
-    } catch (const ReadError& thrown) {
-        return fail(thrown.error());
-    }
-}
-
-std::vector<std::string> tfliteWarnings(const Solution& solution) {
-    return {fmt::format("the plan takes {}; kernel scratch and persistent data come on top",
-                        formatBytesInFull(solution.total()))};
+    if (solution.problem().runtime) return {std::move(written), {describeGain(model, solution)}};
+    return {std::move(written),
+            {fmt::format("the plan takes {}; kernel scratch and persistent data come on top, and only a plan for a "
+                         "target leaves the scratch the room that it needs",
+                         formatBytesInFull(solution.total()))}};
 }
 
 }  // namespace stowage

@@ -30,6 +30,8 @@ constexpr std::array table{
             .summary = "Several buffers that are safe under every schedule, parallel ones too",
             .run = planCcv,
             .traits = {.isSlow = true, .unrollsLoops = true},
+            .appliesTo = [](const Problem& problem) { return !problem.runtime; },
+            .refusal = "it makes several buffers, and a target has one arena",
             .mayGetBelow = ccvMayGetBelow},
     Planner{.id = "buddy",
             .title = "Buddy",
@@ -54,6 +56,10 @@ std::span<const Planner> planners() {
 
 const Planner& defaultPlanner() {
     return **findPlanner("auto");
+}
+
+const Planner& runtimePlannerFor(const Problem& problem) {
+    return hasRecordedOffsets(problem) ? recordedPlanner() : **findPlanner("tflm");
 }
 
 const Planner& recordedPlanner() {

@@ -1,6 +1,6 @@
 #include "core/io/tflite/shapes/call.h"
 
-#include "core/io/tflite/tflite_codes.h"
+#include "core/tflite/codes.h"
 
 #include <cmath>
 #include <limits>

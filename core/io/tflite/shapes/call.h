@@ -43,12 +43,9 @@ public:
     std::vector<std::int64_t> integers(std::size_t index) const;
     std::int64_t integer(std::size_t index) const { return integers(index).at(0); }
 
-    // Gives the defaults if the operator has no options of this type.
     template <class T>
     T options() const {
-        const BuiltinOptionsUnion& options = m_node.options;
-        const bool isPresent = options.value && options.type == BuiltinOptionsUnionTraits<T>::enum_value;
-        return isPresent ? *static_cast<const T*>(options.value) : T();
+        return optionsOf<T>(m_node);
     }
 
     // Elements are kept only if there is one for each place in the shape.

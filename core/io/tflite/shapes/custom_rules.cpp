@@ -1,18 +1,14 @@
 // Custom operators that come with TFLite.
 #include "core/io/tflite/shapes/rules.h"
-#include "core/io/tflite/tflite_codes.h"
-
-#include <flatbuffers/flexbuffers.h>
+#include "core/tflite/codes.h"
 
 namespace stowage::tflite {
 namespace {
 
 std::int64_t customOption(const Call& call, const char* name) {
-    const std::vector<std::uint8_t>& bytes = call.node().customOptions;
-    if (!flexbuffers::VerifyBuffer(bytes.data(), bytes.size())) cannotRun("its options cannot be read");
-    const flexbuffers::Reference option = flexbuffers::GetRoot(bytes).AsMap()[name];
-    if (!option.IsIntOrUint()) cannotRun("it lacks the option {}", name);
-    return option.AsInt32();
+    const auto option = customOptionOf(call.node(), name);
+    if (!option) cannotRun("it lacks the option {}", name);
+    return *option;
 }
 
 // The results are the boxes, their classes, their scores and their number. The kernel makes them all float32.

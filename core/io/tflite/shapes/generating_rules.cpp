@@ -1,6 +1,6 @@
 // Operators that turn a shape into values, or values into a shape.
 #include "core/io/tflite/shapes/rules.h"
-#include "core/io/tflite/tflite_codes.h"
+#include "core/tflite/codes.h"
 
 #include <cmath>
 

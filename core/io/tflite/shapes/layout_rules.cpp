@@ -1,6 +1,6 @@
 // Operators that rearrange, join, split or pad tensors.
 #include "core/io/tflite/shapes/rules.h"
-#include "core/io/tflite/tflite_codes.h"
+#include "core/tflite/codes.h"
 
 #include <cmath>
 #include <numeric>

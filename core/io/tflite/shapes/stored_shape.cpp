@@ -1,6 +1,6 @@
 #include "core/io/tflite/shapes/stored_shape.h"
 
-#include "core/io/tflite/tflite_codes.h"
+#include "core/tflite/codes.h"
 #include "core/model/shape.h"
 
 namespace stowage::tflite {

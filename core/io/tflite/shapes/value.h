@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/tflite/tflite_program.h"
+#include "core/tflite/program.h"
 
 namespace stowage::tflite {
 

@@ -1,4 +1,4 @@
-#include "core/io/tflite/tflite_codes.h"
+#include "core/tflite/codes.h"
 
 #include "core/base/text.h"
 
