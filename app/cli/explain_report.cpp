@@ -31,7 +31,7 @@ std::string summaryOf(const Solution& solution, const Explanation& explanation) 
         {"Live", fmt::format("{} at step {}{}{}", formatBytesInFull(explanation.liveBytes()), explanation.step,
                              op ? fmt::format(" ({})", printable(op->name)) : "",
                              explanation.step == problem.live.peakStep ? ", the peak" : "")},
-        {problem.runtime ? "Head" : "Arena", fmt::format("{} by {}: {} of data, {} of padding and {} of holes",
+        {problem.runtime ? "Plan" : "Arena", fmt::format("{} by {}: {} of data, {} of padding and {} of holes",
                               formatBytesInFull(solution.total()), solution.planner().id, formatBytes(explanation.data),
                               formatBytes(explanation.padding), formatBytes(explanation.holes))}};
     if (const auto& allocator = explanation.allocator) {

@@ -5,6 +5,8 @@
 #include "core/verify/runtime_claims.h"
 #include "core/verify/verdict.h"
 
+#include <fmt/ranges.h>
+
 namespace stowage {
 namespace {
 
@@ -41,7 +43,7 @@ std::string targetsReport() {
 std::vector<TextRow> wholeArenaRows(const Solution& solution) {
     const RuntimeNeeds& needs = *solution.problem().runtime;
     if (!needs.loads())
-        return {{"Target", fmt::format("{}, with {}", printable(needs.target), printable(needs.version))},
+        return {{"Target", fmt::format("{} ({})", printable(needs.target), printable(needs.version))},
                 {"Arena", "none, since the model does not load"},
                 {"Activations", formatBytesInFull(solution.total())}};
     const std::string_view condition = isAsLoaded(solution) ? "for the model as it is" : "once this plan is in the model";
@@ -94,7 +96,7 @@ std::string targetComparisonReport(std::span<const TargetTrial> trials) {
         const std::string version(trial.target->library->version);
         if (std::ranges::count(versions, version) == 0) versions.push_back(version);
     }
-    return fmt::format("\n{}\n  For {}.\n", formatTable(rows, withBest ? "<>>>><" : "<>>><"), listed(versions));
+    return fmt::format("\n{}\n  Versions: {}\n", formatTable(rows, withBest ? "<>>>><" : "<>>><"), fmt::join(versions, "; "));
 }
 
 void writeTargetComparisonJson(JsonWriter& json, std::span<const TargetTrial> trials) {

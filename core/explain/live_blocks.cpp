@@ -12,7 +12,7 @@ using Reason = LiveBlock::Reason;
 // Adds what the ops do with one of the block's tensors. The steps of a fused kernel count as one.
 void noteUses(const Problem& problem, ItemId item, Lifetime kernel, LiveBlock& live) {
     const auto tensor = problem.items[item].origin.tensor();
-    if (!tensor) {
+    if (!tensor || isKernelScratch(problem, item)) {
         live.reason = Reason::Scratch;
         return;
     }
@@ -52,8 +52,8 @@ std::vector<LiveBlock> explainLiveBlocks(const Problem& problem, Step step) {
     if (!problem.capabilities.hasDataFlow) {
         for (LiveBlock& live : liveBlocks) {
             const Tensor* tensor = tensorOf(problem, live.item);
-            if (!tensor) live.reason = Reason::Scratch;
             if (tensor && tensor->first == step && !tensor->details->olderThanTrace) live.reason = Reason::Written;
+            if (!tensor || tensor->details->isKernelScratch) live.reason = Reason::Scratch;
         }
         return liveBlocks;
     }

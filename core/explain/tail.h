@@ -8,7 +8,7 @@ namespace stowage {
 struct TailOwner {
     std::string name;
     TailBytes tail;
-    bool isOperator = true;
+    bool operator==(const TailOwner&) const = default;
 };
 
 // The largest comes first. The owners add up to the whole tail.

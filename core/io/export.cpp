@@ -12,9 +12,9 @@ constexpr std::array writers{
     PlanFormat{.ending = ".csv", .title = "Plan as CSV", .write = writePlanCsv, .warnings = csvWarnings},
     PlanFormat{.ending = ".h", .title = "Plan as a C header", .build = buildCHeader},
     PlanFormat{.ending = ".tflite", .title = "TFLite model with the plan inside", .build = buildPlannedTflite},
-    PlanFormat{.ending = ".cc", .title = "The same model as a C++ array", .build = buildPlannedCArray},
-    PlanFormat{.ending = ".cpp", .title = "The same model as a C++ array", .build = buildPlannedCArray},
-    PlanFormat{.ending = ".c", .title = "The same model as a C array", .build = buildPlannedCArray},
+    PlanFormat{.ending = ".cc", .title = "That model as an array in a .cc file", .build = buildPlannedCArray},
+    PlanFormat{.ending = ".cpp", .title = "That model as an array in a .cpp file", .build = buildPlannedCArray},
+    PlanFormat{.ending = ".c", .title = "That model as an array in a .c file", .build = buildPlannedCArray},
 };
 
 using Warnings = std::vector<std::string>;

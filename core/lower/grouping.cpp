@@ -8,6 +8,7 @@ namespace {
 std::string_view opTypeOf(const Problem& problem, ItemId item) {
     const Tensor* tensor = tensorOf(problem, item);
     if (!tensor) return "workspace";
+    if (tensor->details->isKernelScratch) return "kernel scratch";
     if (!problem.capabilities.hasOps) return tensor->details->opType;
     if (const auto producer = producerOf(problem, item))
         return opAt(problem.graph, problem.fusion.kernelOf(*producer).first)->type;

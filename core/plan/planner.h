@@ -66,6 +66,8 @@ const Planner& recordedPlanner();
 
 std::vector<const Planner*> plannersFor(const Problem& problem);
 Result<const Planner*> findPlanner(std::string_view id);
+// TFLite Micro's own planner, whose scratch the runtime never moves.
+const Planner& runtimeGreedyPlanner();
 // Returns the planner that lays a TFLite model out as the runtime would, if the file were left as it is.
 const Planner& runtimePlannerFor(const Problem& problem);
 // Returns the wanted planner; else the runtime's if there is a target; else the recorded one if every block that takes

@@ -30,8 +30,8 @@ private slots:
         auto& box = user.find<ReuseBox>();
         const Bytes fused = user.scene().solution().total();
         QTest::mouseClick(&box, Qt::LeftButton);
-        QTRY_VERIFY(box.itemData(0, ReuseBox::savingRole).toString().startsWith(u'+'));
-        const QString promised = box.itemData(0, ReuseBox::savingRole).toString();
+        QTRY_VERIFY(box.itemData(0, ReuseBox::previewRole).toString().startsWith(u'+'));
+        const QString promised = box.itemData(0, ReuseBox::previewRole).toString();
         QTest::keyClick(box.view(), Qt::Key_Home);
         QTest::keyClick(box.view(), Qt::Key_Return);
         user.settle();

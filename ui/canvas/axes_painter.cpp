@@ -7,6 +7,7 @@
 
 #include <bit>
 #include <cmath>
+#include "core/verify/runtime_claims.h"
 
 namespace stowage::ui {
 namespace {
@@ -65,12 +66,19 @@ struct Limit {
     Qt::PenStyle style = Qt::SolidLine;
 };
 
+// The highest offset that is left for the plan and a target's tail together.
+Bytes capacityLessReserve(const Budget& budget) {
+    return std::max<Bytes>(budget.room() + budget.runtime, 0);
+}
+
 std::vector<Limit> limitsOf(const Scene& scene, ArenaId arena, const Theme& theme, const PaintOptions& options) {
     const auto& arenas = scene.solution().plan().arenas;
     const Scene::ArenaMarks& marks = scene.marksOf(arena);
     const bool growing = options.arenaSoFar && options.arenaSoFar->first == arena;
     const Bytes size = growing ? options.arenaSoFar->second : arenas[arena].size;
-    QString name = growing ? u"arena so far"_s : u"arena"_s;
+    const bool hasTail = !scene.tailBands().empty();
+    QString name = scene.problem().runtime ? u"head"_s : u"arena"_s;
+    if (growing) name += u" so far"_s;
     const bool isRun = isRecordedRun(scene.solution());
     if (isRun) name = u"address span"_s;
     if (arenas.size() > 1)
@@ -80,10 +88,11 @@ std::vector<Limit> limitsOf(const Scene& scene, ArenaId arena, const Theme& them
     if (size > 0) limits.push_back({size, marks.lowerBound == size ? name + u" = lower bound"_s : name, theme.text});
     if (marks.lowerBound && marks.lowerBound != size)
         limits.push_back({*marks.lowerBound, u"lower bound"_s, theme.accentText, Qt::DashLine});
+    if (hasTail) limits.push_back({footprintOf(scene.solution()), uiText("arena: {}", describeWholeArena(scene.solution())), theme.text});
     if (const auto& budget = marks.budget) {
         limits.push_back({budget->capacity, u"capacity"_s, theme.bad});
         if (budget->reserve > 0)
-            limits.push_back({std::max<Bytes>(budget->room(), 0), u"capacity less reserve"_s, theme.bad, Qt::DashLine});
+            limits.push_back({capacityLessReserve(*budget), u"capacity less reserve"_s, theme.bad, Qt::DashLine});
     }
     return limits;
 }
@@ -159,7 +168,7 @@ void paintAxes(QPainter& painter, const Scene& scene, const Viewport& viewport, 
     forEachLabelledBand(scene, viewport, theme, [&](ArenaId arena) {
         if (const auto& budget = scene.marksOf(arena).budget; budget && budget->reserve > 0) {
             const PixelRect reserve{viewport.plot.left, viewport.yOf(arena, budget->capacity), viewport.plot.right,
-                                    viewport.yOf(arena, std::max<Bytes>(budget->room(), 0))};
+                                    viewport.yOf(arena, capacityLessReserve(*budget))};
             painter.fillRect(cutTo(reserve, viewport.plot), withAlpha(theme.bad, 0.06));
         }
         paintOffsetLabels(painter, arena, viewport, theme);

@@ -8,6 +8,7 @@
 #include "ui/scene/properties.h"
 
 #include <limits>
+#include "ui/canvas/tail_painter.h"
 
 namespace stowage::ui {
 
@@ -172,6 +173,8 @@ void PlanCanvas::paintHandles(QPainter& painter, const PixelRect& box, const Pix
 }
 
 QString PlanCanvas::tipAt(QPointF position) const {
+    if (const TailBand* band = tailBandAt(*m_scene, viewport(), position))
+        return plainTip(uiText("{}: {}\n{}", band->title(), formatBytesInFull(band->size), meaningOf(*band)));
     const auto item = itemUnder(position);
     if (!item) return {};
     const Theme& theme = bench().theme();

@@ -8,6 +8,7 @@
 #include "ui/look/strings.h"
 
 #include <cmath>
+#include "core/verify/runtime_claims.h"
 
 namespace stowage::ui {
 namespace {
@@ -16,11 +17,14 @@ QString totalsOf(const Solution& solution) {
     std::string_view subject = solution.problem().capabilities.hasTrace ? "Static plan" : "Arena";
     if (isRecordedRun(solution)) subject = "Recorded run";
     QStringList parts{uiText("{} {}", subject, formatBytesInFull(footprintOf(solution)))};
-    if (solution.lowerBound()) parts << uiText("lower bound {}", formatBytes(*solution.lowerBound()));
+    const auto& runtime = solution.problem().runtime;
+    if (runtime) parts = {uiText("Arena on {}: {}", printable(runtime->target), describeWholeArena(solution))};
+    if (solution.lowerBound()) parts << uiText("lower bound {}", formatBytes(*leastMemoryOf(solution)));
     parts << uiText("waste: {}", describeWaste(solution));
     if (verdictOf(solution) != Verdict::NoCapacity) parts << uiText("capacity: {}", describeVerdict(solution));
-    if (const std::string& excludes = solution.problem().document.excludes; !excludes.empty())
+    if (const std::string_view excludes = notIncluded(solution.problem().document); !excludes.empty())
         parts << uiText("not included: {}", excludes);
+    if (runtime) parts << uiText(runtime->loads() ? describeExactness(*runtime) : describeRuntimeFailures(*runtime).front());
     return parts.join(u" · "_s);
 }
 

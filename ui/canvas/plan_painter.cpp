@@ -5,6 +5,7 @@
 #include "ui/canvas/flow_painter.h"
 #include "ui/canvas/trace_painter.h"
 #include "ui/look/strings.h"
+#include "ui/canvas/tail_painter.h"
 
 namespace stowage::ui {
 namespace {
@@ -47,6 +48,7 @@ void paintPlan(QPainter& painter, const Scene& scene, const Viewport& viewport, 
     paintSegments(painter, scene, viewport, theme);
     paintUnplannedSteps(painter, scene, viewport, theme);
     paintAxes(painter, scene, viewport, theme);
+    paintTail(painter, scene, viewport, theme);
     const DrawList list = visibleShapes(scene, viewport, options.displace);
     paintShapes(painter, scene, viewport, theme, list, options.isFaded);
     paintReuseArrows(painter, scene, viewport, theme, options.displace);

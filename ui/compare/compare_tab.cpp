@@ -15,6 +15,7 @@
 #include <QGridLayout>
 #include <QScopedValueRollback>
 #include <QToolButton>
+#include "core/lower/option_change.h"
 
 namespace stowage::ui {
 namespace {
@@ -49,6 +50,13 @@ MetricStrip::Entry sideEntry(QString caption, const Solution& solution) {
     return {caption, uiText(formatBytes(footprint)), uiText(formatExactBytes(footprint))};
 }
 
+// Two plans can be compared only if both count the whole arena or neither does.
+Document onTarget(Document document, const std::optional<std::string>& target) {
+    if (document.options.target == target) return document;
+    if (auto change = changeOptions(document, withTarget(document.options, target))) applyEdit(document, std::move(change->edit));
+    return document;
+}
+
 // The other file is planned as this one is, as far as it can be.
 Document plannedAlike(const Problem& other, const Options& options, const Planner& planner) {
     Options alike{.alignment = options.alignment};
@@ -58,7 +66,8 @@ Document plannedAlike(const Problem& other, const Options& options, const Planne
     if (other.capabilities.canResize && other.document.dimensions.size() >= options.dims.size())
         alike.dims = options.dims;
     if (!planner.appliesTo || planner.appliesTo(other)) alike.planner = planner.id;
-    return loadDocument({.document = other.document}, {.overrides = alike}).value_or(other.document);
+    const Document document = onTarget(other.document, options.target);
+    return loadDocument({.document = document}, {.overrides = alike}).value_or(document);
 }
 
 }  // namespace
@@ -209,7 +218,8 @@ void CompareTab::offerChoices() {
         return std::pair(summary.planner->greedy && summary.planner != planJob.chosen(),
                          std::abs(summary.total.value_or(total) - total));
     };
-    const bool edited = !equalButForPlanner(bench().session.asOpened(), bench().session.document());
+    const Document& current = bench().session.document();
+    const bool edited = !equalButForPlanner(onTarget(bench().session.asOpened(), current.options.target), current);
     m_leftChoice->setCurrentIndex(
         edited ? originalRow
                : static_cast<int>(std::ranges::max_element(summaries, {}, contrast) - summaries.begin()) + 1);
@@ -226,7 +236,7 @@ void CompareTab::planLeft() {
     if (comparesWithFile()) {
         document = plannedAlike(*m_other.problem, options, *planJob.chosen());
     } else if (comparesWithOriginal()) {
-        document = bench().session.asOpened();
+        document = onTarget(bench().session.asOpened(), options.target);
         document.options.planner = planJob.chosen()->id;
         document.options.pool = options.pool;
         document.options.steps = options.steps;

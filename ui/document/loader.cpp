@@ -1,6 +1,7 @@
 #include "ui/document/loader.h"
 
 #include "core/pipeline/pipeline.h"
+#include "core/pipeline/shared_arena.h"
 #include "ui/look/strings.h"
 
 #include <QFile>
@@ -13,6 +14,17 @@ Result<Import> read(const QString& path, const ReadContext& context) {
     QFile sample(path);
     if (!path.startsWith(u":/"_s) || !sample.open(QIODevice::ReadOnly)) return readFile(path.toStdString(), context);
     return readBytes(sample.readAll().toStdString(), QFileInfo(path).fileName().toStdString(), context);
+}
+
+Result<Import> readTogether(const QStringList& paths, const Options& overrides, const ReadContext& context) {
+    std::vector<ImportedDocument> models;
+    for (const QString& path : paths) {
+        auto import = read(path, context);
+        if (!import || paths.size() == 1) return import;
+        auto* model = std::get_if<ImportedDocument>(&*import);
+        models.push_back(model ? std::move(*model) : ImportedDocument{.displayName = displayPath(path.toStdString())});
+    }
+    return shareArena(std::move(models), overrides).map([](ImportedDocument shared) { return Import(std::move(shared)); });
 }
 
 // Returns the first device that ran out of memory, or else the one that reserved the most.
@@ -59,11 +71,13 @@ Result<LoadedFile> toLoadedFile(Result<Import> import, const QString& path, cons
 
 }  // namespace
 
-Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const ReadContext& context) {
+Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const QStringList& otherModels, const ReadContext& context) {
     const auto stamp = stampOf(path);  // Taken first, so that a write during the reading counts as a change.
-    return toLoadedFile(read(path, context), path, overrides, context.stop).map([&](LoadedFile file) {
+    auto import = readTogether(QStringList(path) + otherModels, overrides, context);
+    return toLoadedFile(std::move(import), path, overrides, context.stop).map([&](LoadedFile file) {
         file.stamp = stamp;
         file.overrides = overrides;
+        file.otherModels = otherModels;
         return file;
     });
 }
@@ -72,13 +86,13 @@ Result<LoadedFile> loadContent(std::string_view content, const std::string& name
     return toLoadedFile(readBytes(content, name), {}, overrides, {});
 }
 
-void Loader::open(const QString& path, const Options& overrides) {
+void Loader::open(const QString& path, const Options& overrides, const QStringList& otherModels) {
     m_jobs.cancel();
     const QString description = u"Reading %1"_s.arg(QFileInfo(path).fileName());
     setBusy(description);
     m_jobs.start([=, this](const Job& job) {
         const auto onProgress = [&](double fraction) { job.post([=, this] { setBusy(description, fraction); }); };
-        job.post([this, file = loadFile(path, overrides, {.stop = job.stop(), .onProgress = onProgress})] {
+        job.post([this, file = loadFile(path, overrides, otherModels, {.stop = job.stop(), .onProgress = onProgress})] {
             if (!file) {
                 reportFailure(uiText(file.error().message));
                 return;

@@ -224,10 +224,10 @@ void PlanJob::planOthers(const Job& job, const Request& request, std::span<const
 
 void PlanJob::takeProblem(const std::shared_ptr<const Problem>& problem, const std::vector<const Planner*>& offered,
                           const Planner* chosen) {
-    const bool listChanged = chosen != m_chosen || offered.size() != m_summaries.size();
+    const bool listChanged = chosen != m_chosen || !std::ranges::equal(offered, m_summaries, {}, {}, &PlannerSummary::planner);
     m_problem = problem;
     m_chosen = chosen;
-    m_lowerBound = lowerBoundOf(*problem);
+    m_lowerBound = memoryFor(*problem, lowerBoundOf(*problem));
     std::vector<PlannerSummary> summaries;
     for (const Planner* planner : offered) {
         const auto earlier = std::ranges::find(m_summaries, planner, &PlannerSummary::planner);

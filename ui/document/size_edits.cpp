@@ -2,6 +2,7 @@
 
 #include "core/base/typed_number.h"
 #include "ui/look/strings.h"
+#include "core/lower/option_change.h"
 
 namespace stowage::ui {
 
@@ -11,7 +12,7 @@ Status bindDimension(Session& session, const std::string& name, std::string_view
     const auto number = parseWholeNumber(text);  // Expressions know nothing of "2,048".
     options.dims[name] = number ? std::to_string(*number) : std::string(text);
     if (text.empty()) options.dims.erase(name);
-    return resizingFor(session.committedDocument(), std::move(options)).and_then([&](Resizing resizing) {
+    return changeOptions(session.committedDocument(), std::move(options)).and_then([&](Resizing resizing) {
         return session.perform(plainMenuText(uiText("Change {}", name)), std::move(resizing.edit));
     });
 }
@@ -28,7 +29,7 @@ Status giveSize(Session& session, TensorId id, std::string_view text) {
     } else {
         return fail(size.error());
     }
-    return resizingFor(document, std::move(options)).and_then([&](Resizing resizing) {
+    return changeOptions(document, std::move(options)).and_then([&](Resizing resizing) {
         return session.perform(clears ? u"Clear Given Size"_s : u"Give Size"_s, std::move(resizing.edit));
     });
 }

@@ -1,6 +1,7 @@
 #include "ui/explain/live_list.h"
 
 #include "ui/canvas/paint_helpers.h"
+#include "ui/explain/share_row.h"
 #include "ui/look/strings.h"
 #include "ui/scene/properties.h"
 
@@ -9,8 +10,6 @@
 
 namespace stowage::ui {
 namespace {
-
-constexpr int rowHeight = 44;
 
 QString sizeTextOf(const StepReport& report, const LiveGroup& group) {
     return uiText("{} · {}", formatBytes(group.size), formatPercent(group.size, report.explanation.liveBytes()));
@@ -67,7 +66,7 @@ public:
         : QStyledItemDelegate(model), m_bench(bench), m_model(*model) {}
 
     QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override {
-        return {0, m_bench.theme().scaled(rowHeight)};
+        return {0, m_bench.theme().scaled(shareRowHeight)};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
@@ -78,32 +77,14 @@ public:
         const ItemId first = group.members.front().item;
         const bool selected = m_bench.selection.contains(problem.items[first].origin) &&
                               m_bench.selection.contains(problem.items[group.members.back().item].origin);
-        painter->save();
-        paintRowBackground(*painter, option, selected, theme);
-
-        const QRectF area = QRectF(option.rect).adjusted(9, 2, -9, -2);
-        QRectF line(area.topLeft(), QSizeF(area.width(), theme.scaled(19)));
-        const QString sizeText = sizeTextOf(report, group);
-        painter->setFont(theme.smallFont);
-        painter->setPen(theme.muted);
-        drawFitted(*painter, line, Qt::AlignRight, sizeText);
-        drawFitted(*painter, {area.left(), line.bottom() + 6, area.width(), area.bottom() - line.bottom() - 6},
-                   Qt::AlignLeft, uiText(describe(problem, group)));
-
-        line.setWidth(line.width() - painter->fontMetrics().horizontalAdvance(sizeText) - 8);
-        painter->setFont(theme.font);
-        painter->setPen(theme.text);
-        QString label = uiText(group.label);
-        if (report.listing == GroupBy::Tensor && group.label == nameOf(problem, first))
-            label = fittedName(QFontMetricsF(theme.font), uiText(report.scene->labelOf(first)), line.width());
-        drawFitted(*painter, line, Qt::AlignLeft, label);
-
+        const auto name = [&](double width) {
+            const bool isOneTensor = report.listing == GroupBy::Tensor && group.label == nameOf(problem, first);
+            return isOneTensor ? fittedName(QFontMetricsF(theme.font), uiText(report.scene->labelOf(first)), width) : uiText(group.label);
+        };
         const Colouring& colouring = report.scene->colouring();
+        const QColor colour = colourOf(colouring.legend[colouring.entries[first]].swatch, theme);
         const double part = static_cast<double>(group.size) / static_cast<double>(report.explanation.liveBytes());
-        painter->setPen(Qt::NoPen);
-        painter->setBrush(colourOf(colouring.legend[colouring.entries[first]].swatch, theme));
-        painter->drawRoundedRect(QRectF(area.left(), line.bottom(), std::max(area.width() * part, 5.0), 5), 2.5, 2.5);
-        painter->restore();
+        paintShareRow(*painter, option, {name, sizeTextOf(report, group), uiText(describe(problem, group)), {{part, colour}}, selected}, theme);
     }
 
 private:
@@ -129,7 +110,7 @@ LiveList::LiveList(Workbench& bench) : m_bench(bench) {
 }
 
 QSize LiveList::minimumSizeHint() const {
-    return {0, m_bench.theme().scaled(rowHeight)};
+    return {0, m_bench.theme().scaled(shareRowHeight)};
 }
 
 void LiveList::selectMembers(const QModelIndex& index) {

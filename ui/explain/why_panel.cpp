@@ -2,6 +2,7 @@
 
 #include "core/base/typed_number.h"
 #include "ui/explain/live_list.h"
+#include "ui/explain/tail_list.h"
 #include "ui/look/layouts.h"
 #include "ui/look/strings.h"
 #include "ui/look/value_edit.h"
@@ -33,7 +34,7 @@ std::vector<Total> totalsOf(const Explanation& explanation) {
     }
     return {{u"Live"_s, explanation.data, u"The live tensors' own bytes."_s},
             {u"Padding"_s, explanation.padding, u"What alignment adds to them."_s},
-            {u"Holes"_s, explanation.holes, u"The rest of the arena, unused at this step."_s}};
+            {u"Holes"_s, explanation.holes, u"The rest of the plan, unused at this step."_s}};
 }
 
 QString titleOf(Listing listing) {
@@ -59,6 +60,8 @@ WhyPanel::WhyPanel(Workbench& bench)
       m_totals(new QGridLayout),
       m_diagnosis(makeWrappingLabel({}, u"small"_s)),
       m_listing(makeComboBox(u"List"_s)),
+      m_live(new LiveList(bench)),
+      m_tail(new TailList(bench)),
       m_footer(makeWrappingLabel({}, u"caption"_s)) {
     setAccessibleName(u"Why"_s);
     setKind(this, u"fields"_s);
@@ -77,11 +80,14 @@ WhyPanel::WhyPanel(Workbench& bench)
     auto* top = makeColumn({heading, m_totals, m_diagnosis}, {.margins = {9, 6, 9, 0}, .spacing = 6});
     m_footer->setContentsMargins(9, 0, 9, 5);
 
-    setLayout(makeColumn({top, {m_listing, 0, Qt::AlignLeft}, {new LiveList(bench), 1}, m_footer}, {.spacing = 3}));
+    setLayout(makeColumn({top, {m_listing, 0, Qt::AlignLeft}, {m_live, 1}, {m_tail, 1}, m_footer}, {.spacing = 3}));
 
     connect(m_step, &ValueEdit::finished, this, &WhyPanel::finished);
-    connect(m_listing, &QComboBox::activated, this,
-            [this](int row) { m_bench.explanationJob.setListing(m_offered[row]); });
+    connect(m_listing, &QComboBox::activated, this, [this](int row) {
+        m_wantsTail = row == std::ssize(m_offered);
+        m_wantsTail ? refresh() : m_bench.explanationJob.setListing(m_offered[row]);
+    });
+    connect(m_tail, &TailList::stepChosen, this, [this](Step step) { std::ignore = goTo(QString::number(step)); });
     connect(&bench.explanationJob, &ExplanationJob::reportChanged, this, &WhyPanel::refresh);
     refresh();
 }
@@ -105,7 +111,10 @@ Status WhyPanel::goTo(const QString& text) {
 
 void WhyPanel::refresh() {
     const auto& report = m_bench.explanationJob.report();
-    for (QWidget* part : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) part->setVisible(report != nullptr);
+    // showListings shows one of the two lists.
+    for (QWidget* part : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+        if (!report || (part != m_live && part != m_tail)) part->setVisible(report != nullptr);
+    }
     if (!report) return;
 
     const Explanation& explanation = report->explanation;
@@ -138,13 +147,19 @@ void WhyPanel::showTotals(const Explanation& explanation) {
 }
 
 void WhyPanel::showListings(const StepReport& report) {
-    if (m_offered != report.offered) {
+    const bool hasTail = wholeArenaOf(report.scene->problem()) != nullptr;
+    if (m_offered != report.offered || hasTail != (m_listing->count() > std::ssize(m_offered))) {
         m_offered = report.offered;
         m_listing->clear();
         for (const Listing listing : m_offered) m_listing->addItem(titleOf(listing));
+        if (hasTail) m_listing->addItem(u"The tail, by operator"_s);
     }
-    m_listing->setVisible(m_offered.size() > 1);
-    m_listing->setCurrentIndex(static_cast<int>(std::ranges::find(m_offered, report.listing) - m_offered.begin()));
+    const bool showsTail = hasTail && m_wantsTail;
+    const auto row = showsTail ? m_offered.end() : std::ranges::find(m_offered, report.listing);
+    m_listing->setVisible(m_listing->count() > 1);
+    m_listing->setCurrentIndex(static_cast<int>(row - m_offered.begin()));
+    m_live->setVisible(!showsTail);
+    m_tail->setVisible(showsTail);
 }
 
 }  // namespace stowage::ui

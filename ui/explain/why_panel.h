@@ -10,6 +10,7 @@ class QLabel;
 
 namespace stowage::ui {
 
+class TailList;
 class ValueEdit;
 
 // Says why the plan needs what it does at the peak or at another step: the totals, the diagnosis, and what is live.
@@ -37,8 +38,11 @@ private:
     QGridLayout* m_totals;
     QLabel* m_diagnosis;
     QComboBox* m_listing;
+    QWidget* m_live;
+    TailList* m_tail;
     QLabel* m_footer;
     std::vector<Listing> m_offered;
+    bool m_wantsTail = false;  // The list of the tail comes after those in m_offered.
 };
 
 }  // namespace stowage::ui

@@ -5,6 +5,7 @@
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/reuse_box.h"
+#include "ui/panels/target_box.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -101,7 +102,8 @@ QComboBox* makePlannerBox(Workbench& bench) {
     QObject::connect(&bench.planJob, &PlanJob::summariesChanged, box, [&bench, box] {
         const auto& summaries = bench.planJob.summaries();
         box->setEnabled(!summaries.empty());
-        if (!summaries.empty() && box->count() != std::ssize(summaries)) {
+        const auto isMissing = [box](const PlannerSummary& summary) { return box->findText(uiText(summary.planner->title)) < 0; };
+        if (!summaries.empty() && (box->count() != std::ssize(summaries) || std::ranges::any_of(summaries, isMissing))) {
             box->clear();
             for (const auto& summary : summaries) box->addItem(uiText(summary.planner->title));
         }
@@ -135,9 +137,10 @@ void OptionControls::addRow(const OptionSpec& spec) {
     m_rows.push_back({&*spec.toolbar, labelled, control});
 }
 
-// Three options have controls that do more than set a value. Any other gets a plain one, by its type.
+// Four options have controls that do more than set a value. Any other gets a plain one, by its type.
 QWidget* OptionControls::makeControl(const OptionSpec& spec) {
     if (spec.key == "reuse") return new ReuseBox(m_bench);
+    if (spec.key == "target") return new TargetBox(m_bench);
     if (spec.key == "pool") return makeDeviceBox(m_bench);
     if (spec.key == "step_range") return makeRangeControl(m_bench, [this] { Q_EMIT finished(); });
     if (const auto* choice = std::get_if<ChoiceOption>(&spec.type)) return makeChoiceBox(spec, *choice);

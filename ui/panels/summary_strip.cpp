@@ -4,6 +4,9 @@
 #include "ui/look/strings.h"
 #include "ui/panels/metric_strip.h"
 #include "ui/scene/properties.h"
+#include "core/verify/runtime_claims.h"
+
+#include <fmt/ranges.h>
 
 namespace stowage::ui {
 namespace {
@@ -18,7 +21,36 @@ Entry sizeEntry(const QString& caption, Bytes bytes, const QString& meaning) {
             .help = meaning};
 }
 
+// The exact bytes come first, since they are what goes into the firmware.
+Entry wholeArenaEntry(const Solution& solution) {
+    const RuntimeNeeds& needs = *solution.problem().runtime;
+    Entry entry{.caption = uiText("Arena on {}", printable(needs.target)), .value = uiText(describeWholeArena(solution))};
+    if (!needs.loads()) {
+        entry.tone = Tone::Bad;
+        return entry;
+    }
+    entry.help = uiText("The least size at which AllocateTensors() succeeds. The head takes {}, and the tail {}.",
+                        formatExactBytes(solution.total()), formatExactBytes(needs.tail().total()));
+    return entry;
+}
+
+// Says what the figure holds for, or why the runtime cannot use the model.
+Entry runtimeEntry(const Solution& solution) {
+    const RuntimeNeeds& needs = *solution.problem().runtime;
+    if (const auto failures = describeRuntimeFailures(needs); !failures.empty())
+        return {.caption = u"Runtime"_s,
+                .value = uiText(failures.front()),
+                .help = uiText("In {}:\n{}", printable(needs.version), fmt::join(failures, "\n")),
+                .tone = Tone::Bad,
+                .isNote = true};
+    return {.caption = isAsLoaded(solution) ? u"For the model as it is"_s : u"Once the model is exported"_s,
+            .value = uiText(describeExactness(needs)),
+            .help = u"Assumed: TF_LITE_STATIC_MEMORY, kernels optimised for speed, and an arena that is aligned to 16."_s,
+            .isNote = true};
+}
+
 Entry footprintEntry(const Solution& solution) {
+    if (solution.problem().runtime) return wholeArenaEntry(solution);
     const Bytes footprint = footprintOf(solution);
     if (isRecordedRun(solution))
         return sizeEntry(
@@ -43,7 +75,7 @@ Entry boundEntry(const Solution& solution) {
     if (const auto& rival = solution.rival())
         meaning = uiText("The bound for this planner's rules. {} has other rules, and takes {}.", rival->planner->title,
                          formatBytesInFull(rival->total));
-    return sizeEntry(u"Lower bound"_s, *solution.lowerBound(), meaning);
+    return sizeEntry(u"Lower bound"_s, *leastMemoryOf(solution), meaning);
 }
 
 Entry wasteEntry(const Solution& solution) {
@@ -58,7 +90,7 @@ Entry wasteEntry(const Solution& solution) {
                 .help = u"How far this is above the lower bound."_s,
                 .tone = isOptimal(solution) ? Tone::Good : Tone::Plain,
                 .isNote = solution.rival() || !isComplete(solution.problem())};
-    if (solution.rival() || footprint - *solution.lowerBound() > footprint / 20) entry.tone = Tone::Bad;
+    if (solution.rival() || footprint - *leastMemoryOf(solution) > footprint / 20) entry.tone = Tone::Bad;
     return entry;
 }
 
@@ -88,11 +120,12 @@ std::vector<Entry> entriesOf(const Scene& scene) {
                            .value = uiText(formatBytes(reserved)),
                            .help = uiText("The most that the allocator held: {}.", formatExactBytes(reserved))});
     if (verdictOf(solution) != Verdict::NoCapacity) entries.push_back(verdictEntry(solution));
-    if (!problem.document.excludes.empty()) {
+    if (problem.runtime) entries.push_back(runtimeEntry(solution));
+    if (!notIncluded(problem.document).empty()) {
         const std::string leftOut = describeLeftOut(problem);
         entries.push_back({.caption = u"Not included"_s,
                            .value = uiText(problem.document.excludes),
-                           .help = uiText("The runtime needs these on top of the arena.{}",
+                           .help = uiText("The runtime needs these on top of the arena.{}{}", problem.capabilities.takesTarget ? " Choose a target to count them." : "",
                                           leftOut.empty() ? "" : " Also left out: " + leftOut + "."),
                            .isNote = true});
     }

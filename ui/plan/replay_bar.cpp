@@ -15,11 +15,16 @@
 namespace stowage::ui {
 namespace {
 
+// Once the runtime has moved the scratch, the plan is no longer the outcome of the planner's own decisions.
+bool hasGreedyReplay(const Solution& solution) {
+    return solution.planner().greedy && !solution.plan().traits.scratchMoved;
+}
+
 QString hintFor(const Scene& scene) {
     if (scene.problem().items.empty()) return u"Ctrl+drag draws a tensor. Rows from a spreadsheet can be pasted."_s;
     if (scene.solution().plan().flowRecord)
         return u"Arrows show who inherits bytes. Select a tensor to see which others it may meet."_s;
-    if (scene.solution().planner().greedy) return u"Step or play to see each tensor placed."_s;
+    if (hasGreedyReplay(scene.solution())) return u"Step or play to see each tensor placed."_s;
     return scene.problem().capabilities.hasDataFlow
                ? u"Drag a box, its ends, its top or an operator, and the plan follows."_s
                : u"Drag a box, its ends or its top, and the plan follows."_s;
@@ -77,6 +82,8 @@ ReplayBar::ReplayBar(Workbench& bench, PlanCanvas& canvas, Camera& camera)
 }
 
 const Planner* ReplayBar::bestGreedyPlanner() const {
+    const ScenePtr& scene = m_canvas.scene();
+    if (scene && scene->problem().runtime) return &runtimeGreedyPlanner();
     const auto rank = [](const PlannerSummary& summary) {
         return std::pair(summary.planner->greedy == nullptr, summary.total.value_or(maxBytes));
     };
@@ -124,7 +131,7 @@ void ReplayBar::takeScene() {
     m_replay.reset();
     m_animation.stop();
     const ScenePtr& scene = m_canvas.scene();
-    const bool replays = scene && (scene->solution().planner().greedy || scene->solution().plan().flowRecord);
+    const bool replays = scene && (hasGreedyReplay(scene->solution()) || scene->solution().plan().flowRecord);
     const int turns = scene ? turnsOf(*scene) : 0;
     m_transport->setVisible(replays && turns > 0);
     for (QAction* action : m_transport->commands()) action->setVisible(replays && turns > 0);

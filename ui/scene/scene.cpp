@@ -13,7 +13,8 @@ namespace stowage::ui {
 Scene::Scene(std::shared_ptr<const Solution> solution, ColourBy colourBy, ColourKey key)
     : m_solution(std::move(solution)),
       m_colouring(colourItems(problem(), colourBy, std::move(key))),
-      m_labels(shortLabelsOf(problem())) {
+      m_labels(shortLabelsOf(problem())),
+      m_tailBands(tailBandsOf(*m_solution)) {
     std::vector<std::pair<Bytes, Step>> levels;
     levels.reserve(problem().live.levels.size());
     for (const auto& level : problem().live.levels) levels.emplace_back(level.value, -level.from);
@@ -107,7 +108,7 @@ void Scene::markArenas() {
     for (const ArenaId arena : arenas.ids()) {
         ArenaMarks marks;
         if (bounded) marks.lowerBound = m_solution->lowerBoundOf(indexOf(arena));
-        if (oneEachPool) marks.budget = budgetOfArena(*m_solution, arena);
+        if (oneEachPool && (!problem().runtime || problem().runtime->loads())) marks.budget = budgetOfArena(*m_solution, arena);
         m_marks.append(std::move(marks));
     }
 }
@@ -128,6 +129,8 @@ void Scene::markItems() {
     m_warnings = {fmt::to_string(fmt::join(m_solution->describeFaults(1), ", ")), describeWhatIfs(problem()),
                   describeUnknownSizes(problem())};
     std::erase(m_warnings, "");
+    if (const auto& runtime = problem().runtime; runtime && !runtime->failures.empty())
+        m_warnings.push_back(runtime->loads() ? "the model loads, but will not run" : "the model does not load");
     m_misalignment = describeMisaligned(*m_solution);
 }
 

@@ -6,6 +6,7 @@
 #include "core/verify/happens_before.h"
 #include "core/verify/verdict.h"
 #include "ui/scene/colouring.h"
+#include "ui/scene/tail_bands.h"
 
 namespace stowage::ui {
 
@@ -49,6 +50,8 @@ public:
     };
     const ArenaMarks& marksOf(ArenaId arena) const { return m_marks[arena]; }
 
+    const std::vector<TailBand>& tailBands() const { return m_tailBands; }
+
     bool isFaulty(ItemId item) const { return !m_faulty.empty() && m_faulty[item]; }
     bool sharesBlock(ItemId item) const { return !m_isShared.empty() && m_isShared[problem().items[item].block]; }
     // These mark an in-place op's result and its input, whose boxes meet in the middle of the op's step.
@@ -68,7 +71,7 @@ public:
 
     Bytes meanSize() const { return m_meanSize; }
 
-    // Every picture of the plan must show these: faults, what-ifs and unknown sizes.
+    // Every picture of the plan must show these: faults, what-ifs, unknown sizes, and what a target refuses.
     const std::vector<std::string>& warnings() const { return m_warnings; }
     // Names the tensors that lie off the size of their elements. It is empty if there are none.
     const std::string& misalignment() const { return m_misalignment; }
@@ -96,6 +99,7 @@ private:
     std::vector<Group> m_groups;                // The group of the shortest boxes is first.
     MaxTree<std::pair<Bytes, Step>> m_fullest;  // Each level of live bytes, with its step negated so the first wins.
     IdVector<ArenaId, ArenaMarks> m_marks;
+    std::vector<TailBand> m_tailBands;
     IdVector<ItemId, bool> m_faulty;
     IdVector<BlockId, bool> m_isShared;
     IdVector<ItemId, InPlaceMarks> m_inPlace;

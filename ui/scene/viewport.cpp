@@ -14,7 +14,7 @@ bool isNearlyEmpty(const Problem& problem) {
 // A capacity far above the arena is left out of view; it would squash the boxes.
 Bytes extentOf(const Scene& scene, ArenaId arena) {
     const Scene::ArenaMarks& marks = scene.marksOf(arena);
-    const Bytes size = scene.solution().plan().arenas[arena].size;
+    const Bytes size = memoryFor(scene.problem(), scene.solution().plan().arenas[arena].size);
     Bytes extent = std::max(size, marks.lowerBound.value_or(0));
     if (const TracedDevice* device = scene.showsSegments() ? scene.deviceOf(arena) : nullptr) {
         for (const Segment& segment : device->segments) extent = std::max(extent, segment.offset + segment.size);

@@ -7,6 +7,7 @@ namespace stowage::ui {
 
 struct Launch {
     std::string file;  // Without a file, a sample opens.
+    std::vector<std::string> otherModels;
     Options options;
     std::optional<std::string> view;  // A tab's id. Without one, the window shows the tab that suits the file.
     unsigned threads = 0;

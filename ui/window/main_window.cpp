@@ -90,13 +90,20 @@ void MainWindow::addFileMenu() {
     m_toolActions.back()->setIconText(u"Open"_s);
     menu->addMenu(m_opener->recentMenu());
     menu->addMenu(m_opener->samplesMenu());
+    QAction* share = menu->addAction(u"A&dd a Model to This Arena…"_s, m_opener, &Opener::askForOtherModel);
+    const auto offerSharing = [this, share] {
+        const Session& session = m_bench.session;
+        const Document& document = session.document();
+        share->setVisible(document.options.target && !document.tfliteModels.empty() && !session.canSaveInPlace());
+    };
+    connect(menu, &QMenu::aboutToShow, this, offerSharing);
     menu->addSeparator();
     m_toolActions << menu->addAction(u"&Save"_s, QKeySequence::Save, this, [this] { m_saver->save(currentSession()); });
     menu->addAction(u"Save &As…"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_S, this,
                     [this] { m_saver->saveAs(currentSession()); });
     menu->addSeparator();
     m_exportMenu = new QMenu(this);
-    m_tensorCommands << m_exportMenu->addAction(u"&Export Plan as JSON, CSV, C Header or TFLite…"_s,
+    m_tensorCommands << m_exportMenu->addAction(u"&Export Plan as JSON, CSV, C Header or Model…"_s,
                                                 Qt::CTRL | Qt::Key_E, m_exporter, &Exporter::askForPlan);
     m_exportMenu->addAction(u"Export &Figure as SVG, PNG or PDF…"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_E, this,
                             [this] { m_exporter->askForFigure(m_body->currentTab()); });

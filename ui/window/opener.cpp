@@ -97,6 +97,15 @@ void Opener::ask() {
     askPathToOpen(m_window, m_bench.settings, [this](const QString& path) { m_bench.loader.open(path); });
 }
 
+void Opener::askForOtherModel() {
+    askPathToOpen(m_window, m_bench.settings, [this](const QString& path) {
+        const Session& session = m_bench.session;
+        const Options& options = session.document().options;
+        m_bench.loader.open(session.path(), {.target = options.target, .capacity = options.capacity, .reserve = options.reserve},
+                            session.otherModels() + QStringList(path));
+    });
+}
+
 bool Opener::eventFilter(QObject* /*watched*/, QEvent* event) {
     if (event->type() != QEvent::DragEnter && event->type() != QEvent::Drop) return false;
     auto* drop = static_cast<QDropEvent*>(event);

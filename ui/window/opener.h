@@ -17,6 +17,8 @@ public:
 
     void openBlank(EditSession& session);
     void ask();
+    // Asks for a further model, and opens the models again with that one in their arena.
+    void askForOtherModel();
     // Abandons a file that is being read, or that is waiting for a dialog to close.
     void cancel();
 

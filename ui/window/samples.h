@@ -30,6 +30,7 @@ inline constexpr std::array samples{
     Sample{"U-Net", firstSample},
     Sample{"Transformer block", ":/samples/transformer_block.json"},
     Sample{"TFLite: an image classifier", ":/samples/tflite/classifier.tflite"},
+    Sample{"TFLite: a model for a microcontroller", ":/samples/tflite/shapes.tflite"},
     Sample{"ONNX: a U-Net of any size", ":/samples/onnx/unet.onnx", {{{"batch", 1}, {"height", 256}, {"width", 256}}}},
     Sample{"ONNX: a decoder in a loop", ":/samples/onnx/loop_decoder.onnx", {{{"batch", 1}, {"seq", 128}}}},
     Sample{"ONNX: a detector with unknown sizes", ":/samples/onnx/detector.onnx"},

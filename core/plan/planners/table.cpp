@@ -58,8 +58,12 @@ const Planner& defaultPlanner() {
     return **findPlanner("auto");
 }
 
+const Planner& runtimeGreedyPlanner() {
+    return **findPlanner("tflm");
+}
+
 const Planner& runtimePlannerFor(const Problem& problem) {
-    return hasRecordedOffsets(problem) ? recordedPlanner() : **findPlanner("tflm");
+    return hasRecordedOffsets(problem) ? recordedPlanner() : runtimeGreedyPlanner();
 }
 
 const Planner& recordedPlanner() {

@@ -8,8 +8,9 @@ namespace {
 
 std::string describeWrongType(const KernelCall& call, Types types, Operand operand) {
     std::vector<std::string> names;
-    for (Types rest = types; rest != 0; rest &= rest - 1)
-        names.emplace_back(tflite::elementType(std::countr_zero(rest)).name);
+    for (const Types type : {boolean, i4, i8, u8, i16, i32, u32, i64, u64, f32}) {
+        if ((types & type) != 0) names.emplace_back(tflite::elementType(std::countr_zero(type)).name);
+    }
     return fmt::format("{} is {}, and the kernel takes only {}", describe(operand), typeNameOf(call, operand),
                        listed(names, "or"));
 }
