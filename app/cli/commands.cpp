@@ -12,6 +12,7 @@
 #include "core/io/export.h"
 #include "core/io/file_bytes.h"
 #include "core/io/import.h"
+#include "core/verify/runtime_claims.h"
 #include "core/verify/verdict.h"
 
 #include <chrono>
@@ -155,8 +156,12 @@ Result<ExitCode> check(const CliArguments& arguments) {
     if (!holds(verdictOf(*solution))) faults.push_back("capacity: " + describeVerdict(*solution));
     for (const std::string& fault : faults) std::cout << file << ": " << fault << '\n';
     if (!faults.empty()) return ExitCode::DoesNotHold;
-    std::cout << fmt::format("{}: no faults in {}; the plan takes {}\n", file, counted(carried, "offset"),
+    std::cout << fmt::format("{}: no faults in {}; the plan takes {}", file, counted(carried, "offset"),
                              formatBytesInFull(solution->total()));
+    if (wholeArenaOf(problem))
+        std::cout << fmt::format(", and the arena on {} takes {}", printable(problem.runtime->target),
+                                 describeWholeArena(*solution));
+    std::cout << '\n';
     return ExitCode::Done;
 }
 

@@ -4,7 +4,10 @@
 #include "core/base/text.h"
 #include "core/explain/changes.h"
 #include "core/io/json/json_writer.h"
+#include "core/io/json/runtime_json.h"
 #include "core/trace/allocator_state.h"
+#include "core/verify/runtime_claims.h"
+#include "core/verify/verdict.h"
 
 #include <ostream>
 
@@ -25,6 +28,13 @@ std::string tableOf(std::string_view heading, std::span<const Change> changes) {
     return '\n' + formatTable(rows, ">>><");
 }
 
+std::string targetLineOf(const Solution& solution) {
+    const Problem& problem = solution.problem();
+    if (!problem.runtime) return {};
+    return fmt::format("  {} on {}: {}\n", printable(problem.document.name), printable(problem.runtime->target),
+                       wholeArenaOf(problem) ? printable(describeExactness(*problem.runtime)) : "does not load");
+}
+
 }  // namespace
 
 void writeDiffReport(const Solution& before, const Solution& after, std::optional<GroupBy> by, std::ostream& out) {
@@ -33,7 +43,12 @@ void writeDiffReport(const Solution& before, const Solution& after, std::optiona
         rows.push_back({label, formatBytesInFull(was), formatBytesInFull(is), formatByteChange(is - was)});
     };
     add("Peak", before.problem().live.peak, after.problem().live.peak);
-    add("Arena", before.total(), after.total());
+    const bool hasTails = wholeArenaOf(before.problem()) && wholeArenaOf(after.problem());
+    add(before.problem().runtime || after.problem().runtime ? "Head" : "Arena", before.total(), after.total());
+    if (hasTails) {
+        add("Tail", before.problem().runtime->tail().total(), after.problem().runtime->tail().total());
+        add("Arena", footprintOf(before), footprintOf(after));
+    }
     if (const Bytes was = reservedBytes(before.problem()).peak, is = reservedBytes(after.problem()).peak;
         was > 0 && is > 0)
         add("Reserved", was, is);
@@ -41,7 +56,8 @@ void writeDiffReport(const Solution& before, const Solution& after, std::optiona
     const auto [sizes, atPeak] = changeListsOf(before.problem(), after.problem(), by);
     out << fmt::format("{} → {}\n\n", printable(before.problem().document.name),
                        printable(after.problem().document.name))
-        << formatTable(rows, "<>>>") << (sizes ? tableOf("Sizes", *sizes) : "") << tableOf("Live at the peak", atPeak);
+        << formatTable(rows, "<>>>") << targetLineOf(before) << targetLineOf(after)
+        << (sizes ? tableOf("Sizes", *sizes) : "") << tableOf("Live at the peak", atPeak);
 }
 
 void writeDiffJson(const Solution& before, const Solution& after, std::optional<GroupBy> by, std::ostream& out) {
@@ -52,6 +68,8 @@ void writeDiffJson(const Solution& before, const Solution& after, std::optional<
             json.field("total", solution.total());
             json.field("peak_live", solution.problem().live.peak);
             json.fieldUnless("peak_reserved", reservedBytes(solution.problem()).peak);
+            if (const auto& needs = solution.problem().runtime)
+                json.key("runtime").object([&] { writeRuntimeFigures(json, *needs, solution.total()); });
         });
     };
     const auto writeChange = [&](const Change& change) {

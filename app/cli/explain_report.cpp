@@ -31,9 +31,10 @@ std::string summaryOf(const Solution& solution, const Explanation& explanation) 
         {"Live", fmt::format("{} at step {}{}{}", formatBytesInFull(explanation.liveBytes()), explanation.step,
                              op ? fmt::format(" ({})", printable(op->name)) : "",
                              explanation.step == problem.live.peakStep ? ", the peak" : "")},
-        {problem.runtime ? "Plan" : "Arena", fmt::format("{} by {}: {} of data, {} of padding and {} of holes",
-                              formatBytesInFull(solution.total()), solution.planner().id, formatBytes(explanation.data),
-                              formatBytes(explanation.padding), formatBytes(explanation.holes))}};
+        {problem.runtime ? "Plan" : "Arena",
+         fmt::format("{} by {}: {} of data, {} of padding and {} of holes", formatBytesInFull(solution.total()),
+                     solution.planner().id, formatBytes(explanation.data), formatBytes(explanation.padding),
+                     formatBytes(explanation.holes))}};
     if (const auto& allocator = explanation.allocator) {
         const std::string where = explanation.failure ? " on " + printable(explanation.failure->device->pool) : "";
         std::string text = fmt::format("{}{}, of which {} is free", formatBytesInFull(allocator->reserved), where,
@@ -43,7 +44,8 @@ std::string summaryOf(const Solution& solution, const Explanation& explanation) 
     }
     if (const auto diagnosis = diagnoseReserved(problem)) rows.push_back({"Run", diagnosis->reason});
     if (problem.runtime) std::ranges::copy(wholeArenaRows(solution), std::back_inserter(rows));
-    if (const auto excluded = notIncluded(problem.document); !excluded.empty()) rows.push_back({"Not included", printable(excluded)});
+    if (const auto excluded = notIncluded(problem.document); !excluded.empty())
+        rows.push_back({"Not included", printable(excluded)});
     return formatTable(rows, "<<") + describeFailures(problem);
 }
 
@@ -164,7 +166,8 @@ void writeExplanationReport(const Solution& solution, const Advice& advice, cons
     const Explanation explanation = explanationFor(solution, arguments);
     const Overview overview = overviewOf(problem);
     out << headingOf(problem) << summaryOf(solution, explanation)
-        << tableOf(problem, groupsFor(problem, explanation, arguments), explanation.liveBytes()) << tailReport(problem) << '\n'
+        << tableOf(problem, groupsFor(problem, explanation, arguments), explanation.liveBytes()) << tailReport(problem)
+        << '\n'
         << describeNextPeaks(problem, overview) << '\n';
     for (const Leak& leak : firstFew(overview.leaks, mostLeaks)) out << printable(describe(leak)) << ".\n";
     out << tableOf("What would help", advice.suggestions, true)

@@ -22,7 +22,8 @@ std::string describePeak(const Problem& problem) {
 }
 
 void addCaveats(const Problem& problem, std::vector<TextRow>& rows) {
-    if (const auto excluded = notIncluded(problem.document); !excluded.empty()) rows.push_back({"Not included", printable(excluded)});
+    if (const auto excluded = notIncluded(problem.document); !excluded.empty())
+        rows.push_back({"Not included", printable(excluded)});
     if (const std::string leftOut = describeLeftOut(problem); !leftOut.empty()) rows.push_back({"Left out", leftOut});
     if (!problem.runtime && !problem.document.tfliteModels.empty())
         rows.push_back({"Whole arena", "add --target; 'stowage targets' lists them"});
@@ -117,14 +118,15 @@ std::string comparisonReport(const Problem& problem, std::span<const Trial> tria
             continue;
         }
         const Bytes arena = memoryFor(problem, solution->total());
-        rows.push_back({std::string(planner->id), formatBytes(arena), groupDigits(arena),
-                        describeWaste(*solution), fmt::format("{:.3f} s", seconds), describeVerdict(*solution)});
+        rows.push_back({std::string(planner->id), formatBytes(arena), groupDigits(arena), describeWaste(*solution),
+                        fmt::format("{:.3f} s", seconds), describeVerdict(*solution)});
     }
     Bytes bound = lowerBoundOf(problem);
     for (const Trial& trial : trials) {
         if (trial.solution && trial.planner->traits.searches) bound = trial.solution->lowerBound().value_or(bound);
     }
-    std::vector<TextRow> facts{{"Lower bound", formatBytesInFull(memoryFor(problem, bound))}, {"Peak", describePeak(problem)}};
+    std::vector<TextRow> facts{{"Lower bound", formatBytesInFull(memoryFor(problem, bound))},
+                               {"Peak", describePeak(problem)}};
     const auto isBelow = [&](const Trial& trial) { return trial.solution && trial.solution->total() < bound; };
     if (std::ranges::any_of(trials, isBelow)) facts.front().back() += ", except for a planner with rules of its own";
     if (const RuntimeNeeds* needs = wholeArenaOf(problem))
@@ -133,7 +135,8 @@ std::string comparisonReport(const Problem& problem, std::span<const Trial> tria
     return headingOf(problem) + formatTable(rows, "<>>>><") + '\n' + formatTable(facts, "<<");
 }
 
-void writeComparisonJson(const Problem& problem, std::span<const Trial> trials, std::span<const TargetTrial> targets, std::ostream& out) {
+void writeComparisonJson(const Problem& problem, std::span<const Trial> trials, std::span<const TargetTrial> targets,
+                         std::ostream& out) {
     JsonWriter json(out);
     const auto writeTrial = [&](const Trial& trial) {
         json.field("planner", trial.planner->id);

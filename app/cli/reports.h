@@ -20,7 +20,8 @@ std::string describeFailures(const Problem& problem);
 
 std::string summaryReport(const Solution& solution);
 std::string comparisonReport(const Problem& problem, std::span<const Trial> trials);
-void writeComparisonJson(const Problem& problem, std::span<const Trial> trials, std::span<const TargetTrial> targets, std::ostream& out);
+void writeComparisonJson(const Problem& problem, std::span<const Trial> trials, std::span<const TargetTrial> targets,
+                         std::ostream& out);
 std::string plannersReport();
 
 }  // namespace stowage

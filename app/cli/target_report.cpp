@@ -46,11 +46,13 @@ std::vector<TextRow> wholeArenaRows(const Solution& solution) {
         return {{"Target", fmt::format("{} ({})", printable(needs.target), printable(needs.version))},
                 {"Arena", "none, since the model does not load"},
                 {"Activations", formatBytesInFull(solution.total())}};
-    const std::string_view condition = isAsLoaded(solution) ? "for the model as it is" : "once this plan is in the model";
-    std::vector<TextRow> rows{{"Target", fmt::format("{}, {}", printable(needs.target), describeExactness(needs))},
-                              {"Arena", fmt::format("{} {}", describeWholeArena(solution), condition)},
-                              {"  head", describeHead(solution)},
-                              {"  tail", fmt::format("{}: {}", formatBytesInFull(needs.tail().total()), describeTail(needs.tail()))}};
+    const std::string_view condition =
+        isAsLoaded(solution) ? "for the model as it is" : "once this plan is in the model";
+    std::vector<TextRow> rows{
+        {"Target", fmt::format("{}, {}", printable(needs.target), describeExactness(needs))},
+        {"Arena", fmt::format("{} {}", describeWholeArena(solution), condition)},
+        {"  head", describeHead(solution)},
+        {"  tail", fmt::format("{}: {}", formatBytesInFull(needs.tail().total()), describeTail(needs.tail()))}};
     if (const Bytes room = loadingRoomOf(needs, solution.total()); room > 0)
         rows.push_back({"  loading", formatBytesInFull(room) + " more, which arena_used_bytes() does not report"});
     return rows;
@@ -65,10 +67,13 @@ std::string tailReport(const Problem& problem) {
     std::vector<TextRow> rows{{"Bytes", "Share", "In the tail", ""}};
     for (const TailOwner& owner : firstFew(owners, mostShown)) {
         const Bytes size = owner.tail.total();
-        rows.push_back({groupDigits(size), formatPercent(size, whole), printable(owner.name), describeTail(owner.tail)});
+        rows.push_back(
+            {groupDigits(size), formatPercent(size, whole), printable(owner.name), describeTail(owner.tail)});
         rest -= size;
     }
-    if (rest > 0) rows.push_back({groupDigits(rest), formatPercent(rest, whole), counted(owners.size() - mostShown, "other"), ""});
+    if (rest > 0)
+        rows.push_back(
+            {groupDigits(rest), formatPercent(rest, whole), counted(owners.size() - mostShown, "other"), ""});
     return '\n' + formatTable(rows, ">><<");
 }
 
@@ -96,7 +101,8 @@ std::string targetComparisonReport(std::span<const TargetTrial> trials) {
         const std::string version(trial.target->library->version);
         if (std::ranges::count(versions, version) == 0) versions.push_back(version);
     }
-    return fmt::format("\n{}\n  Versions: {}\n", formatTable(rows, withBest ? "<>>>><" : "<>>><"), fmt::join(versions, "; "));
+    return fmt::format("\n{}\n  Versions: {}\n", formatTable(rows, withBest ? "<>>>><" : "<>>><"),
+                       fmt::join(versions, "; "));
 }
 
 void writeTargetComparisonJson(JsonWriter& json, std::span<const TargetTrial> trials) {

@@ -30,7 +30,8 @@ Options optionsOf(const PlanRequest& request) {
     if (!request.pool.empty()) options.pool = request.pool;
     for (const auto& [name, value] : request.dims) options.dims[name] = std::to_string(value);
     options.reorder = request.reorder;
-    if (!request.target.empty()) orThrow(parseOption(*orThrow(findOption("target")), request.target, options), "target");
+    if (!request.target.empty())
+        orThrow(parseOption(*orThrow(findOption("target")), request.target, options), "target");
     for (const auto& [flag, value] : request.options)
         orThrow(parseOption(*orThrow(findOption(flag)), value, options), flag);
     return options;

@@ -129,7 +129,8 @@ private:
             suggestion.detail = fmt::format("It gains only {}, which is less than 1%.", formatBytes(trial->gain));
         if (m_solution.problem().capabilities.hasTrace && suggestion.estimateBecause.empty())
             suggestion.estimateBecause = "PyTorch's allocator cannot follow a static plan";
-        if (const auto& runtime = m_solution.problem().runtime; runtime && !runtime->isExact() && suggestion.estimateBecause.empty())
+        if (const auto& runtime = m_solution.problem().runtime;
+            runtime && !runtime->isExact() && suggestion.estimateBecause.empty())
             suggestion.estimateBecause = "the arena's size is not exact";
         if (!trial) suggestion.detail = fmt::format("It cannot be planned: {}.", trial.error().message);
         (saves ? list : m_advice.ruledOut).push_back(std::move(suggestion));

@@ -9,9 +9,9 @@ namespace stowage {
 struct Suggestion {
     std::string title;
     std::string detail;
-    Options options;  // The options that the change sets. They always include the planner.
-    Edit edit;        // The whole change: the options, a new order, and what a what-if does to tensors.
-    Bytes total = 0;  // With a target this is the whole arena.
+    Options options;              // The options that the change sets. They always include the planner.
+    Edit edit;                    // The whole change: the options, a new order, and what a what-if does to tensors.
+    Bytes total = 0;              // With a target this is the whole arena.
     Bytes saving = 0;             // This is 0, or else at least 1% of the baseline.
     std::string estimateBecause;  // Says what the saving assumes. It is empty if the saving is exact.
 };

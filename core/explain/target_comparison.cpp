@@ -5,7 +5,8 @@
 namespace stowage {
 namespace {
 
-Result<TargetTrial> tryTarget(Document document, const micro::Target& target, TargetPlans plans, const PlanContext& context) {
+Result<TargetTrial> tryTarget(Document document, const micro::Target& target, TargetPlans plans,
+                              const PlanContext& context) {
     auto change = changeOptions(document, withTarget(document.options, std::string(target.id)));
     if (!change) return fail(change.error());
     applyEdit(document, std::move(change->edit));
@@ -25,7 +26,8 @@ Result<TargetTrial> tryTarget(Document document, const micro::Target& target, Ta
 
 }  // namespace
 
-Result<std::vector<TargetTrial>> compareTargets(const Document& document, TargetPlans plans, const PlanContext& context) {
+Result<std::vector<TargetTrial>> compareTargets(const Document& document, TargetPlans plans,
+                                                const PlanContext& context) {
     std::vector<TargetTrial> trials;
     if (document.tfliteModels.empty()) return trials;
     for (const micro::Target& target : micro::targets()) {

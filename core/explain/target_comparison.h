@@ -14,6 +14,7 @@ struct TargetTrial {
 enum class TargetPlans : std::uint8_t { AsLoaded, AsLoadedAndBest };
 
 // Plans a TFLite model on every target. The list is empty for any other document.
-Result<std::vector<TargetTrial>> compareTargets(const Document& document, TargetPlans plans, const PlanContext& context);
+Result<std::vector<TargetTrial>> compareTargets(const Document& document, TargetPlans plans,
+                                                const PlanContext& context);
 
 }  // namespace stowage

@@ -1,11 +1,11 @@
 #include "core/io/export.h"
 #include "core/model/sizing.h"
 #include "core/verify/caveats.h"
+#include "core/verify/runtime_claims.h"
+#include "core/verify/verdict.h"
 
 #include <numeric>
 #include <set>
-#include "core/verify/runtime_claims.h"
-#include "core/verify/verdict.h"
 
 // A plan as macros, so that the header defines no object, and compiles as C and as C++ without a warning.
 namespace stowage {
@@ -93,8 +93,9 @@ private:
                 factor < maxBytes / alignment)
                 alignment *= factor;
         }
-        add("{}", m_problem.runtime ? "/* The size of the whole tensor arena, and what its start must be a multiple of. */\n"
-                              : "/* The size of all arenas together, and what the start of each must be a multiple of. */\n");
+        add("{}", m_problem.runtime
+                      ? "/* The size of the whole tensor arena, and what its start must be a multiple of. */\n"
+                      : "/* The size of all arenas together, and what the start of each must be a multiple of. */\n");
         define("ARENA_SIZE", memoryFor(m_problem, m_solution.total()));
         define("ALIGNMENT", alignment);
         define("ARENA_COUNT", arenas.size());
@@ -181,7 +182,8 @@ std::vector<std::string> cHeaderWarnings(const Solution& solution) {
 }  // namespace
 
 Result<BuiltFile> buildCHeader(const Solution& solution) {
-    return checkDeployable(solution).map([&] { return BuiltFile{HeaderWriter(solution).write(), cHeaderWarnings(solution)}; });
+    return checkDeployable(solution).map(
+        [&] { return BuiltFile{HeaderWriter(solution).write(), cHeaderWarnings(solution)}; });
 }
 
 }  // namespace stowage

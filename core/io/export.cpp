@@ -27,7 +27,9 @@ Result<Warnings> writePlan(const PlanFormat& format, const Solution& solution, c
     }
     const auto built = format.build(solution);
     if (!built) return fail("{}: nothing was written: {}", printable(path), built.error().message);
-    return writeFileAtomically(path, [&](std::ostream& out) { out << built->content; }).map([&] { return built->warnings; });
+    return writeFileAtomically(path, [&](std::ostream& out) { out << built->content; }).map([&] {
+        return built->warnings;
+    });
 }
 
 }  // namespace

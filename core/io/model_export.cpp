@@ -24,7 +24,8 @@ BuiltFile buildFromContent(std::string_view content, const Solution& solution, M
     if (isTflite(content)) return write({.bytes = content}, solution);
     const DecodedText text = orReject(decodeText(content));
     const auto arrays = isCSource(text.utf8()) ? c::findModelArrays(text.utf8()) : std::vector<c::ModelArray>();
-    if (arrays.empty()) reject("the plan goes into a copy of the model, so the input must be the .tflite file itself, or its C array");
+    if (arrays.empty())
+        reject("the plan goes into a copy of the model, so the input must be the .tflite file itself, or its C array");
     return write({arrays.front().model, text.utf8(), &arrays.front()}, solution);
 }
 
@@ -46,7 +47,8 @@ Result<BuiltFile> buildFromOriginal(const Solution& solution, ModelWriter write)
 // Names the array as `xxd -i` would.
 std::string symbolFor(const Document& document) {
     std::string symbol = document.name + "_tflite";
-    std::ranges::replace_if(symbol, [](unsigned char letter) { return letter >= 0x80 || std::isalnum(letter) == 0; }, '_');
+    std::ranges::replace_if(
+        symbol, [](unsigned char letter) { return letter >= 0x80 || std::isalnum(letter) == 0; }, '_');
     return std::isdigit(static_cast<unsigned char>(symbol.front())) != 0 ? "model_" + symbol : symbol;
 }
 
@@ -62,9 +64,9 @@ BuiltFile asCArray(const OriginalModel& original, const Solution& solution) {
     }
     c::RewrittenSource rewritten = c::withModel(original.source, *original.array, built.content);
     if (!rewritten.statesLength)
-        built.warnings.push_back(fmt::format("the model now takes {} and not {}; update its length if a header states it",
-                                             formatExactBytes(std::ssize(built.content)),
-                                             formatExactBytes(std::ssize(original.bytes))));
+        built.warnings.push_back(
+            fmt::format("the model now takes {} and not {}; update its length if a header states it",
+                        formatExactBytes(std::ssize(built.content)), formatExactBytes(std::ssize(original.bytes))));
     built.content = std::move(rewritten.text);
     return built;
 }

@@ -62,7 +62,10 @@ constexpr auto placeholders = std::to_array<Placeholder>({
     {"peak", [](const Query& q) -> Value { return q.problem().live.peak; }},
     {"bound", [](const Query& q) { return leastMemoryOf(q.learner.solution); }},
     {"head", [](const Query& q) -> Value { return q.learner.solution.total(); }},
-    {"tail", [](const Query& q) { return wholeArenaOf(q.problem()) ? Value(q.problem().runtime->tail().total()) : std::nullopt; }},
+    {"tail",
+     [](const Query& q) {
+         return wholeArenaOf(q.problem()) ? Value(q.problem().runtime->tail().total()) : std::nullopt;
+     }},
     {"peak_step", [](const Query& q) -> Value { return q.problem().live.peakStep; }, true},
     {"arenas", [](const Query& q) -> Value { return std::ssize(q.learner.solution.plan().arenas); }, true},
     {"live", [](const Query& q) -> Value { return q.problem().live.at(q.learner.step); }},

@@ -73,7 +73,7 @@ struct Problem {
     IdVector<TensorId, std::optional<Lifetime>> needed;  // What the ops require of each tensor. Empty without ops.
     std::vector<LeftOut> leftOut;
     std::optional<RuntimeNeeds> runtime;  // What the runtime needs besides the plan, if there is a target.
-    std::vector<Pool> pools;  // The pools in use, by id. There is at least one.
+    std::vector<Pool> pools;              // The pools in use, by id. There is at least one.
     Step steps = 0;
     Profile live;               // The live bytes of the blocks of all pools.
     std::size_t peakCount = 0;  // The most items live at one step.
@@ -125,7 +125,8 @@ inline const RuntimeNeeds* wholeArenaOf(const Problem& problem) {
     return problem.runtime && problem.runtime->loads() ? &*problem.runtime : nullptr;
 }
 
-// Returns the memory that a plan of `planned` bytes needs. With a target that is the whole arena, and otherwise the same.
+// Returns the memory that a plan of `planned` bytes needs. With a target that is the whole arena, and otherwise the
+// same.
 inline Bytes memoryFor(const Problem& problem, Bytes planned) {
     return wholeArenaOf(problem) ? problem.runtime->arenaFor(planned) : planned;
 }

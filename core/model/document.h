@@ -40,7 +40,7 @@ struct Document : TensorGraph {
     std::vector<std::string> dimensions;  // The symbolic dimensions that the sizes depend on.
     std::shared_ptr<const SizeInference> sizeInference;  // Null unless the model itself was opened.
     std::string path;                                    // The file that was read, if any. The path is never saved.
-    std::vector<TfliteModel> tfliteModels;  // Empty unless the model itself was opened.
+    std::vector<TfliteModel> tfliteModels;               // Empty unless the model itself was opened.
     Sparse<RuntimeNeeds> savedNeeds;  // Stands in for the models in a file that was saved with a target.
     Sparse<Trace> trace;
     IdVector<PoolId, std::string> pools{defaultPoolName};

@@ -13,7 +13,7 @@ Capabilities capabilitiesOf(const Document& document) {
             .hasDataFlow = document.ops.any(hasOperands),
             .hasTrace = !document.trace->devices.empty(),
             .canResize = document.sizeInference != nullptr,
-.takesTarget = !document.tfliteModels.empty() || !document.savedNeeds->target.empty()};
+            .takesTarget = !document.tfliteModels.empty() || !document.savedNeeds->target.empty()};
 }
 
 const KindWording& wordingFor(DocumentKind kind) {

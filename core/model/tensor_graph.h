@@ -75,7 +75,7 @@ struct TensorDetails {
     std::optional<TensorId> viewOf;
     Bytes viewOffset = 0;
     bool zeroed = false;
-    bool isKernelScratch = false;  // The runtime places it by its own rule, around the other tensors.
+    bool isKernelScratch = false;     // The runtime places it by its own rule, around the other tensors.
     std::optional<Scope> declaredIn;  // Empty for a tensor of the top level.
 
     // A reopened plan states the next two, because it no longer has the graph that they were derived from.

@@ -61,12 +61,15 @@ Result<ImportedDocument> shareArena(std::vector<ImportedDocument> models, const 
     if (const Status allowed = checkSharing(models, overrides); !allowed) return fail(allowed.error());
 
     const ImportedDocument& first = models.front();
-    ImportedDocument shared{.document = {.options = first.document.options, .excludes = first.document.excludes, .path = first.document.path},
+    ImportedDocument shared{.document = {.options = first.document.options,
+                                         .excludes = first.document.excludes,
+                                         .path = first.document.path},
                             .displayName = first.displayName};
     std::vector<std::string> names;
     for (const ImportedDocument& model : models) {
         std::string name = model.document.name;
-        for (int copy = 2; std::ranges::count(names, name) > 0; ++copy) name = fmt::format("{} {}", model.document.name, copy);
+        for (int copy = 2; std::ranges::count(names, name) > 0; ++copy)
+            name = fmt::format("{} {}", model.document.name, copy);
         shared.document.tfliteModels.push_back({.program = model.document.tfliteModels.front().program,
                                                 .namePrefix = name + '/',
                                                 .sourcePrefix = fmt::format("{}:", names.size())});

@@ -9,7 +9,7 @@ struct Budget {
     std::string pool;  // The name of a pool, or allPools.
     Bytes capacity = 0;
     Bytes reserve = 0;
-    Bytes unseen = 0;  // What a traced program had allocated before the trace began, and kept throughout.
+    Bytes unseen = 0;   // What a traced program had allocated before the trace began, and kept throughout.
     Bytes runtime = 0;  // What a target needs on top of the plan: the tail, and any further room for loading.
     Bytes arenas = 0;
 

@@ -1,9 +1,9 @@
 #include "core/plan/option_table.h"
 
 #include "core/plan/planner.h"
+#include "core/tflite/micro/target.h"
 
 #include <algorithm>
-#include "core/tflite/micro/target.h"
 
 namespace stowage {
 namespace {
@@ -101,7 +101,7 @@ std::vector<OptionSpec> makeOptionTable() {
                       .name = "Align",
                       .tooltip = "Every size is rounded up to a multiple of this",
                       .width = 54,
-.isShown = lacksTarget}}},
+                      .isShown = lacksTarget}}},
         {.key = "capacity",
          .flag = "capacity",
          .valueName = "[POOL=]SIZE",

@@ -9,7 +9,8 @@ Plan withScratchRefitted(const Problem& problem, Plan plan) {
     if (plan.arenas.size() != 1 || plan.restated) return plan;
     Packing packing = packingsByPool(problem).front();
     for (Piece& piece : packing.pieces) {
-        if (!isKernelScratch(problem, problem.blocks[piece.block].owner)) piece.pin = plan.placements[piece.block].offset;
+        if (!isKernelScratch(problem, problem.blocks[piece.block].owner))
+            piece.pin = plan.placements[piece.block].offset;
     }
     const Offsets offsets = *packGreedily(problem, packing, tflmRule, {});
     for (const PieceId id : packing.pieces.ids()) {

@@ -33,7 +33,8 @@ std::vector<std::string> describeRuntimeFailures(const RuntimeNeeds& needs) {
     constexpr std::size_t mostCauses = 12;
     std::vector<std::pair<const RuntimeFailure*, std::size_t>> causes;  // The first failure of each, and how many more.
     for (const RuntimeFailure& failure : needs.failures) {
-        const auto same = std::ranges::find(causes, failure.cause, [](const auto& cause) { return cause.first->cause; });
+        const auto same =
+            std::ranges::find(causes, failure.cause, [](const auto& cause) { return cause.first->cause; });
         if (same != causes.end()) {
             ++same->second;
         } else if (causes.size() < mostCauses) {

@@ -2,8 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/plan/budget.h"
-#include "core/verify/execution.h"
 #include "core/plan/runtime_layout.h"
+#include "core/verify/execution.h"
 
 namespace stowage {
 namespace {

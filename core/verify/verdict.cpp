@@ -95,6 +95,11 @@ std::string describeExcess(const Solution& solution, const std::string& excess) 
     return maySearchOn ? "not found yet · " + excess : excess;
 }
 
+// The scratch of an operator that is refused, or that has no rule, is missing from the plan.
+bool knowsAllScratch(const Problem& problem) {
+    return !problem.runtime || (problem.runtime->loads() && problem.runtime->withoutRule.empty());
+}
+
 }  // namespace
 
 bool isRecordedRun(const Solution& solution) {
@@ -122,8 +127,8 @@ bool isAsLoaded(const Solution& solution) {
 }
 
 bool isOptimal(const Solution& solution) {
-    return hasSoundBound(solution) && solution.meetsBound() &&
- footprintOf(solution) == memoryFor(solution.problem(), solution.total());
+    return hasSoundBound(solution) && knowsAllScratch(solution.problem()) && solution.meetsBound() &&
+           footprintOf(solution) == memoryFor(solution.problem(), solution.total());
 }
 
 bool provedNotToFit(const Solution& solution) {
@@ -141,7 +146,7 @@ std::string describeWaste(const Solution& solution) {
     std::string amount =
         waste == 0 ? "none" : fmt::format("{} ({})", formatBytes(waste), formatPercent(waste, footprint));
     if (solution.rival()) return fmt::format("{}, but {}", amount, describeRival(*solution.rival()));
-    return isComplete(solution.problem()) ? amount : amount + " in what is known";
+    return isComplete(solution.problem()) && knowsAllScratch(solution.problem()) ? amount : amount + " in what is known";
 }
 
 std::vector<Budget> budgetsOf(const Solution& solution) {
@@ -205,7 +210,8 @@ std::string describeVerdict(const Solution& solution) {
     const bool isSingular = problem.capabilities.hasTrace && budget->reserve == 0;
     const bool isWhatIf = std::ranges::any_of(problem.items, &Item::whatIf);
     if (problem.runtime)
-        return fmt::format("{} · {} spare", describeFitOnTarget(solution, *budget, isWhatIf), formatBytes(budget->spare()));
+        return fmt::format("{} · {} spare", describeFitOnTarget(solution, *budget, isWhatIf),
+                           formatBytes(budget->spare()));
     return fmt::format("{} {}{} · {} spare{}", describeCounted(solution), isWhatIf ? "would " : "",
                        isSingular && !isWhatIf ? "fits" : "fit", formatBytes(budget->spare()), where);
 }

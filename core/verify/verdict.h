@@ -17,9 +17,9 @@ constexpr bool holds(Verdict verdict) {
 
 // Returns whether the solution shows a trace as the real allocator laid it out.
 bool isRecordedRun(const Solution& solution);
-// Returns the memory that the solution is judged by, which is the plan's total. With a target it is the whole arena. For
-// a recorded run it is the most that the allocator held, less TracedDevice::unseen, since the span of its addresses says
-// nothing about memory.
+// Returns the memory that the solution is judged by, which is the plan's total. With a target it is the whole arena.
+// For a recorded run it is the most that the allocator held, less TracedDevice::unseen, since the span of its addresses
+// says nothing about memory.
 Bytes footprintOf(const Solution& solution);
 // Returns the lower bound in the same terms as footprintOf. A plan with overlaps has none.
 std::optional<Bytes> leastMemoryOf(const Solution& solution);

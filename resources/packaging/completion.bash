@@ -1,9 +1,10 @@
 # shellcheck shell=bash
-# Completes stowage and stowage-gui. Commands, options and planners come from the programs themselves.
+# Completes stowage and stowage-gui. Commands, options, planners and targets come from the programs themselves.
 _stowage() {
     local word=${COMP_WORDS[COMP_CWORD]} words=
     case ${COMP_WORDS[COMP_CWORD - 1]} in
     --planner) words=$(stowage planners | awk '{print $1}') ;;
+    --target) words=$(stowage targets | awk 'NR > 1 {print $1}') ;;
     --reuse) words="none views inplace fusion xnnpack" ;;
     --io) words="planned kept outside" ;;
     --by) words="tensor operator module source" ;;

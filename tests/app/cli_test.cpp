@@ -59,6 +59,26 @@ private slots:
         QCOMPARE(shell.run("stowage plan in.csv --buddy-textbook --planner buddy").err, "");
     }
 
+    void everyCommandTakesATarget() {
+        const Shell shell;
+        writeFile(shell.path("m.tflite"), contentOf(sourcePath(u"samples/tflite/shapes.tflite"_s)));
+        const auto run = [&](const std::string& command) {
+            return shell.run("stowage " + command + " --target cmsis-nn-dsp");
+        };
+        const Outcome over = run("plan m.tflite --capacity 20KiB --json");
+        QCOMPARE(over.status, 1);
+        QCOMPARE(over.json()[u"runtime"].toObject()[u"arena"].toInt(), 24064);
+        QCOMPARE(over.json()[u"runtime"].toObject()[u"used"].toInt(), 24052);
+        QCOMPARE(run("plan m.tflite --capacity 20KiB --planner auto -o new.cc").status, 0);
+        VERIFY_CONTAINS(run("check new.cc").out, "the arena on cmsis-nn-dsp takes 19,456 B");
+        VERIFY_CONTAINS(run("diff m.tflite new.cc").out, "19 KiB (19,456 B)");
+        VERIFY_CONTAINS(run("compare m.tflite").out, "30,448 B");
+        VERIFY_CONTAINS(run("explain m.tflite").out, "768 B of per-channel data");
+        VERIFY_CONTAINS(run("plan m.tflite new.cc").out, "m + new");
+        VERIFY_CONTAINS(shell.run("stowage targets").out, "Cortex-M55");
+        QCOMPARE(shell.run("stowage plan m.tflite --target m4").status, 2);
+    }
+
     void plansAndSummarises() {
         const Outcome outcome = Shell().run("stowage plan in.csv --planner xnnpack");
         QCOMPARE(outcome.status, 0);
@@ -161,7 +181,7 @@ private slots:
             {"stowage plan in.csv --planner recorded -o kept.json", "carries no offsets"},
             {"stowage plan in.csv --capacity lots", "--capacity: 'lots' is not a size"},
             {"stowage plan in.csv --pool gpu", "there is no pool 'gpu'"},
-            {"stowage plan in.csv -o plan.txt", "must be .json, .csv, .h or .tflite"},
+            {"stowage plan in.csv -o plan.txt", "must be .json, .csv, .h, .tflite, .cc, .cpp or .c"},
             {"stowage plan in.csv -o in.csv", "this is the input file"},
             {"stowage plan in.csv -o no/folder.json", "no/folder.json: cannot write it"},
             {"stowage check in.csv", "carries no offsets"},

@@ -82,7 +82,7 @@ private slots:
         const std::string model = buildTflite({branches()});
         const Solution solution = must(solve(folder.open(model, {.reorder = true})));
         QCOMPARE(solution.total(), 192);
-        const std::string written = must(buildPlannedTflite(solution));
+        const std::string written = must(buildPlannedTflite(solution)).content;
         const Solution reopened = must(solve(folder.open(written)));
         QCOMPARE(reopened.planner().id, "recorded");
         QVERIFY(reopened.faults().empty());
@@ -90,7 +90,7 @@ private slots:
 
         // A second plan replaces the first, and without a new order the old bytes are all there.
         const Solution loose = solved(folder.open(written), "no-reuse");
-        const std::string again = must(buildPlannedTflite(loose));
+        const std::string again = must(buildPlannedTflite(loose)).content;
         QVERIFY(again.ends_with(written) && (again.size() - written.size()) % 64 == 0);
         QCOMPARE(offsetsOf(must(solve(folder.open(again)))), offsetsOf(loose));
     }
@@ -183,6 +183,8 @@ int main(void) {
             const auto* imported = std::get_if<ImportedDocument>(&import);
             if (!imported) continue;
             add(imported->document);
+            if (!imported->document.tfliteModels.empty())
+                add(must(loadDocument(*imported, {.overrides = {.target = "cmsis-nn-dsp"}})));
             if (imported->origin == FileOrigin::Document) documents.push_back(contentOf(files.filePath()));
         }
         QVERIFY(holdsForRandomSeeds(10, [&](std::mt19937_64& random) {

@@ -12,6 +12,7 @@ namespace {
 // Returns a value that people could type for the option.
 std::string exampleOf(const OptionSpec& spec) {
     if (const auto* choice = std::get_if<ChoiceOption>(&spec.type)) return std::string(choice->words.back());
+    if (spec.key == "target") return "cmsis-nn";
     if (is<TextOption>(spec)) return spec.key == "planner" ? "tflm" : "cpu";
     if (is<StepRangeOption>(spec)) return "1:2";
     return is<DimensionsOption>(spec) || is<GivenSizesOption>(spec) ? "a=16" : "16";
@@ -35,6 +36,7 @@ private slots:
     void everyOptionSurvivesSavingAndTyping() {
         for (const OptionSpec& spec : optionTable()) {
             Document document = documentOf(R"("tensors": [{"name": "a", "size": 8, "first": 0, "last": 3}])");
+            if (spec.flag == "target") document.savedNeeds.set(&RuntimeNeeds::target, exampleOf(spec));
             must(parseOption(spec, exampleOf(spec), document.options));
             QVERIFY2(isSet(spec, document.options), spec.flag.data());
             QVERIFY2(documentIn(savedText(document)).options == document.options, spec.flag.data());

@@ -91,7 +91,7 @@ private slots:
         QCOMPARE(model.size("scores"), 40);
         QCOMPARE(model.size("count"), 4);
         detect.customOptions.clear();
-        VERIFY_CONTAINS(Model(tensors, {detect}).warnings, "its options cannot be read");
+        VERIFY_CONTAINS(Model(tensors, {detect}).warnings, "it lacks the option max_detections");
     }
 
     void aSizeThatDependsOnDataIsUnknownUntilItIsGiven() {

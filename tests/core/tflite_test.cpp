@@ -54,6 +54,7 @@ private slots:
         QCOMPARE(lifetimes(document), "0-0 0-1 1-1 ");
         QCOMPARE(offsetsOf(solved(document, "tflm")), (std::vector<Bytes>{0, 32, 0}));
         document.sizeInference.reset();
+        document.tfliteModels.clear();
         QVERIFY(documentIn(savedText(document)) == document);
     }
 

@@ -4,6 +4,7 @@
 #include "core/io/json/buddy_json.h"
 #include "core/io/reader.h"
 #include "core/pipeline/pipeline.h"
+#include "core/tflite/micro/target.h"
 
 #include <iostream>
 #include <sstream>
@@ -16,6 +17,7 @@ using namespace stowage;
 struct Reader {
     std::string_view name;
     bool (*takes)(std::string_view);
+    bool usesTarget = false;
 };
 
 bool isOurs(std::string_view bytes, std::string_view format) {
@@ -24,6 +26,8 @@ bool isOurs(std::string_view bytes, std::string_view format) {
 
 constexpr auto readers = std::to_array<Reader>({
     {"tflite", isTflite},
+    {"target", isTflite, true},
+    {"array", [](std::string_view bytes) { return !isJson(bytes) && isCSource(bytes); }},
     {"onnx", isOnnx},
     {"snapshot", isPickle},
     {"page", isSnapshotPage},
@@ -50,10 +54,10 @@ void requireReadable(const std::ostringstream& written) {
     if (const auto again = readBytes(written.str(), "written"); !again) report(again.error().message);
 }
 
-void exercise(ImportedDocument import) {
+void exercise(ImportedDocument import, const Options& options) {
     constexpr std::size_t mostPlanned = 2000;
     if (import.document.tensors.size() > mostPlanned) return;
-    auto loaded = loadDocument(std::move(import), {.context = {.search = {.effort = 0.001}}});
+    auto loaded = loadDocument(std::move(import), {.overrides = options, .context = {.search = {.effort = 0.001}}});
     if (!loaded) return;
     Document& document = *loaded;
     const bool recorded = document.tensors.any([](const Tensor& tensor) { return tensor.recordedOffset.has_value(); });
@@ -92,7 +96,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         std::ostringstream steps;
         if (run.mistakes().empty()) writeBuddyStepsJson(run, steps);
     } else if (auto* document = std::get_if<ImportedDocument>(&*import)) {
-        exercise(std::move(*document));
+        Options options;
+        if (readerUnderTest().usesTarget) options.target = micro::targets()[size % micro::targets().size()].id;
+        exercise(std::move(*document), options);
     }
     return 0;
 }

@@ -67,11 +67,18 @@ private:
         return static_cast<std::int32_t>(m_buffers.size()) - 1;
     }
 
+    Reference quantization(const TfliteTensor& source) {
+        if (source.scales == 0) return {};
+        return table({{2, list(std::vector(source.scales, 1.0F))}, {3, list(std::vector<std::int64_t>(source.scales))}},
+                     {{6, source.quantizedDimension}});
+    }
+
     Reference tensor(const TfliteTensor& source) {
         const TfliteNumbers data = source.constant ? TfliteNumbers{7} : source.data;
         const std::int32_t index = data.empty() ? 0 : buffer(data);
-        return table({{0, list(source.shape)}, {3, text(source.name)}, {7, list(source.signature)}},
-                     {{1, source.type}, {2, index}, {5, source.variable}, {8, source.hasRank}});
+        return table(
+            {{0, list(source.shape)}, {3, text(source.name)}, {4, quantization(source)}, {7, list(source.signature)}},
+            {{1, source.type}, {2, index}, {5, source.variable}, {8, source.hasRank}});
     }
 
     Reference options(const TfliteOptions& source) {

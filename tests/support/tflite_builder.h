@@ -19,7 +19,9 @@ struct TfliteTensor {
     bool variable = false;
     TfliteNumbers signature;
     bool hasRank = false;
-    TfliteNumbers data;  // A tensor with data is a constant too.
+    TfliteNumbers data;      // A tensor with data is a constant too.
+    std::size_t scales = 0;  // The number of quantization scales. Each is 1, with a zero point of 0.
+    std::int32_t quantizedDimension = 0;
 };
 
 struct TfliteOptions {

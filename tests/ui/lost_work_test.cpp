@@ -147,7 +147,7 @@ private slots:
         const QString path = user.folder.filePath(u"plan.json"_s);
         user.click("A");
         user.typeInto(u"Size"_s, u"77"_s);
-        user.chooseMenuItem(u"Export Plan as JSON, CSV, C Header or TFLite…"_s);
+        user.chooseMenuItem(u"Export Plan as JSON, CSV, C Header or Model…"_s);
         user.answerFileDialog(path);
         QTRY_VERIFY(QFile::exists(path));
         QCOMPARE(tensorNamed(documentIn(contentOf(path)), "A").size, 77);
@@ -232,7 +232,7 @@ private slots:
     void aFileWaitsUntilADialogHasActed() {
         WindowDriver user(fiveBoxes);
         const QString path = user.folder.filePath(u"saved.json"_s);
-        for (const QString& command : {u"Save As…"_s, u"Export Plan as JSON, CSV, C Header or TFLite…"_s}) {
+        for (const QString& command : {u"Save As…"_s, u"Export Plan as JSON, CSV, C Header or Model…"_s}) {
             user.open(fiveBoxes);
             QFile::remove(path);
             user.chooseMenuItem(command);

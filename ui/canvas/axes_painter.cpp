@@ -1,5 +1,6 @@
 #include "ui/canvas/axes_painter.h"
 
+#include "core/verify/runtime_claims.h"
 #include "core/verify/verdict.h"
 #include "ui/canvas/flow_painter.h"
 #include "ui/look/strings.h"
@@ -7,7 +8,6 @@
 
 #include <bit>
 #include <cmath>
-#include "core/verify/runtime_claims.h"
 
 namespace stowage::ui {
 namespace {
@@ -87,8 +87,11 @@ std::vector<Limit> limitsOf(const Scene& scene, ArenaId arena, const Theme& them
     std::vector<Limit> limits;
     if (size > 0) limits.push_back({size, marks.lowerBound == size ? name + u" = lower bound"_s : name, theme.text});
     if (marks.lowerBound && marks.lowerBound != size)
-        limits.push_back({*marks.lowerBound, u"lower bound"_s, theme.accentText, Qt::DashLine});
-    if (hasTail) limits.push_back({footprintOf(scene.solution()), uiText("arena: {}", describeWholeArena(scene.solution())), theme.text});
+        limits.push_back({*marks.lowerBound, hasTail ? u"lower bound of the head"_s : u"lower bound"_s,
+                          theme.accentText, Qt::DashLine});
+    if (hasTail)
+        limits.push_back(
+            {footprintOf(scene.solution()), uiText("arena: {}", describeWholeArena(scene.solution())), theme.text});
     if (const auto& budget = marks.budget) {
         limits.push_back({budget->capacity, u"capacity"_s, theme.bad});
         if (budget->reserve > 0)

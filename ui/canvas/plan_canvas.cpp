@@ -3,12 +3,12 @@
 #include "core/model/nesting.h"
 #include "ui/canvas/axes_painter.h"
 #include "ui/canvas/plan_painter.h"
+#include "ui/canvas/tail_painter.h"
 #include "ui/canvas/trace_painter.h"
 #include "ui/look/value_edit.h"
 #include "ui/scene/properties.h"
 
 #include <limits>
-#include "ui/canvas/tail_painter.h"
 
 namespace stowage::ui {
 

@@ -1,5 +1,6 @@
 #include "ui/canvas/plan_figure.h"
 
+#include "core/verify/runtime_claims.h"
 #include "ui/canvas/annotation_strip.h"
 #include "ui/canvas/axes_painter.h"
 #include "ui/canvas/legend.h"
@@ -8,7 +9,6 @@
 #include "ui/look/strings.h"
 
 #include <cmath>
-#include "core/verify/runtime_claims.h"
 
 namespace stowage::ui {
 namespace {
@@ -24,7 +24,8 @@ QString totalsOf(const Solution& solution) {
     if (verdictOf(solution) != Verdict::NoCapacity) parts << uiText("capacity: {}", describeVerdict(solution));
     if (const std::string_view excludes = notIncluded(solution.problem().document); !excludes.empty())
         parts << uiText("not included: {}", excludes);
-    if (runtime) parts << uiText(runtime->loads() ? describeExactness(*runtime) : describeRuntimeFailures(*runtime).front());
+    if (runtime)
+        parts << uiText(runtime->loads() ? describeExactness(*runtime) : describeRuntimeFailures(*runtime).front());
     return parts.join(u" · "_s);
 }
 

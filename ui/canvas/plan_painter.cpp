@@ -3,9 +3,9 @@
 #include "ui/canvas/axes_painter.h"
 #include "ui/canvas/box_painter.h"
 #include "ui/canvas/flow_painter.h"
+#include "ui/canvas/tail_painter.h"
 #include "ui/canvas/trace_painter.h"
 #include "ui/look/strings.h"
-#include "ui/canvas/tail_painter.h"
 
 namespace stowage::ui {
 namespace {

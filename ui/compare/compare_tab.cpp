@@ -1,5 +1,6 @@
 #include "ui/compare/compare_tab.h"
 
+#include "core/lower/option_change.h"
 #include "core/model/nesting.h"
 #include "core/pipeline/pipeline.h"
 #include "core/verify/verdict.h"
@@ -15,7 +16,6 @@
 #include <QGridLayout>
 #include <QScopedValueRollback>
 #include <QToolButton>
-#include "core/lower/option_change.h"
 
 namespace stowage::ui {
 namespace {
@@ -53,7 +53,8 @@ MetricStrip::Entry sideEntry(QString caption, const Solution& solution) {
 // Two plans can be compared only if both count the whole arena or neither does.
 Document onTarget(Document document, const std::optional<std::string>& target) {
     if (document.options.target == target) return document;
-    if (auto change = changeOptions(document, withTarget(document.options, target))) applyEdit(document, std::move(change->edit));
+    if (auto change = changeOptions(document, withTarget(document.options, target)))
+        applyEdit(document, std::move(change->edit));
     return document;
 }
 

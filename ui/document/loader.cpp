@@ -24,7 +24,9 @@ Result<Import> readTogether(const QStringList& paths, const Options& overrides, 
         auto* model = std::get_if<ImportedDocument>(&*import);
         models.push_back(model ? std::move(*model) : ImportedDocument{.displayName = displayPath(path.toStdString())});
     }
-    return shareArena(std::move(models), overrides).map([](ImportedDocument shared) { return Import(std::move(shared)); });
+    return shareArena(std::move(models), overrides).map([](ImportedDocument shared) {
+        return Import(std::move(shared));
+    });
 }
 
 // Returns the first device that ran out of memory, or else the one that reserved the most.
@@ -71,7 +73,8 @@ Result<LoadedFile> toLoadedFile(Result<Import> import, const QString& path, cons
 
 }  // namespace
 
-Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const QStringList& otherModels, const ReadContext& context) {
+Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const QStringList& otherModels,
+                            const ReadContext& context) {
     const auto stamp = stampOf(path);  // Taken first, so that a write during the reading counts as a change.
     auto import = readTogether(QStringList(path) + otherModels, overrides, context);
     return toLoadedFile(std::move(import), path, overrides, context.stop).map([&](LoadedFile file) {

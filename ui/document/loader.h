@@ -24,11 +24,12 @@ struct LoadedFile {
     bool recovered = false;          // The content is unsaved work on the file at `path`, not what that file holds.
     std::optional<FileStamp> stamp;  // The version of the file that the content came from.
     Options overrides;               // The options that the file was opened with.
-    QStringList otherModels;  // The paths of the models that share an arena with the one at `path`.
+    QStringList otherModels;         // The paths of the models that share an arena with the one at `path`.
 };
 
 // Reads a file and lowers its document. Both functions take a while, and are safe on any thread.
-Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const QStringList& otherModels = {}, const ReadContext& context = {});
+Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const QStringList& otherModels = {},
+                            const ReadContext& context = {});
 Result<LoadedFile> loadContent(std::string_view content, const std::string& name, const Options& overrides);
 
 // Loads a file in the background. Opening another file abandons the one before.

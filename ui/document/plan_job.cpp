@@ -224,7 +224,8 @@ void PlanJob::planOthers(const Job& job, const Request& request, std::span<const
 
 void PlanJob::takeProblem(const std::shared_ptr<const Problem>& problem, const std::vector<const Planner*>& offered,
                           const Planner* chosen) {
-    const bool listChanged = chosen != m_chosen || !std::ranges::equal(offered, m_summaries, {}, {}, &PlannerSummary::planner);
+    const bool listChanged =
+        chosen != m_chosen || !std::ranges::equal(offered, m_summaries, {}, {}, &PlannerSummary::planner);
     m_problem = problem;
     m_chosen = chosen;
     m_lowerBound = memoryFor(*problem, lowerBoundOf(*problem));

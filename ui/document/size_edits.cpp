@@ -1,8 +1,8 @@
 #include "ui/document/size_edits.h"
 
 #include "core/base/typed_number.h"
-#include "ui/look/strings.h"
 #include "core/lower/option_change.h"
+#include "ui/look/strings.h"
 
 namespace stowage::ui {
 

@@ -106,7 +106,11 @@ void AdvicePanel::refresh() {
         if (!suggestions.empty() && !caption.isEmpty()) layout->addWidget(makeWrappingLabel(caption, u"caption"_s));
         for (const Suggestion& suggestion : suggestions) layout->addWidget(makeEntry(suggestion));
     };
-    if (state == AdviceJob::State::Done && advice.suggestions.empty())
+    const auto& scene = m_planJob.scene();
+    if (scene && scene->problem().runtime && !wholeArenaOf(scene->problem()))
+        layout->addWidget(
+            makeWrappingLabel(u"No plan makes this model load. It needs other operators or types."_s, u"small"_s));
+    else if (state == AdviceJob::State::Done && advice.suggestions.empty())
         layout->addWidget(makeWrappingLabel(u"No option saves 1% of this plan or more."_s, u"small"_s));
     if (state == AdviceJob::State::Stale)
         layout->addWidget(makeWrappingLabel(u"This follows when the planners are done."_s, u"caption"_s));

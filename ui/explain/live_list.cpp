@@ -79,12 +79,15 @@ public:
                               m_bench.selection.contains(problem.items[group.members.back().item].origin);
         const auto name = [&](double width) {
             const bool isOneTensor = report.listing == GroupBy::Tensor && group.label == nameOf(problem, first);
-            return isOneTensor ? fittedName(QFontMetricsF(theme.font), uiText(report.scene->labelOf(first)), width) : uiText(group.label);
+            return isOneTensor ? fittedName(QFontMetricsF(theme.font), uiText(report.scene->labelOf(first)), width)
+                               : uiText(group.label);
         };
         const Colouring& colouring = report.scene->colouring();
         const QColor colour = colourOf(colouring.legend[colouring.entries[first]].swatch, theme);
         const double part = static_cast<double>(group.size) / static_cast<double>(report.explanation.liveBytes());
-        paintShareRow(*painter, option, {name, sizeTextOf(report, group), uiText(describe(problem, group)), {{part, colour}}, selected}, theme);
+        paintShareRow(*painter, option,
+                      {name, sizeTextOf(report, group), uiText(describe(problem, group)), {{part, colour}}, selected},
+                      theme);
     }
 
 private:

@@ -17,7 +17,8 @@ void paintShareRow(QPainter& painter, const QStyleOptionViewItem& option, const 
     painter.setFont(theme.smallFont);
     painter.setPen(theme.muted);
     drawFitted(painter, line, Qt::AlignRight, row.size);
-    drawFitted(painter, {area.left(), line.bottom() + 6, area.width(), area.bottom() - line.bottom() - 6}, Qt::AlignLeft, row.detail);
+    drawFitted(painter, {area.left(), line.bottom() + 6, area.width(), area.bottom() - line.bottom() - 6},
+               Qt::AlignLeft, row.detail);
 
     line.setWidth(line.width() - painter.fontMetrics().horizontalAdvance(row.size) - 8);
     painter.setFont(theme.font);

@@ -31,7 +31,8 @@ public:
         row.detail = uiText("{}{}", owner.tail[main] < owner.tail.total() ? "mostly " : "", tailUseTitles[main]);
         for (const TailUse use : tailUses) {
             if (owner.tail[use] > 0)
-                row.bar.emplace_back(longestBar * static_cast<double>(owner.tail[use]) / largest, colourOf(use, m_bench.theme()));
+                row.bar.emplace_back(longestBar * static_cast<double>(owner.tail[use]) / largest,
+                                     colourOf(use, m_bench.theme()));
         }
         paintShareRow(*painter, option, row, m_bench.theme());
     }

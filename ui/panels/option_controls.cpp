@@ -102,8 +102,11 @@ QComboBox* makePlannerBox(Workbench& bench) {
     QObject::connect(&bench.planJob, &PlanJob::summariesChanged, box, [&bench, box] {
         const auto& summaries = bench.planJob.summaries();
         box->setEnabled(!summaries.empty());
-        const auto isMissing = [box](const PlannerSummary& summary) { return box->findText(uiText(summary.planner->title)) < 0; };
-        if (!summaries.empty() && (box->count() != std::ssize(summaries) || std::ranges::any_of(summaries, isMissing))) {
+        const auto isMissing = [box](const PlannerSummary& summary) {
+            return box->findText(uiText(summary.planner->title)) < 0;
+        };
+        if (!summaries.empty() &&
+            (box->count() != std::ssize(summaries) || std::ranges::any_of(summaries, isMissing))) {
             box->clear();
             for (const auto& summary : summaries) box->addItem(uiText(summary.planner->title));
         }

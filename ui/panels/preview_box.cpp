@@ -24,7 +24,8 @@ public:
         painter->setPen(theme.muted);
         drawFitted(*painter, line, Qt::AlignLeft, index.data(PreviewBox::detailRole).toString());
         painter->setPen(index.data(PreviewBox::isGoodRole).toBool() ? theme.good : theme.muted);
-        drawFitted(*painter, option.rect.adjusted(0, 0, -8, 0), Qt::AlignRight, index.data(PreviewBox::previewRole).toString());
+        drawFitted(*painter, option.rect.adjusted(0, 0, -8, 0), Qt::AlignRight,
+                   index.data(PreviewBox::previewRole).toString());
     }
 
 private:

@@ -6,8 +6,8 @@
 
 namespace stowage::ui {
 
-// A choice whose open list previews the memory that each entry would need. The previews are worked out in the background, and only
-// while the list is open.
+// A choice whose open list previews the memory that each entry would need. The previews are worked out in the
+// background, and only while the list is open.
 class PreviewBox : public QComboBox {
     Q_OBJECT
 

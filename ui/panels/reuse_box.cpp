@@ -5,7 +5,6 @@
 #include "ui/look/strings.h"
 #include "ui/look/value_edit.h"
 
-
 namespace stowage::ui {
 namespace {
 

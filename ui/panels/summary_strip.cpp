@@ -1,10 +1,10 @@
 #include "ui/panels/summary_strip.h"
 
 #include "core/verify/caveats.h"
+#include "core/verify/runtime_claims.h"
 #include "ui/look/strings.h"
 #include "ui/panels/metric_strip.h"
 #include "ui/scene/properties.h"
-#include "core/verify/runtime_claims.h"
 
 #include <fmt/ranges.h>
 
@@ -24,7 +24,8 @@ Entry sizeEntry(const QString& caption, Bytes bytes, const QString& meaning) {
 // The exact bytes come first, since they are what goes into the firmware.
 Entry wholeArenaEntry(const Solution& solution) {
     const RuntimeNeeds& needs = *solution.problem().runtime;
-    Entry entry{.caption = uiText("Arena on {}", printable(needs.target)), .value = uiText(describeWholeArena(solution))};
+    Entry entry{.caption = uiText("Arena on {}", printable(needs.target)),
+                .value = uiText(describeWholeArena(solution))};
     if (!needs.loads()) {
         entry.tone = Tone::Bad;
         return entry;
@@ -43,10 +44,11 @@ Entry runtimeEntry(const Solution& solution) {
                 .help = uiText("In {}:\n{}", printable(needs.version), fmt::join(failures, "\n")),
                 .tone = Tone::Bad,
                 .isNote = true};
-    return {.caption = isAsLoaded(solution) ? u"For the model as it is"_s : u"Once the model is exported"_s,
-            .value = uiText(describeExactness(needs)),
-            .help = u"Assumed: TF_LITE_STATIC_MEMORY, kernels optimised for speed, and an arena that is aligned to 16."_s,
-            .isNote = true};
+    return {
+        .caption = isAsLoaded(solution) ? u"For the model as it is"_s : u"Once the model is exported"_s,
+        .value = uiText(describeExactness(needs)),
+        .help = u"Assumed: TF_LITE_STATIC_MEMORY, kernels optimised for speed, and an arena that is aligned to 16."_s,
+        .isNote = true};
 }
 
 Entry footprintEntry(const Solution& solution) {
@@ -125,7 +127,8 @@ std::vector<Entry> entriesOf(const Scene& scene) {
         const std::string leftOut = describeLeftOut(problem);
         entries.push_back({.caption = u"Not included"_s,
                            .value = uiText(problem.document.excludes),
-                           .help = uiText("The runtime needs these on top of the arena.{}{}", problem.capabilities.takesTarget ? " Choose a target to count them." : "",
+                           .help = uiText("The runtime needs these on top of the arena.{}{}",
+                                          problem.capabilities.takesTarget ? " Choose a target to count them." : "",
                                           leftOut.empty() ? "" : " Also left out: " + leftOut + "."),
                            .isNote = true});
     }

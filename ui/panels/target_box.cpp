@@ -16,7 +16,8 @@ TargetBox::TargetBox(Workbench& bench) : PreviewBox(bench, planEachTarget, 390) 
     for (const micro::Target& target : micro::targets()) {
         addItem(uiText(target.id));
         setItemData(count() - 1, uiText(target.devices), detailRole);
-        setItemData(count() - 1, uiText("{}, checked on {}", target.library->version, target.measuredOn), Qt::ToolTipRole);
+        setItemData(count() - 1, uiText("{}, checked on {}", target.library->version, target.measuredOn),
+                    Qt::ToolTipRole);
     }
     connect(this, &QComboBox::activated, this, &TargetBox::choose);
     bench.session.watch(this, [this] { showTarget(); });

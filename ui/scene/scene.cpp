@@ -108,7 +108,8 @@ void Scene::markArenas() {
     for (const ArenaId arena : arenas.ids()) {
         ArenaMarks marks;
         if (bounded) marks.lowerBound = m_solution->lowerBoundOf(indexOf(arena));
-        if (oneEachPool && (!problem().runtime || problem().runtime->loads())) marks.budget = budgetOfArena(*m_solution, arena);
+        if (oneEachPool && (!problem().runtime || problem().runtime->loads()))
+            marks.budget = budgetOfArena(*m_solution, arena);
         m_marks.append(std::move(marks));
     }
 }

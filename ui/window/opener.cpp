@@ -101,7 +101,8 @@ void Opener::askForOtherModel() {
     askPathToOpen(m_window, m_bench.settings, [this](const QString& path) {
         const Session& session = m_bench.session;
         const Options& options = session.document().options;
-        m_bench.loader.open(session.path(), {.target = options.target, .capacity = options.capacity, .reserve = options.reserve},
+        m_bench.loader.open(session.path(),
+                            {.target = options.target, .capacity = options.capacity, .reserve = options.reserve},
                             session.otherModels() + QStringList(path));
     });
 }

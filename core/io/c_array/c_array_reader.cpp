@@ -7,7 +7,8 @@ namespace stowage {
 // A table may have comments that begin with a hash too, so only these directives count, and only at the very start.
 bool isCSource(std::string_view text) {
     constexpr std::size_t mostTokens = 200;
-    constexpr auto directives = std::to_array<std::string_view>({"#include", "#ifndef", "#ifdef", "#pragma", "#define"});
+    constexpr auto directives =
+        std::to_array<std::string_view>({"#include", "#ifndef", "#ifdef", "#pragma", "#define"});
     c::Tokenizer tokens(text);
     const c::Token first = tokens.next();
     const std::string_view start = text.substr(first.text.data() - text.data());
@@ -15,12 +16,14 @@ bool isCSource(std::string_view text) {
     if (std::ranges::any_of(directives, startsWith)) return true;
 
     // Otherwise an array must be defined near the start, or the text must be a bare list of a model's bytes.
-    if (first.kind == c::Token::Kind::Number) return start.substr(0, 80).find("0x54, 0x46, 0x4c, 0x33") != std::string_view::npos;
+    if (first.kind == c::Token::Kind::Number)
+        return start.substr(0, 80).find("0x54, 0x46, 0x4c, 0x33") != std::string_view::npos;
     bool hasByteType = first.text == "char" || first.text.ends_with("_t");
     for (std::size_t count = 0; count < mostTokens; ++count) {
         const c::Token token = tokens.next();
         hasByteType = hasByteType || token.text == "char" || token.text.ends_with("_t");
-        const bool opensInitialiser = token.is('=') && (tokens.peek().is('{') || tokens.peek().kind == c::Token::Kind::String);
+        const bool opensInitialiser =
+            token.is('=') && (tokens.peek().is('{') || tokens.peek().kind == c::Token::Kind::String);
         if (hasByteType && (opensInitialiser || (token.is(']') && tokens.peek().is('{')))) return true;
     }
     return false;

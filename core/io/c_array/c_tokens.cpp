@@ -14,7 +14,8 @@ bool isWordLetter(char letter) {
 // Reads a number from the start of `text`, from at most `mostDigits` digits, and removes those.
 std::optional<std::uint64_t> takeDigits(std::string_view& text, int base, std::size_t mostDigits = SIZE_MAX) {
     std::uint64_t value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + std::min(text.size(), mostDigits), value, base);
+    const auto [end, error] =
+        std::from_chars(text.data(), text.data() + std::min(text.size(), mostDigits), value, base);
     if (error != std::errc()) return std::nullopt;
     text.remove_prefix(end - text.data());
     return value;
@@ -67,7 +68,8 @@ Token Tokenizer::next() {
 std::optional<std::uint64_t> valueOf(const Token& token) {
     if (token.kind == Token::Kind::Character) {
         const std::string bytes = unescaped(token);
-        return bytes.size() == 1 ? std::optional<std::uint64_t>(static_cast<unsigned char>(bytes.front())) : std::nullopt;
+        return bytes.size() == 1 ? std::optional<std::uint64_t>(static_cast<unsigned char>(bytes.front()))
+                                 : std::nullopt;
     }
     if (token.kind != Token::Kind::Number) return std::nullopt;
     std::string_view digits = token.text;

@@ -18,7 +18,8 @@ ModelArray declaredBy(std::span<const Token> tokens) {
     if (has("int8_t") || has("signed")) array.notation = Notation::Signed;
     for (std::size_t index = 0; index < tokens.size(); ++index) {
         const Token next = index + 1 < tokens.size() ? tokens[index + 1] : Token();
-        if (tokens[index].kind == Kind::Number && (next.is(']') || next.is('>'))) array.dimensions.push_back(tokens[index].text);
+        if (tokens[index].kind == Kind::Number && (next.is(']') || next.is('>')))
+            array.dimensions.push_back(tokens[index].text);
         // Attributes may follow the brackets. A std::array or a pointer has none, and ends with its name.
         if (tokens[index].kind == Kind::Name && (next.is('[') || (next.kind == Kind::End && array.name.empty())))
             array.name = tokens[index].text;
@@ -99,7 +100,8 @@ private:
         }
         if (!isTflite(array.model)) return;
         const Token end = m_tokens.peek();
-        if (!isInRange) rejectAt(array, array.elements.substr(array.elements.size()), "a number is too large for an element");
+        if (!isInRange)
+            rejectAt(array, array.elements.substr(array.elements.size()), "a number is too large for an element");
         if (hasBraces && end.kind == Kind::End) rejectAt(array, end.text, "the file ends inside it; is it cut off?");
         if (hasBraces ? !end.is('}') : end.kind != Kind::End)
             rejectAt(array, end.text, fmt::format("{} is not expected among its numbers", inQuotes(end.text)));
@@ -167,15 +169,19 @@ std::vector<ModelArray> findModelArrays(std::string_view source) {
 RewrittenSource withModel(std::string_view source, const ModelArray& array, std::string_view model) {
     const auto elementCount = [&](std::size_t bytes) { return (bytes + array.elementSize - 1) / array.elementSize; };
     std::map<const char*, std::pair<std::size_t, std::string>> replacements;  // By where each begins.
-    const auto replace = [&](std::string_view part, std::string text) { replacements[part.data()] = {part.size(), std::move(text)}; };
+    const auto replace = [&](std::string_view part, std::string text) {
+        replacements[part.data()] = {part.size(), std::move(text)};
+    };
 
     for (const auto number : lengthConstantsIn(source, elementCount(array.model.size())))
         replace(number, std::to_string(elementCount(model.size())));
-    for (const auto number : lengthConstantsIn(source, array.model.size())) replace(number, std::to_string(model.size()));
+    for (const auto number : lengthConstantsIn(source, array.model.size()))
+        replace(number, std::to_string(model.size()));
     RewrittenSource rewritten{.statesLength = !replacements.empty()};
     const std::size_t terminator = array.notation == Notation::String ? 1 : 0;
     for (const auto number : array.dimensions) replace(number, std::to_string(elementCount(model.size()) + terminator));
-    replace(array.elements, formatElements(model, array, source.find("\r\n") == std::string_view::npos ? "\n" : "\r\n"));
+    replace(array.elements,
+            formatElements(model, array, source.find("\r\n") == std::string_view::npos ? "\n" : "\r\n"));
 
     const char* copiedUpTo = source.data();
     for (const auto& [begin, replacement] : replacements) {

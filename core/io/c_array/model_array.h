@@ -28,7 +28,8 @@ struct RewrittenSource {
     bool statesLength = false;  // Whether the source had a constant with the model's length.
 };
 
-// Returns the source with another model in one of its arrays, and with that model's length wherever the old one's stood.
+// Returns the source with another model in one of its arrays, and with that model's length wherever the old one's
+// stood.
 RewrittenSource withModel(std::string_view source, const ModelArray& array, std::string_view model);
 
 // Returns a new source file that defines `name` and `name`_len.

@@ -1,5 +1,6 @@
 #include "core/io/json/json_fields.h"
 #include "core/io/json/options_json.h"
+#include "core/io/json/runtime_json.h"
 #include "core/io/json/trace_json.h"
 #include "core/model/name_table.h"
 #include "core/model/shape.h"
@@ -8,7 +9,6 @@
 #include <deque>
 #include <set>
 #include <unordered_map>
-#include "core/io/json/runtime_json.h"
 
 namespace stowage {
 namespace {

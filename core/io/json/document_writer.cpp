@@ -1,10 +1,10 @@
 #include "core/io/export.h"
 #include "core/io/json/json_writer.h"
 #include "core/io/json/options_json.h"
+#include "core/io/json/runtime_json.h"
 #include "core/io/json/trace_json.h"
 #include "core/model/nesting.h"
 #include "core/model/sizing.h"
-#include "core/io/json/runtime_json.h"
 #include "core/tflite/micro/needs.h"
 
 namespace stowage {
@@ -135,7 +135,9 @@ void writeDocumentJson(const Document& document, std::ostream& out) {
         writeUnknown(json, document.unknown);
         GraphWriter(json, document).writeContents(std::nullopt);
         if (document.options.target)
-            json.key(documentNeedsKey).onLines().object([&] { writeRuntimeNeeds(json, micro::needsOf(document), std::nullopt); });
+            json.key(documentNeedsKey).onLines().object([&] {
+                writeRuntimeNeeds(json, micro::needsOf(document), std::nullopt);
+            });
         if (*document.trace != Trace()) writeTrace(json.key("trace"), *document.trace);
     });
 }

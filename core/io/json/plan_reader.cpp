@@ -2,9 +2,9 @@
 // fields that later versions add are passed over.
 #include "core/io/json/json_fields.h"
 #include "core/io/json/options_json.h"
+#include "core/io/json/runtime_json.h"
 #include "core/model/name_table.h"
 #include "core/model/validate.h"
-#include "core/io/json/runtime_json.h"
 
 namespace stowage {
 namespace {

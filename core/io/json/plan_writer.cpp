@@ -1,6 +1,7 @@
 #include "core/io/export.h"
 #include "core/io/json/json_writer.h"
 #include "core/io/json/options_json.h"
+#include "core/io/json/runtime_json.h"
 #include "core/model/sizing.h"
 #include "core/plan/flow_record.h"
 #include "core/trace/allocator_state.h"
@@ -8,7 +9,6 @@
 #include "core/verify/verdict.h"
 
 #include <ranges>
-#include "core/io/json/runtime_json.h"
 
 namespace stowage {
 namespace {

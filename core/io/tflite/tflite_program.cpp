@@ -56,7 +56,7 @@ StoredTensor readTensor(const ModelFile& model, const Tensor& source) {
                         .hasRank = source.has_rank(),
                         .type = source.type(),
                         .isVariable = source.is_variable(),
-.quantization = quantizationOf(source)};
+                        .quantization = quantizationOf(source)};
     const auto storage = model.storageOf(source);
     if (!storage || tensor.isVariable) return tensor;
     tensor.dataSize = storage->size;

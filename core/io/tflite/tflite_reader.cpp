@@ -1,8 +1,8 @@
 // A TFLite model as TFLite Micro sees it.
-#include "core/tflite/codes.h"
 #include "core/io/tflite/tflite_schedule.h"
 #include "core/io/tflite/tflite_sizes.h"
 #include "core/model/name_table.h"
+#include "core/tflite/codes.h"
 
 namespace stowage {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/io/tflite/tflite_sizes.h"
 
-#include "core/tflite/codes.h"
 #include "core/model/shape.h"
+#include "core/tflite/codes.h"
 
 namespace stowage::tflite {
 namespace {
@@ -97,7 +97,8 @@ SizeInference::Size sizeFrom(const StoredTensor& stored, const Value& value) {
     return size;
 }
 
-std::shared_ptr<const SizeInference> makeSizeInference(std::shared_ptr<const Program> program, Shapes asStored, const Document& document) {
+std::shared_ptr<const SizeInference> makeSizeInference(std::shared_ptr<const Program> program, Shapes asStored,
+                                                       const Document& document) {
     return std::make_shared<const ModelSizes>(std::move(program), std::move(asStored), document);
 }
 

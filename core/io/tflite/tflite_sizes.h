@@ -9,6 +9,7 @@ namespace stowage::tflite {
 SizeInference::Size sizeFrom(const StoredTensor& stored, const Value& value);
 
 // `asStored` holds the shapes for no given sizes. `document` supplies each tensor's name and source.
-std::shared_ptr<const SizeInference> makeSizeInference(std::shared_ptr<const Program> program, Shapes asStored, const Document& document);
+std::shared_ptr<const SizeInference> makeSizeInference(std::shared_ptr<const Program> program, Shapes asStored,
+                                                       const Document& document);
 
 }  // namespace stowage::tflite

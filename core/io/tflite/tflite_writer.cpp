@@ -1,13 +1,13 @@
 #include "core/io/tflite/tflite_writer.h"
 
 #include "core/io/reader.h"
-#include "core/tflite/codes.h"
 #include "core/io/tflite/tflite_patch.h"
-#include "core/model/name_table.h"
-#include "core/verify/caveats.h"
 #include "core/lower/option_change.h"
-#include "core/verify/verdict.h"
+#include "core/model/name_table.h"
+#include "core/tflite/codes.h"
+#include "core/verify/caveats.h"
 #include "core/verify/runtime_claims.h"
+#include "core/verify/verdict.h"
 
 #include <unordered_map>
 
@@ -19,8 +19,8 @@ void requireRunnable(const Solution& solution) {
     const Problem& problem = solution.problem();
     const Options& options = problem.document.options;
     if (options.alignmentInForce() % microAlignment != 0)
-        reject("TFLite Micro needs an alignment that is a multiple of {}, and this plan has {}",
-               microAlignment, options.alignmentInForce());
+        reject("TFLite Micro needs an alignment that is a multiple of {}, and this plan has {}", microAlignment,
+               options.alignmentInForce());
     const auto isLeftOut = [&](OmissionReason reason) {
         return std::ranges::count(problem.leftOut, reason, &LeftOut::reason) > 0;
     };
@@ -128,7 +128,8 @@ void verifyWritten(std::string_view bytes, const Solution& solution, std::span<c
     if (!run.faults().empty()) reject("in TFLite Micro, {}", run.describeFaults(1).front());
     for (const ItemId id : run.problem().items.ids()) {
         const Item& item = run.problem().items[id];
-        if (item.size > 0 && !isKernelScratch(run.problem(), id) && run.placementOf(id).offset != offsets[indexOf(*item.origin.tensor())])
+        if (item.size > 0 && !isKernelScratch(run.problem(), id) &&
+            run.placementOf(id).offset != offsets[indexOf(*item.origin.tensor())])
             rejectMismatch(inQuotes(nameOf(run.problem(), id)) + " has no place in it");
     }
     if (footprintOf(run) > footprintOf(solution)) rejectMismatch("its tensors are larger");
@@ -142,13 +143,13 @@ std::string describeGain(const Document& model, const Solution& solution) {
     const bool isConstrained = planned.options.ioInForce() == IoMode::Kept ||
                                planned.tensors.any([](const Tensor& tensor) { return tensor.pin.has_value(); });
     if (after > before && !isConstrained)
-        reject("this plan needs an arena of {}, and the model as it is only {}; plan with auto", formatExactBytes(after),
-               formatExactBytes(before));
+        reject("this plan needs an arena of {}, and the model as it is only {}; plan with auto",
+               formatExactBytes(after), formatExactBytes(before));
     const std::string comparison =
         after == before ? ", as before" : fmt::format(", where it needed {}", formatExactBytes(before));
     const bool mayGain = !solution.planner().traits.searches && leastMemoryOf(solution) < after;
-    return fmt::format("on {} the model needs an arena of {}{}{}", *planned.options.target, describeWholeArena(solution),
-                       comparison, mayGain ? "; auto may need less" : "");
+    return fmt::format("on {} the model needs an arena of {}{}{}", *planned.options.target,
+                       describeWholeArena(solution), comparison, mayGain ? "; auto may need less" : "");
 }
 
 }  // namespace

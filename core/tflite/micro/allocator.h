@@ -28,7 +28,8 @@ constexpr Bytes intArraySize(std::int64_t count) {
 }
 
 // Follows the calls that a MicroAllocator makes while models load, and finds the least arena in which all succeed. The
-// bottom of the arena then holds the list of scratch requests, and above that the temporary data. The tail is at the top.
+// bottom of the arena then holds the list of scratch requests, and above that the temporary data. The tail is at the
+// top.
 class LoadingArena {
 public:
     explicit LoadingArena(const Target& target);

@@ -18,7 +18,8 @@ const Kernel* findKernel(const Target& target, const tflite::Node& node) {
 }
 
 const Kernel* findReferenceKernel(std::string_view type) {
-    for (const auto family : {windowKernels, elementWiseKernels, layoutKernels, matrixKernels, reducingKernels, controlKernels}) {
+    for (const auto family :
+         {windowKernels, elementWiseKernels, layoutKernels, matrixKernels, reducingKernels, controlKernels}) {
         if (const Kernel* kernel = findIn(family(), type)) return kernel;
     }
     return nullptr;

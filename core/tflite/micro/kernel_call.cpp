@@ -5,7 +5,8 @@ namespace stowage::micro {
 Bytes product(std::initializer_list<std::int64_t> factors) {
     constexpr Bytes most = Bytes{1} << 40;
     Bytes result = 1;
-    for (const std::int64_t factor : factors) result = factor > 0 && result > most / factor ? most : result * std::max<std::int64_t>(factor, 0);
+    for (const std::int64_t factor : factors)
+        result = factor > 0 && result > most / factor ? most : result * std::max<std::int64_t>(factor, 0);
     return result;
 }
 

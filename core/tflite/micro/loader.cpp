@@ -90,7 +90,8 @@ private:
     void createResourceVariables() {
         std::set<std::string> names;
         for (const Operator& op : m_operators) {
-            if (op.node.type == "VAR_HANDLE") names.insert(tflite::optionsOf<tflite::VarHandleOptionsT>(op.node).shared_name);
+            if (op.node.type == "VAR_HANDLE")
+                names.insert(tflite::optionsOf<tflite::VarHandleOptionsT>(op.node).shared_name);
         }
         if (names.empty()) return;
         keepForInterpreter(variableTableSize.on(m_target), microAlignment);
@@ -140,14 +141,15 @@ private:
     void prepare(const Operator& op, KernelCall& call) const {
         op.kernel->prepare(call);
         for (const TensorId output : tflite::presentIn(op.node.outputs)) {
-            const TensorShape& shape = m_state.reshaped.contains(output) ? m_state.shapes[output]
-                                                                         : m_program.tensors[output].shape;
+            const TensorShape& shape =
+                m_state.reshaped.contains(output) ? m_state.shapes[output] : m_program.tensors[output].shape;
             // Old converters write [0] for a scalar.
             if (countOf(shape) <= 0 && shape != TensorShape{0})
                 call.refuse("its result has the shape [{}], and every length must be above 0", fmt::join(shape, ", "));
         }
         for (const TensorId intermediate : tflite::presentIn(op.node.intermediates)) {
-            if (countOf(m_state.shapes[intermediate]) != 0) call.refuse("it has an intermediate tensor that takes room");
+            if (countOf(m_state.shapes[intermediate]) != 0)
+                call.refuse("it has an intermediate tensor that takes room");
         }
         if (op.graph > 0 && !m_program.graphs[op.graph].isCalled && !op.needs.scratch.empty())
             call.refuse("it needs scratch, which is never placed in a subgraph that no operator calls");
@@ -170,7 +172,8 @@ private:
                 addOnce(FailingCall::AllocateTensors, fmt::format("TFLite Micro has no tensors of type {}", type.name));
             if (bytesOf(id) > mostBytesOfBuffer) addOnce(FailingCall::AllocateTensors, "a tensor takes 2 GiB or more");
             if (tensor.isOutsideFlatBuffer)
-                addOnce(FailingCall::Invoke, "weights are stored outside the FlatBuffer, where TFLite Micro never looks");
+                addOnce(FailingCall::Invoke,
+                        "weights are stored outside the FlatBuffer, where TFLite Micro never looks");
         }
     }
 

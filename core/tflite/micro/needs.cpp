@@ -63,7 +63,8 @@ std::string loadAsPlanned(Loader& loader, const TfliteModel& model, const Tensor
         if (!counterparts[id]) return "a tensor of the model has been deleted";
         const std::int64_t count = countOf(reshaped.contains(id) ? shapes[id] : stored.shape);
         if (sizeOf(*counterparts[id]) != count * (tflite::elementType(stored.type).bitsInArena / 8))
-            return fmt::format("{} is planned with another size than the file gives it", inQuotes(counterparts[id]->name));
+            return fmt::format("{} is planned with another size than the file gives it",
+                               inQuotes(counterparts[id]->name));
     }
     return {};
 }
@@ -99,8 +100,7 @@ bool hasSavedOrder(const Document& document) {
 }  // namespace
 
 RuntimeNeeds needsOf(const Document& document) {
-    if (!document.tfliteModels.empty())
-        return loadModels(document, *findTarget(*document.options.target).value());
+    if (!document.tfliteModels.empty()) return loadModels(document, *findTarget(*document.options.target).value());
     RuntimeNeeds needs = *document.savedNeeds;
     if (needs.estimateBecause.empty() && !hasSavedOrder(document))
         needs.estimateBecause = "the tail was worked out for another order of the operators";

@@ -1,7 +1,7 @@
 #include "core/io/tflite/shapes/stored_shape.h"
 
-#include "core/tflite/codes.h"
 #include "core/model/shape.h"
+#include "core/tflite/codes.h"
 
 namespace stowage::tflite {
 namespace {

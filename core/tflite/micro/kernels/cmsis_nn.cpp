@@ -1,5 +1,5 @@
-// Arm's CMSIS-NN kernels, as GCC builds them with KERNELS_OPTIMIZED_FOR_SPEED. Each scratch size is that of the library's
-// get_buffer_size function for the variant that the shapes and the core's vector instructions select.
+// Arm's CMSIS-NN kernels, as GCC builds them with KERNELS_OPTIMIZED_FOR_SPEED. Each scratch size is that of the
+// library's get_buffer_size function for the variant that the shapes and the core's vector instructions select.
 #include "core/tflite/micro/kernels/matrix.h"
 #include "core/tflite/micro/kernels/window.h"
 
@@ -20,7 +20,9 @@ Bytes im2colSize(const KernelCall& call, const Convolution& conv) {
 }
 
 bool isPointwise(const Convolution& conv) {
-    const auto isPoint = [](const ConvAxis& axis) { return axis.filter == 1 && axis.dilation == 1 && axis.padding == 0; };
+    const auto isPoint = [](const ConvAxis& axis) {
+        return axis.filter == 1 && axis.dilation == 1 && axis.padding == 0;
+    };
     return isPoint(conv.x) && isPoint(conv.y) && conv.inputChannels == conv.filterChannels;
 }
 
@@ -86,16 +88,15 @@ void cmsisDepthwiseConv(KernelCall& call) {
     if (isOneOf(call, i8)) requestIfAny(call, depthwiseScratchSize(call, depthwiseConvolutionOf(call)));
 }
 
-// With many channels and small strides, the kernel runs an ordinary convolution with reversed weights. Otherwise it adds
-// up a few rows of the result at a time. It makes both requests either way.
+// With many channels and small strides, the kernel runs an ordinary convolution with reversed weights. Otherwise it
+// adds up a few rows of the result at a time. It makes both requests either way.
 void requestInt8TransposeScratch(KernelCall& call) {
     constexpr std::int64_t fewChannels = 16;
     const Convolution conv = transposedConvolutionOf(call);
     const bool reverses = conv.x.stride <= 2 && conv.y.stride <= 2 && conv.inputChannels > fewChannels;
     const std::int64_t width = (conv.x.input - 1) * conv.x.stride + std::max(conv.x.filter, conv.y.stride);
     const std::int64_t rows = std::max(conv.y.filter, conv.y.stride);
-    call.requestScratch(reverses ? im2colSize(call, conv)
-                                 : product({width, rows, conv.outputChannels, intSize}));
+    call.requestScratch(reverses ? im2colSize(call, conv) : product({width, rows, conv.outputChannels, intSize}));
     call.requestScratch(reverses ? call.count(in(1)) : 0);
 }
 

@@ -8,7 +8,9 @@ void detectionScratch(KernelCall& call) {
     const std::int64_t boxes = call.length(in(0), 1);
     const std::int64_t detections = call.customOption("max_detections");
     const std::int64_t classes = call.customOption("num_classes");
-    const auto requestForEachBox = [&](std::int64_t numbers) { call.requestScratch(product({boxes, numbers, intSize})); };
+    const auto requestForEachBox = [&](std::int64_t numbers) {
+        call.requestScratch(product({boxes, numbers, intSize}));
+    };
     call.requestScratch(boxes);
     requestForEachBox(4);
     call.requestScratch(product({call.length(in(1), 1), call.length(in(1), 2), intSize}));
@@ -69,7 +71,8 @@ void overlapAdd(KernelCall& call) {
 }
 
 void initStacker(KernelCall& call) {
-    const std::int64_t frames = call.customOption("stacker_left_context") + call.customOption("stacker_right_context") + 1;
+    const std::int64_t frames =
+        call.customOption("stacker_left_context") + call.customOption("stacker_right_context") + 1;
     call.keep(TailUse::Variables, circularBufferSize(call, product({call.customOption("num_channels"), frames})));
 }
 

@@ -5,7 +5,8 @@
 namespace stowage::micro {
 namespace {
 
-void requireResultQuantization(KernelCall& call, std::optional<float> scale, std::int64_t zeroPoint, float tolerance = 0) {
+void requireResultQuantization(KernelCall& call, std::optional<float> scale, std::int64_t zeroPoint,
+                               float tolerance = 0) {
     const tflite::Quantization& result = call.quantization(out(0));
     if (result.zeroPoint != zeroPoint) call.refuse("its result must have the zero point {}", zeroPoint);
     if (scale && !(std::abs(result.scale - *scale) <= tolerance * *scale))

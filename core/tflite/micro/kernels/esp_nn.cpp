@@ -70,7 +70,8 @@ Bytes widenedDepthwise3x3Size(const Convolution& conv) {
 // The channels are padded to a multiple of 8, in int16 copies of the filter and the input, and in all else.
 Bytes widenedDepthwiseSize(const Convolution& conv) {
     const std::int64_t channels = alignUp(conv.inputChannels, 8);
-    const Bytes copies = 2 * (product({conv.x.filter, conv.y.filter, channels}) + paddedInputSize(conv, 0, 0, channels));
+    const Bytes copies =
+        2 * (product({conv.x.filter, conv.y.filter, channels}) + paddedInputSize(conv, 0, 0, channels));
     return alignUp(copies + product({conv.x.output, conv.y.output, channels}), 16) + 3 * intSize * channels + 16;
 }
 

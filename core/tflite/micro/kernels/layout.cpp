@@ -9,7 +9,8 @@ namespace {
 void concatenation(KernelCall& call) {
     constexpr std::size_t mostInputs = 10;
     const std::size_t inputs = call.node().inputs.size();
-    if (call.options<tflite::ConcatenationOptionsT>().activation != 0) call.refuse("it may not have a fused activation");
+    if (call.options<tflite::ConcatenationOptionsT>().activation != 0)
+        call.refuse("it may not have a fused activation");
     if (inputs > mostInputs) call.refuse("it has {} inputs, and the kernel takes at most {}", inputs, mostInputs);
     for (std::size_t index = 0; index < inputs; ++index) {
         requireSameType(call, in(index), out(0));

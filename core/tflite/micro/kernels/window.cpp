@@ -3,8 +3,8 @@
 namespace stowage::micro {
 namespace {
 
-ConvAxis convAxisOf(const KernelCall& call, Operand data, std::int64_t axis, std::int64_t stride,
-                    std::int64_t dilation, tflite::Padding padding) {
+ConvAxis convAxisOf(const KernelCall& call, Operand data, std::int64_t axis, std::int64_t stride, std::int64_t dilation,
+                    tflite::Padding padding) {
     if (std::min(stride, dilation) < 1 || std::max(stride, dilation) > INT16_MAX)
         call.refuse("its strides and dilations must be from 1 to {}", INT16_MAX);
     ConvAxis along{call.length(data, axis), call.length(in(1), axis), call.length(out(0), axis), stride, dilation};

@@ -24,7 +24,8 @@ struct Convolution {
     ConvAxis x;
     std::int64_t batches = 0;
     std::int64_t inputChannels = 0;
-    std::int64_t filterChannels = 0;  // The filter's last length. It is below inputChannels if the channels are grouped.
+    std::int64_t filterChannels =
+        0;  // The filter's last length. It is below inputChannels if the channels are grouped.
     std::int64_t outputChannels = 0;
 
     // The number of input elements under one position of the filter.
