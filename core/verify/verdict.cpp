@@ -146,7 +146,8 @@ std::string describeWaste(const Solution& solution) {
     std::string amount =
         waste == 0 ? "none" : fmt::format("{} ({})", formatBytes(waste), formatPercent(waste, footprint));
     if (solution.rival()) return fmt::format("{}, but {}", amount, describeRival(*solution.rival()));
-    return isComplete(solution.problem()) && knowsAllScratch(solution.problem()) ? amount : amount + " in what is known";
+    return isComplete(solution.problem()) && knowsAllScratch(solution.problem()) ? amount
+                                                                                 : amount + " in what is known";
 }
 
 std::vector<Budget> budgetsOf(const Solution& solution) {

@@ -9,7 +9,6 @@
 #include "tests/support/shell.h"
 
 #include <fmt/ranges.h>
-
 #include <stowage/stowage.h>
 
 #include <sstream>
@@ -223,7 +222,8 @@ private slots:
         QVERIFY(!MemoryPlan::ofFile(path).runtimeArena());
         const PlanRequest request{.target = "cmsis-nn-dsp"};
         const RuntimeArena one = MemoryPlan::ofFile(path, request).runtimeArena().value_or(RuntimeArena());
-        const RuntimeArena two = MemoryPlan::ofSharedArena({path, path}, request).runtimeArena().value_or(RuntimeArena());
+        const RuntimeArena two =
+            MemoryPlan::ofSharedArena({path, path}, request).runtimeArena().value_or(RuntimeArena());
         QCOMPARE(one.arena, 24064);
         QCOMPARE(two.head, one.head);
         QVERIFY(two.tail > one.tail && two.tail < 2 * one.tail);

@@ -63,17 +63,17 @@ void finishEachBranch(WindowDriver& user) {
 
 // For each lesson, what a learner does about each of its tasks.
 std::map<QString, std::vector<UserAction>> answers() {
-    return {{u"1-lifetimes"_s, {clicking("E"), shortening("C")}},
-            {u"2-fits"_s, {choosing("xnnpack"), choosing("tflm")}},
-            {u"3-greedy"_s, {clicking("D"), pinE}},
-            {u"4-bound"_s, {shortening("B")}},
-            {u"5-reuse"_s,
-             {[](WindowDriver& user) { raiseReuse(user, 2); }, [](WindowDriver& user) { raiseReuse(user, 1); }}},
-            {u"6-branches"_s, {clicking("wide3"), finishEachBranch, choosing("ccv")}},
-            {u"7-buddy"_s, {typing(u"New request"_s, u"free A, E 12K"_s)}},
-            {u"8-spike"_s,
-             {clicking("train.py:52 #1"), [](WindowDriver& user) { user.key(Qt::Key_P); }, choosing("auto")}},
-            {u"9-arena"_s, {clicking("depthwise_conv_2d_3 scratch"), choosing("auto")}}};
+    return {
+        {u"1-lifetimes"_s, {clicking("E"), shortening("C")}},
+        {u"2-fits"_s, {choosing("xnnpack"), choosing("tflm")}},
+        {u"3-greedy"_s, {clicking("D"), pinE}},
+        {u"4-bound"_s, {shortening("B")}},
+        {u"5-reuse"_s,
+         {[](WindowDriver& user) { raiseReuse(user, 2); }, [](WindowDriver& user) { raiseReuse(user, 1); }}},
+        {u"6-branches"_s, {clicking("wide3"), finishEachBranch, choosing("ccv")}},
+        {u"7-buddy"_s, {typing(u"New request"_s, u"free A, E 12K"_s)}},
+        {u"8-spike"_s, {clicking("train.py:52 #1"), [](WindowDriver& user) { user.key(Qt::Key_P); }, choosing("auto")}},
+        {u"9-arena"_s, {clicking("depthwise_conv_2d_3 scratch"), choosing("auto")}}};
 }
 
 std::string wordsOf(const Tutor& tutor) {

@@ -17,6 +17,7 @@ void pick(WindowDriver& user, QComboBox& box, const QString& text) {
     QTest::keyClick(box.view(), Qt::Key_Home);
     for (int row = 0; row < box.findText(text); ++row) QTest::keyClick(box.view(), Qt::Key_Down);
     QTest::keyClick(box.view(), Qt::Key_Return);
+    user.window.activateWindow();
     user.settle();
 }
 
@@ -39,6 +40,7 @@ private slots:
         WindowDriver user;
         QVERIFY(!user.find<TargetBox>().isVisible());
         openFirmwareSource(user);
+        QVERIFY(!user.bench.session.hasUnsavedWork());
         VERIFY_CONTAINS(user.summary(), "24,064 B");
         VERIFY_CONTAINS(user.summary(), "exact for TFLite Micro 90b983c");
         QVERIFY(!user.rectOf("conv_2d_0 scratch").isEmpty());
@@ -53,7 +55,7 @@ private slots:
         VERIFY_CONTAINS(user.summary(), "19,456 B");
 
         const QString exported = user.folder.filePath(u"planned.cc"_s);
-        user.chooseMenuItem(u"Export Plan as JSON, CSV, C Header or Model…"_s);
+        user.key(Qt::Key_E, Qt::ControlModifier);
         user.answerFileDialog(exported);
         QTRY_VERIFY(user.notice().find("19,456 B") != std::string::npos);
         VERIFY_CONTAINS(contentOf(exported), "unsigned char g_net[] = {");
@@ -70,12 +72,24 @@ private slots:
         QTest::mouseClick(&box, Qt::LeftButton);
         QTRY_COMPARE(box.itemData(box.findText(u"esp-nn-s3"_s), TargetBox::previewRole).toString(), u"30,448 B"_s);
         QTest::keyClick(box.view(), Qt::Key_Escape);
+        user.window.activateWindow();
+        user.settle();
         user.canvas().setFocus();
         user.key(Qt::Key_Z, Qt::ControlModifier);
         user.settle();
         QCOMPARE(box.currentText(), u"none"_s);
         QVERIFY(user.scene().tailBands().empty());
         QCOMPARE(user.scene().problem().items.size(), 15U);
+    }
+
+    void theToolbarFitsASmallScreen() {
+        WindowDriver user(u":/samples/tflite/shapes.tflite"_s);
+        const auto fits = [&] { return user.window.minimumSizeHint().width() <= 1280; };
+        QVERIFY(fits());
+        user.chooseMenuItem(u"Large Text"_s);
+        QVERIFY(fits());
+        pick(user, user.find<TargetBox>(), u"cmsis-nn-mve"_s);
+        QVERIFY(fits());
     }
 
     void theTailIsListedByOperator() {

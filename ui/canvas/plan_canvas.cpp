@@ -174,7 +174,7 @@ void PlanCanvas::paintHandles(QPainter& painter, const PixelRect& box, const Pix
 
 QString PlanCanvas::tipAt(QPointF position) const {
     if (const TailBand* band = tailBandAt(*m_scene, viewport(), position))
-        return plainTip(uiText("{}: {}\n{}", band->title(), formatBytesInFull(band->size), meaningOf(*band)));
+        return plainTip(uiText("{} of {}. {}", formatBytesInFull(band->size), band->title(), meaningOf(*band)));
     const auto item = itemUnder(position);
     if (!item) return {};
     const Theme& theme = bench().theme();

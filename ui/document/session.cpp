@@ -3,6 +3,7 @@
 #include "core/io/atomic_file.h"
 #include "core/io/export.h"
 #include "core/lower/edit_validation.h"
+#include "core/lower/option_change.h"
 #include "ui/look/strings.h"
 
 #include <QFileInfo>
@@ -59,6 +60,11 @@ bool Session::hasUnsavedWork() const {
     Document whole = m_document;
     whole.options.pool = m_saved->options.pool;
     whole.options.steps = m_saved->options.steps;
+    if (whole.options.target != m_saved->options.target) {
+        Options options = whole.options;
+        options.target = m_saved->options.target;
+        if (auto change = changeOptions(whole, options)) applyEdit(whole, std::move(change->edit));
+    }
     return !equalButForPlanner(*m_saved, whole);
 }
 

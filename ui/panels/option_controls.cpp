@@ -178,9 +178,10 @@ QWidget* OptionControls::makeChoiceBox(const OptionSpec& spec, const ChoiceOptio
 
 void OptionControls::showRows() {
     const Document& document = m_bench.session.document();
-    // A trace's controls leave no room for the planner's, and nor does large text. The list of planners does the same.
+    // The planner's control gives way to a trace's, a target's and large text. The list of planners does the same job.
+    const Capabilities capabilities = capabilitiesOf(document);
     std::vector<std::pair<QWidget*, bool>> wanted{
-        {m_planner, !capabilitiesOf(document).hasTrace && !m_bench.appearance.hasLargeText()}};
+        {m_planner, !capabilities.hasTrace && !capabilities.takesTarget && !m_bench.appearance.hasLargeText()}};
     for (const Row& row : m_rows) wanted.emplace_back(row.labelled, !row.spec->isShown || row.spec->isShown(document));
     // Hiding comes first, so that the window does not grow to hold both sets of controls.
     std::ranges::stable_sort(wanted, {}, [](const auto& entry) { return entry.second; });

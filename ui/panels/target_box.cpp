@@ -11,6 +11,7 @@ namespace stowage::ui {
 // Row 0 stands for no target, and the others follow the table of targets.
 TargetBox::TargetBox(Workbench& bench) : PreviewBox(bench, planEachTarget, 390) {
     setAccessibleName(u"Target"_s);
+    setMinimumWidth(70);  // That is enough for "none". A target's name comes with fewer controls beside it.
     addItem(u"none"_s);
     setItemData(0, u"The activations alone"_s, detailRole);
     for (const micro::Target& target : micro::targets()) {

@@ -48,8 +48,16 @@ bool Exporter::takeTypingToExport() {
 
 void Exporter::askForPlan() {
     if (!takeTypingToExport()) return;
-    askPathToWrite(m_window, m_bench.settings, u"Export Plan"_s, uiText("{}-plan", m_bench.session.document().name),
-                   kindsOf(planFormats()), [this](const QString& path) { writePlan(path); });
+    const Document& document = m_bench.session.document();
+    QList<FileKind> kinds = kindsOf(planFormats());
+    // A plan for a target belongs in a copy of the model, so the model's own format comes first.
+    if (document.options.target && document.tfliteModels.size() == 1) {
+        std::ranges::stable_partition(kinds, [&](const FileKind& kind) {
+            return kind.ending != u".h" && uiText(document.path).endsWith(kind.ending);
+        });
+    }
+    askPathToWrite(m_window, m_bench.settings, u"Export Plan"_s, uiText("{}-plan", document.name), kinds,
+                   [this](const QString& path) { writePlan(path); });
 }
 
 void Exporter::askForFigure(const Tab& tab) {

@@ -202,8 +202,15 @@ void MainWindow::addPlanMenu() {
 QLayout* MainWindow::makeToolRow() {
     auto* row = new QHBoxLayout;
     row->setSpacing(6);
-    for (QAction* action : m_toolActions) row->addWidget(makeButton(action));
-    row->insertWidget(1, makeMenuButton(u"Samples"_s, m_opener->samplesMenu()));
+    auto* buttons = makeRow({}, {.spacing = 6});
+    for (QAction* action : m_toolActions) buttons->addWidget(makeButton(action));
+    buttons->insertWidget(1, makeMenuButton(u"Samples"_s, m_opener->samplesMenu()));
+    // Large text leaves room only for the options. The menus have all that the buttons do.
+    QWidget* commands = makeWidget(buttons);
+    const auto fitText = [this, commands] { commands->setVisible(!m_bench.appearance.hasLargeText()); };
+    connect(&m_bench.appearance, &Appearance::changed, this, fitText);
+    row->addWidget(commands);
+    if (m_bench.appearance.hasLargeText()) commands->hide();
     row->addSpacing(gutter);
     auto* options = new OptionControls(m_bench);
     connect(options, &OptionControls::finished, m_body, &WindowBody::focusTab);
