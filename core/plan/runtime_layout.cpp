@@ -48,7 +48,7 @@ Result<Plan> runPlanner(const Planner& planner, const Problem& problem, const Pl
     PlanContext refitting = context;
     if (context.onInterim)
         refitting.onInterim = [&](const Plan& interim) { context.onInterim(withScratchRefitted(problem, interim)); };
-    const auto planned = planner.run(problem, refitting);
+    auto planned = planner.run(problem, refitting);
     if (!planned) return planned;
     Plan plan = withScratchRefitted(problem, *planned);
     if (!planner.traits.searches || plan.total() <= planned->total()) return plan;

@@ -113,6 +113,7 @@ private slots:
     void modelsShareTheHeadAndAddTheirTails() {
         const auto arenaOf = [](const std::vector<std::string>& contents, const Options& options) {
             std::vector<ImportedDocument> models;
+            models.reserve(contents.size());
             for (const std::string& content : contents) models.push_back(must(readDocumentBytes(content, "model")));
             return planOf(shareArena(std::move(models), options), options).map(footprintOf);
         };

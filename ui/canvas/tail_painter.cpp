@@ -18,7 +18,7 @@ QRectF visiblePartOf(const TailBand& band, const Viewport& viewport) {
 
 QColor colourOf(TailUse use, const Theme& theme) {
     const QColor hue =
-        use == TailUse::Bookkeeping ? theme.other : theme.ramp[theme.ramp.size() - 2 * static_cast<int>(use) + 1];
+        use == TailUse::Bookkeeping ? theme.other : theme.ramp[theme.ramp.size() - 2 * static_cast<qsizetype>(use) + 1];
     return mixed(hue, theme.card, 0.4);
 }
 

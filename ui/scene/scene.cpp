@@ -131,7 +131,7 @@ void Scene::markItems() {
                   describeUnknownSizes(problem())};
     std::erase(m_warnings, "");
     if (const auto& runtime = problem().runtime; runtime && !runtime->failures.empty())
-        m_warnings.push_back(runtime->loads() ? "the model loads, but will not run" : "the model does not load");
+        m_warnings.emplace_back(runtime->loads() ? "the model loads, but will not run" : "the model does not load");
     m_misalignment = describeMisaligned(*m_solution);
 }
 

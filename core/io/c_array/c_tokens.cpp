@@ -14,8 +14,8 @@ bool isWordLetter(char letter) {
 // Reads a number from the start of `text`, from at most `mostDigits` digits, and removes those.
 std::optional<std::uint64_t> takeDigits(std::string_view& text, int base, std::size_t mostDigits = SIZE_MAX) {
     std::uint64_t value = 0;
-    const auto [end, error] =
-        std::from_chars(text.data(), text.data() + std::min(text.size(), mostDigits), value, base);
+    const std::string_view digits = text.substr(0, mostDigits);
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value, base);
     if (error != std::errc()) return std::nullopt;
     text.remove_prefix(end - text.data());
     return value;
