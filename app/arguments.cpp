@@ -48,8 +48,22 @@ void addPlanOptions(CLI::App& app, CommonArguments& arguments, bool takesPlanner
 }
 
 void addOtherModels(CLI::App& app, CommonArguments& arguments) {
-    app.add_option("MODEL", arguments.otherModels, "With --target: further TFLite models that share the arena")
+    app.add_option("MODEL", arguments.others.models, "With --target: further TFLite models that share the arena")
         ->type_name("");
+}
+
+void addSecondRun(CLI::App& app, CommonArguments& arguments) {
+    CLI::Option* at =
+        app.add_option("--at", "The value that this trace was recorded with, such as batch=4")->type_name("NAME=N");
+    addParsed(app, "--with", "NAME=N:FILE", "A second trace at another value, so that --dim and sweep can predict more",
+              [at, &arguments](const std::string& text) -> Status {
+                  if (arguments.others.secondRun) return fail("only one second run can be given");
+                  return parseSecondRun(at->as<std::string>(), text).map([&](SecondRun run) {
+                      arguments.others.secondRun = std::move(run);
+                  });
+              })
+        ->needs(at);
+    at->needs("--with");
 }
 
 void addSearchOptions(CLI::App& app, SearchOptions& search) {
@@ -128,6 +142,7 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
             ->type_name("");
         if (command == Command::Plan || command == Command::Compare || command == Command::Explain)
             addOtherModels(*added, arguments);
+        if (command != Command::Diff && command != Command::Check) addSecondRun(*added, arguments);
         addPlanOptions(*added, arguments, command != Command::Compare && command != Command::Check);
         if (command != Command::Sweep && command != Command::Check && command != Command::Convert)
             addSearchOptions(*added, arguments.search);
@@ -137,7 +152,8 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
                                 "plan model.tflite --planner tflm --capacity 96KiB --reserve 30KiB -o plan.json");
     plan->add_flag("--json", arguments.json, "Print the whole plan as JSON instead");
     plan->add_option("-o,--output", arguments.output,
-                     "Write the plan as .json, .csv or .h, or into a copy of the model as .tflite or .cc")
+                     "Write the plan as .json, .csv or .h, a report as .html, or the plan into a copy of the model as "
+                     ".tflite or .cc")
         ->type_name("OUT");
     addCommand(Command::Compare, "compare", "Run every planner on the same problem", "compare model.tflite")
         ->add_flag("--json", arguments.json, "Print the results as JSON");
@@ -152,13 +168,13 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
     addParsed(*explain, "--step", "N", "Explain this step, and not the peak", [&](const std::string& text) {
         return parseWholeNumber(text).map([&](Step step) { arguments.step = step; });
     });
-    addReportOptions(*explain, "Group what is live by tensor, operator, module or source");
+    addReportOptions(*explain, "Group what is live by tensor, operator, module, source or category");
     CLI::App* diff =
         addCommand(Command::Diff, "diff", "Say what grew, shrank, came or went", "diff before.pickle after.pickle");
     diff->add_option("AFTER", arguments.laterFile, "The file to compare it with; the options apply to both")
         ->required()
         ->type_name("");
-    addReportOptions(*diff, "Compare what is live at the peaks, by tensor, operator, module or source");
+    addReportOptions(*diff, "Compare what is live at the peaks, by tensor, operator, module, source or category");
     CLI::App* sweep = addCommand(Command::Sweep, "sweep", "Vary a dimension, and find the largest value that fits",
                                  "sweep model.onnx --over seq --dim batch=1 --capacity 64MiB");
     addSweepOptions(*sweep, arguments.sweep);
@@ -192,6 +208,7 @@ tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* con
     CLI::App app("A workbench for planning the memory of ML models.", "stowage-gui");
     app.add_option("FILE", arguments.file, fileHelp)->type_name("");
     addOtherModels(app, arguments);
+    addSecondRun(app, arguments);
     addPlanOptions(app, arguments, true);
     addSearchOptions(app, arguments.search);
     const std::string viewHelp =

@@ -2,6 +2,7 @@
 
 #include "core/explain/dimension_sweep.h"
 #include "core/lower/grouping.h"
+#include "core/pipeline/joined_input.h"
 
 // The command lines of both programs.
 namespace stowage {
@@ -10,7 +11,7 @@ enum class ExitCode : std::uint8_t { Done = 0, DoesNotHold = 1, Failed = 2 };
 
 struct CommonArguments {
     std::string file;
-    std::vector<std::string> otherModels;  // They share an arena with `file`.
+    OtherFiles others;
     Options options;
     unsigned threads = 0;
     SearchOptions search;

@@ -11,7 +11,7 @@ using namespace stowage;
 
 Result<ExitCode> run(const GuiArguments& arguments) {
     ui::Launch launch{.file = arguments.file,
-                      .otherModels = arguments.otherModels,
+                      .others = arguments.others,
                       .options = arguments.options,
                       .view = arguments.view,
                       .threads = arguments.threads,

@@ -32,15 +32,18 @@ ExitCode exitCodeFor(const Solution& solution, const CliArguments& arguments) {
     return ExitCode::DoesNotHold;
 }
 
+Status checkOutputIsNoInput(const CliArguments& arguments) {
+    for (const std::string& path : arguments.others.paths()) {
+        if (Status spared = checkNotInput(path, arguments.output); !spared) return spared;
+    }
+    return checkNotInput(arguments.file, arguments.output);
+}
+
 Result<ExitCode> plan(const CliArguments& arguments) {
     if (!arguments.output.empty()) {
-        const Status writable = planFormatFor(arguments.output).and_then([&](auto) {
-            return checkNotInput(arguments.file, arguments.output);
-        });
+        const Status writable =
+            planFormatFor(arguments.output).and_then([&](auto) { return checkOutputIsNoInput(arguments); });
         if (!writable) return fail(writable.error());
-        for (const std::string& model : arguments.otherModels) {
-            if (const Status spared = checkNotInput(model, arguments.output); !spared) return fail(spared.error());
-        }
     }
     const auto planned = planInput(arguments);
     if (!planned) return fail(planned.error());
@@ -169,7 +172,7 @@ Result<ExitCode> convert(const CliArguments& arguments) {
     const bool toTerminal = arguments.output == "-";
     if (!toTerminal && !lowerCased(arguments.output).ends_with(".json"))
         return fail("{}: a document is JSON, so the name must end in .json", printable(arguments.output));
-    const auto input = checkNotInput(arguments.file, arguments.output).and_then([&] { return loadInput(arguments); });
+    const auto input = checkOutputIsNoInput(arguments).and_then([&] { return loadInput(arguments); });
     if (!input) return fail(input.error());
     const Document& document = input->problem->document;
     if (toTerminal) {

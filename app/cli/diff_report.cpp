@@ -53,10 +53,11 @@ void writeDiffReport(const Solution& before, const Solution& after, std::optiona
         was > 0 && is > 0)
         add("Reserved", was, is);
 
-    const auto [sizes, atPeak] = changeListsOf(before.problem(), after.problem(), by);
+    const auto [sizes, atPeak, categories] = changeListsOf(before.problem(), after.problem(), by);
     out << fmt::format("{} → {}\n\n", printable(before.problem().document.name),
                        printable(after.problem().document.name))
         << formatTable(rows, "<>>>") << targetLineOf(before) << targetLineOf(after)
+        << (categories.empty() ? "" : tableOf("Category, at the peak", categories))
         << (sizes ? tableOf("Sizes", *sizes) : "") << tableOf("Live at the peak", atPeak);
 }
 
@@ -83,6 +84,7 @@ void writeDiffJson(const Solution& before, const Solution& after, std::optional<
         writeSide("before", before);
         writeSide("after", after);
         json.objects("changes", lists.sizes ? *lists.sizes : lists.atPeak, writeChange);
+        if (!lists.categories.empty()) json.objects("categories", lists.categories, writeChange);
         json.objects("at_peak", lists.atPeak, writeChange);
     });
 }

@@ -7,6 +7,7 @@
 #include "core/explain/explanation.h"
 #include "core/io/json/json_writer.h"
 #include "core/plan/option_text.h"
+#include "core/verify/caveats.h"
 
 #include <fmt/ranges.h>
 
@@ -43,6 +44,7 @@ std::string summaryOf(const Solution& solution, const Explanation& explanation) 
         rows.push_back({"Reserved", text});
     }
     if (const auto diagnosis = diagnoseReserved(problem)) rows.push_back({"Run", diagnosis->reason});
+    if (problem.capabilities.isPrediction) rows.push_back({"Prediction", describePrediction(problem)});
     if (problem.runtime) std::ranges::copy(wholeArenaRows(solution), std::back_inserter(rows));
     if (const auto excluded = notIncluded(problem.document); !excluded.empty())
         rows.push_back({"Not included", printable(excluded)});
@@ -70,6 +72,8 @@ std::string tableOf(std::string_view heading, std::span<const Suggestion> sugges
     for (const Suggestion& each : suggestions) {
         rows.push_back({each.saving > 0 ? formatByteChange(-each.saving) : "",
                         fmt::format("{}. {}", printable(each.title), printable(describe(each)))});
+        if (!each.code.empty())
+            rows.push_back({"", fmt::format("The peak becomes {}. Write: {}", formatBytes(each.total), each.code)});
         if (withOptions)
             rows.push_back({"", fmt::format("{} gives {}", fmt::join(argumentsFor(each.options), " "),
                                             formatExactBytes(each.total))});
@@ -88,6 +92,7 @@ void writeLiveBlock(JsonWriter& json, const Problem& problem, const LiveBlock& l
     if (live.reason == LiveBlock::Reason::Held) json.field("next_use", live.nextUse);
     for (const GroupBy by : {GroupBy::OpType, GroupBy::Module, GroupBy::Source})
         json.fieldUnless(groupByWords[by], groupOf(problem, live.item, by));
+    if (problem.capabilities.hasPhases) json.field("category", groupOf(problem, live.item, GroupBy::Category));
 }
 
 void writeAllocator(JsonWriter& json, const Problem& problem, const Explanation& explanation) {
@@ -127,7 +132,11 @@ void writeOverview(JsonWriter& json, const Problem& problem) {
         json.field("source", leak.source);
         json.field("growth", leak.growth);
         json.field("iterations", leak.iterations);
+        json.field("growth_per_iteration", leak.growthPerIteration());
     });
+    json.field("iterations_left", overview.iterationsLeft);
+    json.fieldUnless("uncategorised", overview.uncategorised);
+    json.fieldUnless("prediction", describePrediction(problem));
     std::vector<DeviceFailure> failures = failuresOf(problem);
     failures.resize(std::min(failures.size(), mostFailures));
     json.objects("failures", failures, [&](const DeviceFailure& failure) { writeFailure(json, problem, failure); });
@@ -153,6 +162,13 @@ void writeAdvice(JsonWriter& json, const Advice& advice, const CliArguments& arg
             words.insert(words.end(), {"--seed", std::to_string(seed)});
         json.field("options", words);
     });
+    if (!advice.fixes.empty()) {
+        json.objects("fixes", advice.fixes, [&](const Suggestion& each) {
+            writeSaving(each);
+            json.field("code", each.code);
+            json.fieldUnless("options", argumentsFor(each.options));
+        });
+    }
     json.objects("what_ifs", advice.whatIfs, writeSaving);
     json.objects("ruled_out", advice.ruledOut, writeWording);
 }
@@ -165,12 +181,19 @@ void writeExplanationReport(const Solution& solution, const Advice& advice, cons
     const Problem& problem = solution.problem();
     const Explanation explanation = explanationFor(solution, arguments);
     const Overview overview = overviewOf(problem);
-    out << headingOf(problem) << summaryOf(solution, explanation)
-        << tableOf(problem, groupsFor(problem, explanation, arguments), explanation.liveBytes()) << tailReport(problem)
+    out << headingOf(problem) << summaryOf(solution, explanation);
+    if (problem.capabilities.hasPhases && !arguments.groupBy)
+        out << tableOf(problem, groupLiveBlocks(problem, explanation.live, GroupBy::Category), explanation.liveBytes());
+    out << tableOf(problem, groupsFor(problem, explanation, arguments), explanation.liveBytes()) << tailReport(problem)
         << '\n'
         << describeNextPeaks(problem, overview) << '\n';
     for (const Leak& leak : firstFew(overview.leaks, mostLeaks)) out << printable(describe(leak)) << ".\n";
-    out << tableOf("What would help", advice.suggestions, true)
+    if (overview.iterationsLeft) out << describeIterationsLeft(overview) << '\n';
+    const bool showsCategories =
+        arguments.groupBy ? arguments.groupBy == GroupBy::Category : problem.capabilities.hasPhases;
+    if (showsCategories && !overview.uncategorised.empty()) out << overview.uncategorised << '\n';
+    out << tableOf("What would lower the peak, in your code", advice.fixes, false)
+        << tableOf("What would help", advice.suggestions, true)
         << tableOf("What-ifs, which need a change to the model", advice.whatIfs, false)
         << tableOf("What would not", advice.ruledOut, false);
 }

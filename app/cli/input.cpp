@@ -2,7 +2,6 @@
 
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
-#include "core/pipeline/shared_arena.h"
 #include "core/verify/caveats.h"
 
 #include <iostream>
@@ -50,19 +49,16 @@ void warn(const std::string& file, std::span<const std::string> warnings) {
 }
 
 Result<ImportedDocument> readInput(const CliArguments& arguments) {
-    if (!arguments.otherModels.empty() && !arguments.options.target)
+    if (!arguments.others.models.empty() && !arguments.options.target)
         return fail("{} is not expected here; several models can share an arena only with --target",
-                    inQuotes(arguments.otherModels.front()));
-    std::vector<std::string> files{arguments.file};
-    std::ranges::copy(arguments.otherModels, std::back_inserter(files));
-    std::vector<ImportedDocument> imports;
-    for (const std::string& file : files) {
+                    inQuotes(arguments.others.models.front()));
+    const auto read = [](const std::string& file) {
         ProgressLine progress("Reading");
-        auto import = readDocumentFile(file, {.onProgress = std::ref(progress)});
-        if (!import) return import;
-        imports.push_back(std::move(*import));
-    }
-    return shareArena(std::move(imports), arguments.options);
+        return readDocumentFile(file, {.onProgress = std::ref(progress)});
+    };
+    return read(arguments.file).and_then([&](ImportedDocument main) {
+        return joinInput(std::move(main), arguments.others, arguments.options, read);
+    });
 }
 
 Result<LoadedProblem> loadInput(const CliArguments& arguments) {

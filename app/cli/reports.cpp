@@ -22,6 +22,10 @@ std::string describePeak(const Problem& problem) {
 }
 
 void addCaveats(const Problem& problem, std::vector<TextRow>& rows) {
+    if (problem.capabilities.isPrediction) {
+        rows.push_back({"Prediction", describePrediction(problem)});
+        rows.push_back({"Not predicted", describeAllocatorOverhead(problem.document)});
+    }
     if (const auto excluded = notIncluded(problem.document); !excluded.empty())
         rows.push_back({"Not included", printable(excluded)});
     if (const std::string leftOut = describeLeftOut(problem); !leftOut.empty()) rows.push_back({"Left out", leftOut});

@@ -14,7 +14,9 @@ TextRow rowOf(const SweepPoint& point) {
 }
 
 std::vector<TextRow> summaryOf(const DimensionSweep& sweep) {
-    std::vector<TextRow> facts{{"Planner", fmt::format("{} ({})", sweep.planner->title, sweep.planner->id)},
+    std::vector<TextRow> facts{sweep.planner
+                                   ? TextRow{"Planner", fmt::format("{} ({})", sweep.planner->title, sweep.planner->id)}
+                                   : TextRow{"Peaks", describeBasis(sweep)},
                                {"With", describeOtherDimensions(sweep)}};
     const auto addWarnings = [&](const SweepPoint& point) {
         facts.push_back({"At " + groupDigits(point.value), describeWarnings(point)});
@@ -26,7 +28,7 @@ std::vector<TextRow> summaryOf(const DimensionSweep& sweep) {
         facts.push_back({"Largest that fits", fmt::format("{} ({})", describeLargest(sweep), explainLargest(sweep))});
         if (sweep.limit->fitting) addWarnings(*sweep.limit->fitting);
     }
-    facts.push_back({"Not included", printable(sweep.document.excludes)});
+    facts.push_back({"Not included", printable(describeExcluded(sweep))});
     std::erase_if(facts, [](const TextRow& row) { return row.back().empty(); });
     return facts;
 }
@@ -51,8 +53,11 @@ void writePoint(JsonWriter& json, const SweepPoint& point) {
 void writeSweepReport(const DimensionSweep& sweep, std::ostream& out) {
     std::vector<TextRow> rows{{printable(sweep.dimension), "Peak", "Arena", "Bytes", sweep.limit ? "Capacity" : ""}};
     for (const SweepPoint& point : sweep.points) rows.push_back(rowOf(point));
+    if (!sweep.planner) {
+        for (TextRow& row : rows) row.erase(row.begin() + 2);
+    }
     out << fmt::format("{}: memory against {}\n\n", printable(sweep.document.name), printable(sweep.dimension))
-        << formatTable(rows, ">>>><") << '\n'
+        << formatTable(rows, sweep.planner ? ">>>><" : ">>><") << '\n'
         << formatTable(summaryOf(sweep), "<<");
 }
 
@@ -63,9 +68,9 @@ void writeSweepJson(const DimensionSweep& sweep, std::ostream& out) {
     };
     json.object([&] {
         json.field("dimension", sweep.dimension);
-        json.field("planner", sweep.planner->id);
+        sweep.planner ? json.field("planner", sweep.planner->id) : json.field("prediction", describeBasis(sweep));
         json.fieldUnless("unbound", otherUnboundDimensions(sweep));
-        json.fieldUnless("excludes", sweep.document.excludes);
+        json.fieldUnless("excludes", describeExcluded(sweep));
         json.key("points").list(sweep.points, [&](const SweepPoint& point) { writePoint(json, point); });
         if (!sweep.limit) return;
         if (sweep.limit->fitting) json.field("counted", sweep.limit->fitting->counted);

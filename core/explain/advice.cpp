@@ -1,5 +1,6 @@
 #include "core/explain/advice.h"
 
+#include "core/explain/training_advice.h"
 #include "core/explain/what_ifs.h"
 #include "core/model/nesting.h"
 #include "core/order/reorder.h"
@@ -58,6 +59,10 @@ public:
     Advice run() {
         const Problem& problem = m_solution.problem();
         if (problem.runtime && !problem.runtime->loads()) return {};
+        if (problem.capabilities.hasPhases) {
+            m_advice = trainingAdviceFor(problem, m_context.stop);
+            if (m_onInterim && !m_context.stop.stop_requested()) m_onInterim(m_advice);
+        }
         tryPlanners();
         if (capabilitiesOf(m_document).hasDataFlow) {
             if (!problem.runtime) tryReuseLevels();
@@ -270,7 +275,8 @@ private:
 
 std::string describe(const Suggestion& suggestion) {
     if (suggestion.saving == 0) return suggestion.detail;
-    if (suggestion.estimateBecause.empty()) return suggestion.detail + " Exact for this arena.";
+    if (suggestion.estimateBecause.empty())
+        return suggestion.detail + (suggestion.code.empty() ? " Exact for this arena." : " Exact for the live memory.");
     return fmt::format("{} An estimate: {}.", suggestion.detail, suggestion.estimateBecause);
 }
 

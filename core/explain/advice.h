@@ -14,12 +14,14 @@ struct Suggestion {
     Bytes total = 0;              // With a target this is the whole arena.
     Bytes saving = 0;             // This is 0, or else at least 1% of the baseline.
     std::string estimateBecause;  // Says what the saving assumes. It is empty if the saving is exact.
+    std::string code;             // Only a fix has this: what to write in the program.
 };
 
 // Returns the detail of a suggestion and, if it saves anything, whether that figure is exact or an estimate.
 std::string describe(const Suggestion& suggestion);
 
 struct Advice {
+    std::vector<Suggestion> fixes;        // For a PyTorch program. Their totals are peaks of live memory.
     std::vector<Suggestion> suggestions;  // Options alone achieve these. The largest saving comes first.
     std::vector<Suggestion> whatIfs;      // These need a change to the model. The largest saving comes first.
     std::vector<Suggestion> ruledOut;     // They save nothing, and their details say why.

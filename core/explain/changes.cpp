@@ -137,7 +137,12 @@ bool areTraces(const Problem& before, const Problem& after) {
 }
 
 ChangeLists changeListsOf(const Problem& before, const Problem& after, std::optional<GroupBy> by) {
-    if (by || areTraces(before, after)) return {.atPeak = peakChanges(before, after, by.value_or(GroupBy::Source))};
+    if (by || areTraces(before, after)) {
+        ChangeLists lists{.atPeak = peakChanges(before, after, by.value_or(GroupBy::Source))};
+        if (!by && before.capabilities.hasPhases && after.capabilities.hasPhases)
+            lists.categories = peakChanges(before, after, GroupBy::Category);
+        return lists;
+    }
     return {sizeChanges(before, after), peakChanges(before, after, GroupBy::Tensor)};
 }
 

@@ -32,6 +32,7 @@ bool areTraces(const Problem& before, const Problem& after);
 struct ChangeLists {
     std::optional<std::vector<Change>> sizes;
     std::vector<Change> atPeak;
+    std::vector<Change> categories;  // These are also changes at the peak. Only two runs with phases have them.
 };
 
 // There is no list of sizes if the changes are grouped. Two traces are always grouped, since blocks have no names.

@@ -26,6 +26,22 @@ SweepPoint pointOf(std::int64_t value, const Result<Solution>& solution) {
     return point;
 }
 
+// PyTorch follows no plan, so a run is judged by its live blocks.
+SweepPoint pointOfRun(std::int64_t value, const Result<Problem>& problem) {
+    if (!problem) return pointOf(value, fail(problem.error()));
+    SweepPoint point{.value = value,
+                     .peak = problem->live.peak,
+                     .arena = lowerBoundOf(*problem),
+                     .budget = liveBudgetOf(*problem),
+                     .counted = "the live blocks"};
+    if (point.budget && point.budget->reserve > 0) point.counted += " and the reserve";
+    if (ranOutOfMemory(*problem)) {
+        point.state = SweepPoint::State::Incomplete;
+        point.trouble = "both runs ran out of memory, so the later steps are unknown";
+    }
+    return point;
+}
+
 class SweepCache {
 public:
     SweepCache(const DimensionSweep& sweep, const PlanContext& context) : m_sweep(sweep), m_context(context) {}
@@ -47,6 +63,7 @@ private:
         auto resizing = resizingFor(document, std::move(options));
         if (!resizing) return pointOf(value, fail(resizing.error()));
         applyEdit(document, std::move(resizing->edit));
+        if (!m_sweep.planner) return pointOfRun(value, buildProblem(std::move(document)));
 
         PlanContext context{.stop = m_context.stop,
                             .threads = m_context.threads,
@@ -137,7 +154,8 @@ Result<DimensionSweep> sweepDimension(const Document& document, const SweepReque
     const auto planner = buildProblem(document).and_then(chosenPlanner);
     if (!planner) return fail(planner.error());
 
-    DimensionSweep sweep{.document = document, .dimension = request.dimension, .planner = *planner};
+    DimensionSweep sweep{
+        .document = document, .dimension = request.dimension, .planner = document.trace->pair ? nullptr : *planner};
     SweepCache cache(sweep, context);
     const std::int64_t present = std::clamp<std::int64_t>(values->at(request.dimension), 1, mostSweptValue);
     if (!options.capacity.empty()) sweep.limit = findLimit(cache, present);

@@ -51,9 +51,9 @@ struct FitLimit {
 struct DimensionSweep {
     Document document;
     std::string dimension;
-    const Planner* planner = nullptr;
-    std::vector<SweepPoint> points;  // The values ascend, and there is at least one.
-    std::optional<FitLimit> limit;   // This is found only if there is a capacity.
+    const Planner* planner = nullptr;  // It is null for a pair of runs, which is judged by its live blocks.
+    std::vector<SweepPoint> points;    // The values ascend, and there is at least one.
+    std::optional<FitLimit> limit;     // This is found only if there is a capacity.
 };
 
 // Plans the document at each value with its own planner. Dimensions bound to expressions of this one follow it.

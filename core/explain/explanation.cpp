@@ -1,5 +1,7 @@
 #include "core/explain/explanation.h"
 
+#include "core/explain/training_advice.h"
+
 #include <unordered_map>
 
 namespace stowage {
@@ -29,7 +31,15 @@ Overview overviewOf(const Problem& problem) {
     Overview overview{separatePeaks(problem.live, plannedSteps(problem), mostPeaks),
                       findLeaks(problem, iterationsOf(problem.document))};
     overview.nextPeaks.erase(overview.nextPeaks.begin());
+    overview.iterationsLeft = iterationsLeft(problem, overview.leaks);
+    overview.uncategorised = describeUncategorised(problem);
     return overview;
+}
+
+std::string describeIterationsLeft(const Overview& overview) {
+    if (!overview.iterationsLeft) return {};
+    return fmt::format("At that rate the live blocks reach the capacity after about {}.",
+                       counted(*overview.iterationsLeft, "more iteration"));
 }
 
 std::string describeNextPeaks(const Problem& problem, const Overview& overview) {

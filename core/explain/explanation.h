@@ -34,12 +34,17 @@ Explanation explain(const Solution& solution, Step step);
 struct Overview {
     std::vector<Peak> nextPeaks;
     std::vector<Leak> leaks;
+    std::optional<std::int64_t> iterationsLeft;  // Until the leaks fill the capacity.
+    std::string uncategorised;                   // As describeUncategorised gives it.
 };
 
 Overview overviewOf(const Problem& problem);
 
 // "Next peak: step 16, 224 KiB. Fixing this one alone gains at most 28 KiB."
 std::string describeNextPeaks(const Problem& problem, const Overview& overview);
+
+// "At that rate the live blocks reach the capacity after about 40 more iterations." It is empty if that is not known.
+std::string describeIterationsLeft(const Overview& overview);
 
 struct LiveGroup {
     std::string label;

@@ -1,5 +1,7 @@
 #include "core/explain/sweep_description.h"
 
+#include "core/verify/caveats.h"
+
 #include <fmt/ranges.h>
 
 namespace stowage {
@@ -17,6 +19,18 @@ std::string describeWarnings(const SweepPoint& point) {
     return point.warnings.empty() ? point.trouble : fmt::to_string(fmt::join(point.warnings, "; "));
 }
 
+std::string describeBasis(const DimensionSweep& sweep) {
+    if (sweep.planner) return std::string(sweep.planner->title);
+    const RunPair& pair = *sweep.document.trace->pair;
+    const auto [low, high] = std::ranges::minmax(pair.values);
+    return fmt::format("an estimate from runs at {} and {}{}", low, high,
+                       pair.isExtrapolated ? ", of which one ended early" : "");
+}
+
+std::string describeExcluded(const DimensionSweep& sweep) {
+    return sweep.planner ? sweep.document.excludes : describeAllocatorOverhead(sweep.document);
+}
+
 std::string describeLargest(const DimensionSweep& sweep) {
     const auto& [fitting, beyond] = *sweep.limit;
     if (!fitting) return beyond->exceeds() ? "none" : "unknown";
@@ -29,6 +43,7 @@ std::string explainLargest(const DimensionSweep& sweep) {
     const std::string counted = fitting ? fmt::format("for {}; ", fitting->counted) : "";
     const std::string place = fmt::format("{}at {}", counted, groupDigits(beyond->value));
     if (!beyond->exceeds()) return fmt::format("{}, {}", place, describeWarnings(*beyond));
+    if (!sweep.planner) return fmt::format("{} they are {}; {}", place, describeFit(*beyond), describeBasis(sweep));
     return fmt::format("{} it is {}; {}", place, describeFit(*beyond),
                        beyond->cannotFit ? "no plan can fit" : "a better plan may fit");
 }

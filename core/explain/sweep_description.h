@@ -21,4 +21,10 @@ std::string describeWarnings(const SweepPoint& point);
 // "batch = 1 (unbound), total = past+seq". Empty if there are no others.
 std::string describeOtherDimensions(const DimensionSweep& sweep);
 
+// Names the planner, or the two runs that the figures are estimated from.
+std::string describeBasis(const DimensionSweep& sweep);
+
+// Says what the runtime needs on top of the figures.
+std::string describeExcluded(const DimensionSweep& sweep);
+
 }  // namespace stowage

@@ -11,6 +11,7 @@ constexpr std::array writers{
     PlanFormat{.ending = ".json", .title = "Plan as JSON", .write = writePlanJson},
     PlanFormat{.ending = ".csv", .title = "Plan as CSV", .write = writePlanCsv, .warnings = csvWarnings},
     PlanFormat{.ending = ".h", .title = "Plan as a C header", .build = buildCHeader},
+    PlanFormat{.ending = ".html", .title = "Report as a web page", .build = buildHtmlReport},
     PlanFormat{.ending = ".tflite", .title = "TFLite model with the plan inside", .build = buildPlannedTflite},
     PlanFormat{.ending = ".cc", .title = "That model as an array in a .cc file", .build = buildPlannedCArray},
     PlanFormat{.ending = ".cpp", .title = "That model as an array in a .cpp file", .build = buildPlannedCArray},

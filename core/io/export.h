@@ -52,6 +52,8 @@ void writeScriptJson(const Script& script, std::ostream& out);
 // the target cannot load the model.
 Status checkDeployable(const Solution& solution);
 Result<BuiltFile> buildCHeader(const Solution& solution);
+// This includes the advice, so it plans the document about a dozen times more.
+Result<BuiltFile> buildHtmlReport(const Solution& solution);
 // These two return a copy of the model with the plan inside, as a .tflite file and as a C array. The copy has been read
 // back and verified.
 Result<BuiltFile> buildPlannedTflite(const Solution& solution);

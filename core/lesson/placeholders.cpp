@@ -1,4 +1,5 @@
 #include "core/lesson/marking.h"
+#include "core/lower/grouping.h"
 #include "core/trace/allocator_state.h"
 #include "core/verify/verdict.h"
 
@@ -35,6 +36,17 @@ Value sizeOfSubject(const Query& query) {
     return std::nullopt;
 }
 
+Value liveBytesOfCategory(const Query& query) {
+    const auto category = memoryCategoryWords.parse(query.subject);
+    if (!category) return std::nullopt;
+    Bytes sum = 0;
+    for (const BlockId id : blocksLiveAt(query.problem(), query.learner.step)) {
+        const Block& block = query.problem().blocks[id];
+        if (memoryCategoryOf(query.problem(), block.owner) == category) sum += block.size;
+    }
+    return sum;
+}
+
 Value requestOfSubject(const Query& query) {
     if (!query.learner.run) return std::nullopt;
     for (const ScriptRequest& request : query.learner.run->script().requests) {
@@ -58,6 +70,7 @@ Value goalOf(const Query& query) {
 constexpr auto placeholders = std::to_array<Placeholder>({
     {"total", totalOf},
     {"size", sizeOfSubject},
+    {"category", liveBytesOfCategory},
     {"goal", goalOf},
     {"peak", [](const Query& q) -> Value { return q.problem().live.peak; }},
     {"bound", [](const Query& q) { return leastMemoryOf(q.learner.solution); }},

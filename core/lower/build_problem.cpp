@@ -7,6 +7,7 @@
 #include "core/model/validate.h"
 #include "core/tflite/micro/needs.h"
 #include "core/tflite/micro/scratch.h"
+#include "core/torch/checkpointing.h"
 
 namespace stowage {
 namespace {
@@ -78,6 +79,18 @@ void applyFusion(const Problem& problem, Storage& storage) {
     }
 }
 
+Status applyCheckpoints(const Document& document, LoweredGraph& graph) {
+    return checkpointingOf(document).map([&](const Checkpointing& changes) {
+        for (const auto& [block, last] : changes.newLastSteps) graph.tensors.edit(block).last = last;
+        for (const auto& [block, steps] : changes.recomputed) {
+            Tensor& copy = graph.tensors.edit(graph.appendCopy(block, "recomputed"));
+            copy.first = steps.first;
+            copy.last = steps.last;
+            copy.category = MemoryCategory::Activations;
+        }
+    });
+}
+
 RuntimeNeeds runtimeNeedsOf(const Document& document) {
     RuntimeNeeds needs = micro::needsOf(document);
     if (needs.loads() && needs.isExact() && !micro::hasAllScratch(document, needs))
@@ -95,6 +108,10 @@ Result<Problem> buildProblem(Document document, RecordedOffsets recorded) {
     Problem problem{.capabilities = capabilitiesOf(document), .graph = {document}};
     problem.document = std::move(document);
     if (problem.document.options.target) problem.runtime = runtimeNeedsOf(problem.document);
+    if (!problem.document.options.checkpoint.empty()) {
+        if (auto applied = applyCheckpoints(problem.document, problem.graph); !applied) return fail(applied.error());
+        aliases = resolveViews(problem.graph);
+    }
     if (addCarrySlots(problem.graph, *aliases, problem.document.options.ioInForce()))
         aliases = resolveViews(problem.graph);
     problem.usage = Usage(problem.graph);

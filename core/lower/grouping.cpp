@@ -40,6 +40,7 @@ std::string_view groupOf(const Problem& problem, ItemId item, GroupBy by) {
     case GroupBy::OpType: return opTypeOf(problem, item);
     case GroupBy::Module: return moduleOf(problem, item);
     case GroupBy::Source: return sourceLineOf(problem, item);
+    case GroupBy::Category: return memoryCategoryWords[memoryCategoryOf(problem, item)];
     case GroupBy::Tensor: break;
     }
     return {};
@@ -54,7 +55,13 @@ std::string_view shortName(std::string_view name) {
     return name.substr(name.rfind('/', last - 1) + 1);
 }
 
+MemoryCategory memoryCategoryOf(const Problem& problem, ItemId item) {
+    const Tensor* tensor = tensorOf(problem, item);
+    return tensor ? tensor->category : MemoryCategory::Unknown;
+}
+
 bool anyHasGroup(const Problem& problem, GroupBy by) {
+    if (by == GroupBy::Category) return problem.capabilities.hasPhases;
     const auto hasGroup = [&](std::size_t index) { return !groupOf(problem, static_cast<ItemId>(index), by).empty(); };
     return std::ranges::any_of(std::views::iota(std::size_t{0}, problem.items.size()), hasGroup);
 }

@@ -1,6 +1,16 @@
 #include "core/model/document_kind.h"
 
 namespace stowage {
+namespace {
+
+bool hasOtherSizes(const Document& document) {
+    const auto& pair = document.trace->pair;
+    if (!pair) return false;
+    const auto bound = document.options.dims.find(pair->dimension);
+    return (bound == document.options.dims.end() ? "1" : bound->second) != std::to_string(pair->values[0]);
+}
+
+}  // namespace
 
 DocumentKind Capabilities::kind() const {
     if (hasTrace) return DocumentKind::Trace;
@@ -12,8 +22,10 @@ Capabilities capabilitiesOf(const Document& document) {
     return {.hasOps = !document.ops.empty(),
             .hasDataFlow = document.ops.any(hasOperands),
             .hasTrace = !document.trace->devices.empty(),
-            .canResize = document.sizeInference != nullptr,
-            .takesTarget = !document.tfliteModels.empty() || !document.savedNeeds->target.empty()};
+            .canResize = document.sizeInference || document.trace->pair,
+            .takesTarget = !document.tfliteModels.empty() || !document.savedNeeds->target.empty(),
+            .hasPhases = !document.trace->phases.empty(),
+            .isPrediction = !document.options.checkpoint.empty() || hasOtherSizes(document)};
 }
 
 const KindWording& wordingFor(DocumentKind kind) {

@@ -6,6 +6,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 namespace stowage {
@@ -55,8 +56,9 @@ struct Options {
     std::optional<bool> reorder;  // Asks for a search when the file is opened. Document::order holds the outcome.
     PoolSizes capacity;
     PoolSizes reserve;
-    DimensionBindings dims;  // Change `dims` and `sizes` through changeOptions, so that the tensors follow.
-    GivenSizes sizes;        // The keys are the names of tensors.
+    DimensionBindings dims;            // Change `dims` and `sizes` through changeOptions, so that the tensors follow.
+    GivenSizes sizes;                  // The keys are the names of tensors.
+    std::set<std::string> checkpoint;  // Each is a class of module, or "CLASS=N" for its first N calls in a pass.
     std::optional<int> buddyLogMin;
     std::optional<int> buddyLevels;
     std::optional<bool> buddyTrim;

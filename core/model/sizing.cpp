@@ -33,8 +33,28 @@ Status inferAgain(const Document& document, const Options& options, Resizing& re
     return {};
 }
 
+Status checkGivenNames(const Document& document, const Options& options) {
+    if (options.sizes.empty()) return {};
+    const auto names = TensorNames::filled(document.tensors);
+    for (const auto& [name, size] : options.sizes) {
+        if (!names.find(name) && !document.options.sizes.contains(name))
+            return fail("there is no tensor {} to give a size", inQuotes(name));
+    }
+    return {};
+}
+
+void scaleBlocks(const Document& document, std::int64_t value, Edit& edit) {
+    for (const TensorId id : document.tensors.ids()) {
+        const Tensor& block = document.tensors[id];
+        if (!block.details->sizesInRuns || document.options.sizes.contains(block.name)) continue;
+        edit.replaced.emplace_back(id, block).second.size =
+            sizeAt(*document.trace->pair, *block.details->sizesInRuns, value);
+    }
+}
+
 // Without the model, a given size cannot spread to other tensors, and removing it leaves the size unknown.
 Status setGivenSizes(const Document& document, const Options& options, Edit& edit) {
+    if (options.sizes == document.options.sizes) return {};
     const auto names = TensorNames::filled(document.tensors);
     for (const auto& [name, given] : options.sizes) {
         const auto id = names.find(name);
@@ -66,6 +86,9 @@ Result<DimensionValues> dimensionValues(const Document& document, const Options&
     }
     for (const auto& [name, text] : options.dims) {
         if (std::ranges::find(document.dimensions, name) != document.dimensions.end()) continue;
+        if (document.dimensions.empty() && !document.trace->devices.empty())
+            return fail("there is no dimension {}: a recorded run needs a second one for that; see --at and --with",
+                        inQuotes(name));
         if (document.dimensions.empty())
             return fail("there is no dimension {}: this file has no symbolic dimensions", inQuotes(name));
         return fail("there is no dimension {}, only {}", inQuotes(name), listedInQuotes(document.dimensions));
@@ -108,16 +131,15 @@ void applySize(Tensor& tensor, const SizeInference::Size& size) {
 Result<Resizing> resizingFor(const Document& document, Options options) {
     const auto values = dimensionValues(document, options);
     if (!values) return fail(values.error());
-    const auto names = TensorNames::filled(document.tensors);
-    for (const auto& [name, size] : options.sizes) {
-        if (!names.find(name) && !document.options.sizes.contains(name))
-            return fail("there is no tensor {} to give a size", inQuotes(name));
-    }
-    if (!document.sizeInference && values != dimensionValues(document, document.options))
+    if (const Status named = checkGivenNames(document, options); !named) return fail(named.error());
+    const auto& pair = document.trace->pair;
+    const bool hasNewValues = values != dimensionValues(document, document.options);
+    if (hasNewValues && !document.sizeInference && !(pair && values->contains(pair->dimension)))
         return fail(
             "the sizes in this file are for the dimensions that it was saved with; for others, open the model itself");
 
     Resizing resizing;
+    if (hasNewValues && pair) scaleBlocks(document, values->at(pair->dimension), resizing.edit);
     const Status sized = document.sizeInference ? inferAgain(document, options, resizing)
                                                 : setGivenSizes(document, options, resizing.edit);
     if (!sized) return fail(sized.error());

@@ -72,6 +72,7 @@ struct TensorDetails {
     bool freeMissing = false;           // The trace lacks the block's free, so the block may have ended earlier.
     bool olderThanTrace = false;
     std::optional<Extent> asRecorded;  // A trace's block has this while an edit makes it differ from the recording.
+    std::optional<std::array<Bytes, 2>> sizesInRuns;  // See RunPair.
     std::optional<TensorId> viewOf;
     Bytes viewOffset = 0;
     bool zeroed = false;
@@ -97,6 +98,7 @@ struct Tensor {
     std::uint32_t recordedArena = 0;      // Tells apart several recorded arenas of one pool.
     PoolId pool = defaultPool;
     std::optional<Role> role;
+    MemoryCategory category = MemoryCategory::Unknown;  // Only the blocks of a trace have another.
     Sparse<TensorDetails> details;
     bool operator==(const Tensor&) const = default;
 };

@@ -94,6 +94,45 @@ struct Annotation {
     bool operator==(const Annotation&) const = default;
 };
 
+enum class Phase : std::uint8_t { Forward, Backward, Optimizer };
+inline constexpr Keywords<Phase, 3> phaseWords{{"forward", "backward", "optimizer"}};
+
+// One forward pass, backward pass or step of an optimizer. A forward pass includes the loss.
+struct PhaseSpan {
+    Phase phase{};
+    Lifetime steps;
+
+    bool operator==(const PhaseSpan&) const = default;
+};
+
+// What a block is to the training of a model.
+enum class MemoryCategory : std::uint8_t {
+    Parameters,
+    OptimizerState,
+    Gradients,
+    Inputs,
+    Activations,
+    Temporaries,
+    Unknown,
+};
+inline constexpr Keywords<MemoryCategory, 7> memoryCategoryWords{
+    {"parameters", "optimizer state", "gradients", "inputs", "activations", "temporaries", "unknown"}};
+
+// Two runs of one program that differ in one number, such as the batch size. Each block whose size differs between them
+// has both sizes in TensorDetails::sizesInRuns.
+struct RunPair {
+    std::string dimension;
+    std::array<std::int64_t, 2> values{};  // The first is that of the run whose events and addresses the trace has.
+    bool isExtrapolated = false;           // One run failed early, so the sizes of its later blocks are inferred.
+
+    bool operator==(const RunPair&) const = default;
+};
+
+// Returns the size that a block has at another value, on the line through its two known sizes. If the block grows
+// faster than the value, as attention does with the length of a sequence, it follows a power of the value, at most the
+// square.
+Bytes sizeAt(const RunPair& pair, std::array<Bytes, 2> sizes, std::int64_t value);
+
 // A snapshot's `allocator_settings` as text. The entries of a nested dictionary have names such as "outer.inner".
 using AllocatorSettings = std::map<std::string, std::string, std::less<>>;
 
@@ -104,11 +143,19 @@ struct Trace {
     std::vector<Annotation> annotations;  // By first step, outer ones first.
     std::vector<double> times;  // The time of each step, in microseconds after the first. Older files have no times.
     AllocatorSettings allocatorSettings;
+    std::vector<PhaseSpan> phases;  // They are in order, and do not overlap.
+    std::optional<RunPair> pair;
 
     bool operator==(const Trace&) const = default;
 };
 
 const TracedDevice* findDevice(const Trace& trace, std::string_view pool);
+
+// Returns whether the trace has a backward pass, or failed in a forward pass that may have led to one.
+bool showsTraining(const Trace& trace);
+
+// Returns the phase that a step lies in, or null.
+const PhaseSpan* phaseAt(const Trace& trace, Step step);
 
 // PyTorch's allocators round the size of every block up to a multiple of this.
 constexpr Bytes blockRoundingOf(std::string_view pool) {

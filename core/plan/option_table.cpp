@@ -148,6 +148,17 @@ std::vector<OptionSpec> makeOptionTable() {
                       .name = "Steps",
                       .tooltip = "Plan just these steps, such as 100:250. Or Shift+drag in the curve below the plan",
                       .isShown = takesStepRange}}},
+        {.key = "checkpoint",
+         .flag = "checkpoint",
+         .valueName = "CLASS[=N]",
+         .help = "Predict a trace with these modules, or the first N of them, checkpointed; repeatable",
+         .type = NamesOption{&Options::checkpoint},
+         .toolbar =
+             {{.label = "Chec&kpoint",
+               .name = "Checkpoint",
+               .tooltip =
+                   "Predict the run with a class of module checkpointed, such as Block; or Block=2 for the first two",
+               .isShown = [](const Document& document) { return capabilitiesOf(document).hasPhases; }}}},
         {.key = "dims",
          .flag = "dim",
          .valueName = "NAME=N",
@@ -186,6 +197,10 @@ void mergeValue(std::optional<T>& value, const std::optional<T>& override) {
 template <class T>
 void mergeValue(std::map<std::string, T, std::less<>>& values, const std::map<std::string, T, std::less<>>& overrides) {
     for (const auto& [name, value] : overrides) values[name] = value;
+}
+
+void mergeValue(std::set<std::string>& names, const std::set<std::string>& overrides) {
+    if (!overrides.empty()) names = overrides;
 }
 
 void mergeOption(const auto& type, Options& options, const Options& overrides) {

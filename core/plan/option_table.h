@@ -33,6 +33,9 @@ struct ChoiceOption {  // An enum, which is read and set by the position of its 
     std::optional<std::size_t> (*get)(const Options&);
     void (*set)(Options&, std::optional<std::size_t>);
 };
+struct NamesOption {  // The option can be repeated, and one text can give several names with semicolons between.
+    std::set<std::string> Options::* member;
+};
 struct StepRangeOption {
     std::optional<Lifetime> Options::* member;
 };
@@ -46,8 +49,8 @@ struct GivenSizesOption {
     GivenSizes Options::* member;
 };
 
-using OptionType = std::variant<SizeOption, ExponentOption, FlagOption, TextOption, ChoiceOption, StepRangeOption,
-                                PoolSizesOption, DimensionsOption, GivenSizesOption>;
+using OptionType = std::variant<SizeOption, ExponentOption, FlagOption, TextOption, ChoiceOption, NamesOption,
+                                StepRangeOption, PoolSizesOption, DimensionsOption, GivenSizesOption>;
 
 // How an option appears in the window's toolbar.
 struct ToolbarControl {

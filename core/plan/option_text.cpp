@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <bit>
+#include <ranges>
 
 namespace stowage {
 namespace {
@@ -46,6 +47,15 @@ struct OptionParser {
 
     Status operator()(const ChoiceOption& type) const {
         return findKeyword(type.words, text).map([&](std::size_t index) { type.set(options, index); });
+    }
+
+    Status operator()(const NamesOption& type) const {
+        for (const auto part : std::views::split(text, ';')) {
+            const std::string_view name = trimmed({part.begin(), part.end()});
+            if (name.empty()) return fail("a name is missing");
+            (options.*type.member).emplace(name);
+        }
+        return text.empty() ? fail("a name is missing") : Status{};
     }
 
     Status operator()(const StepRangeOption& type) const {
@@ -93,6 +103,10 @@ struct OptionFormatter {
     Texts operator()(const FlagOption& /*type*/) const { return {}; }
     Texts operator()(const TextOption& type) const { return {*(options.*type.member)}; }
     Texts operator()(const ChoiceOption& type) const { return {std::string(type.words[*type.get(options)])}; }
+
+    Texts operator()(const NamesOption& type) const {
+        return {(options.*type.member).begin(), (options.*type.member).end()};
+    }
 
     Texts operator()(const ExponentOption& type) const {
         const int exponent = *(options.*type.member);

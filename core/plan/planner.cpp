@@ -27,7 +27,8 @@ Result<const Planner*> chosenPlanner(const Problem& problem) {
 }
 
 Result<const Planner*> choosePlanner(const Problem& problem, const std::optional<std::string>& wanted) {
-    if (wanted) return findPlanner(*wanted);
+    // A predicted run has no addresses, so it gets a static plan.
+    if (wanted && !(problem.capabilities.isPrediction && wanted == recordedPlanner().id)) return findPlanner(*wanted);
     if (problem.runtime) return &runtimePlannerFor(problem);
     return isFullyRecorded(problem) ? &recordedPlanner() : &defaultPlanner();
 }

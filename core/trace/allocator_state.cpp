@@ -143,6 +143,7 @@ void addDevice(const Problem& problem, const TracedDevice& device, Step step, st
 
 std::vector<const TracedDevice*> plannedDevices(const Problem& problem) {
     std::vector<const TracedDevice*> devices;
+    if (problem.capabilities.isPrediction) return devices;
     for (const TracedDevice& device : problem.document.trace->devices) {
         if (problem.document.options.pool.value_or(device.pool) == device.pool) devices.push_back(&device);
     }

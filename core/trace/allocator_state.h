@@ -3,7 +3,7 @@
 #include "core/lower/problem.h"
 
 // What the real allocator held. These functions look only at the pool and the steps that are planned, and take what-ifs
-// into account. They return nothing without a trace.
+// into account. They return nothing without a trace, or for a predicted run.
 namespace stowage {
 
 std::vector<const TracedDevice*> plannedDevices(const Problem& problem);

@@ -1,6 +1,7 @@
 #include "core/trace/iterations.h"
 
 #include "core/model/document_kind.h"
+#include "core/torch/frames.h"
 
 #include <fmt/format.h>
 
@@ -41,10 +42,8 @@ bool isPeriodic(std::span<const Step> allocationSteps, Step lastStep) {
 
 // An optimizer repeats its calls for each parameter, within one iteration.
 bool isInOptimizer(const Trace& trace, StackId stack) {
-    return std::ranges::any_of(trace.stacks[stack], [&](FrameId frame) {
-        const std::string& file = trace.frames[frame].file;
-        return file.find("torch/optim/") != std::string::npos || file.find(R"(torch\optim\)") != std::string::npos;
-    });
+    return std::ranges::any_of(trace.stacks[stack],
+                               [&](FrameId frame) { return isInPath(trace.frames[frame], "torch/optim/"); });
 }
 
 // Among the call stacks that allocate periodically, the one with the fewest repeats runs once in each iteration.

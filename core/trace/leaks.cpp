@@ -3,6 +3,7 @@
 #include "core/lower/grouping.h"
 #include "core/trace/allocator_state.h"
 #include "core/trace/iterations.h"
+#include "core/verify/verdict.h"
 
 #include <ranges>
 
@@ -140,9 +141,17 @@ std::vector<Leak> findLeaks(const Problem& problem, std::span<const Annotation> 
     return leaks;
 }
 
+std::optional<std::int64_t> iterationsLeft(const Problem& problem, std::span<const Leak> leaks) {
+    Bytes growth = 0;
+    for (const Leak& leak : leaks) growth += leak.growthPerIteration();
+    const auto budget = liveBudgetOf(problem);
+    if (!budget || growth == 0 || ranOutOfMemory(problem)) return std::nullopt;
+    return std::max<Bytes>(budget->spare(), 0) / growth;
+}
+
 std::string describe(const Leak& leak) {
-    return fmt::format("{} piles up: {} more after {}", leak.source, formatBytes(leak.growth),
-                       counted(leak.iterations, "further iteration"));
+    return fmt::format("{} piles up: {} more after {}, or {} in each", leak.source, formatBytes(leak.growth),
+                       counted(leak.iterations, "further iteration"), formatBytes(leak.growthPerIteration()));
 }
 
 }  // namespace stowage

@@ -3,6 +3,8 @@
 #include "core/model/shape.h"
 #include "core/verify/runtime_claims.h"
 
+#include <fmt/ranges.h>
+
 namespace stowage {
 namespace {
 
@@ -79,6 +81,30 @@ std::string describeMisaligned(const Solution& solution) {
     return fmt::format(
         "most kernels cannot use a tensor that lies off the size of its elements, as {} {}; raise the alignment",
         listedInQuotes(names, namesShown), names.size() == 1 ? "does" : "do");
+}
+
+std::string describePrediction(const Problem& problem) {
+    if (!problem.capabilities.isPrediction) return {};
+    const Options& options = problem.document.options;
+    std::vector<std::string> parts;
+    if (const auto& pair = problem.document.trace->pair) {
+        const auto bound = options.dims.find(pair->dimension);
+        const auto [low, high] = std::ranges::minmax(pair->values);
+        parts.push_back(fmt::format("for {} = {}, from runs at {} and {}{}", pair->dimension,
+                                    bound == options.dims.end() ? "1" : bound->second, low, high,
+                                    pair->isExtrapolated ? ", of which one ended early" : ""));
+    }
+    if (!options.checkpoint.empty())
+        parts.push_back(fmt::format("with {} checkpointed",
+                                    listed(std::vector(options.checkpoint.begin(), options.checkpoint.end()))));
+    return printable(fmt::format("an estimate {}", fmt::join(parts, ", ")));
+}
+
+std::string describeAllocatorOverhead(const Document& document) {
+    const auto isGpu = [](const TracedDevice& device) { return device.pool != defaultPoolName; };
+    return std::ranges::any_of(document.trace->devices, isGpu)
+               ? "the holes in PyTorch's cache and the device's own context, which a reserve can cover"
+               : "the holes in the heap and all that is no tensor, which a reserve can cover";
 }
 
 std::vector<std::string> caveatsOf(const Problem& problem) {

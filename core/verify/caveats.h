@@ -21,4 +21,10 @@ std::vector<std::string> caveatsOf(const Problem& problem);
 // Names the tensors whose offset is not a multiple of the size of their elements. Empty if there are none.
 std::string describeMisaligned(const Solution& solution);
 
+// Says which run a prediction is of, and that it is an estimate. The text is empty for any other problem.
+std::string describePrediction(const Problem& problem);
+
+// Says what a real run needs besides the live blocks that a prediction counts.
+std::string describeAllocatorOverhead(const Document& document);
+
 }  // namespace stowage

@@ -41,16 +41,6 @@ bool recordsReservedBytes(const Problem& problem) {
     });
 }
 
-bool ranOutOfMemory(const Problem& problem) {
-    for (const TracedDevice& device : problem.document.trace->devices) {
-        if (problem.document.options.pool.value_or(device.pool) != device.pool) continue;
-        for (const OutOfMemory& failure : device.failures) {
-            if (plannedSteps(problem).contains(failure.step)) return true;
-        }
-    }
-    return false;
-}
-
 // Says why a plan that is within its capacity may still not fit. The text is empty if there is no such reason.
 std::string describeUncounted(const Problem& problem) {
     if (problem.runtime && !problem.runtime->withoutRule.empty())
@@ -88,6 +78,7 @@ std::string describeRival(const Rival& rival) {
 
 std::string describeExcess(const Solution& solution, const std::string& excess) {
     if (isRecordedRun(solution)) return "the recorded run is " + excess;
+    if (solution.problem().capabilities.isPrediction) return "would be " + excess;
     if (provedNotToFit(solution)) return "cannot fit, proved · " + excess;
     if (solution.rival()) return fmt::format("{} · {}", excess, describeRival(*solution.rival()));
     if (!isComplete(solution.problem())) return excess + ", and incomplete";
@@ -134,7 +125,8 @@ bool isOptimal(const Solution& solution) {
 bool provedNotToFit(const Solution& solution) {
     const auto& runtime = solution.problem().runtime;
     const bool isTailSure = !runtime || (runtime->loads() && runtime->estimateBecause.empty());
-    return hasSoundBound(solution) && isTailSure && solution.boundExceedsCapacity();
+    return hasSoundBound(solution) && isTailSure && !solution.problem().capabilities.isPrediction &&
+           solution.boundExceedsCapacity();
 }
 
 std::string describeWaste(const Solution& solution) {
@@ -157,6 +149,23 @@ std::vector<Budget> budgetsOf(const Solution& solution) {
 
 std::optional<Budget> tightestBudgetOf(const Solution& solution) {
     return tightest(budgetsOf(solution));
+}
+
+std::optional<Budget> liveBudgetOf(const Problem& problem) {
+    std::vector<Arena> peaks;
+    peaks.reserve(problem.pools.size());
+    for (const Pool& pool : problem.pools) peaks.push_back({pool.id, pool.lowerBound});
+    return tightest(budgetsOf(problem, peaks));
+}
+
+bool ranOutOfMemory(const Problem& problem) {
+    for (const TracedDevice& device : problem.document.trace->devices) {
+        if (problem.document.options.pool.value_or(device.pool) != device.pool) continue;
+        for (const OutOfMemory& failure : device.failures) {
+            if (plannedSteps(problem).contains(failure.step)) return true;
+        }
+    }
+    return false;
 }
 
 std::optional<Budget> budgetOfArena(const Solution& solution, ArenaId arena) {
@@ -209,7 +218,7 @@ std::string describeVerdict(const Solution& solution) {
     if (std::string uncounted = describeUncounted(problem); !uncounted.empty()) return uncounted;
 
     const bool isSingular = problem.capabilities.hasTrace && budget->reserve == 0;
-    const bool isWhatIf = std::ranges::any_of(problem.items, &Item::whatIf);
+    const bool isWhatIf = problem.capabilities.isPrediction || std::ranges::any_of(problem.items, &Item::whatIf);
     if (problem.runtime)
         return fmt::format("{} · {} spare", describeFitOnTarget(solution, *budget, isWhatIf),
                            formatBytes(budget->spare()));

@@ -35,6 +35,10 @@ std::string describeWaste(const Solution& solution);
 std::vector<Budget> budgetsOf(const Solution& solution);
 // Returns the budget with the fewest bytes to spare, if there is a capacity.
 std::optional<Budget> tightestBudgetOf(const Solution& solution);
+// Returns the tightest budget if the live blocks could be packed without holes.
+std::optional<Budget> liveBudgetOf(const Problem& problem);
+// Returns whether an allocation failed on a planned device, in the planned steps of the recording.
+bool ranOutOfMemory(const Problem& problem);
 // Returns the budget that can be drawn as a line across one arena. There is none if several arenas share a capacity.
 std::optional<Budget> budgetOfArena(const Solution& solution, ArenaId arena);
 

@@ -7,8 +7,8 @@ _stowage() {
     --target) words=$(stowage targets | awk 'NR > 1 {print $1}') ;;
     --reuse) words="none views inplace fusion xnnpack" ;;
     --io) words="planned kept outside" ;;
-    --by) words="tensor operator module source" ;;
-    --view) words="plan compare graph buddy sweep" ;;
+    --by) words="tensor operator module source category" ;;
+    --view) words="plan compare graph buddy sweep timeline" ;;
     --theme) words="light dark" ;;
     *)
         local help=("$1")

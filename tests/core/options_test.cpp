@@ -36,6 +36,7 @@ private slots:
     void everyOptionSurvivesSavingAndTyping() {
         for (const OptionSpec& spec : optionTable()) {
             Document document = documentOf(R"("tensors": [{"name": "a", "size": 8, "first": 0, "last": 3}])");
+            if (spec.flag == "checkpoint") document.trace.set(&Trace::phases, std::vector<PhaseSpan>(1));
             if (spec.flag == "target") document.savedNeeds.set(&RuntimeNeeds::target, exampleOf(spec));
             must(parseOption(spec, exampleOf(spec), document.options));
             QVERIFY2(isSet(spec, document.options), spec.flag.data());

@@ -1,4 +1,4 @@
-#include "core/trace/call_site.h"
+#include "core/torch/call_site.h"
 #include "tests/reference/pickle_writer.h"
 #include "tests/reference/scripted_snapshot.h"
 #include "tests/support/fixtures.h"

@@ -2,7 +2,7 @@
 #include "core/io/import.h"
 #include "core/model/edit.h"
 #include "core/pipeline/pipeline.h"
-#include "core/trace/call_site.h"
+#include "core/torch/call_site.h"
 #include "tests/reference/pickle_writer.h"
 #include "tests/reference/snapshots.h"
 #include "tests/support/fixtures.h"

@@ -16,6 +16,7 @@ std::string schemaOf(const OptionSpec& spec, const std::string& size) {
     if (is<ExponentOption>(spec)) return R"({"$ref": "#/definitions/count"})";
     if (is<FlagOption>(spec)) return R"({"type": "boolean"})";
     if (is<TextOption>(spec)) return R"({"type": "string"})";
+    if (is<NamesOption>(spec)) return R"({"$ref": "#/definitions/names"})";
     if (is<StepRangeOption>(spec)) return R"({"$ref": "#/definitions/steps"})";
     return fmt::format(R"({{"type": "object", "additionalProperties": {{"type": ["integer", "string"{}]}}}})",
                        is<GivenSizesOption>(spec) ? R"(, "array")" : "");

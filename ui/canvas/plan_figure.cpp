@@ -1,5 +1,6 @@
 #include "ui/canvas/plan_figure.h"
 
+#include "core/verify/caveats.h"
 #include "core/verify/runtime_claims.h"
 #include "ui/canvas/annotation_strip.h"
 #include "ui/canvas/axes_painter.h"
@@ -19,6 +20,7 @@ QString totalsOf(const Solution& solution) {
     QStringList parts{uiText("{} {}", subject, formatBytesInFull(footprintOf(solution)))};
     const auto& runtime = solution.problem().runtime;
     if (runtime) parts = {uiText("Arena on {}: {}", printable(runtime->target), describeWholeArena(solution))};
+    if (solution.problem().capabilities.isPrediction) parts << uiText(describePrediction(solution.problem()));
     if (solution.lowerBound()) parts << uiText("lower bound {}", formatBytes(*leastMemoryOf(solution)));
     parts << uiText("waste: {}", describeWaste(solution));
     if (verdictOf(solution) != Verdict::NoCapacity) parts << uiText("capacity: {}", describeVerdict(solution));

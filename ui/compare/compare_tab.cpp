@@ -42,6 +42,12 @@ MetricStrip::Entry growthEntry(const QString& caption, Bytes before, Bytes after
             .tone = tone};
 }
 
+QString describeCategoryChanges(std::span<const Change> changes) {
+    QStringList parts;
+    for (const Change& change : changes) parts << uiText("{} {}", change.name, formatByteChange(change.growth()));
+    return parts.join(u" · "_s);
+}
+
 // For a trace, the caption says whether the figure is that of the run or of a static plan.
 MetricStrip::Entry sideEntry(QString caption, const Solution& solution) {
     if (solution.problem().capabilities.hasTrace)
@@ -64,7 +70,8 @@ Document plannedAlike(const Problem& other, const Options& options, const Planne
     if (other.capabilities.hasDataFlow)
         alike = {.alignment = options.alignment, .reuse = options.reuse, .io = options.io};
     if (options.pool && findPool(other.document, *options.pool)) alike.pool = options.pool;
-    if (other.capabilities.canResize && other.document.dimensions.size() >= options.dims.size())
+    if (other.capabilities.canResize && !other.capabilities.hasTrace &&
+        other.document.dimensions.size() >= options.dims.size())
         alike.dims = options.dims;
     if (!planner.appliesTo || planner.appliesTo(other)) alike.planner = planner.id;
     const Document document = onTarget(other.document, options.target);
@@ -264,6 +271,7 @@ void CompareTab::compare() {
             changeListsOf((reversed ? right : left)->problem(), (reversed ? left : right)->problem());
         job.post([=, this] {
             m_changeTable->setLists(lists);
+            m_categoryChanges = lists.categories;
             present(left, right, difference);
         });
     });
@@ -306,8 +314,11 @@ void CompareTab::showSummary(const Scene& left, const Scene& right) {
                         growthEntry(u"Difference"_s, footprintOf(before), footprintOf(after))};
     // What two runs held depends on their allocators' caches, so the change in what they needed comes first.
     if (comparesWithFile() || before.problem().live.peak != after.problem().live.peak)
-        entries.insert(comparesRuns() ? entries.begin() : entries.end(),
+        entries.insert(areTraces(before.problem(), after.problem()) ? entries.begin() : entries.end(),
                        growthEntry(u"Peak"_s, before.problem().live.peak, after.problem().live.peak));
+    if (!m_categoryChanges.empty())
+        entries.push_back(
+            {.caption = u"At the peak"_s, .value = describeCategoryChanges(m_categoryChanges), .isNote = true});
     if (!comparesWithFile())
         entries.push_back({.caption = u"Tensors"_s, .value = uiText(describeChanges(*m_difference))});
     m_summary->setEntries(std::move(entries));

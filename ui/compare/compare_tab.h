@@ -62,6 +62,7 @@ private:
     bool m_leftWasChosen = false;  // Until the user chooses the left side, the tab picks the greatest contrast.
     bool m_mirroring = false;
     ChangeTable* m_changeTable;
+    std::vector<Change> m_categoryChanges;
     QString m_leftFailure;
     std::vector<const Planner*> m_listed;  // The planners in the list of choices.
     OtherFile m_other;

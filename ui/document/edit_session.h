@@ -25,10 +25,10 @@ public:
     const QString& path() const { return m_path; }
     bool canSaveInPlace() const { return m_canSaveInPlace; }
 
-    // The stamp, the overrides and the other models are those with which the file at the path was last read or saved.
+    // The stamp, the overrides and the other files are those with which the file at the path was last read or saved.
     const std::optional<FileStamp>& stamp() const { return m_stamp; }
     const Options& overrides() const { return m_overrides; }
-    const QStringList& otherModels() const { return m_otherModels; }
+    const OtherFiles& otherFiles() const { return m_otherFiles; }
 
     // True if another program has written to the file since then. A file that is merely gone does not count.
     bool fileHasChanged() const {
@@ -67,7 +67,7 @@ protected:
         m_canSaveInPlace = canSaveInPlace;
         m_stamp = file.stamp;
         m_overrides = file.overrides;
-        m_otherModels = file.otherModels;
+        m_otherFiles = file.others;
     }
 
     void setSavedFile(const QString& path) { setOpenedFile({.path = path, .stamp = stampOf(path)}, true); }
@@ -77,7 +77,7 @@ private:
     bool m_canSaveInPlace = false;
     std::optional<FileStamp> m_stamp;
     Options m_overrides;
-    QStringList m_otherModels;
+    OtherFiles m_otherFiles;
     QUndoStack m_history;
 };
 

@@ -20,10 +20,10 @@ StepReport reportOn(const ScenePtr& scene, Step step, std::optional<Listing> wan
     const Explanation& explanation = report.explanation;
     report.overview = earlier && &earlier->scene->problem() == &problem ? earlier->overview : overviewOf(problem);
 
-    for (const GroupBy by : {GroupBy::OpType, GroupBy::Module, GroupBy::Source}) {
+    for (const GroupBy by : {GroupBy::OpType, GroupBy::Module, GroupBy::Source, GroupBy::Category}) {
         if (anyHasGroup(problem, by)) report.offered.emplace_back(by);
     }
-    report.listing = usualGroupingOf(problem);
+    report.listing = showsTraining(*problem.document.trace) ? GroupBy::Category : usualGroupingOf(problem);
     if (explanation.allocator && !explanation.allocator->splitters.empty()) {
         report.offered.emplace_back();
         if (explanation.failure && explanation.diagnosis->cause == Diagnosis::Cause::Fragmentation)

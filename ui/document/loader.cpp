@@ -1,7 +1,6 @@
 #include "ui/document/loader.h"
 
 #include "core/pipeline/pipeline.h"
-#include "core/pipeline/shared_arena.h"
 #include "ui/look/strings.h"
 
 #include <QFile>
@@ -16,17 +15,18 @@ Result<Import> read(const QString& path, const ReadContext& context) {
     return readBytes(sample.readAll().toStdString(), QFileInfo(path).fileName().toStdString(), context);
 }
 
-Result<Import> readTogether(const QStringList& paths, const Options& overrides, const ReadContext& context) {
-    std::vector<ImportedDocument> models;
-    for (const QString& path : paths) {
-        auto import = read(path, context);
-        if (!import || paths.size() == 1) return import;
-        auto* model = std::get_if<ImportedDocument>(&*import);
-        models.push_back(model ? std::move(*model) : ImportedDocument{.displayName = displayPath(path.toStdString())});
-    }
-    return shareArena(std::move(models), overrides).map([](ImportedDocument shared) {
-        return Import(std::move(shared));
-    });
+Result<Import> readTogether(const QString& path, const OtherFiles& others, const Options& overrides,
+                            const ReadContext& context) {
+    if (others.paths().empty()) return read(path, context);
+    const auto readDocument = [&](const std::string& each) -> Result<ImportedDocument> {
+        auto import = read(QString::fromStdString(each), context);
+        if (!import) return fail(import.error());
+        auto* document = std::get_if<ImportedDocument>(&*import);
+        return document ? std::move(*document) : ImportedDocument{.displayName = displayPath(each)};
+    };
+    return readDocument(path.toStdString())
+        .and_then([&](ImportedDocument main) { return joinInput(std::move(main), others, overrides, readDocument); })
+        .map([](ImportedDocument joined) { return Import(std::move(joined)); });
 }
 
 // Returns the first device that ran out of memory, or else the one that reserved the most.
@@ -73,14 +73,14 @@ Result<LoadedFile> toLoadedFile(Result<Import> import, const QString& path, cons
 
 }  // namespace
 
-Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const QStringList& otherModels,
+Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const OtherFiles& others,
                             const ReadContext& context) {
     const auto stamp = stampOf(path);  // Taken first, so that a write during the reading counts as a change.
-    auto import = readTogether(QStringList(path) + otherModels, overrides, context);
+    auto import = readTogether(path, others, overrides, context);
     return toLoadedFile(std::move(import), path, overrides, context.stop).map([&](LoadedFile file) {
         file.stamp = stamp;
         file.overrides = overrides;
-        file.otherModels = otherModels;
+        file.others = others;
         return file;
     });
 }
@@ -89,13 +89,13 @@ Result<LoadedFile> loadContent(std::string_view content, const std::string& name
     return toLoadedFile(readBytes(content, name), {}, overrides, {});
 }
 
-void Loader::open(const QString& path, const Options& overrides, const QStringList& otherModels) {
+void Loader::open(const QString& path, const Options& overrides, const OtherFiles& others) {
     m_jobs.cancel();
     const QString description = u"Reading %1"_s.arg(QFileInfo(path).fileName());
     setBusy(description);
     m_jobs.start([=, this](const Job& job) {
         const auto onProgress = [&](double fraction) { job.post([=, this] { setBusy(description, fraction); }); };
-        job.post([this, file = loadFile(path, overrides, otherModels, {.stop = job.stop(), .onProgress = onProgress})] {
+        job.post([this, file = loadFile(path, overrides, others, {.stop = job.stop(), .onProgress = onProgress})] {
             if (!file) {
                 reportFailure(uiText(file.error().message));
                 return;

@@ -2,6 +2,7 @@
 
 #include "core/io/import.h"
 #include "core/lower/problem.h"
+#include "core/pipeline/joined_input.h"
 #include "ui/document/activity.h"
 #include "ui/document/file_stamp.h"
 #include "ui/document/jobs.h"
@@ -24,11 +25,11 @@ struct LoadedFile {
     bool recovered = false;          // The content is unsaved work on the file at `path`, not what that file holds.
     std::optional<FileStamp> stamp;  // The version of the file that the content came from.
     Options overrides;               // The options that the file was opened with.
-    QStringList otherModels;         // The paths of the models that share an arena with the one at `path`.
+    OtherFiles others;
 };
 
 // Reads a file and lowers its document. Both functions take a while, and are safe on any thread.
-Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const QStringList& otherModels = {},
+Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const OtherFiles& others = {},
                             const ReadContext& context = {});
 Result<LoadedFile> loadContent(std::string_view content, const std::string& name, const Options& overrides);
 
@@ -37,7 +38,7 @@ class Loader : public Activity {
     Q_OBJECT
 
 public:
-    void open(const QString& path, const Options& overrides = {}, const QStringList& otherModels = {});
+    void open(const QString& path, const Options& overrides = {}, const OtherFiles& others = {});
     void cancel() override;
 
 signals:

@@ -59,7 +59,7 @@ void PlanJob::recolour() {
 
 void PlanJob::resetColours(const Document& next) {
     if (capabilitiesOf(next).hasTrace) {
-        m_colourBy = ColourBy::Source;
+        m_colourBy = showsTraining(*next.trace) ? ColourBy::Category : ColourBy::Source;
     } else if (capabilitiesOf(m_document).hasTrace) {
         m_colourBy = ColourBy::OpType;
     }

@@ -60,6 +60,7 @@ bool Session::hasUnsavedWork() const {
     Document whole = m_document;
     whole.options.pool = m_saved->options.pool;
     whole.options.steps = m_saved->options.steps;
+    whole.options.checkpoint = m_saved->options.checkpoint;
     if (whole.options.target != m_saved->options.target) {
         Options options = whole.options;
         options.target = m_saved->options.target;

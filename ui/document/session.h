@@ -15,7 +15,7 @@ public:
 
     QString name() const override;
     QString fileKind() const override { return QStringLiteral("Document"); }
-    // Merely trying planners, devices or ranges on an import or a sample does not count as work.
+    // Merely trying planners, targets, checkpoints, devices or ranges on an import or a sample does not count as work.
     bool hasUnsavedWork() const override;
     std::size_t recordCount() const override { return m_document.tensors.size(); }
     Snapshot snapshot() const override;

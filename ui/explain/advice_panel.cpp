@@ -68,16 +68,23 @@ QWidget* AdvicePanel::makeEntry(const Suggestion& suggestion) {
 
     grid->addWidget(makeWrappingLabel(uiText(describe(suggestion)), u"caption"_s), 1, 0, 1, saves ? 1 : 2);
     if (!saves) return entry;
+    if (!suggestion.code.empty()) {
+        QLabel* code = makeWrappingLabel(uiText(suggestion.code), u"code"_s);
+        code->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        grid->addWidget(code, 2, 0, 1, 2);
+    }
 
     QLabel* saving = makeLabel(uiText(formatByteChange(-suggestion.saving)), u"good"_s);
-    saving->setToolTip(uiText("The plan then takes {}.", formatBytesInFull(suggestion.total)));
+    saving->setToolTip(uiText("The {} then takes {}.", suggestion.code.empty() ? "plan" : "peak",
+                              formatBytesInFull(suggestion.total)));
     grid->addWidget(saving, 0, 1, Qt::AlignRight | Qt::AlignTop);
     auto* apply = new QAction(u"Apply"_s, entry);
     QToolButton* button = makeButton(apply);
     button->setAccessibleName(u"Apply: "_s + title->text());
     grid->addWidget(button, 1, 1, Qt::AlignRight | Qt::AlignBottom);
     connect(apply, &QAction::triggered, this, [this, button, suggestion] {
-        const QString outcome = describeChangeOfBaseline(suggestion, m_planJob.scene());
+        const QString outcome =
+            suggestion.code.empty() ? describeChangeOfBaseline(suggestion, m_planJob.scene()) : QString();
         const Status done = m_adviceJob.apply(suggestion);
         if (!done) showRefusalAt(button, {}, done.error());
         m_outcome->setText(outcome);
@@ -90,7 +97,7 @@ QWidget* AdvicePanel::makeEntry(const Suggestion& suggestion) {
 void AdvicePanel::refresh() {
     const AdviceJob::State state = m_adviceJob.state();
     const Advice& advice = m_adviceJob.advice();
-    const bool helps = !advice.suggestions.empty() || !advice.whatIfs.empty();
+    const bool helps = !advice.fixes.empty() || !advice.suggestions.empty() || !advice.whatIfs.empty();
     m_request->setVisible(state == AdviceJob::State::OnRequest);
     m_state->setText(state == AdviceJob::State::Working ? u"planning…"_s : QString());
     if (state == AdviceJob::State::Stale && helps && m_entries->widget()) {
@@ -110,11 +117,12 @@ void AdvicePanel::refresh() {
     if (scene && scene->problem().runtime && !wholeArenaOf(scene->problem()))
         layout->addWidget(
             makeWrappingLabel(u"No plan makes this model load. It needs other operators or types."_s, u"small"_s));
-    else if (state == AdviceJob::State::Done && advice.suggestions.empty())
+    else if (state == AdviceJob::State::Done && advice.suggestions.empty() && advice.fixes.empty())
         layout->addWidget(makeWrappingLabel(u"No option saves 1% of this plan or more."_s, u"small"_s));
     if (state == AdviceJob::State::Stale)
         layout->addWidget(makeWrappingLabel(u"This follows when the planners are done."_s, u"caption"_s));
-    addAll({}, advice.suggestions);
+    addAll(u"In your code, by the peak of live memory"_s, advice.fixes);
+    addAll(advice.fixes.empty() ? QString() : u"With a static plan"_s, advice.suggestions);
     addAll(u"What-ifs, which need a change to the model"_s, advice.whatIfs);
     addAll(u"Tried, and no help"_s, advice.ruledOut);
     layout->addStretch();

@@ -38,7 +38,7 @@ std::vector<Total> totalsOf(const Explanation& explanation) {
 }
 
 QString titleOf(Listing listing) {
-    constexpr Keywords<GroupBy, 4> nouns{{"tensor", "operator", "module", "source line"}};
+    constexpr Keywords<GroupBy, 5> nouns{{"tensor", "operator", "module", "source line", "category"}};
     return listing ? uiText("Live, by {}", nouns[*listing]) : u"Blocks that split the free space"_s;
 }
 
@@ -48,6 +48,9 @@ QString footerOf(const StepReport& report) {
         sentences << uiText("{}{}.", describe(leaks.front()),
                             leaks.size() > 1 ? "; so do " + counted(leaks.size() - 1, "more line") : "");
     }
+    if (report.overview.iterationsLeft) sentences << uiText(describeIterationsLeft(report.overview));
+    if (report.listing == GroupBy::Category && !report.overview.uncategorised.empty())
+        sentences << uiText(report.overview.uncategorised);
     return sentences.join(u'\n');
 }
 

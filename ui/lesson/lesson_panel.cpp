@@ -14,6 +14,12 @@
 namespace stowage::ui {
 namespace {
 
+// The last digit is the key that chooses the entry.
+QString numberedForMenu(int number) {
+    QString text = QString::number(number);
+    return text.insert(text.size() - 1, u'&') + u"  "_s;
+}
+
 // Asks for the height of all its words, and scrolls only if it does not get it.
 class WordsScroller final : public QScrollArea {
 public:
@@ -94,6 +100,8 @@ void LessonPanel::refresh() {
 QStringList builtInLessons() {
     QStringList paths;
     for (const QFileInfo& file : QDir(u":/lessons"_s).entryInfoList(QDir::Files, QDir::Name)) paths << file.filePath();
+    std::ranges::stable_sort(
+        paths, {}, [](const QString& path) { return QFileInfo(path).fileName().section(u'-', 0, 0).toInt(); });
     return paths;
 }
 
@@ -103,7 +111,8 @@ QMenu* LessonPanel::makeMenu(Workbench& bench, QWidget* window) const {
     for (int number = 1; const QString& path : builtInLessons()) {
         const auto file = loadFile(path, {});
         if (const Lesson* lesson = file ? std::get_if<Lesson>(&file->content) : nullptr)
-            menu->addAction(u"&%1  "_s.arg(number++) + plainMenuText(uiText(lesson->title)), menu, [=] { open(path); });
+            menu->addAction(numberedForMenu(number++) + plainMenuText(uiText(lesson->title)), menu,
+                            [=] { open(path); });
     }
     menu->addSeparator();
     menu->addAction(u"Open a &Lesson…"_s, menu, [=, &bench] { askPathToOpen(window, bench.settings, open); });

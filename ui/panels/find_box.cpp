@@ -10,7 +10,8 @@ namespace stowage::ui {
 FindBox::FindBox(Workbench& bench) : m_bench(bench) {
     setAccessibleName(u"Find"_s);
     setPlaceholderText(u"Find  Ctrl+F"_s);
-    setToolTip(u"A tensor's name, an operator, a function in a call stack, or an offset such as @0x1000"_s);
+    setToolTip(
+        u"A tensor's name, an operator, a module, a function in a call stack, a label, or an offset such as @0x1000"_s);
     connect(this, &QLineEdit::returnPressed, this, [this] { findNext(1); });
     connect(this, &QLineEdit::textChanged, this, [this] {
         m_searched = false;

@@ -1,6 +1,6 @@
 #include "ui/panels/inspector.h"
 
-#include "core/trace/call_site.h"
+#include "core/torch/call_site.h"
 #include "ui/document/size_edits.h"
 #include "ui/look/layouts.h"
 #include "ui/look/strings.h"

@@ -123,6 +123,11 @@ std::vector<Entry> entriesOf(const Scene& scene) {
                            .help = uiText("The most that the allocator held: {}.", formatExactBytes(reserved))});
     if (verdictOf(solution) != Verdict::NoCapacity) entries.push_back(verdictEntry(solution));
     if (problem.runtime) entries.push_back(runtimeEntry(solution));
+    if (problem.capabilities.isPrediction)
+        entries.push_back({.caption = u"Prediction"_s,
+                           .value = uiText(describePrediction(problem)),
+                           .help = uiText("It does not count {}.", describeAllocatorOverhead(problem.document)),
+                           .isNote = true});
     if (!notIncluded(problem.document).empty()) {
         const std::string leftOut = describeLeftOut(problem);
         entries.push_back({.caption = u"Not included"_s,

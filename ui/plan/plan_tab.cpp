@@ -7,6 +7,7 @@
 #include "ui/canvas/plan_figure.h"
 #include "ui/look/layouts.h"
 #include "ui/look/widgets.h"
+#include "ui/panels/colour_box.h"
 #include "ui/panels/summary_strip.h"
 #include "ui/plan/replay_bar.h"
 
@@ -33,12 +34,11 @@ bool showsAnotherPart(const Scene* before, const Scene& after) {
 
 PlanTab::PlanTab(const TabContext& context)
     : CanvasTab(context.bench, PlanCanvas::Use::Editing, &context.planCamera),
-      m_colourBy(makeComboBox(u"Colour by"_s)),
       m_replay(new ReplayBar(bench(), canvas(), camera())),
       m_nextFailure(new QAction(u"Go to Next Out of Memor&y"_s, this)) {
     m_nextFailure->setShortcut(Qt::Key_O);
-    setKind(m_colourBy, u"flat"_s);
-    auto* colours = makeRow({m_colourBy, {new Legend(bench()), 1}}, {.margins = {6, 0, 8, 0}, .spacing = 8});
+    auto* colours = makeRow({makeColourBox(bench(), u"Colour"_s), {new Legend(bench()), 1}},
+                            {.margins = {6, 0, 8, 0}, .spacing = 8});
     setLayout(makeColumn({makeSummaryStrip(bench()),
                           new AnnotationStrip(bench(), camera()),
                           {&canvas(), 1},
@@ -48,7 +48,6 @@ PlanTab::PlanTab(const TabContext& context)
                          {.spacing = 1}));
 
     connect(m_nextFailure, &QAction::triggered, this, &PlanTab::goToNextFailure);
-    connect(m_colourBy, &QComboBox::activated, this, [this](int row) { bench().planJob.setColourBy(m_offered[row]); });
     connect(&bench().planJob, &PlanJob::sceneChanged, this, &PlanTab::showScene);
     connect(&canvas(), &PlanCanvas::boxReleased, this, &PlanTab::fitWorld);
     const auto explainAbsence = [this] {
@@ -63,7 +62,6 @@ PlanTab::PlanTab(const TabContext& context)
 
 void PlanTab::showScene() {
     const ScenePtr& scene = bench().planJob.scene();
-    m_colourBy->setVisible(scene != nullptr);
     m_nextFailure->setEnabled(scene && !scene->failures().empty());
     if (scene == canvas().scene()) return;
     const bool resized = scene && canvas().scene() && isFarResized(*canvas().scene(), *scene);
@@ -74,22 +72,12 @@ void PlanTab::showScene() {
             fitWorld();
         if (resized) camera().show(camera().steps(), {0, camera().world().height()});
         if (another) fit();
-        showColouring(scene->colouring());
     }
     m_replay->takeScene();
 }
 
 void PlanTab::fitWorld() {
     if (canvas().scene()) camera().setWorld(worldOf(std::array{canvas().scene().get()}));
-}
-
-void PlanTab::showColouring(const Colouring& colouring) {
-    if (m_offered != colouring.offered) {
-        m_offered = colouring.offered;
-        m_colourBy->clear();
-        for (const ColourBy by : m_offered) m_colourBy->addItem(uiText("Colour by {}", colourByTitles[by]));
-    }
-    m_colourBy->setCurrentIndex(static_cast<int>(std::ranges::find(m_offered, colouring.by) - m_offered.begin()));
 }
 
 std::optional<Figure> PlanTab::figure(QSize size) const {

@@ -2,8 +2,6 @@
 
 #include "ui/plan/canvas_tab.h"
 
-class QComboBox;
-
 namespace stowage::ui {
 
 class ReplayBar;
@@ -22,12 +20,9 @@ private:
     void goToNextFailure();
     void showScene();
     void fitWorld();
-    void showColouring(const Colouring& colouring);
 
-    QComboBox* m_colourBy;
     ReplayBar* m_replay;
     QAction* m_nextFailure;
-    std::vector<ColourBy> m_offered;
 };
 
 }  // namespace stowage::ui

@@ -11,6 +11,7 @@ namespace {
 
 GroupBy groupingOf(ColourBy by) {
     if (by == ColourBy::OpType) return GroupBy::OpType;
+    if (by == ColourBy::Category) return GroupBy::Category;
     return by == ColourBy::Module ? GroupBy::Module : GroupBy::Source;
 }
 
@@ -95,6 +96,20 @@ void colourByCategory(const Problem& problem, Colouring& colouring) {
     for (const std::uint32_t position : positionOfItem) colouring.entries.append(entryAt[position].value_or(restEntry));
 }
 
+// Each of these categories has the same colour in every run, and the lasting ones come first.
+void colourByMemoryCategory(const Problem& problem, Colouring& colouring) {
+    constexpr auto colours = std::to_array<std::uint8_t>({0, 2, 4, 5, 1, 7});
+    std::map<MemoryCategory, std::uint8_t> entries;
+    for (const ItemId item : problem.items.ids()) entries.try_emplace(memoryCategoryOf(problem, item));
+    for (auto& [category, entry] : entries) {
+        entry = static_cast<std::uint8_t>(colouring.legend.size());
+        colouring.legend.push_back({std::string(memoryCategoryWords[category])});
+        if (category != MemoryCategory::Unknown)
+            colouring.legend.back().swatch = {Swatch::Scale::Categories, colours[static_cast<std::size_t>(category)]};
+    }
+    for (const ItemId item : problem.items.ids()) colouring.entries.append(entries[memoryCategoryOf(problem, item)]);
+}
+
 // Names in a series, such as A, B, C or t1, t2, t3, get different colours.
 void colourByName(const Problem& problem, Colouring& colouring) {
     for (std::size_t colour = 0; colour < categoryCount; ++colour)
@@ -167,8 +182,8 @@ bool isOffered(const Problem& problem, ColourBy by) {
 
 Colouring colourItems(const Problem& problem, ColourBy wanted, ColourKey key) {
     Colouring colouring{.key = std::move(key)};
-    for (const ColourBy by :
-         {ColourBy::OpType, ColourBy::Name, ColourBy::Size, ColourBy::Lifetime, ColourBy::Module, ColourBy::Source}) {
+    for (const ColourBy by : {ColourBy::Category, ColourBy::OpType, ColourBy::Name, ColourBy::Size, ColourBy::Lifetime,
+                              ColourBy::Module, ColourBy::Source}) {
         if (isOffered(problem, by)) colouring.offered.push_back(by);
     }
     colouring.wanted = wanted;
@@ -176,6 +191,8 @@ Colouring colourItems(const Problem& problem, ColourBy wanted, ColourKey key) {
     colouring.entries.reserve(problem.items.size());
     if (isAmount(colouring.by)) {
         colourByAmount(problem, colouring);
+    } else if (colouring.by == ColourBy::Category) {
+        colourByMemoryCategory(problem, colouring);
     } else if (colouring.by == ColourBy::Name) {
         colourByName(problem, colouring);
     } else {

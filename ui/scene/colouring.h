@@ -8,9 +8,9 @@
 // Nothing in this folder uses Qt: it decides what is drawn where, and ui/canvas draws it.
 namespace stowage::ui {
 
-enum class ColourBy : std::uint8_t { OpType, Size, Lifetime, Module, Source, Name };
-inline constexpr Keywords<ColourBy, 6> colourByTitles{
-    {"operator", "size", "lifetime", "module", "source line", "name"}};
+enum class ColourBy : std::uint8_t { OpType, Size, Lifetime, Module, Source, Name, Category };
+inline constexpr Keywords<ColourBy, 7> colourByTitles{
+    {"operator", "size", "lifetime", "module", "source line", "name", "category"}};
 
 // A colour of the theme.
 struct Swatch {

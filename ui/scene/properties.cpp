@@ -3,7 +3,7 @@
 #include "core/explain/reuse_description.h"
 #include "core/lower/grouping.h"
 #include "core/model/shape.h"
-#include "core/trace/call_site.h"
+#include "core/torch/call_site.h"
 
 namespace stowage::ui {
 namespace {
@@ -57,6 +57,7 @@ void addTraceProperties(const Problem& problem, const Tensor& tensor, std::vecto
     const Trace& trace = *problem.document.trace;
     const TensorDetails& details = *tensor.details;
     const TracedDevice* device = findDevice(trace, problem.document.pools[tensor.pool]);
+    if (problem.capabilities.hasPhases) add(properties, "Category", std::string(memoryCategoryWords[tensor.category]));
     if (!device || !tensor.recordedOffset) return;
 
     const Lifetime life =
@@ -72,7 +73,7 @@ void addTraceProperties(const Problem& problem, const Tensor& tensor, std::vecto
                         freed ? "for " + formatDuration(*freed - *born) : withoutFree));
     }
     add(properties, "Made by", details.opType);
-    if (const auto address = addressAt(*device, *tensor.recordedOffset))
+    if (const auto address = addressAt(*device, *tensor.recordedOffset); address && !problem.capabilities.isPrediction)
         add(properties, "Address", fmt::format("0x{:x}", *address));
     if (details.stream) add(properties, "Stream", fmt::format("{:#x}", *details.stream));
     if (details.freeStack) add(properties, "Freed by", CallSites(trace).of(*details.freeStack).source);

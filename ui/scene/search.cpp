@@ -22,6 +22,15 @@ IdVector<StackId, bool> stacksContaining(const Trace& trace, std::string_view lo
     return stacks;
 }
 
+// Counts, for each step, the annotations around it whose names contain the text.
+Profile annotationsContaining(const Trace& trace, std::string_view lowerCase) {
+    std::vector<Lifetime> ranges;
+    for (const auto& [name, steps] : trace.annotations) {
+        if (containsIgnoringCase(name, lowerCase)) ranges.push_back(steps);
+    }
+    return sumOverSteps(ranges, std::vector<Bytes>(ranges.size(), 1));
+}
+
 }  // namespace
 
 std::vector<ItemId> search(const Scene& scene, std::string_view query) {
@@ -40,8 +49,14 @@ std::vector<ItemId> search(const Scene& scene, std::string_view query) {
     };
 
     const IdVector<StackId, bool> stacks = stacksContaining(*problem.document.trace, wanted);
+    const Profile annotated = annotationsContaining(*problem.document.trace, wanted);
+    const auto isWanted = [&](std::string_view text) { return containsIgnoringCase(text, wanted); };
     const auto comesFromMatch = [&](ItemId item) {
         const Tensor* tensor = tensorOf(problem, item);
+        if (annotated.at(problem.items[item].life.first) > 0 ||
+            (tensor && std::ranges::any_of(tensor->details->labels, isWanted)))
+            return true;
+        if (problem.capabilities.hasPhases && wanted == groupOf(problem, item, GroupBy::Category)) return true;
         if (tensor && tensor->details->stack && stacks[*tensor->details->stack]) return true;
         return std::ranges::any_of(std::array{GroupBy::Source, GroupBy::Module, GroupBy::OpType}, [&](GroupBy by) {
             return containsIgnoringCase(groupOf(problem, item, by), wanted);

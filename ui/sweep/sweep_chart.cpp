@@ -10,11 +10,11 @@
 namespace stowage::ui {
 namespace {
 
-QString describePoint(const SweepPoint& point, const std::string& dimension) {
-    QStringList lines{uiText("{} = {}", dimension, groupDigits(point.value))};
+QString describePoint(const SweepPoint& point, const DimensionSweep& sweep) {
+    QStringList lines{uiText("{} = {}", sweep.dimension, groupDigits(point.value))};
     if (point.state != SweepPoint::State::Failed) {
-        lines << uiText("Arena {}", formatBytesInFull(point.arena))
-              << uiText("Peak live {}", formatBytesInFull(point.peak));
+        if (sweep.planner) lines << uiText("Arena {}", formatBytesInFull(point.arena));
+        lines << uiText("Peak live {}", formatBytesInFull(point.peak));
     }
     if (point.fits() || point.exceeds()) lines << uiText(describeFit(point));
     if (const std::string warnings = describeWarnings(point); !warnings.empty()) lines << asSentence(uiText(warnings));
@@ -75,7 +75,7 @@ void SweepChart::paintPointCard(QPainter& painter, const SweepPoint& point) cons
     painter.setBrush(Qt::NoBrush);
     painter.drawEllipse(place, 7, 7);
 
-    const QString text = describePoint(point, view.sweep->dimension);
+    const QString text = describePoint(point, *view.sweep);
     painter.setFont(theme.font);
     QRectF card = painter.boundingRect(QRectF(0, 0, theme.scaled(320), 0), Qt::TextWordWrap, text)
                       .adjusted(-padding, -padding, padding, padding);

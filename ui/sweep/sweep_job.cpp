@@ -60,7 +60,9 @@ void SweepJob::refresh() {
     m_jobs.cancel();
     const Document& document = m_session.document();
     if (document.dimensions.empty()) {
-        take(nullptr, u"This file has no symbolic dimensions to sweep. An ONNX model may have some."_s);
+        take(nullptr, capabilitiesOf(document).hasTrace
+                          ? u"A recorded run can be swept only together with a second one."_s
+                          : u"This file has no symbolic dimensions to sweep. An ONNX model may have some."_s);
         return;
     }
     if (!m_wanted || stillHolds()) {

@@ -121,7 +121,9 @@ void paintSweepLegend(QPainter& painter, const SweepPlot& plot, const Theme& the
         drawFitted(painter, {place + QPointF(sampleWidth + 5, -size.height() / 2), size}, Qt::AlignLeft, text);
         place.rx() += sampleWidth + size.width() + 12;
     };
-    for (const auto& [pen, text] : {std::pair{arenaPen(theme), u"arena"_s}, {peakPen(theme), u"peak live"_s}}) {
+    std::vector curves{std::pair{arenaPen(theme), u"arena"_s}, std::pair{peakPen(theme), u"peak live"_s}};
+    if (!plot.sweep->planner) curves = {{arenaPen(theme), u"peak live"_s}};
+    for (const auto& [pen, text] : curves) {
         painter.setPen(pen);
         painter.drawLine(place, place + QPointF(sampleWidth, 0));
         name(text);
@@ -172,7 +174,7 @@ void paintSweep(QPainter& painter, const SweepPlot& plot, std::int64_t present, 
     }
     paintCapacity(painter, plot, theme);
     paintCurve(painter, plot, &SweepPoint::arena, arenaPen(theme));
-    paintCurve(painter, plot, &SweepPoint::peak, peakPen(theme));
+    if (plot.sweep->planner) paintCurve(painter, plot, &SweepPoint::peak, peakPen(theme));
     for (const SweepPoint* point : plot.points)
         paintDot(painter, plot.placeOf(*point), point->state, point->exceeds() ? theme.bad : theme.accent, theme);
 }

@@ -5,6 +5,7 @@
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/metric_strip.h"
+#include "ui/sweep/second_run_form.h"
 #include "ui/sweep/sweep_chart.h"
 
 #include <QComboBox>
@@ -23,7 +24,8 @@ std::vector<Entry> entriesOf(const DimensionSweep& sweep) {
         if (!text.empty()) entries.push_back({.caption = caption, .value = uiText(text), .isNote = true});
     };
     remark(u"With"_s, describeOtherDimensions(sweep));
-    remark(u"Not included"_s, sweep.document.excludes);
+    if (!sweep.planner && !sweep.limit) remark(u"Peaks"_s, describeBasis(sweep));
+    remark(u"Not included"_s, describeExcluded(sweep));
     if (!sweep.limit) return entries;
     remark(u"Limit"_s, explainLargest(sweep));
     Entry& largest = entries.front();
@@ -50,7 +52,7 @@ Figure figureOf(const std::shared_ptr<const DimensionSweep>& sweep, std::int64_t
         const QRectF title(plot.rect.left(), 14, plot.rect.width(), theme.scaled(25));
         painter.setFont(theme.headingFont);
         painter.setPen(theme.text);
-        drawFitted(painter, title, Qt::AlignLeft, uiText("{} · {}", sweep->document.name, sweep->planner->title));
+        drawFitted(painter, title, Qt::AlignLeft, uiText("{} · {}", sweep->document.name, describeBasis(*sweep)));
         painter.setFont(theme.font);
         painter.setPen(theme.muted);
         painter.drawText(QRectF(title.left(), title.bottom() + 3, captionWidth, captionHeight), Qt::TextWordWrap,
@@ -72,7 +74,7 @@ SweepTab::SweepTab(const TabContext& context)
     m_bench.activities.push_back(&m_job);
     m_summary->setAccessibleName(u"Sweep summary"_s);
     setFocusProxy(m_chart);
-    setLayout(makeColumn({m_summary, {m_chart, 1}, m_controls}, {.spacing = 1}));
+    setLayout(makeColumn({m_summary, new SecondRunForm(m_bench), {m_chart, 1}, m_controls}, {.spacing = 1}));
     connect(m_dimension, &QComboBox::activated, this,
             [this](int row) { m_job.setRequest({.dimension = m_bench.session.document().dimensions[row]}); });
     connect(m_range, &ValueEdit::finished, m_chart, qOverload<>(&QWidget::setFocus));

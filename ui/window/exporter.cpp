@@ -60,6 +60,12 @@ void Exporter::askForPlan() {
                    [this](const QString& path) { writePlan(path); });
 }
 
+void Exporter::askForReport() {
+    if (!takeTypingToExport()) return;
+    askPathToWrite(m_window, m_bench.settings, u"Export Report"_s, uiText("{}-report", m_bench.session.document().name),
+                   {{u"Report as a web page"_s, u".html"_s}}, [this](const QString& path) { writePlan(path); });
+}
+
 void Exporter::askForFigure(const Tab& tab) {
     if (!takeTypingToExport()) return;
     const auto write = [this, &tab](const QString& path) {
@@ -92,7 +98,9 @@ Status Exporter::checkReady(const QString& path, bool ready) const {
     const auto isOpenIn = [&](const EditSession* session) {
         return isSameFile(path.toStdString(), session->path().toStdString());
     };
+    const auto isTheOutput = [&](const std::string& other) { return isSameFile(path.toStdString(), other); };
     if (std::ranges::any_of(m_bench.sessions, isOpenIn) ||
+        std::ranges::any_of(m_bench.session.otherFiles().paths(), isTheOutput) ||
         isSameFile(path.toStdString(), m_bench.session.document().path))
         return fail("{}: this is the file that is open; choose another name", path.toStdString());
     if (!ready) return fail("nothing was exported, since the plan is not ready yet");

@@ -13,6 +13,7 @@ public:
     Exporter(Workbench& bench, QWidget* window, NoticeBar& notices);
 
     void askForPlan();
+    void askForReport();
     void askForFigure(const Tab& tab);
 
     // Writes numbered files, none of which may exist yet.

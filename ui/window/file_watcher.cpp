@@ -21,7 +21,7 @@ void FileWatcher::check() {
     const auto now = stampOf(m_session.path());
     if (std::exchange(m_offered, now) == now) return;
     const QString name = QFileInfo(m_session.path()).fileName();
-    const auto reload = [this] { m_loader.open(m_session.path(), m_session.overrides(), m_session.otherModels()); };
+    const auto reload = [this] { m_loader.open(m_session.path(), m_session.overrides(), m_session.otherFiles()); };
     m_notices.showOffer(&m_session, u"Another program has changed “%1”. This is still the earlier version."_s.arg(name),
                         {{u"Reload"_s, reload}});
 }

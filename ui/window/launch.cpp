@@ -34,12 +34,6 @@ struct Application {
     QApplication qt{count, arguments.data()};
 };
 
-QStringList otherModelsOf(const Launch& launch) {
-    QStringList paths;
-    for (const std::string& path : launch.otherModels) paths << QString::fromStdString(path);
-    return paths;
-}
-
 QString pathOf(const Launch& launch) {
     return launch.file.empty() ? uiText(firstSample) : QString::fromStdString(launch.file);
 }
@@ -102,7 +96,7 @@ Status runWindow(const Launch& launch) {
     QObject::connect(&bench.loader, &Loader::loaded, &window, opened, Qt::SingleShotConnection);
     window.show();
     window.activateWindow();
-    bench.loader.open(pathOf(launch), launch.options, otherModelsOf(launch));
+    bench.loader.open(pathOf(launch), launch.options, launch.others);
     QApplication::exec();
     return {};
 }
@@ -113,7 +107,7 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
     qputenv("QT_QPA_PLATFORM", "offscreen");
     QLoggingCategory::setFilterRules(u"default.warning=false"_s);  // That platform lists all it cannot do.
     const Application application;
-    const auto file = loadFile(pathOf(launch), launch.options, otherModelsOf(launch));
+    const auto file = loadFile(pathOf(launch), launch.options, launch.others);
     if (!file) return fail(file.error());
     for (const QString& warning : file->warnings) warn(warning.toStdString());
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/pipeline/joined_input.h"
 #include "core/verify/verdict.h"
 
 // The two ways in which the program runs. Each makes its own QApplication.
@@ -7,7 +8,7 @@ namespace stowage::ui {
 
 struct Launch {
     std::string file;  // Without a file, a sample opens.
-    std::vector<std::string> otherModels;
+    OtherFiles others;
     Options options;
     std::optional<std::string> view;  // A tab's id. Without one, the window shows the tab that suits the file.
     unsigned threads = 0;

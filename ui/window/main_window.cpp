@@ -105,6 +105,7 @@ void MainWindow::addFileMenu() {
     m_exportMenu = new QMenu(this);
     m_tensorCommands << m_exportMenu->addAction(u"&Export Plan as JSON, CSV, C Header or Model…"_s,
                                                 Qt::CTRL | Qt::Key_E, m_exporter, &Exporter::askForPlan);
+    m_tensorCommands << m_exportMenu->addAction(u"Export Re&port as HTML…"_s, m_exporter, &Exporter::askForReport);
     m_exportMenu->addAction(u"Export &Figure as SVG, PNG or PDF…"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_E, this,
                             [this] { m_exporter->askForFigure(m_body->currentTab()); });
     for (Tab* tab : m_body->tabs()) m_exportMenu->addActions(tab->parts().exportCommands);

@@ -101,9 +101,11 @@ void Opener::askForOtherModel() {
     askPathToOpen(m_window, m_bench.settings, [this](const QString& path) {
         const Session& session = m_bench.session;
         const Options& options = session.document().options;
+        OtherFiles others = session.otherFiles();
+        others.models.push_back(path.toStdString());
         m_bench.loader.open(session.path(),
                             {.target = options.target, .capacity = options.capacity, .reserve = options.reserve},
-                            session.otherModels() + QStringList(path));
+                            others);
     });
 }
 

@@ -36,6 +36,8 @@ inline constexpr std::array samples{
     Sample{"ONNX: a detector with unknown sizes", ":/samples/onnx/detector.onnx"},
     Sample{"PyTorch: out of memory by demand", ":/samples/traces/out_of_memory.pickle"},
     Sample{"PyTorch: a leak that fragments", ":/samples/traces/fragmented.pickle"},
+    Sample{"PyTorch: training a transformer", ":/samples/traces/training_batch8.json.gz"},
+    Sample{"PyTorch: that training, with too large a batch", ":/samples/traces/training_batch64_oom.json.gz"},
     Sample{"PyTorch: a profiler trace", ":/samples/traces/resnet18_infer.trace.json.gz"},
     Sample{"Views and two pools", ":/samples/views_and_pools.json"},
     Sample{"Fused convolution chain", ":/samples/fusion.json"},

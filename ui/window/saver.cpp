@@ -77,7 +77,7 @@ void Saver::write(EditSession& session, const QString& path, const std::function
 
 // If the file cannot be read, the unsaved work stays.
 void Saver::reload(EditSession& session) {
-    auto file = loadFile(session.path(), session.overrides(), session.otherModels());
+    auto file = loadFile(session.path(), session.overrides(), session.otherFiles());
     if (file && !session.canOpen(*file))
         file =
             fail("{}: it is no longer a {}", session.path().toStdString(), session.fileKind().toLower().toStdString());

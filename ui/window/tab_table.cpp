@@ -5,6 +5,7 @@
 #include "ui/graph/graph_tab.h"
 #include "ui/plan/plan_tab.h"
 #include "ui/sweep/sweep_tab.h"
+#include "ui/timeline/timeline_tab.h"
 
 namespace stowage::ui {
 namespace {
@@ -20,6 +21,7 @@ constexpr std::array tabTable{
     TabType{.id = "graph", .title = "Graph", .menuText = "&Graph", .make = makeTab<GraphTab>},
     TabType{.id = "buddy", .title = "Buddy space", .menuText = "&Buddy Space", .make = makeTab<AllocatorTab>},
     TabType{.id = "sweep", .title = "Sweep", .menuText = "&Sweep", .make = makeTab<SweepTab>},
+    TabType{.id = "timeline", .title = "Timeline", .menuText = "T&imeline", .make = makeTab<TimelineTab>},
 };
 
 }  // namespace

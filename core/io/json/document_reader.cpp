@@ -5,6 +5,7 @@
 #include "core/model/name_table.h"
 #include "core/model/shape.h"
 #include "core/model/validate.h"
+#include "core/torch/categories.h"
 
 #include <deque>
 #include <set>
@@ -85,6 +86,8 @@ constexpr auto tensorRules = std::to_array<FieldRule<TensorDraft>>({
     {"trace_labels", [](TensorDraft& t, const Json& v) { t.details.labels = asListOf(v, asText); }},
     {"older_than_trace", [](TensorDraft& t, const Json& v) { t.details.olderThanTrace = asFlag(v); }},
     {"as_recorded", [](TensorDraft& t, const Json& v) { t.details.asRecorded = asExtent(v); }},
+    {"trace_category", [](TensorDraft& t, const Json& v) { t.tensor.category = asKeyword(v, memoryCategoryWords); }},
+    {"sizes_in_runs", [](TensorDraft& t, const Json& v) { t.details.sizesInRuns = asPairOf(v, asSize); }},
     {"what_if", [](TensorDraft& t, const Json& v) { t.details.whatIf = asFlag(v); }},
     {"left_out", [](TensorDraft& t, const Json& v) { t.details.leftOut = asKeyword(v, omissionWords); }},
 });
@@ -131,7 +134,7 @@ public:
         if (std::ranges::find(lists, "tensors") == lists.end()) reject("'tensors' is missing");
         for (TensorDraft& draft : m_innerTensors) add(std::move(draft));
         resolveNames();
-        resolveTarget();
+        resolveAmbiguousFields();
         for (const Tensor& tensor : m_document.tensors)
             atPlace([&] { return "tensor " + inQuotes(tensor.name); },
                     [&] { checkStack(*m_document.trace, std::max(tensor.details->stack, tensor.details->freeStack)); });
@@ -139,6 +142,7 @@ public:
         addBoundDimensions(m_document);
         orReject(validateNames(m_document));
 
+        if (!m_document.trace->devices.empty() && m_document.trace->phases.empty()) categorise(m_document);
         takeOrderFromSavedOptions(m_document);
         ImportedDocument import{.document = std::move(m_document), .origin = FileOrigin::Document};
         for (const std::string& pool : addPoolsNamedInOptions(import.document))
@@ -157,21 +161,24 @@ private:
     }
 
     void readMember(const JsonField& field) {
-        if (field.key == "target") {
-            m_target = field.value;
+        if (field.key == "target" || field.key == "checkpoint") {
+            m_ambiguous.emplace_back(field.key, field.value);
         } else if (!readField(documentRules, field, m_document) && !readOption(field, m_document.options)) {
             keep(field, m_document.unknown, "");
         }
     }
 
-    // A document has a target only together with its needs. Without them, "target" is the user's own field.
-    void resolveTarget() {
-        if (!m_target) return;
-        const JsonField field{"target", *m_target};
-        if (m_document.savedNeeds->target.empty()) {
-            keep(field, m_document.unknown, "");
-        } else {
-            readOption(field, m_document.options);
+    // These two options are newer than the format, and users have fields of their own with such names. A document has a
+    // target only together with its needs, and checkpoints only together with the phases of its trace.
+    void resolveAmbiguousFields() {
+        for (const auto& [key, value] : m_ambiguous) {
+            const bool isOption =
+                key == "target" ? !m_document.savedNeeds->target.empty() : !m_document.trace->phases.empty();
+            if (isOption) {
+                readOption({key, value}, m_document.options);
+            } else {
+                keep({key, value}, m_document.unknown, "");
+            }
         }
     }
 
@@ -287,7 +294,7 @@ private:
     std::deque<OpDraft> m_ops;                // A draft stays where it is while the ops inside it are added.
     std::vector<TensorDraft> m_innerTensors;  // The tensors of regions get ids after those of the top level.
     int m_depth = 0;
-    std::optional<Json> m_target;
+    std::vector<std::pair<std::string, Json>> m_ambiguous;
     std::vector<std::pair<TensorId, std::string>> m_views;
     std::set<std::string> m_unknown;
     std::unordered_map<StackId, Sparse<TensorDetails>> m_detailsByStack;

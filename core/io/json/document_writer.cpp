@@ -23,6 +23,7 @@ void writeTracedDetails(JsonWriter& json, const TensorDetails& details) {
     json.fieldUnless("free_missing", details.freeMissing);
     json.fieldUnless("trace_labels", details.labels);
     json.fieldUnless("older_than_trace", details.olderThanTrace);
+    if (const auto& sizes = details.sizesInRuns) json.field("sizes_in_runs", std::vector{(*sizes)[0], (*sizes)[1]});
     if (!details.asRecorded) return;
     json.key("as_recorded").object([&] {
         json.field("size", details.asRecorded->size);
@@ -53,6 +54,7 @@ void writeTensor(JsonWriter& json, const Document& document, const Tensor& tenso
     json.fieldUnless("source", details.source);
     json.fieldUnless("module", details.module);
     writeTracedDetails(json, details);
+    if (tensor.category != MemoryCategory::Unknown) json.field("trace_category", memoryCategoryWords[tensor.category]);
     json.fieldUnless("unknown_because", details.unknownBecause);
     json.fieldUnless("what_if", details.whatIf);
     if (details.leftOut) json.field("left_out", omissionWords[*details.leftOut]);

@@ -21,6 +21,10 @@ struct OptionReader {
         type.set(options, orReject(findKeyword(type.words, asText(value))));
     }
 
+    void operator()(const NamesOption& type) const {
+        for (std::string& name : asListOf(value, asText)) (options.*type.member).insert(std::move(name));
+    }
+
     void operator()(const ExponentOption& type) const {
         const std::int64_t number = asInteger(value);
         if (number < 0 || number > 62) reject("{} is no exponent from 0 to 62", number);
@@ -55,6 +59,9 @@ struct OptionWriter {
 
     void operator()(const auto& type) const { json.value(*(options.*type.member)); }
     void operator()(const ChoiceOption& type) const { json.value(type.words[*type.get(options)]); }
+    void operator()(const NamesOption& type) const {
+        json.list(options.*type.member, [&](const std::string& name) { json.value(name); });
+    }
 
     void operator()(const PoolSizesOption& type) const {
         const PoolSizes& sizes = options.*type.member;

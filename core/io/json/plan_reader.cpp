@@ -48,6 +48,7 @@ void readOptions(PlanDraft& plan, const Json& options) {
         if (!readOption({key, value}, plan.document.options))
             plan.warnings.push_back(fmt::format("the unknown option {} is passed over", inQuotes(key)));
     }
+    plan.document.options.checkpoint.clear();  // A plan's lifetimes already show its effect.
 }
 
 // The ops keep their names, for labelling the steps, but what they read and write is not in a plan.

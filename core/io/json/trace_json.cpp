@@ -97,6 +97,17 @@ constexpr auto annotationRules = std::to_array<FieldRule<Annotation>>({
     {"steps", [](Annotation& a, const Json& v) { a.steps = asSteps(v); }},
 });
 
+constexpr auto phaseRules = std::to_array<FieldRule<PhaseSpan>>({
+    {"phase", [](PhaseSpan& p, const Json& v) { p.phase = asKeyword(v, phaseWords); }},
+    {"steps", [](PhaseSpan& p, const Json& v) { p.steps = asSteps(v); }},
+});
+
+constexpr auto runPairRules = std::to_array<FieldRule<RunPair>>({
+    {"dimension", [](RunPair& p, const Json& v) { p.dimension = asText(v); }},
+    {"values", [](RunPair& p, const Json& v) { p.values = asPairOf(v, asInteger); }},
+    {"extrapolated", [](RunPair& p, const Json& v) { p.isExtrapolated = asFlag(v); }},
+});
+
 template <class List, class Values>
 void assign(List& list, Values values) {
     list.assign(std::make_move_iterator(values.begin()), std::make_move_iterator(values.end()));
@@ -108,6 +119,8 @@ constexpr auto traceRules = std::to_array<FieldRule<Trace>>({
     {"frames", [](Trace& t, const Json& v) { assign(t.frames, asStructs<frameRules>(v)); }},
     {"stacks", [](Trace& t, const Json& v) { assign(t.stacks, asListOf(v, asCallStack)); }},
     {"times_us", [](Trace& t, const Json& v) { t.times = asListOf(v, asTime); }},
+    {"phases", [](Trace& t, const Json& v) { t.phases = asStructs<phaseRules>(v); }},
+    {"pair", [](Trace& t, const Json& v) { t.pair = asStruct(v, runPairRules); }},
     {"allocator_settings", [](Trace& t, const Json& v) { t.allocatorSettings = asAllocatorSettings(v); }},
 });
 
@@ -131,6 +144,12 @@ void writeOwner(JsonWriter& json, const SegmentOwner& owner) {
     if (owner.sizeClass) json.field("size_class", sizeClassWords[*owner.sizeClass]);
     if (owner.privatePool != PrivatePoolId{})
         json.field("private_pool", std::vector{owner.privatePool[0], owner.privatePool[1]});
+}
+
+void writeRunPair(JsonWriter& json, const RunPair& pair) {
+    json.field("dimension", pair.dimension);
+    json.field("values", std::vector{pair.values[0], pair.values[1]});
+    json.fieldUnless("extrapolated", pair.isExtrapolated);
 }
 
 void writeDevice(JsonWriter& json, const TracedDevice& device) {
@@ -163,8 +182,18 @@ void writeDevice(JsonWriter& json, const TracedDevice& device) {
 
 }  // namespace
 
+std::array<std::int64_t, 2> asPairOf(const Json& list, std::int64_t (*read)(const Json&)) {
+    if (asList(list).size() != 2) reject("two numbers are needed");
+    return {read(list[0]), read(list[1])};
+}
+
 Trace asTrace(const Json& object) {
     Trace trace = asStruct(object, traceRules);
+    const auto collide = [](const PhaseSpan& one, const PhaseSpan& next) { return next.steps.first <= one.steps.last; };
+    if (std::ranges::adjacent_find(trace.phases, collide) != trace.phases.end())
+        reject("phases: they must be in order, and must not overlap");
+    if (trace.pair && (std::ranges::min(trace.pair->values) < 1 || trace.pair->values[0] == trace.pair->values[1]))
+        reject("pair: 'values' must be two different numbers above 0");
     for (const CallStack& stack : trace.stacks) {
         for (const FrameId frame : stack) {
             if (indexOf(frame) >= trace.frames.size()) reject("stacks: there is no frame {}", indexOf(frame));
@@ -191,6 +220,13 @@ void writeTrace(JsonWriter& json, const Trace& trace) {
             json.field("name", annotation.name);
             json.key("steps").value(annotation.steps);
         });
+        if (!trace.phases.empty()) {
+            json.objects("phases", trace.phases, [&](const PhaseSpan& span) {
+                json.field("phase", phaseWords[span.phase]);
+                json.key("steps").value(span.steps);
+            });
+        }
+        if (trace.pair) json.key("pair").object([&] { writeRunPair(json, *trace.pair); });
         json.objects("frames", trace.frames, [&](const Frame& frame) {
             json.field("function", frame.function);
             json.fieldUnless("file", frame.file);

@@ -6,6 +6,9 @@
 // The "trace" member of a document.
 namespace stowage {
 
+// Reads a list of two numbers.
+std::array<std::int64_t, 2> asPairOf(const Json& list, std::int64_t (*read)(const Json&));
+
 Trace asTrace(const Json& object);
 void writeTrace(JsonWriter& json, const Trace& trace);
 

@@ -1,7 +1,7 @@
 #include "core/io/encoding.h"
 #include "core/io/trace/chrome_events.h"
 #include "core/io/trace/recording.h"
-#include "core/trace/call_site.h"
+#include "core/torch/call_site.h"
 
 #include <charconv>
 #include <ranges>

@@ -1,6 +1,7 @@
 #include "core/io/trace/address_space.h"
 #include "core/io/trace/allocations.h"
-#include "core/trace/call_site.h"
+#include "core/torch/call_site.h"
+#include "core/torch/categories.h"
 
 #include <cmath>
 
@@ -232,6 +233,7 @@ ImportedDocument buildTraceDocument(Recording recording, const ReadContext& cont
     document.options.reuse = ReuseLevel::None;
     document.excludes = describeExcluded(trace, recording.hostMemory);
     document.trace = std::move(trace);
+    categorise(document);
     return import;
 }
 

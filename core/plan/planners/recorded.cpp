@@ -7,7 +7,7 @@ namespace {
 
 std::optional<Bytes> recordedOffset(const Problem& problem, const Block& block) {
     const Tensor* tensor = tensorOf(problem, block.owner);
-    return tensor ? tensor->recordedOffset : std::nullopt;
+    return tensor && !problem.capabilities.isPrediction ? tensor->recordedOffset : std::nullopt;
 }
 
 // Whether a reuse pass has put together what the file keeps apart.

@@ -1,15 +1,11 @@
 #pragma once
 
-#include "core/model/trace.h"
+#include "core/torch/frames.h"
 
 #include <set>
 
 // Finds the parts of a call stack that mean something to the author of the model.
 namespace stowage {
-
-// Frames that are made from a profiler's own events have one of these in place of a file.
-inline constexpr std::string_view operatorFile = "(operator)";
-inline constexpr std::string_view annotationFile = "(annotation)";
 
 // A field is empty if the stack does not reveal it.
 struct CallSite {
