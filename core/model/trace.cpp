@@ -20,8 +20,11 @@ std::optional<std::uint64_t> addressAt(const TracedDevice& device, Bytes offset)
 }
 
 bool showsTraining(const Trace& trace) {
-    const auto failedInPass = [&](const TracedDevice& device) { return !device.failures.empty() && phaseAt(trace, device.failures.front().step); };
-    return std::ranges::count(trace.phases, Phase::Backward, &PhaseSpan::phase) > 0 || std::ranges::any_of(trace.devices, failedInPass);
+    const auto failedInPass = [&](const TracedDevice& device) {
+        return !device.failures.empty() && phaseAt(trace, device.failures.front().step);
+    };
+    return std::ranges::count(trace.phases, Phase::Backward, &PhaseSpan::phase) > 0 ||
+           std::ranges::any_of(trace.devices, failedInPass);
 }
 
 const PhaseSpan* phaseAt(const Trace& trace, Step step) {

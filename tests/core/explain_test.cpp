@@ -74,7 +74,8 @@ private slots:
     void aLeakPilesUp() {
         const Overview overview = overviewOf(*problemOf(sample("traces/fragmented.pickle")));
         QCOMPARE(overview.leaks.size(), 1U);
-        QCOMPARE(describe(overview.leaks[0]), "train.py:52 log_loss piles up: 6 MiB more after 2 further iterations, or 3 MiB in each");
+        QCOMPARE(describe(overview.leaks[0]),
+                 "train.py:52 log_loss piles up: 6 MiB more after 2 further iterations, or 3 MiB in each");
 
         Document bare = sample("traces/fragmented.pickle");
         bare.trace.set(&Trace::annotations, std::vector<Annotation>());
