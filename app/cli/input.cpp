@@ -25,7 +25,7 @@ public:
 
     void begin(const Planner& planner) {
         m_progress.emplace(fmt::format("Planning with {}", planner.id));
-        if (planner.traits.searches) m_catcher.emplace();
+        if (planner.traits.searches) m_catcher = std::make_unique<InterruptCatcher>();
     }
 
     void end() {
@@ -38,7 +38,7 @@ public:
 private:
     const CliArguments& m_arguments;
     std::optional<ProgressLine> m_progress;
-    std::optional<InterruptCatcher> m_catcher;
+    std::unique_ptr<InterruptCatcher> m_catcher;
 };
 
 }  // namespace

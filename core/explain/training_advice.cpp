@@ -151,7 +151,7 @@ private:
                     .options = {.checkpoint = edit.options->checkpoint},
                     .edit = edit,
                     .estimateBecause = "the temporaries of recomputing are not counted",
-                    .code = "torch.utils.checkpoint.checkpoint(module, x, use_reentrant=False)"},
+                    .code = "checkpoint(module, x, use_reentrant=False)  # from torch.utils.checkpoint"},
                    *changed);
         }
         if (useless.empty()) return;

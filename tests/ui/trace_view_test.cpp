@@ -39,7 +39,7 @@ private slots:
     void aFailedRunOpensAtItsFailure() {
         WindowDriver user(u":/samples/traces/out_of_memory.pickle"_s);
         QCOMPARE(user.scene().solution().planner().id, "recorded");
-        QCOMPARE(user.scene().colouring().by, ColourBy::Source);
+        QCOMPARE(user.scene().colouring().by, ColourBy::Category);
         VERIFY_CONTAINS(textOf(user, u"Blame"_s), "Demand: train.py:10 backward asked for 400 MiB");
         QCOMPARE(textOf(user, u"Reserved"_s), "120 MiB");
 

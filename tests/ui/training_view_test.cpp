@@ -30,7 +30,6 @@ class TrainingViewTest : public QObject {
 private slots:
     void theTimelineAndTheCallTreeFollowTheUser() {
         WindowDriver user(u":/samples/traces/training_batch8.json.gz"_s);
-        QVERIFY(user.window.minimumSizeHint().width() <= 1280);
         QCOMPARE(user.scene().colouring().legend.front().label, "parameters");
         QCOMPARE(user.bench.explanationJob.report()->groups.front().label, "activations");
         showTimeline(user);
@@ -71,6 +70,7 @@ private slots:
 
     void fromOutOfMemoryToAReport() {
         WindowDriver user(u":/samples/traces/training_batch64_oom.json.gz"_s);
+        QCOMPARE_LE(user.window.minimumSizeHint().width(), 1280);
         user.typeInto(u"Capacity"_s, u"512 MiB"_s);
         user.key(Qt::Key_Return);
         user.key(Qt::Key_5, Qt::ControlModifier);

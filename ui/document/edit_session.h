@@ -39,6 +39,7 @@ public:
     virtual QString name() const = 0;
     virtual QString fileKind() const = 0;  // Names the kind of file in dialogs, such as "Document".
     virtual bool hasUnsavedWork() const = 0;
+    virtual bool losesWorkTo(const LoadedFile& /*file*/) const { return hasUnsavedWork(); }
     virtual std::size_t recordCount() const = 0;  // Tells how long a backup will take.
     virtual Snapshot snapshot() const = 0;
 

@@ -57,7 +57,18 @@ QString Session::name() const {
 bool Session::hasUnsavedWork() const {
     if (!m_saved) return m_document != Document{};  // It was restored from a backup, or nothing was opened yet.
     if (canSaveInPlace()) return *m_saved != m_document;
-    Document whole = m_document;
+    return differsFromImport(m_document);
+}
+
+bool Session::losesWorkTo(const LoadedFile& file) const {
+    if (!m_saved || canSaveInPlace() || file.path != path() || file.others.paths().empty()) return hasUnsavedWork();
+    Document rest = m_document;
+    if (file.overrides.capacity == rest.options.capacity) rest.options.capacity = m_saved->options.capacity;
+    if (file.overrides.reserve == rest.options.reserve) rest.options.reserve = m_saved->options.reserve;
+    return differsFromImport(rest);
+}
+
+bool Session::differsFromImport(Document whole) const {
     whole.options.pool = m_saved->options.pool;
     whole.options.steps = m_saved->options.steps;
     whole.options.checkpoint = m_saved->options.checkpoint;

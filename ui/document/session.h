@@ -17,6 +17,8 @@ public:
     QString fileKind() const override { return QStringLiteral("Document"); }
     // Merely trying planners, targets, checkpoints, devices or ranges on an import or a sample does not count as work.
     bool hasUnsavedWork() const override;
+    // Opening the same import again together with other files loses nothing if its budget is carried over.
+    bool losesWorkTo(const LoadedFile& file) const override;
     std::size_t recordCount() const override { return m_document.tensors.size(); }
     Snapshot snapshot() const override;
 
@@ -51,6 +53,7 @@ private:
     class Command;
 
     void setDocument(Document document);
+    bool differsFromImport(Document whole) const;
 
     Document m_document;
     Document m_opened;

@@ -66,12 +66,13 @@ QWidget* AdvicePanel::makeEntry(const Suggestion& suggestion) {
     grid->setColumnStretch(0, 1);
     grid->addWidget(title, 0, 0, 1, saves ? 1 : 2);
 
-    grid->addWidget(makeWrappingLabel(uiText(describe(suggestion)), u"caption"_s), 1, 0, 1, saves ? 1 : 2);
+    const bool hasCode = !suggestion.code.empty();  // The code then takes the place beside the button.
+    grid->addWidget(makeWrappingLabel(uiText(describe(suggestion)), u"caption"_s), 1, 0, 1, saves && !hasCode ? 1 : 2);
     if (!saves) return entry;
-    if (!suggestion.code.empty()) {
+    if (hasCode) {
         QLabel* code = makeWrappingLabel(uiText(suggestion.code), u"code"_s);
         code->setTextInteractionFlags(Qt::TextSelectableByMouse);
-        grid->addWidget(code, 2, 0, 1, 2);
+        grid->addWidget(code, 2, 0);
     }
 
     QLabel* saving = makeLabel(uiText(formatByteChange(-suggestion.saving)), u"good"_s);
@@ -81,7 +82,7 @@ QWidget* AdvicePanel::makeEntry(const Suggestion& suggestion) {
     auto* apply = new QAction(u"Apply"_s, entry);
     QToolButton* button = makeButton(apply);
     button->setAccessibleName(u"Apply: "_s + title->text());
-    grid->addWidget(button, 1, 1, Qt::AlignRight | Qt::AlignBottom);
+    grid->addWidget(button, hasCode ? 2 : 1, 1, Qt::AlignRight | Qt::AlignBottom);
     connect(apply, &QAction::triggered, this, [this, button, suggestion] {
         const QString outcome =
             suggestion.code.empty() ? describeChangeOfBaseline(suggestion, m_planJob.scene()) : QString();

@@ -118,7 +118,7 @@ QComboBox* makePlannerBox(Workbench& bench) {
 
 OptionControls::OptionControls(Workbench& bench) : m_bench(bench), m_layout(new QHBoxLayout(this)) {
     m_layout->setContentsMargins({});
-    m_layout->setSpacing(10);
+    m_layout->setSpacing(7);
     m_planner = makePlannerBox(bench);
     m_layout->addWidget(m_planner);
     for (const OptionSpec& spec : optionTable()) {

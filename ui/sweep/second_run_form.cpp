@@ -27,14 +27,15 @@ SecondRunForm::SecondRunForm(Workbench& bench)
       m_otherValue(makeShortField(u"Value in the second run"_s)) {
     QToolButton* choose = makeButton(u"Choose the Second Run…"_s, {}, [this] { askForFile(); }, u"primary"_s);
     auto* fields = makeRow({m_name, makeLabel(u"was"_s), m_thisValue, makeLabel(u"here, and"_s), m_otherValue,
-                            makeLabel(u"there"_s), Gap{gutter}, choose, Stretch()});
+                            makeLabel(u"there"_s), Stretch()});
     setLayout(makeColumn(
         {makeLabel(u"How large can the batch be?"_s, u"heading"_s),
          makeWrappingLabel(
              u"Record the same program once more with another batch size. A short run with a small batch will do."_s,
              u"muted"_s),
-         fields},
-        {.margins = {14, 0, 14, 0}, .spacing = 8}));
+         fields,
+         {choose, 0, Qt::AlignLeft}},
+        {.margins = {14, 12, 14, 0}, .spacing = 8}));
     connect(m_otherValue, &QLineEdit::returnPressed, this, &SecondRunForm::askForFile);
     const auto showIfWanted = [this] {
         const Document& document = m_bench.session.document();

@@ -125,6 +125,7 @@ void SweepTab::refresh() {
     const auto& sweep = m_job.sweep();
     const auto& range = m_job.request().range;
     m_summary->setEntries(sweep ? entriesOf(*sweep) : std::vector<Entry>());
+    m_summary->setVisible(sweep != nullptr);
     m_summary->setEnabled(!m_job.isBusy());
     m_controls->setVisible(capabilitiesOf(m_bench.session.document()).canResize && m_dimension->count() > 0);
     m_dimension->setCurrentText(uiText(m_job.request().dimension));

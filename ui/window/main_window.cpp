@@ -2,6 +2,7 @@
 
 #include "core/model/sizing.h"
 #include "ui/lesson/lesson_panel.h"
+#include "ui/look/button_row.h"
 #include "ui/look/layouts.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/alignment_notice.h"
@@ -203,15 +204,10 @@ void MainWindow::addPlanMenu() {
 QLayout* MainWindow::makeToolRow() {
     auto* row = new QHBoxLayout;
     row->setSpacing(6);
-    auto* buttons = makeRow({}, {.spacing = 6});
-    for (QAction* action : m_toolActions) buttons->addWidget(makeButton(action));
-    buttons->insertWidget(1, makeMenuButton(u"Samples"_s, m_opener->samplesMenu()));
-    // Large text leaves room only for the options. The menus have all that the buttons do.
-    QWidget* commands = makeWidget(buttons);
-    const auto fitText = [this, commands] { commands->setVisible(!m_bench.appearance.hasLargeText()); };
-    connect(&m_bench.appearance, &Appearance::changed, this, fitText);
-    row->addWidget(commands);
-    if (m_bench.appearance.hasLargeText()) commands->hide();
+    QList<QWidget*> buttons;
+    for (QAction* action : m_toolActions) buttons << makeButton(action);
+    buttons.insert(1, makeMenuButton(u"Samples"_s, m_opener->samplesMenu()));
+    row->addWidget(new ButtonRow(buttons));
     row->addSpacing(gutter);
     auto* options = new OptionControls(m_bench);
     connect(options, &OptionControls::finished, m_body, &WindowBody::focusTab);

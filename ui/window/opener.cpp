@@ -68,14 +68,15 @@ void Opener::cancel() {
 void Opener::openLoaded(const LoadedFile& file) {
     const auto* lesson = std::get_if<Lesson>(&file.content);
     if (!lesson) {
-        m_saver.afterSavePrompt(m_bench.sessionFor(file), [this, file] {
+        const auto open = [this, file] {
             EditSession& session = m_bench.sessionFor(file);
             // If the session has saved to this very file since it was read, the session has the newer content.
             const auto now = stampOf(file.path);
             const bool isOutdated = now && now != file.stamp && now == session.stamp();
             if (!isOutdated) session.open(file);
             remember(file.path);
-        });
+        };
+        m_saver.afterSavePrompt(m_bench.sessionFor(file), open, file);
     } else if (const Status valid = checkTabIds(*lesson, file.path); !valid) {
         Q_EMIT failed(uiText(valid.error().message));
     } else {

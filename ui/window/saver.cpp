@@ -88,9 +88,9 @@ void Saver::reload(EditSession& session) {
     session.open(*file);
 }
 
-void Saver::afterSavePrompt(EditSession& session, const std::function<void()>& then) {
+void Saver::afterSavePrompt(EditSession& session, const std::function<void()>& then, const LoadedFile& next) {
     if (!takeTyping(*m_window)) dropTyping(*m_window);
-    if (!session.hasUnsavedWork()) {
+    if (!session.losesWorkTo(next)) {
         then();
         return;
     }

@@ -19,7 +19,7 @@ public:
     void saveAs(EditSession& session, const std::function<void()>& then = {});
 
     // Calls `then`, which must replace the session's content, once the user has saved or given up any unsaved work.
-    void afterSavePrompt(EditSession& session, const std::function<void()>& then);
+    void afterSavePrompt(EditSession& session, const std::function<void()>& then, const LoadedFile& next = {});
     // Asks about every session. Unless the user cancels, it discards what was given up and calls `then`.
     void afterAllSavePrompts(const std::function<void()>& then);
 
