@@ -68,7 +68,7 @@ QWidget* makeRangeControl(Workbench& bench, const std::function<void()>& finishe
     });
     field->setPlaceholderText(u"all"_s);
     field->setMinimumWidth(60);
-    field->setMaximumWidth(110);
+    field->setMaximumWidth(88);
     const auto show = [&bench, field] {
         const auto& steps = bench.session.document().options.steps;
         field->setValue(steps ? uiText("{}:{}", steps->first, steps->last == maxStep ? "" : std::to_string(steps->last))
