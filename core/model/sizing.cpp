@@ -33,6 +33,13 @@ Status inferAgain(const Document& document, const Options& options, Resizing& re
     return {};
 }
 
+Error unknownDimension(const Document& document, std::string_view name) {
+    const std::string start = "there is no dimension " + inQuotes(name);
+    if (!document.dimensions.empty()) return {start + ", only " + listedInQuotes(document.dimensions)};
+    if (document.trace->devices.empty()) return {start + ": this file has no symbolic dimensions"};
+    return {start + ": a recorded run needs a second one for that; see --at and --with"};
+}
+
 Status checkGivenNames(const Document& document, const Options& options) {
     if (options.sizes.empty()) return {};
     const auto names = TensorNames::filled(document.tensors);
@@ -85,13 +92,7 @@ Result<DimensionValues> dimensionValues(const Document& document, const Options&
         if (!options.dims.contains(name)) values[name] = 1;
     }
     for (const auto& [name, text] : options.dims) {
-        if (std::ranges::find(document.dimensions, name) != document.dimensions.end()) continue;
-        if (document.dimensions.empty() && !document.trace->devices.empty())
-            return fail("there is no dimension {}: a recorded run needs a second one for that; see --at and --with",
-                        inQuotes(name));
-        if (document.dimensions.empty())
-            return fail("there is no dimension {}: this file has no symbolic dimensions", inQuotes(name));
-        return fail("there is no dimension {}, only {}", inQuotes(name), listedInQuotes(document.dimensions));
+        if (std::ranges::count(document.dimensions, name) == 0) return fail(unknownDimension(document, name));
     }
     const auto lookup = [&](std::string_view name) {
         const auto value = values.find(name);

@@ -43,7 +43,7 @@ Bytes sizeAt(const RunPair& pair, std::array<Bytes, 2> sizes, std::int64_t value
     const double power = small > 0 && large > 0 ? std::log(large / small) / std::log(high / low) : 1;
     const double size = power > mostLinearPower ? large * std::pow(wanted / high, std::min(power, 2.0))
                                                 : small + (large - small) * (wanted - low) / (high - low);
-    return std::llround(std::clamp(size, 0.0, static_cast<double>(maxBytes / 2)));
+    return std::llround(std::clamp(size, 0.0, static_cast<double>(maxBytes) / 2));
 }
 
 std::optional<double> timeAt(const Trace& trace, Step step) {

@@ -281,7 +281,7 @@ private slots:
 
     void attentionGrowsWithTheSquareOfALength() {
         const RunPair pair{"seq", {128, 64}};
-        QCOMPARE(sizeAt(pair, {128 * 128, 64 * 64}, 256), 256 * 256);
+        QCOMPARE(sizeAt(pair, {16384, 4096}, 256), 256 * 256);
         QCOMPARE(sizeAt(pair, {1000 + 128, 1000 + 64}, 256), 1000 + 256);
     }
 

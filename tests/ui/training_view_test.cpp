@@ -97,6 +97,15 @@ private slots:
         VERIFY_CONTAINS(contentOf(report), "Largest that fits");
     }
 
+    void aComparisonLeadsWithTheChangeByCategory() {
+        WindowDriver user(u":/samples/traces/training_batch4.json.gz"_s);
+        user.window.body().showTab("compare");
+        user.typeInto(u"Checkpoint"_s, u"Block"_s);
+        user.key(Qt::Key_Return);
+        QTRY_VERIFY(describedBy(user, u"Comparison"_s).find("At the peak: activations −") != std::string::npos);
+        QVERIFY(describedBy(user, u"Comparison"_s).starts_with("Peak"));
+    }
+
     void aMistypedClassIsRefused() {
         WindowDriver user(u":/samples/traces/training_batch64_oom.json.gz"_s);
         user.typeInto(u"Checkpoint"_s, u"Blok"_s);

@@ -31,6 +31,33 @@ Profile annotationsContaining(const Trace& trace, std::string_view lowerCase) {
     return sumOverSteps(ranges, std::vector<Bytes>(ranges.size(), 1));
 }
 
+// Tests where an item comes from: its call stack, labels, category, source line, module and operator.
+class OriginMatcher {
+public:
+    OriginMatcher(const Problem& problem, std::string_view lowerCase)
+        : m_problem(problem),
+          m_wanted(lowerCase),
+          m_stacks(stacksContaining(*problem.document.trace, lowerCase)),
+          m_annotated(annotationsContaining(*problem.document.trace, lowerCase)) {}
+
+    bool operator()(ItemId item) const {
+        const auto isWanted = [this](std::string_view text) { return containsIgnoringCase(text, m_wanted); };
+        const Tensor* tensor = tensorOf(m_problem, item);
+        if (tensor && tensor->details->stack && m_stacks[*tensor->details->stack]) return true;
+        if (tensor && std::ranges::any_of(tensor->details->labels, isWanted)) return true;
+        if (m_annotated.at(m_problem.items[item].life.first) > 0) return true;
+        if (m_problem.capabilities.hasPhases && m_wanted == groupOf(m_problem, item, GroupBy::Category)) return true;
+        return std::ranges::any_of(std::array{GroupBy::Source, GroupBy::Module, GroupBy::OpType},
+                                   [&](GroupBy by) { return isWanted(groupOf(m_problem, item, by)); });
+    }
+
+private:
+    const Problem& m_problem;
+    std::string_view m_wanted;
+    IdVector<StackId, bool> m_stacks;
+    Profile m_annotated;
+};
+
 }  // namespace
 
 std::vector<ItemId> search(const Scene& scene, std::string_view query) {
@@ -48,20 +75,7 @@ std::vector<ItemId> search(const Scene& scene, std::string_view query) {
         return op && (containsIgnoringCase(op->name, wanted) || containsIgnoringCase(op->type, wanted));
     };
 
-    const IdVector<StackId, bool> stacks = stacksContaining(*problem.document.trace, wanted);
-    const Profile annotated = annotationsContaining(*problem.document.trace, wanted);
-    const auto isWanted = [&](std::string_view text) { return containsIgnoringCase(text, wanted); };
-    const auto comesFromMatch = [&](ItemId item) {
-        const Tensor* tensor = tensorOf(problem, item);
-        if (annotated.at(problem.items[item].life.first) > 0 ||
-            (tensor && std::ranges::any_of(tensor->details->labels, isWanted)))
-            return true;
-        if (problem.capabilities.hasPhases && wanted == groupOf(problem, item, GroupBy::Category)) return true;
-        if (tensor && tensor->details->stack && stacks[*tensor->details->stack]) return true;
-        return std::ranges::any_of(std::array{GroupBy::Source, GroupBy::Module, GroupBy::OpType}, [&](GroupBy by) {
-            return containsIgnoringCase(groupOf(problem, item, by), wanted);
-        });
-    };
+    const OriginMatcher comesFromMatch(problem, wanted);
 
     enum Rank : std::uint8_t { ExactName, Offset, PartOfName, Producer, Source, RankCount };
     std::array<std::vector<ItemId>, RankCount> found;
