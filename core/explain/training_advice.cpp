@@ -178,7 +178,11 @@ std::string describeUncategorised(const Problem& problem) {
     bool showsParameters = false;
     for (const BlockId id : blocksLiveAt(problem, problem.live.peakStep)) {
         const MemoryCategory category = memoryCategoryOf(problem, problem.blocks[id].owner);
-        if (category == MemoryCategory::Unknown) unknown += problem.blocks[id].size;
+        // A block whose call is known would be no clearer in a better recording.
+        const Tensor* block = tensorOf(problem, problem.blocks[id].owner);
+        const bool hasCall =
+            problem.capabilities.hasPhases && block && block->details->stack && !block->details->olderThanTrace;
+        if (category == MemoryCategory::Unknown && !hasCall) unknown += problem.blocks[id].size;
         showsParameters = showsParameters || category == MemoryCategory::Parameters;
     }
     constexpr std::string_view remedy =

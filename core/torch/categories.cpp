@@ -18,6 +18,7 @@ public:
 
     IdVector<TensorId, Category> run() {
         for (const TensorId block : m_run.document().tensors.ids()) m_categories.append(categoryByPhase(block));
+        separateKeptResults();
         matchWithGradients();
         for (const auto& [phase, steps] : m_run.trace().phases) {
             if (phase == Phase::Optimizer) followReplacedParameters(steps);
@@ -68,6 +69,23 @@ private:
         const bool reachesPass = pass && life.last >= pass->steps.first;
         if (!reachesPass && m_run.isFreed(block)) return Category::Temporaries;
         return categoryOfSetup(role).value_or(reachesPass ? Category::Inputs : Category::Unknown);
+    }
+
+    // A call between the passes whose blocks stay for good keeps results, and does not feed the model.
+    void separateKeptResults() {
+        const PhaseSpan* firstPass = m_run.next(Phase::Forward, -1);
+        if (!firstPass) return;
+        std::vector<TensorId> kept;
+        std::set<std::optional<StackId>> keepers;
+        for (const TensorId block : m_run.allocatedIn({firstPass->steps.first, maxStep})) {
+            if (m_categories[block] != Category::Inputs || m_run.isFreed(block)) continue;
+            kept.push_back(block);
+            const PhaseSpan* pass = m_run.next(Phase::Forward, m_run.stepsOf(block).first);
+            if (m_run.next(Phase::Forward, pass->steps.first)) keepers.insert(m_run[block].details->stack);
+        }
+        for (const TensorId block : kept) {
+            if (keepers.contains(m_run[block].details->stack)) m_categories[block] = Category::Unknown;
+        }
     }
 
     // Returns the sizes of the gradients of the backward pass that leaves the most bytes of them.

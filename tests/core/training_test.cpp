@@ -194,6 +194,12 @@ private slots:
         }
     }
 
+    void aResultThatIsKeptIsNoInput() {
+        const Document document = documentIn(contentOf(sourcePath(u"samples/traces/fragmented.pickle"_s)));
+        QCOMPARE(tensorNamed(document, "train.py:52 #2").category, MemoryCategory::Unknown);
+        QCOMPARE(tensorNamed(document, "train.py:24 #2").category, MemoryCategory::Inputs);
+    }
+
     void aTraceWithoutPhasesSaysHowToRecord() {
         Snapshot run;
         run.older("old", 100);
