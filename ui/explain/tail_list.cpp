@@ -3,6 +3,7 @@
 #include "core/verify/runtime_claims.h"
 #include "ui/canvas/tail_painter.h"
 #include "ui/explain/share_row.h"
+#include "ui/look/strings.h"
 
 #include <QStandardItemModel>
 #include <QStyledItemDelegate>

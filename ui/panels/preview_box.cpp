@@ -1,6 +1,7 @@
 #include "ui/panels/preview_box.h"
 
 #include "ui/canvas/paint_helpers.h"
+#include "ui/look/strings.h"
 
 #include <QAbstractItemView>
 #include <QPainter>
