@@ -41,9 +41,10 @@ TensorShape lengthsIn(const flatbuffers::Vector<std::int32_t>* lengths) {
 // TFLite Micro takes a tensor as quantized only if it has both scales and zero points.
 Quantization quantizationOf(const Tensor& source) {
     const QuantizationParameters* stored = source.quantization();
-    if (!stored || countOf(stored->scale()) == 0 || countOf(stored->zero_point()) == 0) return {};
-    std::vector<std::int64_t> zeroPoints(stored->zero_point()->size());  // Some converters misalign them.
-    std::memcpy(zeroPoints.data(), stored->zero_point()->Data(), zeroPoints.size() * sizeof(std::int64_t));
+    const auto* points = stored ? stored->zero_point() : nullptr;
+    if (!points || countOf(points) == 0 || countOf(stored->scale()) == 0) return {};
+    std::vector<std::int64_t> zeroPoints(points->size());  // Some converters misalign them.
+    std::memcpy(zeroPoints.data(), points->Data(), zeroPoints.size() * sizeof(std::int64_t));
     return {.channels = stored->scale()->size(),
             .scale = stored->scale()->Get(0),
             .zeroPoint = flatbuffers::EndianScalar(zeroPoints.front()),
