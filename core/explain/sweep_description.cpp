@@ -21,10 +21,7 @@ std::string describeWarnings(const SweepPoint& point) {
 
 std::string describeBasis(const DimensionSweep& sweep) {
     if (sweep.planner) return std::string(sweep.planner->title);
-    const RunPair& pair = *sweep.document.trace->pair;
-    const auto [low, high] = std::ranges::minmax(pair.values);
-    return fmt::format("an estimate from runs at {} and {}{}", low, high,
-                       pair.isExtrapolated ? ", of which one ended early" : "");
+    return "an estimate from " + describeRuns(*sweep.document.trace->pair);
 }
 
 std::string describeExcluded(const DimensionSweep& sweep) {

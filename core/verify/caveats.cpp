@@ -83,16 +83,19 @@ std::string describeMisaligned(const Solution& solution) {
         listedInQuotes(names, namesShown), names.size() == 1 ? "does" : "do");
 }
 
+std::string describeRuns(const RunPair& pair) {
+    const auto [low, high] = std::ranges::minmax(pair.values);
+    return fmt::format("runs at {} and {}{}", low, high, pair.isExtrapolated ? ", of which one ended early" : "");
+}
+
 std::string describePrediction(const Problem& problem) {
     if (!problem.capabilities.isPrediction) return {};
     const Options& options = problem.document.options;
     std::vector<std::string> parts;
     if (const auto& pair = problem.document.trace->pair) {
         const auto bound = options.dims.find(pair->dimension);
-        const auto [low, high] = std::ranges::minmax(pair->values);
-        parts.push_back(fmt::format("for {} = {}, from runs at {} and {}{}", pair->dimension,
-                                    bound == options.dims.end() ? "1" : bound->second, low, high,
-                                    pair->isExtrapolated ? ", of which one ended early" : ""));
+        parts.push_back(fmt::format("for {} = {}, from {}", pair->dimension,
+                                    bound == options.dims.end() ? "1" : bound->second, describeRuns(*pair)));
     }
     if (!options.checkpoint.empty())
         parts.push_back(fmt::format("with {} checkpointed",

@@ -21,6 +21,8 @@ std::vector<std::string> caveatsOf(const Problem& problem);
 // Names the tensors whose offset is not a multiple of the size of their elements. Empty if there are none.
 std::string describeMisaligned(const Solution& solution);
 
+// Returns "runs at 4 and 8", and adds a remark if one of them ended early.
+std::string describeRuns(const RunPair& pair);
 // Says which run a prediction is of, and that it is an estimate. The text is empty for any other problem.
 std::string describePrediction(const Problem& problem);
 
