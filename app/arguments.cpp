@@ -1,5 +1,6 @@
 #include "app/arguments.h"
 
+#include "core/alloc/pytorch/caching_rules.h"
 #include "core/base/typed_number.h"
 #include "core/plan/option_text.h"
 
@@ -96,6 +97,14 @@ void addSweepOptions(CLI::App& app, SweepRequest& request) {
         ->type_name("N");
 }
 
+void addConfOption(CLI::App& app, std::vector<std::string>& confs) {
+    addParsed(app, "--conf", "SETTINGS",
+              "Try this value of PYTORCH_CUDA_ALLOC_CONF; repeatable. By default, the useful ones",
+              [&](const std::string& text) {
+                  return CachingRules::parse(text).map([&](const CachingRules&) { confs.emplace_back(trimmed(text)); });
+              });
+}
+
 std::string causeOf(const CLI::App& app, const CLI::Error& error) {
     const std::vector<std::string> unexpected = app.remaining(true);
     if (!dynamic_cast<const CLI::ExtrasError*>(&error) || unexpected.empty()) return error.what();
@@ -130,11 +139,15 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
     CLI::App app("Plans the memory of ML models: gives each tensor an offset in an arena.", "stowage");
     app.require_subcommand(0, 1);
 
-    const auto addCommand = [&](Command command, const char* name, const char* help, const char* example) {
+    const auto addPlainCommand = [&](Command command, const char* name, const char* help, const char* example) {
         CLI::App* added = app.add_subcommand(name, help);
         added->footer(fmt::format("Example:\n  stowage {}", example));
         added->callback([&arguments, command] { arguments.command = command; });
-        if (command == Command::Planners || command == Command::Targets || command == Command::Buddy) return added;
+        return added;
+    };
+    // These commands read a document, and take its options.
+    const auto addCommand = [&](Command command, const char* name, const char* help, const char* example) {
+        CLI::App* added = addPlainCommand(command, name, help, example);
         added
             ->add_option(command == Command::Diff ? "BEFORE" : "FILE", arguments.file,
                          fmt::format("{}; - is standard input", fileHelp))
@@ -143,8 +156,10 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
         if (command == Command::Plan || command == Command::Compare || command == Command::Explain)
             addOtherModels(*added, arguments);
         if (command != Command::Diff && command != Command::Check) addSecondRun(*added, arguments);
-        addPlanOptions(*added, arguments, command != Command::Compare && command != Command::Check);
-        if (command != Command::Sweep && command != Command::Check && command != Command::Convert)
+        addPlanOptions(*added, arguments,
+                       command != Command::Compare && command != Command::Check && command != Command::Simulate);
+        if (command != Command::Sweep && command != Command::Simulate && command != Command::Check &&
+            command != Command::Convert)
             addSearchOptions(*added, arguments.search);
         return added;
     };
@@ -185,12 +200,24 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
         ->add_option("-o,--output", arguments.output, "The .json file to write; - is standard output")
         ->required()
         ->type_name("OUT");
-    CLI::App* buddy = addCommand(Command::Buddy, "buddy", "Run a buddy-space script and show each state",
-                                 "buddy samples/buddy/textbook.json");
+    CLI::App* simulate =
+        addCommand(Command::Simulate, "simulate", "Replay a snapshot under settings of PyTorch's allocator",
+                   "simulate snapshot.pickle --conf expandable_segments:True --capacity 23GiB");
+    addConfOption(*simulate, arguments.confs);
+    simulate->add_flag("--json", arguments.json, "Print the results as JSON");
+    CLI::App* allocate =
+        addPlainCommand(Command::Allocate, "allocate", "Run a script of requests through run-time allocators",
+                        "allocate samples/allocators/holes.json");
+    allocate->add_option("SCRIPT", arguments.file, "A script of requests; - is standard input")
+        ->required()
+        ->type_name("");
+    allocate->add_flag("--json", arguments.json, "Print the place of each request as JSON");
+    CLI::App* buddy = addPlainCommand(Command::Buddy, "buddy", "Run a buddy-space script and show each state",
+                                      "buddy samples/buddy/textbook.json");
     buddy->add_option("SCRIPT", arguments.file, "A buddy script; - is standard input")->required()->type_name("");
     buddy->add_flag("--json", arguments.json, "Print offsets, segments and events as JSON");
-    addCommand(Command::Planners, "planners", "List the planners", "planners");
-    addCommand(Command::Targets, "targets", "List the microcontroller targets", "targets");
+    addPlainCommand(Command::Planners, "planners", "List the planners", "planners");
+    addPlainCommand(Command::Targets, "targets", "List the microcontroller targets", "targets");
     app.footer(
         "Sizes may be typed as 4096, 4KiB, 1.5MB or 0x1000; units are powers of 1024.\n"
         "Exit status: 0 done; 1 over capacity, or faults found; 2 bad usage, input or output.\n"
@@ -203,7 +230,8 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
 }
 
 tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* const* argv,
-                                                       std::span<const std::string_view> views) {
+                                                       std::span<const std::string_view> views,
+                                                       Result<std::size_t> (*findView)(std::string_view)) {
     GuiArguments arguments;
     CLI::App app("A workbench for planning the memory of ML models.", "stowage-gui");
     app.add_option("FILE", arguments.file, fileHelp)->type_name("");
@@ -213,9 +241,8 @@ tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* con
     addSearchOptions(app, arguments.search);
     const std::string viewHelp =
         "The view to show: " + listed(std::vector<std::string>(views.begin(), views.end()), "or", views.size());
-    addParsed(app, "--view", "NAME", viewHelp, [&](const std::string& text) {
-        return findKeyword(views, text).map([&](std::size_t) { arguments.view = text; });
-    });
+    addParsed(app, "--view", "NAME", viewHelp,
+              [&](const std::string& text) { return findView(text).map([&](std::size_t) { arguments.view = text; }); });
     app.add_option("--theme", arguments.theme, "Colours for this run")
         ->check(CLI::IsMember({"light", "dark"}))
         ->type_name("");

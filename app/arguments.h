@@ -18,13 +18,27 @@ struct CommonArguments {
 };
 
 struct CliArguments : CommonArguments {
-    enum class Command : std::uint8_t { Plan, Compare, Explain, Diff, Sweep, Check, Convert, Buddy, Planners, Targets };
+    enum class Command : std::uint8_t {
+        Plan,
+        Compare,
+        Explain,
+        Diff,
+        Sweep,
+        Check,
+        Convert,
+        Simulate,
+        Allocate,
+        Buddy,
+        Planners,
+        Targets
+    };
 
     Command command{};
     bool json = false;
     std::string output;
     SweepRequest sweep;
     std::string laterFile;
+    std::vector<std::string> confs;
     std::optional<Step> step;
     std::optional<GroupBy> groupBy;
 };
@@ -40,6 +54,7 @@ struct GuiArguments : CommonArguments {
 // After --help or a mistake, these functions print a message and return the exit code.
 tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* const* argv);
 tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* const* argv,
-                                                       std::span<const std::string_view> views);
+                                                       std::span<const std::string_view> views,
+                                                       Result<std::size_t> (*findView)(std::string_view));
 
 }  // namespace stowage

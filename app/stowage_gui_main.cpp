@@ -30,7 +30,7 @@ Result<ExitCode> run(const GuiArguments& arguments) {
 
 int main(int argc, char** argv) try {
     stowage::surviveTruncatedFiles();
-    const auto arguments = parseGuiArguments(argc, argv, ui::tabIds());
+    const auto arguments = parseGuiArguments(argc, argv, ui::tabIds(), ui::findTab);
     if (!arguments) return static_cast<int>(arguments.error());
     const auto outcome = run(*arguments);
     if (!outcome) std::cerr << "stowage-gui: error: " << outcome.error().message << '\n';

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "app/arguments.h"
+#include "core/alloc/buddy/run.h"
+
+#include <iosfwd>
 
 namespace stowage {
 
-// Runs a buddy script, and prints the state after each request.
-Result<ExitCode> runBuddyCommand(const CliArguments& arguments);
+// Prints the events of each request, and a picture of the space after it. Every free must be of a served allocation.
+void writeBuddyReport(const BuddyRun& run, std::ostream& out);
 
 }  // namespace stowage

@@ -1,10 +1,11 @@
 #include "app/cli/commands.h"
 
-#include "app/cli/buddy_report.h"
 #include "app/cli/diff_report.h"
 #include "app/cli/explain_report.h"
 #include "app/cli/input.h"
 #include "app/cli/reports.h"
+#include "app/cli/script_commands.h"
+#include "app/cli/simulation_report.h"
 #include "app/cli/sweep_report.h"
 #include "app/cli/target_report.h"
 #include "app/cli/terminal.h"
@@ -135,6 +136,28 @@ Result<ExitCode> sweep(const CliArguments& arguments) {
     return holds(verdictOf(*swept)) ? ExitCode::Done : ExitCode::DoesNotHold;
 }
 
+Result<ExitCode> simulateSettings(const CliArguments& arguments) {
+    const auto input = loadInput(arguments);
+    if (!input) return fail(input.error());
+    ProgressLine progress("Simulating");
+    const auto simulation =
+        simulate(*input->problem, arguments.confs, {.threads = arguments.threads, .onProgress = std::ref(progress)});
+    progress.wipe();
+    if (!simulation) return fail(simulation.error().within(displayPath(arguments.file)));
+    if (arguments.json) {
+        JsonWriter json(std::cout);
+        json.object([&] { writeSimulationJson(json, *simulation); });
+    } else {
+        std::cout << simulationReport(*simulation);
+    }
+    const auto answers = [&](const SimulatedRun& run) {
+        const bool wasAsked = arguments.confs.empty() || std::ranges::count(arguments.confs, run.conf) > 0;
+        return wasAsked && run.outcome == RunOutcome::Passes;
+    };
+    const bool passes = !simulation->capacityIsGiven || std::ranges::any_of(simulation->runs, answers);
+    return passes ? ExitCode::Done : ExitCode::DoesNotHold;
+}
+
 Result<ExitCode> check(const CliArguments& arguments) {
     const auto input = loadInput(arguments);
     if (!input) return fail(input.error());
@@ -191,6 +214,8 @@ Result<ExitCode> dispatch(const CliArguments& arguments) {
     case CliArguments::Command::Sweep: return sweep(arguments);
     case CliArguments::Command::Check: return check(arguments);
     case CliArguments::Command::Convert: return convert(arguments);
+    case CliArguments::Command::Simulate: return simulateSettings(arguments);
+    case CliArguments::Command::Allocate: return runAllocateCommand(arguments);
     case CliArguments::Command::Buddy: return runBuddyCommand(arguments);
     case CliArguments::Command::Planners: std::cout << plannersReport(); break;
     case CliArguments::Command::Targets: std::cout << targetsReport(); break;

@@ -1,6 +1,7 @@
 #include "app/cli/explain_report.h"
 
 #include "app/cli/reports.h"
+#include "app/cli/simulation_report.h"
 #include "app/cli/target_report.h"
 #include "app/cli/text_table.h"
 #include "core/base/text.h"
@@ -169,6 +170,8 @@ void writeAdvice(JsonWriter& json, const Advice& advice, const CliArguments& arg
             json.fieldUnless("options", argumentsFor(each.options));
         });
     }
+    if (advice.allocator)
+        json.key("simulation").onLines().object([&] { writeSimulationJson(json, *advice.allocator); });
     json.objects("what_ifs", advice.whatIfs, writeSaving);
     json.objects("ruled_out", advice.ruledOut, writeWording);
 }
@@ -192,8 +195,9 @@ void writeExplanationReport(const Solution& solution, const Advice& advice, cons
     const bool showsCategories =
         arguments.groupBy ? arguments.groupBy == GroupBy::Category : problem.capabilities.hasPhases;
     if (showsCategories && !overview.uncategorised.empty()) out << overview.uncategorised << '\n';
-    out << tableOf("What would lower the peak, in your code", advice.fixes, false)
-        << tableOf("What would help", advice.suggestions, true)
+    out << tableOf("What would lower the peak, in your code", advice.fixes, false);
+    if (advice.allocator) out << "\nThe settings of PyTorch's allocator\n" << simulationReport(*advice.allocator);
+    out << tableOf("What would help", advice.suggestions, true)
         << tableOf("What-ifs, which need a change to the model", advice.whatIfs, false)
         << tableOf("What would not", advice.ruledOut, false);
 }

@@ -20,6 +20,13 @@ std::vector<std::string_view> splitRequests(std::string_view text) {
         if (c != '\n' && c != ';' && (c != ',' || (isDigitAt(at - 1) && isDigitAt(at + 1)))) continue;
         std::string_view part = trimmed(text.substr(start, at - start));
         if (part.ends_with('.')) part.remove_suffix(1);
+        if (part.starts_with("and ")) part.remove_prefix(4);
+        // A list may end as in "112 and 426".
+        if (const std::size_t word = part.find(" and ");
+            word != std::string_view::npos && parseSize(part.substr(0, word))) {
+            parts.push_back(part.substr(0, word));
+            part.remove_prefix(word + 5);
+        }
         if (!part.empty()) parts.push_back(part);
         start = at + 1;
     }
@@ -76,35 +83,60 @@ Failure whyUnreadable(std::string_view text, Bytes unit) {
     return fail("{} is not a request such as 'A 100K' or 'free A': it has no size", inQuotes(text));
 }
 
+// Removes an ending such as "on stream 2", and returns its number.
+Result<std::uint64_t> takeStream(std::string_view& text) {
+    constexpr std::string_view marker = " stream ";
+    const std::size_t at = lowerCased(text).rfind(marker);
+    if (at == std::string::npos) return 0;
+    const std::string_view before = text.substr(0, at);
+    const bool saysOn = lowerCased(before).ends_with(" on");
+    const auto number = parseWholeNumber(text.substr(at + marker.size()));
+    if (!number && !saysOn) return 0;  // The word is then part of a name.
+    if (!number || *number < 0) return fail("a stream is a number from 0 up, as in 'A 4M on stream 1'");
+    text = trimmed(before.substr(0, saysOn ? at - 3 : at));
+    return *number;
+}
+
+bool saysEmptyCache(std::string_view text) {
+    std::string letters = lowerCased(text);
+    std::erase_if(letters, [](char c) { return std::string_view(" _()").find(c) != std::string_view::npos; });
+    return letters == "emptycache" || letters == "torch.cuda.emptycache";
+}
+
 Result<ScriptRequest> parseRequest(std::string_view text, Bytes unit) {
+    if (saysEmptyCache(text)) return ScriptRequest{};
     const bool frees = takeVerb(text, {"free", "release"});
     if (frees ? text.empty() : lowerCased(text) == "free") return fail("'free' needs a name, as in 'free A'");
     if (frees) return ScriptRequest{.name = std::string(text)};
     takeVerb(text, {"alloc", "allocate", "malloc", "request"});
+    const auto stream = takeStream(text);
+    if (!stream) return fail(stream.error());
     // The name is the shortest beginning that leaves a size.
     for (const std::string_view tail : tailsOf(text)) {
         const Result<Bytes> size = parseSize(tail, DecimalMark::Point, unit);
         if (!size) continue;
         const std::string_view before = text.substr(0, text.size() - tail.size());
-        return ScriptRequest{std::string(before.substr(0, before.find_last_not_of(wordSeparators) + 1)), *size};
+        return ScriptRequest{std::string(before.substr(0, before.find_last_not_of(wordSeparators) + 1)), *size,
+                             *stream};
     }
     return whyUnreadable(text, unit);
 }
 
-// The names run from A to Z, then A2 to Z2, and so on.
-std::string nthName(std::size_t index) {
+}  // namespace
+
+std::string nthRequestName(std::size_t index) {
     return static_cast<char>('A' + index % 26) + (index < 26 ? "" : std::to_string(index / 26 + 1));
 }
 
-}  // namespace
-
 std::string describe(const ScriptRequest& request) {
+    if (request.emptiesCache()) return "empty cache";
     if (!request.size) return "free " + request.name;
-    return fmt::format("alloc {} {}", request.name, formatBytesLosslessly(*request.size));
+    const std::string stream = request.stream == 0 ? "" : fmt::format(" on stream {}", request.stream);
+    return fmt::format("alloc {} {}{}", request.name, formatBytesLosslessly(*request.size), stream);
 }
 
 Result<std::vector<ScriptRequest>> parseExercise(std::string_view text, const Script& script) {
-    const Bytes unit = std::visit([](const auto& config) { return config.unit(); }, script.config);
+    const Bytes unit = typedUnitOf(script.config);
     std::unordered_set<std::string> taken;
     for (const ScriptRequest& request : script.requests) taken.insert(request.name);
 
@@ -119,35 +151,11 @@ Result<std::vector<ScriptRequest>> parseExercise(std::string_view text, const Sc
     for (const ScriptRequest& request : requests) taken.insert(request.name);
     std::size_t next = 0;
     for (ScriptRequest& request : requests) {
-        while (request.name.empty()) {
-            if (std::string name = nthName(next++); !taken.contains(name)) request.name = std::move(name);
+        while (request.size && request.name.empty()) {
+            if (std::string name = nthRequestName(next++); !taken.contains(name)) request.name = std::move(name);
         }
     }
     return requests;
-}
-
-std::vector<BlockRequest> blockRequestsOf(const Problem& problem, PoolId pool) {
-    std::vector<BlockRequest> requests;
-    for (const BlockId id : problem.blocks.ids()) {
-        const Block& block = problem.blocks[id];
-        if (block.pool == pool && block.size > 0)
-            requests.insert(requests.end(), {{block.life.first, false, id}, {block.life.last, true, id}});
-    }
-    std::ranges::sort(requests);
-    return requests;
-}
-
-Result<ProblemScript> scriptOf(const Problem& problem, const AllocatorType& allocator) {
-    const PoolId pool = std::ranges::max(problem.pools, {}, &Pool::lowerBound).id;
-    const auto config = allocator.configFor(problem, pool);
-    if (!config) return fail(config.error());
-    ProblemScript made{{*config}, blockRequestsOf(problem, pool)};
-    for (const BlockRequest& request : made.blockRequests) {
-        const Block& block = problem.blocks[request.block];
-        const auto size = request.frees ? std::nullopt : std::optional(block.size);
-        made.script.requests.push_back({nameOf(problem, block.owner), size});
-    }
-    return made;
 }
 
 }  // namespace stowage

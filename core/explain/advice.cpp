@@ -5,6 +5,7 @@
 #include "core/model/nesting.h"
 #include "core/order/reorder.h"
 #include "core/plan/option_table.h"
+#include "core/trace/recorded_workload.h"
 #include "core/verify/verdict.h"
 
 #include <ranges>
@@ -61,8 +62,9 @@ public:
         if (problem.runtime && !problem.runtime->loads()) return {};
         if (problem.capabilities.hasPhases) {
             m_advice = trainingAdviceFor(problem, m_context.stop);
-            if (m_onInterim && !m_context.stop.stop_requested()) m_onInterim(m_advice);
+            showProgress();
         }
+        tryAllocatorSettings();
         tryPlanners();
         if (capabilitiesOf(m_document).hasDataFlow) {
             if (!problem.runtime) tryReuseLevels();
@@ -140,8 +142,20 @@ private:
         if (!trial) suggestion.detail = fmt::format("It cannot be planned: {}.", trial.error().message);
         (saves ? list : m_advice.ruledOut).push_back(std::move(suggestion));
         std::ranges::stable_sort(list, std::greater{}, &Suggestion::saving);
-        if (m_onInterim && !m_context.stop.stop_requested()) m_onInterim(m_advice);
+        showProgress();
         return saves;
+    }
+
+    void showProgress() const {
+        if (m_onInterim && !m_context.stop.stop_requested()) m_onInterim(m_advice);
+    }
+
+    void tryAllocatorSettings() {
+        const TracedDevice* device = deviceOfMostInterest(m_solution.problem().document);
+        if (!device || !isCudaDevice(*device)) return;
+        if (auto simulation = simulate(m_solution.problem(), {}, m_context))
+            m_advice.allocator = std::move(*simulation);
+        showProgress();
     }
 
     void tryPlanners() {

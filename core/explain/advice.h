@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/edit.h"
+#include "core/trace/simulation.h"
 #include "core/verify/solution.h"
 
 namespace stowage {
@@ -21,6 +22,7 @@ struct Suggestion {
 std::string describe(const Suggestion& suggestion);
 
 struct Advice {
+    std::optional<Simulation> allocator;  // For a run on a GPU: what the settings of PyTorch's allocator would do.
     std::vector<Suggestion> fixes;        // For a PyTorch program. Their totals are peaks of live memory.
     std::vector<Suggestion> suggestions;  // Options alone achieve these. The largest saving comes first.
     std::vector<Suggestion> whatIfs;      // These need a change to the model. The largest saving comes first.

@@ -2,6 +2,8 @@
 
 #include "core/base/typed_number.h"
 #include "core/model/sizing.h"
+#include "core/trace/recorded_workload.h"
+#include "core/trace/simulation.h"
 #include "core/verify/caveats.h"
 
 #include <bit>
@@ -26,7 +28,19 @@ SweepPoint pointOf(std::int64_t value, const Result<Solution>& solution) {
     return point;
 }
 
-// PyTorch follows no plan, so a run is judged by its live blocks.
+void replayInAllocator(const Problem& problem, SweepPoint& point) {
+    const TracedDevice* device = deviceOfMostInterest(problem.document);
+    if (!device || !isCudaDevice(*device) || !point.budget || point.exceeds() || problem.document.options.steps) return;
+    const Workload workload = recordedWorkloadOf(problem, *device);
+    const auto passes = [&](const CachingRules& rules) {
+        return outcomeOn(workload, rules, point.budget->room()) == RunOutcome::Passes;
+    };
+    point.counted = "the blocks in PyTorch's allocator";
+    point.failsInAllocator = !passes(workload.recorded->rules);
+    point.expandableSegmentsHelp = point.failsInAllocator && passes(*CachingRules::parse("expandable_segments:True"));
+}
+
+// PyTorch follows no plan, so a run is judged by its live blocks, and on a GPU by a replay through the allocator too.
 SweepPoint pointOfRun(std::int64_t value, const Result<Problem>& problem) {
     if (!problem) return pointOf(value, fail(problem.error()));
     SweepPoint point{.value = value,
@@ -34,6 +48,7 @@ SweepPoint pointOfRun(std::int64_t value, const Result<Problem>& problem) {
                      .arena = lowerBoundOf(*problem),
                      .budget = liveBudgetOf(*problem),
                      .counted = "the live blocks"};
+    replayInAllocator(*problem, point);
     if (point.budget && point.budget->reserve > 0) point.counted += " and the reserve";
     if (ranOutOfMemory(*problem)) {
         point.state = SweepPoint::State::Incomplete;

@@ -37,8 +37,11 @@ struct SweepPoint {
     std::optional<Budget> budget;  // The budget with the least to spare.
     std::string counted;           // What counts against that budget, as describeCounted gives it.
     bool cannotFit = false;        // It is proved that no planner can make this value fit.
+    // On a GPU, the live blocks may fit while PyTorch's allocator still fails, because of the holes between them.
+    bool failsInAllocator = false;
+    bool expandableSegmentsHelp = false;
 
-    bool exceeds() const { return budget && budget->spare() < 0; }
+    bool exceeds() const { return budget && (budget->spare() < 0 || failsInAllocator); }
     bool fits() const { return state == State::Complete && budget && !exceeds(); }
 };
 
@@ -51,7 +54,7 @@ struct FitLimit {
 struct DimensionSweep {
     Document document;
     std::string dimension;
-    const Planner* planner = nullptr;  // It is null for a pair of runs, which is judged by its live blocks.
+    const Planner* planner = nullptr;  // It is null for a pair of runs, which no plan applies to.
     std::vector<SweepPoint> points;    // The values ascend, and there is at least one.
     std::optional<FitLimit> limit;     // This is found only if there is a capacity.
 };

@@ -1,5 +1,6 @@
 #include "core/explain/sweep_description.h"
 
+#include "core/trace/recorded_workload.h"
 #include "core/verify/caveats.h"
 
 #include <fmt/ranges.h>
@@ -9,6 +10,8 @@ namespace stowage {
 std::string describeFit(const SweepPoint& point) {
     if (point.state == SweepPoint::State::Failed) return "failed";
     const bool incomplete = point.state == SweepPoint::State::Incomplete;
+    if (point.failsInAllocator)
+        return point.expandableSegmentsHelp ? "too fragmented, unless with expandable_segments:True" : "too fragmented";
     if (point.exceeds())
         return fmt::format("{} over{}", formatBytes(-point.budget->spare()), incomplete ? ", and incomplete" : "");
     if (incomplete) return "incomplete";
@@ -25,7 +28,11 @@ std::string describeBasis(const DimensionSweep& sweep) {
 }
 
 std::string describeExcluded(const DimensionSweep& sweep) {
-    return sweep.planner ? sweep.document.excludes : describeAllocatorOverhead(sweep.document);
+    if (sweep.planner) return sweep.document.excludes;
+    const TracedDevice* device = deviceOfMostInterest(sweep.document);
+    if (sweep.limit && device && isCudaDevice(*device) && !sweep.document.options.steps)
+        return "the CUDA context and other processes, which a reserve can cover";
+    return describeAllocatorOverhead(sweep.document);
 }
 
 std::string describeLargest(const DimensionSweep& sweep) {

@@ -81,7 +81,7 @@ void addWarning(Import& import, const std::string& warning) {
 Result<ImportedDocument> requireDocument(Result<Import> import, const std::string& place) {
     if (!import) return fail(import.error());
     if (std::holds_alternative<ImportedScript>(*import))
-        return fail("{}: this is a buddy script; run it with 'stowage buddy'", place);
+        return fail("{}: this is a script of requests; run it with 'stowage allocate'", place);
     if (std::holds_alternative<Lesson>(*import)) return fail("{}: this is a lesson; open it with stowage-gui", place);
     return std::get<ImportedDocument>(std::move(*import));
 }

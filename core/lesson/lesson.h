@@ -10,9 +10,9 @@
 namespace stowage {
 
 // What a learner can change.
-enum class AllowedChange : std::uint8_t { Lifetimes, Sizes, Pins, Tensors, Order, Planner, Options };
-inline constexpr Keywords<AllowedChange, 7> allowedChangeWords{
-    {"lifetimes", "sizes", "pins", "tensors", "order", "planner", "options"}};
+enum class AllowedChange : std::uint8_t { Lifetimes, Sizes, Pins, Tensors, Order, Planner, Options, Allocator };
+inline constexpr Keywords<AllowedChange, 8> allowedChangeWords{
+    {"lifetimes", "sizes", "pins", "tensors", "order", "planner", "options", "allocator"}};
 
 // A task is done when every condition that it states holds.
 struct LessonTask {

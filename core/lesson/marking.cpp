@@ -49,7 +49,14 @@ LearnerChanges changesBetween(const Document& given, const Document& now) {
     return found;
 }
 
-std::string objectionTo(const LessonTask& task, const LearnerState& learner) {
+std::string objectionToScript(const LessonTask& task, const Script& given, const Script& now) {
+    if (std::ranges::count(task.allowed, AllowedChange::Allocator) > 0) {
+        const bool keepsHoles = given.config.holes.size() <= 1 || (now.config.type->takes(AllocatorSetting::Holes) &&
+                                                                   now.config.holes == given.config.holes);
+        const bool keepsMemory = keepsHoles && capacityOf(now.config) == capacityOf(given.config);
+        return keepsMemory && now.requests == given.requests ? ""
+                                                             : "Keep the memory and the requests as they were given.";
+    }
     const auto allocationsOf = [](const Script& script) {
         std::multiset<std::pair<std::string, Bytes>> allocations;
         for (const ScriptRequest& request : script.requests) {
@@ -57,11 +64,17 @@ std::string objectionTo(const LessonTask& task, const LearnerState& learner) {
         }
         return allocations;
     };
-    if (task.served && learner.run &&
-        (learner.run->script().config != learner.givenScript.config ||
-         !std::ranges::includes(allocationsOf(learner.run->script()), allocationsOf(learner.givenScript))))
-        return "Keep the space, and every allocation that the script came with.";
+    const bool isKept =
+        servesAlike(now.config, given.config) && std::ranges::includes(allocationsOf(now), allocationsOf(given));
+    return isKept ? "" : "Keep the space, and every allocation that the script came with.";
+}
 
+std::string objectionTo(const LessonTask& task, const LearnerState& learner) {
+    if (task.served && learner.run) {
+        if (std::string objection = objectionToScript(task, learner.givenScript, learner.run->script());
+            !objection.empty())
+            return objection;
+    }
     const LearnerChanges changes = changesBetween(learner.given, learner.solution.problem().document);
     for (const AllowedChange change : changes.kinds) {
         if (std::ranges::count(task.allowed, change) == 0)

@@ -58,7 +58,7 @@ Value requestOfSubject(const Query& query) {
 template <Bytes SpaceUsage::* measure>
 Value usageAtEnd(const Query& query) {
     const ScriptRun* run = query.learner.run;
-    return run ? Value(run->usageAt(run->moments().size()).*measure) : std::nullopt;
+    return run ? Value(run->stateAt(run->moments().size()).usage.*measure) : std::nullopt;
 }
 
 Value goalOf(const Query& query) {
@@ -86,6 +86,10 @@ constexpr auto placeholders = std::to_array<Placeholder>({
     {"free", [](const Query& q) { return q.allocator() ? Value(q.allocator()->free) : std::nullopt; }},
     {"largest_free", [](const Query& q) { return q.allocator() ? q.allocator()->largestFree : std::nullopt; }},
     {"request", requestOfSubject},
+    {"space_reserved", usageAtEnd<&SpaceUsage::reserved>},
+    {"space_free", usageAtEnd<&SpaceUsage::free>},
+    {"space_largest_free", usageAtEnd<&SpaceUsage::largestFree>},
+    {"space_wasted", usageAtEnd<&SpaceUsage::wasted>},
     {"buddy_free", usageAtEnd<&SpaceUsage::free>},
     {"buddy_largest_free", usageAtEnd<&SpaceUsage::largestFree>},
     {"buddy_wasted", usageAtEnd<&SpaceUsage::wasted>},

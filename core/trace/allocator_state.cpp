@@ -1,79 +1,9 @@
 #include "core/trace/allocator_state.h"
 
-#include "core/trace/caching_rules.h"
+#include "core/trace/segment_layout.h"
 
 namespace stowage {
 namespace {
-
-// The bytes that the allocator gave to a live block.
-struct TakenRange {
-    Bytes begin = 0;
-    Bytes end = 0;
-    BlockId block{};
-    const Tensor* tensor = nullptr;
-};
-
-// A range within which free blocks can merge: a segment, or a run of adjacent expandable segments.
-struct ReservedRange {
-    Bytes begin = 0;
-    Bytes end = 0;
-    bool expandable = false;
-    SegmentOwner owner;
-    std::span<TakenRange> taken;
-};
-
-std::vector<ReservedRange> reservedRanges(const TracedDevice& device, Step step) {
-    std::vector<ReservedRange> held;
-    for (const Segment& segment : device.segments) {
-        if (!segment.life.contains(step)) continue;
-        const bool joins = segment.expandable && !held.empty() && held.back().expandable &&
-                           held.back().end == segment.offset && held.back().owner.stream == segment.owner.stream &&
-                           addressAt(device, segment.offset - 1).value_or(0) + 1 == addressAt(device, segment.offset);
-        if (!joins) held.push_back({.begin = segment.offset, .expandable = segment.expandable, .owner = segment.owner});
-        held.back().end = segment.offset + segment.size;
-    }
-    return held;
-}
-
-// The event that releases a segment does not give its size class, but its blocks or its size do.
-void completeOwner(ReservedRange& range, const CachingRules& rules) {
-    SegmentOwner& owner = range.owner;
-    if (!range.taken.empty()) {
-        const Tensor& tensor = *range.taken.front().tensor;
-        const Bytes size = tensor.details->asRecorded ? tensor.details->asRecorded->size : tensor.size.value_or(0);
-        if (!owner.stream) owner.stream = tensor.details->stream;
-        if (!owner.sizeClass) owner.sizeClass = CachingRules::sizeClassOf(size);
-    }
-    const Bytes size = range.end - range.begin;
-    const bool isSmall = range.expandable ? size % rules.largeSegment() != 0 : size == CachingRules::smallSegment;
-    if (!owner.sizeClass) owner.sizeClass = isSmall ? SizeClass::Small : SizeClass::Large;
-}
-
-// A snapshot has the sizes that were requested. In a large segment of fixed size, a block also takes a rest of up to
-// 1 MiB, which shows as a gap between it and the segment's end or a neighbour that it had at any time.
-void addUnsplitRests(const Problem& problem, PoolId pool, std::span<const ReservedRange> held,
-                     const CachingRules& rules) {
-    std::vector<TakenRange*> candidates;
-    const auto growTo = [](TakenRange& block, Bytes end) {
-        if (end > block.end && end - block.end <= CachingRules::largestSmallRequest) block.end = end;
-    };
-    for (const ReservedRange& range : held) {
-        if (range.expandable || range.owner.sizeClass == SizeClass::Small || range.taken.empty()) continue;
-        for (TakenRange& block : range.taken) candidates.push_back(&block);
-        TakenRange& last = range.taken.back();
-        if (last.end - last.begin >= rules.maxSplitSize()) last.end = std::max(last.end, range.end);
-        growTo(last, range.end);
-    }
-    for (const Tensor& neighbour : problem.document.tensors) {
-        if (neighbour.pool != pool || !neighbour.recordedOffset) continue;
-        const auto above = std::ranges::lower_bound(candidates, *neighbour.recordedOffset, {}, &TakenRange::begin);
-        if (above == candidates.begin()) continue;
-        TakenRange& block = *above[-1];
-        const bool isLarge = CachingRules::sizeClassOf(neighbour.size.value_or(0)) == SizeClass::Large;
-        const bool coexists = neighbour.first <= block.tensor->last && block.tensor->first <= neighbour.last;
-        if (isLarge && coexists) growTo(block, *neighbour.recordedOffset);
-    }
-}
 
 // Walks up through reserved ranges, and the blocks in them.
 class FreeSpaceScan {
@@ -109,30 +39,13 @@ private:
 // Adds one device to `state` and to `space`.
 void addDevice(const Problem& problem, const TracedDevice& device, Step step, std::span<const BlockId> live,
                AllocatorState& state, FreeSpaceScan& space) {
-    const CachingRules rules(*problem.document.trace);
     const auto pool = findPool(problem.document, device.pool);
     Bytes free = device.reserved.at(step) - device.unseen;
-    std::vector<TakenRange> taken;
-    for (const BlockId id : live) {
-        const Block& block = problem.blocks[id];
-        if (block.pool != pool) continue;
-        free -= block.size;
-        const Tensor* tensor = tensorOf(problem, block.owner);
-        if (device.segments.empty() || !tensor || !tensor->recordedOffset) continue;
-        const Bytes size = rules.rounded(problem.items[block.owner].size);
-        taken.push_back({*tensor->recordedOffset, *tensor->recordedOffset + size, id, tensor});
-    }
-    std::ranges::sort(taken, {}, &TakenRange::begin);
-
-    std::vector<ReservedRange> held = reservedRanges(device, step);
-    for (ReservedRange& range : held) {
-        const auto first = std::ranges::lower_bound(taken, range.begin, {}, &TakenRange::begin);
-        range.taken = {first, std::ranges::lower_bound(taken, range.end, {}, &TakenRange::begin)};
-        completeOwner(range, rules);
-    }
-    if (pool && !held.empty()) addUnsplitRests(problem, *pool, held, rules);
-    for (const ReservedRange& range : held) space.scan(range);
-    for (const TakenRange& range : taken) state.rounding += range.end - range.begin - problem.blocks[range.block].size;
+    for (const BlockId id : live) free -= problem.blocks[id].pool == pool ? problem.blocks[id].size : 0;
+    const SegmentLayout layout(problem, device, step, live);
+    for (const ReservedRange& range : layout.reserved()) space.scan(range);
+    for (const TakenRange& range : layout.taken())
+        state.rounding += range.end - range.begin - problem.blocks[range.block].size;
 
     state.reserved += device.reserved.at(step);
     state.free += std::max<Bytes>(free, 0);

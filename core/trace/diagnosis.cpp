@@ -1,7 +1,7 @@
 #include "core/trace/diagnosis.h"
 
+#include "core/alloc/pytorch/caching_rules.h"
 #include "core/torch/call_site.h"
-#include "core/trace/caching_rules.h"
 
 namespace stowage {
 namespace {

@@ -17,7 +17,7 @@ int main(int argc, char** argv) {
     stowage::bench::addSearchBenchmarks(argc > 1 ? argv[1] : "", argc > 2 ? argv[2] : "");
     stowage::bench::addCanvasBenchmarks();
     stowage::bench::addEditingBenchmarks();
-    stowage::bench::addBuddyBenchmarks();
+    stowage::bench::addAllocatorBenchmarks();
     stowage::bench::addTraceBenchmarks();
     benchmark::RunSpecifiedBenchmarks();
     return 0;

@@ -1,6 +1,7 @@
-#include "core/alloc/buddy/description.h"
+#include "core/alloc/buddy/run.h"
+#include "core/explain/document_run.h"
 #include "core/io/export.h"
-#include "core/io/json/buddy_json.h"
+#include "core/io/json/steps_json.h"
 #include "tests/reference/generators.h"
 #include "tests/support/fixtures.h"
 
@@ -14,7 +15,8 @@ using namespace stowage::test;
 namespace {
 
 Script scriptFrom(std::string_view exercise, BuddyConfig config = {}) {
-    return {config, must(parseExercise(exercise, {config}))};
+    const AllocatorConfig space{.buddy = config};
+    return {space, must(parseExercise(exercise, {space}))};
 }
 
 // Knows only who owns each unit. The free segments are then the largest aligned blocks in which nobody does.
@@ -22,17 +24,17 @@ class NaiveSpace {
 public:
     explicit NaiveSpace(Units units) : m_owners(units) {}
 
-    std::vector<BuddySegment> freeSegments() const {
-        std::vector<BuddySegment> found;
+    std::vector<HeapBlock> freeSegments() const {
+        std::vector<HeapBlock> found;
         collect(0, std::ssize(m_owners), found);
         return found;
     }
 
     std::optional<Units> allocate(const std::string& name, Units count) {
         auto segments = freeSegments();
-        std::erase_if(segments, [&](const BuddySegment& segment) { return segment.length < count; });
+        std::erase_if(segments, [&](const HeapBlock& segment) { return segment.length < count; });
         if (segments.empty()) return std::nullopt;
-        const Units address = std::ranges::min(segments, {}, &BuddySegment::length).address;
+        const Units address = std::ranges::min(segments, {}, &HeapBlock::length).address;
         std::fill_n(m_owners.begin() + address, count, name);
         return address;
     }
@@ -40,7 +42,7 @@ public:
     void release(const std::string& name) { std::ranges::replace(m_owners, name, std::string()); }
 
 private:
-    void collect(Units address, Units length, std::vector<BuddySegment>& found) const {
+    void collect(Units address, Units length, std::vector<HeapBlock>& found) const {
         if (std::ranges::all_of(std::span(m_owners).subspan(address, length), &std::string::empty)) {
             found.push_back({address, length});
         } else if (length > 1) {
@@ -52,9 +54,9 @@ private:
     std::vector<std::string> m_owners;
 };
 
-bool tiles(const std::vector<BuddySegment>& segments, Units units) {
+bool tiles(const std::vector<HeapBlock>& segments, Units units) {
     Units end = 0;
-    for (const BuddySegment& segment : segments) {
+    for (const HeapBlock& segment : segments) {
         if (segment.address != end || segment.address % segment.length != 0) return false;
         end += segment.length;
     }
@@ -63,10 +65,10 @@ bool tiles(const std::vector<BuddySegment>& segments, Units units) {
 
 bool agreesWithTheNaiveSpace(std::mt19937_64& random) {
     const BuddyConfig config{.logMin = 2, .levels = 3 + static_cast<int>(random() % 5), .trim = random() % 3 > 0};
-    Script script{config};
+    Script script{{.buddy = config}};
     NaiveSpace naive(config.units());
     std::vector<std::string> live;
-    std::vector<std::vector<BuddySegment>> freeAfter;
+    std::vector<std::vector<HeapBlock>> freeAfter;
     for (int turn = 0; turn < 200 || !live.empty(); ++turn) {
         if (turn < 200 && (live.empty() || random() % 2 == 0)) {
             const ScriptRequest& request =
@@ -82,14 +84,14 @@ bool agreesWithTheNaiveSpace(std::mt19937_64& random) {
     const BuddyRun run(script);
     for (std::size_t position = 0; position <= run.moments().size(); ++position) {
         const BuddyState state(run, position);
-        if (!tiles(state.segments, config.units()) || describeStep(run, state).sentence.empty()) return false;
+        if (!tiles(state.blocks, config.units()) || run.describeStep(state).sentence.empty()) return false;
     }
     for (std::size_t request = 0; request < freeAfter.size(); ++request) {
-        auto segments = run.segmentsAt(run.outcomes()[request].end);
-        std::erase_if(segments, [](const BuddySegment& segment) { return segment.owner.has_value(); });
+        auto segments = run.stateAt(run.outcomes()[request].end).blocks;
+        std::erase_if(segments, [](const HeapBlock& segment) { return segment.owner.has_value(); });
         if (segments != freeAfter[request]) return false;
     }
-    return run.mistakes().empty() && run.segmentsAt(run.moments().size()).size() == 1;
+    return run.mistakes().empty() && run.stateAt(run.moments().size()).blocks.size() == 1;
 }
 
 }  // namespace
@@ -121,8 +123,8 @@ private slots:
 
     void aHugeSpaceCostsOnlyItsSegments() {
         const BuddyRun run(scriptFrom("A 1, B 4 EiB", {.logMin = 0, .levels = 48}));
-        QCOMPARE(run.segmentsAt(run.moments().size()).size(), 48U);
-        VERIFY_CONTAINS(describeStep(run, {run, run.moments().size()}).sentence, "more than the whole space");
+        QCOMPARE(run.stateAt(run.moments().size()).blocks.size(), 48U);
+        VERIFY_CONTAINS(run.describeStep(run.stateAt(run.moments().size())).sentence, "more than the whole space");
     }
 
     void readsExercisesAsTheyAreWritten() {
@@ -138,30 +140,30 @@ private slots:
         const BuddyRun run(scriptFrom("A 0, free Z, B 1, B 1, C 99, free C"));
         const std::map<std::size_t, std::string> expected{{0, "a request must be for at least 1 byte"},
                                                           {1, "nothing named 'Z' has been allocated"},
-                                                          {3, "'B' is still in use"},
-                                                          {5, "'C' was never allocated, since the space was full"}};
+                                                          {3, "'B' is still in use"}};
+        VERIFY_CONTAINS(run.describeStep(run.stateAt(run.moments().size())).sentence, "C was never served");
         QVERIFY(run.mistakes() == expected);
     }
 
     void tellsEventsWithTheirNumbers() {
         const BuddyRun run(scriptFrom("A 4, B 4, C 5, free A, free B"));
-        const StepDescription merge = describeStep(run, {run, run.moments().size() - 1});
+        const StepDescription merge = run.describeStep(run.stateAt(run.moments().size() - 1));
         QCOMPARE(merge.sentence,
                  "The block at 4 has its buddy at 4 XOR 4 = 0. That block is free and the same size, so the two become "
                  "one 8 KiB block.");
         QCOMPARE(merge.arithmetic, "00100 XOR 00100 = 00000");
         const BuddyState end(run, run.moments().size());
-        VERIFY_CONTAINS(describeStep(run, end).sentence,
+        VERIFY_CONTAINS(run.describeStep(end).sentence,
                         "That block is split and C is using part of it, so merging stops.");
-        QCOMPARE(std::tuple(end.percentFree, end.largestFree, end.rounding.saved),
-                 std::tuple(84, Units{16}, Bytes{3072}));
+        QCOMPARE(std::tuple(end.percentFree, end.usage.largestFree, end.savedByTrimming),
+                 std::tuple(84, Bytes{16384}, Bytes{3072}));
     }
 
     void wasteGoesWithItsBlockBeforeAnyMerge() {
         const BuddyRun run(scriptFrom("A 5, free A", {.logMin = 10, .levels = 6, .trim = false}));
         const std::size_t taken = run.outcomes().front().end;
-        QCOMPARE(BuddyState(run, taken).rounding.wasted, 3072);
-        QCOMPARE(BuddyState(run, taken + 1).rounding.wasted, 0);
+        QCOMPARE(BuddyState(run, taken).usage.wasted, 3072);
+        QCOMPARE(BuddyState(run, taken + 1).usage.wasted, 0);
     }
 
     void aScriptSurvivesSaving() {
@@ -173,12 +175,9 @@ private slots:
 
     void thePlannerAndTheDrivenScriptAgree() {
         const Solution solution = solved(inferenceProblem(500), "buddy");
-        const ProblemScript driven = must(scriptOf(solution.problem(), allocatorTypeOf(BuddyConfig())));
-        const BuddyRun run(driven.script);
-        for (std::size_t request = 0; request < driven.blockRequests.size(); ++request)
-            QCOMPARE(run.config().bytes(run.outcomes()[request].address.value()),
-                     solution.plan().placements[driven.blockRequests[request].block].offset);
-        QVERIFY(run.config().bytes(run.config().units()) < 2 * solution.total());
+        const DocumentRun driven = must(runDocument(std::make_shared<const Problem>(solution.problem()), {}));
+        QVERIFY(must(layoutOf(driven)).plan() == solution.plan());
+        QVERIFY(capacityOf(driven.runs.front()->script().config) < 2 * solution.total());
     }
 
     void thePlannerTakesItsOptionsOrRefuses() {

@@ -1,7 +1,7 @@
 #include "core/explain/explanation.h"
 #include "core/io/export.h"
 #include "core/io/gzip.h"
-#include "core/io/json/buddy_json.h"
+#include "core/io/json/steps_json.h"
 #include "core/io/reader.h"
 #include "core/pipeline/pipeline.h"
 #include "core/tflite/micro/target.h"
@@ -35,6 +35,7 @@ constexpr auto readers = std::to_array<Reader>({
     {"document", [](std::string_view bytes) { return isOurs(bytes, R"("stowage")"); }},
     {"plan", [](std::string_view bytes) { return isOurs(bytes, "stowage-plan"); }},
     {"buddy", [](std::string_view bytes) { return isOurs(bytes, "stowage-buddy"); }},
+    {"requests", [](std::string_view bytes) { return isOurs(bytes, "stowage-requests"); }},
     {"lesson", [](std::string_view bytes) { return isOurs(bytes, "stowage-lesson"); }},
     {"csv", [](std::string_view bytes) { return !isJson(bytes) && isCsv(bytes); }},
     {"encoding", [](std::string_view bytes) { return isGzip(bytes) || bytes.starts_with("\xFF\xFE"); }},
@@ -92,9 +93,15 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     auto import = readBytes(bytes, "input");
     if (!import) return 0;
     if (auto* script = std::get_if<ImportedScript>(&*import)) {
-        const BuddyRun run(std::move(script->script));
+        const std::vector<RunPtr> runs = runSideBySide(std::move(script->script));
         std::ostringstream steps;
-        if (run.mistakes().empty()) writeBuddyStepsJson(run, steps);
+        writeStepsJson(runs, steps);
+        for (const RunPtr& run : runs) {
+            for (HeapState state = run->stateAt(0); state.position < run->moments().size();) {
+                state = run->stateAt(state.position + 1, state);
+                steps << run->describeStep(state).sentence << run->freeIndexOf(state).title;
+            }
+        }
     } else if (auto* document = std::get_if<ImportedDocument>(&*import)) {
         Options options;
         if (readerUnderTest().usesTarget) options.target = micro::targets()[size % micro::targets().size()].id;

@@ -4,8 +4,10 @@
 #include "ui/panels/notice_bar.h"
 
 #include <QAbstractButton>
+#include <QAbstractItemView>
 #include <QAction>
 #include <QApplication>
+#include <QComboBox>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMessageBox>
@@ -142,6 +144,26 @@ void WindowDriver::typeInto(const QString& field, const QString& text) {
     edit.selectAll();
     QTest::keyClick(&edit, Qt::Key_Backspace);
     type(text);
+}
+
+void WindowDriver::awaitAdvice() {
+    constexpr int patience = 120'000;
+    if (!QTest::qWaitFor([&] { return bench.adviceJob.state() == ui::AdviceJob::State::Done; }, patience))
+        throw std::runtime_error("the advice did not come");
+    QApplication::processEvents();
+    QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+}
+
+void WindowDriver::pick(const QString& box, const QString& entry) {
+    auto& combo = find<QComboBox>(box);
+    const int row = combo.findText(entry);
+    if (row < 0) throw std::runtime_error("no entry " + entry.toStdString());
+    combo.showPopup();
+    QTest::keyClick(combo.view(), Qt::Key_Home);
+    for (int passed = 0; passed < row; ++passed) QTest::keyClick(combo.view(), Qt::Key_Down);
+    QTest::keyClick(combo.view(), Qt::Key_Return);
+    window.activateWindow();
+    settle();
 }
 
 std::string WindowDriver::refusal() {

@@ -32,6 +32,8 @@ public:
 
     // Waits until nothing is loading or planning.
     void settle();
+    // Brings What would help into view, and waits until it is complete.
+    void awaitAdvice();
     void open(const QString& path);
     QString openText(const QString& name, std::string_view content);
 
@@ -64,6 +66,8 @@ public:
 
     // Selects all of a field and types over it, without Enter.
     void typeInto(const QString& field, const QString& text);
+    // Opens a combo box, and chooses an entry with the keyboard.
+    void pick(const QString& box, const QString& entry);
     static std::string refusal();
     void answerQuestion(int standardButton);
     void chooseMenuItem(const QString& text);

@@ -61,7 +61,7 @@ private slots:
         for (int more = 0; more < 5; ++more) QTest::keyClick(&user.find<QComboBox>(u"Levels"_s), Qt::Key_Down);
         QTest::keyClick(&user.find<QComboBox>(u"Mode"_s), Qt::Key_Down);
         enter(user, u"A 100, B 240, C 64, D 256, free B, free A, E 75, free C, free E, free D"_s);
-        QVERIFY(sessionOf(user).script() == scriptIn(uiText(scriptSamples.front().path)));
+        QVERIFY(sessionOf(user).script() == scriptIn(u":/samples/buddy/textbook.json"_s));
 
         user.key(Qt::Key_Right);
         QCOMPARE(sentence(user),

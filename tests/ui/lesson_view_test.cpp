@@ -74,6 +74,12 @@ std::map<QString, std::vector<UserAction>> answers() {
         {u"7-buddy"_s, {typing(u"New request"_s, u"free A, E 12K"_s)}},
         {u"8-spike"_s, {clicking("train.py:52 #1"), [](WindowDriver& user) { user.key(Qt::Key_P); }, choosing("auto")}},
         {u"10-training"_s, {[](WindowDriver& user) { user.key(Qt::Key_P); }, typing(u"Checkpoint"_s, u"Block"_s)}},
+        {u"11-holes"_s,
+         {[](WindowDriver& user) { user.pick(u"Allocator"_s, u"Best fit"_s); },
+          typing(u"New request"_s, u"free B, F 300"_s)}},
+        {u"12-caching"_s,
+         {typing(u"New request"_s, u"free log2, batch3 3 GiB"_s),
+          typing(u"Allocator settings"_s, u"expandable_segments:True"_s)}},
         {u"9-arena"_s, {clicking("depthwise_conv_2d_3 scratch"), choosing("auto")}}};
 }
 

@@ -127,14 +127,14 @@ private slots:
         auto& tab = user.find<AllocatorTab>();
         const RunJob& job = tab.session().runJob();
         const auto& plan = user.find<PlanCanvas>(u"Driving plan"_s);
-        const Bytes unit = std::get<BuddyConfig>(job.run()->script().config).unit();
-        for (std::size_t index = 0; index < job.blockRequests().size(); ++index) {
-            const BlockRequest& request = job.blockRequests()[index];
-            const ItemId item = plan.scene()->problem().blocks[request.block].owner;
+        const Bytes unit = job.run()->script().config.buddy.unit();
+        for (std::size_t index = 0; index < job.documentRun()->workload.calls.size(); ++index) {
+            const Call& request = job.documentRun()->workload.calls[index];
+            const ItemId item = plan.scene()->problem().blocks[*request.block].owner;
             QCOMPARE(plan.scene()->boxOf(item).offset,
                      unit * static_cast<Bytes>(job.run()->outcomes()[index].address.value()));
             tab.setPosition(job.run()->startOf(index));
-            QCOMPARE(plan.paintOptions().isFaded(item), !request.frees);
+            QCOMPARE(plan.paintOptions().isFaded(item), request.kind == Call::Kind::Allocate);
         }
     }
 

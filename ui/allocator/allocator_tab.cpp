@@ -2,9 +2,10 @@
 
 #include "core/lesson/lesson.h"
 #include "core/lesson/marking.h"
+#include "ui/allocator/buddy/buddy_view.h"
+#include "ui/allocator/heap/heap_view.h"
+#include "ui/allocator/layout_pair.h"
 #include "ui/allocator/request_panel.h"
-#include "ui/canvas/axes_painter.h"
-#include "ui/canvas/plan_painter.h"
 #include "ui/look/layouts.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/transport.h"
@@ -14,21 +15,36 @@
 #include <QStackedWidget>
 
 namespace stowage::ui {
+namespace {
+
+// Returns the position of the first failure, or else the one at which the most is in use.
+std::size_t failureOrPeakOf(const ScriptRun& run) {
+    if (!run.failures().empty()) return run.outcomes()[run.failures().front()].end;
+    // A request that failed in the recording is the place of interest even if it is served now.
+    const auto& requests = run.script().requests;
+    const auto failed = std::ranges::find(requests, failedRequestName, &ScriptRequest::name);
+    if (failed != requests.end()) return run.outcomes()[failed - requests.begin()].end;
+    const auto inUse = [](const ScriptRun::Outcome& outcome) { return outcome.usage.reserved - outcome.usage.free; };
+    return run.outcomes().empty() ? 0 : std::ranges::max_element(run.outcomes(), {}, inUse)->end;
+}
+
+}  // namespace
 
 AllocatorTab::AllocatorTab(const TabContext& context)
     : m_bench(context.bench),
-      m_views(makeAllocatorViews(m_bench.appearance)),
+      m_buddyView(new BuddyView(m_bench.appearance)),
+      m_heapView(new HeapView(m_bench.appearance)),
       m_viewStack(new QStackedWidget),
-      m_requests(new RequestPanel(m_bench, m_session, m_views)),
+      m_requests(new RequestPanel(m_bench, m_session)),
       m_measures(new MetricStrip(m_bench.appearance)),
-      m_plan(new PlanCanvas(m_bench, m_planCamera, m_bench.selection, PlanCanvas::Use::Viewing)),
+      m_layouts(new LayoutPair(m_bench, m_runJob)),
       m_sentence(makeLabel()),
       m_arithmetic(new ElidedLabel(u"muted"_s)),
-      m_transport(new Transport(uiText("{} events", allocatorTypeOf(m_session.script().config).title), 1100)),
+      m_transport(new Transport(u"Allocator events"_s, 1100)),
       m_exportSeries(new QAction(u"Export a Figure for Each Re&quest…"_s, this)) {
     m_bench.sessions.push_back(&m_session);
     m_bench.activities.push_back(&m_runJob);
-    for (AllocatorView* each : m_views) {
+    for (AllocatorView* each : std::array<AllocatorView*, 2>{m_buddyView, m_heapView}) {
         m_viewStack->addWidget(each);
         connect(each, &AllocatorView::allocationClicked, this, &AllocatorTab::freeOrSelect);
     }
@@ -42,11 +58,14 @@ AllocatorTab::AllocatorTab(const TabContext& context)
         if (m_session.script().requests.empty()) m_requests->startTyping();
     });
     connect(&m_runJob, &RunJob::runChanged, this, &AllocatorTab::takeRun);
+    connect(&m_runJob, &RunJob::layoutsChanged, this, &AllocatorTab::showPosition);
+    connect(m_heapView, &HeapView::requestChosen, this,
+            [this](std::size_t request) { setPosition(m_run->outcomes()[request].end); });
+    connect(&m_bench.adviceJob, &AdviceJob::runRequested, this, &AllocatorTab::openSimulatedRun);
     connect(&m_runJob, &RunJob::failed, this, &Tab::failed);
     connect(&m_bench.session, &Session::opened, this, [this] {
         // A blank document makes no requests, and following it would leave no way to type any.
-        if (m_runJob.followsDocument() && m_bench.session.document().tensors.empty())
-            m_runJob.setFollowsDocument(false);
+        if (m_runJob.followsDocument()) m_runJob.setFollowsDocument(!m_bench.session.document().tensors.empty());
     });
     connect(&m_bench.selection, &Selection::changed, this, &AllocatorTab::goToSelectedTensor);
     takeRun(Seek::BeforeRequest, 0);
@@ -54,7 +73,6 @@ AllocatorTab::AllocatorTab(const TabContext& context)
 
 void AllocatorTab::layOut() {
     m_measures->setAccessibleName(u"Measures"_s);
-    m_plan->setAccessibleName(u"Driving plan"_s);
     m_sentence->setAccessibleName(u"Event"_s);
     m_sentence->setWordWrap(true);
     m_sentence->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
@@ -65,7 +83,7 @@ void AllocatorTab::layOut() {
     connect(&m_bench.appearance, &Appearance::changed, this, fitText);
     fitText();
     auto* below = makeColumn({story, m_transport}, {.margins = {10, 0, 10, 6}, .spacing = 6});
-    setLayout(makeColumn({m_measures, {m_viewStack, 5}, {m_plan, 3}, below}, {.spacing = 4}));
+    setLayout(makeColumn({m_measures, {m_viewStack, 5}, {m_layouts, 4}, below}, {.spacing = 4}));
 }
 
 TabParts AllocatorTab::parts() {
@@ -88,12 +106,38 @@ void AllocatorTab::describeLearner(LearnerState& learner) const {
     learner.run = m_run.get();
 }
 
+AllocatorView& AllocatorTab::view() const {
+    return m_run->script().config.type->takes(AllocatorSetting::Buddy) && !isComparing() ? *m_buddyView : *m_heapView;
+}
+
+int AllocatorTab::stepOf(std::size_t position) const {
+    return static_cast<int>(isComparing() && position > 0 ? m_run->momentBefore(position)->request + 1 : position);
+}
+
+std::size_t AllocatorTab::position() const {
+    const auto step = static_cast<std::size_t>(m_transport->position());
+    return isComparing() ? m_run->startOf(step) : step;
+}
+
 void AllocatorTab::setPosition(std::size_t position) {
-    m_transport->setPosition(static_cast<int>(position));
+    m_transport->setPosition(stepOf(position));
 }
 
 const Moment* AllocatorTab::currentMoment() const {
-    return m_run->momentBefore(m_transport->position());
+    return m_run->momentBefore(position());
+}
+
+const Call* AllocatorTab::callOf(const Moment* moment) const {
+    const auto& documentRun = m_runJob.documentRun();
+    return documentRun && moment ? &documentRun->workload.calls[moment->request] : nullptr;
+}
+
+void AllocatorTab::openSimulatedRun(const Simulation& simulation, const SimulatedRun& run) {
+    const AllocatorConfig config{.type = &pytorchType,
+                                 .capacity = std::max<Bytes>(simulation.capacity.value_or(run.leastCapacity.high), 1),
+                                 .conf = run.conf.empty() ? simulation.recordedConf : run.conf};
+    m_runJob.followDocumentWith({config}, Seek::FailureOrPeak);
+    Q_EMIT raiseRequested();
 }
 
 void AllocatorTab::takeRun(Seek seek, std::size_t request) {
@@ -101,14 +145,18 @@ void AllocatorTab::takeRun(Seek seek, std::size_t request) {
         request = currentMoment() ? currentMoment()->request + 1 : 0;
         if (m_transport->position() == m_transport->last()) request = m_runJob.run()->outcomes().size();
     }
-    m_run = m_runJob.run();
+    m_runs = m_runJob.runs();
+    m_run = m_runs.front();
+    const bool viewHadFocus = m_viewStack->currentWidget()->hasFocus();
     m_viewStack->setCurrentWidget(&view());
     setFocusProxy(&view());
+    if (viewHadFocus) view().setFocus();
     const bool plays = seek == Seek::PlayRequest;
     const bool animates = plays && m_bench.appearance.hasMotion();
-    const auto start = static_cast<int>(m_run->startOf(std::min(request, m_run->outcomes().size())));
-    const int end = plays ? static_cast<int>(m_run->outcomes()[request].end) : start;
-    m_transport->reset(static_cast<int>(m_run->moments().size()), animates ? start : end);
+    const int start = stepOf(seek == Seek::FailureOrPeak ? failureOrPeakOf(*m_run)
+                                                         : m_run->startOf(std::min(request, m_run->outcomes().size())));
+    const int end = plays ? stepOf(m_run->outcomes()[request].end) : start;
+    m_transport->reset(stepOf(m_run->moments().size()), animates ? start : end);
     showPosition();
     if (animates) m_transport->playUntil(end);
     Q_EMIT changed();
@@ -116,81 +164,54 @@ void AllocatorTab::takeRun(Seek seek, std::size_t request) {
 
 void AllocatorTab::showPosition() {
     constexpr int momentMilliseconds = 380;
-    const auto position = static_cast<std::size_t>(m_transport->position());
-    view().present(m_run, position, qRound(momentMilliseconds / m_transport->speed()));
-    const RunPicture picture = view().currentPicture();
+    view().present(m_runs, position(), qRound(momentMilliseconds / m_transport->speed()));
+    RunPicture picture = view().currentPicture();
     const bool empty = m_run->moments().empty();
+    if (const ScenePtr& best = m_runJob.layouts().best; best && isComparing())
+        picture.measures.push_back(
+            {.caption = u"Planned ahead"_s, .value = uiText(formatBytes(best->solution().total()))});
     m_measures->setEntries(picture.measures);
     m_sentence->setText(stepPrefix(currentMoment()) + uiText(picture.description.sentence));
     m_sentence->setToolTip(plainTip(m_sentence->text()));
     m_arithmetic->setText(uiText(picture.description.arithmetic));
     if (empty && m_runJob.followsDocument()) {
         m_arithmetic->setText(u"This document makes no requests. Ctrl+Shift+N starts a script of your own."_s);
-    } else if (position == 0) {
+    } else if (position() == 0) {
         m_arithmetic->setText(empty ? u"Press Enter and type a size to allocate. Click a block to free it."_s
                                     : u"Press → or ← to walk through it, or R to play."_s);
     }
+    m_arithmetic->setHidden(m_arithmetic->text().isEmpty());
     m_transport->setEnabled(!empty);
-    showPlan();
-    m_requests->table().showPosition(position);
+    // A run that fails has no layout, and its failure is what there is to see.
+    m_layouts->setVisible(m_runJob.documentRun() && !isComparing() && m_run->failures().empty());
+    m_layouts->showCall(callOf(currentMoment()));
+    m_requests->table().showPosition(position());
 }
 
 QString AllocatorTab::stepPrefix(const Moment* moment) const {
-    if (!m_runJob.problem() || !moment) return {};
-    const BlockRequest& request = m_runJob.blockRequests()[moment->request];
-    const Op* op = opAt(m_runJob.problem()->graph, request.step);
-    return uiText("{} step {}{}: ", request.frees ? "After" : "For", request.step, op ? " (" + labelOf(*op) + ")" : "");
-}
-
-void AllocatorTab::showPlan() {
-    const Result<ScenePtr>& layout = m_runJob.layout();
-    const ScenePtr scene = layout.value_or(nullptr);
-    m_plan->setPlaceholder(layout ? QString()
-                                  : asSentence(uiText("its layout cannot be drawn: {}", layout.error().message)));
-    m_plan->setVisible(m_runJob.problem() != nullptr);
-    if (scene != m_plan->scene()) {
-        m_plan->setScene(scene);
-        if (scene) m_planCamera.setWorld(worldOf(std::array{scene.get()}));
-    }
-    const auto* moment = currentMoment();
-    if (!scene || !moment) {
-        m_plan->setPaintOptions({.isFaded = [](ItemId /*item*/) { return true; }});
-        return;
-    }
-    const BlockRequest request = m_runJob.blockRequests()[moment->request];
-    const Box box = scene->boxOf(scene->problem().blocks[request.block].owner);
-    m_planCamera.keepInSight({{request.step, request.step}, box.offset, box.size, box.arena});
-    // Only the blocks that the space holds during this request are in full colour.
-    const auto isFaded = [=](ItemId item) {
-        const BlockId block = scene->problem().items[item].block;
-        const Lifetime life = scene->problem().blocks[block].life;
-        return request < BlockRequest{life.first, false, block} || BlockRequest{life.last, true, block} < request;
-    };
-    const auto paintCursor = [=](QPainter& painter, const Viewport& viewport, const Theme& theme) {
-        const QRectF column = columnOf(request.step, viewport);
-        const double edge = request.frees ? column.right() : column.left();
-        painter.fillRect(column, withAlpha(theme.accent, 0.12));
-        painter.fillRect(QRectF(edge - 1, column.top(), 2, column.height()), theme.accent);
-        paintOutline(painter, viewport.rectOf(box), viewport, QPen(theme.accent, 2));
-    };
-    m_plan->setPaintOptions({.isFaded = isFaded, .overlay = paintCursor});
+    const Call* call = callOf(moment);
+    if (!call) return {};
+    const Op* op = opAt(m_runJob.documentRun()->problem->graph, call->step);
+    return uiText("{} step {}{}: ", call->kind == Call::Kind::Free ? "After" : "For", call->step,
+                  op ? " (" + labelOf(*op) + ")" : "");
 }
 
 void AllocatorTab::goToSelectedTensor() {
-    const auto& problem = m_runJob.problem();
+    const auto& documentRun = m_runJob.documentRun();
     const auto origin = m_bench.selection.current();
-    const auto item = isVisible() && problem && origin ? findItem(*problem, *origin) : std::nullopt;
+    const auto item = isVisible() && documentRun && origin ? findItem(*documentRun->problem, *origin) : std::nullopt;
     if (!item) return;
-    const auto& blockRequests = m_runJob.blockRequests();
-    const auto request = std::ranges::find(blockRequests, problem->items[*item].block, &BlockRequest::block);
-    if (request != blockRequests.end()) setPosition(m_run->startOf(request - blockRequests.begin()) + 1);
+    const auto& calls = documentRun->workload.calls;
+    const auto call = std::ranges::find(calls, documentRun->problem->items[*item].block, &Call::block);
+    if (call != calls.end()) setPosition(m_run->startOf(call - calls.begin()) + 1);
 }
 
 // A document's tensors are freed when it says, so there a click selects the tensor.
 void AllocatorTab::freeOrSelect(std::size_t allocation, QPoint position) {
-    if (const auto& problem = m_runJob.problem()) {
-        const BlockId block = m_runJob.blockRequests()[allocation].block;
-        m_bench.selection.setItems(*problem, std::array{problem->blocks[block].owner});
+    if (const auto& documentRun = m_runJob.documentRun()) {
+        const Problem& problem = *documentRun->problem;
+        if (const auto block = documentRun->workload.calls[allocation].block)
+            m_bench.selection.setItems(problem, std::array{problem.blocks[*block].owner});
     } else if (const auto* moment = currentMoment()) {
         if (const Status done = m_session.freeAfter(moment->request, allocation); !done)
             showRefusalAt(&view(), position, done.error());
@@ -211,7 +232,7 @@ void AllocatorTab::keyPressEvent(QKeyEvent* event) {
 }
 
 std::optional<Figure> AllocatorTab::figure(QSize size) const {
-    const bool ready = !m_runJob.isBusy() && m_runJob.followsDocument() == (m_runJob.problem() != nullptr);
+    const bool ready = !m_runJob.isBusy() && m_runJob.followsDocument() == (m_runJob.documentRun() != nullptr);
     return ready ? std::optional(figureOf(view().currentPicture(), currentMoment(), size)) : std::nullopt;
 }
 
@@ -230,13 +251,14 @@ void AllocatorTab::exportSeries() {
 Figure AllocatorTab::figureOf(const RunPicture& picture, const Moment* moment, QSize size) const {
     const Script& script = m_run->script();
     const QString title = moment ? uiText("{}. {}", moment->request + 1, describe(script.requests[moment->request]))
-                                 : uiText("{} space", allocatorTypeOf(script.config).title);
+                                 : uiText("{}, at the start", titleOf(script.config));
     QStringList measures;
     for (const auto& entry : picture.measures) measures << entry.caption + u' ' + entry.value;
     const QString sentence = stepPrefix(moment) + uiText(picture.description.sentence);
+    const int indent = &view() == m_buddyView ? m_bench.theme().scaled(rowLabelWidth) : 14;
     const auto paint = [=, theme = m_bench.theme()](QPainter& painter) {
         const QRectF area = withinMargins(size);
-        const double left = area.left() + theme.scaled(rowLabelWidth);
+        const double left = area.left() + indent;
         const auto write = [&](double top, const QFont& font, const QColor& ink, const QString& text) {
             painter.setFont(font);
             painter.setPen(ink);

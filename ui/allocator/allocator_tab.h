@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/allocator/allocator_view.h"
-#include "ui/canvas/plan_canvas.h"
+#include "ui/allocator/script_session.h"
 #include "ui/tab/tab.h"
 
 class QLabel;
@@ -9,11 +9,13 @@ class QStackedWidget;
 
 namespace stowage::ui {
 
+class HeapView;
+class LayoutPair;
 class RequestPanel;
 class Transport;
 
-// Steps through a run-time allocator's run one moment at a time, with its measures, its view and a sentence. While the
-// document makes the requests, the allocator's own layout is shown too, with a cursor at the step.
+// Steps through a run-time allocator's run one moment at a time, with its measures, its view and a sentence. Several
+// allocators side by side go one request at a time.
 class AllocatorTab : public Tab {
     Q_OBJECT
 
@@ -36,12 +38,17 @@ protected:
     void showEvent(QShowEvent* /*event*/) override { showPosition(); }
 
 private:
-    AllocatorView& view() const { return *m_views[m_run->script().config.index()]; }
+    AllocatorView& view() const;
+    bool isComparing() const { return m_runs.size() > 1; }
+    // These convert between the transport's steps and the positions of the first run.
+    int stepOf(std::size_t position) const;
+    std::size_t position() const;
+    const Call* callOf(const Moment* moment) const;
+    void openSimulatedRun(const Simulation& simulation, const SimulatedRun& run);
     const Moment* currentMoment() const;
     void layOut();
     void takeRun(Seek seek, std::size_t request);
     void showPosition();
-    void showPlan();
     void goToSelectedTensor();
     void freeOrSelect(std::size_t allocation, QPoint position);
     void exportSeries();
@@ -51,13 +58,14 @@ private:
     Workbench& m_bench;
     ScriptSession m_session{m_bench.session, m_bench.planJob};
     RunJob& m_runJob = m_session.runJob();
-    std::shared_ptr<const ScriptRun> m_run;  // The transport's position is one of this run.
-    AllocatorViews m_views;
+    std::vector<RunPtr> m_runs;  // The transport's position is one of these runs.
+    RunPtr m_run;                // The first of them.
+    AllocatorView* m_buddyView;
+    HeapView* m_heapView;
     QStackedWidget* m_viewStack;
     RequestPanel* m_requests;
     MetricStrip* m_measures;
-    Camera m_planCamera;
-    PlanCanvas* m_plan;
+    LayoutPair* m_layouts;
     QLabel* m_sentence;
     QLabel* m_arithmetic;
     Transport* m_transport;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/allocator/script_session.h"
+#include "core/alloc/run.h"
 #include "ui/panels/metric_strip.h"
 
 class QPainter;
@@ -17,20 +17,17 @@ struct RunPicture {
     std::function<void(QPainter&, const QRectF& area, const Theme&)> paint;
 };
 
-// The part of the tab that differs between allocators. A view is given only runs of its own allocator.
+// The picture of one run, or of several side by side. A position is always one of the first run.
 class AllocatorView : public QWidget {
     Q_OBJECT
 
 public:
-    // Makes the controls that set the allocator up: in the script or, while the run follows it, in the document.
-    virtual QWidget* makeControls(ScriptSession& script, Session& document) const = 0;
-
     // A step of one position either way is animated over `milliseconds`.
-    virtual void present(const std::shared_ptr<const ScriptRun>& run, std::size_t position, int milliseconds) = 0;
+    virtual void present(const std::vector<RunPtr>& runs, std::size_t position, int milliseconds) = 0;
     virtual void fit() = 0;
     virtual void zoomBy(double factor) = 0;
 
-    // The first pictures what is in view. The second pictures the whole space at any position of the same run.
+    // The first pictures what is in view. The second pictures the whole space at any position of the same runs.
     virtual RunPicture currentPicture() const = 0;
     virtual RunPicture pictureAt(std::size_t position) const = 0;
 
@@ -38,8 +35,11 @@ signals:
     void allocationClicked(std::size_t request, QPoint position);
 };
 
-// Makes one view for each allocator, in the order of AllocatorConfig.
-using AllocatorViews = std::array<AllocatorView*, std::variant_size_v<AllocatorConfig>>;
-AllocatorViews makeAllocatorViews(const Appearance& appearance);
+// An allocation keeps its colour in every view, since the colour follows from its name. Green is kept for what is free.
+QColor colourOfRequest(const ScriptRequest& request, const Theme& theme);
+QColor colourOfFreeBlock(const Theme& theme);
+
+// Returns the measures that every allocator has, beginning with what is in use.
+std::vector<MetricStrip::Entry> measuresOf(const SpaceUsage& usage, const QString& free);
 
 }  // namespace stowage::ui

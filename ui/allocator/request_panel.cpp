@@ -1,11 +1,11 @@
 #include "ui/allocator/request_panel.h"
 
+#include "ui/allocator/allocator_controls.h"
 #include "ui/look/layouts.h"
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
 
 #include <QPushButton>
-#include <QStackedWidget>
 #include <QToolButton>
 
 namespace stowage::ui {
@@ -24,16 +24,16 @@ protected:
 
 }  // namespace
 
-RequestPanel::RequestPanel(Workbench& bench, ScriptSession& session, const AllocatorViews& views)
+RequestPanel::RequestPanel(Workbench& bench, ScriptSession& session)
     : m_runJob(session.runJob()),
-      m_controls(new QStackedWidget),
+      m_controls(new AllocatorControls(session, bench.session)),
       m_follow(new QPushButton(u"From this document"_s)),
       m_entry(new RequestEdit(u"New request"_s, [&session](const QString& text) { return session.append(text); })),
       m_table(new RequestTable(session, bench.appearance)) {
-    for (const AllocatorView* view : views) m_controls->addWidget(view->makeControls(session, bench.session));
     m_follow->setCheckable(true);
     m_follow->setToolTip(u"Let the open document's tensors make the requests. Your own script is kept."_s);
-    auto* top = makeColumn({makeLabel(u"Requests"_s, u"heading"_s), m_controls, m_follow, makeEntryRow()},
+    auto* top = makeColumn({makeLabel(u"Allocator"_s, u"heading"_s), m_controls, Gap{4},
+                            makeLabel(u"Requests"_s, u"heading"_s), m_follow, makeEntryRow()},
                            {.margins = {9, 7, 9, 0}});
     setLayout(makeColumn({top, {m_table, 1}, makeListButtons()}));
 
@@ -49,7 +49,6 @@ RequestPanel::RequestPanel(Workbench& bench, ScriptSession& session, const Alloc
 
 QLayout* RequestPanel::makeEntryRow() {
     m_entry->setPlaceholderText(u"A 5K, B 8K, free A"_s);
-    m_entry->setToolTip(u"A size to allocate, or a whole exercise. Bare numbers count units."_s);
     m_entry->setMaxLength(std::numeric_limits<int>::max());
     const auto add = [this] {
         m_entry->setModified(true);
@@ -74,12 +73,15 @@ QLayout* RequestPanel::makeListButtons() {
 }
 
 void RequestPanel::startTyping() {
-    QWidget* target = m_runJob.followsDocument() ? m_controls->currentWidget() : m_entry;
+    QWidget* target = m_runJob.followsDocument() ? m_controls : m_entry;
     target->setFocus(Qt::ShortcutFocusReason);
 }
 
 void RequestPanel::showControls() {
-    m_controls->setCurrentIndex(static_cast<int>(m_runJob.run()->script().config.index()));
+    m_entry->setToolTip(
+        uiText("A size to allocate, or a whole exercise. A bare number counts in {}. PyTorch's allocator also "
+               "takes 'A 4M on stream 1' and 'empty cache'.",
+               formatBytes(typedUnitOf(m_runJob.setup().config))));
     m_follow->setChecked(m_runJob.followsDocument());
     for (QWidget* widget : std::as_const(m_forOwnScript)) widget->setHidden(m_runJob.followsDocument());
 }

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "ui/allocator/allocator_view.h"
 #include "ui/allocator/request_table.h"
 #include "ui/document/workbench.h"
 
 class QPushButton;
-class QStackedWidget;
 
 namespace stowage::ui {
 
@@ -16,7 +14,7 @@ class RequestPanel : public QWidget {
     Q_OBJECT
 
 public:
-    RequestPanel(Workbench& bench, ScriptSession& session, const AllocatorViews& views);
+    RequestPanel(Workbench& bench, ScriptSession& session);
 
     RequestTable& table() const { return *m_table; }
 
@@ -32,7 +30,7 @@ private:
     void showControls();
 
     RunJob& m_runJob;
-    QStackedWidget* m_controls;
+    QWidget* m_controls;
     QPushButton* m_follow;
     ValueEdit* m_entry;
     RequestTable* m_table;

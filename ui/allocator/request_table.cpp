@@ -64,7 +64,7 @@ public:
         case Qt::ToolTipRole: return plainTip(text().trimmed());
         case Qt::FontRole: return isRequest(row) ? theme.strongFont : theme.font;
         case Qt::ForegroundRole:
-            if (!m_run->outcomes()[request].address) return theme.bad;
+            if (hasGoneWrong(request)) return theme.bad;
             if (row > rowOfPosition(m_position)) return isRequest(row) ? theme.muted : theme.disabled;
             return isRequest(row) ? theme.text : theme.muted;
         default: return {};
@@ -72,6 +72,10 @@ public:
     }
 
 private:
+    bool hasGoneWrong(std::size_t request) const {
+        return m_run->mistakes().contains(request) || std::ranges::binary_search(m_run->failures(), request);
+    }
+
     RequestTable& m_table;
     const Appearance& m_appearance;
     std::shared_ptr<const ScriptRun> m_run;

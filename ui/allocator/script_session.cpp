@@ -39,17 +39,13 @@ QString ScriptSession::name() const {
     return path().isEmpty() ? fileKind().toLower() : QFileInfo(path()).baseName();
 }
 
-QString ScriptSession::fileKind() const {
-    return uiText("{} Script", allocatorTypeOf(m_script.config).title);
-}
-
 void ScriptSession::open(const LoadedFile& file) {
     const auto& [script, blankProblem] = std::get<LoadedScript>(file.content);
     const bool hasDocument = !m_document.document().name.empty() || m_document.hasUnsavedWork();
     if (blankProblem && !hasDocument) m_document.open({.content = blankProblem});
     Q_EMIT aboutToOpen();
     m_script = script;
-    m_saved = file.recovered ? Script{script.config} : script;
+    m_saved = file.recovered ? Script{script.config, {}, script.beside} : script;
     setOpenedFile(file, QFileInfo(file.path).isNativePath() && file.path.endsWith(u".json"_s, Qt::CaseInsensitive));
     history().clear();
     if (file.recovered) history().resetClean();
@@ -81,8 +77,11 @@ EditSession::Snapshot ScriptSession::snapshot() const {
 ScriptSession::Splice ScriptSession::apply(Script& script, Splice splice) {
     const auto first = script.requests.begin() + static_cast<std::ptrdiff_t>(splice.first);
     const auto last = first + static_cast<std::ptrdiff_t>(splice.count);
-    Splice undo{splice.first, splice.requests.size(), {first, last}, script.config};
-    if (splice.config) script.config = *splice.config;
+    Splice undo{splice.first, splice.requests.size(), {first, last}, Script{script.config, {}, script.beside}};
+    if (splice.setup) {
+        script.config = splice.setup->config;
+        script.beside = splice.setup->beside;
+    }
     const auto gap = script.requests.erase(first, last);
     script.requests.insert(gap, splice.requests.begin(), splice.requests.end());
     return undo;
@@ -99,8 +98,58 @@ Status ScriptSession::perform(const QString& title, Splice splice, Seek seek) {
     return checkEditable().map([&] { history().push(new Command(*this, title, std::move(splice), seek)); });
 }
 
-Status ScriptSession::configure(const AllocatorConfig& config) {
-    return perform(u"Change the Space"_s, {.config = config}, Seek::KeepPlace);
+AllocatorConfig ScriptSession::withMemoryOf(const AllocatorConfig& model, const AllocatorConfig& other) const {
+    AllocatorConfig config = m_runJob.followsDocument() ? model : switchedTo(*other.type, model);
+    config.type = other.type;
+    config.conf = other.conf;
+    config.allowGrowth = other.allowGrowth;
+    return config;
+}
+
+Status ScriptSession::configure(const QString& title, Script setup) {
+    if (!m_runJob.followsDocument())
+        return validate(setup.config).and_then([&] {
+            return perform(title, {.setup = std::move(setup)}, Seek::KeepPlace);
+        });
+    // A capacity that is left open will be found, so any other stands in for it here.
+    const AllocatorConfig complete =
+        setup.config.capacity ? setup.config : switchedTo(*setup.config.type, setup.config);
+    return validate(complete).map([&] { m_runJob.followDocumentWith(std::move(setup), Seek::KeepPlace); });
+}
+
+Status ScriptSession::changeConfig(const std::function<void(AllocatorConfig&)>& change) {
+    const Script& before = m_runJob.setup();
+    Script setup{before.config, {}, before.beside};
+    change(setup.config);
+    if (setup.config == before.config) return {};
+    const bool changesMemory =
+        capacityOf(setup.config) != capacityOf(before.config) || setup.config.holes != before.config.holes;
+    if (changesMemory && (m_runJob.followsDocument() || validate(setup.config))) {
+        for (AllocatorConfig& other : setup.beside) other = withMemoryOf(setup.config, other);
+    }
+    return configure(u"Change the Space"_s, std::move(setup));
+}
+
+Status ScriptSession::chooseAllocator(const AllocatorType& type) {
+    const Script& before = m_runJob.setup();
+    if (&type == before.config.type) return {};
+    AllocatorConfig chosen = before.config;
+    chosen.type = &type;
+    Script setup{withMemoryOf(before.config, chosen), {}, before.beside};
+    // If the new allocator stood beside the old one, the two change places.
+    const auto same = std::ranges::find(setup.beside, titleOf(setup.config), titleOf);
+    if (same != setup.beside.end()) setup.config = std::exchange(*same, before.config);
+    return configure(u"Change the Allocator"_s, std::move(setup));
+}
+
+Status ScriptSession::toggleBeside(const AllocatorConfig& wanted) {
+    Script setup{m_runJob.setup().config, {}, m_runJob.setup().beside};
+    const auto isWanted = [&](const AllocatorConfig& config) { return titleOf(config) == titleOf(wanted); };
+    if (std::erase_if(setup.beside, isWanted) == 0) {
+        if (setup.beside.size() >= Script::mostBeside) return fail("at most four allocators can run side by side");
+        setup.beside.push_back(withMemoryOf(setup.config, wanted));
+    }
+    return configure(u"Compare Allocators"_s, std::move(setup));
 }
 
 // What is typed must make sense where it stands. Mistakes that an edit causes further on are only marked.
@@ -109,7 +158,7 @@ Status ScriptSession::performTyped(const QString& title, std::size_t first, std:
     if (!requests) return fail(requests.error());
     const Splice splice{first, count, *requests};
     if (m_script.requests.size() + requests->size() <= shortScript) {
-        Script trial = m_script;
+        Script trial{m_script.config, m_script.requests};
         apply(trial, splice);
         const auto run = runScript(trial);
         const auto mistake = run->mistakes().lower_bound(first);

@@ -17,19 +17,25 @@ public:
     RunJob& runJob() { return m_runJob; }
 
     QString name() const override;
-    QString fileKind() const override;
+    QString fileKind() const override { return QStringLiteral("Script"); }
     bool hasUnsavedWork() const override { return !history().isClean(); }
     std::size_t recordCount() const override { return m_script.requests.size(); }
     Snapshot snapshot() const override;
 
     bool canOpen(const LoadedFile& file) const override { return std::holds_alternative<LoadedScript>(file.content); }
     void open(const LoadedFile& file) override;
-    void openBlank() override { open({.content = LoadedScript{.script = {m_script.config}}}); }
+    void openBlank() override { open({.content = LoadedScript{.script = {m_script.config, {}, m_script.beside}}}); }
     Status save(const QString& path) override;
     void discardEdits() override;
 
+    // These three change the allocators: those of the script in one undo step, or those that follow the document.
+    // The allocators beside the chosen one follow a change to its memory.
+    Status changeConfig(const std::function<void(AllocatorConfig&)>& change);
+    Status chooseAllocator(const AllocatorType& type);
+    // Adds an allocator beside the chosen one, or removes it if it is there. It gets the chosen one's memory.
+    Status toggleBeside(const AllocatorConfig& wanted);
+
     // Each makes one undo step. None is allowed while the run follows the document.
-    Status configure(const AllocatorConfig& config);
     Status append(const QString& exercise);
     Status rewrite(std::size_t request, const QString& text);
     Status remove(std::size_t first, std::size_t count);
@@ -39,16 +45,18 @@ public:
     Status freeAfter(std::size_t request, std::size_t allocation);
 
 private:
-    // Replaces `count` requests from `first` on, and the configuration.
+    // Replaces `count` requests from `first` on, and the allocators.
     struct Splice {
         std::size_t first = 0;
         std::size_t count = 0;
         std::vector<ScriptRequest> requests;
-        std::optional<AllocatorConfig> config;
+        std::optional<Script> setup;  // Its requests are ignored.
     };
     class Command;
 
     static Splice apply(Script& script, Splice splice);
+    AllocatorConfig withMemoryOf(const AllocatorConfig& model, const AllocatorConfig& other) const;
+    Status configure(const QString& title, Script setup);
     Status checkEditable() const;
     Status performTyped(const QString& title, std::size_t first, std::size_t count, const QString& text);
     Status perform(const QString& title, Splice splice, Seek seek);

@@ -30,6 +30,8 @@ public:
 
 signals:
     void changed();
+    // The user wants to step through one of the simulated runs.
+    void runRequested(const stowage::Simulation& simulation, const stowage::SimulatedRun& run);
 
 private:
     void markStale();

@@ -1,6 +1,7 @@
 #include "ui/document/loader.h"
 
 #include "core/pipeline/pipeline.h"
+#include "core/trace/recorded_workload.h"
 #include "ui/look/strings.h"
 
 #include <QFile>
@@ -29,20 +30,12 @@ Result<Import> readTogether(const QString& path, const OtherFiles& others, const
         .map([](ImportedDocument joined) { return Import(std::move(joined)); });
 }
 
-// Returns the first device that ran out of memory, or else the one that reserved the most.
-std::string deviceToShowFirst(const Trace& trace) {
-    const auto interest = [](const TracedDevice& device) {
-        return std::tuple(device.failures.empty() ? -maxStep : -device.failures.front().step, device.reserved.peak,
-                          device.addresses.empty() ? 0 : device.addresses.back().offset);
-    };
-    return std::ranges::max_element(trace.devices, {}, interest)->pool;
-}
-
 Result<LoadedFile> lowerDocument(ImportedDocument imported, const QString& path, const Options& overrides,
                                  const std::stop_token& stop) {
     LoadedFile file{.path = path, .mayOverwrite = imported.origin == FileOrigin::Document};
-    if (const Trace& trace = *imported.document.trace; trace.devices.size() > 1 && !file.mayOverwrite)
-        imported.document.options.pool = deviceToShowFirst(trace);
+    const TracedDevice* device = deviceOfMostInterest(imported.document);
+    if (device && imported.document.trace->devices.size() > 1 && !file.mayOverwrite)
+        imported.document.options.pool = device->pool;
 
     const std::string place = imported.displayName;
     const auto onWarning = [&](const std::string& warning) { file.warnings.append(asSentence(uiText(warning))); };

@@ -32,6 +32,8 @@ public:
     // A problem that is already built spares building it again.
     void follow(const Document& document, std::shared_ptr<const Problem> built = {});
 
+    const Document& document() const { return m_document; }
+
     // Forgets the document, so that nothing of it shows while another file opens.
     void clear();
 

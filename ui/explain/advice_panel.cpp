@@ -1,6 +1,8 @@
 #include "ui/explain/advice_panel.h"
 
+#include "core/trace/simulation_description.h"
 #include "core/verify/verdict.h"
+#include "ui/explain/simulation_card.h"
 #include "ui/look/layouts.h"
 #include "ui/look/strings.h"
 #include "ui/look/value_edit.h"
@@ -98,7 +100,8 @@ QWidget* AdvicePanel::makeEntry(const Suggestion& suggestion) {
 void AdvicePanel::refresh() {
     const AdviceJob::State state = m_adviceJob.state();
     const Advice& advice = m_adviceJob.advice();
-    const bool helps = !advice.fixes.empty() || !advice.suggestions.empty() || !advice.whatIfs.empty();
+    const bool helps =
+        advice.allocator || !advice.fixes.empty() || !advice.suggestions.empty() || !advice.whatIfs.empty();
     m_request->setVisible(state == AdviceJob::State::OnRequest);
     m_state->setText(state == AdviceJob::State::Working ? u"planning…"_s : QString());
     if (state == AdviceJob::State::Stale && helps && m_entries->widget()) {
@@ -118,12 +121,16 @@ void AdvicePanel::refresh() {
     if (scene && scene->problem().runtime && !wholeArenaOf(scene->problem()))
         layout->addWidget(
             makeWrappingLabel(u"No plan makes this model load. It needs other operators or types."_s, u"small"_s));
-    else if (state == AdviceJob::State::Done && advice.suggestions.empty() && advice.fixes.empty())
+    else if (state == AdviceJob::State::Done && advice.suggestions.empty() && advice.fixes.empty() && !advice.allocator)
         layout->addWidget(makeWrappingLabel(u"No option saves 1% of this plan or more."_s, u"small"_s));
     if (state == AdviceJob::State::Stale)
         layout->addWidget(makeWrappingLabel(u"This follows when the planners are done."_s, u"caption"_s));
+    // A setting costs nothing, so one that helps comes before any change to the code.
+    const bool settingHelps = advice.allocator && recommendedRun(*advice.allocator);
+    if (settingHelps) layout->addWidget(makeSimulationCard(*advice.allocator, m_adviceJob));
     addAll(u"In your code, by the peak of live memory"_s, advice.fixes);
-    addAll(advice.fixes.empty() ? QString() : u"With a static plan"_s, advice.suggestions);
+    if (advice.allocator && !settingHelps) layout->addWidget(makeSimulationCard(*advice.allocator, m_adviceJob));
+    addAll(advice.fixes.empty() && !advice.allocator ? QString() : u"With a static plan"_s, advice.suggestions);
     addAll(u"What-ifs, which need a change to the model"_s, advice.whatIfs);
     addAll(u"Tried, and no help"_s, advice.ruledOut);
     layout->addStretch();

@@ -61,7 +61,7 @@ std::vector<KeyGroup> keyGroups() {
          {{". and ,  or → ←", "Step forward and back"},
           {"R", "Play or pause"},
           {"Shift+R", "Switch to a planner that replays"},
-          {"Enter", "Type a request for the buddy space"},
+          {"Enter", "Type a request for an allocator"},
           {"< and >", "To the start and the end"}}},
         {"In a lesson", {{"N, B", "Next page, back"}}},
         {"Files",

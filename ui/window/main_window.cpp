@@ -85,7 +85,7 @@ void MainWindow::addFileMenu() {
     QMenu* menu = menuBar()->addMenu(u"&File"_s);
     menu->addAction(u"&New"_s, QKeySequence::New, this, [this] { m_opener->openBlank(currentSession()); });
     EditSession* script = m_bench.sessions.back();
-    menu->addAction(u"Ne&w "_s + script->fileKind(), Qt::CTRL | Qt::SHIFT | Qt::Key_N, this,
+    menu->addAction(u"Ne&w Allocator Script"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_N, this,
                     [this, script] { m_opener->openBlank(*script); });
     m_toolActions << menu->addAction(u"&Open…"_s, QKeySequence::Open, m_opener, &Opener::ask);
     m_toolActions.back()->setIconText(u"Open"_s);

@@ -54,6 +54,10 @@ inline constexpr std::array samples{
 };
 
 inline constexpr std::array scriptSamples{
+    Sample{"First, best and worst fit on five holes", ":/samples/allocators/holes.json"},
+    Sample{"PyTorch: gigabytes free, and no room", ":/samples/allocators/pytorch.json"},
+    Sample{"TLSF: a block that fits is passed over", ":/samples/allocators/tlsf.json"},
+    Sample{"BFC: regions that double", ":/samples/allocators/bfc.json"},
     Sample{"Buddy: the textbook exercise", ":/samples/buddy/textbook.json"},
     Sample{"Buddy: trimming", ":/samples/buddy/trimming.json"},
     Sample{"Buddy: a cascade of merges", ":/samples/buddy/cascade.json"},

@@ -19,7 +19,11 @@ constexpr std::array tabTable{
     TabType{.id = "plan", .title = "Plan", .menuText = "Pl&an", .make = makeTab<PlanTab>},
     TabType{.id = "compare", .title = "Compare", .menuText = "&Compare", .make = makeTab<CompareTab>},
     TabType{.id = "graph", .title = "Graph", .menuText = "&Graph", .make = makeTab<GraphTab>},
-    TabType{.id = "buddy", .title = "Buddy space", .menuText = "&Buddy Space", .make = makeTab<AllocatorTab>},
+    TabType{.id = "allocators",
+            .formerId = "buddy",
+            .title = "Allocators",
+            .menuText = "All&ocators",
+            .make = makeTab<AllocatorTab>},
     TabType{.id = "sweep", .title = "Sweep", .menuText = "&Sweep", .make = makeTab<SweepTab>},
     TabType{.id = "timeline", .title = "Timeline", .menuText = "T&imeline", .make = makeTab<TimelineTab>},
 };
@@ -36,11 +40,17 @@ std::vector<std::string_view> tabIds() {
     return ids;
 }
 
+Result<std::size_t> findTab(std::string_view id) {
+    const auto* renamed = std::ranges::find(tabTable, id, &TabType::formerId);
+    if (!id.empty() && renamed != tabTable.end()) return static_cast<std::size_t>(renamed - tabTable.begin());
+    return findKeyword(tabIds(), id);
+}
+
 Status checkTabIds(const Lesson& lesson, const QString& path) {
     for (std::size_t page = 0; page < lesson.pages.size(); ++page) {
         const auto& id = lesson.pages[page].view;
         if (!id) continue;
-        if (const auto row = findKeyword(tabIds(), *id); !row)
+        if (const auto row = findTab(*id); !row)
             return fail("{}: page {}: view: {}", displayPath(path.toStdString()), page + 1, row.error().message);
     }
     return {};

@@ -169,7 +169,7 @@ Tab& WindowBody::currentTab() const {
 }
 
 void WindowBody::showTab(std::string_view id) {
-    m_tabBar->setCurrentIndex(static_cast<int>(findKeyword(tabIds(), id).value_or(0)));
+    m_tabBar->setCurrentIndex(static_cast<int>(findTab(id).value_or(0)));
     focusTab();
 }
 

@@ -1,5 +1,5 @@
-#include "core/alloc/buddy/description.h"
-
+// Sentences that explain the events of a buddy run, with its actual addresses and sizes.
+#include "core/alloc/buddy/run.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -9,7 +9,7 @@ namespace {
 
 class MomentDescriber {
 public:
-    MomentDescriber(const BuddyRun& run, const BuddyState& state)
+    MomentDescriber(const BuddyRun& run, const HeapState& state)
         : m_run(run),
           m_config(run.config()),
           m_state(state),
@@ -24,12 +24,8 @@ public:
         case Moment::Kind::Take: return {take()};
         case Moment::Kind::Release: return {release()};
         case Moment::Kind::Merge: return merge();
-        case Moment::Kind::NoMerge: return noMerge();
-        case Moment::Kind::Full:
-            return {fmt::format("{} cannot be served: {}.", m_name, whyFull(m_config, m_state, m_size))};
-        case Moment::Kind::Mistake: break;
+        default: return noMerge();
         }
-        return {fmt::format("This request is passed over: {}.", m_run.mistakes().at(m_moment.request))};
     }
 
 private:
@@ -90,7 +86,7 @@ private:
 
     StepDescription noMerge() const {
         const Units buddy = m_moment.address ^ m_moment.length;
-        const BuddySegment* user = &m_state.segmentAt(buddy);
+        auto user = std::ranges::lower_bound(m_state.blocks, buddy, {}, &HeapBlock::address);
         const bool whole = user->length == m_moment.length;
         while (!user->owner) ++user;  // There is an owner, or the buddy would have merged.
         const std::string name = printable(m_run.script().requests[*user->owner].name);
@@ -102,7 +98,7 @@ private:
 
     const BuddyRun& m_run;
     const BuddyConfig& m_config;
-    const BuddyState& m_state;
+    const HeapState& m_state;
     const Moment& m_moment;
     const ScriptRun::Outcome& m_outcome;
     std::string m_name;
@@ -111,15 +107,17 @@ private:
 
 }  // namespace
 
-StepDescription describeStep(const BuddyRun& run, const BuddyState& state) {
-    if (state.position > 0) return MomentDescriber(run, state).describeStep();
-    const BuddyConfig& config = run.config();
-    return {fmt::format("The space starts as one free block of {}. Addresses count units of {}.",
-                        formatBytes(config.bytes(config.units())), formatBytes(config.unit()))};
+StepDescription BuddyRun::describeStep(const HeapState& state) const {
+    const Moment* moment = momentBefore(state.position);
+    if (!moment)
+        return {fmt::format("The space starts as one free block of {}. Addresses count units of {}.",
+                            formatBytes(state.usage.reserved), formatBytes(unit()))};
+    if (!moment->changesSpace() && moment->kind != Moment::Kind::NoMerge) return {describeCommonStep(state)};
+    return MomentDescriber(*this, state).describeStep();
 }
 
 std::string BuddyRun::summarise(const Moment& moment) const {
-    const auto& [kind, request, address, length] = moment;
+    const auto& [kind, request, address, length, part, segment] = moment;
     switch (kind) {
     case Moment::Kind::Split: return fmt::format("split {0} → {1} + {1}", length, length / 2);
     case Moment::Kind::Take: return fmt::format("take {} at {}", length, address);
@@ -127,20 +125,20 @@ std::string BuddyRun::summarise(const Moment& moment) const {
     case Moment::Kind::Merge: return fmt::format("merge into {} at {}", length, address);
     case Moment::Kind::NoMerge: return fmt::format("buddy at {} is not free", address ^ length);
     case Moment::Kind::Full: return "full";
-    case Moment::Kind::Mistake: break;
+    case Moment::Kind::Mistake: return mistakes().at(request);
+    default: return "nothing to do";
     }
-    return mistakes().at(request);
 }
 
-std::string whyFull(const BuddyConfig& config, const BuddyState& state, Bytes size) {
-    const auto bytes = [&](Units units) { return formatBytesLosslessly(config.bytes(units)); };
+std::string BuddyRun::whyFull(const HeapState& state, const ScriptRequest& request) const {
+    const auto [space, free, largest, wasted] = state.usage;
+    const Bytes size = *request.size;
     const std::string asked = formatBytesLosslessly(size);
-    if (size > config.bytes(config.units()))
-        return fmt::format("{} is more than the whole space, {}", asked, bytes(config.units()));
-    if (size > config.bytes(state.free))
-        return fmt::format("it needs {}, and only {} is free", asked, bytes(state.free));
+    if (size > space) return fmt::format("{} is more than the whole space, {}", asked, formatBytesLosslessly(space));
+    if (size > free) return fmt::format("it needs {}, and only {} is free", asked, formatBytesLosslessly(free));
     return fmt::format("{} is free, but {} needs one free block of {} and the largest is {}; only buddies can merge",
-                       bytes(state.free), asked, bytes(config.segmentFor(size)), bytes(state.largestFree));
+                       formatBytesLosslessly(free), asked, formatBytesLosslessly(sizeOf(config().segmentFor(size))),
+                       formatBytesLosslessly(largest));
 }
 
 }  // namespace stowage

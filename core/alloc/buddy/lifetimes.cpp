@@ -1,7 +1,6 @@
 #include "core/alloc/buddy/lifetimes.h"
 
 #include <bit>
-#include <map>
 
 namespace stowage {
 namespace {
@@ -43,27 +42,19 @@ Result<BuddyConfig> buddyConfigFor(const Problem& problem, PoolId pool) {
 Status servePool(const Problem& problem, PoolId pool, const BuddyConfig& config,
                  const std::function<void(BlockId, Bytes)>& place, const std::stop_token& stop) {
     BuddySpace space(config);
-    std::map<BlockId, Units> addresses;
-    std::vector<Moment> moments;
-    for (const auto& [step, frees, id] : blockRequestsOf(problem, pool)) {
+    const Workload workload = workloadOf(problem, pool);
+    std::vector<Place> places(workload.allocations);
+    for (const Call& call : workload.calls) {
         if (stop.stop_requested()) return cancelled();
-        moments.clear();
-        const Block& block = problem.blocks[id];
-        if (frees) {
-            space.release(addresses.extract(id).mapped(), block.size, moments);
-            continue;
-        }
-        const auto address = space.allocate(block.size, moments);
-        if (!address)
-            return fail("the buddy space of {} is full when {} arrives, at step {}",
-                        formatBytes(config.bytes(config.units())), inQuotes(nameOf(problem, block.owner)), step);
-        addresses.emplace(id, *address);
-        place(id, config.bytes(*address));
+        if (!serve(space, call, places))
+            return fail("the buddy space of {} is full when {} arrives, at step {}", formatBytes(space.reserved()),
+                        inQuotes(nameOf(problem, problem.blocks[*call.block].owner)), call.step);
+        if (call.kind == Call::Kind::Allocate) place(*call.block, config.bytes(places[call.allocation].address));
     }
     return {};
 }
 
-Result<AllocatorConfig> smallestBuddyConfigFor(const Problem& problem, PoolId pool) {
+Result<BuddyConfig> smallestBuddyConfigFor(const Problem& problem, PoolId pool) {
     auto config = buddyConfigFor(problem, pool);
     if (!config) return fail(config.error());
     Bytes top = 1;

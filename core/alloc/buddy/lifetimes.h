@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/alloc/script.h"
+#include "core/alloc/workload.h"
 
 #include <functional>
 
@@ -13,7 +13,7 @@ namespace stowage {
 Result<BuddyConfig> buddyConfigFor(const Problem& problem, PoolId pool);
 
 // Differs from buddyConfigFor in that the default is the fewest levels that serve every request.
-Result<AllocatorConfig> smallestBuddyConfigFor(const Problem& problem, PoolId pool);
+Result<BuddyConfig> smallestBuddyConfigFor(const Problem& problem, PoolId pool);
 
 // Gives `place` the offset of each block of the pool. Fails, naming the tensor, when the space is full.
 Status servePool(const Problem& problem, PoolId pool, const BuddyConfig& config,

@@ -29,7 +29,9 @@ Status validate(const BuddyConfig& config) {
     return {};
 }
 
-BuddySpace::BuddySpace(const BuddyConfig& config) : m_config(config), m_free(config.levels) {
+BuddySpace::BuddySpace(const BuddyConfig& config, MomentLog* log)
+    : Allocator(log), m_config(config), m_free(config.levels) {
+    record({.kind = Moment::Kind::Grow, .length = config.units()});
     m_free.back().insert(0);
 }
 
@@ -37,7 +39,7 @@ std::set<Units>& BuddySpace::freeOfLength(Units length) {
     return m_free[std::countr_zero(bits(length))];
 }
 
-std::optional<Units> BuddySpace::allocate(Bytes size, std::vector<Moment>& moments) {
+std::optional<Place> BuddySpace::allocate(Bytes size, std::uint64_t /*stream*/) {
     Units count = m_config.unitsFor(size);
     auto level = static_cast<std::size_t>(std::bit_width(bits(count - 1)));
     while (level < m_free.size() && m_free[level].empty()) ++level;
@@ -48,26 +50,27 @@ std::optional<Units> BuddySpace::allocate(Bytes size, std::vector<Moment>& momen
     Units address = start;
     Units length = Units{1} << level;
     while (count < length) {
-        moments.push_back({.kind = Moment::Kind::Split, .address = address, .length = length});
+        record({.kind = Moment::Kind::Split, .address = address, .length = length, .part = length / 2});
         length /= 2;
         if (count <= length) {
             freeOfLength(length).insert(address + length);
             continue;
         }
-        moments.push_back({.kind = Moment::Kind::Take, .address = address, .length = length});
+        record({.kind = Moment::Kind::Take, .address = address, .length = length});
         address += length;
         count -= length;
     }
-    moments.push_back({.kind = Moment::Kind::Take, .address = address, .length = length});
-    return start;
+    record({.kind = Moment::Kind::Take, .address = address, .length = length});
+    return Place{start};
 }
 
-void BuddySpace::release(Units address, Bytes size, std::vector<Moment>& moments) {
+void BuddySpace::release(const Place& place, Bytes size) {
+    Units address = place.address;
     Units length = 0;
     for (Units rest = m_config.unitsFor(size); rest > 0; rest -= length) {
         address += length;
         length = static_cast<Units>(std::bit_floor(bits(rest)));
-        moments.push_back({.kind = Moment::Kind::Release, .address = address, .length = length});
+        record({.kind = Moment::Kind::Release, .address = address, .length = length});
         freeOfLength(length).insert(address);
     }
     // Each larger piece has the smaller ones inside its buddy, so all merging starts from the smallest.
@@ -75,11 +78,10 @@ void BuddySpace::release(Units address, Bytes size, std::vector<Moment>& moments
     while (freeOfLength(length).erase(address ^ length) > 0) {
         address &= ~length;
         length *= 2;
-        moments.push_back({.kind = Moment::Kind::Merge, .address = address, .length = length});
+        record({.kind = Moment::Kind::Merge, .address = address, .length = length, .part = length / 2});
     }
     freeOfLength(length).insert(address);
-    if (length < m_config.units())
-        moments.push_back({.kind = Moment::Kind::NoMerge, .address = address, .length = length});
+    if (length < m_config.units()) record({.kind = Moment::Kind::NoMerge, .address = address, .length = length});
 }
 
 }  // namespace stowage

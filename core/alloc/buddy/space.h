@@ -32,11 +32,12 @@ Status validate(const BuddyConfig& config);
 // ordered set for each level, so a request costs O(levels × log n) and memory does not depend on the size of the space.
 class BuddySpace final : public Allocator {
 public:
-    explicit BuddySpace(const BuddyConfig& config);
+    explicit BuddySpace(const BuddyConfig& config, MomentLog* log = nullptr);
 
     // Takes the start of the shortest free segment that holds the request, the lowest of equals. The tail stays free.
-    std::optional<Units> allocate(Bytes size, std::vector<Moment>& moments) override;
-    void release(Units address, Bytes size, std::vector<Moment>& moments) override;
+    std::optional<Place> allocate(Bytes size, std::uint64_t stream) override;
+    void release(const Place& place, Bytes size) override;
+    Bytes reserved() const override { return m_config.bytes(m_config.units()); }
 
 private:
     std::set<Units>& freeOfLength(Units length);

@@ -5,6 +5,7 @@
 #include "core/io/export.h"
 #include "core/io/html/markup.h"
 #include "core/io/html/timeline_svg.h"
+#include "core/trace/simulation_description.h"
 #include "core/verify/caveats.h"
 #include "core/verify/runtime_claims.h"
 
@@ -134,6 +135,17 @@ std::string adviceTable(std::span<const Suggestion> suggestions) {
     return table(rows);
 }
 
+std::string settingsTable(const Simulation& simulation) {
+    std::string rows;
+    for (const SimulatedRun& run : simulation.runs)
+        rows += fmt::format(R"(<tr><td class="number">{}<td>{}<td>{}{})", formatRange(run.leastCapacity),
+                            escaped(titleOf(simulation, run)), describeOutcome(simulation, run), '\n');
+    const SimulatedRun* best = recommendedRun(simulation);
+    return fmt::format("<p><b>{}</b>{}\n{}<p>{}\n", escaped(describeVerdict(simulation)),
+                       best ? "<br><code>" + escaped(exportLineOf(*best)) + "</code>" : "", table(rows),
+                       escaped(describeBasis(simulation)));
+}
+
 }  // namespace
 }  // namespace html
 
@@ -152,6 +164,8 @@ Result<BuiltFile> buildHtmlReport(const Solution& solution) {
                     groupsAtPeak(problem, grouping));
     if (!problem.document.trace->stacks.empty()) page += section("The peak, by call", callTreeOf(problem));
     page += section("What would lower the peak, in the code", adviceTable(advice->fixes));
+    if (advice->allocator)
+        page += section("Allocator settings, by the device memory that they need", settingsTable(*advice->allocator));
     page += section("What would help", adviceTable(advice->suggestions));
     page += section("What-ifs, which need a change to the model", adviceTable(advice->whatIfs));
     page += section("Tried, and no help", adviceTable(advice->ruledOut));

@@ -76,6 +76,7 @@ std::string nameRecord(std::string_view kind, JsonRecord record, std::size_t ind
 
 Import readDocumentJson(std::string_view text, const ReadContext& context);
 Import readBuddyJson(std::string_view text, const ReadContext& context);
+Import readRequestsJson(std::string_view text, const ReadContext& context);
 Import readLessonJson(std::string_view text, const ReadContext& context);
 Import readPlanJson(std::string_view text, const ReadContext& context);
 

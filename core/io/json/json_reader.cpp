@@ -15,6 +15,7 @@ constexpr std::array formats{
     JsonFormat{documentFormatName, documentVersion, readDocumentJson},
     JsonFormat{planFormatName, planVersion, readPlanJson},
     JsonFormat{buddyFormatName, buddyVersion, readBuddyJson},
+    JsonFormat{requestsFormatName, requestsVersion, readRequestsJson},
     JsonFormat{lessonFormatName, lessonVersion, readLessonJson},
 };
 
@@ -33,8 +34,8 @@ Import readJson(std::string_view text, const ReadContext& context) {
     const auto* format =
         std::ranges::find_if(formats, [&](const JsonFormat& known) { return *name == std::string(known.name); });
     if (format == formats.end())
-        reject("format: {} is not {}, {}, {} or {}", printable(name->dump()), documentFormatName, planFormatName,
-               buddyFormatName, lessonFormatName);
+        reject("format: {} is not {}, {}, {}, {} or {}", printable(name->dump()), documentFormatName, planFormatName,
+               buddyFormatName, requestsFormatName, lessonFormatName);
     if (!version) reject(R"('version' is missing; add "version": {})", format->newestVersion);
     const std::int64_t number = atPlace([] { return "version"; }, [&] { return asInteger(*version); });
     if (number < 1 || number > format->newestVersion)

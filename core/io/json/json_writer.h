@@ -10,9 +10,11 @@ namespace stowage {
 inline constexpr std::string_view documentFormatName = "stowage";
 inline constexpr std::string_view planFormatName = "stowage-plan";
 inline constexpr std::string_view buddyFormatName = "stowage-buddy";
+inline constexpr std::string_view requestsFormatName = "stowage-requests";
 inline constexpr std::string_view lessonFormatName = "stowage-lesson";
 inline constexpr int lessonVersion = 1;
 inline constexpr int buddyVersion = 1;
+inline constexpr int requestsVersion = 1;
 inline constexpr int documentVersion = 1;
 inline constexpr int planVersion = 1;
 

@@ -1,4 +1,5 @@
-#include "ui/allocator/buddy/buddy_view.h"
+#include "ui/allocator/buddy/buddy_controls.h"
+
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
 
@@ -46,25 +47,23 @@ public:
     }
 
 private:
-    const BuddyConfig* currentConfig() const {
-        return std::get_if<BuddyConfig>(&m_script.runJob().run()->script().config);
-    }
+    const BuddyConfig& currentConfig() const { return m_script.runJob().run()->script().config.buddy; }
 
     void showConfig() {
-        const BuddyConfig* config = currentConfig();
-        if (!config) return;
-        m_unit->setCurrentIndex(config->logMin);
-        m_levels->setCurrentIndex(config->levels - BuddyConfig::leastLevels);
-        m_mode->setCurrentIndex(config->trim ? 0 : 1);
+        const BuddyConfig& config = currentConfig();
+        m_unit->setCurrentIndex(config.logMin);
+        m_levels->setCurrentIndex(config.levels - BuddyConfig::leastLevels);
+        m_mode->setCurrentIndex(config.trim ? 0 : 1);
     }
 
     Status applyChoices() {
-        const BuddyConfig current = *currentConfig();
+        const BuddyConfig current = currentConfig();
         const BuddyConfig chosen{.logMin = m_unit->currentIndex(),
                                  .levels = m_levels->currentIndex() + BuddyConfig::leastLevels,
                                  .trim = m_mode->currentIndex() == 0};
         if (Status valid = validate(chosen); !valid || chosen == current) return valid;
-        if (!m_script.runJob().followsDocument()) return m_script.configure(chosen);
+        if (!m_script.runJob().followsDocument())
+            return m_script.changeConfig([&](AllocatorConfig& config) { config.buddy = chosen; });
         Options options = m_document.document().options;
         if (chosen.logMin != current.logMin) {
             options.buddyLogMin = chosen.logMin;
@@ -84,7 +83,7 @@ private:
 
 }  // namespace
 
-QWidget* BuddyView::makeControls(ScriptSession& script, Session& document) const {
+QWidget* makeBuddyControls(ScriptSession& script, Session& document) {
     return new BuddyControls(script, document);
 }
 

@@ -22,7 +22,7 @@ PixelRect rectOf(const BuddyFrame& frame, Units address, Units length, const Pix
 
 BuddyCell cellOf(const BuddyFrame& frame, Units address, Units length, const PixelRect& row, Kind ifDivided) {
     const BuddyState& state = *frame.state;
-    const BuddySegment& segment = state.segmentAt(address);
+    const HeapBlock& segment = state.blockAt(address);
     const PixelRect rect = rectOf(frame, address, length, row);
     if (segment.length == length) return {segment.owner ? Kind::Taken : Kind::Free, segment, rect};
     const Units taken = state.takenBelow(address + length) - state.takenBelow(address);
@@ -67,7 +67,7 @@ BuddyLayout layOutTree(const BuddyFrame& frame, const PixelRect& area) {
         const PixelRect row{area.left, top, area.right, top + std::round(std::min(pitch * 0.68, 46.0))};
         layout.rows.push_back({length, row});
         for (Units address = firstInView(frame, length); startsInView(frame, address); address += length) {
-            const BuddySegment& segment = frame.state->segmentAt(address);
+            const HeapBlock& segment = frame.state->blockAt(address);
             if (segment.length <= length) {
                 layout.cells.push_back(
                     cellOf(frame, address, length, row, length == finest ? Kind::Folded : Kind::Split));
@@ -84,7 +84,7 @@ BuddyLayout layOutStrip(const BuddyFrame& frame, const PixelRect& area) {
     const Units finest = powerAtLeast(frame.addresses.length() * std::min(3 / area.width(), 0.25));
     BuddyLayout layout;
     for (Units address = firstInView(frame, finest); startsInView(frame, address);) {
-        const BuddySegment& segment = frame.state->segmentAt(address);
+        const HeapBlock& segment = frame.state->blockAt(address);
         const BuddyCell cell = cellOf(frame, segment.address, std::max(segment.length, finest), area, Kind::Folded);
         address = cell.block.address + cell.block.length;
         if (cell.kind == Kind::Taken && !layout.cells.empty() && layout.cells.back().block.owner == cell.block.owner) {
@@ -100,7 +100,7 @@ BuddyLayout layOutStrip(const BuddyFrame& frame, const PixelRect& area) {
 BuddyLayout layOutFreeLists(const BuddyFrame& frame, const PixelRect& area, double rowHeight, double digitWidth) {
     const BuddyConfig& config = frame.run->config();
     std::vector<std::vector<Units>> lists(config.levels);
-    for (const BuddySegment& segment : frame.state->segments) {
+    for (const HeapBlock& segment : frame.state->blocks) {
         if (!segment.owner)
             lists[std::countr_zero(static_cast<std::uint64_t>(segment.length))].push_back(segment.address);
     }

@@ -19,7 +19,7 @@ struct BuddyCell {
     enum class Kind : std::uint8_t { Free, Taken, Split, Folded };
 
     Kind kind{};
-    BuddySegment block;
+    HeapBlock block;
     PixelRect rect;
     double takenFraction = 0;  // How much of a folded block is taken.
 };

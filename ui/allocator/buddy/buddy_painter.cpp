@@ -11,7 +11,7 @@ namespace {
 
 using Kind = BuddyCell::Kind;
 
-bool isSame(const std::optional<BuddySegment>& chosen, const BuddySegment& block) {
+bool isSame(const std::optional<HeapBlock>& chosen, const HeapBlock& block) {
     if (!chosen) return false;
     return chosen->owner ? chosen->owner == block.owner
                          : chosen->address == block.address && chosen->length == block.length;
@@ -126,10 +126,10 @@ private:
     }
 
     QString sizeOf(Units length) const { return uiText(formatBytes(m_config.bytes(length))); }
-    bool isTheBlock(const BuddySegment& block) const {
+    bool isTheBlock(const HeapBlock& block) const {
         return block.address == m_moment.address && block.length == m_moment.length;
     }
-    bool isHalf(const BuddySegment& block) const {
+    bool isHalf(const HeapBlock& block) const {
         return 2 * block.length == m_moment.length && (block.address & ~block.length) == m_moment.address;
     }
 
@@ -140,17 +140,13 @@ private:
         return isTheBlock(cell.block) && m_moment.kind == Moment::Kind::Merge ? u"merged"_s : u"free"_s;
     }
 
-    // Green is kept for what is free.
     QColor colourOfAllocation(std::size_t request) const {
-        constexpr std::array<int, 6> colours{1, 0, 4, 3, 6, 7};
-        std::size_t sum = 1;
-        for (const char c : m_frame.run->script().requests[request].name) sum += static_cast<unsigned char>(c);
-        return m_theme.categories[colours[sum % colours.size()]];
+        return colourOfRequest(m_frame.run->script().requests[request], m_theme);
     }
 
     QColor fillOf(const BuddyCell& cell) const {
         if (cell.kind == Kind::Split) return m_theme.track;
-        const QColor free = mixed(m_theme.categories[2], m_theme.card, 0.6);
+        const QColor free = colourOfFreeBlock(m_theme);
         const bool changing =
             isTheBlock(cell.block) && (m_moment.kind == Moment::Kind::Take || m_moment.kind == Moment::Kind::Release);
         if (!changing) return cell.block.owner ? colourOfAllocation(*cell.block.owner) : free;
@@ -159,7 +155,7 @@ private:
     }
 
     QPen edgeOf(const BuddyCell& cell, const QColor& fill) const {
-        const BuddySegment& block = cell.block;
+        const HeapBlock& block = cell.block;
         if (isSame(m_emphasis.hovered, block) || isSame(m_emphasis.selected, block)) return {m_theme.text, 2};
         if (isTheBlock(block) || (m_moment.kind == Moment::Kind::Split && isHalf(block)))
             return {m_theme.accentText, 2};

@@ -6,8 +6,8 @@
 namespace stowage::ui {
 
 struct BuddyEmphasis {
-    std::optional<BuddySegment> hovered;
-    std::optional<BuddySegment> selected;
+    std::optional<HeapBlock> hovered;
+    std::optional<HeapBlock> selected;
     double progress = 1;  // How far the latest moment's animation has got.
 };
 

@@ -1,6 +1,6 @@
 #include "ui/allocator/buddy/buddy_view.h"
 
-#include "core/alloc/buddy/description.h"
+#include "core/alloc/buddy/run.h"
 #include "ui/look/strings.h"
 
 #include <QMouseEvent>
@@ -11,21 +11,11 @@
 namespace stowage::ui {
 namespace {
 
-std::vector<MetricStrip::Entry> measuresOf(const BuddyConfig& config, const BuddyState& state) {
-    const auto size = [&](Units units) { return uiText(formatBytes(config.bytes(units))); };
-    std::vector<MetricStrip::Entry> entries{
-        {.caption = u"Space"_s, .value = size(config.units())},
-        {.caption = u"In use"_s, .value = size(config.units() - state.free)},
-        {.caption = u"Free"_s, .value = size(state.free) + uiText(" · {}%", state.percentFree)},
-        {.caption = u"Largest free block"_s, .value = size(state.largestFree)},
-        {.caption = u"Waste inside"_s,
-         .value = uiText(formatBytes(state.rounding.wasted)),
-         .help = u"Handed out beyond what was asked for."_s},
-        {.caption = u"Fragmentation"_s,
-         .value = uiText(formatPercent(state.free - state.largestFree, state.free)),
-         .help = u"The share of the free bytes that lie outside the largest free block."_s}};
+std::vector<MetricStrip::Entry> buddyMeasuresOf(const BuddyConfig& config, const BuddyState& state) {
+    auto entries = measuresOf(state.usage, uiText("{} · {}%", formatBytes(state.usage.free), state.percentFree));
+    entries.insert(entries.begin(), {.caption = u"Space"_s, .value = uiText(formatBytes(state.usage.reserved))});
     if (config.trim)
-        entries.push_back({.caption = u"Saved by trimming"_s, .value = uiText(formatBytes(state.rounding.saved))});
+        entries.push_back({.caption = u"Saved by trimming"_s, .value = uiText(formatBytes(state.savedByTrimming))});
     return entries;
 }
 
@@ -35,7 +25,7 @@ RunPicture pictureOf(const BuddyFrame& frame) {
         paintBuddySpace(painter, frame, space, theme);
         paintFreeLists(painter, frame, {space.topRight(), area.bottomRight()}, theme);
     };
-    return {measuresOf(frame.run->config(), *frame.state), describeStep(*frame.run, *frame.state), paint};
+    return {buddyMeasuresOf(frame.run->config(), *frame.state), frame.run->describeStep(*frame.state), paint};
 }
 
 }  // namespace
@@ -60,7 +50,8 @@ RunPicture BuddyView::pictureAt(std::size_t position) const {
     return pictureOf({m_run, std::make_shared<const BuddyState>(*m_run, position), whole});
 }
 
-void BuddyView::present(const std::shared_ptr<const ScriptRun>& run, std::size_t position, int milliseconds) {
+void BuddyView::present(const std::vector<RunPtr>& runs, std::size_t position, int milliseconds) {
+    const RunPtr& run = runs.front();
     const auto buddyRun = std::static_pointer_cast<const BuddyRun>(run);
     const bool forwards = run == m_run && position == m_state->position + 1;
     const bool backwards = run == m_run && position + 1 == m_state->position;
@@ -135,7 +126,7 @@ void BuddyView::paintEvent(QPaintEvent* /*event*/) {
 
 QString BuddyView::describe(const BuddyCell& cell) const {
     const BuddyConfig& config = m_run->config();
-    const auto& [address, length, owner] = cell.block;
+    const auto& [address, length, owner, segment] = cell.block;
     const std::string block = fmt::format("{} at {} (offset {})", formatBytes(config.bytes(length)), address,
                                           formatBytesLosslessly(config.bytes(address)));
     if (owner) return uiText("{}: {}", stowage::describe(m_run->script().requests[*owner]), block);
@@ -176,7 +167,7 @@ void BuddyView::mouseReleaseEvent(QMouseEvent* event) {
     m_emphasis.selected = cell ? std::optional(cell->block) : std::nullopt;
     update();
     if (!cell) return;
-    const auto [address, length, owner] = cell->block;
+    const auto [address, length, owner, segment] = cell->block;
     if (owner) {
         Q_EMIT allocationClicked(*owner, event->position().toPoint());
     } else if (cell->kind == BuddyCell::Kind::Folded) {

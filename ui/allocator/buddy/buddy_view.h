@@ -15,8 +15,7 @@ class BuddyView : public AllocatorView {
 public:
     explicit BuddyView(const Appearance& appearance);
 
-    QWidget* makeControls(ScriptSession& script, Session& document) const override;
-    void present(const std::shared_ptr<const ScriptRun>& run, std::size_t position, int milliseconds) override;
+    void present(const std::vector<RunPtr>& runs, std::size_t position, int milliseconds) override;
     void fit() override { m_camera.fit(); }
     void zoomBy(double factor) override;
     RunPicture currentPicture() const override;

@@ -1,4 +1,4 @@
-#include "core/trace/caching_rules.h"
+#include "core/alloc/pytorch/caching_rules.h"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,6 @@ namespace stowage {
 namespace {
 
 constexpr Bytes oneMebibyte = Bytes{1} << 20;
-constexpr Bytes leastBlock = 512;
 
 std::string_view settingOf(const AllocatorSettings& settings, std::string_view name) {
     const auto setting = settings.find(name);
@@ -27,12 +26,13 @@ std::optional<Bytes> positiveNumberIn(std::string_view text) {
 }
 
 // Some settings are recorded only in the text of the environment variable, as in "large_segment_size_mb:64".
-Bytes configuredSize(const AllocatorSettings& settings, std::string_view name, Bytes usualMebibytes) {
+std::optional<Bytes> configuredSize(const AllocatorSettings& settings, std::string_view name) {
     std::string_view text = settingOf(settings, "PYTORCH_CUDA_ALLOC_CONF");
     if (text.empty()) text = settingOf(settings, "PYTORCH_ALLOC_CONF");
     const std::size_t colon = text.find(':', text.find(name));
     const std::string_view value = colon == std::string_view::npos ? "" : text.substr(colon + 1);
-    return positiveNumberIn(value).value_or(usualMebibytes) * oneMebibyte;
+    const std::optional<Bytes> mebibytes = positiveNumberIn(value);
+    return mebibytes ? std::optional(*mebibytes * oneMebibyte) : std::nullopt;
 }
 
 // Early snapshots have expandable segments but no settings.
@@ -48,9 +48,9 @@ bool usesExpandableSegments(const Trace& trace) {
 
 CachingRules::CachingRules(const Trace& trace) : m_expands(usesExpandableSegments(trace)) {
     const AllocatorSettings& settings = trace.allocatorSettings;
-    m_largeSegment = configuredSize(settings, "large_segment_size_mb", 20);
+    m_largeSegment = configuredSize(settings, "large_segment_size_mb").value_or(usualLargeSegment);
     m_maxSplitSize = positiveNumberIn(settingOf(settings, "max_split_size")).value_or(maxBytes);
-    m_maxUnsplitRest = configuredSize(settings, "max_non_split_rounding_mb", 20);
+    m_maxUnsplitRest = configuredSize(settings, "max_non_split_rounding_mb");
     for (std::size_t power = 0; power < m_divisions.size(); ++power) {
         const std::string name = fmt::format("roundup_power2_divisions.{}", 1U << power);
         m_divisions[power] = positiveNumberIn(settingOf(settings, name)).value_or(0);
@@ -73,7 +73,13 @@ Bytes CachingRules::segmentFor(Bytes request) const {
 }
 
 bool CachingRules::mayTake(Bytes request, Bytes block) const {
-    return request < m_maxSplitSize ? block < m_maxSplitSize : block - request < m_maxUnsplitRest;
+    return request < m_maxSplitSize ? block < m_maxSplitSize
+                                    : block - request < m_maxUnsplitRest.value_or(m_largeSegment);
+}
+
+bool CachingRules::splits(Bytes request, Bytes rest) const {
+    if (m_expands || sizeClassOf(request) == SizeClass::Small) return rest >= leastBlock;
+    return request < m_maxSplitSize && rest > largestSmallRequest;
 }
 
 }  // namespace stowage
