@@ -105,6 +105,24 @@ void addConfOption(CLI::App& app, std::vector<std::string>& confs) {
               });
 }
 
+void addGradeOptions(CLI::App& app, CliArguments& arguments) {
+    app.add_option("LESSON", arguments.file, "The lesson whose tasks count")->required()->type_name("");
+    app.add_option("WORK", arguments.work, "Saved lessons, documents or scripts")->required()->type_name("");
+    app.add_flag("--json", arguments.json, "Print the marks as JSON");
+    app.add_option("-o,--output", arguments.output, "Also write the marks as a .csv table")->type_name("OUT");
+}
+
+void addExerciseOptions(CLI::App& app, CliArguments& arguments) {
+    addParsed(app, "KIND", "", "place, predict, predict-allocator or derive", [&](const std::string& text) {
+        return exerciseKindWords.parse(text).map([&](ExerciseKind kind) { arguments.exercise = kind; });
+    })->required();
+    addParsed(app, "--seed", "N", "The same number gives the same exercise", [&](const std::string& text) {
+        return parseWholeNumber(text).map([&](std::int64_t seed) { arguments.search.seed = seed; });
+    });
+    app.add_option("-o,--output", arguments.output, "The lesson to write; by default it is printed")->type_name("OUT");
+    app.add_option("--answer", arguments.answer, "Also write the lesson as solved")->type_name("OUT");
+}
+
 std::string causeOf(const CLI::App& app, const CLI::Error& error) {
     const std::vector<std::string> unexpected = app.remaining(true);
     if (!dynamic_cast<const CLI::ExtrasError*>(&error) || unexpected.empty()) return error.what();
@@ -194,7 +212,8 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
                                  "sweep model.onnx --over seq --dim batch=1 --capacity 64MiB");
     addSweepOptions(*sweep, arguments.sweep);
     sweep->add_flag("--json", arguments.json, "Print the results as JSON");
-    addCommand(Command::Check, "check", "Verify the offsets that a file carries", "check plan.json");
+    addCommand(Command::Check, "check", "Verify the offsets that a file carries, or try out a lesson",
+               "check plan.json");
     addCommand(Command::Convert, "convert", "Write any input as an editable document",
                "convert model.tflite -o model.json")
         ->add_option("-o,--output", arguments.output, "The .json file to write; - is standard output")
@@ -216,6 +235,12 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
                                       "buddy samples/buddy/textbook.json");
     buddy->add_option("SCRIPT", arguments.file, "A buddy script; - is standard input")->required()->type_name("");
     buddy->add_flag("--json", arguments.json, "Print offsets, segments and events as JSON");
+    addGradeOptions(*addPlainCommand(Command::Grade, "grade", "Mark saved work by the checks of a lesson",
+                                     "grade lesson.json work/*.json -o marks.csv"),
+                    arguments);
+    addExerciseOptions(*addPlainCommand(Command::Exercise, "exercise", "Make a fresh exercise, as a lesson",
+                                        "exercise place --seed 7 -o lesson.json --answer answer.json"),
+                       arguments);
     addPlainCommand(Command::Planners, "planners", "List the planners", "planners");
     addPlainCommand(Command::Targets, "targets", "List the microcontroller targets", "targets");
     app.footer(
@@ -229,9 +254,7 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
     return tl::unexpected(ExitCode::Failed);
 }
 
-tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* const* argv,
-                                                       std::span<const std::string_view> views,
-                                                       Result<std::size_t> (*findView)(std::string_view)) {
+tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* const* argv) {
     GuiArguments arguments;
     CLI::App app("A workbench for planning the memory of ML models.", "stowage-gui");
     app.add_option("FILE", arguments.file, fileHelp)->type_name("");
@@ -239,10 +262,13 @@ tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* con
     addSecondRun(app, arguments);
     addPlanOptions(app, arguments, true);
     addSearchOptions(app, arguments.search);
+    const std::span views(lessonViews);
     const std::string viewHelp =
         "The view to show: " + listed(std::vector<std::string>(views.begin(), views.end()), "or", views.size());
-    addParsed(app, "--view", "NAME", viewHelp,
-              [&](const std::string& text) { return findView(text).map([&](std::size_t) { arguments.view = text; }); });
+    addParsed(app, "--view", "NAME", viewHelp, [&](const std::string& text) {
+        return findKeyword(views, text).map([&](std::size_t row) { arguments.view = views[row]; });
+    });
+    app.add_flag("--present", arguments.presents, "Start in presentation mode, as after F11");
     app.add_option("--theme", arguments.theme, "Colours for this run")
         ->check(CLI::IsMember({"light", "dark"}))
         ->type_name("");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/classroom/exercises.h"
 #include "core/explain/dimension_sweep.h"
 #include "core/lower/grouping.h"
 #include "core/pipeline/joined_input.h"
@@ -29,6 +30,8 @@ struct CliArguments : CommonArguments {
         Simulate,
         Allocate,
         Buddy,
+        Grade,
+        Exercise,
         Planners,
         Targets
     };
@@ -39,11 +42,15 @@ struct CliArguments : CommonArguments {
     SweepRequest sweep;
     std::string laterFile;
     std::vector<std::string> confs;
+    std::vector<std::string> work;
+    ExerciseKind exercise{};
+    std::string answer;
     std::optional<Step> step;
     std::optional<GroupBy> groupBy;
 };
 
 struct GuiArguments : CommonArguments {
+    bool presents = false;
     std::optional<std::string> view;
     std::string screenshot;
     std::string figure;
@@ -53,8 +60,6 @@ struct GuiArguments : CommonArguments {
 
 // After --help or a mistake, these functions print a message and return the exit code.
 tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* const* argv);
-tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* const* argv,
-                                                       std::span<const std::string_view> views,
-                                                       Result<std::size_t> (*findView)(std::string_view));
+tl::expected<GuiArguments, ExitCode> parseGuiArguments(int argc, const char* const* argv);
 
 }  // namespace stowage

@@ -1,7 +1,6 @@
 #include "app/arguments.h"
 #include "core/base/platform.h"
 #include "ui/window/launch.h"
-#include "ui/window/tab_table.h"
 
 #include <iostream>
 
@@ -17,6 +16,7 @@ Result<ExitCode> run(const GuiArguments& arguments) {
                       .threads = arguments.threads,
                       .search = arguments.search,
                       .size = arguments.size};
+    launch.presents = arguments.presents;
     if (!arguments.theme.empty()) launch.dark = arguments.theme == "dark";
     if (arguments.screenshot.empty() && arguments.figure.empty())
         return ui::runWindow(launch).map([] { return ExitCode::Done; });
@@ -30,7 +30,7 @@ Result<ExitCode> run(const GuiArguments& arguments) {
 
 int main(int argc, char** argv) try {
     stowage::surviveTruncatedFiles();
-    const auto arguments = parseGuiArguments(argc, argv, ui::tabIds(), ui::findTab);
+    const auto arguments = parseGuiArguments(argc, argv);
     if (!arguments) return static_cast<int>(arguments.error());
     const auto outcome = run(*arguments);
     if (!outcome) std::cerr << "stowage-gui: error: " << outcome.error().message << '\n';

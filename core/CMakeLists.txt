@@ -23,7 +23,7 @@ add_dependencies(stowage_generated tflite_schema)
 
 # Globbed, so that a new planner or format is one file and one row in its table.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.cpp pipeline/*.cpp)
+file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.cpp pipeline/*.cpp classroom/*.cpp)
 list(REMOVE_ITEM sources ${io_sources} ${CMAKE_CURRENT_SOURCE_DIR}/api/memory_plan.cpp)
 
 # Models, planners and analyses, which know nothing of files.
@@ -51,6 +51,15 @@ set_source_files_properties(io/tflite/custom_options.cpp PROPERTIES
     COMPILE_DEFINITIONS FLATBUFFERS_LOCALE_INDEPENDENT=0)
 stowage_unify(stowage_io)
 target_precompile_headers(stowage_io REUSE_FROM stowage_core)
+
+file(GLOB_RECURSE samples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/samples/*)
+set(embed_samples ${CMAKE_CURRENT_SOURCE_DIR}/classroom/embed_samples.cmake)
+add_custom_command(
+    OUTPUT ${generated}/samples.cpp
+    COMMAND ${CMAKE_COMMAND} -DSAMPLES=${PROJECT_SOURCE_DIR}/samples -DOUTPUT=${generated}/samples.cpp -P ${embed_samples}
+    DEPENDS ${samples} ${embed_samples})
+target_sources(stowage_io PRIVATE ${generated}/samples.cpp)
+set_source_files_properties(${generated}/samples.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What other projects link. All of the above is private to this one.
 add_library(stowage_api STATIC api/memory_plan.cpp)

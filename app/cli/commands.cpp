@@ -3,6 +3,7 @@
 #include "app/cli/diff_report.h"
 #include "app/cli/explain_report.h"
 #include "app/cli/input.h"
+#include "app/cli/lesson_commands.h"
 #include "app/cli/reports.h"
 #include "app/cli/script_commands.h"
 #include "app/cli/simulation_report.h"
@@ -159,7 +160,12 @@ Result<ExitCode> simulateSettings(const CliArguments& arguments) {
 }
 
 Result<ExitCode> check(const CliArguments& arguments) {
-    const auto input = loadInput(arguments);
+    ProgressLine progress("Reading");
+    auto import = readFile(arguments.file, {.onProgress = std::ref(progress)});
+    progress.wipe();
+    if (const auto* lesson = import ? std::get_if<Lesson>(&*import) : nullptr)
+        return reportOnLesson(*lesson, arguments.file);
+    const auto input = loadInput(requireDocument(std::move(import), displayPath(arguments.file)), arguments);
     if (!input) return fail(input.error());
     const Problem& problem = *input->problem;
     const std::string file = displayPath(arguments.file);
@@ -216,6 +222,8 @@ Result<ExitCode> dispatch(const CliArguments& arguments) {
     case CliArguments::Command::Convert: return convert(arguments);
     case CliArguments::Command::Simulate: return simulateSettings(arguments);
     case CliArguments::Command::Allocate: return runAllocateCommand(arguments);
+    case CliArguments::Command::Grade: return runGradeCommand(arguments);
+    case CliArguments::Command::Exercise: return runExerciseCommand(arguments);
     case CliArguments::Command::Buddy: return runBuddyCommand(arguments);
     case CliArguments::Command::Planners: std::cout << plannersReport(); break;
     case CliArguments::Command::Targets: std::cout << targetsReport(); break;

@@ -62,7 +62,10 @@ Result<ImportedDocument> readInput(const CliArguments& arguments) {
 }
 
 Result<LoadedProblem> loadInput(const CliArguments& arguments) {
-    auto import = readInput(arguments);
+    return loadInput(readInput(arguments), arguments);
+}
+
+Result<LoadedProblem> loadInput(Result<ImportedDocument> import, const CliArguments& arguments) {
     if (!import) return fail(import.error());
     const auto onWarning = [&](const std::string& warning) { warn(arguments.file, std::array{warning}); };
     auto input = loadProblem(std::move(*import), {.overrides = arguments.options, .onWarning = onWarning});

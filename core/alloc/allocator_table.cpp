@@ -130,7 +130,7 @@ std::string formatHoles(const AllocatorConfig& config) {
     if (counts.empty() && config.capacity) counts = {*config.capacity};
     if (counts.empty()) return {};
     const std::size_t unit = commonUnitOf(counts);
-    for (Bytes& count : counts) count >>= 10 * unit;
+    for (Bytes& count : counts) count >>= 10 * static_cast<int>(unit);
     return fmt::format("{} {}", fmt::join(counts, ", "), unitNames[unit]);
 }
 

@@ -2,9 +2,9 @@
 
 namespace stowage {
 
-std::string formatBytesBeside(Bytes size, Bytes other) {
-    const std::string rounded = formatBytes(size);
-    return size != other && rounded == formatBytes(other) ? formatBytesLosslessly(size) : rounded;
+std::string formatBytesBeside(Bytes bytes, Bytes other) {
+    const std::string rounded = formatBytes(bytes);
+    return bytes != other && rounded == formatBytes(other) ? formatBytesLosslessly(bytes) : rounded;
 }
 
 std::string HeapRun::summarise(const Moment& moment) const {

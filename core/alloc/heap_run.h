@@ -38,6 +38,6 @@ private:
 };
 
 // Returns a size with as many digits as it takes to tell it from `other`.
-std::string formatBytesBeside(Bytes size, Bytes other);
+std::string formatBytesBeside(Bytes bytes, Bytes other);
 
 }  // namespace stowage

@@ -4,6 +4,8 @@
 #include "core/verify/caveats.h"
 #include "core/verify/runtime_claims.h"
 
+#include <sstream>
+
 namespace stowage {
 namespace {
 
@@ -55,6 +57,22 @@ Status checkDeployable(const Solution& solution) {
     if (const auto& runtime = solution.problem().runtime; runtime && !runtime->loads())
         return fail("on {}, {}", printable(runtime->target), describeRuntimeFailures(*runtime).front());
     return {};
+}
+
+Status saveLesson(const Lesson& lesson, const std::string& path) {
+    return writeFileAtomically(path, [&](std::ostream& out) { writeLessonJson(lesson, out); });
+}
+
+std::string jsonOf(const Document& document) {
+    std::ostringstream text;
+    writeDocumentJson(document, text);
+    return text.str();
+}
+
+std::string jsonOf(const Script& script) {
+    std::ostringstream text;
+    writeScriptJson(script, text);
+    return text.str();
 }
 
 Status saveScript(const Script& script, const std::string& path) {

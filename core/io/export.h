@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/alloc/script.h"
+#include "core/lesson/lesson.h"
 #include "core/verify/solution.h"
 
 #include <iosfwd>
@@ -41,12 +42,18 @@ Result<const PlanFormat*> planFormatFor(const std::string& path);
 Result<std::vector<std::string>> exportPlan(const Solution& solution, const std::string& path);
 Status saveDocument(const Document& document, const std::string& path);
 Status saveScript(const Script& script, const std::string& path);
+Status saveLesson(const Lesson& lesson, const std::string& path);
+
+// These return the JSON that a page of a lesson holds as its content.
+std::string jsonOf(const Document& document);
+std::string jsonOf(const Script& script);
 
 // These writers stream their output, so they need little memory.
 void writeDocumentJson(const Document& document, std::ostream& out);
 void writePlanJson(const Solution& solution, std::ostream& out);
 void writePlanCsv(const Solution& solution, std::ostream& out);
 void writeScriptJson(const Script& script, std::ostream& out);
+void writeLessonJson(const Lesson& lesson, std::ostream& out);
 
 // Fails if the plan has what-ifs or faults, since a runtime that followed it would compute wrong results. Also fails if
 // the target cannot load the model.

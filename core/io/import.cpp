@@ -78,14 +78,6 @@ void addWarning(Import& import, const std::string& warning) {
     if (auto* script = std::get_if<ImportedScript>(&import)) script->warnings.push_back(warning);
 }
 
-Result<ImportedDocument> requireDocument(Result<Import> import, const std::string& place) {
-    if (!import) return fail(import.error());
-    if (std::holds_alternative<ImportedScript>(*import))
-        return fail("{}: this is a script of requests; run it with 'stowage allocate'", place);
-    if (std::holds_alternative<Lesson>(*import)) return fail("{}: this is a lesson; open it with stowage-gui", place);
-    return std::get<ImportedDocument>(std::move(*import));
-}
-
 Import readAnyFormat(std::string_view bytes, const ReadContext& context) {
     const std::string start = startOfFile(bytes);
     for (const Format& format : formats) {
@@ -157,6 +149,14 @@ Result<Import> readFile(const std::string& path, const ReadContext& context) {
     auto* imported = import ? std::get_if<ImportedDocument>(&*import) : nullptr;
     if (imported && path != "-") imported->document.path = std::filesystem::absolute(path).string();
     return import;
+}
+
+Result<ImportedDocument> requireDocument(Result<Import> import, const std::string& place) {
+    if (!import) return fail(import.error());
+    if (std::holds_alternative<ImportedScript>(*import))
+        return fail("{}: this is a script of requests; run it with 'stowage allocate'", place);
+    if (std::holds_alternative<Lesson>(*import)) return fail("{}: this is a lesson; open it with stowage-gui", place);
+    return std::get<ImportedDocument>(std::move(*import));
 }
 
 Result<ImportedDocument> readDocumentFile(const std::string& path, const ReadContext& context) {

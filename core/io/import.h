@@ -43,7 +43,8 @@ Result<Import> readFile(const std::string& path, const ReadContext& context = {}
 // no name.
 Result<Import> readBytes(std::string_view bytes, const std::string& name, const ReadContext& context = {});
 
-// These two are for callers that can only plan. They refuse a script or a lesson, and say what to do with it instead.
+// These are for callers that can only plan. They refuse a script or a lesson, and say what to do with it instead.
+Result<ImportedDocument> requireDocument(Result<Import> import, const std::string& place);
 Result<ImportedDocument> readDocumentFile(const std::string& path, const ReadContext& context = {});
 Result<ImportedDocument> readDocumentBytes(std::string_view bytes, const std::string& name,
                                            const ReadContext& context = {});

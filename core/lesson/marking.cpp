@@ -1,5 +1,6 @@
 #include "core/lesson/marking.h"
 
+#include "core/lesson/guesses.h"
 #include "core/lower/grouping.h"
 #include "core/model/name_table.h"
 #include "core/verify/verdict.h"
@@ -18,6 +19,19 @@ struct LearnerChanges {
     }
 };
 
+// Describes what each op is and what it connects, whatever their order.
+std::multiset<std::string> signaturesOf(const Document& document) {
+    std::multiset<std::string> signatures;
+    for (const Op& op : document.ops) {
+        std::string text = fmt::format("{} {} {} {}", op.type, op.view, static_cast<int>(op.inPlace),
+                                       fusionKindWords[fusionKindOf(op)]);
+        for (const TensorId input : op.inputs) text += "\n<" + document.tensors[input].name;
+        for (const TensorId output : op.outputs) text += "\n>" + document.tensors[output].name;
+        signatures.insert(std::move(text));
+    }
+    return signatures;
+}
+
 LearnerChanges changesBetween(const Document& given, const Document& now) {
     LearnerChanges found;
     Options options = now.options;
@@ -31,6 +45,10 @@ LearnerChanges changesBetween(const Document& given, const Document& now) {
         found.note(AllowedChange::Order, moved);
         found.note(AllowedChange::Sizes, !moved && now.ops[id].workspace != given.ops[id].workspace);
     }
+    // Removing a tensor takes it out of its ops too, which is no change of its own.
+    found.note(AllowedChange::Operators,
+               now.ops.size() != given.ops.size() ||
+                   (now.tensors.size() >= given.tensors.size() && signaturesOf(now) != signaturesOf(given)));
     const auto names = TensorNames::filled(now.tensors);
     found.changedTensors = now.tensors.size();  // The unchanged ones are subtracted below.
     for (const Tensor& was : given.tensors) {
@@ -42,7 +60,11 @@ LearnerChanges changesBetween(const Document& given, const Document& now) {
         }
         const Tensor& is = now.tensors[*id];
         found.note(AllowedChange::Lifetimes, was.first != is.first || was.last != is.last);
-        found.note(AllowedChange::Sizes, was.size != is.size);
+        found.note(AllowedChange::Sizes, sizeOf(was) != sizeOf(is));
+        found.note(AllowedChange::Tensors, was.role != is.role || was.alignment != is.alignment ||
+                                               was.recordedOffset != is.recordedOffset ||
+                                               given.pools[was.pool] != now.pools[is.pool] ||
+                                               was.details->viewOf.has_value() != is.details->viewOf.has_value());
         found.note(AllowedChange::Pins, was.pin != is.pin);
         if (was == is) --found.changedTensors;
     }
@@ -50,7 +72,7 @@ LearnerChanges changesBetween(const Document& given, const Document& now) {
 }
 
 std::string objectionToScript(const LessonTask& task, const Script& given, const Script& now) {
-    if (std::ranges::count(task.allowed, AllowedChange::Allocator) > 0) {
+    if (task.allows(AllowedChange::Allocator)) {
         const bool keepsHoles = given.config.holes.size() <= 1 || (now.config.type->takes(AllocatorSetting::Holes) &&
                                                                    now.config.holes == given.config.holes);
         const bool keepsMemory = keepsHoles && capacityOf(now.config) == capacityOf(given.config);
@@ -70,6 +92,11 @@ std::string objectionToScript(const LessonTask& task, const Script& given, const
 }
 
 std::string objectionTo(const LessonTask& task, const LearnerState& learner) {
+    if (task.predicted && learner.run && !learner.givenScript.requests.empty()) {
+        const Script& script = learner.run->script();
+        if (script.requests != learner.givenScript.requests || !servesAlike(script.config, learner.givenScript.config))
+            return "Keep the allocator and the requests as they were given.";
+    }
     if (task.served && learner.run) {
         if (std::string objection = objectionToScript(task, learner.givenScript, learner.run->script());
             !objection.empty())
@@ -77,7 +104,7 @@ std::string objectionTo(const LessonTask& task, const LearnerState& learner) {
     }
     const LearnerChanges changes = changesBetween(learner.given, learner.solution.problem().document);
     for (const AllowedChange change : changes.kinds) {
-        if (std::ranges::count(task.allowed, change) == 0)
+        if (!task.allows(change))
             return fmt::format("This task leaves the {} alone. Undo that change.", allowedChangeWords[change]);
     }
     if (changes.changedTensors > task.mostChanged.value_or(maxTensors))
@@ -101,7 +128,49 @@ bool isServed(std::string_view name, const ScriptRun& run) {
     return false;
 }
 
+bool isPlacedByHand(const Solution& solution) {
+    const auto isPlaced = [](const Block& block) { return block.size == 0 || block.pin; };
+    return solution.faults().empty() && std::ranges::all_of(solution.problem().blocks, isPlaced);
+}
+
+bool isDerived(const Problem& problem) {
+    const std::vector<TensorId> tensors = derivableTensors(problem);
+    return !tensors.empty() && std::ranges::all_of(tensors, [&](TensorId id) {
+        const Tensor& tensor = problem.graph.tensors[id];
+        return tensor.first && tensor.last && !faultInLifetime(problem, id, {*tensor.first, *tensor.last});
+    });
+}
+
+std::size_t rightGuessesOf(const LearnerState& learner) {
+    if (!learner.givenScript.requests.empty()) return learner.run ? countRight(learner.guesses, *learner.run) : 0;
+    const Solution& solution = learner.solution;
+    return countRight(learner.guesses, solution.plan(),
+                      Replay(solution.problem(), solution.plan(), solution.planner()));
+}
+
 }  // namespace
+
+std::vector<TensorId> derivableTensors(const Problem& problem) {
+    std::vector<TensorId> tensors;
+    for (const TensorId id : problem.needed.ids()) {
+        if (problem.needed[id] && indexOf(id) < problem.document.tensors.size() && findItem(problem, id))
+            tensors.push_back(id);
+    }
+    return tensors;
+}
+
+std::optional<std::string> faultInLifetime(const Problem& problem, TensorId tensor, Lifetime drawn) {
+    const Lifetime needed = *problem.needed[tensor];
+    const std::optional<Role> role = problem.graph.tensors[tensor].role;
+    if (drawn.first < needed.first) return "it starts before anything writes it";
+    if (drawn.first > needed.first)
+        return role == Role::Input ? "an input is there from the first step"
+                                   : "it needs its bytes at the step that writes it";
+    if (drawn.last < needed.last)
+        return role == Role::Output ? "an output stays to the last step" : "a later operator still needs it";
+    if (drawn.last > needed.last) return "it goes on after its last use";
+    return std::nullopt;
+}
 
 Marking mark(const LessonTask& task, const LearnerState& learner) {
     if (std::string objection = objectionTo(task, learner); !objection.empty())
@@ -113,6 +182,8 @@ Marking mark(const LessonTask& task, const LearnerState& learner) {
                     (!task.planner || task.planner == solution.planner().id) &&
                     (!task.selected || isSelected(*task.selected, learner)) &&
                     (!task.atPeak || live.at(learner.step) == live.peak) &&
+                    (!task.placed || isPlacedByHand(solution)) && (!task.derived || isDerived(solution.problem())) &&
+                    (!task.predicted || rightGuessesOf(learner) >= *task.predicted) &&
                     (!task.served || (learner.run && isServed(*task.served, *learner.run)))};
 }
 

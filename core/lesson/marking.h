@@ -15,6 +15,7 @@ struct LearnerState {
     std::map<std::string, Bytes, std::less<>> totals;  // Each planner's total, as far as it is known.
     std::vector<ItemId> selected;
     Step step = 0;
+    Guesses guesses;
     const LearnerState* opened = nullptr;  // The state before the learner changed anything, if it is known.
 };
 
@@ -25,11 +26,19 @@ struct Marking {
 
 Marking mark(const LessonTask& task, const LearnerState& learner);
 
+// Returns the tensors whose lifetimes follow from the graph, and so can be derived.
+std::vector<TensorId> derivableTensors(const Problem& problem);
+// Says what is wrong with the lifetime that a tensor has been given. It returns nothing if that is the graph's.
+std::optional<std::string> faultInLifetime(const Problem& problem, TensorId tensor, Lifetime drawn);
+
 // Rejects braces that name no placeholder.
 Status checkPlaceholders(std::string_view text);
 
 // Returns whether any page has a placeholder, such as "{opened_total}", that needs LearnerState::opened.
 bool quotesOpenedState(const Lesson& lesson);
+// Returns the placeholders of a text that have no value in this state.
+std::vector<std::string> unknownPlaceholders(std::string_view text, const LessonPage& page,
+                                             const LearnerState& learner);
 // Replaces each placeholder, such as "{total}" or "{size:conv1}", by its value, or by "…" if that is not known yet.
 std::string fillPlaceholders(std::string_view text, const LessonPage& page, const LearnerState& learner);
 

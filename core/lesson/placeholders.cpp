@@ -142,6 +142,17 @@ bool quotesOpenedState(const Lesson& lesson) {
     });
 }
 
+std::vector<std::string> unknownPlaceholders(std::string_view text, const LessonPage& page,
+                                             const LearnerState& learner) {
+    std::vector<std::string> unknown;
+    std::ignore = substituted(text, [&](const Placeholder& placeholder, std::string_view subject, bool /*asOpened*/) {
+        if (!placeholder.evaluate({page, learner, subject}))
+            unknown.push_back(fmt::format("{}{}{}", placeholder.name, subject.empty() ? "" : ":", subject));
+        return "";
+    });
+    return unknown;
+}
+
 std::string fillPlaceholders(std::string_view text, const LessonPage& page, const LearnerState& learner) {
     const auto quote = [&](const Placeholder& placeholder, std::string_view subject, bool asOpened) -> std::string {
         const LearnerState* state = asOpened ? learner.opened : &learner;

@@ -29,7 +29,7 @@ Status validateTouched(const Document& document, const Edit& undo) {
 Status validateAfterEdit(const Document& document, const Edit& undo) {
     constexpr std::size_t mostCheckedInFull = 10'000;
     if (document.tensors.size() > maxTensors) return fail("the limit is {}", counted(maxTensors, "tensor"));
-    if (document.tensors.size() <= mostCheckedInFull)
+    if (document.tensors.size() <= mostCheckedInFull || undo.graph)
         return validateNames(document).and_then([&] { return buildProblem(document).map([](const Problem&) {}); });
     return undo.inserted.empty() ? validateTouched(document, undo) : Status{};
 }

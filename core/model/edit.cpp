@@ -68,6 +68,7 @@ std::vector<std::pair<TensorId, Tensor>> remove(Document& document, std::span<co
 }  // namespace
 
 Edit applyEdit(Document& document, Edit edit) {
+    if (edit.graph) std::swap(static_cast<TensorGraph&>(document), *edit.graph);
     std::vector<TensorId> insertedIds;
     insertedIds.reserve(edit.inserted.size());
     for (const auto& entry : edit.inserted) insertedIds.push_back(entry.first);

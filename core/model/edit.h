@@ -5,8 +5,9 @@
 namespace stowage {
 
 // A change to a document, holding only what differs. The fields are applied from top to bottom, so every id refers to
-// the list of tensors after the insertions and before the removals.
+// the list of tensors after the insertions and before the removals. An edit with a graph has no other tensors or ops.
 struct Edit {
+    std::optional<TensorGraph> graph;  // Replaces all tensors and ops, as adding or removing an op has to.
     std::vector<std::pair<TensorId, Tensor>> inserted;  // By ascending id.
     std::vector<std::pair<TensorId, Tensor>> replaced;
     std::vector<std::pair<OpId, Op>> replacedOps;

@@ -3,6 +3,7 @@
 #include "core/lower/option_change.h"
 #include "core/order/reorder.h"
 #include "core/plan/option_table.h"
+#include "core/trace/recorded_workload.h"
 #include "core/verify/caveats.h"
 
 #include <set>
@@ -127,6 +128,13 @@ Result<PlannedFile> runPipeline(ImportedDocument import, const PipelineRequest& 
     auto solution = planAndVerify(loaded->problem, request);
     if (!solution) return fail(solution.error().within(displayName));
     return PlannedFile{std::move(*loaded), std::move(*solution)};
+}
+
+void openAtDeviceOfMostInterest(ImportedDocument& import) {
+    Document& document = import.document;
+    const TracedDevice* device = deviceOfMostInterest(document);
+    if (device && document.trace->devices.size() > 1 && import.origin != FileOrigin::Document)
+        document.options.pool = device->pool;
 }
 
 }  // namespace stowage

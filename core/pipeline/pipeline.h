@@ -34,4 +34,7 @@ Result<LoadedProblem> loadProblem(ImportedDocument import, const PipelineRequest
 // Stops after reordering, for callers that change the document before they lower it.
 Result<Document> loadDocument(ImportedDocument import, const PipelineRequest& request = {});
 
+// Restricts a freshly imported trace of several devices to the one that the window shows first.
+void openAtDeviceOfMostInterest(ImportedDocument& import);
+
 }  // namespace stowage

@@ -43,7 +43,7 @@ bool takesStepRange(const Document& document) {
     return hasTrace(document) || document.options.steps;
 }
 
-// A range of steps and the options of a graph exclude each other, and take the same room in the toolbar.
+// A range of steps and the options of a graph exclude each other.
 bool takesGraphOptions(const Document& document) {
     return !takesStepRange(document);
 }
@@ -91,7 +91,7 @@ std::vector<OptionSpec> makeOptionTable() {
                       .name = "Reuse",
                       .tooltip = "Which bytes the runtime lets operators share. Open it to see what each level saves",
                       .isShown = takesReuseLevel,
-                      .isEnabled = [](const Document& document) { return capabilitiesOf(document).hasDataFlow; }}}},
+                      .applies = [](const Document& document) { return capabilitiesOf(document).hasDataFlow; }}}},
         {.key = "alignment",
          .flag = "align",
          .valueName = "N",
@@ -101,6 +101,7 @@ std::vector<OptionSpec> makeOptionTable() {
                       .name = "Align",
                       .tooltip = "Every size is rounded up to a multiple of this",
                       .width = 54,
+                      .isRare = true,
                       .isShown = lacksTarget}}},
         {.key = "capacity",
          .flag = "capacity",
@@ -118,7 +119,8 @@ std::vector<OptionSpec> makeOptionTable() {
          .type = PoolSizesOption{&Options::reserve},
          .toolbar = {{.label = "&Reserve",
                       .name = "Reserve",
-                      .tooltip = "Counts against the capacity: whatever the plan excludes"}}},
+                      .tooltip = "Counts against the capacity: whatever the plan excludes",
+                      .isRare = true}}},
         {.key = "io",
          .flag = "io",
          .valueName = "MODE",
@@ -128,8 +130,9 @@ std::vector<OptionSpec> makeOptionTable() {
                       .name = "Inputs and outputs",
                       .tooltip = "The graph's inputs and outputs: planned like any tensor, kept live throughout, or "
                                  "outside the arena",
+                      .isRare = true,
                       .isShown = takesGraphOptions,
-                      .isEnabled = hasInputsOrOutputs}}},
+                      .applies = hasInputsOrOutputs}}},
         {.key = "pool",
          .flag = "pool",
          .valueName = "NAME",
@@ -147,6 +150,7 @@ std::vector<OptionSpec> makeOptionTable() {
          .toolbar = {{.label = "&Steps",
                       .name = "Steps",
                       .tooltip = "Plan just these steps, such as 100:250. Or Shift+drag in the curve below the plan",
+                      .isRare = true,
                       .isShown = takesStepRange}}},
         {.key = "checkpoint",
          .flag = "checkpoint",

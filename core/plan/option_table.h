@@ -57,9 +57,11 @@ struct ToolbarControl {
     std::string_view label;  // An ampersand marks the letter that reaches the control with Alt.
     std::string_view name;   // For screen readers and the undo menu.
     std::string_view tooltip;
-    int width = 70;                                // The width of a text field, in pixels.
-    bool (*isShown)(const Document&) = nullptr;    // Null means always.
-    bool (*isEnabled)(const Document&) = nullptr;  // Null means always.
+    int width = 70;                              // The width of a text field, in pixels.
+    bool isRare = false;                         // The control is behind the Options button.
+    bool (*isShown)(const Document&) = nullptr;  // Null means always.
+    // This must hold as well. It may look at every tensor, so it is not asked after every edit.
+    bool (*applies)(const Document&) = nullptr;
 };
 
 struct OptionSpec {

@@ -22,6 +22,7 @@ struct Placement {
 };
 
 struct FlowRecord;
+struct SearchRecord;
 
 // What a plan promises beyond its offsets.
 struct PlanTraits {
@@ -41,6 +42,8 @@ struct Plan {
     std::shared_ptr<const Problem> restated;
     // A planner that passes bytes from block to block records its decisions, for the replay and the JSON export.
     std::shared_ptr<const FlowRecord> flowRecord;
+    // A planner that searches records how its plan and its bound came about, for the replay.
+    std::shared_ptr<const SearchRecord> searchRecord;
 
     Bytes total() const {
         Bytes sum = 0;

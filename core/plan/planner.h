@@ -44,13 +44,22 @@ struct PlannerTraits {
     bool showsRecordedLayout = false;  // The offsets are the file's own, so they are shown even if they have faults.
 };
 
+// How a replay presents the blocks of a planner that has no greedy rule.
+struct PlacementStory {
+    enum class Order : std::uint8_t { BottomUp, Declared, InTime };
+
+    Order order = Order::BottomUp;
+    std::string_view phrase = "lies at {} in the finished plan";  // It follows the block's name, and has its offset.
+};
+
 struct Planner {
     std::string_view id;
     std::string_view title;
     std::string_view summary;
     Result<Plan> (*run)(const Problem&, const PlanContext&) = nullptr;
     PlannerTraits traits;
-    const GreedyRule* greedy = nullptr;           // Set if the planner places one block at a time by a fixed rule.
+    const GreedyRule* greedy = nullptr;  // Set if the planner places one block at a time by a fixed rule.
+    PlacementStory story;
     bool (*appliesTo)(const Problem&) = nullptr;  // Null if the planner applies to every problem.
     std::string_view refusal;                     // The reason to give where it does not apply.
     // A planner that has its own rules for lifetimes or sharing sets this. It returns false only if the planner cannot

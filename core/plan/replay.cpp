@@ -14,7 +14,6 @@ std::string describeChoice(const Decision& decision, Fit fit) {
         return static_cast<std::size_t>(std::ranges::count(decision.gaps, outcome, &ConsideredGap::outcome));
     };
     const std::string offset = exactSize(decision.placement.offset);
-    if (decision.gaps.empty()) return "is pinned, so it goes to " + offset + " before any choice is made";
     if (decision.neighbours.empty()) return "is live with nothing placed so far, so it goes to 0";
     const Range gap = std::ranges::find(decision.gaps, Outcome::Taken, &ConsideredGap::outcome)->range;
     if (gap.end == openEnd) {
@@ -38,13 +37,25 @@ std::string describeChoice(const Decision& decision, Fit fit) {
 
 }  // namespace
 
-Replay::Replay(const Problem& problem, const Plan& plan, const GreedyRule& rule)
-    : m_problem(problem), m_plan(plan), m_fit(rule.fit), m_turns(problem.blocks.size()) {
+// Once the runtime has moved the scratch, the plan is no longer the outcome of the planner's own decisions.
+Replay::Replay(const Problem& problem, const Plan& plan, const Planner& planner)
+    : m_problem(problem),
+      m_plan(plan),
+      m_rule(plan.traits.scratchMoved ? nullptr : planner.greedy),
+      m_story(plan.traits.scratchMoved ? PlacementStory{.phrase = "lies at {} once the runtime has placed its scratch"}
+                                       : planner.story),
+      m_turns(problem.blocks.size()) {
+    const auto rank = [&](const Piece& piece) -> std::pair<std::size_t, Bytes> {
+        const Placement placement = plan.placements[piece.block];
+        if (m_story.order == PlacementStory::Order::BottomUp) return {indexOf(placement.arena), placement.offset};
+        return {0, m_story.order == PlacementStory::Order::InTime ? problem.blocks[piece.block].life.first : 0};
+    };
     for (const Packing& packing : packingsByPool(problem)) {
         for (const Piece& piece : packing.pieces) {
             if (piece.pin) m_order.push_back(piece.block);
         }
-        for (const PieceId id : rule.order(problem, packing)) m_order.push_back(packing.pieces[id].block);
+        for (const PieceId id : m_rule ? m_rule->order(problem, packing) : orderedBy(packing, rank))
+            m_order.push_back(packing.pieces[id].block);
     }
     for (std::uint32_t turn = 0; turn < m_order.size(); ++turn) m_turns[m_order[turn]] = turn;
 }
@@ -57,21 +68,21 @@ Decision Replay::decision(std::size_t turn) const {
     };
     for (const BlockId id : m_problem.blocks.ids()) {
         const Block& other = m_problem.blocks[id];
-        if (m_turns[id] >= turn || other.size == 0 || other.pool != block.pool) continue;
+        if (m_turns[id] >= turn || other.size == 0 || m_plan.placements[id].arena != decision.placement.arena) continue;
         decision.arenaBefore = std::max(decision.arenaBefore, rangeOf(id).end);
         if (other.life.overlaps(block.life)) decision.neighbours.push_back(id);
     }
     std::ranges::sort(decision.neighbours, {}, [&](BlockId id) { return std::pair(rangeOf(id).begin, id); });
     decision.arenaAfter = std::max(decision.arenaBefore, rangeOf(decision.block).end);
-    if (block.pin) return decision;
+    if (block.pin || !m_rule) return decision;
 
     std::vector<Range> taken;
     for (const BlockId id : decision.neighbours) mergeInto(taken, rangeOf(id));
     GapWalk gaps;
     gaps.avoid(taken);
     decision.placement.offset =
-        chooseOffset(gaps, {.size = block.size, .alignment = block.alignment}, m_fit, &decision.gaps);
-    if (m_fit != Fit::Lowest) return decision;
+        chooseOffset(gaps, {.size = block.size, .alignment = block.alignment}, m_rule->fit, &decision.gaps);
+    if (m_rule->fit != Fit::Lowest) return decision;
     Bytes floor = 0;
     for (const BlockId id : decision.neighbours) {
         if (rangeOf(id).begin >= floor + block.size || rangeOf(id).end <= floor) continue;
@@ -86,8 +97,11 @@ std::string Replay::describe(const Decision& decision) const {
     constexpr std::size_t longestName = 28;
     std::string name = printable(nameOf(m_problem, block.owner));
     if (name.size() > longestName) name = "This tensor";
-    std::string text = fmt::format("{} ({}, {}) {}.", name, exactSize(block.size), formatSteps(block.life),
-                                   describeChoice(decision, m_fit));
+    const std::string offset = exactSize(decision.placement.offset);
+    std::string choice = fmt::format(
+        fmt::runtime(block.pin ? "is pinned, so it goes to {} before any choice is made" : m_story.phrase), offset);
+    if (m_rule && !block.pin) choice = describeChoice(decision, m_rule->fit);
+    std::string text = fmt::format("{} ({}, {}) {}.", name, exactSize(block.size), formatSteps(block.life), choice);
     if (decision.arenaAfter == decision.arenaBefore) return text;
     if (!decision.gaps.empty() && decision.gaps.front().outcome == Outcome::BelowAll)
         return fmt::format("{} It would fit in the {} at the bottom, where XNNPACK never looks; that costs {} here.",

@@ -4,7 +4,7 @@
 
 namespace stowage {
 
-// How a greedy planner placed one block.
+// How a planner placed one block. Only a greedy planner has gaps and hops.
 struct Decision {
     // First fit moves a block up over each neighbour that is in its way, to a new offset.
     struct Hop {
@@ -21,15 +21,17 @@ struct Decision {
     Bytes arenaAfter = 0;
 };
 
-// The decisions that made a greedy plan. Only the order is stored; a decision is made again on demand, in O(n), by the
-// code that made it the first time. So planning pays nothing for it, and turns can be visited in any order.
+// The blocks of a plan, placed one at a time. Only the order is stored; a greedy decision is made again on demand, in
+// O(n), by the code that made it the first time. So planning pays nothing for it, and turns can be visited in any
+// order.
 class Replay {
 public:
-    // The plan must have been made by this rule. The plan and the problem must outlive the replay.
-    Replay(const Problem& problem, const Plan& plan, const GreedyRule& rule);
+    // The plan must have been made by this planner. The plan and the problem must outlive the replay.
+    Replay(const Problem& problem, const Plan& plan, const Planner& planner);
 
     std::size_t size() const { return m_order.size(); }
     std::size_t turnOf(BlockId block) const { return m_turns[block]; }
+    BlockId blockAt(std::size_t turn) const { return m_order[turn]; }
     Decision decision(std::size_t turn) const;
 
     // Explains the decision in a sentence or two, with its numbers.
@@ -38,7 +40,8 @@ public:
 private:
     const Problem& m_problem;
     const Plan& m_plan;
-    Fit m_fit;
+    const GreedyRule* m_rule;  // This is null if the plan is not the outcome of a greedy rule.
+    PlacementStory m_story;
     std::vector<BlockId> m_order;
     IdVector<BlockId, std::uint32_t> m_turns;
 };

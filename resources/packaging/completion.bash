@@ -8,7 +8,7 @@ _stowage() {
     --reuse) words="none views inplace fusion xnnpack" ;;
     --io) words="planned kept outside" ;;
     --by) words="tensor operator module source category" ;;
-    --view) words="plan compare graph allocators sweep timeline" ;;
+    --view) words="plan compare graph allocators sweep timeline place derive" ;;
     --theme) words="light dark" ;;
     *)
         local help=("$1")

@@ -19,8 +19,8 @@ void scrub(benchmark::State& state) {
     std::optional<BuddyRun> run;
     const double whole = secondsFor([&] { run.emplace(script); });
     std::mt19937_64 random(state.max_iterations);
-    const double jump =
-        measure(state, [&] { benchmark::DoNotOptimize(BuddyState(*run, random() % run->moments().size()).free); });
+    const double jump = measure(
+        state, [&] { benchmark::DoNotOptimize(BuddyState(*run, random() % run->moments().size()).usage.free); });
     state.counters["whole_run_s"] = whole;
     state.counters["times_faster"] = whole / jump;
 }

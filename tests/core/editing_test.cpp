@@ -11,7 +11,7 @@ namespace {
 
 std::string sentenceOf(const char* sample, const char* planner, std::string_view tensor) {
     const Solution solution = solved(documentIn(contentOf(sourcePath(formatted("samples/{}.json", sample)))), planner);
-    const Replay replay(solution.problem(), solution.plan(), *solution.planner().greedy);
+    const Replay replay(solution.problem(), solution.plan(), solution.planner());
     return replay.describe(
         replay.decision(replay.turnOf(solution.problem().items[itemNamed(solution.problem(), tensor)].block)));
 }
@@ -72,7 +72,7 @@ private slots:
             for (const Planner& planner : planners()) {
                 if (!planner.greedy) continue;
                 const Solution solution = solved(document, planner.id);
-                const Replay replay(solution.problem(), solution.plan(), *planner.greedy);
+                const Replay replay(solution.problem(), solution.plan(), planner);
                 for (std::size_t turn = 0; turn < replay.size(); ++turn) {
                     const Decision decision = replay.decision(turn);
                     const bool hopsEndThere =

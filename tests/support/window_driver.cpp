@@ -1,7 +1,12 @@
 #include "tests/support/window_driver.h"
 
 #include "ui/canvas/paint_helpers.h"
+#include "ui/exercise/place_tab.h"
+#include "ui/explain/advice_panel.h"
 #include "ui/panels/notice_bar.h"
+#include "ui/panels/option_controls.h"
+#include "ui/panels/tables_panel.h"
+#include "ui/window/side_panel.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemView>
@@ -11,6 +16,8 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMessageBox>
+#include <QStackedWidget>
+#include <QTabBar>
 #include <QTimer>
 #include <QToolTip>
 #include <QWheelEvent>
@@ -77,10 +84,34 @@ QString WindowDriver::openText(const QString& name, std::string_view content) {
 }
 
 QToolButton& WindowDriver::button(const QString& text) const {
-    for (QToolButton* candidate : window.findChildren<QToolButton*>()) {
+    QList<QToolButton*> candidates = window.findChildren<QToolButton*>();
+    std::ranges::stable_partition(candidates, &QWidget::isVisible);
+    for (QToolButton* candidate : std::as_const(candidates)) {
         if (candidate->text() == text) return *candidate;
     }
     throw std::runtime_error("no button " + text.toStdString());
+}
+
+void WindowDriver::unfoldPanelOf(const QWidget& widget) const {
+    const auto isIn = [&](const QWidget* panel) { return panel == &widget || panel->isAncestorOf(&widget); };
+    const auto switchOn = [](QToolButton& toggle) {
+        if (!toggle.isChecked()) QTest::mouseClick(&toggle, Qt::LeftButton);
+    };
+    if (widget.isVisible()) return;
+    if (isIn(&peek<ui::TablesPanel>())) switchOn(button(u"Table"_s));
+    if (isIn(&peek<QWidget>(u"Summary"_s))) switchOn(button(u"Numbers"_s));
+    if (isIn(peek<ui::OptionControls>().rareOptions())) switchOn(peek<QToolButton>(u"Options"_s));
+    if (const auto& details = peek<ui::SidePanel>(); isIn(&details)) {
+        switchOn(button(u"Details"_s));
+        QApplication::processEvents();
+        const auto* pages = details.findChild<QStackedWidget*>();
+        auto& titles = peek<QTabBar>(u"Details"_s);
+        for (int page = 0; page < pages->count(); ++page) {
+            if (isIn(pages->widget(page)) && titles.isTabVisible(page))
+                QTest::mouseClick(&titles, Qt::LeftButton, {}, titles.tabRect(page).center());
+        }
+    }
+    for (int pass = 0; pass < 4; ++pass) QApplication::processEvents();
 }
 
 std::string WindowDriver::notice() const {
@@ -88,7 +119,7 @@ std::string WindowDriver::notice() const {
 }
 
 std::string WindowDriver::summary() const {
-    return find<QWidget>(u"Summary"_s).accessibleDescription().toStdString();
+    return peek<QWidget>(u"Summary"_s).accessibleDescription().toStdString();
 }
 
 std::string WindowDriver::selectedNames() const {
@@ -122,6 +153,16 @@ void WindowDriver::drag(QPointF from, QPointF to, Qt::KeyboardModifiers modifier
     settle();
 }
 
+void WindowDriver::placeByHand(BlockId block, Bytes offset) {
+    auto& tab = peek<ui::PlaceTab>();
+    ui::Placing wanted = tab.placing();
+    QTest::mousePress(&tab, Qt::LeftButton, {}, wanted.rectOf(block).center().toPoint());
+    wanted.move(block, offset);
+    QTest::mouseMove(&tab, wanted.rectOf(block).center().toPoint());
+    QTest::mouseRelease(&tab, Qt::LeftButton, {}, wanted.rectOf(block).center().toPoint());
+    settle();
+}
+
 void WindowDriver::wheel(QPointF position, int notches, Qt::KeyboardModifiers modifiers) const {
     QWheelEvent event(position, canvas().mapToGlobal(position), {}, {0, 120 * notches}, {}, modifiers,
                       Qt::NoScrollPhase, false);
@@ -146,8 +187,9 @@ void WindowDriver::typeInto(const QString& field, const QString& text) {
     type(text);
 }
 
-void WindowDriver::awaitAdvice() {
+void WindowDriver::awaitAdvice() const {
     constexpr int patience = 120'000;
+    find<ui::AdvicePanel>();
     if (!QTest::qWaitFor([&] { return bench.adviceJob.state() == ui::AdviceJob::State::Done; }, patience))
         throw std::runtime_error("the advice did not come");
     QApplication::processEvents();

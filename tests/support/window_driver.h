@@ -33,7 +33,7 @@ public:
     // Waits until nothing is loading or planning.
     void settle();
     // Brings What would help into view, and waits until it is complete.
-    void awaitAdvice();
+    void awaitAdvice() const;
     void open(const QString& path);
     QString openText(const QString& name, std::string_view content);
 
@@ -44,8 +44,17 @@ public:
     std::string summary() const;
     std::string selectedNames() const;
 
+    // Also clicks on whatever unfolds the panel that the widget is in.
     template <class Widget>
     Widget& find(const QString& accessibleName = {}) const {
+        auto& widget = peek<Widget>(accessibleName);
+        unfoldPanelOf(widget);
+        return widget;
+    }
+    void unfoldPanelOf(const QWidget& widget) const;
+
+    template <class Widget>
+    Widget& peek(const QString& accessibleName = {}) const {
         for (Widget* widget : window.findChildren<Widget*>()) {
             if (accessibleName.isEmpty() || widget->accessibleName() == accessibleName) return *widget;
         }
@@ -58,6 +67,8 @@ public:
     void click(std::string_view tensor, Qt::KeyboardModifiers modifiers = {});
     void pressAndMove(QPointF from, QPointF to, Qt::KeyboardModifiers modifiers = {});
     void drag(QPointF from, QPointF to, Qt::KeyboardModifiers modifiers = {});
+    // Drags a block to an offset in the Place tab.
+    void placeByHand(BlockId block, Bytes offset);
     void wheel(QPointF position, int notches, Qt::KeyboardModifiers modifiers = {}) const;
 
     // To the widget that has the focus.

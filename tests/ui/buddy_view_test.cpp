@@ -123,7 +123,8 @@ private slots:
 
     void everySampleRunsAndOneFailsByFragmentation() {
         WindowDriver user;
-        for (const Sample& sample : scriptSamples) {
+        for (const Sample& sample : samples) {
+            if (sample.group != SampleGroup::Allocators) continue;
             user.chooseMenuItem(uiText(sample.title));
             QVERIFY(user.find<AllocatorTab>().isVisible() && sessionOf(user).runJob().run()->mistakes().empty());
         }

@@ -37,7 +37,8 @@ std::string traceOf(const std::vector<Bytes>& sizes, Bytes stride, Bytes reserve
 
 std::string figureOf(WindowDriver& user) {
     const QString path = user.folder.filePath(u"figure.svg"_s);
-    must(writeFigure(user.window.body().currentTab().figure({2400, 600}).value(), path.toStdString()));
+    must(writeFigure(user.window.body().currentTab().figure({{2400, 600}, user.bench.theme()}).value(),
+                     path.toStdString()));
     return contentOf(path);
 }
 
@@ -114,7 +115,7 @@ private slots:
 
     void adviceOnARunSaysWhichBaselineItChanges() {
         WindowDriver user(u":/samples/traces/fragmented.pickle"_s);
-        QTRY_COMPARE(user.bench.adviceJob.state(), AdviceJob::State::Done);
+        user.awaitAdvice();
         user.settle();
         QStringList words;
         for (const QLabel* label : user.find<QWidget>(u"What would help"_s).findChildren<QLabel*>())

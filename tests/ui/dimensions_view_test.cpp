@@ -130,7 +130,8 @@ private slots:
         enter(user, u"Range"_s, u"10:20"_s);
         QCOMPARE(user.find<SweepTab>().job().sweep()->points.size(), 11U);
         const QString path = user.folder.filePath(u"sweep.svg"_s);
-        must(writeFigure(*user.window.body().currentTab().figure({800, 500}), path.toStdString()));
+        must(
+            writeFigure(*user.window.body().currentTab().figure({{800, 500}, user.bench.theme()}), path.toStdString()));
         VERIFY_CONTAINS(contentOf(path), "seq = 37");
     }
 

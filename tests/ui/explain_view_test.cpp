@@ -16,8 +16,7 @@ namespace {
 constexpr auto threeBranches = ":/samples/order.json"_L1;
 
 void apply(WindowDriver& user, const QString& title) {
-    if (!QTest::qWaitFor([&] { return user.bench.adviceJob.state() == AdviceJob::State::Done; }, 60'000))
-        throw std::runtime_error("no advice came");
+    user.awaitAdvice();
     user.settle();
     QTest::mouseClick(&user.find<QToolButton>(u"Apply: "_s + title), Qt::LeftButton);
     user.settle();

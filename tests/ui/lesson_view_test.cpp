@@ -1,7 +1,11 @@
+#include "core/lesson/guesses.h"
 #include "core/verify/verdict.h"
 #include "tests/support/window_driver.h"
+#include "ui/allocator/allocator_tab.h"
+#include "ui/canvas/paint_helpers.h"
 #include "ui/lesson/lesson_panel.h"
 #include "ui/lesson/tutor.h"
+#include "ui/window/learn_menu.h"
 
 #include <QFileInfo>
 #include <QLabel>
@@ -61,12 +65,61 @@ void finishEachBranch(WindowDriver& user) {
     }
 }
 
+void deriveByKeys(WindowDriver& user) {
+    const Problem problem = user.scene().problem();
+    for (const TensorId tensor : derivableTensors(problem)) {
+        const Lifetime life = problem.needed[tensor].value();
+        for (Step step = 0; step <= life.first; ++step) user.key(Qt::Key_Right);
+        for (Step step = life.first; step < life.last; ++step) user.key(Qt::Key_Right, Qt::ShiftModifier);
+        user.key(Qt::Key_Down);
+    }
+}
+
+void placeAsAutoDoes(WindowDriver& user) {
+    const Plan plan = user.scene().solution().plan();
+    for (const BlockId block : plan.placements.ids()) user.placeByHand(block, plan.placements[block].offset);
+}
+
+void predictPlacements(WindowDriver& user) {
+    const Solution solution = user.scene().solution();
+    const Replay replay(solution.problem(), solution.plan(), solution.planner());
+    for (std::size_t turn = 0; turn < replay.size(); ++turn) {
+        const Decision decision = replay.decision(turn);
+        const Block& block = solution.problem().blocks[decision.block];
+        const QPoint point =
+            toQRect(user.canvas().viewport().rectOf({block.life, decision.placement.offset, block.size}))
+                .center()
+                .toPoint();
+        QTest::mouseClick(&user.canvas(), Qt::LeftButton, {}, point);
+        VERIFY_CONTAINS(user.find<QLabel>(u"Decision"_s).text().toStdString(), "Right.");
+        user.key(Qt::Key_Right);
+    }
+}
+
+// Chooses the free block that each request is cut from.
+void predictRequests(WindowDriver& user) {
+    auto& tab = user.find<AllocatorTab>();
+    const RunPtr run = tab.session().runJob().run();
+    for (std::size_t request = 0; request < run->outcomes().size(); ++request) {
+        if (!run->script().requests[request].size) continue;
+        tab.setPosition(run->startOf(request));
+        const Guess right = rightGuess(*run, request);
+        int row = 0;  // The first answer is that no block will do.
+        for (const HeapBlock& block : run->stateAt(run->startOf(request)).blocks) {
+            if (right.offset && !block.owner &&
+                std::pair(block.segment, run->offsetOf(block.address)) <= std::pair(right.segment, *right.offset))
+                ++row;
+        }
+        user.pick(u"Your prediction"_s, user.find<QComboBox>(u"Your prediction"_s).itemText(row));
+    }
+}
+
 // For each lesson, what a learner does about each of its tasks.
 std::map<QString, std::vector<UserAction>> answers() {
     return {
-        {u"1-lifetimes"_s, {clicking("E"), shortening("C")}},
-        {u"2-fits"_s, {choosing("xnnpack"), choosing("tflm")}},
-        {u"3-greedy"_s, {clicking("D"), pinE}},
+        {u"1-lifetimes"_s, {clicking("E"), shortening("C"), deriveByKeys}},
+        {u"2-fits"_s, {choosing("xnnpack"), choosing("tflm"), predictPlacements}},
+        {u"3-greedy"_s, {clicking("D"), pinE, placeAsAutoDoes}},
         {u"4-bound"_s, {shortening("B")}},
         {u"5-reuse"_s,
          {[](WindowDriver& user) { raiseReuse(user, 2); }, [](WindowDriver& user) { raiseReuse(user, 1); }}},
@@ -76,7 +129,7 @@ std::map<QString, std::vector<UserAction>> answers() {
         {u"10-training"_s, {[](WindowDriver& user) { user.key(Qt::Key_P); }, typing(u"Checkpoint"_s, u"Block"_s)}},
         {u"11-holes"_s,
          {[](WindowDriver& user) { user.pick(u"Allocator"_s, u"Best fit"_s); },
-          typing(u"New request"_s, u"free B, F 300"_s)}},
+          typing(u"New request"_s, u"free B, F 300"_s), predictRequests}},
         {u"12-caching"_s,
          {typing(u"New request"_s, u"free log2, batch3 3 GiB"_s),
           typing(u"Allocator settings"_s, u"expandable_segments:True"_s)}},

@@ -61,7 +61,7 @@ private slots:
         const Document before = user.document();
         user.key(Qt::Key_R);
         QVERIFY(user.document() == before && user.find<QLabel>(u"Decision"_s).isVisible());
-        VERIFY_CONTAINS(decision(user), "has no replay");
+        QVERIFY(decision(user).starts_with("1 of "));
         user.key(Qt::Key_R, Qt::ShiftModifier);
         QTRY_VERIFY(decision(user).starts_with("1 of "));
         QVERIFY(user.scene().solution().planner().greedy && user.find<QLabel>(u"Decision"_s).isVisible());
@@ -133,6 +133,7 @@ private slots:
             const ItemId item = plan.scene()->problem().blocks[*request.block].owner;
             QCOMPARE(plan.scene()->boxOf(item).offset,
                      unit * static_cast<Bytes>(job.run()->outcomes()[index].address.value()));
+            if (index == 0) continue;  // Before the first request, the whole layout is shown.
             tab.setPosition(job.run()->startOf(index));
             QCOMPARE(plan.paintOptions().isFaded(item), request.kind == Call::Kind::Allocate);
         }

@@ -48,8 +48,8 @@ private slots:
         QCOMPARE(bands.size(), 2U);
         QCOMPARE(bands.back().offset + bands.back().size, 24064);
 
+        user.awaitAdvice();
         const QString apply = u"Apply: Export Auto's plan"_s;
-        QTRY_VERIFY(std::ranges::count(user.window.findChildren<QToolButton*>(), apply, &QWidget::accessibleName));
         QTest::mouseClick(&user.find<QToolButton>(apply), Qt::LeftButton);
         user.settle();
         VERIFY_CONTAINS(user.summary(), "19,456 B");

@@ -14,7 +14,9 @@ namespace {
 void showTimeline(WindowDriver& user) {
     user.canvas().setFocus();
     user.key(Qt::Key_6, Qt::ControlModifier);
-    const auto isReady = [&] { return user.window.body().currentTab().figure({400, 300}).has_value(); };
+    const auto isReady = [&] {
+        return user.window.body().currentTab().figure({{400, 300}, user.bench.theme()}).has_value();
+    };
     if (!QTest::qWaitFor(isReady)) throw std::runtime_error("the timeline did not appear");
 }
 
@@ -81,9 +83,8 @@ private slots:
         QTRY_VERIFY(describedBy(user, u"Sweep summary"_s).find("batch = 42") != std::string::npos);
 
         user.window.body().showTab("plan");
+        user.awaitAdvice();
         const QString apply = u"Apply: Checkpoint Block"_s;
-        QTRY_VERIFY_WITH_TIMEOUT(
-            std::ranges::count(user.window.findChildren<QToolButton*>(), apply, &QWidget::accessibleName), 60'000);
         QTest::mouseClick(&user.find<QToolButton>(apply), Qt::LeftButton);
         user.settle();
         QCOMPARE(user.find<QLineEdit>(u"Checkpoint"_s).text(), u"Block"_s);

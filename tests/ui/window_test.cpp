@@ -45,6 +45,7 @@ private slots:
         WindowDriver user;
         const QAbstractItemModelTester tester(user.find<TensorTable>().model());
         for (const Sample& sample : samples) {
+            if (sample.group == SampleGroup::Allocators) continue;
             user.chooseMenuItem(uiText(sample.title));
             QCOMPARE(user.bench.session.path(), uiText(sample.path));
             QCOMPARE(user.notice(), "");

@@ -1,11 +1,13 @@
 #include "ui/allocator/allocator_tab.h"
 
+#include "core/io/export.h"
 #include "core/lesson/lesson.h"
 #include "core/lesson/marking.h"
 #include "ui/allocator/buddy/buddy_view.h"
 #include "ui/allocator/heap/heap_view.h"
 #include "ui/allocator/layout_pair.h"
 #include "ui/allocator/request_panel.h"
+#include "ui/allocator/request_quiz.h"
 #include "ui/look/layouts.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/transport.h"
@@ -41,6 +43,7 @@ AllocatorTab::AllocatorTab(const TabContext& context)
       m_sentence(makeLabel()),
       m_arithmetic(new ElidedLabel(u"muted"_s)),
       m_transport(new Transport(u"Allocator events"_s, 1100)),
+      m_quiz(new RequestQuiz),
       m_exportSeries(new QAction(u"Export a Figure for Each Re&quest…"_s, this)) {
     m_bench.sessions.push_back(&m_session);
     m_bench.activities.push_back(&m_runJob);
@@ -49,6 +52,7 @@ AllocatorTab::AllocatorTab(const TabContext& context)
         connect(each, &AllocatorView::allocationClicked, this, &AllocatorTab::freeOrSelect);
     }
     layOut();
+    connectQuiz();
     connect(m_transport, &Transport::moved, this, &AllocatorTab::showPosition);
     connect(m_requests, &RequestPanel::finished, this, qOverload<>(&QWidget::setFocus));
     connect(&m_requests->table(), &RequestTable::positionChosen, this, &AllocatorTab::setPosition);
@@ -82,8 +86,33 @@ void AllocatorTab::layOut() {
     const auto fitText = [this, story] { story->setFixedHeight(m_bench.theme().scaled(64)); };
     connect(&m_bench.appearance, &Appearance::changed, this, fitText);
     fitText();
-    auto* below = makeColumn({story, m_transport}, {.margins = {10, 0, 10, 6}, .spacing = 6});
-    setLayout(makeColumn({m_measures, {m_viewStack, 5}, {m_layouts, 4}, below}, {.spacing = 4}));
+    auto* below = makeColumn({story, makeRow({{m_transport, 1}, m_quiz}, {.spacing = 6})},
+                             {.margins = {10, 0, 10, 6}, .spacing = 6});
+    setLayout(makeColumn(
+        {unlessPresenting(makeColumn({m_measures}), m_bench.appearance), {m_viewStack, 5}, {m_layouts, 4}, below},
+        {.spacing = 4}));
+}
+
+void AllocatorTab::connectQuiz() {
+    for (AllocatorView* each : std::array<AllocatorView*, 2>{m_buddyView, m_heapView})
+        connect(each, &AllocatorView::freeBlockClicked, m_quiz, &RequestQuiz::answerWith);
+    connect(m_quiz->command(), &QAction::triggered, this,
+            [this](bool predicts) { predicts ? startPredicting({}) : showPosition(); });
+    connect(m_quiz, &RequestQuiz::answered, this, [this](std::size_t request) {
+        setPosition(decidingPosition(*m_run, request));
+        view().setFocus();
+        Q_EMIT changed();
+    });
+}
+
+void AllocatorTab::startPredicting(Guesses guesses) {
+    if (!m_quiz->command()->isEnabled()) return;
+    const std::size_t next = guesses.empty() ? 0 : std::min(guesses.rbegin()->first + 1, m_run->outcomes().size());
+    m_transport->reset(m_transport->last(), stepOf(m_run->startOf(next)));
+    m_quiz->setRun(m_run, std::move(guesses));
+    m_quiz->command()->setChecked(true);
+    showPosition();
+    Q_EMIT changed();
 }
 
 TabParts AllocatorTab::parts() {
@@ -91,7 +120,7 @@ TabParts AllocatorTab::parts() {
             .session = m_runJob.followsDocument() ? nullptr : &m_session,
             .showsTensors = false,
             .exportCommands = {m_exportSeries},
-            .planCommands = m_transport->commands()};
+            .planCommands = m_transport->commands() + QList{m_quiz->command()}};
 }
 
 void AllocatorTab::launchWith(const LoadedFile& file) {
@@ -100,10 +129,22 @@ void AllocatorTab::launchWith(const LoadedFile& file) {
 
 void AllocatorTab::showPage(const LessonPage& page) {
     if (page.request) m_runJob.rerun(Seek::BeforeRequest, *page.request);
+    if (page.task && page.task->predicted && m_bench.session.document().tensors.empty()) startPredicting({});
+}
+
+void AllocatorTab::describePage(LessonPage& page) const {
+    page = {.content = jsonOf(m_run->script()),
+            .view = page.view,
+            .request = currentMoment() ? currentMoment()->request + 1 : 0};
+}
+
+void AllocatorTab::resume(const PageWork& work) {
+    if (!work.guesses.empty() && m_bench.session.document().tensors.empty()) startPredicting(work.guesses);
 }
 
 void AllocatorTab::describeLearner(LearnerState& learner) const {
     learner.run = m_run.get();
+    if (!learner.givenScript.requests.empty()) learner.guesses = m_quiz->guesses();
 }
 
 AllocatorView& AllocatorTab::view() const {
@@ -147,6 +188,9 @@ void AllocatorTab::takeRun(Seek seek, std::size_t request) {
     }
     m_runs = m_runJob.runs();
     m_run = m_runs.front();
+    m_quiz->command()->setChecked(false);
+    m_quiz->setRun(isComparing() || m_run->outcomes().empty() || m_run->outcomes().size() > shortScript ? nullptr
+                                                                                                        : m_run);
     const bool viewHadFocus = m_viewStack->currentWidget()->hasFocus();
     m_viewStack->setCurrentWidget(&view());
     setFocusProxy(&view());
@@ -164,6 +208,10 @@ void AllocatorTab::takeRun(Seek seek, std::size_t request) {
 
 void AllocatorTab::showPosition() {
     constexpr int momentMilliseconds = 380;
+    m_quiz->showPosition(position());
+    if (m_quiz->isAsking()) m_transport->pauseAt(m_transport->position());
+    m_heapView->setShowsChart(!m_quiz->isOn());
+    m_requests->table().setHidesFuture(m_quiz->isOn());
     view().present(m_runs, position(), qRound(momentMilliseconds / m_transport->speed()));
     RunPicture picture = view().currentPicture();
     const bool empty = m_run->moments().empty();
@@ -171,7 +219,7 @@ void AllocatorTab::showPosition() {
         picture.measures.push_back(
             {.caption = u"Planned ahead"_s, .value = uiText(formatBytes(best->solution().total()))});
     m_measures->setEntries(picture.measures);
-    m_sentence->setText(stepPrefix(currentMoment()) + uiText(picture.description.sentence));
+    m_sentence->setText(m_quiz->verdict() + stepPrefix(currentMoment()) + uiText(picture.description.sentence));
     m_sentence->setToolTip(plainTip(m_sentence->text()));
     m_arithmetic->setText(uiText(picture.description.arithmetic));
     if (empty && m_runJob.followsDocument()) {
@@ -180,10 +228,12 @@ void AllocatorTab::showPosition() {
         m_arithmetic->setText(empty ? u"Press Enter and type a size to allocate. Click a block to free it."_s
                                     : u"Press → or ← to walk through it, or R to play."_s);
     }
+    if (m_quiz->isOn()) m_arithmetic->setText(m_quiz->question());
+    setKind(m_arithmetic, m_quiz->isAsking() ? u"heading"_s : u"muted"_s);
     m_arithmetic->setHidden(m_arithmetic->text().isEmpty());
     m_transport->setEnabled(!empty);
     // A run that fails has no layout, and its failure is what there is to see.
-    m_layouts->setVisible(m_runJob.documentRun() && !isComparing() && m_run->failures().empty());
+    m_layouts->setVisible(m_runJob.documentRun() && !isComparing() && m_run->failures().empty() && !m_quiz->isOn());
     m_layouts->showCall(callOf(currentMoment()));
     m_requests->table().showPosition(position());
 }
@@ -208,6 +258,7 @@ void AllocatorTab::goToSelectedTensor() {
 
 // A document's tensors are freed when it says, so there a click selects the tensor.
 void AllocatorTab::freeOrSelect(std::size_t allocation, QPoint position) {
+    if (m_quiz->isOn()) return;
     if (const auto& documentRun = m_runJob.documentRun()) {
         const Problem& problem = *documentRun->problem;
         if (const auto block = documentRun->workload.calls[allocation].block)
@@ -231,9 +282,9 @@ void AllocatorTab::keyPressEvent(QKeyEvent* event) {
     }
 }
 
-std::optional<Figure> AllocatorTab::figure(QSize size) const {
+std::optional<Figure> AllocatorTab::figure(const FigureStyle& style) const {
     const bool ready = !m_runJob.isBusy() && m_runJob.followsDocument() == (m_runJob.documentRun() != nullptr);
-    return ready ? std::optional(figureOf(view().currentPicture(), currentMoment(), size)) : std::nullopt;
+    return ready ? std::optional(figureOf(view().currentPicture(), currentMoment(), style)) : std::nullopt;
 }
 
 void AllocatorTab::exportSeries() {
@@ -241,36 +292,41 @@ void AllocatorTab::exportSeries() {
         Q_EMIT failed(uiText("Nothing was exported, since {}.", taken.error().message));
         return;
     }
-    const auto figureAfter = [this](std::size_t request, QSize size) {
+    const auto figureAfter = [this](std::size_t request, const FigureStyle& style) {
         const std::size_t end = m_run->outcomes()[request].end;
-        return figureOf(view().pictureAt(end), m_run->momentBefore(end), size);
+        return figureOf(view().pictureAt(end), m_run->momentBefore(end), style);
     };
     Q_EMIT exportRequested({u"Export a Figure for Each Request"_s, "request", m_run->outcomes().size(), figureAfter});
 }
 
-Figure AllocatorTab::figureOf(const RunPicture& picture, const Moment* moment, QSize size) const {
+Figure AllocatorTab::figureOf(const RunPicture& picture, const Moment* moment, const FigureStyle& style) const {
     const Script& script = m_run->script();
     const QString title = moment ? uiText("{}. {}", moment->request + 1, describe(script.requests[moment->request]))
                                  : uiText("{}, at the start", titleOf(script.config));
     QStringList measures;
     for (const auto& entry : picture.measures) measures << entry.caption + u' ' + entry.value;
     const QString sentence = stepPrefix(moment) + uiText(picture.description.sentence);
-    const int indent = &view() == m_buddyView ? m_bench.theme().scaled(rowLabelWidth) : 14;
-    const auto paint = [=, theme = m_bench.theme()](QPainter& painter) {
-        const QRectF area = withinMargins(size);
+    const int indent = &view() == m_buddyView ? style.theme.scaled(rowLabelWidth) : 14;
+    const auto paint = [=](QPainter& painter) {
+        const Theme& theme = style.theme;
+        const QRectF area = withinMargins(style.size);
         const double left = area.left() + indent;
+        const double line = theme.scaled(26);
         const auto write = [&](double top, const QFont& font, const QColor& ink, const QString& text) {
             painter.setFont(font);
             painter.setPen(ink);
-            drawFitted(painter, {left, top, area.right() - left, 26}, Qt::AlignLeft, text);
+            drawFitted(painter, {left, top, area.right() - left, line}, Qt::AlignLeft, text);
         };
-        write(area.top(), theme.headingFont, theme.text, title);
-        write(area.top() + 26, theme.font, theme.muted, measures.join(u"     "_s));
-        write(area.bottom() - 52, theme.font, theme.text, sentence);
-        write(area.bottom() - 28, theme.font, theme.muted, uiText(picture.description.arithmetic));
-        picture.paint(painter, area.adjusted(0, 58, 0, -58), theme);
+        write(area.top(), theme.headingFont, theme.text, style.titleOr(title));
+        write(area.top() + line, theme.font, theme.muted, measures.join(u"     "_s));
+        write(area.bottom() - line, theme.font, theme.muted, uiText(picture.description.arithmetic));
+        const double height = wrappedHeight(theme.font, sentence, area.right() - left);
+        painter.setPen(theme.text);
+        painter.drawText(QRectF(left, area.bottom() - line - height, area.right() - left, height), Qt::TextWordWrap,
+                         sentence);
+        picture.paint(painter, area.adjusted(0, 2 * line + 6, 0, -line - height - 10), theme);
     };
-    return {size, m_bench.theme().card, paint};
+    return {style.size, style.theme.card, paint};
 }
 
 }  // namespace stowage::ui

@@ -12,6 +12,7 @@ namespace stowage::ui {
 class HeapView;
 class LayoutPair;
 class RequestPanel;
+class RequestQuiz;
 class Transport;
 
 // Steps through a run-time allocator's run one moment at a time, with its measures, its view and a sentence. Several
@@ -28,9 +29,11 @@ public:
     TabParts parts() override;
     void fit() override { view().fit(); }
     void zoomBy(double factor) override { view().zoomBy(factor); }
-    std::optional<Figure> figure(QSize size) const override;
+    std::optional<Figure> figure(const FigureStyle& style) const override;
     void launchWith(const LoadedFile& file) override;
     void showPage(const LessonPage& page) override;
+    void describePage(LessonPage& page) const override;
+    void resume(const PageWork& work) override;
     void describeLearner(LearnerState& learner) const override;
 
 protected:
@@ -47,13 +50,15 @@ private:
     void openSimulatedRun(const Simulation& simulation, const SimulatedRun& run);
     const Moment* currentMoment() const;
     void layOut();
+    void connectQuiz();
+    void startPredicting(Guesses guesses);
     void takeRun(Seek seek, std::size_t request);
     void showPosition();
     void goToSelectedTensor();
     void freeOrSelect(std::size_t allocation, QPoint position);
     void exportSeries();
     QString stepPrefix(const Moment* moment) const;
-    Figure figureOf(const RunPicture& picture, const Moment* moment, QSize size) const;
+    Figure figureOf(const RunPicture& picture, const Moment* moment, const FigureStyle& style) const;
 
     Workbench& m_bench;
     ScriptSession m_session{m_bench.session, m_bench.planJob};
@@ -69,6 +74,7 @@ private:
     QLabel* m_sentence;
     QLabel* m_arithmetic;
     Transport* m_transport;
+    RequestQuiz* m_quiz;
     QAction* m_exportSeries;
 };
 

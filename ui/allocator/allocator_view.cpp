@@ -1,8 +1,22 @@
 #include "ui/allocator/allocator_view.h"
 
+#include "ui/look/context_menu.h"
 #include "ui/look/strings.h"
 
+#include <QContextMenuEvent>
+
 namespace stowage::ui {
+
+void AllocatorView::contextMenuEvent(QContextMenuEvent* event) {
+    QMenu& menu = makeContextMenu(this);
+    if (const auto request = allocationAt(event->pos()))
+        menu.addAction(u"F&ree or Select This Block"_s, this,
+                       [this, request, at = event->pos()] { Q_EMIT allocationClicked(*request, at); });
+    menu.addAction(u"Zoom &In"_s, this, [this] { zoomBy(2); });
+    menu.addAction(u"Zoom &Out"_s, this, [this] { zoomBy(0.5); });
+    menu.addAction(u"&Fit Everything"_s, this, &AllocatorView::fit);
+    showContextMenu(menu, event->globalPos());
+}
 
 QColor colourOfRequest(const ScriptRequest& request, const Theme& theme) {
     constexpr std::array<int, 6> colours{1, 0, 4, 3, 6, 7};

@@ -33,6 +33,12 @@ public:
 
 signals:
     void allocationClicked(std::size_t request, QPoint position);
+    void freeBlockClicked(const stowage::HeapBlock& block);
+
+protected:
+    // Returns the allocation that is drawn at a point.
+    virtual std::optional<std::size_t> allocationAt(QPointF position) const = 0;
+    void contextMenuEvent(QContextMenuEvent* event) override;
 };
 
 // An allocation keeps its colour in every view, since the colour follows from its name. Green is kept for what is free.

@@ -55,7 +55,9 @@ public:
         const int row = index.row();
         const std::size_t request = requestAt(row);
         const Theme& theme = m_appearance.theme();
+        const bool isHidden = m_table.m_hidesFuture && row > rowOfPosition(m_position);
         const auto text = [&] {
+            if (isHidden && !isRequest(row)) return u"     …"_s;
             return isRequest(row) ? uiText(describe(m_run->script().requests[request]))
                                   : uiText("     {}", m_run->summarise(m_run->moments()[positionAt(row) - 1]));
         };
@@ -64,7 +66,7 @@ public:
         case Qt::ToolTipRole: return plainTip(text().trimmed());
         case Qt::FontRole: return isRequest(row) ? theme.strongFont : theme.font;
         case Qt::ForegroundRole:
-            if (hasGoneWrong(request)) return theme.bad;
+            if (hasGoneWrong(request) && !isHidden) return theme.bad;
             if (row > rowOfPosition(m_position)) return isRequest(row) ? theme.muted : theme.disabled;
             return isRequest(row) ? theme.text : theme.muted;
         default: return {};

@@ -15,6 +15,7 @@ public:
     RequestTable(ScriptSession& session, const Appearance& appearance);
 
     void showPosition(std::size_t position);
+    void setHidesFuture(bool hides) { m_hidesFuture = hides; }
 
     // These act on the requests of the selected rows.
     void editRequest();
@@ -36,6 +37,7 @@ private:
 
     ScriptSession& m_session;
     Model* m_model;
+    bool m_hidesFuture = false;
     bool m_syncing = false;
 };
 

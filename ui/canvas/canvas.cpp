@@ -1,8 +1,11 @@
 #include "ui/canvas/canvas.h"
 
 #include "ui/canvas/paint_helpers.h"
+#include "ui/look/context_menu.h"
+#include "ui/look/value_edit.h"
 
 #include <QKeyEvent>
+#include <QMenu>
 #include <QToolTip>
 
 #include <cmath>
@@ -153,6 +156,56 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
 
 void Canvas::leaveEvent(QEvent* /*event*/) {
     hover(std::nullopt);
+}
+
+void Canvas::contextMenuEvent(QContextMenuEvent* event) {
+    if (m_press) return;
+    QMenu& menu = makeContextMenu(this);
+    const QPointF position = event->pos();
+    fillMenu(menu, position);
+    if (interactiveScene()) {
+        menu.addSeparator();
+        QMenu* zoom = menu.addMenu(u"&Zoom"_s);
+        const auto addZoom = [&](const QString& text, double factor, Qt::KeyboardModifiers modifiers) {
+            zoom->addAction(text, this, [=, this] { zoomAt(position, factor, modifiers); });
+        };
+        addZoom(u"&In"_s, 2, Qt::NoModifier);
+        addZoom(u"&Out"_s, 0.5, Qt::NoModifier);
+        addZoom(u"In on the &Steps"_s, 2, Qt::ControlModifier);
+        addZoom(u"In on the &Heights"_s, 2, Qt::ShiftModifier);
+        menu.addAction(u"Centre &Here"_s, this, [this, position] {
+            const PixelRect plot = viewport().plot;
+            m_camera.pan((position.x() - plot.left) / plot.width() - 0.5,
+                         (plot.bottom - position.y()) / plot.height() - 0.5);
+        });
+        menu.addAction(u"&Fit Everything"_s, &m_camera, &Camera::fit);
+    }
+    showContextMenu(menu, event->globalPos());
+}
+
+// The menu is open for a while, so the scene that it speaks of may be gone by the time a command is chosen.
+void Canvas::addCommand(QMenu& menu, const QString& text, const std::function<Status()>& command) {
+    const QPoint position = mapFromGlobal(QCursor::pos());
+    menu.addAction(text, this, [this, command, position, document = m_bench.session.document()] {
+        const Status done =
+            m_bench.session.document() == document ? command() : fail("the document has changed meanwhile");
+        if (!done) showRefusalAt(this, rect().contains(position) ? position : rect().center(), done.error());
+    });
+}
+
+void Canvas::addMoveCommands(QMenu& menu, OpId op) {
+    addCommand(menu, u"Run the Operator &Earlier"_s, [this, op] { return moveOp(op, -1); });
+    addCommand(menu, u"Run the Operator &Later"_s, [this, op] { return moveOp(op, 1); });
+}
+
+Status Canvas::moveOp(OpId op, int direction) {
+    if (!m_bench.planJob.sceneIsCurrent()) return fail("the plan is still catching up with the last change");
+    const Problem& problem = m_bench.planJob.scene()->problem();
+    const Step target = stepOf(problem.graph.originalOf(op)) + direction;
+    return m_bench.editor.moverOf(problem, op).and_then([&](const OpMover& mover) -> Status {
+        if (!mover.range().contains(target)) return fail("its dependencies allow only {}", formatSteps(mover.range()));
+        return m_bench.session.perform(u"Move Operator"_s, mover.moveTo(target));
+    });
 }
 
 }  // namespace stowage::ui

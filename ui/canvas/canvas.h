@@ -5,6 +5,8 @@
 #include <QImage>
 #include <QWidget>
 
+class QMenu;
+
 namespace stowage::ui {
 
 // A cached picture, seen through a camera. A press on it becomes a click or a gesture, and the wheel zooms.
@@ -24,6 +26,7 @@ public:
 signals:
     void boxReleased();
     void editRequested(stowage::ui::Field field);
+    void explanationRequested();
 
 protected:
     Canvas(const QString& name, Workbench& bench, Camera& camera, Selection& selection);
@@ -39,6 +42,8 @@ protected:
     virtual std::unique_ptr<Gesture> gestureFor(const Press& press) = 0;
     // The largest factor by which heights may still be zoomed. It is larger if the user zooms the heights only.
     virtual double mostHeightZoom(bool heightsOnly) const = 0;
+    // Adds a command for each gesture that could start at this position.
+    virtual void fillMenu(QMenu& menu, QPointF position) = 0;
     // These handle the arrow keys. The direction is 1 for Right and Down, and -1 for Left and Up.
     virtual void onLeftOrRight(int direction, Qt::KeyboardModifiers modifiers) = 0;
     virtual void onUpOrDown(int direction) = 0;
@@ -54,6 +59,11 @@ protected:
     void panAcross(int direction) { m_camera.pan(0.15 * direction, 0); }
     void cancelGesture();
     void endGesture();
+    // Adds a command that may be refused.
+    void addCommand(QMenu& menu, const QString& text, const std::function<Status()>& command);
+    // Adds the commands that move an op by one step.
+    void addMoveCommands(QMenu& menu, OpId op);
+    Status moveOp(OpId op, int direction);
 
     bool event(QEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -62,6 +72,7 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void leaveEvent(QEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
     void zoomAt(QPointF position, double factor, Qt::KeyboardModifiers modifiers);

@@ -13,6 +13,18 @@ struct Figure {
     std::function<void(QPainter&)> paint;
 };
 
+inline constexpr QSize defaultFigureSize{1280, 720};
+
+// How the user wants figures to look.
+struct FigureStyle {
+    QSize size = defaultFigureSize;
+    Theme theme;
+    std::optional<QString> title;  // This replaces a figure's own title. It may be empty.
+    bool showsLegend = true;
+
+    QString titleOr(const QString& usual) const { return title.value_or(usual); }
+};
+
 inline QRectF withinMargins(QSize figure) {
     return QRectF({0, 0}, figure).adjusted(8, 14, -12, -8);
 }

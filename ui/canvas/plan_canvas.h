@@ -39,6 +39,7 @@ protected:
     void click(const Press& press) override;
     std::unique_ptr<Gesture> gestureFor(const Press& press) override;
     double mostHeightZoom(bool heightsOnly) const override;
+    void fillMenu(QMenu& menu, QPointF position) override;
     void onLeftOrRight(int direction, Qt::KeyboardModifiers modifiers) override;
     void onUpOrDown(int direction) override;
     void paintEvent(QPaintEvent* event) override;
@@ -50,6 +51,9 @@ private:
     std::optional<OpId> opLabelAt(QPointF position) const;
     void paintHandles(QPainter& painter, const PixelRect& box, const PixelRect& plot) const;
     void refreshSelection();
+    // These two are in plan_menu.cpp.
+    void addTensorCommands(QMenu& menu);
+    void addStepCommands(QMenu& menu, Step step);
 
     Use m_use;
     ScenePtr m_scene;

@@ -43,17 +43,20 @@ QRectF takeRow(QRectF& area, double height) {
 }
 
 void paintTitledPlan(QPainter& painter, const FigurePanel& panel, Viewport viewport, QRectF area, double captionHeight,
-                     const Theme& theme) {
+                     const FigureStyle& style) {
+    const Theme& theme = style.theme;
     const Scene& scene = *panel.scene;
     const PaintOptions& options = panel.options;
     const double indent = plotWithin(area, theme, false).left - area.left();
     painter.setFont(theme.headingFont);
     painter.setPen(theme.text);
-    drawFitted(painter, takeRow(area, theme.scaled(26)).adjusted(indent, 0, 0, 0), Qt::AlignLeft, panel.title);
+    if (!panel.title.isEmpty())
+        drawFitted(painter, takeRow(area, theme.scaled(26)).adjusted(indent, 0, 0, 0), Qt::AlignLeft, panel.title);
     painter.setFont(theme.font);
     painter.setPen(theme.muted);
     painter.drawText(takeRow(area, captionHeight + 6).adjusted(indent, 3, 0, 0), Qt::TextWordWrap, captionOf(panel));
-    paintLegend(painter, scene.colouring(), takeRow(area, -theme.scaled(26)).adjusted(indent, 0, 0, 0), theme);
+    if (style.showsLegend)
+        paintLegend(painter, scene.colouring(), takeRow(area, -theme.scaled(26)).adjusted(indent, 0, 0, 0), theme);
     paintLiveBytes(painter, scene, viewport.steps, takeRow(area, -48), theme);
     if (const int height = annotationsHeight(scene, theme); height > 0)
         paintAnnotations(painter, scene, viewport.steps, takeRow(area, height), theme);
@@ -64,9 +67,17 @@ void paintTitledPlan(QPainter& painter, const FigurePanel& panel, Viewport viewp
 
 }  // namespace
 
-Figure planFigure(std::vector<FigurePanel> panels, const Camera& camera, const Theme& theme, QSize size) {
+Figure planFigure(std::vector<FigurePanel> panels, const Camera& camera, const FigureStyle& style) {
+    if (panels.size() == 1) panels.front().title = style.titleOr(panels.front().title);
     const auto paint = [=, panels = std::move(panels), viewport = camera.viewportIn({})](QPainter& painter) {
-        QRectF area = withinMargins(size);
+        const Theme& theme = style.theme;
+        QRectF area = withinMargins(style.size);
+        // Plans side by side need their own titles, so the user's goes above them.
+        if (const QString title = style.titleOr({}); panels.size() > 1 && !title.isEmpty()) {
+            painter.setFont(theme.headingFont);
+            painter.setPen(theme.text);
+            drawFitted(painter, takeRow(area, theme.scaled(32)), Qt::AlignCenter, title);
+        }
         area.setWidth(std::floor(area.width() / static_cast<double>(panels.size())));
         // All captions get the same height, so that the plans keep the same scale.
         const double captionWidth = area.right() - plotWithin(area, theme, false).left;
@@ -74,11 +85,11 @@ Figure planFigure(std::vector<FigurePanel> panels, const Camera& camera, const T
         for (const FigurePanel& panel : panels)
             captionHeight = std::max(captionHeight, wrappedHeight(theme.font, captionOf(panel), captionWidth));
         for (const FigurePanel& panel : panels) {
-            paintTitledPlan(painter, panel, viewport, area, captionHeight, theme);
+            paintTitledPlan(painter, panel, viewport, area, captionHeight, style);
             area.translate(area.width(), 0);
         }
     };
-    return {size, theme.card, paint};
+    return {style.size, style.theme.card, paint};
 }
 
 }  // namespace stowage::ui

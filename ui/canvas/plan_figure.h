@@ -6,8 +6,6 @@
 
 namespace stowage::ui {
 
-inline constexpr QSize defaultFigureSize{1280, 720};
-
 struct FigurePanel {
     ScenePtr scene;
     QString title;
@@ -15,6 +13,6 @@ struct FigurePanel {
 };
 
 // Makes a figure of what the camera shows of each plan, side by side, with its totals, live bytes and legend.
-Figure planFigure(std::vector<FigurePanel> panels, const Camera& camera, const Theme& theme, QSize size);
+Figure planFigure(std::vector<FigurePanel> panels, const Camera& camera, const FigureStyle& style);
 
 }  // namespace stowage::ui

@@ -10,6 +10,7 @@
 #include "ui/look/widgets.h"
 #include "ui/panels/metric_strip.h"
 #include "ui/panels/option_controls.h"
+#include "ui/plan/replay_bar.h"
 #include "ui/scene/properties.h"
 
 #include <QComboBox>
@@ -87,6 +88,7 @@ CompareTab::CompareTab(const TabContext& context)
       m_rightChoice(makePlannerBox(bench())),
       m_summary(new MetricStrip(bench().appearance)),
       m_changes(new ElidedLabel(u"muted"_s)),
+      m_replay(new ReplayBar(bench(), {m_left, &canvas()}, camera())),
       m_changeTable(new ChangeTable(bench().appearance)) {
     m_changeTable->setParent(this);  // The window takes the table over when it first shows it.
     m_changeTable->hide();
@@ -98,18 +100,21 @@ CompareTab::CompareTab(const TabContext& context)
     });
     QToolButton* cancel = makeButton(u"Cancel"_s, {}, [this] { m_loader.cancel(); }, u"flat"_s);
     cancel->hide();
-    auto* footer = makeRow({select, {m_changes, 1}, cancel}, {.margins = {10, 0, 10, 4}});
+    auto* footer =
+        makeRow({select, {m_changes, 1}, cancel, makeButton(m_replay->startCommand())}, {.margins = {10, 0, 10, 4}});
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setSpacing(4);
-    grid->addWidget(m_summary, 0, 0, 1, 2);
+    grid->addWidget(unlessPresenting(makeColumn({m_summary}), bench().appearance), 0, 0, 1, 2);
     for (const int column : {0, 1}) {
         grid->addWidget(column == 0 ? m_leftChoice : m_rightChoice, 1, column, Qt::AlignHCenter);
         grid->addWidget(column == 0 ? m_left : &canvas(), 2, column);
         grid->setColumnStretch(column, 1);
     }
     grid->setRowStretch(2, 1);
-    grid->addLayout(footer, 3, 0, 1, 2);
+    grid->addWidget(unlessPresenting(footer, bench().appearance), 3, 0, 1, 2);
+    grid->addWidget(m_replay, 4, 0, 1, 2);
+    connect(m_replay, &ReplayBar::ended, this, &CompareTab::fadeWhatIsAlike);
 
     connect(m_leftChoice, &QComboBox::activated, this, &CompareTab::chooseLeft);
     connect(&m_loader, &Loader::loaded, this, &CompareTab::takeOtherFile);
@@ -257,7 +262,8 @@ void CompareTab::planLeft() {
 }
 
 TabParts CompareTab::parts() {
-    return {.table = m_difference && !m_changeTable->isEmpty() ? m_changeTable : nullptr};
+    return {.table = m_difference && !m_changeTable->isEmpty() ? m_changeTable : nullptr,
+            .planCommands = m_replay->commands()};
 }
 
 void CompareTab::compare() {
@@ -281,8 +287,10 @@ void CompareTab::present(const ScenePtr& left, const ScenePtr& right,
                          const std::shared_ptr<const Difference>& difference) {
     m_difference = difference;
     m_leftFailure.clear();
+    const bool isNew = left != m_left->scene() || right != canvas().scene();
     m_left->setScene(left);
     canvas().setScene(right);
+    if (isNew) m_replay->takeScenes();
     Q_EMIT changed();
     if (!difference) {
         m_summary->setEntries({});
@@ -297,14 +305,18 @@ void CompareTab::present(const ScenePtr& left, const ScenePtr& right,
         m_changes->clear();
         return;
     }
-    m_left->setPaintOptions(fadeUnchanged(difference, difference->before));
-    canvas().setPaintOptions(fadeUnchanged(difference, difference->after));
     mirrorSelection(true);
 
     constexpr std::size_t mostNamed = 30;
     std::vector<std::string> names;
     for (const ItemId item : changedItems()) names.emplace_back(names.size() < mostNamed ? right->labelOf(item) : "");
     m_changes->setText(names.empty() ? QString() : uiText("In full colour: {}", listed(names, "and", mostNamed)));
+}
+
+void CompareTab::fadeWhatIsAlike() {
+    if (!m_difference || comparesRuns()) return;
+    m_left->setPaintOptions(fadeUnchanged(m_difference, m_difference->before));
+    canvas().setPaintOptions(fadeUnchanged(m_difference, m_difference->after));
 }
 
 void CompareTab::showSummary(const Scene& left, const Scene& right) {
@@ -347,7 +359,7 @@ void CompareTab::mirrorSelection(bool toLeft) {
     target.setItems(toLeft ? left : right, counterparts);
 }
 
-std::optional<Figure> CompareTab::figure(QSize size) const {
+std::optional<Figure> CompareTab::figure(const FigureStyle& style) const {
     if (!isReady()) return std::nullopt;
     const QString right = comparesWithOriginal() ? u"After the edits"_s : m_rightChoice->currentText();
     const Solution& before = m_left->scene()->solution();
@@ -357,7 +369,7 @@ std::optional<Figure> CompareTab::figure(QSize size) const {
                                : describeGrowth(footprintOf(before), footprintOf(after));
     return planFigure({{m_left->scene(), m_leftChoice->currentText(), m_left->paintOptions()},
                        {canvas().scene(), right + u": "_s + growth, canvas().paintOptions()}},
-                      camera(), bench().theme(), size);
+                      camera(), style);
 }
 
 }  // namespace stowage::ui

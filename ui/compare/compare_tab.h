@@ -10,9 +10,11 @@ class QLabel;
 namespace stowage::ui {
 
 class MetricStrip;
+class ReplayBar;
 
 // Shows the current plan on the right, and on the left another planner's, another file's or the one from before the
-// edits, on the same scales. What lies the same in both is faded. It works only while it is visible.
+// edits, on the same scales. What lies the same in both is faded. Both can be replayed in step. It works only while it
+// is visible.
 class CompareTab : public CanvasTab {
     Q_OBJECT
 
@@ -20,7 +22,7 @@ public:
     explicit CompareTab(const TabContext& context);
 
     TabParts parts() override;
-    std::optional<Figure> figure(QSize size) const override;
+    std::optional<Figure> figure(const FigureStyle& style) const override;
     QString whyNoFigure() const override { return m_leftFailure; }
     bool isReady() const { return m_difference && isCurrent(); }
 
@@ -48,6 +50,7 @@ private:
     void planLeft();
     void compare();
     void present(const ScenePtr& left, const ScenePtr& right, const std::shared_ptr<const Difference>& difference);
+    void fadeWhatIsAlike();
     void mirrorSelection(bool toLeft);
     std::vector<ItemId> changedItems() const;
 
@@ -58,6 +61,7 @@ private:
     QComboBox* m_rightChoice;
     MetricStrip* m_summary;
     QLabel* m_changes;
+    ReplayBar* m_replay;
     std::shared_ptr<const Difference> m_difference;
     bool m_leftWasChosen = false;  // Until the user chooses the left side, the tab picks the greatest contrast.
     bool m_mirroring = false;

@@ -238,11 +238,12 @@ Status Editor::performAndSelect(const QString& title, Edit edit, std::vector<Ori
     return m_session.perform(title, std::move(edit)).map([&] { m_selection.set(std::move(alsoSelected)); });
 }
 
-Status Editor::addTensor() {
+Status Editor::addTensor(Step first) {
     return currentProblem().and_then([&](const Problem* problem) {
         const auto meanSize = static_cast<std::uint64_t>(problem->items.empty() ? 4096 : m_planJob.scene()->meanSize());
         const auto size = static_cast<Bytes>(std::bit_floor(meanSize));
-        const Tensor tensor{.name = "new", .size = size, .first = 0, .last = 1, .pool = problem->pools.front().id};
+        const Tensor tensor{
+            .name = "new", .size = size, .first = first, .last = first + 1, .pool = problem->pools.front().id};
         return performAndSelect(u"Add Tensor"_s, additionOf(m_session.document(), {tensor}));
     });
 }

@@ -33,7 +33,7 @@ public:
 
     Status shiftSelection(Step first, Step last);
     Status togglePins();
-    Status addTensor();
+    Status addTensor(Step first = 0);
     Status duplicateSelection();
     Status removeSelection();
 

@@ -1,7 +1,6 @@
 #include "ui/document/loader.h"
 
 #include "core/pipeline/pipeline.h"
-#include "core/trace/recorded_workload.h"
 #include "ui/look/strings.h"
 
 #include <QFile>
@@ -33,9 +32,7 @@ Result<Import> readTogether(const QString& path, const OtherFiles& others, const
 Result<LoadedFile> lowerDocument(ImportedDocument imported, const QString& path, const Options& overrides,
                                  const std::stop_token& stop) {
     LoadedFile file{.path = path, .mayOverwrite = imported.origin == FileOrigin::Document};
-    const TracedDevice* device = deviceOfMostInterest(imported.document);
-    if (device && imported.document.trace->devices.size() > 1 && !file.mayOverwrite)
-        imported.document.options.pool = device->pool;
+    openAtDeviceOfMostInterest(imported);
 
     const std::string place = imported.displayName;
     const auto onWarning = [&](const std::string& warning) { file.warnings.append(asSentence(uiText(warning))); };

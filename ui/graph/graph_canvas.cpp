@@ -5,6 +5,8 @@
 #include "ui/look/strings.h"
 #include "ui/look/value_edit.h"
 
+#include <QKeyEvent>
+
 #include <cmath>
 
 namespace stowage::ui {
@@ -32,8 +34,8 @@ GraphGeometry GraphCanvas::parts() const {
 std::optional<Box> GraphCanvas::whereIs(Origin origin) const {
     if (!m_graph.layout) return std::nullopt;
     const GraphLayout& layout = *m_graph.layout;
-    if (const auto op = origin.workspaceOp(); op && indexOf(*op) < layout.lanes.ofOp.size())
-        return placeOf(layout, *op);
+    if (const auto op = origin.workspaceOp(); op && indexOf(*op) < m_graph.wholeScene()->problem().graph.ops.size())
+        return placeOf(layout, m_graph.opAtWholeStep(stepOf(*op)));
     const auto edges = edgesOf(layout, std::array{origin});
     return edges.empty() ? std::nullopt : std::optional(placeOf(layout, edges.front()));
 }
@@ -68,7 +70,7 @@ void GraphCanvas::paintEvent(QPaintEvent* /*event*/) {
         const bool working = bench().isBusy() || bench().planJob.scene();
         painter.setPen(theme.muted);
         painter.drawText(rect(), Qt::AlignCenter, working ? u"Working…"_s : u"There is no graph to show."_s);
-    } else if (bench().planJob.isLagging() || m_graph.scene != bench().planJob.scene()) {
+    } else if (bench().planJob.isLagging() || m_graph.wholeScene() != bench().planJob.scene()) {
         painter.fillRect(rect(), withAlpha(theme.card, 0.45));
     } else if (m_graph.layout) {
         painter.setClipRect(toQRect(parts().bounds()));
@@ -90,12 +92,18 @@ QString GraphCanvas::tipAt(QPointF position) const {
 std::unique_ptr<Gesture> GraphCanvas::gestureFor(const Press& press) {
     const GraphPart part = partUnder(press.position);
     const auto* op = std::get_if<OpId>(&part);
-    return op ? makeMoveOpGesture(press, bench(), *op) : nullptr;
+    if (!op || m_graph.folding) return nullptr;
+    return press.modifiers.testFlag(Qt::ShiftModifier) ? makeConnectGesture(*op)
+                                                       : makeMoveOpGesture(press, bench(), *op);
 }
 
 void GraphCanvas::click(const Press& press) {
     const GraphPart part = partUnder(press.position);
     const auto* op = std::get_if<OpId>(&part);
+    if (op && m_graph.foldedAt(*op) && press.button == Qt::LeftButton) {
+        if (!press.isDoubleClick) Q_EMIT unfoldRequested(*op);
+        return;
+    }
     std::vector<Origin> origins;
     if (op) origins = originsOf(m_graph, *op);
     if (const auto* edge = std::get_if<EdgeId>(&part)) origins = {m_graph.layout->dataflow.edges[*edge].tensor};
@@ -116,7 +124,7 @@ void GraphCanvas::onLeftOrRight(int direction, Qt::KeyboardModifiers modifiers) 
     if (modifiers.testFlag(Qt::ShiftModifier)) {
         panAcross(direction);
     } else if (modifiers.testFlag(Qt::ControlModifier)) {
-        moveOp(direction);
+        moveCurrentOp(direction);
     } else {
         selectNextOp(direction);
     }
@@ -132,16 +140,18 @@ void GraphCanvas::selectNextOp(int direction) {
     camera().reveal(placeOf(*m_graph.layout, op));
 }
 
-void GraphCanvas::moveOp(int direction) {
-    if (!m_op || !bench().planJob.sceneIsCurrent()) return;
-    const Problem& problem = m_graph.scene->problem();
-    const OpId op = problem.graph.originalOf(*m_op);
-    const Status done = bench().editor.moverOf(problem, *m_op).and_then([&](const OpMover& mover) -> Status {
-        if (!mover.range().contains(stepOf(op) + direction))
-            return fail("its dependencies allow only {}", formatSteps(mover.range()));
-        return bench().session.perform(u"Move Operator"_s, mover.moveTo(stepOf(op) + direction));
-    });
-    if (!done) showRefusalAt(this, toQRect(parts().boxOf(*m_op)).center().toPoint(), done.error());
+void GraphCanvas::moveCurrentOp(int direction) {
+    if (!m_op || m_graph.foldedAt(*m_op) || !bench().planJob.sceneIsCurrent()) return;
+    if (const Status done = moveOp(m_graph.wholeOp(*m_op), direction); !done)
+        showRefusalAt(this, toQRect(parts().boxOf(*m_op)).center().toPoint(), done.error());
+}
+
+void GraphCanvas::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Space && m_op && m_graph.foldedAt(*m_op)) {
+        Q_EMIT unfoldRequested(*m_op);
+    } else {
+        Canvas::keyPressEvent(event);
+    }
 }
 
 void GraphCanvas::onUpOrDown(int direction) {

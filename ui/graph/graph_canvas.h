@@ -5,7 +5,7 @@
 
 namespace stowage::ui {
 
-// Shows a graph, in which the user can select and move ops. Hover is painted over the cached picture.
+// Shows a graph, in which the user can select, move and connect ops. Hover is painted over the cached picture.
 class GraphCanvas : public Canvas {
     Q_OBJECT
 
@@ -23,6 +23,17 @@ public:
 
     // Where the tensor or workspace is drawn, if it is.
     std::optional<Box> whereIs(Origin origin) const;
+    std::optional<OpId> currentOp() const { return m_op; }
+
+    // These fill a menu with edits to the graph. They are in graph_menu.cpp.
+    void addOperatorChoices(QMenu& menu);
+    void addInputChoices(QMenu& menu);
+    void addTypeChoices(QMenu& menu);
+    void deleteCurrentOp();
+
+signals:
+    void unfoldRequested(stowage::OpId op);
+    void built();  // The user has changed the graph by hand.
 
 protected:
     ScenePtr interactiveScene() const override { return m_graph.layout ? m_graph.scene : nullptr; }
@@ -32,6 +43,8 @@ protected:
     void click(const Press& press) override;
     std::unique_ptr<Gesture> gestureFor(const Press& press) override;
     double mostHeightZoom(bool heightsOnly) const override;
+    void fillMenu(QMenu& menu, QPointF position) override;
+    void keyPressEvent(QKeyEvent* event) override;
     void onLeftOrRight(int direction, Qt::KeyboardModifiers modifiers) override;
     void onUpOrDown(int direction) override;
     void paintEvent(QPaintEvent* event) override;
@@ -40,7 +53,11 @@ private:
     GraphPart partUnder(QPointF position) const;
     void takeSelection();
     void selectNextOp(int direction);
-    void moveOp(int direction);
+    void moveCurrentOp(int direction);
+    Status build(const QString& title, Result<Edit> edit);
+    // Returns the current op, if the graph on show is the document's and can be changed by hand.
+    Result<OpId> editableOp() const;
+    std::unique_ptr<Gesture> makeConnectGesture(OpId from);
 
     Graph m_graph;
     std::vector<EdgeId> m_selected;

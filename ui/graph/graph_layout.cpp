@@ -20,6 +20,19 @@ GraphLayout layOutGraph(const Problem& problem) {
     return layout;
 }
 
+Graph graphOf(const ScenePtr& scene, Modules modules) {
+    Graph graph{scene};
+    if (!modules.empty()) {
+        if (auto folded = solve(foldedDocument(scene->problem(), modules))) {
+            graph.scene =
+                std::make_shared<const Scene>(std::make_shared<const Solution>(std::move(*folded)), ColourBy::OpType);
+            graph.folding = std::make_shared<const Folding>(Folding{scene, std::move(modules)});
+        }
+    }
+    graph.layout = std::make_shared<const GraphLayout>(layOutGraph(graph.scene->problem()));
+    return graph;
+}
+
 World worldOf(const Graph& graph) {
     return {.steps = static_cast<double>(graph.scene->problem().steps),
             .bands = {Band{.top = static_cast<double>(graph.layout->lanes.count * laneHeight)}}};

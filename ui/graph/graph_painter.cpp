@@ -15,6 +15,10 @@ QColor edgeColour(const Theme& theme) {
     return mixed(theme.card, theme.muted, 0.55);
 }
 
+QColor fillIn(const Graph& graph, OpId op, const Theme& theme) {
+    return graph.foldedAt(op) ? theme.other : fillOf(*graph.wholeScene(), graph.wholeOp(op), theme);
+}
+
 // The result is at least a pixel each way, so that nothing vanishes however far out the view is.
 QRect wholePixels(const PixelRect& rect) {
     return {qRound(rect.left), qRound(rect.top), std::max(qRound(rect.right) - qRound(rect.left), 1),
@@ -38,7 +42,7 @@ std::vector<OpId> sampleOps(const GraphGeometry& geometry) {
 }
 
 // Paints a distant view with plain fills, whose cost depends on the pixels and not on the graph.
-void paintOverview(QPainter& painter, const Scene& scene, const GraphGeometry& geometry, const Theme& theme) {
+void paintOverview(QPainter& painter, const Graph& graph, const GraphGeometry& geometry, const Theme& theme) {
     const GraphLayout& layout = geometry.layout();
     const std::vector<OpId> ops = sampleOps(geometry);
     FlatFiller filler(painter);
@@ -58,7 +62,7 @@ void paintOverview(QPainter& painter, const Scene& scene, const GraphGeometry& g
     const QRgb ink = geometry.lanePitch() < 2 ? faint : edgeColour(theme).rgb();
     for (const EdgeId edge : geometry.visibleEdges()) filler.fill(wholePixels(barOf(geometry, edge, 1)), ink);
     for (const OpId op : ops)
-        filler.fill(wholePixels(geometry.boxOf(op)).adjusted(0, -1, 0, 1), fillOf(scene, op, theme).rgb());
+        filler.fill(wholePixels(geometry.boxOf(op)).adjusted(0, -1, 0, 1), fillIn(graph, op, theme).rgb());
 }
 
 void paintOverviewSelection(QPainter& painter, const GraphGeometry& geometry, std::span<const EdgeId> selected,
@@ -81,7 +85,7 @@ QPen outlineOf(const Dataflow& dataflow, OpId op, std::span<const EdgeId> select
     return pen;
 }
 
-void paintDetail(QPainter& painter, const Scene& scene, const GraphGeometry& geometry, std::span<const EdgeId> selected,
+void paintDetail(QPainter& painter, const Graph& graph, const GraphGeometry& geometry, std::span<const EdgeId> selected,
                  const Theme& theme) {
     const GraphLayout& layout = geometry.layout();
     const std::vector<EdgeId> edges = geometry.visibleEdges();
@@ -94,27 +98,48 @@ void paintDetail(QPainter& painter, const Scene& scene, const GraphGeometry& geo
         drawCarryArrows(painter, geometry, layout.frames[frame], theme);
     for (Step step = geometry.visibleOps().first; step <= geometry.visibleOps().last; ++step) {
         const auto op = static_cast<OpId>(step);
-        const QColor fill = fillOf(scene, op, theme);
+        const QColor fill = fillIn(graph, op, theme);
         const QPen plain =
-            isRejected(scene.problem(), op) ? QPen(theme.bad, 2) : QPen(mixed(fill, theme.text, 0.25), 1);
+            isRejected(graph.scene->problem(), op) ? QPen(theme.bad, 2) : QPen(mixed(fill, theme.text, 0.25), 1);
         painter.setPen(outlineOf(layout.dataflow, op, selected, plain, theme));
         painter.setBrush(fill);
+        // A second box behind the first marks a module.
+        if (graph.foldedAt(op)) painter.drawRoundedRect(toQRect(geometry.boxOf(op)).translated(3, -4), 5, 5);
         drawOpBox(painter, geometry, op);
     }
 }
 
 // The axis covers whatever has spilled below the plot.
-void paintStepAxis(QPainter& painter, const QRectF& area, const Scene& scene, const GraphGeometry& geometry,
+void paintStepAxis(QPainter& painter, const QRectF& area, const Graph& graph, const GraphGeometry& geometry,
                    const Theme& theme) {
     const PixelRect& plot = geometry.plot();
     const PixelRect axis{geometry.bounds().left, plot.bottom, geometry.bounds().right, area.bottom()};
     painter.fillRect(toQRect(axis), theme.card);
     drawRule(painter, plot.left, plot.right, plot.bottom + 1, theme.border);
     painter.setFont(theme.smallFont);
-    paintStepLabels(painter, scene, {.steps = geometry.viewport().steps, .plot = plot}, theme);
+    if (!graph.folding) {
+        paintStepLabels(painter, *graph.scene, {.steps = geometry.viewport().steps, .plot = plot}, theme);
+        return;
+    }
+    const Scene& whole = *graph.wholeScene();
+    for (Step step = geometry.visibleOps().first; step <= geometry.visibleOps().last; ++step) {
+        const Lifetime steps = graph.folding->modules[step].steps;
+        const QRectF cell(geometry.viewport().xOf(step), plot.bottom + 4, geometry.viewport().pixelsPerStep(),
+                          theme.scaled(15));
+        painter.setPen(theme.text);
+        drawFitted(painter, cell, Qt::AlignCenter,
+                   steps.length() > 1 ? uiText("{}–{}", steps.first, steps.last) : QString::number(steps.first));
+        painter.setPen(theme.muted);
+        drawFitted(painter, cell.translated(0, cell.height()), Qt::AlignCenter,
+                   uiText(formatBytes(whole.problem().live.at(whole.fullestStep(steps)))));
+    }
+    painter.fillRect(QRectF(QPointF(area.left(), plot.bottom + 2), QPointF(plot.left, area.bottom())), theme.card);
+    painter.setPen(theme.muted);
+    painter.drawText(QRectF(area.left(), plot.bottom + 4, plot.left - area.left() - 6, theme.scaled(32)),
+                     Qt::AlignRight, u"steps\nmost live"_s);
 }
 
-void paintNoGraph(QPainter& painter, const QRectF& area, const Theme& theme) {
+void paintNoGraph(QPainter& painter, const QRectF& area, bool canStartOne, const Theme& theme) {
     const double middle = area.center().y() - theme.scaled(16);
     painter.setFont(theme.headingFont);
     painter.setPen(theme.text);
@@ -124,8 +149,9 @@ void paintNoGraph(QPainter& painter, const QRectF& area, const Theme& theme) {
     painter.setPen(theme.muted);
     painter.drawText(QRectF(QPointF(area.left() + 20, middle + 8), QPointF(area.right() - 20, area.bottom())),
                      Qt::AlignHCenter | Qt::AlignTop | Qt::TextWordWrap,
-                     u"It gives each tensor a lifetime, but no operators that read or write them.\n"
-                     "Open a model, or a sample such as the U-Net, to see its dataflow here."_s);
+                     canStartOne ? u"Choose a type under Add Operator to start one."_s
+                                 : u"It gives each tensor a lifetime, but no operators that read or write them.\n"
+                                   "File › New Graph starts one of your own."_s);
 }
 
 }  // namespace
@@ -138,28 +164,30 @@ GraphGeometry geometryIn(const QRectF& area, const GraphLayout& layout, Viewport
 void paintGraph(QPainter& painter, const QRectF& area, const Graph& graph, const Viewport& viewport, const Theme& theme,
                 std::span<const EdgeId> selected) {
     if (!graph.layout) {
-        paintNoGraph(painter, area, theme);
+        paintNoGraph(painter, area, graph.scene->problem().document.tensors.empty(), theme);
         return;
     }
     const Scene& scene = *graph.scene;
     const GraphGeometry geometry = geometryIn(area, *graph.layout, viewport, theme);
     Viewport whole = geometry.viewport();
     whole.plot = geometry.plot();
-    const QRectF peak = scene.problem().live.peak > 0 ? columnOf(scene.problem().live.peakStep, whole) : QRectF();
+    const Profile& live = graph.wholeScene()->problem().live;
+    const QRectF peak =
+        graph.marksPeak && live.peak > 0 ? columnOf(stepOf(graph.opAtWholeStep(live.peakStep)), whole) : QRectF();
 
     painter.setRenderHint(QPainter::Antialiasing);
     if (!geometry.isOverview()) painter.fillRect(peak, theme.peak);
     for (const GraphFrameId frame : geometry.visibleFrames())
         drawFrame(painter, geometry, graph.layout->frames[frame], theme);
     if (geometry.isOverview()) {
-        paintOverview(painter, scene, geometry, theme);
+        paintOverview(painter, graph, geometry, theme);
         painter.fillRect(peak, withAlpha(theme.bad, 0.3));
         paintOverviewSelection(painter, geometry, selected, theme);
     } else {
-        paintDetail(painter, scene, geometry, selected, theme);
+        paintDetail(painter, graph, geometry, selected, theme);
     }
     paintGraphLabels(painter, scene, geometry, theme);
-    paintStepAxis(painter, area, scene, geometry, theme);
+    paintStepAxis(painter, area, graph, geometry, theme);
 }
 
 void paintHover(QPainter& painter, const GraphGeometry& geometry, GraphPart part, const Theme& theme) {
@@ -176,7 +204,9 @@ void paintHover(QPainter& painter, const GraphGeometry& geometry, GraphPart part
     }
 }
 
-Figure graphFigure(const Graph& graph, const Camera& camera, const Theme& theme, QSize size) {
+Figure graphFigure(const Graph& graph, const Camera& camera, const FigureStyle& style) {
+    const Theme& theme = style.theme;
+    const QSize size = style.size;
     const auto paint = [=, viewport = camera.viewportIn({})](QPainter& painter) {
         const Scene& scene = *graph.scene;
         const QRectF page = withinMargins(size);
@@ -190,10 +220,10 @@ Figure graphFigure(const Graph& graph, const Camera& camera, const Theme& theme,
         painter.fillRect(QRectF(0, live.top(), size.width(), size.height() - live.top()), theme.card);
         painter.setFont(theme.headingFont);
         painter.setPen(theme.text);
-        drawFitted(painter, title, Qt::AlignLeft, uiText(scene.problem().document.name));
+        drawFitted(painter, title, Qt::AlignLeft, style.titleOr(uiText(scene.problem().document.name)));
         if (!graph.layout) return;
-        paintLiveBytes(painter, scene, viewport.steps, live, theme);
-        paintLegend(painter, scene.colouring(), legend, theme);
+        if (!graph.folding) paintLiveBytes(painter, scene, viewport.steps, live, theme);
+        if (style.showsLegend && !graph.folding) paintLegend(painter, scene.colouring(), legend, theme);
     };
     return {size, theme.card, paint};
 }

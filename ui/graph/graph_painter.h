@@ -16,6 +16,6 @@ void paintGraph(QPainter& painter, const QRectF& area, const Graph& graph, const
 void paintHover(QPainter& painter, const GraphGeometry& geometry, GraphPart part, const Theme& theme);
 
 // Makes a figure of what the camera shows, with a title, the live bytes and the legend.
-Figure graphFigure(const Graph& graph, const Camera& camera, const Theme& theme, QSize size);
+Figure graphFigure(const Graph& graph, const Camera& camera, const FigureStyle& style);
 
 }  // namespace stowage::ui

@@ -45,6 +45,16 @@ Lines describeOpInFull(const Problem& problem, OpId id) {
     return lines;
 }
 
+Lines describeModule(const Scene& scene, const Module& module) {
+    const Step fullest = scene.fullestStep(module.steps);
+    Lines lines{module.name};
+    add(lines, "Operators", fmt::format("{}, at {}", groupDigits(module.steps.length()), formatSteps(module.steps)));
+    add(lines, "Most live",
+        fmt::format("{}, at step {}", formatBytes(scene.problem().live.at(fullest)), groupDigits(fullest)));
+    lines.emplace_back("Click to unfold it");
+    return lines;
+}
+
 Lines describeEdge(const Scene& scene, const Edge& edge) {
     const Problem& problem = scene.problem();
     const Tensor& tensor = problem.graph.tensors[edge.tensor];
@@ -119,7 +129,15 @@ bool isRejected(const Problem& problem, OpId op) {
 
 std::vector<std::string> describePart(const Graph& graph, GraphPart part) {
     const Problem& problem = graph.scene->problem();
-    if (const auto* op = std::get_if<OpId>(&part)) return describeOpInFull(problem, *op);
+    if (const auto* op = std::get_if<OpId>(&part)) {
+        const Module* module = graph.foldedAt(*op);
+        return module ? describeModule(*graph.wholeScene(), *module)
+                      : describeOpInFull(graph.wholeScene()->problem(), graph.wholeOp(*op));
+    }
+    if (const auto* id = std::get_if<EdgeId>(&part); id && graph.folding) {
+        const Edge& edge = graph.layout->dataflow.edges[*id];
+        return {problem.graph.tensors[edge.tensor].name, "Size: " + formatBytesInFull(edge.bytes)};
+    }
     if (const auto* edge = std::get_if<EdgeId>(&part))
         return describeEdge(*graph.scene, graph.layout->dataflow.edges[*edge]);
     if (const auto* frame = std::get_if<GraphFrameId>(&part))

@@ -1,24 +1,16 @@
 #include "ui/lesson/lesson_panel.h"
 
-#include "ui/look/file_dialogs.h"
 #include "ui/look/layouts.h"
 #include "ui/look/widgets.h"
 
-#include <QDir>
+#include <QAction>
 #include <QEvent>
-#include <QMenu>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QToolButton>
 
 namespace stowage::ui {
 namespace {
-
-// The last digit is the key that chooses the entry.
-QString numberedForMenu(int number) {
-    QString text = QString::number(number);
-    return text.insert(text.size() - 1, u'&') + u"  "_s;
-}
 
 // Asks for the height of all its words, and scrolls only if it does not get it.
 class WordsScroller final : public QScrollArea {
@@ -50,12 +42,15 @@ LessonPanel::LessonPanel(Tutor& tutor)
       m_back(new QAction(u"&Back"_s, this)),
       m_next(new QAction(u"&Next"_s, this)),
       m_restart(new QAction(u"Start &Over"_s, this)),
+      m_save(new QAction(u"&Save Progress…"_s, this)),
       m_end(new QAction(QIcon(u":/icons/close.svg"_s), u"&End Lesson"_s, this)) {
     setAccessibleName(u"Lesson"_s);
     m_task->setMargin(6);
     m_verdict->setAccessibleName(u"Verdict"_s);
     m_back->setShortcut(Qt::Key_B);
     m_next->setShortcut(Qt::Key_N);
+    m_save->setIconText(u"Save…"_s);
+    m_save->setToolTip(u"Save your progress, to go on later or to hand in"_s);
     m_end->setIconVisibleInMenu(false);
 
     auto* heading =
@@ -65,7 +60,9 @@ LessonPanel::LessonPanel(Tutor& tutor)
     m_scroller->setWidgetResizable(true);
     m_scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
-    auto* buttons = makeRow({makeButton(m_restart), Stretch(), makeButton(m_back), makeButton(m_next, u"primary"_s)});
+    auto* buttons = makeRow(
+        {makeButton(m_restart), makeButton(m_save), Stretch(), makeButton(m_back), makeButton(m_next, u"primary"_s)},
+        {.spacing = 3});
 
     setLayout(makeColumn({heading, {m_scroller, 1}, buttons}, {.margins = {9, 6, 6, 6}}));
 
@@ -74,6 +71,7 @@ LessonPanel::LessonPanel(Tutor& tutor)
         m_tutor.page() + 1 < m_tutor.lesson()->pages.size() ? m_tutor.turnTo(m_tutor.page() + 1) : m_tutor.end();
     });
     connect(m_restart, &QAction::triggered, &tutor, &Tutor::startOver);
+    connect(m_save, &QAction::triggered, this, &LessonPanel::saveRequested);
     connect(m_end, &QAction::triggered, &tutor, &Tutor::end);
     connect(&tutor, &Tutor::changed, this, &LessonPanel::refresh);
     refresh();
@@ -95,30 +93,6 @@ void LessonPanel::refresh() {
         QTimer::singleShot(0, this, [this] { m_scroller->ensureWidgetVisible(m_verdict); });
     m_verdict->setText(pageText.verdict);
     setKind(m_verdict, pageText.done ? u"good"_s : u"bad"_s);
-}
-
-QStringList builtInLessons() {
-    QStringList paths;
-    for (const QFileInfo& file : QDir(u":/lessons"_s).entryInfoList(QDir::Files, QDir::Name)) paths << file.filePath();
-    std::ranges::stable_sort(
-        paths, {}, [](const QString& path) { return QFileInfo(path).fileName().section(u'-', 0, 0).toInt(); });
-    return paths;
-}
-
-QMenu* LessonPanel::makeMenu(Workbench& bench, QWidget* window) const {
-    auto* menu = new QMenu(u"&Learn"_s, window);
-    const auto open = [&bench](const QString& path) { bench.loader.open(path); };
-    for (int number = 1; const QString& path : builtInLessons()) {
-        const auto file = loadFile(path, {});
-        if (const Lesson* lesson = file ? std::get_if<Lesson>(&file->content) : nullptr)
-            menu->addAction(numberedForMenu(number++) + plainMenuText(uiText(lesson->title)), menu,
-                            [=] { open(path); });
-    }
-    menu->addSeparator();
-    menu->addAction(u"Open a &Lesson…"_s, menu, [=, &bench] { askPathToOpen(window, bench.settings, open); });
-    menu->addSeparator();
-    menu->addActions(commands());
-    return menu;
 }
 
 }  // namespace stowage::ui

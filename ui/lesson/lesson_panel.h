@@ -3,13 +3,9 @@
 #include "ui/lesson/tutor.h"
 
 class QLabel;
-class QMenu;
 class QScrollArea;
 
 namespace stowage::ui {
-
-// Returns the paths of the built-in lessons, in the order of their names.
-QStringList builtInLessons();
 
 // Shows the current page of a lesson, its task, and the buttons that turn the page.
 class LessonPanel : public QWidget {
@@ -18,11 +14,12 @@ class LessonPanel : public QWidget {
 public:
     explicit LessonPanel(Tutor& tutor);
 
-    // The menu lists the built-in lessons, opens a teacher's own, and holds this panel's commands.
-    QMenu* makeMenu(Workbench& bench, QWidget* window) const;
+    QList<QAction*> commands() const { return {m_back, m_next, m_restart, m_save, m_end}; }
+
+signals:
+    void saveRequested();
 
 private:
-    QList<QAction*> commands() const { return {m_back, m_next, m_restart, m_end}; }
     void refresh();
 
     Tutor& m_tutor;
@@ -35,6 +32,7 @@ private:
     QAction* m_back;
     QAction* m_next;
     QAction* m_restart;
+    QAction* m_save;
     QAction* m_end;
 };
 

@@ -1,6 +1,7 @@
 #include "ui/lesson/tutor.h"
 
 #include "core/alloc/run.h"
+#include "core/io/export.h"
 #include "ui/look/strings.h"
 
 #include <QDir>
@@ -40,12 +41,82 @@ Tutor::Tutor(Workbench& bench, std::vector<Tab*> tabs) : m_bench(bench), m_tabs(
 void Tutor::start(Lesson lesson, const QString& path) {
     m_lesson = std::move(lesson);
     m_path = path;
-    m_page = 0;
-    open(0, true);
+    m_page = m_lesson->currentPage;
+    open(m_page, true);
+    if (m_lesson) Q_EMIT started();
+}
+
+void Tutor::startOver() {
+    m_lesson->work.erase(m_page);
+    reopen(m_page);
+}
+
+void Tutor::recordWork() {
+    const ScenePtr& scene = m_bench.planJob.scene();
+    if (!scene || !m_lesson->pages[m_page].task) return;
+    const Session& session = m_bench.session;
+    LearnerState learner{.given = session.asOpened(), .givenScript = m_givenScript, .solution = scene->solution()};
+    for (const Tab* tab : m_tabs) tab->describeLearner(learner);
+    PageWork work{.step = m_bench.explanationJob.stepIn(scene->problem()), .guesses = learner.guesses};
+    if (m_showsScript && learner.run) work.content = jsonOf(learner.run->script());
+    if (!m_showsScript && session.document() != session.asOpened()) work.content = jsonOf(session.document());
+    for (const ItemId item : m_bench.selection.itemsIn(scene->problem()))
+        work.selected.push_back(nameOf(scene->problem(), item));
+    m_lesson->work[m_page] = std::move(work);
+}
+
+// The document that the page opened stays the one to compare with, so the work is restored as edits to it.
+Status Tutor::restoreWork(const PageWork& work) {
+    Session& session = m_bench.session;
+    Document wanted = session.asOpened();
+    if (!work.content.empty()) {
+        const auto file = loadContent(work.content, m_lesson->title, {});
+        if (!file) return fail(file.error());
+        if (std::holds_alternative<Lesson>(file->content) ||
+            std::holds_alternative<LoadedScript>(file->content) != m_showsScript)
+            return fail("it is not of the page's kind");
+        if (m_showsScript) {
+            m_bench.sessionFor(*file).open(*file);
+        } else {
+            wanted = std::get<ProblemPtr>(file->content)->document;
+        }
+    }
+    if (wanted != session.document()) {
+        const Edit edit{.graph = static_cast<const TensorGraph&>(wanted),
+                        .options = wanted.options,
+                        .order = wanted.order,
+                        .pools = wanted.pools};
+        if (Status restored = session.perform(u"Restore Work"_s, edit); !restored) return restored;
+    }
+    const std::set<std::string_view> names(work.selected.begin(), work.selected.end());
+    std::vector<Origin> selected;
+    for (const TensorId id : wanted.tensors.ids()) {
+        if (names.contains(wanted.tensors[id].name)) selected.emplace_back(id);
+    }
+    m_bench.selection.set(std::move(selected));
+    if (work.step) m_stepToShow = work.step;
+    return {};
+}
+
+Status Tutor::saveProgress(const QString& path) {
+    if (!m_lesson) return fail("no lesson is open");
+    recordWork();
+    Lesson saved = *m_lesson;
+    saved.currentPage = m_page;
+    for (LessonPage& page : saved.pages) {
+        if (!page.file.empty())
+            page.file =
+                QFileInfo(path)
+                    .dir()
+                    .relativeFilePath(QFileInfo(m_path).dir().absoluteFilePath(QString::fromStdString(page.file)))
+                    .toStdString();
+    }
+    return saveLesson(saved, path.toStdString());
 }
 
 void Tutor::turnTo(std::size_t page) {
     if (!m_lesson || page >= m_lesson->pages.size()) return;
+    recordWork();
     openingPageOf(page) == openingPageOf(m_page) ? open(page, false) : reopen(page);
 }
 
@@ -63,11 +134,6 @@ void Tutor::end() {
     if (!std::exchange(m_lesson, std::nullopt)) return;
     m_openedPlanning.clear();
     Q_EMIT changed();
-}
-
-std::size_t Tutor::openingPageOf(std::size_t page) const {
-    while (!m_lesson->pages[page].opensSomething()) --page;
-    return page;
 }
 
 Result<LoadedFile> Tutor::load(const LessonPage& page) const {
@@ -90,21 +156,31 @@ void Tutor::open(std::size_t page, bool reloads) {
         if (!file) {
             Q_EMIT failed(
                 uiText("{}: page {}: {}", m_path.toStdString(), openingPageOf(page) + 1, file.error().message));
-            if (page == 0) end();
+            if (page == m_page) end();
             return;
         }
         const QScopedValueRollback opening(m_opening, true);
-        if (const auto* script = std::get_if<LoadedScript>(&file->content)) {
-            m_givenScript = script->script;
-            m_bench.session.open({.content = script->blankProblem});
-        }
+        const auto* script = std::get_if<LoadedScript>(&file->content);
+        m_showsScript = script != nullptr;
+        m_givenScript = script ? script->script : Script();
+        if (script) m_bench.session.open({.content = script->blankProblem});
         m_bench.sessionFor(*file).open(*file);
         planAsOpened();
     }
     m_page = page;
     m_pageText = {};
     m_stepToShow = m_lesson->pages[page].step;
-    for (Tab* tab : m_tabs) tab->showPage(m_lesson->pages[page]);
+    const auto work = m_lesson->work.find(page);
+    if (work != m_lesson->work.end()) {
+        const QScopedValueRollback opening(m_opening, true);
+        if (const Status restored = restoreWork(work->second); !restored)
+            Q_EMIT failed(
+                uiText("{}: the work on page {}: {}", m_path.toStdString(), page + 1, restored.error().message));
+    }
+    for (Tab* tab : m_tabs) {
+        tab->showPage(m_lesson->pages[page]);
+        if (work != m_lesson->work.end()) tab->resume(work->second);
+    }
     Q_EMIT tabRequested(m_lesson->pages[page].view.value_or(openingPage.view.value_or("")));
     Q_EMIT changed();
     refresh();

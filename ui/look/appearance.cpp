@@ -1,11 +1,13 @@
 #include "ui/look/appearance.h"
 
+#include "ui/look/layouts.h"
 #include "ui/look/strings.h"
 
 #include <QApplication>
 #include <QPalette>
 #include <QSettings>
 #include <QToolTip>
+#include <QWidget>
 
 namespace stowage::ui {
 namespace {
@@ -65,14 +67,28 @@ void Appearance::setLargeText(bool large) {
     apply();
 }
 
+void Appearance::setPresenting(bool presenting) {
+    if (std::exchange(m_presenting, presenting) != presenting) apply();
+}
+
 void Appearance::apply() {
-    m_theme = loadTheme(m_dark ? u"dark"_s : u"light"_s, m_largeText);
+    constexpr int largeTextSize = 16;
+    constexpr int presentationTextSize = 18;
+    const int usualSize = m_largeText ? largeTextSize : Theme::ordinaryTextSize;
+    m_theme = loadTheme(m_dark ? u"dark"_s : u"light"_s, m_presenting ? presentationTextSize : usualSize);
     QApplication::setPalette(paletteOf(m_theme));
     QApplication::setFont(m_theme.font);
     QToolTip::setFont(m_theme.font);
     // Widgets that a style sheet has styled no longer follow the application's font.
     qApp->setStyleSheet(u"* { font-size: %1px; }\n"_s.arg(m_theme.font.pixelSize()) + m_theme.styleSheet);
     Q_EMIT changed();
+}
+
+QWidget* unlessPresenting(QLayout* layout, const Appearance& appearance) {
+    QWidget* widget = makeWidget(layout);
+    QObject::connect(&appearance, &Appearance::changed, widget,
+                     [widget, &appearance] { widget->setHidden(appearance.isPresenting()); });
+    return widget;
 }
 
 }  // namespace stowage::ui

@@ -4,7 +4,9 @@
 
 #include <QObject>
 
+class QLayout;
 class QSettings;
+class QWidget;
 
 namespace stowage::ui {
 
@@ -19,10 +21,13 @@ public:
     bool isDark() const { return m_dark; }
     bool hasLargeText() const { return m_largeText; }
     bool hasMotion() const { return m_motion; }
+    // While presenting, the text is larger still, and the window shows only the picture and what explains it.
+    bool isPresenting() const { return m_presenting; }
 
     void setMotion(bool motion);
     void setDark(bool dark);
     void setLargeText(bool large);
+    void setPresenting(bool presenting);
 
     // Unlike setDark, this does not store the choice.
     void overrideDark(bool dark);
@@ -37,7 +42,11 @@ private:
     bool m_dark;
     bool m_largeText;
     bool m_motion;
+    bool m_presenting = false;
     Theme m_theme;
 };
+
+// Returns a widget that holds the layout, and hides while the window is presenting.
+QWidget* unlessPresenting(QLayout* layout, const Appearance& appearance);
 
 }  // namespace stowage::ui

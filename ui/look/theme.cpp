@@ -35,11 +35,8 @@ QFont fontOf(int pixels, QFont::Weight weight = QFont::Normal) {
     return font;
 }
 
-}  // namespace
-
-Theme loadTheme(const QString& name, bool largeText) {
-    const QJsonObject json = QJsonDocument::fromJson(resource(u":/themes/%1.json"_s.arg(name))).object();
-    const auto colours = std::to_array<std::pair<QString, QColor Theme::*>>({
+auto namedColours() {
+    return std::to_array<std::pair<QString, QColor Theme::*>>({
         {u"window"_s, &Theme::window},
         {u"card"_s, &Theme::card},
         {u"border"_s, &Theme::border},
@@ -61,20 +58,38 @@ Theme loadTheme(const QString& name, bool largeText) {
         {u"boxText"_s, &Theme::boxText},
         {u"other"_s, &Theme::other},
     });
+}
+
+}  // namespace
+
+Theme loadTheme(const QString& name, int textSize) {
+    const QJsonObject json = QJsonDocument::fromJson(resource(u":/themes/%1.json"_s.arg(name))).object();
     Theme theme;
     theme.styleSheet = QString::fromUtf8(resource(u":/themes/widgets.qss"_s));
-    for (const auto& [key, member] : colours) {
+    for (const auto& [key, member] : namedColours()) {
         theme.*member = QColor(json[key].toString());
         theme.styleSheet.replace(QRegularExpression(u"@%1\\b"_s.arg(key)), (theme.*member).name());
     }
     theme.categories = colourList(json[u"categories"]);
     theme.ramp = colourList(json[u"ramp"]);
 
-    theme.font = fontOf(largeText ? 16 : Theme::ordinaryTextSize);
-    theme.smallFont = fontOf(largeText ? 14 : 11);
+    theme.font = fontOf(textSize);
+    theme.smallFont = fontOf(textSize - 2);
     theme.styleSheet.replace(u"@smallSize"_s, u"%1px"_s.arg(theme.smallFont.pixelSize() + 1));
+    theme.styleSheet.replace(u"@headlineSize"_s, u"%1px"_s.arg(theme.scaled(15)));
     theme.strongFont = fontOf(theme.font.pixelSize(), QFont::DemiBold);
     theme.headingFont = fontOf(theme.scaled(17), QFont::DemiBold);
+    return theme;
+}
+
+Theme inGreyscale(Theme theme) {
+    const auto makeGrey = [](QColor& colour) { colour = QColor::fromHsv(0, 0, qGray(colour.rgb())); };
+    for (const auto& [key, member] : namedColours()) makeGrey(theme.*member);
+    std::ranges::for_each(theme.ramp, makeGrey);
+    // Neighbours in the list are the most common categories, so light and dark take turns.
+    constexpr std::array lightness{0.55, 0.12, 0.36, 0.22, 0.46, 0.05, 0.29, 0.62};
+    for (int index = 0; index < theme.categories.size(); ++index)
+        theme.categories[index] = mixed(theme.card, theme.text, 0.8 * lightness[index % lightness.size()]);
     return theme;
 }
 

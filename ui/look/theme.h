@@ -25,7 +25,10 @@ struct Theme {
 };
 
 // Loads "light" or "dark" from resources/themes.
-Theme loadTheme(const QString& name, bool largeText = false);
+Theme loadTheme(const QString& name, int textSize = Theme::ordinaryTextSize);
+
+// Returns the theme for print. Its categories become greys that are as far apart as text on them allows.
+Theme inGreyscale(Theme theme);
 
 // The colour that lies `fraction` of the way from one colour to the other.
 QColor mixed(const QColor& from, const QColor& to, double fraction);

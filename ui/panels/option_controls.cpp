@@ -10,6 +10,7 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QMenu>
+#include <QShortcut>
 #include <QToolButton>
 
 namespace stowage::ui {
@@ -116,15 +117,24 @@ QComboBox* makePlannerBox(Workbench& bench) {
     return box;
 }
 
-OptionControls::OptionControls(Workbench& bench) : m_bench(bench), m_layout(new QHBoxLayout(this)) {
+OptionControls::OptionControls(Workbench& bench)
+    : m_bench(bench),
+      m_layout(new QHBoxLayout(this)),
+      m_rareOptions(makeWidget(makeRow({Stretch()}, {.spacing = 12}))),
+      m_more(makeButton(u"Options"_s, u"Alignment, reserve and other options"_s, [this] { showRows(); })) {
     m_layout->setContentsMargins({});
     m_layout->setSpacing(7);
     m_planner = makePlannerBox(bench);
+    m_planner->setMinimumWidth(120);
     m_layout->addWidget(m_planner);
     for (const OptionSpec& spec : optionTable()) {
         if (spec.toolbar) addRow(spec);
     }
-    connect(&bench.session, &Session::opened, this, &OptionControls::enableRows);
+    m_more->setCheckable(true);
+    m_more->setAccessibleName(u"Options"_s);
+    m_layout->addWidget(m_more);
+    connect(&bench.session, &Session::opened, this, &OptionControls::findWhatApplies);
+    connect(&bench.session, &Session::renumbered, this, &OptionControls::findWhatApplies);
     connect(&bench.appearance, &Appearance::changed, this, &OptionControls::showRows);
     m_bench.session.watch(this, [this] { showRows(); });
     showRows();
@@ -134,10 +144,22 @@ void OptionControls::addRow(const OptionSpec& spec) {
     QWidget* control = makeControl(spec);
     QLabel* caption = makeLabel(uiText(spec.toolbar->label), u"muted"_s);
     caption->setBuddy(control);
-    QWidget* labelled = makeWidget(makeRow({caption, control}, {.spacing = 5}));
-    labelled->setToolTip(uiText(spec.toolbar->tooltip));
-    m_layout->addWidget(labelled);
-    m_rows.push_back({&*spec.toolbar, labelled, control});
+    Row row{&spec, makeWidget(makeRow({caption, control}, {.spacing = 5})), control};
+    row.labelled->setToolTip(uiText(spec.toolbar->tooltip));
+    (spec.toolbar->isRare ? m_rareOptions->layout() : m_layout)->addWidget(row.labelled);
+    if (spec.toolbar->isRare) {
+        row.shortcut = new QShortcut(QKeySequence::mnemonic(caption->text()), this, [this, control] {
+            m_more->click();
+            control->setFocus(Qt::ShortcutFocusReason);
+        });
+    }
+    m_rows.push_back(row);
+}
+
+void OptionControls::chooseTarget() {
+    auto* box = findChild<TargetBox*>();
+    box->setFocus();
+    box->showPopup();
 }
 
 // Four options have controls that do more than set a value. Any other gets a plain one, by its type.
@@ -178,21 +200,27 @@ QWidget* OptionControls::makeChoiceBox(const OptionSpec& spec, const ChoiceOptio
 
 void OptionControls::showRows() {
     const Document& document = m_bench.session.document();
-    // The planner's control gives way to a trace's, a target's and large text. The list of planners does the same job.
-    const Capabilities capabilities = capabilitiesOf(document);
-    std::vector<std::pair<QWidget*, bool>> wanted{
-        {m_planner, !capabilities.hasTrace && !capabilities.takesTarget && !m_bench.appearance.hasLargeText()}};
-    for (const Row& row : m_rows) wanted.emplace_back(row.labelled, !row.spec->isShown || row.spec->isShown(document));
+    // Large text leaves no room for the planner's control. The list of planners does the same job.
+    std::vector<std::pair<QWidget*, bool>> wanted{{m_planner, !m_bench.appearance.hasLargeText()},
+                                                  {m_rareOptions, m_more->isChecked()}};
+    int rareInUse = 0;
+    for (const Row& row : m_rows) {
+        const ToolbarControl& control = *row.spec->toolbar;
+        const bool isShown = row.applies && (!control.isShown || control.isShown(document));
+        wanted.emplace_back(row.labelled, isShown);
+        if (!control.isRare) continue;
+        row.shortcut->setEnabled(isShown && !m_more->isChecked());
+        rareInUse += isShown && isSet(*row.spec, document.options) ? 1 : 0;
+    }
+    m_more->setText(rareInUse > 0 ? uiText("Options · {}", rareInUse) : u"Options"_s);
     // Hiding comes first, so that the window does not grow to hold both sets of controls.
     std::ranges::stable_sort(wanted, {}, [](const auto& entry) { return entry.second; });
     for (const auto& [widget, isShown] : wanted) widget->setVisible(isShown);
 }
 
-// This may look at every tensor, so it runs when a file is opened and not after each edit.
-void OptionControls::enableRows() {
-    for (const Row& row : m_rows) {
-        if (row.spec->isEnabled) row.control->setEnabled(row.spec->isEnabled(m_bench.session.document()));
-    }
+void OptionControls::findWhatApplies() {
+    for (Row& row : m_rows)
+        row.applies = !row.spec->toolbar->applies || row.spec->toolbar->applies(m_bench.session.document());
 }
 
 QString OptionControls::textOf(const OptionSpec& spec) const {

@@ -7,27 +7,36 @@
 
 class QComboBox;
 class QHBoxLayout;
+class QShortcut;
+class QToolButton;
 
 namespace stowage::ui {
 
 // Shows and sets the chosen planner.
 QComboBox* makePlannerBox(Workbench& bench);
 
-// The options that shape the plan, as a row of controls that show the document's values.
+// The options that shape the plan, as a row of controls that show the document's values. Only those that the
+// document can use are shown.
 class OptionControls : public QWidget {
     Q_OBJECT
 
 public:
     explicit OptionControls(Workbench& bench);
 
+    // The rare options are a row of their own, which the Options button shows. The caller lays it out.
+    QWidget* rareOptions() const { return m_rareOptions; }
+    void chooseTarget();
+
 signals:
     void finished();
 
 private:
     struct Row {
-        const ToolbarControl* spec;
+        const OptionSpec* spec;
         QWidget* labelled;  // Holds the control and its label.
         QWidget* control;
+        QShortcut* shortcut = nullptr;  // Stands in for the label's key while a rare option is folded away.
+        bool applies = true;
     };
 
     void addRow(const OptionSpec& spec);
@@ -35,13 +44,15 @@ private:
     QWidget* makeTextField(const OptionSpec& spec);
     QWidget* makeChoiceBox(const OptionSpec& spec, const ChoiceOption& choice);
     void showRows();
-    void enableRows();
+    void findWhatApplies();
     QString textOf(const OptionSpec& spec) const;
     Status change(const OptionSpec& spec, const QString& text);
 
     Workbench& m_bench;
     QHBoxLayout* m_layout;
     QWidget* m_planner = nullptr;
+    QWidget* m_rareOptions;
+    QToolButton* m_more;
     std::vector<Row> m_rows;
 };
 

@@ -20,6 +20,7 @@ std::string stateOf(const PlanJob& planJob) {
 StatusBar::StatusBar(Workbench& bench)
     : m_bench(bench),
       m_plan(new ElidedLabel(u"muted"_s)),
+      m_hint(new ElidedLabel(u"muted"_s)),
       m_activity(makeLabel({}, u"muted"_s)),
       m_progress(new QProgressBar),
       m_stop(makeButton(
@@ -38,7 +39,8 @@ StatusBar::StatusBar(Workbench& bench)
 
     setSizeGripEnabled(false);
     setContentsMargins(8, 0, 8, 0);
-    addWidget(m_plan, 1);
+    addWidget(m_plan, 2);
+    addWidget(m_hint, 3);
     for (QWidget* widget :
          std::initializer_list<QWidget*>{m_activity, m_progress, m_stop, m_cancel, m_resume, m_longer})
         addPermanentWidget(widget);
@@ -48,6 +50,10 @@ StatusBar::StatusBar(Workbench& bench)
     connect(&bench.planJob, &Activity::progressed, this, &StatusBar::showActivity);
     connect(&bench.planJob, &PlanJob::sceneChanged, this, &StatusBar::showPlan);
     showActivity();
+}
+
+void StatusBar::setHint(const QString& hint) {
+    m_hint->setText(hint);
 }
 
 void StatusBar::showPlan() {

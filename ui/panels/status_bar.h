@@ -17,6 +17,9 @@ class StatusBar : public QStatusBar {
 public:
     explicit StatusBar(Workbench& bench);
 
+    // The hint says what can be done in the tab that is in front.
+    void setHint(const QString& hint);
+
 private:
     void showPlan();
     void revealProgress();
@@ -24,6 +27,7 @@ private:
 
     Workbench& m_bench;
     QLabel* m_plan;
+    QLabel* m_hint;
     QLabel* m_activity;
     QProgressBar* m_progress;
     QToolButton* m_stop;

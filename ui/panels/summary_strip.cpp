@@ -122,6 +122,15 @@ std::vector<Entry> entriesOf(const Scene& scene) {
                            .value = uiText(formatBytes(reserved)),
                            .help = uiText("The most that the allocator held: {}.", formatExactBytes(reserved))});
     if (verdictOf(solution) != Verdict::NoCapacity) entries.push_back(verdictEntry(solution));
+    std::ranges::move(conditionsOf(solution), std::back_inserter(entries));
+    return entries;
+}
+
+}  // namespace
+
+std::vector<MetricStrip::Entry> conditionsOf(const Solution& solution) {
+    const Problem& problem = solution.problem();
+    std::vector<Entry> entries;
     if (problem.runtime) entries.push_back(runtimeEntry(solution));
     if (problem.capabilities.isPrediction)
         entries.push_back({.caption = u"Prediction"_s,
@@ -139,8 +148,6 @@ std::vector<Entry> entriesOf(const Scene& scene) {
     }
     return entries;
 }
-
-}  // namespace
 
 QWidget* makeSummaryStrip(Workbench& bench) {
     auto* strip = new MetricStrip(bench.appearance);

@@ -81,14 +81,14 @@ TablesPanel::TablesPanel(Workbench& bench) : m_tensors(new TensorTable(bench)) {
     pages->addWidget(m_tensors);
     PlainTable* leftOutTable = makeLeftOutTable(bench);
     pages->addWidget(leftOutTable);
-    const auto giveSize = [=, this] {
+    m_giveSize = [=, this] {
         tabs->setCurrentIndex(tensorsTab + 1);
         leftOutTable->clearSelection();
         leftOutTable->setCurrentIndex(leftOutTable->model()->index(0, 0));
         Q_EMIT sizeRequested();
     };
     QToolButton* giveButton = makeButton(
-        u"Give a size…"_s, u"To the first tensor of unknown size. Those after it may then follow"_s, giveSize);
+        u"Give a size…"_s, u"To the first tensor of unknown size. Those after it may then follow"_s, m_giveSize);
     giveButton->setAccessibleName(u"Give a size"_s);
     giveButton->hide();
 

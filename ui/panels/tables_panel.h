@@ -12,12 +12,15 @@ public:
     explicit TablesPanel(Workbench& bench);
 
     TensorTable& tensors() const { return *m_tensors; }
+    // Asks for the size of the first tensor that has none.
+    void giveSize() const { m_giveSize(); }
 
 signals:
     void sizeRequested();  // The user wants to give the selected tensor a size.
 
 private:
     TensorTable* m_tensors;
+    std::function<void()> m_giveSize;
 };
 
 }  // namespace stowage::ui

@@ -8,6 +8,7 @@ CanvasTab::CanvasTab(Workbench& bench, PlanCanvas::Use use, Camera* sharedCamera
       m_canvas(new PlanCanvas(bench, m_camera, bench.selection, use)) {
     setFocusProxy(m_canvas);
     connect(m_canvas, &PlanCanvas::editRequested, this, &Tab::editRequested);
+    connect(m_canvas, &PlanCanvas::explanationRequested, this, &Tab::explanationRequested);
     connect(&bench.session, &Session::opened, this, [this] { m_camera.fit(); });
 }
 

@@ -1,56 +1,88 @@
 #pragma once
 
-#include "core/plan/replay.h"
 #include "ui/canvas/plan_canvas.h"
 #include "ui/panels/transport.h"
+#include "ui/plan/placement_question.h"
+#include "ui/plan/plan_replay.h"
+
+#include <QLabel>
+#include <QVariantAnimation>
 
 class QBoxLayout;
-class QLabel;
+class QComboBox;
 class QToolButton;
 
 namespace stowage::ui {
 
-// Replays a greedy planner, or ccv, on a canvas, and describes each decision. The last position is the finished plan. A
-// new scene ends the replay. While it lasts, Left and Right step through it rather than editing the selection.
+// Replays the plan on one canvas, or those on two in step, with a sentence for each turn. The last position is the
+// finished plan. The bar shows only during a replay or a presentation, and during a replay the arrow keys step it
+// rather than editing the selection.
 class ReplayBar : public QWidget {
     Q_OBJECT
 
 public:
-    ReplayBar(Workbench& bench, PlanCanvas& canvas, Camera& camera);
+    ReplayBar(Workbench& bench, std::vector<PlanCanvas*> canvases, Camera& camera);
 
-    // Call after the canvas has been given its scene.
-    void takeScene();
+    // Call after the canvases have been given their scenes.
+    void takeScenes();
 
-    QList<QAction*> commands() const { return QList{m_explain, m_switch} + m_transport->commands(); }
+    QList<QAction*> commands() const;
+    QAction* startCommand() const { return m_start; }
+    ReplayKind kind() const;
+
+    // The learner then guesses each placement before it is shown, going on after the guesses that are given.
+    void startPredicting(Guesses guesses = {});
+    const Guesses& guesses() const { return m_guesses; }
+    void end();
+
+signals:
+    void ended();  // The canvases have lost the replay's paint options.
+    void guessed();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    const Planner* bestGreedyPlanner() const;
-    void offerSwitch();
-    void explainNoReplay();
-    void leaveIfFinished();
+    struct Pane {
+        PlanCanvas* canvas;
+        QLabel* sentence;
+        std::shared_ptr<const PlanReplay> replay;  // The replay is made when it is first needed.
+    };
+
+    bool hasScenes() const;
+    bool isFinished() const { return m_transport->position() == m_transport->last(); }
+    void layOut();
+    void start();
+    void resetTransport(int position);
+    void makeReplays(bool animate);
     void showTurn(bool animate);
-    void showPaintOptions(PaintOptions paintOptions);
-    void showSentence(const QString& text);
+    void showFinished();
+    void showPane(Pane& pane, std::size_t turn, bool animate);
+    QString describeGuess(std::size_t turn) const;
+    bool answerQuestion(QEvent* event);
     void arrange();
 
     Workbench& m_bench;
-    PlanCanvas& m_canvas;
     Camera& m_camera;
+    std::vector<Pane> m_panes;
     Transport* m_transport;
-    QAction* m_explain;  // This has the keys of a replay while the planner has none.
-    QAction* m_switch;
-    QToolButton* m_switchButton;
-    QLabel* m_sentence;
-    QBoxLayout* m_layout;
-    std::shared_ptr<const Replay> m_replay;  // The replay is made when it is first needed.
-    bool m_startWhenReady = false;
-    bool m_isReplaying = false;  // This outlasts the last decision, so that one Right too many edits nothing.
+    QAction* m_start;
+    QAction* m_predict;
+    QAction* m_end;
+    QAction* m_toDifference;
+    QComboBox* m_kind;
+    QToolButton* m_predictButton;
+    QToolButton* m_differenceButton;
+    QWidget* m_controls = nullptr;
+    QBoxLayout* m_layout = nullptr;
+    std::vector<ReplayKind> m_kinds;
+    std::optional<std::size_t> m_firstDifference;
+    std::optional<PlacementQuestion> m_question;
+    Guesses m_guesses;
+    bool m_isReplaying = false;  // This outlasts the last turn, so that one Right too many edits nothing.
     QVariantAnimation m_animation;
-    Jobs m_jobs{1, [this](const QString& message) { showSentence(message); }};
+    Jobs m_jobs{1, [this](const QString& message) { m_panes.front().sentence->setText(message); }};
 };
 
 }  // namespace stowage::ui

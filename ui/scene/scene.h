@@ -2,6 +2,7 @@
 
 #include "core/base/max_tree.h"
 #include "core/explain/byte_reuse.h"
+#include "core/explain/headline.h"
 #include "core/trace/allocator_state.h"
 #include "core/verify/happens_before.h"
 #include "core/verify/verdict.h"
@@ -29,6 +30,7 @@ public:
     const Solution& solution() const { return *m_solution; }
     const Problem& problem() const { return m_solution->problem(); }
     const Colouring& colouring() const { return m_colouring; }
+    const Headline& headline() const { return m_headline; }
 
     // Returns a short form of the item's name, which no item of another name shares.
     std::string labelOf(ItemId item) const;
@@ -95,6 +97,7 @@ private:
 
     std::shared_ptr<const Solution> m_solution;
     Colouring m_colouring;
+    Headline m_headline = headlineOf(*m_solution);
     std::vector<std::string> m_labels;          // There is one for each item, or none if no name can be shortened.
     std::vector<Group> m_groups;                // The group of the shortest boxes is first.
     MaxTree<std::pair<Bytes, Step>> m_fullest;  // Each level of live bytes, with its step negated so the first wins.

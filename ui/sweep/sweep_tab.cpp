@@ -38,8 +38,9 @@ std::vector<Entry> entriesOf(const DimensionSweep& sweep) {
     return entries;
 }
 
-Figure figureOf(const std::shared_ptr<const DimensionSweep>& sweep, std::int64_t present, const Theme& theme,
-                QSize size) {
+Figure figureOf(const std::shared_ptr<const DimensionSweep>& sweep, std::int64_t present, const FigureStyle& style) {
+    const Theme& theme = style.theme;
+    const QSize size = style.size;
     QStringList facts;
     for (const Entry& entry : entriesOf(*sweep) | std::views::drop(sweep->limit ? 0 : 1))
         facts << entry.caption + u": "_s + entry.value;
@@ -52,7 +53,8 @@ Figure figureOf(const std::shared_ptr<const DimensionSweep>& sweep, std::int64_t
         const QRectF title(plot.rect.left(), 14, plot.rect.width(), theme.scaled(25));
         painter.setFont(theme.headingFont);
         painter.setPen(theme.text);
-        drawFitted(painter, title, Qt::AlignLeft, uiText("{} · {}", sweep->document.name, describeBasis(*sweep)));
+        drawFitted(painter, title, Qt::AlignLeft,
+                   style.titleOr(uiText("{} · {}", sweep->document.name, describeBasis(*sweep))));
         painter.setFont(theme.font);
         painter.setPen(theme.muted);
         painter.drawText(QRectF(title.left(), title.bottom() + 3, captionWidth, captionHeight), Qt::TextWordWrap,
@@ -74,7 +76,11 @@ SweepTab::SweepTab(const TabContext& context)
     m_bench.activities.push_back(&m_job);
     m_summary->setAccessibleName(u"Sweep summary"_s);
     setFocusProxy(m_chart);
-    setLayout(makeColumn({m_summary, new SecondRunForm(m_bench), {m_chart, 1}, m_controls}, {.spacing = 1}));
+    setLayout(makeColumn({m_summary,
+                          new SecondRunForm(m_bench),
+                          {m_chart, 1},
+                          unlessPresenting(makeColumn({m_controls}), m_bench.appearance)},
+                         {.spacing = 1}));
     connect(m_dimension, &QComboBox::activated, this,
             [this](int row) { m_job.setRequest({.dimension = m_bench.session.document().dimensions[row]}); });
     connect(m_range, &ValueEdit::finished, m_chart, qOverload<>(&QWidget::setFocus));
@@ -134,9 +140,9 @@ void SweepTab::refresh() {
                                       : QString());
 }
 
-std::optional<Figure> SweepTab::figure(QSize size) const {
+std::optional<Figure> SweepTab::figure(const FigureStyle& style) const {
     if (!m_job.sweep() || m_job.isBusy()) return std::nullopt;
-    return figureOf(m_job.sweep(), m_chart->presentValue(), m_bench.theme(), size);
+    return figureOf(m_job.sweep(), m_chart->presentValue(), style);
 }
 
 }  // namespace stowage::ui

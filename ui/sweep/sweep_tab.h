@@ -22,7 +22,7 @@ public:
 
     void fit() override { setRange(std::nullopt); }
     void zoomBy(double factor) override;
-    std::optional<Figure> figure(QSize size) const override;
+    std::optional<Figure> figure(const FigureStyle& style) const override;
     QString whyNoFigure() const override { return m_job.isBusy() ? QString() : m_job.whyNone(); }
 
 protected:

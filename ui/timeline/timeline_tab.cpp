@@ -33,7 +33,8 @@ TimelineTab::TimelineTab(const TabContext& context)
     m_callTreeArea->hide();  // The window takes it over when it first shows it.
     auto* controls = makeRow({makeColourBox(m_bench, u"Stack"_s), {new Legend(m_bench), 1}, m_axis},
                              {.margins = {6, 0, 8, 3}, .spacing = 8});
-    setLayout(makeColumn({m_summary, {m_chart, 1}, controls}, {.spacing = 1}));
+    setLayout(makeColumn({unlessPresenting(makeColumn({m_summary}), m_bench.appearance), {m_chart, 1}, controls},
+                         {.spacing = 1}));
 
     connect(m_axis, &QComboBox::currentIndexChanged, this, [this](int row) { m_chart->setInTime(row == 1); });
     connect(m_callTree, &CallTreeView::visited, this,
@@ -43,7 +44,7 @@ TimelineTab::TimelineTab(const TabContext& context)
 }
 
 TabParts TimelineTab::parts() {
-    return {.table = m_callTreeArea, .showsExplanations = true};
+    return {.table = m_callTreeArea};
 }
 
 void TimelineTab::showEvent(QShowEvent* /*event*/) {
@@ -131,12 +132,13 @@ void TimelineTab::reveal(ItemId item) {
         m_bench.explanationJob.setStep(scene.fullestStep(life));
 }
 
-std::optional<Figure> TimelineTab::figure(QSize size) const {
+std::optional<Figure> TimelineTab::figure(const FigureStyle& style) const {
     const auto& timeline = m_chart->timeline();
     if (!timeline || !m_callTree->tree() || !m_bench.planJob.sceneIsCurrent() ||
         timeline->scene != m_bench.planJob.scene())
         return std::nullopt;
-    const Theme& theme = m_bench.theme();
+    const Theme& theme = style.theme;
+    const QSize size = style.size;
     const double row = theme.scaled(30);
     const QRectF page = withinMargins(size);
     const Problem& problem = timeline->scene->problem();
@@ -145,11 +147,13 @@ std::optional<Figure> TimelineTab::figure(QSize size) const {
     const auto paint = [=, plot = m_chart->plotIn(page.adjusted(0, row, 0, -row)),
                         marked = m_bench.explanationJob.stepIn(problem)](QPainter& painter) {
         plot.paint(painter, marked, theme);
-        paintLegend(painter, timeline->scene->colouring(),
-                    {plot.rect().left(), page.bottom() - row, plot.rect().width(), row}, theme);
+        if (style.showsLegend)
+            paintLegend(painter, timeline->scene->colouring(),
+                        {plot.rect().left(), page.bottom() - row, plot.rect().width(), row}, theme);
         painter.setFont(theme.headingFont);
         painter.setPen(theme.text);
-        drawFitted(painter, {plot.rect().left(), page.top(), plot.rect().width(), row - 6}, Qt::AlignLeft, title);
+        drawFitted(painter, {plot.rect().left(), page.top(), plot.rect().width(), row - 6}, Qt::AlignLeft,
+                   style.titleOr(title));
     };
     return Figure{size, theme.card, paint};
 }

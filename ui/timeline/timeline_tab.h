@@ -23,7 +23,7 @@ public:
     void zoomBy(double factor) override;
     void goToPeak() override;
     void reveal(ItemId item) override;
-    std::optional<Figure> figure(QSize size) const override;
+    std::optional<Figure> figure(const FigureStyle& style) const override;
 
 protected:
     void showEvent(QShowEvent* /*event*/) override;

@@ -69,7 +69,7 @@ void Exporter::askForReport() {
 void Exporter::askForFigure(const Tab& tab) {
     if (!takeTypingToExport()) return;
     const auto write = [this, &tab](const QString& path) {
-        const auto figure = tab.figure(defaultFigureSize);
+        const auto figure = tab.figure(m_figureSetup.style());
         const Status ready = checkReady(path, figure.has_value());
         report(path, ready ? writeFigure(*figure, path.toStdString()) : ready);
     };
@@ -86,8 +86,8 @@ void Exporter::askForSeries(const FigureSeries& series) {
     }
     std::vector<Figure> figures;  // They are made now, since the tab may change while the dialog is open.
     figures.reserve(series.count);
-    for (std::size_t index = 0; index < series.count; ++index)
-        figures.push_back(series.figureAt(index, defaultFigureSize));
+    const FigureStyle style = m_figureSetup.style();
+    for (std::size_t index = 0; index < series.count; ++index) figures.push_back(series.figureAt(index, style));
     const auto write = [this, figures](const QString& path) {
         report(numberedPath(path, 0) + uiText(" and {} more", figures.size() - 1), writeSeries(figures, path));
     };

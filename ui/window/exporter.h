@@ -2,6 +2,7 @@
 
 #include "ui/panels/notice_bar.h"
 #include "ui/tab/tab.h"
+#include "ui/window/figure_setup.h"
 
 namespace stowage::ui {
 
@@ -15,6 +16,7 @@ public:
     void askForPlan();
     void askForReport();
     void askForFigure(const Tab& tab);
+    FigureSetup& figureSetup() { return m_figureSetup; }
 
     // Writes numbered files, none of which may exist yet.
     void askForSeries(const FigureSeries& series);
@@ -31,6 +33,7 @@ private:
     Workbench& m_bench;
     QWidget* m_window;
     NoticeBar& m_notices;
+    FigureSetup m_figureSetup{m_bench};
     Jobs m_jobs{1, [this](const QString& message) { m_notices.showError(message); }};
 };
 

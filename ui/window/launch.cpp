@@ -15,6 +15,7 @@
 #include <QSettings>
 #include <QTemporaryDir>
 #include <QTimer>
+#include <QToolTip>
 
 #include <ostream>
 
@@ -48,11 +49,21 @@ void showRequestedTab(WindowBody& body, const Launch& launch, const LoadedFile& 
     if (!launch.file.empty()) body.currentTab().launchWith(file);
 }
 
-Status openAtOnce(Workbench& bench, Tutor& tutor, const LoadedFile& file) {
-    if (const auto* lesson = std::get_if<Lesson>(&file.content))
-        return checkTabIds(*lesson, file.path).map([&] { tutor.start(*lesson, file.path); });
-    bench.sessionFor(file).open(file);
-    return {};
+void openAtOnce(Workbench& bench, Tutor& tutor, const LoadedFile& file) {
+    const auto* lesson = std::get_if<Lesson>(&file.content);
+    lesson ? tutor.start(*lesson, file.path) : bench.sessionFor(file).open(file);
+}
+
+bool opensStartPage(const Launch& launch) {
+    return launch.file.empty() && !launch.view && !launch.presents && launch.options == Options();
+}
+
+void fillScreenWhilePresenting(MainWindow& window) {
+    QObject::connect(&window, &MainWindow::presentingChanged, &window, [&window](bool presenting) {
+        window.setWindowState(window.windowState().setFlag(Qt::WindowFullScreen, presenting));
+        if (presenting)
+            QToolTip::showText(window.geometry().center(), u"F11 ends the presentation."_s, &window, {}, 2500);
+    });
 }
 
 void waitUntil(const std::function<bool()>& done, QDeadlineTimer deadline = QDeadlineTimer::Forever) {
@@ -71,7 +82,11 @@ Status writeScreenshot(QWidget& window, const std::string& path) {
 
 Status checkOutputs(const Launch& launch, const std::string& screenshotPath, const std::string& figurePath) {
     for (const std::string& path : {screenshotPath, figurePath}) {
-        if (Status distinct = checkNotInput(launch.file, path); !distinct) return distinct;
+        std::vector<std::string> inputs = launch.others.paths();
+        inputs.push_back(launch.file);
+        for (const std::string& input : inputs) {
+            if (Status distinct = checkNotInput(input, path); !distinct) return distinct;
+        }
     }
     if (!screenshotPath.empty() && !lowerCased(screenshotPath).ends_with(".png"))
         return fail("{}: a screenshot is a PNG, so the name must end in .png", printable(screenshotPath));
@@ -94,9 +109,12 @@ Status runWindow(const Launch& launch) {
     window.resize(sizeOf(launch, window.size()));
     const auto opened = [&](const LoadedFile& file) { showRequestedTab(window.body(), launch, file); };
     QObject::connect(&bench.loader, &Loader::loaded, &window, opened, Qt::SingleShotConnection);
+    if (opensStartPage(launch)) window.showStartPage();
     window.show();
     window.activateWindow();
-    bench.loader.open(pathOf(launch), launch.options, launch.others);
+    fillScreenWhilePresenting(window);
+    bench.appearance.setPresenting(launch.presents);
+    if (!opensStartPage(launch)) bench.loader.open(pathOf(launch), launch.options, launch.others);
     QApplication::exec();
     return {};
 }
@@ -119,7 +137,12 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
     bench.planJob.setContext({.threads = launch.threads, .search = launch.search});
     MainWindow window(bench);
     window.resize(sizeOf(launch, {1600, 960}));
+    bench.appearance.setPresenting(launch.presents);
     window.show();
+    if (opensStartPage(launch) && figurePath.empty()) {
+        window.showStartPage();
+        return writeScreenshot(window, screenshotPath).map([] { return Verdict::NoCapacity; });
+    }
 
     QString failure;
     const auto note = [&](const QString& message) { failure = message; };
@@ -127,11 +150,11 @@ Result<Verdict> writePictures(const Launch& launch, const std::string& screensho
     WindowBody& body = window.body();
     for (const Tab* tab : body.tabs()) QObject::connect(tab, &Tab::failed, &window, note);
     QObject::connect(&body.tutor(), &Tutor::failed, &window, note);
-    if (const Status opened = openAtOnce(bench, body.tutor(), *file); !opened) return fail(opened.error());
+    openAtOnce(bench, body.tutor(), *file);
     if (!failure.isEmpty()) return fail("{}", failure.toStdString());
     showRequestedTab(body, launch, *file);
     const Tab& tab = body.currentTab();
-    const auto figure = [&] { return tab.figure(sizeOf(launch, defaultFigureSize)); };
+    const auto figure = [&] { return tab.figure({sizeOf(launch, defaultFigureSize), bench.theme()}); };
     const auto await = [&](const std::function<bool()>& ready) -> Status {
         waitUntil([&] { return ready() || !failure.isEmpty(); });
         return failure.isEmpty() ? Status{} : fail("{}: {}", displayPath(launch.file), failure.toStdString());

@@ -7,7 +7,7 @@
 namespace stowage::ui {
 
 struct Launch {
-    std::string file;  // Without a file, a sample opens.
+    std::string file;  // Without one, the start page shows or, if a tab or a figure is asked for, a sample opens.
     OtherFiles others;
     Options options;
     std::optional<std::string> view;  // A tab's id. Without one, the window shows the tab that suits the file.
@@ -15,6 +15,7 @@ struct Launch {
     SearchOptions search;
     std::optional<bool> dark;
     std::optional<std::pair<int, int>> size;
+    bool presents = false;
 };
 
 // Returns when the window is closed. Fails if there is no display.

@@ -1,16 +1,15 @@
 #include "ui/window/main_window.h"
 
 #include "core/model/sizing.h"
-#include "ui/lesson/lesson_panel.h"
-#include "ui/look/button_row.h"
+#include "ui/lesson/tutor.h"
 #include "ui/look/layouts.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/alignment_notice.h"
 #include "ui/panels/find_box.h"
-#include "ui/panels/option_controls.h"
 #include "ui/panels/status_bar.h"
 #include "ui/window/file_watcher.h"
 #include "ui/window/help.h"
+#include "ui/window/start_page.h"
 #include "ui/window/tab_table.h"
 
 #include <QCloseEvent>
@@ -55,20 +54,27 @@ void keepSizingWarningsCurrent(const Session& session, NoticeBar& notices) {
 MainWindow::MainWindow(Workbench& bench)
     : m_bench(bench),
       m_notices(new NoticeBar),
-      m_body(new WindowBody(bench)),
+      m_exportMenu(new QMenu(this)),
+      m_body(new WindowBody(bench, m_exportMenu)),
       m_saver(new Saver(bench, this, *m_notices)),
       m_opener(new Opener(bench, this, *m_saver)),
-      m_exporter(new Exporter(bench, this, *m_notices)) {
+      m_exporter(new Exporter(bench, this, *m_notices)),
+      m_learnMenu(new LearnMenu(bench, *m_body, *m_saver, m_exporter->figureSetup(), this)) {
     setWindowIcon(QIcon(u":/icons/stowage.svg"_s));
-    setStatusBar(new StatusBar(bench));
+    m_status = new StatusBar(bench);
+    setStatusBar(m_status);
     addFileMenu();
     addEditMenu();
     addViewMenu();
     addPlanMenu();
-    menuBar()->addMenu(m_body->lessonPanel().makeMenu(bench, this));
+    menuBar()->addMenu(m_learnMenu);
     menuBar()->addMenu(makeHelpMenu(this));
-    const BoxStyle style{.margins = {gutter, gutter, gutter, 0}, .spacing = gutter};
-    setCentralWidget(makeWidget(makeColumn({makeToolRow(), m_notices, {m_body, 1}}, style)));
+    addActions(menuBar()->actions());  // Their keys must go on working while the menu bar is hidden.
+    menuBar()->setNativeMenuBar(false);
+    m_cornerButtons = makeCornerButtons();
+    menuBar()->setCornerWidget(m_cornerButtons);
+    setCentralWidget(makeWidget(makeColumn({m_notices, {m_body, 1}}, {.spacing = 4})));
+    followPresenting();
     resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
     restoreGeometry(bench.settings.value(geometryKey).toByteArray());
     connectParts();
@@ -84,11 +90,19 @@ MainWindow::~MainWindow() {
 void MainWindow::addFileMenu() {
     QMenu* menu = menuBar()->addMenu(u"&File"_s);
     menu->addAction(u"&New"_s, QKeySequence::New, this, [this] { m_opener->openBlank(currentSession()); });
+    m_startCommands << menu->addAction(u"New &Graph"_s, this, [this] {
+        m_saver->afterSavePrompt(m_bench.session, [this] {
+            m_opener->cancel();
+            m_bench.session.openBlank();
+            m_body->showTab("graph");
+        });
+    });
     EditSession* script = m_bench.sessions.back();
-    menu->addAction(u"Ne&w Allocator Script"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_N, this,
-                    [this, script] { m_opener->openBlank(*script); });
+    m_startCommands << menu->addAction(u"Ne&w Allocator Script"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_N, this,
+                                       [this, script] { m_opener->openBlank(*script); });
     m_toolActions << menu->addAction(u"&Open…"_s, QKeySequence::Open, m_opener, &Opener::ask);
     m_toolActions.back()->setIconText(u"Open"_s);
+    m_startCommands.prepend(m_toolActions.back());
     menu->addMenu(m_opener->recentMenu());
     menu->addMenu(m_opener->samplesMenu());
     QAction* share = menu->addAction(u"A&dd a Model to This Arena…"_s, m_opener, &Opener::askForOtherModel);
@@ -103,12 +117,13 @@ void MainWindow::addFileMenu() {
     menu->addAction(u"Save &As…"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_S, this,
                     [this] { m_saver->saveAs(currentSession()); });
     menu->addSeparator();
-    m_exportMenu = new QMenu(this);
     m_tensorCommands << m_exportMenu->addAction(u"&Export Plan as JSON, CSV, C Header or Model…"_s,
                                                 Qt::CTRL | Qt::Key_E, m_exporter, &Exporter::askForPlan);
     m_tensorCommands << m_exportMenu->addAction(u"Export Re&port as HTML…"_s, m_exporter, &Exporter::askForReport);
     m_exportMenu->addAction(u"Export &Figure as SVG, PNG or PDF…"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_E, this,
                             [this] { m_exporter->askForFigure(m_body->currentTab()); });
+    m_exportMenu->addAction(u"Figure Se&tup…"_s, this,
+                            [this] { m_exporter->figureSetup().edit(this, m_body->currentTab()); });
     for (Tab* tab : m_body->tabs()) m_exportMenu->addActions(tab->parts().exportCommands);
     menu->addActions(m_exportMenu->actions());
     menu->addSeparator();
@@ -140,6 +155,13 @@ void MainWindow::addViewMenu() {
     for (int key = Qt::Key_1; const TabType& type : tabTypes())
         menu->addAction(uiText(type.menuText), Qt::CTRL | static_cast<Qt::Key>(key++), this,
                         [this, id = type.id] { m_body->showTab(id); });
+    menu->addSeparator();
+    menu->addActions(m_body->panelCommands());
+    Appearance& appearance = m_bench.appearance;
+    QAction* present = menu->addAction(u"P&resent"_s, Qt::Key_F11, this,
+                                       [&appearance] { appearance.setPresenting(!appearance.isPresenting()); });
+    present->setToolTip(u"Fill the screen with the picture (F11)"_s);
+    m_viewActions = m_body->panelCommands() << present;
     menu->addSeparator();
     menu->addAction(u"&Fit"_s, Qt::Key_F, this, [this] { m_body->currentTab().fit(); });
     m_tensorCommands << menu->addAction(u"Go to &Peak"_s, Qt::Key_P, this, [this] { m_body->currentTab().goToPeak(); });
@@ -201,20 +223,44 @@ void MainWindow::addPlanMenu() {
     offerTabCommands();
 }
 
-QLayout* MainWindow::makeToolRow() {
-    auto* row = new QHBoxLayout;
-    row->setSpacing(6);
-    QList<QWidget*> buttons;
-    for (QAction* action : m_toolActions) buttons << makeButton(action);
-    buttons.insert(1, makeMenuButton(u"Samples"_s, m_opener->samplesMenu()));
-    row->addWidget(new ButtonRow(buttons));
-    row->addSpacing(gutter);
-    auto* options = new OptionControls(m_bench);
-    connect(options, &OptionControls::finished, m_body, &WindowBody::focusTab);
-    row->addWidget(options);
-    row->addStretch(1);
-    row->addWidget(makeMenuButton(u"Export…"_s, m_exportMenu, u"primary"_s));
-    return row;
+QWidget* MainWindow::makeCornerButtons() {
+    QBoxLayout* row = makeRow({}, {.margins = {0, 0, gutter, 0}, .spacing = 2});
+    for (QAction* action : std::as_const(m_toolActions)) row->addWidget(makeButton(action, u"flat"_s));
+    row->insertWidget(1, makeMenuButton(u"Samples"_s, m_opener->samplesMenu(), u"flat"_s));
+    m_body->findBox().setFixedWidth(220);
+    QWidget* find = makeWidget(makeRow({&m_body->findBox()}, {.margins = {gutter, 0, gutter, 0}}));
+    setKind(find, u"fields"_s);
+    row->addWidget(find);
+    for (QAction* action : std::as_const(m_viewActions)) row->addWidget(makeButton(action, u"flat"_s));
+    return makeWidget(row);
+}
+
+void MainWindow::showStartPage() {
+    m_startPage = makeStartPage(
+        {m_startCommands, m_learnMenu->lessons(), m_opener->recentMenu()->actions(), *m_opener->samplesMenu()});
+    static_cast<QBoxLayout*>(centralWidget()->layout())->addWidget(m_startPage, 1);
+    m_body->hide();
+    m_cornerButtons->hide();
+    m_startPage->setFocus();
+}
+
+void MainWindow::showBody() {
+    if (!m_startPage) return;
+    m_startPage->hide();
+    std::exchange(m_startPage, nullptr)->deleteLater();
+    m_body->show();
+    m_cornerButtons->show();
+    m_body->focusTab();
+}
+
+void MainWindow::followPresenting() {
+    const bool presenting = m_bench.appearance.isPresenting();
+    centralWidget()->layout()->setContentsMargins(presenting ? QMargins() : QMargins(gutter, 5, gutter, 0));
+    if (menuBar()->isHidden() == presenting && isVisible()) return;
+    menuBar()->setHidden(presenting);
+    statusBar()->setHidden(presenting);
+    m_body->focusTab();
+    Q_EMIT presentingChanged(presenting);
 }
 
 void MainWindow::connectParts() {
@@ -231,6 +277,7 @@ void MainWindow::connectParts() {
         m_histories.addStack(&session->history());
         new FileWatcher(*session, m_bench.loader, *m_notices);
         connect(session, &EditSession::aboutToOpen, this, [this] { dropTyping(*this); });
+        connect(session, &EditSession::aboutToOpen, this, &MainWindow::showBody);
         connect(session, &EditSession::opened, this, [this](const LoadedFile& file) {
             m_notices->showWarnings(file.warnings);
             showTitle();
@@ -247,7 +294,10 @@ void MainWindow::connectParts() {
     connect(&m_bench.planJob, &PlanJob::documentInvalid, this,
             [this](const QString& reason) { m_notices->showError(u"The last change was taken back: "_s + reason); });
     connect(m_opener, &Opener::lessonOpened, &m_body->tutor(), &Tutor::start);
-    connect(m_opener, &Opener::failed, m_notices, &NoticeBar::showError);
+    connect(m_learnMenu, &LearnMenu::failed, m_notices, &NoticeBar::showError);
+    connect(m_learnMenu, &LearnMenu::reported, this, &MainWindow::showStatus);
+    connect(&m_bench.appearance, &Appearance::changed, this, &MainWindow::followPresenting);
+    connect(m_body, &WindowBody::switched, this, &MainWindow::showBody);
     connect(&m_body->tutor(), &Tutor::failed, m_notices, &NoticeBar::showError);
     connect(&m_body->tutor(), &Tutor::aboutToDiscard, m_saver, &Saver::afterAllSavePrompts);
     connect(m_saver, &Saver::reported, this, &MainWindow::showStatus);
@@ -267,6 +317,7 @@ void MainWindow::offerCommands() {
     const bool showsTensors = m_body->currentTab().parts().showsTensors;
     m_histories.setActiveStack(&currentSession().history());
     m_editMenu->setActive(showsTensors);
+    m_status->setHint(m_body->currentTab().parts().hint);
     for (QAction* action : std::as_const(m_tensorCommands)) action->setEnabled(showsTensors && m_bench.planJob.scene());
     for (Tab* tab : m_body->tabs()) {
         for (QAction* action : tab->parts().exportCommands) action->setVisible(tab == &m_body->currentTab());

@@ -4,7 +4,6 @@
 #include "ui/look/strings.h"
 #include "ui/window/samples.h"
 #include "ui/window/saver.h"
-#include "ui/window/tab_table.h"
 
 #include <QDialog>
 #include <QDropEvent>
@@ -28,12 +27,17 @@ Opener::Opener(Workbench& bench, QWidget* window, Saver& saver)
       m_saver(saver),
       m_samples(new QMenu(u"Open Sa&mple"_s, window)),
       m_recent(new QMenu(u"Open &Recent"_s, window)) {
-    for (const Sample& sample : samples)
-        m_samples->addAction(uiText(sample.title), this,
-                             [=, this] { m_bench.loader.open(uiText(sample.path), optionsOf(sample)); });
-    m_samples->addSeparator();
-    for (const Sample& sample : scriptSamples)
-        m_samples->addAction(uiText(sample.title), this, [=, this] { m_bench.loader.open(uiText(sample.path)); });
+    for (const std::string_view title : sampleGroupTitles.words) {
+        QMenu* group = m_samples->addMenu(uiText(title));
+        group->setToolTipsVisible(true);
+        for (const Sample& sample : samples) {
+            if (sampleGroupTitles[sample.group] != title) continue;
+            group
+                ->addAction(uiText(sample.title), this,
+                            [&] { bench.loader.open(uiText(sample.path), optionsOf(sample)); })
+                ->setToolTip(uiText(sample.shows));
+        }
+    }
     fillRecentMenu();
     connect(&bench.loader, &Loader::loaded, this, [this](const LoadedFile& file) {
         m_waiting = file;
@@ -77,8 +81,6 @@ void Opener::openLoaded(const LoadedFile& file) {
             remember(file.path);
         };
         m_saver.afterSavePrompt(m_bench.sessionFor(file), open, file);
-    } else if (const Status valid = checkTabIds(*lesson, file.path); !valid) {
-        Q_EMIT failed(uiText(valid.error().message));
     } else {
         m_saver.afterAllSavePrompts([this, file] {
             Q_EMIT lessonOpened(std::get<Lesson>(file.content), file.path);

@@ -27,7 +27,6 @@ public:
 
 signals:
     void lessonOpened(const stowage::Lesson& lesson, const QString& path);
-    void failed(const QString& message);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

@@ -10,14 +10,14 @@ struct TabType {
     std::string_view title;
     std::string_view menuText;
     Tab* (*make)(const TabContext&);
+    // The tab bar lists the tab only if this holds, or while it is in front. Null means always.
+    bool (*isOffered)(const Document&) = nullptr;
 };
 
 // The window opens at the first tab, which shows the plan.
 std::span<const TabType> tabTypes();
-std::vector<std::string_view> tabIds();
-Result<std::size_t> findTab(std::string_view id);
 
-// Fails if a page of the lesson names a tab that does not exist.
-Status checkTabIds(const Lesson& lesson, const QString& path);
+// Returns the row of a tab, or that of the first if none has this id.
+std::size_t findTab(std::string_view id);
 
 }  // namespace stowage::ui

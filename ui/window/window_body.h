@@ -1,35 +1,41 @@
 #pragma once
 
+#include "ui/panels/verdict_bar.h"
 #include "ui/tab/tab.h"
 
+class QMenu;
 class QSplitter;
 class QStackedWidget;
 class QTabBar;
 
 namespace stowage::ui {
 
-class DimensionsPanel;
 class FindBox;
-class Inspector;
 class LessonPanel;
+class OptionControls;
+class SidePanel;
 class TablesPanel;
 class Tutor;
-class WhyPanel;
 
-// The tabs, and the panels around whichever is in front: the sidebar, the tables, the explanations and the lesson.
+// The tabs, and what stands around the one in front: the options, the verdict, the table, the side panel and the
+// lesson.
 class WindowBody : public QWidget {
     Q_OBJECT
 
 public:
-    explicit WindowBody(Workbench& bench);
+    // The menu is that of the Export button.
+    WindowBody(Workbench& bench, QMenu* exportMenu);
 
     const std::vector<Tab*>& tabs() const { return m_tabs; }
     Tab& currentTab() const;
+    std::string_view currentTabId() const;
     // Brings the tab of this id to the front or, if there is none, the first tab.
     void showTab(std::string_view id);
     void focusTab() const { currentTab().setFocus(); }
 
+    // The caller lays out the box, and offers the two commands, which fold the table and the side panel.
     FindBox& findBox() const { return *m_find; }
+    QList<QAction*> panelCommands() const { return {m_showTable, m_showDetails}; }
     Tutor& tutor() const { return *m_tutor; }
     LessonPanel& lessonPanel() const { return *m_lesson; }
 
@@ -41,21 +47,25 @@ public:
 signals:
     void switched();
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
-    QWidget* makeSidebar();
-    QWidget* makeCentre();
-    QWidget* makeExplanations();
-    void showPanels();
+    void layOut(QMenu* exportMenu);
     void connectParts();
-    void revealColumn(int column, int width);
+    void offerTabs();
+    void showPanels();
+    void takeNextAction(NextAction action);
+    // Unfolds the side panel.
+    SidePanel& details();
 
     Workbench& m_bench;
     Camera m_planCamera;
     std::vector<Tab*> m_tabs;
-    DimensionsPanel* m_dimensions;
-    Inspector* m_inspector;
+    OptionControls* m_options;
+    VerdictBar* m_verdict;
     TablesPanel* m_tables;
-    WhyPanel* m_why;
+    SidePanel* m_details;
     Tutor* m_tutor;
     LessonPanel* m_lesson;
     FindBox* m_find;
@@ -63,9 +73,14 @@ private:
     QStackedWidget* m_tabStack;
     QStackedWidget* m_sidebarStack;
     QStackedWidget* m_tableStack;
+    QAction* m_showTable;
+    QAction* m_showDetails;
     QSplitter* m_columns = nullptr;
     QSplitter* m_rows = nullptr;
-    QSplitter* m_explanations = nullptr;
+    // The user folds the table of tensors and a tab's own table separately.
+    bool m_wantsTensorTable = false;
+    bool m_wantsOwnTable = true;
+    bool m_wasShown = false;
 };
 
 }  // namespace stowage::ui

@@ -123,6 +123,7 @@ std::string CachingRules::conf() const {
     addSize("max_non_split_rounding_mb", m_maxUnsplitRest.value_or(m_largeSegment), m_largeSegment);
     if (std::ranges::count(m_divisions, m_divisions[0]) != std::ssize(m_divisions)) {
         std::vector<std::string> each;
+        each.reserve(m_divisions.size());
         for (const Bytes divisions : m_divisions) each.push_back(fmt::format("{}:{}", 1U << each.size(), divisions));
         entries.push_back(fmt::format("roundup_power2_divisions:[{}]", fmt::join(each, ",")));
     } else if (m_divisions[0] > 1) {

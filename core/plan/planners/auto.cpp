@@ -5,6 +5,7 @@
 #include "core/plan/planners/planners.h"
 #include "core/plan/search/pool_search.h"
 #include "core/plan/search/thread_pool.h"
+#include "core/plan/search_record.h"
 
 #include <chrono>
 #include <thread>
@@ -67,6 +68,7 @@ public:
     }
 
     Result<Plan> run() {
+        startRecord();
         if (!m_context.search.start) {
             for (std::size_t pool = 0; pool < m_pools.size(); ++pool) tryGreedyPlanners(pool);
         }
@@ -78,14 +80,56 @@ public:
                 const Work left = m_context.search.timeLimit ? maxBytes : m_effort - m_spent;
                 m_spent +=
                     m_pools[pool].advance(capacityFor(pool), left, m_threads, [this] { return isInterrupted(); });
+                recordChanges(m_pools[pool].lastMethod());
                 busy = true;
             }
         }
         if (m_context.stop.stop_requested()) return cancelled();
-        return bestPlan();
+        Plan plan = bestPlan();
+        m_record.stoppedAtCapacity = m_context.search.stopWhenFits && !m_problem.document.options.capacity.empty() &&
+                                     !exceedsCapacity(m_problem, plan.arenas);
+        plan.searchRecord = std::make_shared<const SearchRecord>(std::move(m_record));
+        return plan;
     }
 
 private:
+    SearchProgress progress() const {
+        SearchProgress sums{fractionDone()};
+        for (const search::PoolSearch& pool : m_pools) {
+            sums.total += pool.height();
+            sums.bound += pool.bound();
+        }
+        return sums;
+    }
+
+    // A longer search goes on with the story of the one before.
+    void startRecord() {
+        const Plan* start = m_context.search.start;
+        if (start && start->searchRecord) {
+            m_record = *start->searchRecord;
+            return;
+        }
+        const SearchProgress now = progress();
+        m_record.firstBound = now.bound;
+        addEvent({SearchRecord::Event::Kind::FirstPlan, start ? "an earlier search" : "online best fit", now.total,
+                  now.bound});
+    }
+
+    void recordChanges(std::string_view method) {
+        using enum SearchRecord::Event::Kind;
+        const SearchProgress now = progress();
+        const SearchRecord::Event before = m_record.events.back();
+        if (now.total < before.total) addEvent({Improvement, method, now.total, before.bound});
+        if (now.bound > before.bound) addEvent({HigherBound, {}, now.total, now.bound});
+    }
+
+    void addEvent(SearchRecord::Event event) {
+        constexpr std::size_t mostPlacementsKept = 500'000;
+        if ((m_record.events.size() + 1) * m_problem.blocks.size() <= mostPlacementsKept)
+            event.plan = std::make_shared<const Plan>(bestPlan());
+        m_record.events.push_back(std::move(event));
+    }
+
     double seconds() const { return std::chrono::duration<double>(Clock::now() - m_start).count(); }
 
     bool isInterrupted() const {
@@ -110,9 +154,9 @@ private:
 
     void tryGreedyPlanners(std::size_t pool) {
         const Packing& packing = m_packings[pool];
-        std::vector<const GreedyRule*> rules;
+        std::vector<const Planner*> rules;
         for (const Planner& planner : planners()) {
-            if (planner.greedy) rules.push_back(planner.greedy);
+            if (planner.greedy) rules.push_back(&planner);
         }
         const std::int64_t limit = baseGreedyLimit + greedyLimitPerPiece * std::ssize(packing.pieces);
         const auto givesUp = [&](std::int64_t work) { return work > limit || isInterrupted(); };
@@ -122,11 +166,13 @@ private:
             if (packing.pieces.size() >= 10 * leastForThreads) report();
             std::vector<std::optional<Offsets>> plans(std::min<std::size_t>(2, rules.size() - first));
             search::parallelFor(plans.size(), threads, [&](std::size_t index) {
-                plans[index] = packGreedily(m_problem, packing, *rules[first + index], {}, givesUp);
+                plans[index] = packGreedily(m_problem, packing, *rules[first + index]->greedy, {}, givesUp);
             });
-            const std::size_t unfinished = std::erase(plans, std::nullopt);
-            if (unfinished == 2) return;
-            for (const auto& offsets : plans) m_pools[pool].offer(*offsets);
+            if (std::ranges::count_if(plans, std::logical_not()) == 2) return;
+            for (std::size_t index = 0; index < plans.size(); ++index) {
+                if (plans[index]) m_pools[pool].offer(*plans[index]);
+                recordChanges(rules[first + index]->title);
+            }
         }
     }
 
@@ -148,14 +194,10 @@ private:
     // the time.
     void report() {
         constexpr double leastPause = 0.2;
-        SearchProgress progress{fractionDone()};
-        for (const search::PoolSearch& pool : m_pools) {
-            progress.total += pool.height();
-            progress.bound += pool.bound();
-        }
-        if (m_context.onSearch) m_context.onSearch(progress);
+        const SearchProgress sums = progress();
+        if (m_context.onSearch) m_context.onSearch(sums);
         const double now = seconds();
-        const Bytes gap = progress.total - progress.bound;
+        const Bytes gap = sums.total - sums.bound;
         if (!m_context.onInterim || now < m_nextInterim || gap >= m_shownGap) return;
         m_shownGap = gap;
         m_context.onInterim(bestPlan());
@@ -169,6 +211,7 @@ private:
     const unsigned m_threads;
     const Work m_effort;
     std::vector<search::PoolSearch> m_pools;
+    SearchRecord m_record;
     Work m_spent = 0;
     double m_nextInterim = 0.002;  // A search that ends sooner than this shows no interim plan.
     Bytes m_shownGap = maxBytes;

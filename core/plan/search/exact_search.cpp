@@ -103,15 +103,19 @@ std::optional<ExactSearch::Outcome> ExactSearch::tryCandidates(std::size_t first
 ExactSearch::Trial ExactSearch::tryPiece(Index index, SectionRange partition) {
     const PartialPacking::Checkpoint start = m_state.checkpoint();
     const Bytes offset = m_state.minOffset(index);
+    if (m_parameters.log) m_parameters.log->push_back({Move::Kind::Place, m_state.idOf(index), 0, offset});
     const SectionRange changed = m_state.place(index);
     const auto overflow = m_state.propagate(changed);
     const Outcome outcome = overflow ? failAt(*overflow) : solvePartitions(partition);
     m_state.backtrackTo(start);
     if (outcome.feasibility == Feasibility::Fits) m_offsets[m_state.idOf(index)] = offset;
+    if (m_parameters.log && outcome.feasibility == Feasibility::Impossible)
+        m_parameters.log->push_back({Move::Kind::TakeBack, m_state.idOf(index), 0, offset});
     return {outcome, !m_parameters.rules.backjump || outcome.conflict.overlaps(changed)};
 }
 
 ExactSearch::Outcome ExactSearch::failAt(std::uint32_t section) {
+    if (m_parameters.log) m_parameters.log->push_back({.kind = Move::Kind::DeadEnd, .section = section});
     ++m_conflictWeights[section];
     return {Feasibility::Impossible, {section, section + 1}};
 }

@@ -24,12 +24,23 @@ public:
         bool backjump = true;  // A choice that played no part in a failure has no alternatives tried.
     };
 
+    // One thing that the search does, for a replay.
+    struct Move {
+        enum class Kind : std::uint8_t { Place, DeadEnd, TakeBack };
+
+        Kind kind{};
+        PieceId piece{};            // A dead end has no piece,
+        std::uint32_t section = 0;  // but the section whose pieces no longer fit.
+        Bytes offset = 0;
+    };
+
     struct Parameters {
         Bytes capacity = 0;
         std::span<const double> priorities;  // One for each piece. The highest is tried first.
         SectionRule sectionRule{};
         std::int64_t nodeLimit = 0;
         Rules rules;
+        std::vector<Move>* log = nullptr;
     };
 
     // The unpinned pieces must be sorted by their first sections. The capacity applies only to them.

@@ -49,10 +49,11 @@ Work PoolSearch::advance(std::optional<Bytes> capacity, Work workLimit, unsigned
     const std::size_t index = m_byHeight.rbegin()->second;
     Partition& partition = m_partitions[index];
     if (!partition.portfolio) startPortfolio(partition, capacity >= m_bound);
-    auto [result, work] =
+    auto [result, work, method] =
         partition.portfolio->advance({partition.best, partition.height, goal}, workLimit, threads, interrupted);
     m_bound = std::max(m_bound, result.bound);
     if (result.offsets) {
+        m_lastMethod = method;
         partition.best = std::move(*result.offsets);
         for (const PieceId id : partition.best.ids()) m_offsets[partition.pieces[indexOf(id)]] = partition.best[id];
         setHeight(index, result.height);

@@ -15,6 +15,8 @@ public:
     const Offsets& offsets() const { return m_offsets; }
     Bytes height() const { return m_byHeight.empty() ? 0 : m_byHeight.rbegin()->first; }
     Bytes bound() const { return m_bound; }
+    // Names the strategy that last lowered a partition.
+    std::string_view lastMethod() const { return m_lastMethod; }
 
     // Adopts another plan's offsets in each partition where that plan is lower.
     void offer(const Offsets& offsets);
@@ -38,6 +40,7 @@ private:
     Offsets m_offsets;
     Bytes m_bound;
     std::uint64_t m_seed;
+    std::string_view m_lastMethod;
     std::vector<Partition> m_partitions;
     std::set<std::pair<Bytes, std::size_t>> m_byHeight;  // Each partition's height and index.
 };

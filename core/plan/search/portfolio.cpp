@@ -70,7 +70,7 @@ Portfolio::Round Portfolio::advance(Incumbent incumbent, Work workLimit, unsigne
     Round total{.result = {.height = incumbent.height}, .work = 1000};
     std::size_t winner = m_workers.size();
     for (std::size_t index = 0; index < m_workers.size() && index <= firstConclusive; ++index) {
-        auto& [result, work] = rounds[index];
+        auto& [result, work, method] = rounds[index];
         m_workers[index].credit -= work;
         total.work += work;
         total.result.bound = std::max(total.result.bound, result.bound);
@@ -78,6 +78,7 @@ Portfolio::Round Portfolio::advance(Incumbent incumbent, Work workLimit, unsigne
         if (!result.offsets || result.height >= total.result.height) continue;
         total.result.offsets = std::move(result.offsets);
         total.result.height = result.height;
+        total.method = m_workers[index].strategy->name();
         winner = index;
     }
     for (std::size_t index = 0; index < m_workers.size(); ++index) {

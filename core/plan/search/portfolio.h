@@ -15,6 +15,7 @@ public:
     struct Round {
         SearchResult result;
         Work work = 0;
+        std::string_view method;  // Names the strategy that found the result's plan.
     };
 
     Round advance(Incumbent incumbent, Work workLimit, unsigned threads, const std::function<bool()>& interrupted);

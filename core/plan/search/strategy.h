@@ -61,6 +61,8 @@ struct SearchResult {
 class Strategy {
 public:
     virtual ~Strategy() = default;
+    // Returns the name of the method, as the replay says it after "a plan from".
+    virtual std::string_view name() const = 0;
     virtual SearchResult advance(const Incumbent& incumbent, WorkBudget& budget) = 0;
 };
 

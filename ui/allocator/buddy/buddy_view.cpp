@@ -136,6 +136,11 @@ QString BuddyView::describe(const BuddyCell& cell) const {
     return uiText("{}: {}{}", cell.kind == BuddyCell::Kind::Free ? "Free" : "Split", block, buddy);
 }
 
+std::optional<std::size_t> BuddyView::allocationAt(QPointF position) const {
+    const auto* cell = m_cells.cellAt(position.x(), position.y());
+    return cell ? cell->block.owner : std::nullopt;
+}
+
 bool BuddyView::event(QEvent* event) {
     if (event->type() != QEvent::ToolTip) return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
@@ -174,6 +179,7 @@ void BuddyView::mouseReleaseEvent(QMouseEvent* event) {
         m_camera.show({static_cast<double>(address), static_cast<double>(address + length)}, {});
     } else {
         lookAt(address, length);
+        if (cell->kind == BuddyCell::Kind::Free) Q_EMIT freeBlockClicked({address, length});
     }
 }
 

@@ -25,6 +25,7 @@ public:
     const std::vector<BuddyCell>& cells() const { return m_cells.cells; }
 
 protected:
+    std::optional<std::size_t> allocationAt(QPointF position) const override;
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;

@@ -310,7 +310,7 @@ HeapDrawing paintHeaps(QPainter& painter, const HeapFrame& frame, const QRectF& 
     QRectF rest = area.adjusted(14, 6, -14, -2);
     const auto lanes = static_cast<double>(frame.lanes.size());
     const double spare = rest.height() - (lanes > 1 ? lanes * theme.scaled(70) : theme.scaled(230));
-    if (spare >= theme.scaled(64)) {
+    if (frame.showsChart && spare >= theme.scaled(64)) {
         const double height = std::clamp<double>(spare, 0, std::max<double>(rest.height() / 5, theme.scaled(84)));
         drawing.chart =
             paintFragmentation(painter, frame, {rest.left(), rest.bottom() - height, rest.width(), height}, theme);

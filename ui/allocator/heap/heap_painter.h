@@ -19,6 +19,7 @@ struct HeapFrame {
     std::vector<HeapLane> lanes;
     Span view;  // The part of each strip that is shown, from 0 to 1.
     std::optional<std::size_t> firstDifference;
+    bool showsChart = true;
 };
 
 struct HeapEmphasis {

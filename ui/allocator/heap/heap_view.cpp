@@ -82,7 +82,7 @@ HeapView::HeapView(const Appearance& appearance) : m_appearance(appearance) {
 }
 
 HeapFrame HeapView::frameAt(std::size_t position) const {
-    HeapFrame frame{.firstDifference = m_firstDifference};
+    HeapFrame frame{.firstDifference = m_firstDifference, .showsChart = m_showsChart};
     const Moment* moment = m_runs.front()->momentBefore(position);
     for (const RunPtr& run : m_runs) {
         HeapLane& lane = frame.lanes.emplace_back(run);
@@ -166,6 +166,11 @@ QString HeapView::describe(const HeapCell& cell) const {
                   formatBytesLosslessly(run.offsetOf(address)), where);
 }
 
+std::optional<std::size_t> HeapView::allocationAt(QPointF position) const {
+    const auto* cell = cellAt(position);
+    return cell ? cell->block.owner : std::nullopt;
+}
+
 bool HeapView::event(QEvent* event) {
     if (event->type() != QEvent::ToolTip) return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
@@ -203,8 +208,10 @@ void HeapView::mouseMoveEvent(QMouseEvent* event) {
 
 void HeapView::mouseReleaseEvent(QMouseEvent* event) {
     if (!std::exchange(m_press, std::nullopt) || m_panning || event->button() != Qt::LeftButton) return;
-    if (const HeapCell* cell = cellAt(event->position()); cell && cell->block.owner)
-        Q_EMIT allocationClicked(*cell->block.owner, event->position().toPoint());
+    const HeapCell* cell = cellAt(event->position());
+    if (!cell) return;
+    const HeapBlock block = cell->block;  // A receiver may repaint.
+    block.owner ? Q_EMIT allocationClicked(*block.owner, event->position().toPoint()) : Q_EMIT freeBlockClicked(block);
 }
 
 void HeapView::wheelEvent(QWheelEvent* event) {

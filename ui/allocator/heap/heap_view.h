@@ -21,6 +21,9 @@ public:
     RunPicture currentPicture() const override;
     RunPicture pictureAt(std::size_t position) const override;
 
+    // The chart would give away what is to come. The change shows from the next position on.
+    void setShowsChart(bool shows) { m_showsChart = shows; }
+
     const HeapFrame& frame() const { return m_frame; }
     const std::vector<HeapCell>& cells() const { return m_drawing.cells; }
 
@@ -28,6 +31,7 @@ signals:
     void requestChosen(std::size_t request);
 
 protected:
+    std::optional<std::size_t> allocationAt(QPointF position) const override;
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -52,6 +56,7 @@ private:
     HeapEmphasis m_emphasis;
     HeapDrawing m_drawing;  // This is as it was last painted.
     std::optional<QPointF> m_press;
+    bool m_showsChart = true;
     bool m_panning = false;
 };
 

@@ -96,6 +96,8 @@ class Coarsening : public Strategy {
 public:
     Coarsening(const Subproblem& subproblem, Rng rng) : m_packing(subproblem.packing), m_rng(rng) {}
 
+    std::string_view name() const override { return "merging blocks that fit together"; }
+
     SearchResult advance(const Incumbent& incumbent, WorkBudget& budget) override {
         constexpr int attempts = 7;
         SearchResult result;

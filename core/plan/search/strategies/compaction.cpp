@@ -10,6 +10,8 @@ class Compaction : public Strategy {
 public:
     Compaction(const Subproblem& subproblem, Rng rng) : m_packing(subproblem.packing), m_rng(rng) {}
 
+    std::string_view name() const override { return "turning the plan over and compacting it"; }
+
     SearchResult advance(const Incumbent& incumbent, WorkBudget& budget) override {
         if (m_height > incumbent.height) {
             m_offsets = incumbent.best;

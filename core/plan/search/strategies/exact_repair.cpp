@@ -10,6 +10,8 @@ class ExactRepair : public LocalRepair {
 public:
     using LocalRepair::LocalRepair;
 
+    std::string_view name() const override { return "exact repair around the highest block"; }
+
 private:
     // Prefers pieces that are large, and near the highest one in time or in offset. The weights are drawn anew each
     // time.

@@ -12,6 +12,8 @@ public:
     PeakFirst(const Subproblem& subproblem, Rng rng)
         : m_subproblem(subproblem), m_packing(subproblem.packing), m_rng(rng) {}
 
+    std::string_view name() const override { return "stacking the fullest step first"; }
+
     SearchResult advance(const Incumbent& incumbent, WorkBudget& budget) override {
         SearchResult result;
         while (m_affordable && budget.allowsMore() && !result.isConclusive(incumbent)) {

@@ -40,6 +40,8 @@ public:
     SqueakyWheel(const Subproblem& subproblem, Rng rng, WorkerIndex index)
         : m_subproblem(subproblem), m_rng(rng), m_nextRule(index.number), m_workerCount(index.count) {}
 
+    std::string_view name() const override { return "squeaky-wheel reordering"; }
+
     SearchResult advance(const Incumbent& incumbent, WorkBudget& budget) override {
         SearchResult result{.bestPriorities = incumbent.bestPriorities};
         while (budget.allowsMore() && !result.isConclusive(incumbent)) {

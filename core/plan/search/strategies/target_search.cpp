@@ -11,6 +11,10 @@ public:
     TargetSearch(const Subproblem& subproblem, Rng rng, bool descends)
         : m_subproblem(subproblem), m_rng(rng), m_descends(descends), m_search(subproblem.packing) {}
 
+    std::string_view name() const override {
+        return m_descends ? "exact search just below the best plan" : "exact search at the bound";
+    }
+
     SearchResult advance(const Incumbent& incumbent, WorkBudget& budget) override {
         SearchResult result;
         while (budget.allowsMore() && !result.isConclusive(incumbent)) {

@@ -9,6 +9,8 @@ class WindowRepair : public LocalRepair {
 public:
     using LocalRepair::LocalRepair;
 
+    std::string_view name() const override { return "repacking a window of steps"; }
+
 private:
     bool repair(WorkingPlan& plan, Bytes goal, WorkBudget& budget) override {
         constexpr Work perPieceAndStrategy = 5000;
