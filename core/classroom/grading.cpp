@@ -54,7 +54,7 @@ TaskMark Grader::markPage(std::size_t page, const Result<PageContent>& content, 
         return withLearnerState(given, handedIn, work, [&](const LearnerState& learner) {
             const Marking marking = mark(*m_lesson.pages[page].task, learner);
             result.done = marking.done;
-            if (!marking.done) result.why = marking.objection.empty() ? "Its goal is not reached." : marking.objection;
+            if (!marking.done) result.why = marking.objection.empty() ? marking.shortfall : marking.objection;
         });
     });
     if (!marked) result.why = fmt::format("It cannot be planned: {}.", marked.error().message);

@@ -128,17 +128,24 @@ bool isServed(std::string_view name, const ScriptRun& run) {
     return false;
 }
 
-bool isPlacedByHand(const Solution& solution) {
-    const auto isPlaced = [](const Block& block) { return block.size == 0 || block.pin; };
-    return solution.faults().empty() && std::ranges::all_of(solution.problem().blocks, isPlaced);
+std::string shortfallInPlacing(const Solution& solution) {
+    const auto left = std::ranges::count_if(solution.problem().blocks,
+                                            [](const Block& block) { return block.size > 0 && !block.pin; });
+    if (left > 0)
+        return fmt::format("{} of {} boxes are placed.", std::ssize(solution.problem().blocks) - left,
+                           solution.problem().blocks.size());
+    return solution.faults().empty() ? "" : "Some boxes overlap.";
 }
 
-bool isDerived(const Problem& problem) {
+std::string shortfallInDeriving(const Problem& problem) {
     const std::vector<TensorId> tensors = derivableTensors(problem);
-    return !tensors.empty() && std::ranges::all_of(tensors, [&](TensorId id) {
+    const auto right = std::ranges::count_if(tensors, [&](TensorId id) {
         const Tensor& tensor = problem.graph.tensors[id];
         return tensor.first && tensor.last && !faultInLifetime(problem, id, {*tensor.first, *tensor.last});
     });
+    return right > 0 && right == std::ssize(tensors)
+               ? ""
+               : fmt::format("{} of {} lifetimes are right.", right, tensors.size());
 }
 
 std::size_t rightGuessesOf(const LearnerState& learner) {
@@ -146,6 +153,28 @@ std::size_t rightGuessesOf(const LearnerState& learner) {
     const Solution& solution = learner.solution;
     return countRight(learner.guesses, solution.plan(),
                       Replay(solution.problem(), solution.plan(), solution.planner()));
+}
+
+// Names the first check that does not hold, or returns nothing.
+std::string shortfallOf(const LessonTask& task, const LearnerState& learner) {
+    const Solution& solution = learner.solution;
+    const Profile& live = solution.problem().live;
+    if (std::string why = task.placed ? shortfallInPlacing(solution) : ""; !why.empty()) return why;
+    if (std::string why = task.derived ? shortfallInDeriving(solution.problem()) : ""; !why.empty()) return why;
+    if (task.mostTotal && !solution.faults().empty()) return "The plan has faults.";
+    if (footprintOf(solution) > task.mostTotal.value_or(maxBytes))
+        return fmt::format("The plan takes {}.", formatBytesInFull(footprintOf(solution)));
+    if (live.peak > task.mostPeak.value_or(maxBytes))
+        return fmt::format("The peak is {}.", formatBytesInFull(live.peak));
+    if (task.planner && task.planner != solution.planner().id)
+        return fmt::format("The planner is {}.", solution.planner().title);
+    if (task.selected && !isSelected(*task.selected, learner)) return "The right tensor is not selected.";
+    if (task.atPeak && live.at(learner.step) != live.peak) return fmt::format("Step {} is not the peak.", learner.step);
+    if (const std::size_t right = task.predicted ? rightGuessesOf(learner) : 0; right < task.predicted)
+        return fmt::format("{} of the {} right predictions that it needs were made.", right, *task.predicted);
+    if (task.served && !(learner.run && isServed(*task.served, *learner.run)))
+        return fmt::format("{} is not served.", *task.served);
+    return {};
 }
 
 }  // namespace
@@ -175,16 +204,8 @@ std::optional<std::string> faultInLifetime(const Problem& problem, TensorId tens
 Marking mark(const LessonTask& task, const LearnerState& learner) {
     if (std::string objection = objectionTo(task, learner); !objection.empty())
         return {.objection = std::move(objection)};
-    const Solution& solution = learner.solution;
-    const Profile& live = solution.problem().live;
-    return {.done = footprintOf(solution) <= task.mostTotal.value_or(maxBytes) &&
-                    live.peak <= task.mostPeak.value_or(maxBytes) && (!task.mostTotal || solution.faults().empty()) &&
-                    (!task.planner || task.planner == solution.planner().id) &&
-                    (!task.selected || isSelected(*task.selected, learner)) &&
-                    (!task.atPeak || live.at(learner.step) == live.peak) &&
-                    (!task.placed || isPlacedByHand(solution)) && (!task.derived || isDerived(solution.problem())) &&
-                    (!task.predicted || rightGuessesOf(learner) >= *task.predicted) &&
-                    (!task.served || (learner.run && isServed(*task.served, *learner.run)))};
+    const std::string shortfall = shortfallOf(task, learner);
+    return {.done = shortfall.empty(), .shortfall = shortfall};
 }
 
 }  // namespace stowage

@@ -22,6 +22,7 @@ struct LearnerState {
 struct Marking {
     bool done = false;
     std::string objection;  // Set if the learner has changed what the task does not allow.
+    std::string shortfall;  // Otherwise this says which check does not hold yet.
 };
 
 Marking mark(const LessonTask& task, const LearnerState& learner);

@@ -59,7 +59,7 @@ private slots:
         Lesson easier = exercise.lesson;
         easier.pages[0].task->placed = false;
         easier.work[0] = {};
-        QVERIFY(!markOf(exercise.lesson, easier).done);
+        QCOMPARE(markOf(exercise.lesson, easier).why, "0 of 7 boxes are placed.");
 
         Lesson shrunk = exercise.answer;
         Document document = documentIn(shrunk.work[0].content);

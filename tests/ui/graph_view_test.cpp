@@ -295,6 +295,7 @@ private slots:
 
     void aDocumentWithoutOpsSaysSo() {
         GraphUser user("five_boxes");
+        user.key(Qt::Key_3, Qt::ControlModifier);
         for (const Qt::Key key : {Qt::Key_Right, Qt::Key_Down, Qt::Key_P, Qt::Key_Plus, Qt::Key_F}) user.key(key);
         user.clickAt(user.view().rect().center());
         user.turnWheel(user.view().rect().center(), 1);

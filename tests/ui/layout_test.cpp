@@ -1,10 +1,11 @@
 #include "tests/support/window_driver.h"
-#include "ui/allocator/allocator_tab.h"
+#include "ui/allocator/allocator_view.h"
 #include "ui/graph/graph_tab.h"
 #include "ui/window/samples.h"
 #include "ui/window/side_panel.h"
 
 #include <QComboBox>
+#include <QLabel>
 #include <QMenu>
 #include <QMenuBar>
 #include <QPushButton>
@@ -17,9 +18,10 @@ using namespace stowage::ui;
 namespace {
 
 double shareOfPlot(const WindowDriver& user) {
-    const auto& allocators = user.peek<AllocatorTab>();
-    const QSizeF plot =
-        allocators.isVisible() ? QSizeF(allocators.view().size()) : toQRect(user.canvas().viewport().plot).size();
+    QSizeF plot = toQRect(user.canvas().viewport().plot).size();
+    for (const AllocatorView* view : user.window.findChildren<AllocatorView*>()) {
+        if (view->isVisible()) plot = view->size();
+    }
     return plot.width() * plot.height() / (user.window.width() * user.window.height());
 }
 
@@ -87,7 +89,7 @@ private slots:
     void theVerdictLeadsToOneNextAction() {
         WindowDriver user(u":/samples/greedy_loses.json"_s);
         auto* next = user.window.findChild<QToolButton*>(u"next"_s);
-        user.pick(u"Planner"_s, u"XNNPACK"_s);
+        user.pick(u"Planner"_s, u"XNNPACK best fit"_s);
         QCOMPARE(next->text(), u"Find a Smaller Plan"_s);
         QTest::mouseClick(next, Qt::LeftButton);
         user.settle();

@@ -220,7 +220,7 @@ private slots:
         user.key(Qt::Key_Delete);
         const Tutor& tutor = user.window.body().tutor();
         QCOMPARE(tutor.pageText().verdict, u"This task leaves the tensors alone. Undo that change."_s);
-        QTest::mouseClick(&user.button(u"Start Over"_s), Qt::LeftButton);
+        QTest::mouseClick(&user.button(u"Reset"_s), Qt::LeftButton);
         user.settle();
         QVERIFY(tutor.page() == 1 && user.document().tensors.size() == 5 && !tutor.pageText().done);
     }
@@ -259,7 +259,7 @@ private slots:
         user.openText(
             u"lost.json"_s,
             R"({"format": "stowage-lesson", "version": 1, "pages": [{"sample": "unet.json", "view": "map"}]})");
-        VERIFY_CONTAINS(user.notice(), "lost.json: page 1: view: 'map' is not one of plan, compare, graph");
+        VERIFY_CONTAINS(user.notice(), "lost.json: line 1: page 1: view: 'map' is not one of plan, compare, graph");
     }
 };
 

@@ -119,6 +119,7 @@ TabParts AllocatorTab::parts() {
     return {.sidebar = m_requests,
             .session = m_runJob.followsDocument() ? nullptr : &m_session,
             .showsTensors = false,
+            .hint = isComparing() ? u"Predict needs a single allocator: untick the others under Compare."_s : QString(),
             .exportCommands = {m_exportSeries},
             .planCommands = m_transport->commands() + QList{m_quiz->command()}};
 }

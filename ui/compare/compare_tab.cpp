@@ -10,6 +10,7 @@
 #include "ui/look/widgets.h"
 #include "ui/panels/metric_strip.h"
 #include "ui/panels/option_controls.h"
+#include "ui/panels/planner_summaries.h"
 #include "ui/plan/replay_bar.h"
 #include "ui/scene/properties.h"
 
@@ -116,6 +117,7 @@ CompareTab::CompareTab(const TabContext& context)
     grid->addWidget(m_replay, 4, 0, 1, 2);
     connect(m_replay, &ReplayBar::ended, this, &CompareTab::fadeWhatIsAlike);
 
+    showPlannerSummariesIn(*m_leftChoice);
     connect(m_leftChoice, &QComboBox::activated, this, &CompareTab::chooseLeft);
     connect(&m_loader, &Loader::loaded, this, &CompareTab::takeOtherFile);
     connect(&m_loader, &Loader::failed, this, &Tab::failed);

@@ -18,7 +18,6 @@ bool meetInTime(const Block& one, const Block& other) {
 }  // namespace
 
 Status Placing::checkSuits(const Problem& problem) {
-    constexpr std::size_t mostBlocks = 30;
     const auto isOwnTensor = [&](const Block& block) {
         return problem.items[block.owner].origin.tensor() && block.size > 0;
     };
@@ -28,6 +27,9 @@ Status Placing::checkSuits(const Problem& problem) {
     if (problem.graph.tensors.size() != problem.document.tensors.size() ||
         !std::ranges::all_of(problem.blocks, isOwnTensor))
         return fail("workspaces, tiles, empty tensors and the copies in a loop cannot be placed by hand");
+    // A pin ends a tensor's sharing, so boxes would appear while the learner works.
+    if (problem.items.size() > problem.blocks.size())
+        return fail("some tensors share bytes; set Reuse to none in the Plan tab to place them by hand");
     return {};
 }
 

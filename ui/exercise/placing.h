@@ -10,6 +10,7 @@ public:
     // The blocks lie at the document's pins. The arena's height depends on those alone, so it holds still in a drag.
     Placing(const Scene& scene, const Document& document, const QRectF& area, const Theme& theme);
 
+    static constexpr std::size_t mostBlocks = 30;
     static Status checkSuits(const Problem& problem);
 
     std::optional<Bytes> offsetOf(BlockId block) const { return m_offsets[block]; }

@@ -23,12 +23,12 @@ void paintRequests(QPainter& painter, const QRectF& area, const Script& script, 
         area.width() / static_cast<double>(std::reduce(script.config.holes.begin(), script.config.holes.end()));
     painter.setFont(theme.font);
     QRectF hole(area.topLeft(), QSizeF(0, 2 * row));
-    for (int number = 1; const Bytes size : script.config.holes) {
+    for (int number = 0; const Bytes size : script.config.holes) {
         hole = {hole.topRight(), QSizeF(static_cast<double>(size) * scale, hole.height())};
         painter.setPen(theme.text);
         painter.drawRect(hole.adjusted(0, 0, -6, 0));
         painter.drawText(hole.adjusted(0, 0, -6, 0), Qt::AlignCenter,
-                         uiText("hole {}", number++) + u'\n' + uiText(formatBytes(size)));
+                         uiText("segment {}", number++) + u'\n' + uiText(formatBytes(size)));
     }
     for (std::size_t index = 0; index < script.requests.size(); ++index) {
         const ScriptRequest& request = script.requests[index];
@@ -42,7 +42,7 @@ void paintRequests(QPainter& painter, const QRectF& area, const Script& script, 
         const ScriptRun::Outcome& outcome = run->outcomes()[index];
         if (withAnswer)
             drawFitted(painter, answer, Qt::AlignLeft | Qt::AlignVCenter,
-                       outcome.address ? uiText("hole {}", outcome.segment + 1)
+                       outcome.address ? uiText("segment {}", outcome.segment)
                                        : u"It fails: no free block is large enough."_s);
         drawRule(painter, answer.left(), answer.right(), answer.bottom() - 4, theme.border);
     }

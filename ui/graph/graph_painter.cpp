@@ -144,12 +144,12 @@ void paintNoGraph(QPainter& painter, const QRectF& area, bool canStartOne, const
     painter.setFont(theme.headingFont);
     painter.setPen(theme.text);
     painter.drawText(QRectF(area.topLeft(), QPointF(area.right(), middle)), Qt::AlignHCenter | Qt::AlignBottom,
-                     u"This document has no graph"_s);
+                     canStartOne ? u"Build a graph"_s : u"This document has no graph"_s);
     painter.setFont(theme.font);
     painter.setPen(theme.muted);
     painter.drawText(QRectF(QPointF(area.left() + 20, middle + 8), QPointF(area.right() - 20, area.bottom())),
                      Qt::AlignHCenter | Qt::AlignTop | Qt::TextWordWrap,
-                     canStartOne ? u"Choose a type under Add Operator to start one."_s
+                     canStartOne ? u"Choose a type under Add Operator, below."_s
                                  : u"It gives each tensor a lifetime, but no operators that read or write them.\n"
                                    "File › New Graph starts one of your own."_s);
 }

@@ -49,7 +49,9 @@ LessonPanel::LessonPanel(Tutor& tutor)
     m_verdict->setAccessibleName(u"Verdict"_s);
     m_back->setShortcut(Qt::Key_B);
     m_next->setShortcut(Qt::Key_N);
-    m_save->setIconText(u"Save…"_s);
+    m_restart->setIconText(u"Reset"_s);
+    m_restart->setToolTip(u"Start this page over"_s);
+    m_save->setIconText(u"Save"_s);
     m_save->setToolTip(u"Save your progress, to go on later or to hand in"_s);
     m_end->setIconVisibleInMenu(false);
 

@@ -20,6 +20,16 @@
 namespace stowage::ui {
 namespace {
 
+// Fails unless the tensors can then be placed by hand.
+Result<Solution> planWithoutSharing(Document document) {
+    if (document.tensors.size() > Placing::mostBlocks) return fail("it is too large");
+    document.options.reuse = ReuseLevel::None;
+    auto solution = solve(std::move(document), {.threads = 1, .search = {.effort = 0.05}});
+    if (const Status suits = solution ? Placing::checkSuits(solution->problem()) : Status(); !suits)
+        return fail(suits.error());
+    return solution;
+}
+
 // Returns the page as it is, and then with each task that its content allows.
 std::vector<LessonPage> variantsOf(const LessonPage& page, const ScenePtr& scene) {
     std::vector<LessonPage> variants{page};
@@ -38,15 +48,20 @@ std::vector<LessonPage> variantsOf(const LessonPage& page, const ScenePtr& scene
                 {.text = "Predict where each request lands.", .predicted = static_cast<std::size_t>(count)});
         return variants;
     }
-    const Problem& problem = scene->problem();
-    if (Placing::checkSuits(problem)) {
-        const Bytes total = scene->solution().total();
+    const auto addPlacing = [&](Bytes total) {
         add("place", {.text = fmt::format("Place all the boxes within {}.", formatBytes(total)),
                       .allowed = {AllowedChange::Pins},
                       .mostTotal = total,
                       .placed = true});
+    };
+    const Problem& problem = scene->problem();
+    if (Placing::checkSuits(problem)) {
+        addPlacing(scene->solution().total());
         if (scene->solution().planner().greedy)
             add("plan", {.text = "Predict where each box lands.", .predicted = problem.blocks.size()});
+    } else if (const auto unshared = planWithoutSharing(problem.document)) {
+        addPlacing(unshared->total());
+        variants.back().content = jsonOf(unshared->problem().document);
     }
     if (Deriving::checkSuits(problem))
         add("derive",
@@ -63,6 +78,7 @@ void PageAuthor::ask(const LessonPage& page, const ScenePtr& scene) {
     auto* text = new QPlainTextEdit;
     text->setAccessibleName(u"Text of the page"_s);
     text->setPlaceholderText(u"What the learner reads. {total} and {peak} stand for the numbers in front of them."_s);
+    setKind(text, u"field"_s);
     text->setTabChangesFocus(true);
     const std::vector<LessonPage> variants = variantsOf(page, scene);
     QComboBox* task = makeComboBox(u"Task"_s);

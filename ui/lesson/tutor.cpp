@@ -57,7 +57,8 @@ void Tutor::recordWork() {
     const Session& session = m_bench.session;
     LearnerState learner{.given = session.asOpened(), .givenScript = m_givenScript, .solution = scene->solution()};
     for (const Tab* tab : m_tabs) tab->describeLearner(learner);
-    PageWork work{.step = m_bench.explanationJob.stepIn(scene->problem()), .guesses = learner.guesses};
+    PageWork work{.guesses = learner.guesses};
+    if (m_lesson->pages[m_page].task->atPeak) work.step = m_bench.explanationJob.stepIn(scene->problem());
     if (m_showsScript && learner.run) work.content = jsonOf(learner.run->script());
     if (!m_showsScript && session.document() != session.asOpened()) work.content = jsonOf(session.document());
     for (const ItemId item : m_bench.selection.itemsIn(scene->problem()))

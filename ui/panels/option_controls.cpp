@@ -4,6 +4,7 @@
 #include "ui/look/layouts.h"
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
+#include "ui/panels/planner_summaries.h"
 #include "ui/panels/reuse_box.h"
 #include "ui/panels/target_box.h"
 
@@ -98,6 +99,7 @@ QComboBox* makePlannerBox(Workbench& bench) {
     QComboBox* box = makeComboBox(u"Planner"_s);
     for (const Planner& planner : planners()) box->addItem(uiText(planner.title));
     box->setSizeAdjustPolicy(QComboBox::AdjustToContentsOnFirstShow);
+    showPlannerSummariesIn(*box);
     QObject::connect(box, &QComboBox::activated, box,
                      [&bench](int row) { bench.session.choosePlanner(bench.planJob.summaries()[row].planner->id); });
     QObject::connect(&bench.planJob, &PlanJob::summariesChanged, box, [&bench, box] {

@@ -1,5 +1,6 @@
 #include "ui/panels/verdict_bar.h"
 
+#include "core/verify/runtime_claims.h"
 #include "ui/look/layouts.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/summary_strip.h"
@@ -12,9 +13,9 @@ namespace stowage::ui {
 namespace {
 
 constexpr auto showsNumbersKey = "window/showsNumbers"_L1;
-constexpr Keywords<NextAction, 7> nextActionTitles{{"Set the Dimensions", "Give the Sizes", "Choose a Target",
-                                                    "What Would Help?", "Find a Smaller Plan", "Watch It Being Planned",
-                                                    "Why This Much?"}};
+constexpr Keywords<NextAction, 8> nextActionTitles{{"Set the Dimensions", "Give the Sizes", "Choose a Target",
+                                                    "What Would Help?", "Find a Smaller Plan", "Export the Model…",
+                                                    "Watch It Being Planned", "Why This Much?"}};
 constexpr Keywords<Headline::Tone, 3> toneWords{{"plain", "good", "bad"}};
 
 NextAction nextActionFor(const Scene& scene) {
@@ -29,6 +30,7 @@ NextAction nextActionFor(const Scene& scene) {
     if (problem.capabilities.takesTarget && !problem.runtime) return NextAction::ChooseTarget;
     if (problem.capabilities.hasTrace) return NextAction::AskWhy;
     if (!isOptimal(solution) && !solution.planner().traits.searches) return NextAction::Search;
+    if (wholeArenaOf(problem) && !isAsLoaded(solution)) return NextAction::Export;
     return problem.items.size() <= mostWorthWatching ? NextAction::Replay : NextAction::AskWhy;
 }
 

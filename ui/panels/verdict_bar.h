@@ -10,7 +10,16 @@ class QToolButton;
 namespace stowage::ui {
 
 // What a user would most likely want to do, given the verdict.
-enum class NextAction : std::uint8_t { SetDimensions, GiveSizes, ChooseTarget, AskWhatHelps, Search, Replay, AskWhy };
+enum class NextAction : std::uint8_t {
+    SetDimensions,
+    GiveSizes,
+    ChooseTarget,
+    AskWhatHelps,
+    Search,
+    Export,
+    Replay,
+    AskWhy
+};
 
 // Gives the verdict in a sentence, its conditions, and one thing to do next. The numbers behind it fold out.
 class VerdictBar : public QWidget {

@@ -62,7 +62,7 @@ void fillScreenWhilePresenting(MainWindow& window) {
     QObject::connect(&window, &MainWindow::presentingChanged, &window, [&window](bool presenting) {
         window.setWindowState(window.windowState().setFlag(Qt::WindowFullScreen, presenting));
         if (presenting)
-            QToolTip::showText(window.geometry().center(), u"F11 ends the presentation."_s, &window, {}, 2500);
+            QToolTip::showText(window.geometry().topRight(), u"F11 ends the presentation."_s, &window, {}, 2500);
     });
 }
 

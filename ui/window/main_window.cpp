@@ -298,6 +298,7 @@ void MainWindow::connectParts() {
     connect(m_learnMenu, &LearnMenu::reported, this, &MainWindow::showStatus);
     connect(&m_bench.appearance, &Appearance::changed, this, &MainWindow::followPresenting);
     connect(m_body, &WindowBody::switched, this, &MainWindow::showBody);
+    connect(m_body, &WindowBody::exportRequested, m_exporter, &Exporter::askForPlan);
     connect(&m_body->tutor(), &Tutor::failed, m_notices, &NoticeBar::showError);
     connect(&m_body->tutor(), &Tutor::aboutToDiscard, m_saver, &Saver::afterAllSavePrompts);
     connect(m_saver, &Saver::reported, this, &MainWindow::showStatus);

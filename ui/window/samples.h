@@ -33,6 +33,8 @@ inline constexpr std::string_view firstSample = ":/samples/unet.json";
 
 inline constexpr std::array samples{
     Sample{SampleGroup::Basics, "Five boxes", ":/samples/five_boxes.json", "The smallest problem worth planning"},
+    Sample{SampleGroup::Planners, "First fit against best fit", ":/samples/first_and_best_fit.json",
+           "Replay OpenVINO beside XNNPACK, under Compare"},
     Sample{SampleGroup::Basics, "Residual block", ":/samples/residual_block.json",
            "A skip connection keeps a tensor alive"},
     Sample{SampleGroup::Basics, "U-Net", firstSample, "Long skips, and what they cost at the peak"},

@@ -33,6 +33,8 @@ SidePanel::SidePanel(Workbench& bench)
     setLayout(makeColumn({m_dimensions, {card, 1}}, {.spacing = gutter}));
 
     connect(m_titles, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
+    // Otherwise the focus could land in a field of the new page, and the next key would be typed into it.
+    connect(m_titles, &QTabBar::tabBarClicked, this, &SidePanel::finished, Qt::QueuedConnection);
     connect(advice, &AdvicePanel::applied, this, &SidePanel::finished);
     connect(m_dimensions, &DimensionsPanel::finished, this, &SidePanel::finished);
     connect(m_inspector, &Inspector::finished, this, &SidePanel::finished);

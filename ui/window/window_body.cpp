@@ -207,6 +207,7 @@ void WindowBody::takeNextAction(NextAction action) {
         details().showPage(m_tutor->lesson() ? SidePanel::Page::Why : SidePanel::Page::Advice);
         break;
     case NextAction::Search: m_bench.session.choosePlanner("auto"); break;
+    case NextAction::Export: Q_EMIT exportRequested(); break;
     case NextAction::Replay:
         showTab({});
         currentTab().startReplay();

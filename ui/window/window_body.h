@@ -46,6 +46,7 @@ public:
 
 signals:
     void switched();
+    void exportRequested();
 
 protected:
     void showEvent(QShowEvent* event) override;

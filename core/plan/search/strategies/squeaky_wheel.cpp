@@ -40,7 +40,7 @@ public:
     SqueakyWheel(const Subproblem& subproblem, Rng rng, WorkerIndex index)
         : m_subproblem(subproblem), m_rng(rng), m_nextRule(index.number), m_workerCount(index.count) {}
 
-    std::string_view name() const override { return "squeaky-wheel reordering"; }
+    std::string_view name() const override { return "placing first the boxes that stuck out"; }
 
     SearchResult advance(const Incumbent& incumbent, WorkBudget& budget) override {
         SearchResult result{.bestPriorities = incumbent.bestPriorities};
