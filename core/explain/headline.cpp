@@ -40,7 +40,7 @@ Headline headlineOfRun(const Solution& solution) {
 Headline headlineOfPlan(const Solution& solution) {
     const Problem& problem = solution.problem();
     const std::string start =
-        fmt::format("{} needs {} for {}", solution.planner().title, formatBytes(footprintOf(solution)),
+        fmt::format("The plan by {} takes {} for {}", solution.planner().title, formatBytes(footprintOf(solution)),
                     isComplete(problem) ? "these tensors" : "the tensors of known size");
     if (isOptimal(solution)) return {start + ", and no plan can need less.", HeadlineTone::Good};
     if (const auto& rival = solution.rival())

@@ -139,7 +139,7 @@ private slots:
     }
 
     void twoReplaysMarkWhereTheyPart() {
-        WindowDriver user(u":/samples/xnnpack_loses.json"_s);
+        WindowDriver user(u":/samples/first_and_best_fit.json"_s);
         user.key(Qt::Key_2, Qt::ControlModifier);
         user.pick(u"Left"_s, u"OpenVINO"_s);
         user.window.body().focusTab();
@@ -153,7 +153,8 @@ private slots:
             if (button->isVisible() && button->text().startsWith(u"They part at"_s))
                 QTest::mouseClick(button, Qt::LeftButton);
         }
-        QVERIFY(differs() && labelText(user, u"Left decision"_s) != labelText(user, u"Right decision"_s));
+        QVERIFY(differs());
+        VERIFY_CONTAINS(labelText(user, u"Right decision"_s), "6 of 8");
     }
 
     void aGraphWithASkipIsBuiltByHand() {

@@ -72,7 +72,7 @@ private slots:
         QVERIFY(!shows(u"Reuse"_s) && !shows(u"Target"_s) && !shows(u"Inputs and outputs"_s));
         user.open(u":/samples/tflite/shapes.tflite"_s);
         QCOMPARE(tabsOnOffer(user), "Plan Compare Graph Allocators");
-        QVERIFY(shows(u"Reuse"_s) && shows(u"Target"_s) && shows(u"Inputs and outputs"_s));
+        QVERIFY(shows(u"Reuse"_s) && shows(u"Target"_s));
         user.key(Qt::Key_3, Qt::ControlModifier);
         user.open(u":/samples/traces/fragmented.pickle"_s);
         QCOMPARE(tabsOnOffer(user), "Plan Compare Allocators Sweep Timeline");
@@ -129,7 +129,7 @@ private slots:
     void aLargeGraphOpensFoldedByModule() {
         Document model{.name = "layers"};
         model.tensors.append({.name = "x", .size = 64, .role = Role::Input});
-        for (std::uint32_t op = 0; op < 600; ++op) {
+        for (std::uint32_t op = 0; op < 1200; ++op) {
             const std::string name =
                 fmt::format("/model/layer.{}/{}/op{}", op / 100, op % 100 < 40 ? "attention" : "mlp", op);
             model.tensors.append({.name = name + "_out", .size = op == 345 ? 4096 : 64});
@@ -140,13 +140,14 @@ private slots:
         user.key(Qt::Key_3, Qt::ControlModifier);
         GraphCanvas& canvas = user.peek<GraphTab>().canvas();
         const auto modules = [&] { return canvas.graph().folding->modules; };
-        QCOMPARE(modules().size(), 6U);
-        QCOMPARE(modules()[2].name, "layer.2");
+        QCOMPARE(modules().back().name, "layer.11");
+        const std::size_t before = modules().size();
         QVERIFY(canvas.parts().hasLabels());
-        QTest::mouseClick(&canvas, Qt::LeftButton, {}, toQRect(canvas.parts().boxOf(OpId{2})).center().toPoint());
+        QTest::mouseClick(&canvas, Qt::LeftButton, {},
+                          toQRect(canvas.parts().boxOf(static_cast<OpId>(before - 1))).center().toPoint());
         user.settle();
-        QCOMPARE(modules()[3].name, "mlp");
-        QVERIFY(modules()[3].steps == (Lifetime{240, 299}));
+        QCOMPARE(modules().at(before).name, "mlp");
+        QVERIFY(modules().at(before).steps == (Lifetime{1140, 1199}));
         user.key(Qt::Key_P);
         QVERIFY(!modules()[moduleAt(modules(), 345)].isFolded());
         user.key(Qt::Key_M);

@@ -16,7 +16,8 @@ QColor edgeColour(const Theme& theme) {
 }
 
 QColor fillIn(const Graph& graph, OpId op, const Theme& theme) {
-    return graph.foldedAt(op) ? theme.other : fillOf(*graph.wholeScene(), graph.wholeOp(op), theme);
+    return graph.foldedAt(op) ? mixed(theme.card, theme.accent, 0.22)
+                              : fillOf(*graph.wholeScene(), graph.wholeOp(op), theme);
 }
 
 // The result is at least a pixel each way, so that nothing vanishes however far out the view is.

@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t mostLaidOutAtOnce = 5000;
 
 constexpr std::size_t mostOpenedUnfolded = 80;
-constexpr double modulesInView = 14;
+constexpr double modulesInView = 16;
 
 }  // namespace
 
@@ -109,11 +109,10 @@ void GraphTab::followScene() {
         return;
     }
     const auto layOut = [scene, modules = m_modules, folds = m_folds->isChecked()] {
-        const Lifetime all{0, std::ssize(scene->problem().graph.ops) - 1};
+        const Step last = std::ssize(scene->problem().graph.ops) - 1;
         if (!folds) return graphOf(scene);
-        return graphOf(scene, !modules.empty() && modules.back().steps.last == all.last
-                                  ? modules
-                                  : splitByModule(scene->problem(), all));
+        return graphOf(
+            scene, !modules.empty() && modules.back().steps.last == last ? modules : foldByModule(scene->problem()));
     };
     if (scene->problem().graph.ops.size() <= mostLaidOutAtOnce) {
         showGraph(layOut());

@@ -5,7 +5,7 @@
 namespace stowage::ui {
 namespace {
 
-constexpr std::size_t mostParts = 14;
+constexpr std::size_t mostParts = 16;
 constexpr std::string_view pathSeparators = "./";
 
 std::string_view modulePathOf(const Problem& problem, Step step) {
@@ -58,8 +58,7 @@ Modules runsAtFirstDifference(std::vector<std::string_view> paths, Step first) {
     return ops;
 }
 
-}  // namespace
-
+// Splits the steps at the first level at which their paths differ. If that gives too many parts, neighbours are joined.
 Modules splitByModule(const Problem& problem, Lifetime steps) {
     const Modules runs = runsAtFirstDifference(pathsOf(problem, steps), steps.first);
     const std::size_t stride = (runs.size() + mostParts - 1) / mostParts;
@@ -74,6 +73,22 @@ Modules splitByModule(const Problem& problem, Lifetime steps) {
                                              : name});
     }
     return parts;
+}
+
+}  // namespace
+
+Modules foldByModule(const Problem& problem) {
+    constexpr std::size_t mostAtFirst = mostParts + 3;
+    Modules modules{{{0, std::ssize(problem.graph.ops) - 1}}};
+    while (true) {
+        const auto largest =
+            std::ranges::max_element(modules, {}, [](const Module& each) { return each.steps.length(); });
+        Modules finer = modules;
+        if (largest->steps.length() * 3 < std::ssize(problem.graph.ops) || !largest->isFolded() ||
+            modules.size() + unfold(problem, finer, largest - modules.begin()) > mostAtFirst + 1)
+            return modules;
+        modules = std::move(finer);
+    }
 }
 
 std::size_t moduleAt(const Modules& modules, Step step) {
@@ -106,7 +121,7 @@ Document foldedDocument(const Problem& problem, const Modules& modules) {
     Document document{.name = problem.document.name, .options = {.reuse = ReuseLevel::None}};
     document.options.planner = "no-reuse";
     while (document.tensors.size() < problem.graph.tensors.size())
-        document.tensors.append({.size = 0, .role = Role::Constant});
+        document.tensors.append({.name = "folded", .size = 0, .role = Role::Constant});
     for (const Module& module : modules) {
         const Op& op = *opAt(problem.graph, module.steps.first);
         document.ops.append(module.isFolded() ? Op{counted(module.steps.length(), "op"), module.name}

@@ -15,9 +15,9 @@ struct Module {
 // The modules cover the steps, in order.
 using Modules = std::vector<Module>;
 
-// Splits the steps at the first level at which their modules' paths differ. If that gives more parts than can be read
-// side by side, neighbours are joined. O(total length of the paths).
-Modules splitByModule(const Problem& problem, Lifetime steps);
+// Returns the modules with which a graph opens. One with a third of the ops is unfolded, if all can still be read side
+// by side.
+Modules foldByModule(const Problem& problem);
 
 std::size_t moduleAt(const Modules& modules, Step step);
 

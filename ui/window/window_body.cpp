@@ -96,9 +96,11 @@ void WindowBody::layOut(QMenu* exportMenu) {
     m_columns->setSizes({sidebarWidth, 600, detailsWidth});
     m_columns->restoreState(m_bench.settings.value(columnsKey).toByteArray());
 
-    auto* top = makeRow(
-        {{m_tabBar, 0, Qt::AlignBottom}, Stretch(), m_options, makeMenuButton(u"Export…"_s, exportMenu, u"primary"_s)},
-        {.spacing = 7});
+    auto* top = makeRow({{m_tabBar, 0, Qt::AlignBottom},
+                         {Stretch(), 1},
+                         m_options,
+                         makeMenuButton(u"Export…"_s, exportMenu, u"primary"_s)},
+                        {.spacing = 7});
     QWidget* rareOptions = makeWidget(makeColumn({m_options->rareOptions()}));
     setLayout(makeColumn(
         {unlessPresenting(makeColumn({top, rareOptions}, {.spacing = 2}), m_bench.appearance), {m_columns, 1}},
