@@ -166,6 +166,7 @@ private slots:
             return user.scene().problem().items[itemNamed(user.scene().problem(), "conv1")].life;
         };
         QCOMPARE(lifeOfFirst().last, 1);
+        QVERIFY(user.peek<QComboBox>(u"Reuse"_s).isVisible());
         GraphCanvas& canvas = user.peek<GraphTab>().canvas();
         const auto centreOf = [&](OpId op) { return toQRect(canvas.parts().boxOf(op)).center(); };
         drag(user, canvas, centreOf(OpId{0}), centreOf(OpId{3}), Qt::ShiftModifier);

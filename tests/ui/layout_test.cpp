@@ -72,7 +72,7 @@ private slots:
         QVERIFY(!shows(u"Reuse"_s) && !shows(u"Target"_s) && !shows(u"Inputs and outputs"_s));
         user.open(u":/samples/tflite/shapes.tflite"_s);
         QCOMPARE(tabsOnOffer(user), "Plan Compare Graph Allocators");
-        QVERIFY(shows(u"Reuse"_s) && shows(u"Target"_s));
+        QVERIFY(shows(u"Reuse"_s) && shows(u"Target"_s) && shows(u"Inputs and outputs"_s));
         user.key(Qt::Key_3, Qt::ControlModifier);
         user.open(u":/samples/traces/fragmented.pickle"_s);
         QCOMPARE(tabsOnOffer(user), "Plan Compare Allocators Sweep Timeline");
@@ -83,7 +83,23 @@ private slots:
         WindowDriver user;
         QVERIFY(!user.peek<QLineEdit>(u"Reserve"_s).isVisible());
         user.key(Qt::Key_R, Qt::AltModifier);
-        QVERIFY(user.peek<QLineEdit>(u"Reserve"_s).hasFocus());
+        QVERIFY(user.peek<QLineEdit>(u"Reserve"_s).hasFocus() && user.peek<QLineEdit>(u"Reserve"_s).isVisible());
+    }
+
+    void eachFoldedPartUnfoldsAndFoldsByItsButton() {
+        WindowDriver user;
+        const std::array<std::pair<QToolButton*, const QWidget*>, 4> parts{
+            {{&user.peek<QToolButton>(u"Options"_s), &user.peek<QLineEdit>(u"Align"_s)},
+             {&user.button(u"Numbers"_s), &user.peek<QWidget>(u"Summary"_s)},
+             {&user.button(u"Table"_s), &user.peek<QTabBar>(u"Tables"_s)},
+             {&user.button(u"Details"_s), &user.peek<SidePanel>()}}};
+        for (const auto& [button, part] : parts) {
+            for (const bool shown : {true, false}) {
+                QTest::mouseClick(button, Qt::LeftButton);
+                user.settle();
+                QCOMPARE(part->isVisible(), shown);
+            }
+        }
     }
 
     void theVerdictLeadsToOneNextAction() {

@@ -132,11 +132,13 @@ OptionControls::OptionControls(Workbench& bench)
     for (const OptionSpec& spec : optionTable()) {
         if (spec.toolbar) addRow(spec);
     }
-    m_more->setCheckable(true);
+    m_more->defaultAction()->setCheckable(true);
     m_more->setAccessibleName(u"Options"_s);
     m_layout->addWidget(m_more);
     connect(&bench.session, &Session::opened, this, &OptionControls::findWhatApplies);
-    connect(&bench.session, &Session::renumbered, this, &OptionControls::findWhatApplies);
+    connect(&bench.session, &Session::changed, this, [this] {
+        if (capabilitiesOf(m_bench.session.document()) != m_capabilities) findWhatApplies();
+    });
     connect(&bench.appearance, &Appearance::changed, this, &OptionControls::showRows);
     m_bench.session.watch(this, [this] { showRows(); });
     showRows();
@@ -214,13 +216,14 @@ void OptionControls::showRows() {
         row.shortcut->setEnabled(isShown && !m_more->isChecked());
         rareInUse += isShown && isSet(*row.spec, document.options) ? 1 : 0;
     }
-    m_more->setText(rareInUse > 0 ? uiText("Options · {}", rareInUse) : u"Options"_s);
+    m_more->defaultAction()->setText(rareInUse > 0 ? uiText("Options · {}", rareInUse) : u"Options"_s);
     // Hiding comes first, so that the window does not grow to hold both sets of controls.
     std::ranges::stable_sort(wanted, {}, [](const auto& entry) { return entry.second; });
     for (const auto& [widget, isShown] : wanted) widget->setVisible(isShown);
 }
 
 void OptionControls::findWhatApplies() {
+    m_capabilities = capabilitiesOf(m_bench.session.document());
     for (Row& row : m_rows)
         row.applies = !row.spec->toolbar->applies || row.spec->toolbar->applies(m_bench.session.document());
 }

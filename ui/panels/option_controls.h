@@ -54,6 +54,7 @@ private:
     QWidget* m_rareOptions;
     QToolButton* m_more;
     std::vector<Row> m_rows;
+    Capabilities m_capabilities;  // Those of the document when findWhatApplies last ran.
 };
 
 }  // namespace stowage::ui

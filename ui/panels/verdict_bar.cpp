@@ -53,8 +53,8 @@ VerdictBar::VerdictBar(Workbench& bench)
     m_headline->setAccessibleName(u"Headline"_s);
     m_conditions->setAccessibleName(u"Conditions"_s);
     m_nextButton->setObjectName(u"next"_s);
-    m_numbersButton->setCheckable(true);
-    m_numbersButton->setChecked(bench.settings.value(showsNumbersKey).toBool());
+    m_numbersButton->defaultAction()->setCheckable(true);
+    m_numbersButton->defaultAction()->setChecked(bench.settings.value(showsNumbersKey).toBool());
     QWidget* words = makeWidget(makeColumn({m_headline, m_conditions}, {.spacing = 0}));
     auto* top = makeRow({{words, 1}, {m_numbersButton, 0, Qt::AlignVCenter}, {m_nextButton, 0, Qt::AlignVCenter}},
                         {.margins = {12, 6, 8, 0}, .spacing = 6});
@@ -79,7 +79,7 @@ void VerdictBar::refresh() {
     QStringList help;
     if (hasTensors) {
         m_next = nextActionFor(*scene);
-        m_nextButton->setText(uiText(nextActionTitles[m_next]));
+        m_nextButton->defaultAction()->setIconText(uiText(nextActionTitles[m_next]));
         for (const MetricStrip::Entry& entry : conditionsOf(scene->solution())) {
             conditions << asSentence(entry.caption + u": "_s + entry.value);
             help << entry.help;
