@@ -38,7 +38,7 @@ struct Band {
 // The whole drawing, in steps and heights. Step s covers [s, s + 1).
 struct World {
     double steps = 1;
-    IdVector<ArenaId, Band> bands{Band{}};
+    IdVector<ArenaId, Band> bands = IdVector<ArenaId, Band>(1);
 
     double height() const { return bands.back().top; }
     bool operator==(const World&) const = default;
