@@ -17,6 +17,7 @@ Result<Grader> Grader::forLesson(Lesson lesson, const std::string& lessonPath) {
 
 std::vector<std::size_t> Grader::taskPages() const {
     std::vector<std::size_t> pages;
+    pages.reserve(m_given.size());
     for (const auto& entry : m_given) pages.push_back(entry.first);
     return pages;
 }

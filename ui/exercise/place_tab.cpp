@@ -37,7 +37,7 @@ void PlaceTab::paintPicture(QPainter& painter, const QRectF& area, const Theme& 
 
 std::string PlaceTab::describeScore(Bytes total) const {
     const Bytes bound = scene()->problem().live.peak;
-    const std::string score = fmt::format(
+    std::string score = fmt::format(
         "Your arena is {}, {}.", formatBytes(total),
         total <= bound ? "which is the lower bound" : formatBytes(total - bound) + " above the lower bound");
     const PlannerSummary* best = nullptr;

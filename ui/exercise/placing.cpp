@@ -46,8 +46,8 @@ Placing::Placing(const Scene& scene, const Document& document, const QRectF& are
     m_trayColumns = std::clamp(static_cast<int>(inner.width()) / theme.scaled(104), 1, count);
     const int rows = (count + m_trayColumns - 1) / m_trayColumns;
     m_tray = {inner.topLeft(), QSizeF(inner.width(), rows * theme.scaled(trayRowHeight))};
-    const double height =
-        std::max(1.5 * static_cast<double>(m_problem.live.peak), static_cast<double>(top() + largest / 2));
+    const double height = std::max(1.5 * static_cast<double>(m_problem.live.peak),
+                                   static_cast<double>(top()) + 0.5 * static_cast<double>(largest));
     m_view = {.steps = {0, static_cast<double>(m_problem.steps)},
               .heights = {0, height},
               .plot = plotWithin(area.adjusted(0, m_tray.height(), 0, 0), theme, m_problem.capabilities.hasOps)};

@@ -68,11 +68,28 @@ Modules splitByModule(const Problem& problem, Lifetime steps) {
         const std::string& name =
             std::ranges::max_element(joined, {}, [](const Module& run) { return run.steps.length(); })->name;
         parts.push_back({{joined.front().steps.first, joined.back().steps.last},
-                         name.empty()        ? "…"
-                         : joined.size() > 1 ? name + "…"
-                                             : name});
+                         name.empty() || joined.size() > 1 ? name + "…" : name});
     }
     return parts;
+}
+
+// The modules that an edge touches, in order, and whether its ends are open.
+struct Way {
+    std::vector<std::size_t> modules;
+    bool isInput;
+    bool isOutput;
+    auto operator<=>(const Way&) const = default;
+};
+
+std::map<Way, std::vector<const Edge*>> bundlesBetween(const Modules& modules, const Dataflow& dataflow) {
+    std::map<Way, std::vector<const Edge*>> bundles;
+    for (const Edge& edge : dataflow.edges) {
+        Way way{{}, edge.hasOpenStart(), edge.isOutput};
+        for (const Port& port : edge.ports) way.modules.push_back(moduleAt(modules, port.step));
+        way.modules.erase(std::ranges::unique(way.modules).begin(), way.modules.end());
+        if (way.modules.size() > 1 || way.isInput || way.isOutput) bundles[way].push_back(&edge);
+    }
+    return bundles;
 }
 
 }  // namespace
@@ -103,21 +120,7 @@ std::size_t unfold(const Problem& problem, Modules& modules, std::size_t index) 
 }
 
 Document foldedDocument(const Problem& problem, const Modules& modules) {
-    struct Way {
-        std::vector<std::size_t> modules;
-        bool isInput;
-        bool isOutput;
-        auto operator<=>(const Way&) const = default;
-    };
     const Dataflow dataflow = findDataflow(problem);
-    std::map<Way, std::vector<const Edge*>> bundles;
-    for (const Edge& edge : dataflow.edges) {
-        Way way{{}, edge.hasOpenStart(), edge.isOutput};
-        for (const Port& port : edge.ports) way.modules.push_back(moduleAt(modules, port.step));
-        way.modules.erase(std::ranges::unique(way.modules).begin(), way.modules.end());
-        if (way.modules.size() > 1 || way.isInput || way.isOutput) bundles[way].push_back(&edge);
-    }
-
     Document document{.name = problem.document.name, .options = {.reuse = ReuseLevel::None}};
     document.options.planner = "no-reuse";
     while (document.tensors.size() < problem.graph.tensors.size())
@@ -127,7 +130,7 @@ Document foldedDocument(const Problem& problem, const Modules& modules) {
         document.ops.append(module.isFolded() ? Op{counted(module.steps.length(), "op"), module.name}
                                               : Op{op.name, op.type});
     }
-    for (const auto& [way, edges] : bundles) {
+    for (const auto& [way, edges] : bundlesBetween(modules, dataflow)) {
         const TensorId id = edges.front()->tensor;
         Tensor& tensor = document.tensors.edit(id);
         tensor = {.name = edges.size() > 1 ? counted(edges.size(), "tensor") : problem.graph.tensors[id].name,

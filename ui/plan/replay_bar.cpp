@@ -11,7 +11,7 @@
 
 namespace stowage::ui {
 
-ReplayBar::ReplayBar(Workbench& bench, std::vector<PlanCanvas*> canvases, Camera& camera)
+ReplayBar::ReplayBar(Workbench& bench, const std::vector<PlanCanvas*>& canvases, Camera& camera)
     : m_bench(bench),
       m_camera(camera),
       m_transport(new Transport(u"Replay"_s, 1600)),

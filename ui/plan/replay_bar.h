@@ -21,7 +21,7 @@ class ReplayBar : public QWidget {
     Q_OBJECT
 
 public:
-    ReplayBar(Workbench& bench, std::vector<PlanCanvas*> canvases, Camera& camera);
+    ReplayBar(Workbench& bench, const std::vector<PlanCanvas*>& canvases, Camera& camera);
 
     // Call after the canvases have been given their scenes.
     void takeScenes();
