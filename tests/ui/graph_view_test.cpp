@@ -280,6 +280,8 @@ private slots:
         user.openText(u"large.json"_s, randomGraph(20'000, 6, 1));
         QVERIFY(!user.view().graph().layout);
         user.key(Qt::Key_3, Qt::ControlModifier);
+        QTRY_VERIFY(user.view().graph().folding);
+        user.key(Qt::Key_M);
         QTRY_VERIFY(user.view().graph().layout);
         QVERIFY(edgesAreClear(user.layout()) && user.view().parts().isOverview());
         QVERIFY(std::ssize(user.view().parts().visibleEdges()) / user.layout().lanes.count < user.view().width());

@@ -1,7 +1,7 @@
 #include "tests/support/window_driver.h"
 #include "ui/allocator/allocator_view.h"
 #include "ui/graph/graph_tab.h"
-#include "ui/window/samples.h"
+#include "ui/look/strings.h"
 #include "ui/window/side_panel.h"
 
 #include <QComboBox>
@@ -43,10 +43,12 @@ private slots:
     void thePictureComesFirstForEveryKindOfDocument() {
         WindowDriver user;
         user.window.resize(1280, 720);
-        for (const Sample& sample : samples) {
-            if (sample.title.starts_with("PyTorch: that training")) continue;  // It is slow, and like the one before.
-            user.chooseMenuItem(uiText(sample.title));
-            const auto describe = [&] { return fmt::format("{}: {}", sample.title, shareOfPlot(user)); };
+        for (const std::string_view sample :
+             {"five_boxes.json", "unet.json", "devices.json", "loop.json", "tflite/shapes.tflite", "onnx/detector.onnx",
+              "traces/fragmented.pickle", "traces/training_batch4.json.gz", "allocators/holes.json",
+              "buddy/textbook.json"}) {
+            user.open(uiText(":/samples/{}", sample));
+            const auto describe = [&] { return fmt::format("{}: {}", sample, shareOfPlot(user)); };
             QVERIFY2(shareOfPlot(user) >= 0.45, describe().c_str());
             user.key(Qt::Key_F11);
             QVERIFY2(shareOfPlot(user) >= 0.75, describe().c_str());
