@@ -141,8 +141,10 @@ private slots:
     void twoReplaysMarkWhereTheyPart() {
         WindowDriver user(u":/samples/first_and_best_fit.json"_s);
         user.key(Qt::Key_2, Qt::ControlModifier);
-        user.pick(u"Left"_s, u"OpenVINO"_s);
-        user.window.body().focusTab();
+        const auto showsFirstFit = [](const PlanCanvas* canvas) {
+            return canvas->scene() && canvas->scene()->solution().planner().id == "openvino";
+        };
+        QTRY_VERIFY(std::ranges::any_of(user.window.findChildren<PlanCanvas*>(), showsFirstFit));
         user.key(Qt::Key_Less);
         const auto differs = [&] {
             return labelText(user, u"Left decision"_s).find("Here they first differ") != std::string::npos;
