@@ -44,11 +44,7 @@ Result<PageContent> openPage(const Lesson& lesson, std::size_t page, const std::
 
 Status withLearnerState(const PageContent& given, const PageContent& content, const PageWork& work,
                         const std::function<void(const LearnerState&)>& use) {
-    auto built = buildProblem(content.document);
-    if (!built) return fail(built.error());
-    const auto problem = std::make_shared<const Problem>(std::move(*built));
-    const auto solution =
-        chosenPlanner(*problem).and_then([&](const Planner* planner) { return solve(problem, *planner); });
+    const auto solution = solve(content.document);
     if (!solution) return fail(solution.error());
     const RunPtr run = content.script ? runScript(*content.script) : nullptr;
     const Script givenScript = given.script.value_or(Script());

@@ -11,10 +11,6 @@ namespace {
 
 constexpr int trayRowHeight = 44;
 
-bool meetInTime(const Block& one, const Block& other) {
-    return one.life.first <= other.life.last && other.life.first <= one.life.last;
-}
-
 }  // namespace
 
 Status Placing::checkSuits(const Problem& problem) {
@@ -70,7 +66,7 @@ std::vector<std::pair<BlockId, BlockId>> Placing::collisions() const {
     for (const BlockId one : m_offsets.ids()) {
         for (const BlockId other : m_offsets.ids()) {
             if (one >= other || !m_offsets[one] || !m_offsets[other] ||
-                !meetInTime(m_problem.blocks[one], m_problem.blocks[other]))
+                !m_problem.blocks[one].life.overlaps(m_problem.blocks[other].life))
                 continue;
             if (*m_offsets[one] < *m_offsets[other] + m_problem.blocks[other].size &&
                 *m_offsets[other] < *m_offsets[one] + m_problem.blocks[one].size)
@@ -104,7 +100,7 @@ std::vector<Bytes> Placing::restingOffsets(BlockId block) const {
     const Block& held = m_problem.blocks[block];
     std::vector<Bytes> offsets{0};
     for (const BlockId other : m_offsets.ids()) {
-        if (other != block && m_offsets[other] && meetInTime(held, m_problem.blocks[other]))
+        if (other != block && m_offsets[other] && held.life.overlaps(m_problem.blocks[other].life))
             offsets.push_back(alignUp(*m_offsets[other] + m_problem.blocks[other].size, held.alignment));
     }
     std::ranges::sort(offsets);

@@ -81,9 +81,9 @@ Status writeScreenshot(QWidget& window, const std::string& path) {
 }
 
 Status checkOutputs(const Launch& launch, const std::string& screenshotPath, const std::string& figurePath) {
+    std::vector<std::string> inputs = launch.others.paths();
+    inputs.push_back(launch.file);
     for (const std::string& path : {screenshotPath, figurePath}) {
-        std::vector<std::string> inputs = launch.others.paths();
-        inputs.push_back(launch.file);
         for (const std::string& input : inputs) {
             if (Status distinct = checkNotInput(input, path); !distinct) return distinct;
         }

@@ -229,8 +229,9 @@ std::string_view WindowBody::currentTabId() const {
 void WindowBody::showTab(std::string_view id) {
     const auto row = static_cast<int>(findTab(id));
     if (!m_tabBar->isTabVisible(row)) m_tabBar->setTabVisible(row, true);
+    // The start page gives way even to the tab that is already current, for which the tab bar sends no signal.
+    if (row == m_tabBar->currentIndex()) Q_EMIT switched();
     m_tabBar->setCurrentIndex(row);
-    Q_EMIT switched();
     focusTab();
 }
 
