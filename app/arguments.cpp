@@ -147,7 +147,8 @@ std::optional<ExitCode> parse(CLI::App& app, int argc, const char* const* argv) 
 }
 
 constexpr const char* fileHelp =
-    "A TFLite or ONNX model, a C array, a PyTorch snapshot or trace, a document, a plan or CSV; may be gzipped";
+    "A TFLite, ONNX or ExecuTorch model, a C array, an XLA dump, a PyTorch snapshot or trace, a document, a plan or "
+    "CSV; may be gzipped";
 
 }  // namespace
 
@@ -186,7 +187,7 @@ tl::expected<CliArguments, ExitCode> parseCliArguments(int argc, const char* con
     plan->add_flag("--json", arguments.json, "Print the whole plan as JSON instead");
     plan->add_option("-o,--output", arguments.output,
                      "Write the plan as .json, .csv or .h, a report as .html, or the plan into a copy of the model as "
-                     ".tflite or .cc")
+                     ".tflite, .cc or .pte")
         ->type_name("OUT");
     addCommand(Command::Compare, "compare", "Run every planner on the same problem", "compare model.tflite")
         ->add_flag("--json", arguments.json, "Print the results as JSON");

@@ -18,8 +18,13 @@ add_custom_command(
     COMMAND ${FLATC} --cpp --cpp-std c++17 -I ${CMAKE_CURRENT_SOURCE_DIR}/tflite -o ${generated} ${file_schema}
     COMMAND ${FLATC} --cpp --cpp-std c++17 --gen-object-api -o ${generated} ${options_schema}
     DEPENDS ${file_schema} ${options_schema})
-add_custom_target(tflite_schema DEPENDS ${generated}/tflite_generated.h)
-add_dependencies(stowage_generated tflite_schema)
+set(executorch_schema ${CMAKE_CURRENT_SOURCE_DIR}/io/executorch/executorch.fbs)
+add_custom_command(
+    OUTPUT ${generated}/executorch_generated.h
+    COMMAND ${FLATC} --cpp --cpp-std c++17 -o ${generated} ${executorch_schema}
+    DEPENDS ${executorch_schema})
+add_custom_target(schemas DEPENDS ${generated}/tflite_generated.h ${generated}/executorch_generated.h)
+add_dependencies(stowage_generated schemas)
 
 # Globbed, so that a new planner or format is one file and one row in its table.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -28,7 +33,7 @@ list(REMOVE_ITEM sources ${io_sources} ${CMAKE_CURRENT_SOURCE_DIR}/api/memory_pl
 
 # Models, planners and analyses, which know nothing of files.
 add_library(stowage_core STATIC ${sources})
-add_dependencies(stowage_core tflite_schema)
+add_dependencies(stowage_core schemas)
 target_include_directories(stowage_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(stowage_core PUBLIC fmt::fmt Threads::Threads $<BUILD_INTERFACE:tl::expected>)
 target_include_directories(stowage_core SYSTEM PRIVATE ${generated} ${FLATBUFFERS_INCLUDE_DIR} ${UTF8CPP_INCLUDE_DIR})

@@ -161,7 +161,7 @@ Result<ExitCode> simulateSettings(const CliArguments& arguments) {
 
 Result<ExitCode> check(const CliArguments& arguments) {
     ProgressLine progress("Reading");
-    auto import = readFile(arguments.file, {.onProgress = std::ref(progress)});
+    auto import = readFile(arguments.file, {.onProgress = std::ref(progress), .part = arguments.options.part()});
     progress.wipe();
     if (const auto* lesson = import ? std::get_if<Lesson>(&*import) : nullptr)
         return reportOnLesson(*lesson, arguments.file);

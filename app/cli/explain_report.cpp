@@ -45,7 +45,8 @@ std::string summaryOf(const Solution& solution, const Explanation& explanation) 
         rows.push_back({"Reserved", text});
     }
     if (const auto diagnosis = diagnoseReserved(problem)) rows.push_back({"Run", diagnosis->reason});
-    if (problem.capabilities.isPrediction) rows.push_back({"Prediction", describePrediction(problem)});
+    if (const std::string prediction = describePrediction(solution); !prediction.empty())
+        rows.push_back({"Prediction", prediction});
     if (problem.runtime) std::ranges::copy(wholeArenaRows(solution), std::back_inserter(rows));
     if (const auto excluded = notIncluded(problem.document); !excluded.empty())
         rows.push_back({"Not included", printable(excluded)});
@@ -137,7 +138,6 @@ void writeOverview(JsonWriter& json, const Problem& problem) {
     });
     json.field("iterations_left", overview.iterationsLeft);
     json.fieldUnless("uncategorised", overview.uncategorised);
-    json.fieldUnless("prediction", describePrediction(problem));
     std::vector<DeviceFailure> failures = failuresOf(problem);
     failures.resize(std::min(failures.size(), mostFailures));
     json.objects("failures", failures, [&](const DeviceFailure& failure) { writeFailure(json, problem, failure); });
@@ -226,6 +226,7 @@ void writeExplanationJson(const Solution& solution, const Advice& advice, const 
             });
         }
         writeTailJson(json, solution);
+        json.fieldUnless("prediction", describePrediction(solution));
         writeOverview(json, problem);
         writeAdvice(json, advice, arguments);
     });

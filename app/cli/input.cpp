@@ -52,9 +52,9 @@ Result<ImportedDocument> readInput(const CliArguments& arguments) {
     if (!arguments.others.models.empty() && !arguments.options.target)
         return fail("{} is not expected here; several models can share an arena only with --target",
                     inQuotes(arguments.others.models.front()));
-    const auto read = [](const std::string& file) {
+    const auto read = [&](const std::string& file) {
         ProgressLine progress("Reading");
-        return readDocumentFile(file, {.onProgress = std::ref(progress)});
+        return readDocumentFile(file, {.onProgress = std::ref(progress), .part = arguments.options.part()});
     };
     return read(arguments.file).and_then([&](ImportedDocument main) {
         return joinInput(std::move(main), arguments.others, arguments.options, read);

@@ -29,6 +29,12 @@ void addCaveats(const Problem& problem, std::vector<TextRow>& rows) {
     if (const auto excluded = notIncluded(problem.document); !excluded.empty())
         rows.push_back({"Not included", printable(excluded)});
     if (const std::string leftOut = describeLeftOut(problem); !leftOut.empty()) rows.push_back({"Left out", leftOut});
+    const Options& options = problem.document.options;
+    std::vector<ProgramPart> others = *problem.document.parts;
+    std::erase_if(others, [&](const ProgramPart& part) { return part.name == options.part(); });
+    if (!others.empty())
+        rows.push_back(
+            {"Not shown", fmt::format("add --{} {}", options.method ? "method" : "module", listParts(others))});
     if (!problem.runtime && !problem.document.tfliteModels.empty())
         rows.push_back({"Whole arena", "add --target; 'stowage targets' lists them"});
 }
@@ -59,8 +65,10 @@ std::string largestAtPeak(const Solution& solution) {
 }  // namespace
 
 std::string headingOf(const Problem& problem) {
-    return fmt::format("{}: {} over {}\n\n", printable(problem.document.name), counted(problem.items.size(), "tensor"),
-                       counted(problem.steps, "step"));
+    const Document& document = problem.document;
+    const std::string method = document.options.method ? ", method " + inQuotes(*document.options.method) : "";
+    return fmt::format("{}{}: {} over {}\n\n", printable(document.name), method,
+                       counted(problem.items.size(), "tensor"), counted(problem.steps, "step"));
 }
 
 std::string describeFailures(const Problem& problem) {
@@ -109,6 +117,8 @@ std::string summaryReport(const Solution& solution) {
             {"Capacity", fmt::format("{}{}{}{}", formatBytesInFull(budget.capacity), pool, reserve, unseen)});
     }
     if (verdictOf(solution) != Verdict::NoCapacity) rows.push_back({"Verdict", describeVerdict(solution)});
+    if (const std::string estimate = describeReplanning(solution); !estimate.empty())
+        rows.push_back({"Prediction", estimate});
     addCaveats(problem, rows);
     return headingOf(problem) + formatTable(rows, "<<") + describeFailures(problem) + largestAtPeak(solution);
 }
@@ -135,6 +145,8 @@ std::string comparisonReport(const Problem& problem, std::span<const Trial> tria
     if (std::ranges::any_of(trials, isBelow)) facts.front().back() += ", except for a planner with rules of its own";
     if (const RuntimeNeeds* needs = wholeArenaOf(problem))
         facts.push_back({"Target", fmt::format("{}, {}", printable(needs->target), describeExactness(*needs))});
+    if (const std::string& caveat = problem.document.replanningCaveat; !caveat.empty())
+        facts.push_back({"Prediction", "all but the recorded plan are estimates, since " + printable(caveat)});
     addCaveats(problem, facts);
     return headingOf(problem) + formatTable(rows, "<>>>><") + '\n' + formatTable(facts, "<<");
 }

@@ -65,12 +65,13 @@ struct MemoryPlan::Content {
 MemoryPlan::MemoryPlan(std::shared_ptr<const Content> content) : m_content(std::move(content)) {}
 
 MemoryPlan MemoryPlan::ofFile(const std::string& path, const PlanRequest& request) {
-    return MemoryPlan(Content::of(orThrow(readDocumentFile(path)), request));
+    return MemoryPlan(Content::of(orThrow(readDocumentFile(path, {.part = optionsOf(request).part()})), request));
 }
 
 MemoryPlan MemoryPlan::ofContent(std::string_view content, const PlanRequest& request) {
     const std::string copy(content);  // FlatBuffers must be aligned.
-    return MemoryPlan(Content::of(orThrow(readDocumentBytes(copy, "content")), request));
+    return MemoryPlan(
+        Content::of(orThrow(readDocumentBytes(copy, "content", {.part = optionsOf(request).part()})), request));
 }
 
 MemoryPlan MemoryPlan::ofSharedArena(const std::vector<std::string>& paths, const PlanRequest& request) {

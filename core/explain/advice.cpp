@@ -139,6 +139,9 @@ private:
         if (const auto& runtime = m_solution.problem().runtime;
             runtime && !runtime->isExact() && suggestion.estimateBecause.empty())
             suggestion.estimateBecause = "the arena's size is not exact";
+        if (suggestion.estimateBecause.empty()) suggestion.estimateBecause = m_document.replanningCaveat;
+        if (m_document.options.method && suggestion.options.reorder && suggestion.estimateBecause.empty())
+            suggestion.estimateBecause = "only the exporter can change the order of a program";
         if (!trial) suggestion.detail = fmt::format("It cannot be planned: {}.", trial.error().message);
         (saves ? list : m_advice.ruledOut).push_back(std::move(suggestion));
         std::ranges::stable_sort(list, std::greater{}, &Suggestion::saving);
@@ -173,12 +176,13 @@ private:
         const bool replacesRecord = m_solution.planner().traits.showsRecordedLayout;
         const auto trial = plan({.planner = std::string(defaultPlanner().id)}, replacesRecord ? maxBytes : m_baseline);
         if (trial && replacesRecord) m_baseline = trial->suggestion.total;
-        if (m_solution.problem().runtime) {
+        if (m_solution.problem().runtime || takesPlanBack(m_document)) {
             record(m_advice.suggestions, trial, "Export Auto's plan", "The model then carries tighter offsets.",
                    "The arena is no smaller with it.");
             return;
         }
-        record(m_advice.suggestions, trial, replacesRecord ? "Use a static plan" : "Switch to Auto",
+        const bool wasStatic = !replacesRecord || m_document.options.part();
+        record(m_advice.suggestions, trial, wasStatic ? "Switch to Auto" : "Use a static plan",
                replacesRecord ? "The same blocks, placed by Auto." : "The same tensors, packed tighter.",
                "It packs no tighter.");
     }
@@ -266,7 +270,9 @@ private:
             if (!trial) continue;
             trial->suggestion.estimateBecause = "extra copies and casts are not counted";
             if (m_baseline != m_footprint)
-                whatIf.detail += fmt::format(" Measured against a static plan of {}.", formatBytes(m_baseline));
+                whatIf.detail +=
+                    fmt::format(" Measured against {} plan of {}.", m_document.options.part() ? "Auto's" : "a static",
+                                formatBytes(m_baseline));
             record(m_advice.whatIfs, trial, whatIf.title, whatIf.detail, "Another step then needs as much.");
         }
     }

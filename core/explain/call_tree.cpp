@@ -51,6 +51,8 @@ CallPath pathWithoutStack(const Problem& problem, ItemId item) {
     for (const auto part : std::views::split(module, module.find('/') == std::string_view::npos ? '.' : '/')) {
         if (!part.empty()) path.emplace_back(part.begin(), part.end());
     }
+    const std::string_view source = groupOf(problem, item, GroupBy::Source);
+    if (problem.capabilities.isCompilerDump && !source.empty() && source != module) path.emplace_back(source);
     path.emplace_back(shortName(nameOf(problem, item)));
     return path;
 }

@@ -137,7 +137,8 @@ bool areTraces(const Problem& before, const Problem& after) {
 }
 
 ChangeLists changeListsOf(const Problem& before, const Problem& after, std::optional<GroupBy> by) {
-    if (by || areTraces(before, after)) {
+    const bool bothBySource = usualGroupingOf(before) == GroupBy::Source && usualGroupingOf(after) == GroupBy::Source;
+    if (by || areTraces(before, after) || bothBySource) {
         ChangeLists lists{.atPeak = peakChanges(before, after, by.value_or(GroupBy::Source))};
         if (!by && before.capabilities.hasPhases && after.capabilities.hasPhases)
             lists.categories = peakChanges(before, after, GroupBy::Category);

@@ -39,9 +39,11 @@ Headline headlineOfRun(const Solution& solution) {
 
 Headline headlineOfPlan(const Solution& solution) {
     const Problem& problem = solution.problem();
-    const std::string start =
-        fmt::format("The plan by {} takes {} for {}", solution.planner().title, formatBytes(footprintOf(solution)),
-                    isComplete(problem) ? "these tensors" : "the tensors of known size");
+    const std::string subject = solution.planner().traits.showsRecordedLayout
+                                    ? "The file's own plan"
+                                    : fmt::format("The plan by {}", solution.planner().title);
+    const std::string start = fmt::format("{} takes {} for {}", subject, formatBytes(footprintOf(solution)),
+                                          isComplete(problem) ? "these tensors" : "the tensors of known size");
     if (isOptimal(solution)) return {start + ", and no plan can need less.", HeadlineTone::Good};
     if (const auto& rival = solution.rival())
         return {fmt::format("{}, and {} needs {} by other rules.", start, rival->planner->title,

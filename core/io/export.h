@@ -8,10 +8,15 @@
 
 namespace stowage {
 
-// The whole content of a file, and what its user should be told of it.
+class FileBytes;
+
+// The content of a file, and what its user should be told of it.
 struct BuiltFile {
     std::string content;
     std::vector<std::string> warnings;
+    // If there is an original, its bytes from `restStart` on follow the content. They may be too many to hold.
+    std::shared_ptr<const FileBytes> original;
+    std::size_t restStart = 0;
 };
 
 struct PlanFormat {
@@ -55,8 +60,8 @@ void writePlanCsv(const Solution& solution, std::ostream& out);
 void writeScriptJson(const Script& script, std::ostream& out);
 void writeLessonJson(const Lesson& lesson, std::ostream& out);
 
-// Fails if the plan has what-ifs or faults, since a runtime that followed it would compute wrong results. Also fails if
-// the target cannot load the model.
+// Fails if the plan has what-ifs or faults or is an estimate, since a runtime that followed it could compute wrong
+// results. Also fails if the target cannot load the model.
 Status checkDeployable(const Solution& solution);
 Result<BuiltFile> buildCHeader(const Solution& solution);
 // This includes the advice, so it plans the document about a dozen times more.
@@ -65,6 +70,9 @@ Result<BuiltFile> buildHtmlReport(const Solution& solution);
 // back and verified.
 Result<BuiltFile> buildPlannedTflite(const Solution& solution);
 Result<BuiltFile> buildPlannedCArray(const Solution& solution);
+
+// Returns a copy of the ExecuTorch program in which the planned method has other offsets and arena sizes.
+Result<BuiltFile> buildPlannedExecuTorch(const Solution& solution);
 
 std::vector<std::string> csvWarnings(const Solution& solution);
 

@@ -15,6 +15,8 @@ struct Format {
     bool streams = false;  // The reader unpacks gzip itself, as it goes.
     bool (*recognises)(std::string_view) = nullptr;
     Import (*read)(std::string_view, const ReadContext&) = nullptr;
+    // A format that spreads over several files has this too. It comes first, and returns nothing for other paths.
+    std::optional<ImportedDocument> (*readFiles)(const std::string& path, const ReadContext&) = nullptr;
 };
 
 template <ImportedDocument (*read)(std::string_view, const ReadContext&)>
@@ -29,6 +31,10 @@ constexpr std::array formats{
     Format{.recognises = isUnreadFormat, .read = refuseUnreadFormat},
     Format{
         .title = "TFLite models", .endings = {"tflite", "lite"}, .recognises = isTflite, .read = asImport<readTflite>},
+    Format{.title = "ExecuTorch programs",
+           .endings = {"pte"},
+           .recognises = isExecuTorch,
+           .read = asImport<readExecuTorch>},
     Format{.title = "PyTorch memory snapshots",
            .endings = {"pickle", "pkl"},
            .recognises = isPickle,
@@ -40,6 +46,11 @@ constexpr std::array formats{
            .recognises = isProfilerTrace,
            .read = asImport<readProfilerTrace>},
     Format{.title = "its own JSON", .endings = {"json"}, .isText = true, .recognises = isJson, .read = readJson},
+    Format{.title = "XLA's buffer assignments",
+           .isText = true,
+           .recognises = isXlaAssignment,
+           .read = asImport<readXlaAssignment>,
+           .readFiles = readXlaDump},
     Format{.title = "C arrays of TFLite models",
            .endings = {"cc", "cpp", "c", "h"},
            .isText = true,
@@ -113,12 +124,11 @@ std::string stemOf(const std::string& name) {
     return printable(stem.string());
 }
 
-}  // namespace
-
-Result<Import> readBytes(std::string_view bytes, const std::string& name, const ReadContext& context) {
+// Turns what a reader throws into a value, and names what it returns.
+Result<Import> runReader(const std::string& name, const std::function<Import()>& read) {
     const std::string place = printable(name);
     try {
-        Import import = readAnyFormat(bytes, context);
+        Import import = read();
         if (auto* imported = std::get_if<ImportedDocument>(&import)) {
             warnOfSimilarPools(*imported);
             imported->displayName = place;
@@ -133,19 +143,38 @@ Result<Import> readBytes(std::string_view bytes, const std::string& name, const 
     }
 }
 
-Result<Import> readFile(const std::string& path, const ReadContext& context) {
-    const auto file = FileBytes::open(path);
-    if (!file) return fail(file.error().within(displayPath(path)));
+Import readPath(const std::string& path, const ReadContext& context) {
+    for (const Format& format : formats) {
+        if (!format.readFiles) continue;
+        if (auto import = format.readFiles(path, context)) return std::move(*import);
+    }
+    const FileBytes file = orReject(FileBytes::open(path));
     // A reader that reports progress passes through the file once, so the pages that it has read can be released.
     const auto onProgress = [&, releasedAt = 0.0](double fraction) mutable {
         if (fraction > releasedAt + 0.02) {
             releasedAt = fraction;
-            file->releasePages();
+            file.releasePages();
         }
         if (context.onProgress) context.onProgress(fraction);
     };
-    auto import = readBytes(file->bytes(), displayPath(path), {context.stop, onProgress});
-    if (const Status sound = file->checkUnchanged(); !sound) return fail(sound.error().within(displayPath(path)));
+    try {
+        Import import = readAnyFormat(file.bytes(), {context.stop, onProgress, context.part});
+        orReject(file.checkUnchanged());
+        return import;
+    } catch (const ReadError&) {
+        orReject(file.checkUnchanged());  // A change to the file explains any other error.
+        throw;
+    }
+}
+
+}  // namespace
+
+Result<Import> readBytes(std::string_view bytes, const std::string& name, const ReadContext& context) {
+    return runReader(name, [&] { return readAnyFormat(bytes, context); });
+}
+
+Result<Import> readFile(const std::string& path, const ReadContext& context) {
+    auto import = runReader(displayPath(path), [&] { return readPath(path, context); });
     auto* imported = import ? std::get_if<ImportedDocument>(&*import) : nullptr;
     if (imported && path != "-") imported->document.path = std::filesystem::absolute(path).string();
     return import;

@@ -13,6 +13,7 @@ namespace stowage {
 struct ReadContext {
     std::stop_token stop;
     std::function<void(double fraction)> onProgress;
+    std::optional<std::string> part;  // The method or module to read, as the user gave it. Other formats ignore it.
 };
 
 enum class FileOrigin : std::uint8_t {
@@ -37,7 +38,8 @@ struct ImportedScript {
 // What a file can hold.
 using Import = std::variant<ImportedDocument, ImportedScript, Lesson>;
 
-// Recognises the format by the content, gzipped or not. "-" is standard input. Errors begin with the file's name.
+// Recognises the format by the content, gzipped or not. "-" is standard input, and a folder may hold a dump by XLA.
+// Errors begin with the file's name.
 Result<Import> readFile(const std::string& path, const ReadContext& context = {});
 // Does the same as readFile for bytes in memory. `name` stands for the file in messages, and names a document that has
 // no name.

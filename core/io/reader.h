@@ -68,6 +68,8 @@ std::uint32_t arenaNumber(std::int64_t number);
 // byte-order mark.
 bool isTflite(std::string_view bytes);
 ImportedDocument readTflite(std::string_view bytes, const ReadContext& context);
+bool isExecuTorch(std::string_view bytes);
+ImportedDocument readExecuTorch(std::string_view bytes, const ReadContext& context);
 bool isOnnx(std::string_view bytes);
 ImportedDocument readOnnx(std::string_view bytes, const ReadContext& context);
 bool isPickle(std::string_view bytes);
@@ -87,6 +89,11 @@ bool isJson(std::string_view text);
 Import readJson(std::string_view text, const ReadContext& context);
 bool isCSource(std::string_view text);
 ImportedDocument readCSource(std::string_view text, const ReadContext& context);
+
+bool isXlaAssignment(std::string_view text);
+ImportedDocument readXlaAssignment(std::string_view text, const ReadContext& context);
+// Reads a module from all its files. Returns nothing unless the path is a folder of XLA's, or one of those files.
+std::optional<ImportedDocument> readXlaDump(const std::string& path, const ReadContext& context);
 
 bool isCsv(std::string_view text);
 ImportedDocument readCsv(std::string_view text, const ReadContext& context);

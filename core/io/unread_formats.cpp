@@ -21,6 +21,7 @@ constexpr std::string_view exportOrRecord =
     "export the model with torch.onnx.export, or record a run with torch.cuda.memory._dump_snapshot";
 constexpr std::string_view convertToTflite = "convert the model with tf.lite.TFLiteConverter, or export it as ONNX";
 constexpr std::string_view openOriginal = "open the ONNX or TFLite model that it was made from";
+constexpr std::string_view dumpWithXla = "open the folder that XLA_FLAGS=--xla_dump_to=FOLDER fills";
 constexpr std::string_view saveAsCsv = "save the table as CSV";
 constexpr std::string_view unpack = "unpack it first; Stowage unpacks only gzip";
 
@@ -46,7 +47,11 @@ constexpr auto unreadFormats = std::to_array<UnreadFormat>({
     {0, "\x89HDF\r\n", "", "an HDF5 file, such as a Keras model", convertToTflite},
     {0, "\x08\x01\x12", "serve", "a TensorFlow SavedModel", convertToTflite},
     {0, "\n", "\x12\x0BPlaceholder", "a TensorFlow GraphDef", convertToTflite},
-    {4, "ET12", zeroByte, "an ExecuTorch program (.pte)", exportOrRecord},
+    {4, "FT01", zeroByte, "a file of ExecuTorch's weights (.ptd)", "open the .pte file that goes with it"},
+    {0, "HloModule ", "", "the text of an XLA module, which has no buffers", dumpWithXla},
+    {0, "HloLiveRange", "", "a list of XLA's live ranges, without the buffer assignment", dumpWithXla},
+    {0, "Total bytes used: ", "", "a part of an XLA dump, without the buffer assignment", dumpWithXla},
+    {0, "Memory Space: ", "cumulative_size", "a part of an XLA dump, without the buffer assignment", dumpWithXla},
     {4, "ORTM", zeroByte, "a model in ONNX Runtime's own format (.ort)", openOriginal},
     {0, "ftrt", zeroByte, "a TensorRT engine", openOriginal},
     {0, "<?xml", "<net ", "an OpenVINO model", openOriginal},

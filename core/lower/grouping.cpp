@@ -9,7 +9,7 @@ std::string_view opTypeOf(const Problem& problem, ItemId item) {
     const Tensor* tensor = tensorOf(problem, item);
     if (!tensor) return "workspace";
     if (tensor->details->isKernelScratch) return "kernel scratch";
-    if (!problem.capabilities.hasOps) return tensor->details->opType;
+    if (!problem.capabilities.hasDataFlow) return tensor->details->opType;
     if (const auto producer = producerOf(problem, item))
         return opAt(problem.graph, problem.fusion.kernelOf(*producer).first)->type;
     return tensor->role == Role::Input ? "input" : "";
@@ -19,7 +19,8 @@ std::string_view opTypeOf(const Problem& problem, ItemId item) {
 // operators with semicolons.
 std::string_view moduleOf(const Problem& problem, ItemId item) {
     const Tensor* tensor = tensorOf(problem, item);
-    if (tensor && (!tensor->details->module.empty() || problem.capabilities.hasTrace)) return tensor->details->module;
+    if (tensor && (!tensor->details->module.empty() || problem.capabilities.hasCallTree))
+        return tensor->details->module;
     std::string_view name = tensor ? tensor->name : problem.graph.ops[*producerOf(problem, item)].name;
     name = name.substr(0, name.find(';'));
     const std::size_t end = name.rfind(name.find('/') == std::string_view::npos ? '.' : '/');
@@ -67,7 +68,8 @@ bool anyHasGroup(const Problem& problem, GroupBy by) {
 }
 
 GroupBy usualGroupingOf(const Problem& problem) {
-    return problem.capabilities.hasTrace && anyHasGroup(problem, GroupBy::Source) ? GroupBy::Source : GroupBy::Tensor;
+    const bool namesSayLittle = problem.capabilities.hasTrace || problem.capabilities.isCompilerDump;
+    return namesSayLittle && anyHasGroup(problem, GroupBy::Source) ? GroupBy::Source : GroupBy::Tensor;
 }
 
 }  // namespace stowage

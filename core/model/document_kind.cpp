@@ -19,13 +19,16 @@ DocumentKind Capabilities::kind() const {
 
 Capabilities capabilitiesOf(const Document& document) {
     const auto hasOperands = [](const Op& op) { return !op.inputs.empty() || !op.outputs.empty(); };
-    return {.hasOps = !document.ops.empty(),
-            .hasDataFlow = document.ops.any(hasOperands),
-            .hasTrace = !document.trace->devices.empty(),
-            .canResize = document.sizeInference || document.trace->pair,
-            .takesTarget = !document.tfliteModels.empty() || !document.savedNeeds->target.empty(),
-            .hasPhases = !document.trace->phases.empty(),
-            .isPrediction = !document.options.checkpoint.empty() || hasOtherSizes(document)};
+    return {
+        .hasOps = !document.ops.empty(),
+        .hasDataFlow = document.ops.any(hasOperands),
+        .hasTrace = !document.trace->devices.empty(),
+        .hasCallTree = !document.trace->devices.empty() || !document.trace->stacks.empty() || document.options.module,
+        .isCompilerDump = document.options.module.has_value(),
+        .canResize = document.sizeInference || document.trace->pair,
+        .takesTarget = !document.tfliteModels.empty() || !document.savedNeeds->target.empty(),
+        .hasPhases = !document.trace->phases.empty(),
+        .isPrediction = !document.options.checkpoint.empty() || hasOtherSizes(document)};
 }
 
 const KindWording& wordingFor(DocumentKind kind) {

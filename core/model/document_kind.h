@@ -13,13 +13,15 @@ enum class DocumentKind : std::uint8_t {
 };
 
 struct Capabilities {
-    bool hasOps = false;        // Each step is an op, so steps have names.
-    bool hasDataFlow = false;   // The ops say what they read and write, so they can share bytes and be reordered.
-    bool hasTrace = false;      // There are devices, call stacks and the real allocator's state.
-    bool canResize = false;     // Sizes can be inferred again for other dimensions.
-    bool takesTarget = false;   // What a microcontroller needs is known, for one target at least.
-    bool hasPhases = false;     // The trace shows forward or backward passes, so its blocks have categories.
-    bool isPrediction = false;  // The options describe another run than the recorded one, which has no addresses.
+    bool hasOps = false;          // Each step is an op, so steps have names.
+    bool hasDataFlow = false;     // The ops say what they read and write, so they can share bytes and be reordered.
+    bool hasTrace = false;        // There are devices, call stacks and the real allocator's state.
+    bool hasCallTree = false;     // Call stacks or named scopes say which part of a program each block is for.
+    bool isCompilerDump = false;  // Names change with every compilation, so blocks are better known by their sources.
+    bool canResize = false;       // Sizes can be inferred again for other dimensions.
+    bool takesTarget = false;     // What a microcontroller needs is known, for one target at least.
+    bool hasPhases = false;       // The trace shows forward or backward passes, so its blocks have categories.
+    bool isPrediction = false;    // The options describe another run than the recorded one, which has no addresses.
 
     DocumentKind kind() const;
     bool operator==(const Capabilities&) const = default;

@@ -51,6 +51,8 @@ struct Options {
     std::optional<IoMode> io;
     std::optional<std::string> planner;
     std::optional<std::string> target;  // Change this through changeOptions, so that the kernel scratch follows.
+    std::optional<std::string> method;  // `method` and `module` choose what is read from a file: see ReadContext::part.
+    std::optional<std::string> module;
     std::optional<std::string> pool;
     std::optional<Lifetime> steps;
     std::optional<bool> reorder;  // Asks for a search when the file is opened. Document::order holds the outcome.
@@ -66,6 +68,8 @@ struct Options {
     Bytes alignmentInForce() const { return alignment.value_or(1); }
     ReuseLevel reuseInForce() const { return reuse.value_or(ReuseLevel::InPlace); }
     IoMode ioInForce() const { return io.value_or(IoMode::Planned); }
+
+    const std::optional<std::string>& part() const { return method ? method : module; }
 
     bool operator==(const Options&) const = default;
 };

@@ -28,6 +28,18 @@ Status checkOverridesOfPlan(const Options& options, const Options& overrides) {
     return {};
 }
 
+// The reader has acted on these two options, and has stated the full name of what it read.
+Status takePartFromFile(const Document& document, Options& options) {
+    const bool canChoose = !document.parts->empty();
+    for (const auto& [member, word] : {std::pair{&Options::method, "method"}, {&Options::module, "module"}}) {
+        const std::optional<std::string>& own = document.options.*member;
+        if (options.*member != own && !own) return fail("--{0} does not apply, since this file has no {0}s", word);
+        if (options.*member != own && !canChoose) return fail("this file holds only the {} {}", word, inQuotes(*own));
+        options.*member = own;
+    }
+    return {};
+}
+
 // Sets the options, and gives the tensors the sizes that follow from them.
 Status bindOptions(ImportedDocument& import, const PipelineRequest& request) {
     Document& document = import.document;
@@ -38,6 +50,7 @@ Status bindOptions(ImportedDocument& import, const PipelineRequest& request) {
     }
 
     Options options = overridden(document.options, overrides);
+    if (Status taken = takePartFromFile(document, options); !taken) return taken;
     const bool hasSymbolicSizes = capabilitiesOf(document).canResize || !document.dimensions.empty();
     if (!hasSymbolicSizes && overrides.dims.empty() && overrides.sizes.empty() && !overrides.target) {
         document.options = std::move(options);

@@ -103,6 +103,17 @@ std::string describePrediction(const Problem& problem) {
     return printable(fmt::format("an estimate {}", fmt::join(parts, ", ")));
 }
 
+std::string describeReplanning(const Solution& solution) {
+    const std::string& caveat = solution.problem().document.replanningCaveat;
+    if (caveat.empty() || solution.planner().traits.showsRecordedLayout) return {};
+    return "an estimate, since " + printable(caveat);
+}
+
+std::string describePrediction(const Solution& solution) {
+    return solution.problem().capabilities.isPrediction ? describePrediction(solution.problem())
+                                                        : describeReplanning(solution);
+}
+
 std::string describeAllocatorOverhead(const Document& document) {
     const auto isGpu = [](const TracedDevice& device) { return device.pool != defaultPoolName; };
     return std::ranges::any_of(document.trace->devices, isGpu)

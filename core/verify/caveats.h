@@ -25,6 +25,10 @@ std::string describeMisaligned(const Solution& solution);
 std::string describeRuns(const RunPair& pair);
 // Says which run a prediction is of, and that it is an estimate. The text is empty for any other problem.
 std::string describePrediction(const Problem& problem);
+// "an estimate, since XLA cannot be given a plan". It is empty for the recorded plan, and if a new plan is exact.
+std::string describeReplanning(const Solution& solution);
+// Returns whichever of the two above applies.
+std::string describePrediction(const Solution& solution);
 
 // Says what a real run needs besides the live blocks that a prediction counts.
 std::string describeAllocatorOverhead(const Document& document);

@@ -1,6 +1,7 @@
 #include "core/verify/verdict.h"
 
 #include "core/model/sizing.h"
+#include "core/verify/caveats.h"
 
 namespace stowage {
 namespace {
@@ -197,6 +198,7 @@ std::string describeCounted(const Solution& solution) {
     const Problem& problem = solution.problem();
     const bool isPartial = !notIncluded(problem.document).empty();
     std::string counted = isPartial && problem.capabilities.hasOps ? "the activations" : "the tensors";
+    if (problem.document.options.part()) counted = "the planned tensors";
     if (problem.runtime) counted = "the whole arena on " + printable(problem.runtime->target);
     if (problem.capabilities.hasTrace) counted = "a static plan";
     if (isRecordedRun(solution)) counted = recordsReservedBytes(problem) ? "the recorded run" : "the run's live memory";
@@ -218,7 +220,7 @@ std::string describeVerdict(const Solution& solution) {
     if (std::string uncounted = describeUncounted(problem); !uncounted.empty()) return uncounted;
 
     const bool isSingular = problem.capabilities.hasTrace && budget->reserve == 0;
-    const bool isWhatIf = problem.capabilities.isPrediction || std::ranges::any_of(problem.items, &Item::whatIf);
+    const bool isWhatIf = !describePrediction(solution).empty() || std::ranges::any_of(problem.items, &Item::whatIf);
     if (problem.runtime)
         return fmt::format("{} · {} spare", describeFitOnTarget(solution, *budget, isWhatIf),
                            formatBytes(budget->spare()));

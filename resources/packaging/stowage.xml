@@ -7,6 +7,10 @@
     <glob pattern="*.stowage.json"/>
     <magic priority="60"><match type="string" offset="0:16" value="&quot;format&quot;: &quot;stowage"/></magic>
   </mime-type>
+  <mime-type type="application/x-executorch">
+    <comment>ExecuTorch program</comment>
+    <glob pattern="*.pte"/>
+  </mime-type>
   <mime-type type="application/x-tflite">
     <comment>TensorFlow Lite model</comment>
     <glob pattern="*.tflite"/>

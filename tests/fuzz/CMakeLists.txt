@@ -2,7 +2,8 @@
 add_library(fuzz_harness OBJECT reader_fuzz.cpp)
 target_link_libraries(fuzz_harness PUBLIC stowage_io)
 add_custom_target(fuzzers)
-foreach(reader IN ITEMS tflite target array onnx snapshot page profiler document plan buddy requests lesson csv encoding)
+foreach(reader IN ITEMS
+        tflite target array onnx executorch xla snapshot page profiler document plan buddy requests lesson csv encoding)
     add_executable(fuzz_${reader} $<TARGET_OBJECTS:fuzz_harness>)
     target_link_libraries(fuzz_${reader} PRIVATE stowage_io)
     target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)

@@ -29,6 +29,8 @@ constexpr auto readers = std::to_array<Reader>({
     {"target", isTflite, true},
     {"array", [](std::string_view bytes) { return !isJson(bytes) && isCSource(bytes); }},
     {"onnx", isOnnx},
+    {"executorch", isExecuTorch},
+    {"xla", isXlaAssignment},
     {"snapshot", isPickle},
     {"page", isSnapshotPage},
     {"profiler", isProfilerTrace},

@@ -36,6 +36,31 @@ class TargetViewTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void fromAMethodOfAProgramToASmallerArena() {
+        WindowDriver user(sourcePath(u"samples/executorch/speech.pte"_s));
+        user.typeInto(u"Capacity"_s, u"48 KiB"_s);
+        user.key(Qt::Key_Return);
+        user.pick(u"Method"_s, u"detect_voice · 11 KiB"_s);
+        QCOMPARE(user.scene().solution().total(), 11248);
+        QCOMPARE(verdictOf(user.scene().solution()), Verdict::Fits);
+        user.pick(u"Method"_s, u"forward · 52 KiB"_s);
+        QCOMPARE(verdictOf(user.scene().solution()), Verdict::Exceeds);
+        user.pick(u"Planner"_s, u"Auto"_s);
+        QTest::mouseClick(&user.button(u"Export the Model…"_s), Qt::LeftButton);
+        user.answerFileDialog(user.folder.filePath(u"tight"_s));
+        QTRY_VERIFY(user.notice().find("43,008 B in all") != std::string::npos);
+        QVERIFY(QFile::exists(user.folder.filePath(u"tight.pte"_s)));
+    }
+
+    void aDumpOpensAtItsLargestModule() {
+        WindowDriver user(sourcePath(u"tests/data/xla"_s));
+        auto& modules = user.find<QComboBox>(u"Module"_s);
+        VERIFY_CONTAINS(modules.currentText().toStdString(), "jit_trivial #");
+        user.pick(u"Module"_s, modules.itemText(1));
+        VERIFY_CONTAINS(user.document().name, "jit_branchy");
+        QVERIFY(!user.bench.session.hasUnsavedWork());
+    }
+
     void fromFirmwareSourceToASmallerArena() {
         WindowDriver user;
         QVERIFY(!user.find<TargetBox>().isVisible());

@@ -20,7 +20,7 @@ QString totalsOf(const Solution& solution) {
     QStringList parts{uiText("{} {}", subject, formatBytesInFull(footprintOf(solution)))};
     const auto& runtime = solution.problem().runtime;
     if (runtime) parts = {uiText("Arena on {}: {}", printable(runtime->target), describeWholeArena(solution))};
-    if (solution.problem().capabilities.isPrediction) parts << uiText(describePrediction(solution.problem()));
+    if (const std::string prediction = describePrediction(solution); !prediction.empty()) parts << uiText(prediction);
     if (solution.lowerBound()) parts << uiText("lower bound {}", formatBytes(*leastMemoryOf(solution)));
     parts << uiText("waste: {}", describeWaste(solution));
     if (verdictOf(solution) != Verdict::NoCapacity) parts << uiText("capacity: {}", describeVerdict(solution));

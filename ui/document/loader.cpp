@@ -66,7 +66,7 @@ Result<LoadedFile> toLoadedFile(Result<Import> import, const QString& path, cons
 Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const OtherFiles& others,
                             const ReadContext& context) {
     const auto stamp = stampOf(path);  // Taken first, so that a write during the reading counts as a change.
-    auto import = readTogether(path, others, overrides, context);
+    auto import = readTogether(path, others, overrides, {context.stop, context.onProgress, overrides.part()});
     return toLoadedFile(std::move(import), path, overrides, context.stop).map([&](LoadedFile file) {
         file.stamp = stamp;
         file.overrides = overrides;
@@ -76,7 +76,7 @@ Result<LoadedFile> loadFile(const QString& path, const Options& overrides, const
 }
 
 Result<LoadedFile> loadContent(std::string_view content, const std::string& name, const Options& overrides) {
-    return toLoadedFile(readBytes(content, name), {}, overrides, {});
+    return toLoadedFile(readBytes(content, name, {.part = overrides.part()}), {}, overrides, {});
 }
 
 void Loader::open(const QString& path, const Options& overrides, const OtherFiles& others) {

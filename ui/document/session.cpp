@@ -61,7 +61,8 @@ bool Session::hasUnsavedWork() const {
 }
 
 bool Session::losesWorkTo(const LoadedFile& file) const {
-    if (!m_saved || canSaveInPlace() || file.path != path() || file.others.paths().empty()) return hasUnsavedWork();
+    const bool opensMore = !file.others.paths().empty() || file.overrides.part();
+    if (!m_saved || canSaveInPlace() || file.path != path() || !opensMore) return hasUnsavedWork();
     Document rest = m_document;
     if (file.overrides.capacity == rest.options.capacity) rest.options.capacity = m_saved->options.capacity;
     if (file.overrides.reserve == rest.options.reserve) rest.options.reserve = m_saved->options.reserve;

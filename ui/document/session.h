@@ -17,7 +17,7 @@ public:
     QString fileKind() const override { return QStringLiteral("Document"); }
     // Merely trying planners, targets, checkpoints, devices or ranges on an import or a sample does not count as work.
     bool hasUnsavedWork() const override;
-    // Opening the same import again together with other files loses nothing if its budget is carried over.
+    // Opening the same import again, with other files or at another part, loses nothing if its budget is carried over.
     bool losesWorkTo(const LoadedFile& file) const override;
     std::size_t recordCount() const override { return m_document.tensors.size(); }
     Snapshot snapshot() const override;

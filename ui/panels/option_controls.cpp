@@ -4,6 +4,7 @@
 #include "ui/look/layouts.h"
 #include "ui/look/value_edit.h"
 #include "ui/look/widgets.h"
+#include "ui/panels/part_box.h"
 #include "ui/panels/planner_summaries.h"
 #include "ui/panels/reuse_box.h"
 #include "ui/panels/target_box.h"
@@ -166,10 +167,11 @@ void OptionControls::chooseTarget() {
     box->showPopup();
 }
 
-// Four options have controls that do more than set a value. Any other gets a plain one, by its type.
+// Some options have controls that do more than set a value. Any other gets a plain one, by its type.
 QWidget* OptionControls::makeControl(const OptionSpec& spec) {
     if (spec.key == "reuse") return new ReuseBox(m_bench);
     if (spec.key == "target") return new TargetBox(m_bench);
+    if (spec.flag == "method" || spec.flag == "module") return makePartBox(m_bench, spec);
     if (spec.key == "pool") return makeDeviceBox(m_bench);
     if (spec.key == "step_range") return makeRangeControl(m_bench, [this] { Q_EMIT finished(); });
     if (const auto* choice = std::get_if<ChoiceOption>(&spec.type)) return makeChoiceBox(spec, *choice);

@@ -137,6 +137,11 @@ std::vector<MetricStrip::Entry> conditionsOf(const Solution& solution) {
                            .value = uiText(describePrediction(problem)),
                            .help = uiText("It does not count {}.", describeAllocatorOverhead(problem.document)),
                            .isNote = true});
+    if (const std::string estimate = describeReplanning(solution); !estimate.empty())
+        entries.push_back({.caption = u"Prediction"_s,
+                           .value = uiText(estimate),
+                           .help = u"Only the recorded plan is exact."_s,
+                           .isNote = true});
     if (!notIncluded(problem.document).empty()) {
         const std::string leftOut = describeLeftOut(problem);
         entries.push_back({.caption = u"Not included"_s,

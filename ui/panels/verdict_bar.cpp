@@ -28,9 +28,11 @@ NextAction nextActionFor(const Scene& scene) {
         return std::ranges::any_of(document.dimensions, isUnbound) ? NextAction::SetDimensions : NextAction::GiveSizes;
     if (!scene.failures().empty() || !holds(verdictOf(solution))) return NextAction::AskWhatHelps;
     if (problem.capabilities.takesTarget && !problem.runtime) return NextAction::ChooseTarget;
-    if (problem.capabilities.hasTrace) return NextAction::AskWhy;
+    if (problem.capabilities.hasTrace || problem.capabilities.isCompilerDump) return NextAction::AskWhy;
     if (!isOptimal(solution) && !solution.planner().traits.searches) return NextAction::Search;
     if (wholeArenaOf(problem) && !isAsLoaded(solution)) return NextAction::Export;
+    const bool isNewPlan = !solution.planner().traits.showsRecordedLayout;
+    if (takesPlanBack(document) && isNewPlan && !document.path.empty()) return NextAction::Export;
     return problem.items.size() <= mostWorthWatching ? NextAction::Replay : NextAction::AskWhy;
 }
 

@@ -50,8 +50,8 @@ void Exporter::askForPlan() {
     if (!takeTypingToExport()) return;
     const Document& document = m_bench.session.document();
     QList<FileKind> kinds = kindsOf(planFormats());
-    // A plan for a target belongs in a copy of the model, so the model's own format comes first.
-    if (document.options.target && document.tfliteModels.size() == 1) {
+    // A plan for a runtime belongs in a copy of the model, so the model's own format comes first.
+    if ((document.options.target && document.tfliteModels.size() == 1) || takesPlanBack(document)) {
         std::ranges::stable_partition(kinds, [&](const FileKind& kind) {
             return kind.ending != u".h" && uiText(document.path).endsWith(kind.ending);
         });

@@ -125,7 +125,7 @@ bool Opener::eventFilter(QObject* /*watched*/, QEvent* event) {
 
 void Opener::remember(const QString& path) {
     const QFileInfo file(path);
-    if (!file.isNativePath() || !file.isFile()) return;
+    if (!file.isNativePath() || !(file.isFile() || file.isDir())) return;
     QStringList recent = m_bench.settings.value(recentKey).toStringList();
     recent.removeAll(file.absoluteFilePath());
     recent.prepend(file.absoluteFilePath());

@@ -51,7 +51,7 @@ constexpr std::array tabTable{
             .title = "Timeline",
             .menuText = "T&imeline",
             .make = makeTab<TimelineTab>,
-            .isOffered = [](const Document& document) { return capabilitiesOf(document).hasTrace; }},
+            .isOffered = [](const Document& document) { return capabilitiesOf(document).hasCallTree; }},
     TabType{.id = "place",
             .title = "Place",
             .menuText = "Place It Yourself",

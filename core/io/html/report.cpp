@@ -82,7 +82,8 @@ std::string findingsOf(const Solution& solution) {
     const Overview overview = overviewOf(problem);
     for (const Leak& leak : firstFew(overview.leaks, mostShown))
         rows += factRow("Leak", describe(leak) + ". " + describeIterationsLeft(overview));
-    rows += factRow("Prediction", describePrediction(problem)) + factRow("Not included", notIncluded(problem.document));
+    rows +=
+        factRow("Prediction", describePrediction(solution)) + factRow("Not included", notIncluded(problem.document));
     if (problem.document.trace->pair || problem.capabilities.isPrediction)
         rows += factRow("Not predicted", describeAllocatorOverhead(problem.document));
     for (const std::string& caveat : caveatsOf(problem)) rows += factRow("Warning", caveat);

@@ -117,6 +117,7 @@ constexpr auto documentRules = std::to_array<FieldRule<Document>>({
     {"version", [](Document&, const Json&) {}},
     {"name", [](Document& d, const Json& v) { d.name = asText(v); }},
     {"excludes", [](Document& d, const Json& v) { d.excludes = asText(v); }},
+    {"replanning_caveat", [](Document& d, const Json& v) { d.replanningCaveat = asText(v); }},
     {"unbound_dims", readUnboundDimensions},
     {"trace", [](Document& d, const Json& v) { d.trace = asTrace(v); }},
     {documentNeedsKey, [](Document& d, const Json& v) { d.savedNeeds = asRuntimeNeeds(v); }},

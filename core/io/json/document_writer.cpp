@@ -133,6 +133,7 @@ void writeDocumentJson(const Document& document, std::ostream& out) {
         writeOptions(json, optionsAsSaved(document));
         json.fieldUnless("unbound_dims", unboundDimensions(document));
         json.fieldUnless("excludes", document.excludes);
+        json.fieldUnless("replanning_caveat", document.replanningCaveat);
         json.fieldUnless("gaps_ignored", document.gapsIgnored);
         writeUnknown(json, document.unknown);
         GraphWriter(json, document).writeContents(std::nullopt);

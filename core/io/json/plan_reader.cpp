@@ -63,6 +63,7 @@ constexpr auto planRules = std::to_array<FieldRule<PlanDraft>>({
     {"unbound_dims", [](PlanDraft& p, const Json& v) { readUnboundDimensions(p.document, v); }},
     {"total", [](PlanDraft& p, const Json& v) { p.total = asSize(v); }},
     {"excludes", [](PlanDraft& p, const Json& v) { p.document.excludes = asText(v); }},
+    {"replanning_caveat", [](PlanDraft& p, const Json& v) { p.document.replanningCaveat = asText(v); }},
     {"gaps_ignored", [](PlanDraft& p, const Json& v) { p.document.gapsIgnored = asFlag(v); }},
     {"what_if",
      [](PlanDraft& p, const Json& v) { std::ranges::transform(asList(v), std::back_inserter(p.whatIfs), asText); }},

@@ -39,7 +39,8 @@ void writeMeasures(JsonWriter& json, const Solution& solution) {
     if (const OpOrder order = problem.document.order; order == OpOrder::BestFound || order == OpOrder::ProvedBest)
         json.field("order_proved", order == OpOrder::ProvedBest);
     json.fieldUnless("excludes", notIncluded(problem.document));
-    json.fieldUnless("prediction", describePrediction(problem));
+    json.fieldUnless("prediction", describePrediction(solution));
+    json.fieldUnless("replanning_caveat", problem.document.replanningCaveat);
     json.fieldUnless("complete", isComplete(problem), true);
     json.fieldUnless("unbound_dims", unboundDimensions(problem.document));
     json.fieldUnless("gaps_ignored", problem.document.gapsIgnored);
