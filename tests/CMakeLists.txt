@@ -25,46 +25,58 @@ target_compile_options(test_support PRIVATE ${STOWAGE_QUICK_BUILD_FLAGS})
 stowage_precompile(test_support <random> <sstream> <fmt/format.h> <QTest> support/fixtures.h)
 stowage_unify(test_support)
 
-# Makes one test program of a source file, and names it after the file.
-function(stowage_add_test source)
-    cmake_path(GET source STEM name)
-    # AUTOMOC would compile a further, empty file for each test.
-    qt_generate_moc(${source} ${name}.moc)
-    set(moc ${CMAKE_CURRENT_BINARY_DIR}/${name}.moc)
-    add_custom_target(${name}_moc DEPENDS ${moc})
-    add_dependencies(stowage_generated ${name}_moc)
-
-    add_executable(${name} ${source})
-    add_dependencies(${name} ${name}_moc)
-    target_include_directories(${name} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+# Makes one program of the given sources, and one test of each that is named *_test.cpp.
+function(stowage_add_test_program program)
+    add_executable(${program} ${ARGN})
+    target_include_directories(${program} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     # A program must have the same flags as the library whose precompiled header it reuses.
-    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-    target_compile_options(${name} PRIVATE ${STOWAGE_QUICK_BUILD_FLAGS} ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
+    set_target_properties(${program} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+    target_compile_options(${program} PRIVATE ${STOWAGE_QUICK_BUILD_FLAGS} ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
 
-    # Any warning that Qt Test prints fails the test. A test announces one that it expects with QTest::ignoreMessage.
-    add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES
-        ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_LOGGING_RULES="
-        FAIL_REGULAR_EXPRESSION "QWARN +:;QCRITICAL *:")
-endfunction()
-
-# Adds every test in a folder and its subfolders. Each links `helpers`, and needs the targets named after that.
-function(stowage_add_tests folder helpers)
-    file(GLOB_RECURSE tests CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+    set(tests ${ARGN})
+    list(FILTER tests INCLUDE REGEX "_test\\.cpp$")
     foreach(source IN LISTS tests)
         cmake_path(GET source STEM name)
-        stowage_add_test(${source})
-        target_link_libraries(${name} PRIVATE ${helpers})
-        target_precompile_headers(${name} REUSE_FROM ${helpers})
-        add_dependencies(${name} ${helpers} ${ARGN})
+        # AUTOMOC would compile a further, empty file for each program.
+        qt_generate_moc(${source} ${name}.moc)
+        add_custom_target(${name}_moc DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/${name}.moc)
+        add_dependencies(stowage_generated ${name}_moc)
+        add_dependencies(${program} ${name}_moc)
+
+        # Any warning that Qt Test prints fails the test. A test announces one that it expects with QTest::ignoreMessage.
+        add_test(NAME ${name} COMMAND ${program} ${name})
+        set_tests_properties(${name} PROPERTIES
+            ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_LOGGING_RULES="
+            FAIL_REGULAR_EXPRESSION "QWARN +:;QCRITICAL *:")
+    endforeach()
+endfunction()
+
+# Makes a program such as "io_tests" of each folder that has tests. Each links `helpers`, and needs the targets named
+# after that.
+function(stowage_add_tests root helpers)
+    file(GLOB_RECURSE tests CONFIGURE_DEPENDS ${root}/*_test.cpp)
+    list(TRANSFORM tests REPLACE "/[^/]+$" "" OUTPUT_VARIABLE folders)
+    list(REMOVE_DUPLICATES folders)
+    foreach(folder IN LISTS folders)
+        cmake_path(GET folder FILENAME name)
+        file(GLOB sources ${folder}/*_test.cpp)
+        stowage_add_test_program(${name}_tests ${sources})
+        stowage_unify(${name}_tests)
+        # GCC takes a source that a unit includes for a header.
+        target_compile_options(${name}_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+        target_sources(${name}_tests PRIVATE main.cpp)
+        target_link_libraries(${name}_tests PRIVATE ${helpers})
+        target_precompile_headers(${name}_tests REUSE_FROM ${helpers})
+        add_dependencies(${name}_tests ${helpers} ${ARGN})
     endforeach()
 endfunction()
 
 stowage_add_tests(core test_support)
 
-stowage_add_test(threads/threads_test.cpp)
-target_link_libraries(threads_test PRIVATE test_reference Qt6::Test)
+# This one links little, so that the build under TSan stays short.
+stowage_add_test_program(threads_tests threads/threads_test.cpp support/registry.cpp main.cpp)
+target_link_libraries(threads_tests PRIVATE test_reference Qt6::Test)
 
 # These are never built here. The target only tells the linter how to read them.
 add_library(lint_only OBJECT EXCLUDE_FROM_ALL fuzz/reader_fuzz.cpp package/example/plan_model.cpp)

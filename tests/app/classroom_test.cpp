@@ -6,6 +6,7 @@
 #include "core/plan/exact_replay.h"
 #include "core/plan/search_record.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/registry.h"
 #include "tests/support/shell.h"
 
 #include <QDir>
@@ -134,5 +135,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ClassroomTest)
+REGISTER_TEST(ClassroomTest)
 #include "classroom_test.moc"

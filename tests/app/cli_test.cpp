@@ -1,3 +1,4 @@
+#include "tests/support/registry.h"
 #include "tests/support/shell.h"
 
 #include <QImage>
@@ -184,7 +185,7 @@ private slots:
             {"stowage plan in.csv --at batch=4", "--with"},
             {"stowage plan in.csv --at batch=4 --with seq=8:in.csv", "the same name, not 'batch' and 'seq'"},
             {"stowage plan in.csv --at batch=4 --with batch=8:in.csv", "both files must be PyTorch traces"},
-            {"stowage plan in.csv -o plan.txt", "must be .json, .csv, .h, .html, .tflite, .cc, .cpp or .c"},
+            {"stowage plan in.csv -o plan.txt", "must be .json, .csv, .h, .html, .tflite, .pte, .cc, .cpp or .c"},
             {"stowage plan in.csv -o in.csv", "this is the input file"},
             {"stowage plan in.csv -o no/folder.json", "no/folder.json: cannot write it"},
             {"stowage check in.csv", "carries no offsets"},
@@ -228,5 +229,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(CliTest)
+REGISTER_TEST(CliTest)
 #include "cli_test.moc"

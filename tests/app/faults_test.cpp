@@ -1,3 +1,4 @@
+#include "tests/support/registry.h"
 #include "tests/support/shell.h"
 
 #include <QDir>
@@ -55,5 +56,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(FaultsTest)
+REGISTER_TEST(FaultsTest)
 #include "faults_test.moc"

@@ -1,5 +1,6 @@
 // Input beyond each limit in docs/formats.md is refused by a program that has little memory.
 #include "tests/support/onnx_builder.h"
+#include "tests/support/registry.h"
 #include "tests/support/shell.h"
 #include "tests/support/tflite_builder.h"
 
@@ -165,5 +166,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(LimitsTest)
+REGISTER_TEST(LimitsTest)
 #include "limits_test.moc"

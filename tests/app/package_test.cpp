@@ -1,3 +1,4 @@
+#include "tests/support/registry.h"
 #include "tests/support/shell.h"
 
 #include <QDirIterator>
@@ -135,5 +136,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(PackageTest)
+REGISTER_TEST(PackageTest)
 #include "package_test.moc"

@@ -2,6 +2,7 @@
 
 #include "core/base/rng.h"
 #include "core/io/export.h"
+#include "core/pipeline/pipeline.h"
 
 #include <QFile>
 
@@ -18,6 +19,15 @@ Document documentOf(std::string_view members) {
 
 Document documentIn(std::string_view fileContent) {
     return must(readDocumentBytes(fileContent, "test")).document;
+}
+
+Document sampleDocument(std::string_view name, const Options& options) {
+    const std::string path = sourcePath(formatted("samples/{}", name)).toStdString();
+    return must(loadDocument(must(readDocumentFile(path)), {.overrides = options}));
+}
+
+Document sampleTrace(std::string_view name, const Options& options) {
+    return sampleDocument(fmt::format("traces/{}", name), options);
 }
 
 std::string savedText(const Document& document) {

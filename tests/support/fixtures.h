@@ -18,6 +18,8 @@ namespace stowage::test {
 
 using namespace Qt::StringLiterals;
 
+inline constexpr Bytes mebibyte = 1 << 20;
+
 template <class T>
 T must(Result<T> result) {
     if (!result) throw std::runtime_error(result.error().message);
@@ -37,6 +39,9 @@ QString formatted(fmt::format_string<Arguments...> format, Arguments&&... argume
 // A document from the members that follow its "format" and "version".
 Document documentOf(std::string_view members);
 Document documentIn(std::string_view fileContent);
+// These two open a file of the samples folder, and of its folder of traces.
+Document sampleDocument(std::string_view name, const Options& options = {});
+Document sampleTrace(std::string_view name, const Options& options = {});
 std::string savedText(const Document& document);
 
 std::shared_ptr<const Problem> problemOf(Document document);

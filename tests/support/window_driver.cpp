@@ -196,6 +196,11 @@ void WindowDriver::awaitAdvice() const {
     QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
 }
 
+void WindowDriver::enter(const QString& field, const QString& text) {
+    typeInto(field, text);
+    key(Qt::Key_Return);
+}
+
 void WindowDriver::pick(const QString& box, const QString& entry) {
     auto& combo = find<QComboBox>(box);
     const int row = combo.findText(entry);

@@ -77,6 +77,8 @@ public:
 
     // Selects all of a field and types over it, without Enter.
     void typeInto(const QString& field, const QString& text);
+    // Does the same, and then presses Enter.
+    void enter(const QString& field, const QString& text);
     // Opens a combo box, and chooses an entry with the keyboard.
     void pick(const QString& box, const QString& entry);
     static std::string refusal();

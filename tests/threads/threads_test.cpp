@@ -1,6 +1,7 @@
 #include "core/explain/advice.h"
 #include "core/model/edit.h"
 #include "tests/reference/generators.h"
+#include "tests/support/registry.h"
 
 #include <QTest>
 
@@ -78,5 +79,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ThreadsTest)
+REGISTER_TEST(ThreadsTest)
 #include "threads_test.moc"
