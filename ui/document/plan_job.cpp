@@ -58,9 +58,13 @@ void PlanJob::recolour() {
 }
 
 void PlanJob::resetColours(const Document& next) {
-    if (capabilitiesOf(next).hasTrace) {
+    const auto goesBySource = [](const Document& document) {
+        const Capabilities capabilities = capabilitiesOf(document);
+        return capabilities.hasTrace || capabilities.isCompilerDump;
+    };
+    if (goesBySource(next)) {
         m_colourBy = showsTraining(*next.trace) ? ColourBy::Category : ColourBy::Source;
-    } else if (capabilitiesOf(m_document).hasTrace) {
+    } else if (goesBySource(m_document)) {
         m_colourBy = ColourBy::OpType;
     }
 }

@@ -51,8 +51,8 @@ std::vector<std::string_view> assignFreeColours(std::span<const Category> catego
     return rest;
 }
 
-// The most frequent categories get the colours that are free. In a trace most blocks are too brief to see, so the
-// categories that cover the largest area get them.
+// The most frequent categories get the colours that are free. In a trace or a dump most blocks are too brief to see, so
+// the categories that cover the largest area get them.
 void colourByCategory(const Problem& problem, Colouring& colouring) {
     std::vector<std::string_view> labels;
     labels.reserve(problem.items.size());
@@ -65,6 +65,7 @@ void colourByCategory(const Problem& problem, Colouring& colouring) {
     }
 
     const Bytes invisibleSize = largestInvisibleSize(problem);
+    const bool weighsByArea = problem.capabilities.hasTrace || problem.capabilities.isCompilerDump;
     std::vector<Category> categories;
     std::unordered_map<std::string_view, std::uint32_t> positions;
     std::vector<std::uint32_t> positionOfItem;
@@ -75,7 +76,7 @@ void colourByCategory(const Problem& problem, Colouring& colouring) {
         if (isNew) categories.push_back({label});
         const Item& weighed = problem.items[item];
         const double area = static_cast<double>(weighed.size) * static_cast<double>(weighed.life.length());
-        if (weighed.size > invisibleSize) categories[entry->second].weight += problem.capabilities.hasTrace ? area : 1;
+        if (weighed.size > invisibleSize) categories[entry->second].weight += weighsByArea ? area : 1;
         positionOfItem.push_back(entry->second);
     }
     std::ranges::stable_sort(categories, std::greater{}, &Category::weight);

@@ -67,12 +67,19 @@ World worldOf(std::span<const Scene* const> scenes) {
     }
     const double largest = std::ranges::max(extents);
     const bool few = extents.size() <= mostMagnified;
-    const double headroom = extents.size() == 1 ? 0.1 : 0.09 * static_cast<double>(extents.size());
+    const auto count = static_cast<double>(extents.size());
+    // Small arenas are magnified, but together they must not crowd out the largest.
+    const double leastExtent = few ? largest / (count <= 3 ? 3 : 3 * (count - 1)) : 0;
+    double magnified = 0;
+    for (const double extent : extents) magnified += std::max(extent, leastExtent);
+    constexpr double labelShare = 0.06;
+    const double headroom =
+        count <= 3 ? largest * std::max(0.1, 0.09 * count) : magnified * labelShare / (1 - labelShare * count);
     world.bands.clear();
     double base = 0;
     for (const double extent : extents) {
-        const double scale = few ? std::max(1.0, largest / 3 / extent) : 1.0;
-        const double top = base + extent * scale + (few ? largest * headroom : extent * 0.05);
+        const double scale = std::max(1.0, leastExtent / extent);
+        const double top = base + extent * scale + (few ? headroom : extent * 0.05);
         world.bands.append({.base = base, .scale = scale, .top = top});
         base = top;
     }

@@ -132,8 +132,11 @@ private:
 
     void addInstruction(Step step, const CallSites& sites) {
         const Instruction& instruction = m_method.instructions[step];
+        constexpr std::string_view usualNamespace = "aten::";
+        std::string_view type = instruction.type;
+        if (type.starts_with(usualNamespace)) type.remove_prefix(usualNamespace.size());
         // An instruction whose result is no tensor computes a number or jumps, and others may depend on that.
-        Op op{.name = nameFor(instruction), .type = instruction.type, .barrier = instruction.results.empty()};
+        Op op{.name = nameFor(instruction), .type = std::string(type), .barrier = instruction.results.empty()};
         const CallSite site = m_stacks[step] ? sites.of(*m_stacks[step]) : CallSite();
         const auto addOutput = [&](StoredId id, const std::string& name) {
             const auto output =
