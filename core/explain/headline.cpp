@@ -58,6 +58,7 @@ Headline headlineOfPlan(const Solution& solution) {
 Headline headlineOf(const Solution& solution) {
     const Problem& problem = solution.problem();
     if (problem.document.tensors.empty() && !problem.capabilities.hasTrace) return {"There are no tensors yet."};
+    if (problem.items.empty() && problem.document.options.part()) return {"No tensor here has a place in an arena."};
     if (!solution.faults().empty())
         return {fmt::format("This plan takes {}, and has {}.", formatBytes(solution.total()),
                             counted(solution.faults().size(), "fault")),

@@ -81,9 +81,9 @@ std::vector<Limit> limitsOf(const Scene& scene, ArenaId arena, const Theme& them
     if (growing) name += u" so far"_s;
     const bool isRun = isRecordedRun(scene.solution());
     if (isRun) name = u"address span"_s;
-    if (arenas.size() > 1)
-        name = uiText("{} {}, {}", scene.problem().document.pools[arenas[arena].pool], isRun ? "address span" : "arena",
-                      formatBytes(size));
+    const std::string& pool = scene.problem().document.pools[arenas[arena].pool];
+    const std::string_view noun = pool.starts_with("arena") ? "" : " arena";
+    if (arenas.size() > 1) name = uiText("{}{}, {}", pool, isRun ? " address span" : noun, formatBytes(size));
     std::vector<Limit> limits;
     if (size > 0) limits.push_back({size, marks.lowerBound == size ? name + u" = lower bound"_s : name, theme.text});
     if (marks.lowerBound && marks.lowerBound != size)

@@ -27,6 +27,7 @@ NextAction nextActionFor(const Scene& scene) {
     if (!isComplete(problem))
         return std::ranges::any_of(document.dimensions, isUnbound) ? NextAction::SetDimensions : NextAction::GiveSizes;
     if (!scene.failures().empty() || !holds(verdictOf(solution))) return NextAction::AskWhatHelps;
+    if (problem.items.empty() && document.options.part()) return NextAction::AskWhy;
     if (problem.capabilities.takesTarget && !problem.runtime) return NextAction::ChooseTarget;
     if (problem.capabilities.hasTrace || problem.capabilities.isCompilerDump) return NextAction::AskWhy;
     if (!isOptimal(solution) && !solution.planner().traits.searches) return NextAction::Search;
