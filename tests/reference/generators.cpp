@@ -88,4 +88,23 @@ Document tilingProblem(std::size_t count, std::uint64_t seed) {
     return document;
 }
 
+Document shaved(Document document, double mostShare, std::uint64_t seed) {
+    Distributions random(seed);
+    for (const TensorId id : document.tensors.ids()) {
+        Bytes& size = *document.tensors.edit(id).size;
+        size -= random.between(0, static_cast<Bytes>(mostShare * static_cast<double>(size)));
+    }
+    return document;
+}
+
+Document wornProblem(std::size_t count, std::uint64_t seed) {
+    Distributions random(seed);
+    Document document = shaved(tilingProblem(count, seed), 0.03, seed);
+    for (const TensorId id : document.tensors.ids()) {
+        Tensor& tensor = document.tensors.edit(id);
+        if (*tensor.last - *tensor.first >= 2 && random.chance(0.5)) ++*tensor.first;
+    }
+    return document;
+}
+
 }  // namespace stowage::test

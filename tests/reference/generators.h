@@ -16,4 +16,10 @@ Document trainingProblem(std::size_t count, std::uint64_t seed = 1);
 inline constexpr Bytes tilingHeight = Bytes{1} << 30;
 Document tilingProblem(std::size_t count, std::uint64_t seed = 1);
 
+// Takes a random part of each size away, up to the given share. That can only make a problem easier.
+Document shaved(Document document, double mostShare, std::uint64_t seed = 1);
+
+// A tiling whose boxes are up to 3% smaller, and half of them a step shorter. It fits the tiling's height.
+Document wornProblem(std::size_t count, std::uint64_t seed = 1);
+
 }  // namespace stowage::test

@@ -18,7 +18,10 @@ using search::Work;
 
 // The default effort is about two seconds of one core, and a few passes over a large problem.
 constexpr Work baseEffort = 1'600'000'000;
-constexpr Work effortPerPiece = 2000;
+constexpr Work effortPerPiece = 6000;
+
+constexpr std::size_t leastForSearchFirst = 100'000;
+constexpr Work firstEffortPerPiece = 6000;
 
 // How many address ranges a greedy planner may look at. It turns quadratic when many tensors are live at once.
 constexpr std::int64_t baseGreedyLimit = 20'000'000;
@@ -70,8 +73,24 @@ public:
     Result<Plan> run() {
         startRecord();
         if (!m_context.search.start) {
+            // The greedy planners take seconds on a large problem, and are needless if a short search finds the
+            // optimum.
+            if (m_problem.blocks.size() >= leastForSearchFirst)
+                searchUntil(std::min(m_effort, firstEffortPerPiece * std::ssize(m_problem.blocks)));
             for (std::size_t pool = 0; pool < m_pools.size(); ++pool) tryGreedyPlanners(pool);
         }
+        searchUntil(m_context.search.timeLimit ? maxBytes : m_effort);
+        if (m_context.stop.stop_requested()) return cancelled();
+        Plan plan = bestPlan();
+        m_record.stoppedAtCapacity = m_context.search.stopWhenFits && !m_problem.document.options.capacity.empty() &&
+                                     !exceedsCapacity(m_problem, plan.arenas);
+        plan.searchRecord = std::make_shared<const SearchRecord>(std::move(m_record));
+        return plan;
+    }
+
+private:
+    void searchUntil(Work limit) {
+        const auto mayContinue = [&] { return m_spent < limit && !isInterrupted(); };
         for (bool busy = true; busy && mayContinue();) {
             busy = false;
             for (std::size_t pool = 0; pool < m_pools.size() && mayContinue(); ++pool) {
@@ -84,15 +103,8 @@ public:
                 busy = true;
             }
         }
-        if (m_context.stop.stop_requested()) return cancelled();
-        Plan plan = bestPlan();
-        m_record.stoppedAtCapacity = m_context.search.stopWhenFits && !m_problem.document.options.capacity.empty() &&
-                                     !exceedsCapacity(m_problem, plan.arenas);
-        plan.searchRecord = std::make_shared<const SearchRecord>(std::move(m_record));
-        return plan;
     }
 
-private:
     SearchProgress progress() const {
         SearchProgress sums{fractionDone()};
         for (const search::PoolSearch& pool : m_pools) {
@@ -137,8 +149,6 @@ private:
         return m_context.stop.stop_requested() || (search.finishNow && *search.finishNow) ||
                (search.timeLimit && seconds() >= *search.timeLimit);
     }
-
-    bool mayContinue() const { return !isInterrupted() && (m_context.search.timeLimit || m_spent < m_effort); }
 
     // The height at which a pool's search may stop, if the aim is only to fit.
     std::optional<Bytes> capacityFor(std::size_t pool) const {

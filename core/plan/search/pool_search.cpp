@@ -49,8 +49,8 @@ Work PoolSearch::advance(std::optional<Bytes> capacity, Work workLimit, unsigned
     const std::size_t index = m_byHeight.rbegin()->second;
     Partition& partition = m_partitions[index];
     if (!partition.portfolio) startPortfolio(partition, capacity >= m_bound);
-    auto [result, work, method] =
-        partition.portfolio->advance({partition.best, partition.height, goal}, workLimit, threads, interrupted);
+    auto [result, work, method] = partition.portfolio->advance(
+        {partition.best, partition.height, goal, capacity >= m_bound}, workLimit, threads, interrupted);
     m_bound = std::max(m_bound, result.bound);
     if (result.offsets) {
         m_lastMethod = method;

@@ -26,9 +26,13 @@ private:
         WorkerIndex indexInStrategy;
         Rng rng;
         double weight = 1;  // Workers that improve the plan get more of the work.
-        Work credit = 0;    // An attempt that overruns its slice is paid off in the next rounds.
+        double merit =
+            0;  // The shares of the gap to the goal that the worker has closed, the recent ones counting most.
+        Work credit = 0;  // An attempt that overruns its slice is paid off in the next rounds.
         std::unique_ptr<Strategy> strategy;
     };
+
+    void shareOutWork();
 
     Subproblem m_subproblem;
     std::vector<Worker> m_workers;

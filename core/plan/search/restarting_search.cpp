@@ -55,9 +55,11 @@ void RestartingSearch::rankByGuide(const Offsets& guide, Bytes capacity, Rng& rn
 }
 
 bool suitsExactSearch(const Packing& packing) {
-    constexpr std::size_t mostPieces = 2500;  // The search recurses once for each piece, so this also bounds the stack.
+    constexpr std::ptrdiff_t mostPieces =
+        2500;  // The search recurses once for each piece, so this also bounds the stack.
     constexpr Work mostSetUp = 8'000'000;
-    return packing.pieces.size() <= mostPieces && PartialPacking::costOf(packing) <= mostSetUp;
+    return std::ranges::count_if(packing.pieces, [](const Piece& piece) { return !piece.pin; }) <= mostPieces &&
+           PartialPacking::costOf(packing) <= mostSetUp;
 }
 
 }  // namespace stowage::search

@@ -37,7 +37,8 @@ struct BestPriorities {
 struct Incumbent {
     const Offsets& best;
     Bytes height = 0;
-    Bytes goal = 0;  // The search may stop at this height. It is below the incumbent's.
+    Bytes goal = 0;                // The search may stop at this height. It is below the incumbent's.
+    bool onlyGoalMatters = false;  // The goal is a capacity, so a plan above it is of little use.
     BestPriorities bestPriorities;
 };
 
@@ -81,6 +82,7 @@ std::unique_ptr<Strategy> makePeakFirst(const Subproblem& subproblem, Rng rng, W
 std::unique_ptr<Strategy> makeWindowRepair(const Subproblem& subproblem, Rng rng, WorkerIndex index);
 std::unique_ptr<Strategy> makeExactRepair(const Subproblem& subproblem, Rng rng, WorkerIndex index);
 std::unique_ptr<Strategy> makeCompaction(const Subproblem& subproblem, Rng rng, WorkerIndex index);
+std::unique_ptr<Strategy> makeCriticalCore(const Subproblem& subproblem, Rng rng, WorkerIndex index);
 std::unique_ptr<Strategy> makeCoarsening(const Subproblem& subproblem, Rng rng, WorkerIndex index);
 
 }  // namespace stowage::search

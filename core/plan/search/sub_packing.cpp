@@ -34,6 +34,22 @@ SubPacking makeSubPacking(std::span<const Piece> pieces) {
     return subPacking;
 }
 
+void joinSections(Packing& packing) {
+    std::vector<bool> begins(packing.sectionCount + 1);
+    std::vector<bool> ends(begins.size());
+    for (const Piece& piece : packing.pieces) begins[piece.sections.begin] = ends[piece.sections.end] = true;
+    std::vector<std::uint32_t> renumbered(begins.size());
+    packing.sectionCount = 0;
+    bool grew = false;
+    for (std::size_t boundary = 0; boundary < begins.size(); ++boundary) {
+        if (ends[boundary] && std::exchange(grew, false)) ++packing.sectionCount;
+        renumbered[boundary] = packing.sectionCount;
+        grew = grew || begins[boundary];
+    }
+    for (Piece& piece : packing.pieces)
+        piece.sections = {renumbered[piece.sections.begin], renumbered[piece.sections.end]};
+}
+
 std::vector<std::vector<PieceId>> partitionsOf(const Packing& packing) {
     std::vector<std::uint32_t> reach(
         packing.sectionCount);  // The latest end among the pieces that begin in each section.

@@ -14,6 +14,9 @@ struct SubPacking {
 // or after all of those are dropped.
 SubPacking makeSubPacking(std::span<const Piece> pieces);
 
+// Drops every boundary between sections at which no piece ends, or none begins. The same pieces conflict as before.
+void joinSections(Packing& packing);
+
 // Splits the pieces into partitions: groups that share no section, so that each can be packed on its own.
 std::vector<std::vector<PieceId>> partitionsOf(const Packing& packing);
 

@@ -117,13 +117,14 @@ private slots:
 
     void everyStrategyKeepsPinsAndAlignments() {
         using namespace search;
-        for (const StrategyFactory make : {makeTargetSearch, makeDescendingSearch, makeSqueakyWheel, makePeakFirst,
-                                           makeExactRepair, makeCompaction, makeCoarsening, makeWindowRepair}) {
+        for (const StrategyFactory make :
+             {makeTargetSearch, makeDescendingSearch, makeSqueakyWheel, makePeakFirst, makeExactRepair, makeCompaction,
+              makeCoarsening, makeWindowRepair, makeCriticalCore}) {
             int gains = 0;
             for (std::uint64_t seed = 1; seed <= 4; ++seed) {
                 Document document = make == makeCoarsening
-                                        ? tilingProblem(100, seed)
-                                        : inferenceProblem(make == makeWindowRepair ? 2000 : 150, seed);
+                                        ? wornProblem(100, seed)
+                                        : inferenceProblem(make == makeWindowRepair ? 14'000 : 150, seed);
                 document.tensors.edit(TensorId{1}).alignment = 192;
                 document.tensors.edit(TensorId{2}).pin = 0;
                 const Subproblem subproblem(packingOf(*problemOf(document)));
@@ -141,8 +142,46 @@ private slots:
 
     void fillsATiling() { QCOMPARE(searched(tilingProblem(200), {}).total(), tilingHeight); }
 
+    void packsAWornTilingAsTightlyAsItWasCut() {
+        for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+            Document document = wornProblem(300, seed);
+            document.options.capacity[allPools] = tilingHeight;
+            QVERIFY(searched(document, {.search = {.effort = 0.1, .stopWhenFits = true}}).total() <= tilingHeight);
+        }
+    }
+
+    void provesABoundAboveThePeakOfALargeProblem() {
+        // The two aligned tensors cannot both lie within the peak. The others only make the problem large.
+        Document document =
+            documentOf(R"("tensors": [{"name": "a", "size": 600, "first": 0, "last": 1, "alignment": 512},
+                                                      {"name": "b", "size": 600, "first": 0, "last": 1, "alignment": 512}])");
+        for (Step step = 1; step < 3000; ++step)
+            document.tensors.append({.name = fmt::format("t{}", step), .size = 8, .first = step, .last = step + 1});
+        const Solution solution = searched(document, {});
+        QCOMPARE(solution.total(), 1024 + 600);
+        QVERIFY(isOptimal(solution));
+    }
+
+    void joiningSectionsKeepsTheConflicts() {
+        QVERIFY(holdsForRandomSeeds(200, [](auto& random) {
+            Packing before = packingOf(*problemOf(inferenceProblem(40, random())));
+            std::erase_if(before.pieces, [&](const Piece&) { return random() % 2 == 0; });
+            Packing after = before;
+            search::joinSections(after);
+            const auto conflictsIn = [](const Packing& packing) {
+                std::vector<bool> conflicts;
+                for (const Piece& one : packing.pieces) {
+                    for (const Piece& other : packing.pieces)
+                        conflicts.push_back(one.sections.overlaps(other.sections));
+                }
+                return conflicts;
+            };
+            return conflictsIn(before) == conflictsIn(after) && after.sectionCount <= after.pieces.size();
+        }));
+    }
+
     void threadsDoNotChangeThePlan() {
-        for (const Document& document : {stubbornProblem(), tilingProblem(1200, 3), inferenceProblem(6000, 2)}) {
+        for (const Document& document : {stubbornProblem(), wornProblem(1200, 3), inferenceProblem(6000, 2)}) {
             const Solution alone = searched(document, {.threads = 1, .search = {.effort = 0.06}});
             const Solution together = searched(document, {.threads = 5, .search = {.effort = 0.06}});
             QVERIFY(alone.plan() == together.plan() && alone.lowerBound() == together.lowerBound());

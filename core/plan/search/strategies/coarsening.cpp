@@ -1,134 +1,118 @@
-// Coarsening: merges pieces that form a rectangle together, for as long as any do, and packs the few that are left by
-// exact search. Two pieces with one lifetime are stacked, and a piece is chained to one of its size that has just
-// ended. Neither changes the load of any section.
+// Coarsening: merges the pieces that fit together, packs the few that are left by exact search, and then lets each
+// original piece sink into the room that merging left empty. Which merges to allow is found by hill climbing.
+#include "core/plan/search/first_fit.h"
+#include "core/plan/search/merged_pieces.h"
 #include "core/plan/search/restarting_search.h"
 #include "core/plan/search/strategy.h"
 #include "core/plan/search/sub_packing.h"
 
-#include <map>
-
 namespace stowage::search {
 namespace {
 
-class MergedPieces {
-public:
-    MergedPieces(const Packing& packing, Rng& rng, WorkBudget& budget) : m_pieces(packing.pieces), m_rng(rng) {
-        for (const PieceId id : m_pieces.ids()) m_roots.push_back(id);
-        std::size_t countBefore = 0;
-        while (m_roots.size() != countBefore && !budget.isInterrupted()) {
-            countBefore = m_roots.size();
-            budget.spend(500 * std::ssize(m_roots));
-            mergeAll(Direction::Stack);
-            mergeAll(Direction::Chain);
-        }
-    }
-
-    std::vector<Piece> pieces() const {
-        std::vector<Piece> roots;
-        roots.reserve(m_roots.size());
-        for (const PieceId id : m_roots) roots.push_back(m_pieces[id]);
-        return roots;
-    }
-
-    // Turns a plan of the merged pieces into one of the original pieces.
-    Offsets expand(const SubPacking& subPacking, const Offsets& coarse) const {
-        Offsets offsets(m_pieces.size());
-        for (const PieceId id : coarse.ids()) offsets[m_roots[subPacking.positions[id]]] = coarse[id];
-        for (const Merge& merge : std::views::reverse(m_merges))
-            offsets[merge.piece] = offsets[merge.onto] + merge.offset;
-        return offsets;
-    }
-
-private:
-    enum class Direction : std::uint8_t { Stack, Chain };
-
-    // What two pieces must have in common to merge.
-    using Key = std::pair<Bytes, std::uint32_t>;
-
-    // The piece lies at this offset within the one that it was merged into.
-    struct Merge {
-        PieceId piece{};
-        PieceId onto{};
-        Bytes offset = 0;
-    };
-
-    // Visits the pieces in the order of their keys, and in random order where the keys are equal.
-    void mergeAll(Direction direction) {
-        const bool stacks = direction == Direction::Stack;
-        std::vector<std::tuple<Key, std::uint64_t, PieceId>> keyed;
-        for (const PieceId id : m_roots) {
-            const Piece& piece = m_pieces[id];
-            const Key key =
-                stacks ? Key{piece.sections.begin, piece.sections.end} : Key{piece.size, piece.sections.begin};
-            keyed.emplace_back(key, m_rng.next(), id);
-        }
-        std::ranges::sort(keyed);
-        m_roots.clear();
-        std::multimap<Key, PieceId> open;  // The pieces that can still grow, by the key that a partner must have.
-        for (const auto& [key, tieBreak, id] : keyed) {
-            const Piece& piece = m_pieces[id];
-            open.erase(open.begin(), open.lower_bound(key));
-            PieceId onto = id;
-            const auto match = open.find(key);
-            if (match != open.end() && mayMerge(m_pieces[match->second], piece)) {
-                onto = open.extract(match).mapped();
-                m_merges.push_back({id, onto, stacks ? m_pieces[onto].size : 0});
-                if (stacks) m_pieces[onto].size += piece.size;
-                m_pieces[onto].sections.end = piece.sections.end;
-            } else {
-                m_roots.push_back(id);
-            }
-            open.emplace(stacks ? key : Key{piece.size, piece.sections.end}, onto);
-        }
-    }
-
-    static bool mayMerge(const Piece& a, const Piece& b) {
-        return !a.pin && !b.pin && a.alignment == b.alignment && a.size % a.alignment == 0;
-    }
-
-    IdVector<PieceId, Piece> m_pieces;
-    Rng& m_rng;
-    std::vector<PieceId> m_roots;  // The pieces that have not been merged into another.
-    std::vector<Merge> m_merges;
-};
-
 class Coarsening : public Strategy {
 public:
-    Coarsening(const Subproblem& subproblem, Rng rng) : m_packing(subproblem.packing), m_rng(rng) {}
+    Coarsening(const Subproblem& subproblem, Rng rng, WorkerIndex index)
+        : m_packing(subproblem.packing), m_rng(rng), m_attempts(index.number == 0 ? 0 : 1) {}
 
     std::string_view name() const override { return "merging blocks that fit together"; }
 
     SearchResult advance(const Incumbent& incumbent, WorkBudget& budget) override {
-        constexpr int attempts = 7;
+        constexpr int mostUseless = 3;
         SearchResult result;
-        while (m_helps && budget.allowsMore() && !result.isConclusive(incumbent)) {
-            const MergedPieces merged(m_packing, m_rng, budget);
-            const SubPacking subPacking = makeSubPacking(merged.pieces());
-            m_helps =
-                2 * subPacking.packing.pieces.size() <= m_packing.pieces.size() && suitsExactSearch(subPacking.packing);
-            if (!m_helps) break;
-            RestartingSearch search(subPacking.packing);
-            Bytes capacity = incumbent.goal;
-            for (int attempt = 0; attempt < attempts && !result.isConclusive(incumbent); ++attempt) {
-                if (search.attempt(capacity, nullptr, m_rng, budget) == ExactSearch::Feasibility::Fits)
-                    result.offer(m_packing, incumbent, merged.expand(subPacking, search.offsets()));
-                const Bytes height = result.offsets ? result.height : incumbent.height;
-                capacity = incumbent.goal + (attempt % 2 == 0 ? 0 : m_rng.fractionOf(height - incumbent.goal));
-            }
+        while (m_uselessAttempts < mostUseless && budget.allowsMore() && !result.isConclusive(incumbent)) {
+            MergedPieces::Parameters parameters = nextParameters(incumbent);
+            const MergedPieces merged(m_packing, parameters, m_rng, budget);
+            const std::size_t count = merged.coarse().pieces.size();
+            const bool isUseful = 2 * count <= m_packing.pieces.size() && suitsExactSearch(merged.coarse());
+            m_uselessAttempts = isUseful ? 0 : m_uselessAttempts + 1;
+            if (!isUseful) continue;
+            const auto offsets = pack(merged, incumbent, budget);
+            if (offsets) result.offer(m_packing, incumbent, *offsets);
+            learnFrom(
+                {offsets ? heightOf(m_packing, *offsets) : maxBytes, count, std::move(parameters), merged.suspects()});
         }
         return result;
     }
 
 private:
+    struct Attempt {
+        Bytes height = maxBytes;
+        std::size_t count = SIZE_MAX;  // How many pieces were left after merging.
+        MergedPieces::Parameters parameters;
+        std::vector<ChainCandidate::Key> suspects;
+    };
+
+    // The first attempts try no tolerance, a small one and a large one. Later ones mostly stay near the best so far.
+    double nextTolerance() {
+        constexpr std::array firstTolerances{0.0, 0.04, 0.2};
+        const std::size_t attempt = m_attempts++;
+        if (attempt < firstTolerances.size()) return firstTolerances[attempt];
+        if (m_rng.oneIn(attempt)) return m_rng.logUniform(0.02, 0.3);
+        return std::min(m_best.parameters.tolerance * m_rng.logUniform(0.85, 1.18), 0.5);
+    }
+
+    // Keeps most of what the best attempt postponed, and postpones some of its suspects too.
+    MergedPieces::Parameters nextParameters(const Incumbent& incumbent) {
+        MergedPieces::Parameters parameters{.capacity = incumbent.goal, .tolerance = nextTolerance()};
+        const double growth = parameters.tolerance * m_rng.logUniform(0.1, 0.8) * static_cast<double>(incumbent.goal);
+        if (!incumbent.onlyGoalMatters || m_rng.oneIn(2))
+            parameters.capacity += std::min(static_cast<Bytes>(growth), incumbent.height - 1 - incumbent.goal);
+        const auto keep = [&](const auto& chains, double share) {
+            for (const ChainCandidate::Key& chain : chains) {
+                if (m_rng.fraction() < share) parameters.postponed.insert(chain);
+            }
+        };
+        keep(m_best.parameters.postponed, 0.9);
+        keep(m_best.suspects, m_rng.logUniform(0.05, 0.5));
+        return parameters;
+    }
+
+    // The climb starts again once it has stalled.
+    void learnFrom(Attempt attempt) {
+        constexpr int patience = 15;
+        if (std::pair(attempt.height, attempt.count) < std::pair(m_best.height, m_best.count)) {
+            m_best = std::move(attempt);
+            m_stalled = 0;
+        } else if (++m_stalled > patience) {
+            m_best = {};
+            m_attempts = 0;
+        }
+    }
+
+    std::optional<Offsets> pack(const MergedPieces& merged, const Incumbent& incumbent, WorkBudget& budget) {
+        constexpr int runs = 7;
+        RestartingSearch search(merged.coarse());
+        const Bytes least = std::max(incumbent.goal, std::ranges::max(loadsOf(merged.coarse())));
+        // Sinking wins back part of the height, so a coarse plan somewhat above the incumbent is still worth having.
+        Bytes most = incumbent.height + std::min((incumbent.height - incumbent.goal) / 2, maxBytes - incumbent.height);
+        std::optional<Offsets> best;
+        for (int run = 0; run < runs && least <= most; ++run) {
+            const bool aimsAtLeast = run == 0 || (incumbent.onlyGoalMatters && run % 2 == 0);
+            const Bytes capacity = least + (aimsAtLeast ? 0 : m_rng.fractionOf(most - least));
+            const Offsets* guide = best && m_rng.oneIn(2) ? &*best : nullptr;
+            if (search.attempt(capacity, guide, m_rng, budget) != ExactSearch::Feasibility::Fits) continue;
+            best = search.offsets();
+            most = std::min(capacity, heightOf(merged.coarse(), *best)) - 1;
+        }
+        if (!best) return std::nullopt;
+        const Offsets expanded = merged.expand(*best);
+        if (heightOf(m_packing, expanded) <= incumbent.goal) return expanded;
+        const auto order = orderedBy(m_packing, [&](const Piece& piece) { return expanded[idOf(m_packing, piece)]; });
+        return packFirstFit(m_packing, order, budget).value_or(expanded);
+    }
+
     const Packing& m_packing;
     Rng m_rng;
-    bool m_helps = true;  // It turns false once merging has left too many pieces.
+    std::size_t m_attempts;     // How many attempts the present climb has made.
+    int m_uselessAttempts = 0;  // How many attempts in a row have left too many pieces.
+    int m_stalled = 0;          // How many attempts ago the climb last improved.
+    Attempt m_best;
 };
 
 }  // namespace
 
-std::unique_ptr<Strategy> makeCoarsening(const Subproblem& subproblem, Rng rng, WorkerIndex /*index*/) {
-    return std::make_unique<Coarsening>(subproblem, rng);
+std::unique_ptr<Strategy> makeCoarsening(const Subproblem& subproblem, Rng rng, WorkerIndex index) {
+    return std::make_unique<Coarsening>(subproblem, rng, index);
 }
 
 }  // namespace stowage::search

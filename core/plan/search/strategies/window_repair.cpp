@@ -1,5 +1,5 @@
-// Local repair of a window of time. In a long trace a few short windows set the height. This takes a few thousand
-// pieces around the highest one and gives them many quick passes, for less than one pass over everything would cost.
+// Local repair of a window of time. In a long trace a few short windows set the height. This takes some thousands
+// of pieces around the highest one and solves their critical core, for less than one pass over everything would cost.
 #include "core/plan/search/local_repair.h"
 
 namespace stowage::search {
@@ -13,10 +13,10 @@ public:
 
 private:
     bool repair(WorkingPlan& plan, Bytes goal, WorkBudget& budget) override {
-        constexpr Work perPieceAndStrategy = 5000;
+        constexpr Work perPiece = 10'000;
         const SectionRange own = packing().pieces[plan.highest()].sections;
         const std::uint32_t centre = own.begin + (own.end - own.begin) / 2;
-        const SectionRange range = hull(own, rangeAround(centre, rng().logUniform(200, 12'000)));
+        const SectionRange range = hull(own, rangeAround(centre, rng().logUniform(4000, 24'000)));
         std::vector<PieceId> movable = plan.overlapping(range, budget);
         const std::size_t overlapCount = movable.size();
         std::erase_if(movable, [&](PieceId id) {
@@ -28,17 +28,13 @@ private:
         const WorkingPlan::Neighbourhood neighbourhood = plan.neighbourhoodOf(movable, budget);
         const Subproblem subproblem(neighbourhood.packing);
         const Bytes least = std::max({goal, subproblem.peak, pinnedHeight(neighbourhood.packing)});
-        Offsets best = neighbourhood.offsets;
-        for (const StrategyFactory make : {makePeakFirst, makeCompaction}) {
-            const Bytes height = heightOf(neighbourhood.packing, best);
-            if (height <= least) break;
-            WorkBudget slice(perPieceAndStrategy * std::ssize(movable), [&] { return budget.isInterrupted(); });
-            const auto strategy = make(subproblem, Rng(rng().next()), {});
-            SearchResult result = strategy->advance({best, height, least}, slice);
-            budget.spend(slice.spent());
-            if (result.offsets) best = std::move(*result.offsets);
-        }
-        plan.apply(neighbourhood, best);
+        const Bytes height = heightOf(neighbourhood.packing, neighbourhood.offsets);
+        if (height <= least) return true;
+        WorkBudget slice(perPiece * std::ssize(movable), [&] { return budget.isInterrupted(); });
+        const SearchResult result =
+            makeCriticalCore(subproblem, Rng(rng().next()), {})->advance({neighbourhood.offsets, height, least}, slice);
+        budget.spend(slice.spent());
+        if (result.offsets) plan.apply(neighbourhood, *result.offsets);
         return true;
     }
 };
