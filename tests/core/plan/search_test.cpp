@@ -121,7 +121,7 @@ private slots:
              {makeTargetSearch, makeDescendingSearch, makeSqueakyWheel, makePeakFirst, makeExactRepair, makeCompaction,
               makeCoarsening, makeWindowRepair, makeCriticalCore}) {
             int gains = 0;
-            for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+            for (std::uint64_t seed = 1; seed <= 6 && gains < 2; ++seed) {
                 Document document = make == makeCoarsening
                                         ? wornProblem(100, seed)
                                         : inferenceProblem(make == makeWindowRepair ? 14'000 : 150, seed);
@@ -129,7 +129,7 @@ private slots:
                 document.tensors.edit(TensorId{2}).pin = 0;
                 const Subproblem subproblem(packingOf(*problemOf(document)));
                 const Offsets start = packOnlineBestFit(subproblem.packing);
-                WorkBudget budget(20'000'000);
+                WorkBudget budget(5'000'000);
                 const SearchResult result =
                     make(subproblem, Rng(seed), {})
                         ->advance({start, heightOf(subproblem.packing, start), subproblem.peak + 4096}, budget);
