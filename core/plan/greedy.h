@@ -6,13 +6,6 @@
 
 namespace stowage {
 
-// Which of the gaps that are large enough a block takes. If there is none, it goes on top.
-enum class Fit : std::uint8_t {
-    Lowest,
-    Tightest,         // Of equally tight gaps, it takes the lowest.
-    TightestBetween,  // Like Tightest, but it never uses the gap below the lowest neighbour.
-};
-
 // A greedy planner places the pinned pieces, and then the others one by one, never moving any.
 struct GreedyRule {
     std::vector<PieceId> (*order)(const Problem&, const Packing&);  // It lists the unpinned pieces.
@@ -34,20 +27,12 @@ std::vector<PieceId> orderedBy(const Packing& packing, KeyOf keyOf) {
     return order;
 }
 
-// A gap that a greedy planner looked at, and what it decided.
-struct ConsideredGap {
-    enum class Outcome : std::uint8_t { Taken, TooSmall, Misaligned, BelowAll, Looser };
-
-    Range range;
-    Outcome outcome{};
-};
-
 // Picks the piece's offset among the gaps. Given a `log`, it also records each gap that it passes, even those that are
 // too small. That does not change the choice.
 Bytes chooseOffset(GapWalk& gaps, const Piece& piece, Fit fit, std::vector<ConsideredGap>* log = nullptr);
 
-// Takes O(n log² n) time while few blocks are live at once, and up to O(n²) when many are. Returns nothing if it is
-// asked to stop, or if `givesUp` returns true for the number of address ranges that it has looked at so far.
+// Takes about O(n log² n) time if lifetimes are short or nested, and up to O(n²) if many long ones cross. Returns
+// nothing if it is asked to stop, or if `givesUp` returns true for the work so far, which is counted in address ranges.
 std::optional<Offsets> packGreedily(const Problem& problem, const Packing& packing, const GreedyRule& rule,
                                     const PlanContext& context, const std::function<bool(std::int64_t)>& givesUp = {});
 

@@ -17,9 +17,17 @@ void againstPlainForm(benchmark::State& state, const Planner* planner) {
     state.counters["times_faster"] = plain / indexed;
 }
 
+// A planner that is quadratic takes a hundred times as long as for a tenth of the tensors.
+void growthOnTraining(benchmark::State& state, const Planner* planner) {
+    const auto tenth = problemOf(test::trainingProblem(10'000));
+    const auto whole = problemOf(test::trainingProblem(100'000));
+    const double forWhole = measure(state, [&] { planner->run(*whole, {}).value(); });
+    state.counters["times_10k"] = forWhole / secondsFor([&] { planner->run(*tenth, {}).value(); });
+}
+
 // With verification, as users get it.
-void aMillion(benchmark::State& state, const Planner* planner, Document (*generate)(std::size_t, std::uint64_t)) {
-    const auto problem = problemOf(generate(1'000'000, 1));
+void aMillion(benchmark::State& state, const Planner* planner) {
+    const auto problem = problemOf(test::inferenceProblem(1'000'000));
     Bytes total = 0;
     measure(state, [&] { total = solve(problem, *planner).value().total(); });
     state.counters["percent_over_bound"] =
@@ -47,12 +55,11 @@ void addPlannerBenchmarks() {
     benchmark::RegisterBenchmark("plan/5000_ops/ccv", manyOps)->Iterations(3);
     for (const std::string id : {"xnnpack", "openvino", "tflm"})
         benchmark::RegisterBenchmark(("plan/100k/" + id).c_str(), againstPlainForm, *findPlanner(id))->Iterations(5);
-    for (const std::string id : {"xnnpack", "openvino", "tflm", "breadth", "buddy", "auto"})
-        benchmark::RegisterBenchmark(("plan/1M/inference/" + id).c_str(), aMillion, *findPlanner(id),
-                                     test::inferenceProblem)
-            ->Iterations(1);
-    benchmark::RegisterBenchmark("plan/1M/training/auto", aMillion, *findPlanner("auto"), test::trainingProblem)
-        ->Iterations(1);
+    for (const std::string id : {"xnnpack", "openvino", "tflm"})
+        benchmark::RegisterBenchmark(("plan/100k/training/" + id).c_str(), growthOnTraining, *findPlanner(id))
+            ->Iterations(2);
+    for (const std::string id : {"xnnpack", "openvino", "tflm", "breadth", "buddy"})
+        benchmark::RegisterBenchmark(("plan/1M/inference/" + id).c_str(), aMillion, *findPlanner(id))->Iterations(1);
 }
 
 }  // namespace stowage::bench
