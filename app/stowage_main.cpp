@@ -3,6 +3,7 @@
 
 int main(int argc, char** argv) try {
     stowage::surviveTruncatedFiles();
+    stowage::tuneHeapForOneRun();
     const auto arguments = stowage::parseCliArguments(argc, argv);
     return static_cast<int>(arguments ? stowage::runCommand(*arguments) : arguments.error());
 } catch (const std::exception& error) {

@@ -26,6 +26,9 @@ add_custom_command(
 add_custom_target(schemas DEPENDS ${generated}/tflite_generated.h ${generated}/executorch_generated.h)
 add_dependencies(stowage_generated schemas)
 
+# Without this, GCC inlines no function of position-independent code that a shared library could replace.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+
 # Globbed, so that a new planner or format is one file and one row in its table.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.cpp pipeline/*.cpp classroom/*.cpp)

@@ -2,24 +2,33 @@
 #include "core/base/platform.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace stowage {
 namespace {
 
 std::atomic<std::uint64_t> lostPages;
 
+std::size_t pageSize() {
+    return static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+}
+
 void replaceLostPage(int /*signal*/, siginfo_t* fault, void* /*context*/) {
-    const auto pageSize = static_cast<std::uintptr_t>(::sysconf(_SC_PAGESIZE));
-    char* page = static_cast<char*>(fault->si_addr) - reinterpret_cast<std::uintptr_t>(fault->si_addr) % pageSize;
+    char* page = static_cast<char*>(fault->si_addr) - reinterpret_cast<std::uintptr_t>(fault->si_addr) % pageSize();
     ++lostPages;
     const bool isReplaced =
         fault->si_code == BUS_ADRERR &&
-        ::mmap(page, pageSize, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED;
+        ::mmap(page, pageSize(), PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED;
     if (isReplaced) return;
     std::signal(SIGBUS, SIG_DFL);
     std::raise(SIGBUS);
@@ -49,6 +58,22 @@ std::shared_ptr<const std::string_view> mapFile(std::FILE* file) {
         delete bytes;
     };
     return {new std::string_view(static_cast<const char*>(address), size), unmap};
+}
+
+void tuneHeapForOneRun() {
+#ifdef __GLIBC__
+    // Where address space is scarce, the heap must not keep any from mapped files and from the stacks of threads.
+    constexpr std::size_t heapBytes = 1 << 30;
+    rlimit addressSpace{};
+    if (::getrlimit(RLIMIT_AS, &addressSpace) != 0 || addressSpace.rlim_cur < 8 * heapBytes) return;
+    // An allocator that replaces glibc's, as a sanitiser's does, declines these settings.
+    if (::mallopt(M_MMAP_MAX, 0) != 1 || ::mallopt(M_TRIM_THRESHOLD, -1) != 1) return;
+
+    // Only a part of the heap that exists can be given advice, so the heap is grown now. That takes no memory yet.
+    void* block = std::aligned_alloc(pageSize(), heapBytes);
+    if (block) ::madvise(block, heapBytes, MADV_HUGEPAGE);
+    std::free(block);
+#endif
 }
 
 void releaseMappedPages(std::string_view mapping) {

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 namespace stowage {
 namespace {
@@ -31,7 +32,10 @@ std::string wideEncodingOf(std::string_view bytes) {
 bool isUtf8(std::string_view bytes) {
     const char* at = bytes.data();
     const char* end = at + bytes.size();
-    while (at < end && static_cast<unsigned char>(*at) < 0x80) ++at;
+    for (std::uint64_t word = 0; end - at >= 8; at += 8) {
+        std::memcpy(&word, at, sizeof word);
+        if ((word & 0x8080'8080'8080'8080U) != 0) break;
+    }
     return utf8::is_valid(at, end);
 }
 

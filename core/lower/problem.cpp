@@ -9,10 +9,6 @@ Origin Origin::workspaceOf(OpId op) {
     return origin;
 }
 
-std::optional<TensorId> Origin::tensor() const {
-    return m_workspace ? std::nullopt : std::optional(static_cast<TensorId>(m_index));
-}
-
 std::optional<OpId> Origin::workspaceOp() const {
     return m_workspace ? std::optional(static_cast<OpId>(m_index)) : std::nullopt;
 }
@@ -25,11 +21,6 @@ Origin originalOf(const Problem& problem, Origin origin) {
 std::string nameOf(const Problem& problem, ItemId item) {
     if (const Tensor* tensor = tensorOf(problem, item)) return tensor->name;
     return workspaceName(problem.graph.ops[*problem.items[item].origin.workspaceOp()]);
-}
-
-const Tensor* tensorOf(const Problem& problem, ItemId item) {
-    const auto tensor = problem.items[item].origin.tensor();
-    return tensor ? &problem.graph.tensors[*tensor] : nullptr;
 }
 
 std::optional<OpId> producerOf(const Problem& problem, ItemId item) {
@@ -45,11 +36,6 @@ std::optional<ItemId> findItem(const Problem& problem, Origin origin) {
     const auto found = std::ranges::lower_bound(problem.items, origin, {}, &Item::origin);
     if (found == problem.items.end() || found->origin != origin) return std::nullopt;
     return static_cast<ItemId>(found - problem.items.begin());
-}
-
-std::optional<ItemId> sharedWith(const Problem& problem, ItemId item) {
-    const ItemId owner = problem.blocks[problem.items[item].block].owner;
-    return owner == item ? std::nullopt : std::optional(owner);
 }
 
 std::vector<BlockId> blocksLiveAt(const Problem& problem, Step step) {

@@ -18,7 +18,9 @@ public:
     Origin(TensorId tensor) : m_index(static_cast<std::uint32_t>(tensor)) {}
     static Origin workspaceOf(OpId op);
 
-    std::optional<TensorId> tensor() const;
+    std::optional<TensorId> tensor() const {
+        return m_workspace ? std::nullopt : std::optional(static_cast<TensorId>(m_index));
+    }
     std::optional<OpId> workspaceOp() const;
 
     // Tensors sort first, in declaration order, and then workspaces, in op order.
@@ -91,7 +93,10 @@ Origin originalOf(const Problem& problem, Origin origin);
 std::string nameOf(const Problem& problem, ItemId item);
 
 // Returns null for a workspace.
-const Tensor* tensorOf(const Problem& problem, ItemId item);
+inline const Tensor* tensorOf(const Problem& problem, ItemId item) {
+    const auto tensor = problem.items[item].origin.tensor();
+    return tensor ? &problem.graph.tensors[*tensor] : nullptr;
+}
 
 // Returns the op that first writes the item.
 std::optional<OpId> producerOf(const Problem& problem, ItemId item);
@@ -99,7 +104,10 @@ std::optional<OpId> producerOf(const Problem& problem, ItemId item);
 std::optional<ItemId> findItem(const Problem& problem, Origin origin);
 
 // Returns the owner of the item's block, unless the item is the owner itself.
-std::optional<ItemId> sharedWith(const Problem& problem, ItemId item);
+inline std::optional<ItemId> sharedWith(const Problem& problem, ItemId item) {
+    const ItemId owner = problem.blocks[problem.items[item].block].owner;
+    return owner == item ? std::nullopt : std::optional(owner);
+}
 
 inline bool isLiveAt(const Item& item, Step step) {
     return item.size > 0 && item.life.contains(step);

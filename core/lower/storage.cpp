@@ -122,25 +122,35 @@ Status checkTotal(const Problem& problem) {
 }
 
 void computeLiveBytes(Problem& problem) {
+    std::vector<Lifetime> lifetimes;
+    std::vector<Bytes> sizes;
+    lifetimes.reserve(problem.items.size());
+    sizes.reserve(problem.items.size());
+    const auto liveBytesOf = [&](const auto& blocks) {
+        lifetimes.clear();
+        sizes.clear();
+        for (const BlockId id : blocks) {
+            lifetimes.push_back(problem.blocks[id].life);
+            sizes.push_back(problem.blocks[id].size);
+        }
+        return sumOverSteps(lifetimes, sizes);
+    };
+    problem.live = liveBytesOf(problem.blocks.ids());
+    if (problem.live.peak == 0) problem.live.peakStep = plannedSteps(problem).first;
+
     struct Load {
-        std::vector<Lifetime> lifetimes;
-        std::vector<Bytes> sizes;
+        std::vector<BlockId> blocks;
         Bytes highestPin = 0;
     };
-    Load all;
     std::map<PoolId, Load> byPool;
-    for (const Block& block : problem.blocks) {
-        Load& own = byPool[block.pool];
-        for (Load* load : {&all, &own}) {
-            load->lifetimes.push_back(block.life);
-            load->sizes.push_back(block.size);
-        }
-        if (block.pin && block.size > 0) own.highestPin = std::max(own.highestPin, *block.pin + block.size);
+    for (const BlockId id : problem.blocks.ids()) {
+        const Block& block = problem.blocks[id];
+        Load& load = byPool[block.pool];
+        load.blocks.push_back(id);
+        if (block.pin && block.size > 0) load.highestPin = std::max(load.highestPin, *block.pin + block.size);
     }
-    problem.live = sumOverSteps(all.lifetimes, all.sizes);
-    if (problem.live.peak == 0) problem.live.peakStep = plannedSteps(problem).first;
     for (const auto& [pool, load] : byPool) {
-        const Bytes peak = byPool.size() == 1 ? problem.live.peak : sumOverSteps(load.lifetimes, load.sizes).peak;
+        const Bytes peak = byPool.size() == 1 ? problem.live.peak : liveBytesOf(load.blocks).peak;
         problem.pools.push_back({pool, std::max(peak, load.highestPin)});
     }
     if (problem.pools.empty()) {
@@ -148,10 +158,10 @@ void computeLiveBytes(Problem& problem) {
         problem.pools.push_back({.id = selected ? *findPool(problem.document, *selected) : defaultPool});
     }
 
-    all.lifetimes.clear();
-    for (const Item& item : problem.items) all.lifetimes.push_back(item.life);
-    all.sizes.assign(problem.items.size(), 1);
-    problem.peakCount = static_cast<std::size_t>(sumOverSteps(all.lifetimes, all.sizes).peak);
+    lifetimes.clear();
+    for (const Item& item : problem.items) lifetimes.push_back(item.life);
+    sizes.assign(problem.items.size(), 1);
+    problem.peakCount = static_cast<std::size_t>(sumOverSteps(lifetimes, sizes).peak);
 }
 
 }  // namespace

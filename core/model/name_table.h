@@ -7,7 +7,7 @@
 
 namespace stowage {
 
-// Finds tensors or ops by name. It holds positions, not names, so a million entries take 16 MB.
+// Finds tensors or ops by name. It holds positions and hashes, not names, so a million entries take 16 MB.
 template <Id I, class T>
 class NameTable {
 public:
@@ -21,25 +21,42 @@ public:
         return table;
     }
 
-    std::optional<I> find(std::string_view name) const { return m_slots[slotOf(name)]; }
+    std::optional<I> find(std::string_view name) const {
+        const Slot& slot = m_slots[slotOf(name, hashOf(name))];
+        return slot.hash == unused ? std::nullopt : std::optional(slot.id);
+    }
 
     // Returns false, and adds nothing, if another entry has that name already.
     bool add(I id) {
-        std::optional<I>& slot = m_slots[slotOf(m_list[id].name)];
-        if (slot) return false;
-        slot = id;
+        const std::uint32_t hash = hashOf(m_list[id].name);
+        Slot& slot = m_slots[slotOf(m_list[id].name, hash)];
+        if (slot.hash != unused) return false;
+        slot = {hash, id};
         return true;
     }
 
 private:
-    std::size_t slotOf(std::string_view name) const {
-        std::size_t slot = std::hash<std::string_view>{}(name) % m_slots.size();
-        while (m_slots[slot] && m_list[*m_slots[slot]].name != name) slot = (slot + 1) % m_slots.size();
+    static constexpr std::uint32_t unused = 0;
+
+    // Comparing the hashes first spares a visit to the list, which is rarely in the cache.
+    struct Slot {
+        std::uint32_t hash = unused;
+        I id{};
+    };
+
+    static std::uint32_t hashOf(std::string_view name) {
+        return static_cast<std::uint32_t>(std::hash<std::string_view>{}(name)) | 1U;
+    }
+
+    std::size_t slotOf(std::string_view name, std::uint32_t hash) const {
+        std::size_t slot = std::uint64_t{hash} * m_slots.size() >> 32U;
+        while (m_slots[slot].hash != unused && (m_slots[slot].hash != hash || m_list[m_slots[slot].id].name != name))
+            slot = slot + 1 == m_slots.size() ? 0 : slot + 1;
         return slot;
     }
 
     const SharedVector<I, T>& m_list;
-    std::vector<std::optional<I>> m_slots;
+    std::vector<Slot> m_slots;
 };
 
 using TensorNames = NameTable<TensorId, Tensor>;

@@ -25,6 +25,7 @@ Profile sumOverSteps(std::span<const Lifetime> lifetimes, std::span<const Bytes>
         changes[timeline.end(lifetimes[i])] -= weights[i];
     }
     Profile profile;
+    profile.levels.reserve(changes.size() + 1 - static_cast<std::size_t>(std::ranges::count(changes, 0)));
     if (timeline.stepAt(0) > 0 || changes.front() == 0) profile.levels.emplace_back();
     Bytes sum = 0;
     for (std::size_t slot = 0; slot < changes.size(); ++slot) {

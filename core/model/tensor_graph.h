@@ -67,9 +67,8 @@ struct TensorDetails {
     std::optional<StackId> stack;
     std::optional<StackId> freeStack;  // The call that freed a trace's block.
     std::optional<std::uint64_t> stream;
-    std::vector<std::string> labels;    // What the traced program said about the block, in order.
-    std::optional<Step> freeRequested;  // The step at which the block began to wait for other streams, if it did.
-    bool freeMissing = false;           // The trace lacks the block's free, so the block may have ended earlier.
+    std::vector<std::string> labels;  // What the traced program said about the block, in order.
+    bool freeMissing = false;         // The trace lacks the block's free, so the block may have ended earlier.
     bool olderThanTrace = false;
     std::optional<Extent> asRecorded;  // A trace's block has this while an edit makes it differ from the recording.
     std::optional<std::array<Bytes, 2>> sizesInRuns;  // See RunPair.
@@ -92,6 +91,7 @@ struct Tensor {
     std::optional<Bytes> size;  // If this is empty, the shape and dtype give the size; failing that, it is unknown.
     std::optional<Step> first;  // Where there are ops, `first` and `last` override the lifetime that they imply.
     std::optional<Step> last;
+    std::optional<Step> freeRequested;  // The step at which a traced block began to wait for other streams, if it did.
     Bytes alignment = 1;
     std::optional<Bytes> pin;             // An offset that every planner must keep.
     std::optional<Bytes> recordedOffset;  // The offset that the file came with.

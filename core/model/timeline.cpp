@@ -16,8 +16,4 @@ Timeline::Timeline(std::span<const Lifetime> lifetimes) {
     m_size = m_steps.size();
 }
 
-std::size_t Timeline::slotOf(Step step) const {
-    return static_cast<std::size_t>(m_steps.empty() ? step : std::ranges::lower_bound(m_steps, step) - m_steps.begin());
-}
-
 }  // namespace stowage

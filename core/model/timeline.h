@@ -2,6 +2,7 @@
 
 #include "core/model/lifetime.h"
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -21,7 +22,10 @@ public:
     std::size_t end(Lifetime life) const { return slotOf(life.last + 1); }
 
 private:
-    std::size_t slotOf(Step step) const;
+    std::size_t slotOf(Step step) const {
+        if (m_steps.empty()) return static_cast<std::size_t>(step);
+        return static_cast<std::size_t>(std::ranges::lower_bound(m_steps, step) - m_steps.begin());
+    }
 
     std::vector<Step> m_steps;  // Empty when steps are dense enough to be their own slots.
     std::size_t m_size = 0;

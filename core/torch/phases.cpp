@@ -35,7 +35,7 @@ std::vector<RunEvent> eventsOf(const Document& document, std::span<const Lifetim
         const TensorDetails& details = *run[id].details;
         const Lifetime steps = run.stepsOf(id);
         if (steps.first > 0) events.push_back({steps.first, RunEvent::Kind::Alloc, details.stack});
-        if (recordsFrees && run.isFreed(id) && !details.freeMissing && !details.freeRequested &&
+        if (recordsFrees && run.isFreed(id) && !details.freeMissing && !run[id].freeRequested &&
             (!details.freeStack || hasOwnFreeStack(run[id])))
             events.push_back({steps.last + 1, RunEvent::Kind::Free, details.freeStack});
     }

@@ -63,7 +63,7 @@ public:
 
     // The program's own free counts, since the wait for other streams depends on timing.
     std::size_t allocationsBeforeFree(TensorId block) const {
-        const Step freed = run[block].details->freeRequested.value_or(run.stepsOf(block).last);
+        const Step freed = run[block].freeRequested.value_or(run.stepsOf(block).last);
         return std::ranges::upper_bound(m_allocationSteps, freed) - m_allocationSteps.begin();
     }
 

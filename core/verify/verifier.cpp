@@ -58,7 +58,9 @@ private:
 
 // Sweeps through the allocations of one arena, which are sorted by first step.
 void findOverlaps(std::span<const Allocation> allocations, std::vector<Fault>& faults) {
-    std::map<Bytes, std::size_t> disjoint;  // Live allocations that overlap nothing so far, by their high end.
+    // These are the live allocations that overlap nothing so far, by their high end.
+    std::map<Bytes, std::size_t> disjoint;
+    std::vector entries(allocations.size(), disjoint.end());
     std::optional<OverlapIndex> overlapIndex;
     std::priority_queue<std::pair<Step, std::size_t>, std::vector<std::pair<Step, std::size_t>>, std::greater<>>
         endings;
@@ -66,9 +68,8 @@ void findOverlaps(std::span<const Allocation> allocations, std::vector<Fault>& f
         const Allocation& allocation = allocations[next];
         for (; !endings.empty() && endings.top().first < allocation.life.first; endings.pop()) {
             const std::size_t ended = endings.top().second;
-            if (const auto entry = disjoint.find(allocations[ended].high);
-                entry != disjoint.end() && entry->second == ended) {
-                disjoint.erase(entry);
+            if (entries[ended] != disjoint.end()) {
+                disjoint.erase(entries[ended]);
             } else {
                 overlapIndex->setLive(ended, false);
             }
@@ -84,11 +85,12 @@ void findOverlaps(std::span<const Allocation> allocations, std::vector<Fault>& f
         for (; entry != disjoint.end() && allocations[entry->second].low < allocation.high;
              entry = disjoint.erase(entry)) {
             report(entry->second);
+            entries[entry->second] = disjoint.end();
             if (!overlapIndex) overlapIndex.emplace(allocations);
             overlapIndex->setLive(entry->second, true);
         }
         if (faults.size() == faultsBefore) {
-            disjoint.emplace_hint(entry, allocation.high, next);
+            entries[next] = disjoint.emplace_hint(entry, allocation.high, next);
         } else {
             overlapIndex->setLive(next, true);
         }
@@ -129,9 +131,10 @@ std::vector<Allocation> allocationsOf(const Problem& problem, const Plan& plan) 
     }
     std::erase_if(allocations,
                   [](const Allocation& allocation) { return allocation.low == allocation.high || allocation.low < 0; });
-    std::ranges::sort(allocations, {}, [](const Allocation& allocation) {
-        return std::tuple(allocation.arena, allocation.life.first, allocation.item);
-    });
+    const auto precedes = [](const Allocation& a, const Allocation& b) {
+        return std::tie(a.arena, a.life.first, a.item) < std::tie(b.arena, b.life.first, b.item);
+    };
+    if (!std::ranges::is_sorted(allocations, precedes)) std::ranges::sort(allocations, precedes);
     return allocations;
 }
 

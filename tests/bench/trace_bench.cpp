@@ -58,8 +58,7 @@ std::optional<Cost> costOf(std::vector<std::string> command) {
 }
 
 // Ours is the whole of `stowage plan`. Python only loads, and is spared the time to let go of what it has loaded.
-void openSnapshot(benchmark::State& state) {
-    const std::string& path = snapshotOf(state.range(0));
+void compareWithPython(benchmark::State& state, const std::string& path) {
     std::optional<Cost> ours;
     measure(state, [&] { ours = costOf({PROGRAM_DIR "/stowage", "plan", path}); });
     const auto python = costOf(
@@ -72,6 +71,34 @@ void openSnapshot(benchmark::State& state) {
     state.counters["MiB"] = ours->mebibytes;
     state.counters["python_s"] = python->seconds;
     state.counters["python_MiB"] = python->mebibytes;
+    state.counters["times_faster"] = python->seconds / ours->seconds;
+}
+
+void openSnapshot(benchmark::State& state) {
+    compareWithPython(state, snapshotOf(state.range(0)));
+}
+
+// Python's own pickler writes this one. Its stacks have few frames in common, and each free waits for another stream.
+void openPythonsSnapshot(benchmark::State& state) {
+    constexpr const char* script = R"(
+import pickle, random, sys
+random.seed(1)
+frames = [{"name": f"function_{i}", "filename": f"model/layer_{i % 97}.py", "line": i} for i in range(3000)]
+stacks = list(enumerate(random.sample(frames, 60) for _ in range(500)))
+events = []
+for _ in range(int(sys.argv[2]) // len(stacks)):
+    for action, order in ("alloc", 1), ("free_requested", -1), ("free_completed", -1):
+        for i, stack in stacks[::order]:
+            events.append({"action": action, "addr": 2**40 + i * 2**20, "size": 2**20 - 512 * i, "stream": 0,
+                           "time_us": len(events), "frames": list(stack)})
+segment = {"address": 2**40, "total_size": 2**20 * len(stacks), "blocks": []}
+with open(sys.argv[1], "wb") as file:
+    pickle.dump({"segments": [segment], "device_traces": [events]}, file)
+)";
+    const QTemporaryDir folder;
+    const std::string path = folder.filePath(QStringLiteral("snapshot")).toStdString();
+    costOf({"python3", "-c", script, path, std::to_string(state.range(0))});
+    compareWithPython(state, path);
 }
 
 void panSnapshot(benchmark::State& state) {
@@ -98,6 +125,10 @@ void addTraceBenchmarks() {
     benchmark::RegisterBenchmark("snapshot/open", openSnapshot)
         ->Arg(100'000)
         ->Arg(1'000'000)
+        ->Iterations(1)
+        ->UseRealTime();
+    benchmark::RegisterBenchmark("snapshot/open_delayed_frees", openPythonsSnapshot)
+        ->Arg(200'000)
         ->Iterations(1)
         ->UseRealTime();
     benchmark::RegisterBenchmark("snapshot/pan", panSnapshot)

@@ -37,7 +37,7 @@ void refuseOverlongTable(std::string_view text) {
 }
 
 bool hasDigit(std::string_view text) {
-    return text.find_first_of("0123456789") != std::string_view::npos;
+    return std::ranges::any_of(text, [](char c) { return c >= '0' && c <= '9'; });
 }
 
 // A filler cell is empty, a dash, or part of a horizontal rule.

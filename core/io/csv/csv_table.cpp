@@ -7,6 +7,21 @@
 namespace stowage {
 namespace {
 
+constexpr auto missingValueMarkers =
+    std::to_array<std::string_view>({"NA", "N/A", "#N/A", "NaN", "nan", "None", "NULL", "null"});
+
+// Nearly every cell is a short run of digits, which needs none of the rules for numbers as people type them.
+std::optional<std::int64_t> plainNumber(std::string_view text) {
+    constexpr std::size_t mostDigits = 18;
+    if (text.empty() || text.size() > mostDigits) return std::nullopt;
+    std::int64_t number = 0;
+    for (const char digit : text) {
+        if (digit < '0' || digit > '9') return std::nullopt;
+        number = 10 * number + (digit - '0');
+    }
+    return number;
+}
+
 bool hasMark(std::string_view text) {
     return text.find_first_of(".,") != std::string_view::npos;
 }
@@ -33,8 +48,6 @@ bool CsvTable::next() {
 }
 
 std::string_view CsvTable::cell(Column column) const {
-    constexpr auto missingValueMarkers =
-        std::to_array<std::string_view>({"NA", "N/A", "#N/A", "NaN", "nan", "None", "NULL", "null"});
     const auto& place = m_header[column];
     if (!place || place->index >= m_rows.cells().size()) return {};
     const std::string_view text = m_rows.cells()[place->index];
@@ -55,10 +68,12 @@ std::int64_t CsvTable::parsed(Column column, Parse parse) {
 }
 
 std::int64_t CsvTable::number(Column column) {
+    if (const auto plain = plainNumber(cell(column))) return *plain;
     return parsed(column, parseWholeNumber);
 }
 
 Bytes CsvTable::size(Column column) {
+    if (const auto plain = plainNumber(cell(column)); plain && unitOf(column) == 1) return *plain;
     return parsed(column,
                   [&](std::string_view text, DecimalMark mark) { return parseSize(text, mark, unitOf(column)); });
 }

@@ -5,11 +5,13 @@
 namespace stowage {
 
 bool isTotalLabel(std::string_view label) {
-    constexpr auto words = std::to_array<std::string_view>(
+    static constexpr auto words = std::to_array<std::string_view>(
         {"total",  "totals", "grand total", "subtotal",       "total size", "sum",  "all",
          "summe",  "gesamt", "ergebnis",    "gesamtergebnis", "somme",      "suma", "totale",
          "totaal", "Итого",  "Всего",       "合計",           "合计",       "总计", "합계"});
     if (label.ends_with(':')) label.remove_suffix(1);
+    // Most names end in a digit, and no label does.
+    if (!label.empty() && label.back() >= '0' && label.back() <= '9') return false;
     return std::ranges::count(words, lowerCased(trimmed(label))) > 0;
 }
 

@@ -35,6 +35,7 @@ Result<Document> readTensorRows(std::string_view text) {
                 return fail("the clipboard: {} lacks a size, a first or a last step", inQuotes(tensor.name));
             if (tensor.recordedOffset) tensor.pin = std::exchange(tensor.recordedOffset, std::nullopt);
             tensor.details = {};  // The details refer to other tensors by their rows in the clipboard.
+            tensor.freeRequested.reset();
         }
         return std::move(import.document);
     });

@@ -14,12 +14,13 @@ void writeUnknown(JsonWriter& json, const UnknownFields& fields) {
     for (const auto& [name, value] : fields) json.key(name).raw(value);
 }
 
-void writeTracedDetails(JsonWriter& json, const TensorDetails& details) {
+void writeTracedDetails(JsonWriter& json, const Tensor& tensor) {
+    const TensorDetails& details = *tensor.details;
     json.fieldUnless("op_type", details.opType);
     if (details.stack) json.field("stack", indexOf(*details.stack));
     if (details.stream) json.field("stream", formatAddress(*details.stream));
     if (details.freeStack) json.field("free_stack", indexOf(*details.freeStack));
-    json.field("free_requested", details.freeRequested);
+    json.field("free_requested", tensor.freeRequested);
     json.fieldUnless("free_missing", details.freeMissing);
     json.fieldUnless("trace_labels", details.labels);
     json.fieldUnless("older_than_trace", details.olderThanTrace);
@@ -53,7 +54,7 @@ void writeTensor(JsonWriter& json, const Document& document, const Tensor& tenso
     json.fieldUnless("view_offset", details.viewOffset);
     json.fieldUnless("source", details.source);
     json.fieldUnless("module", details.module);
-    writeTracedDetails(json, details);
+    writeTracedDetails(json, tensor);
     if (tensor.category != MemoryCategory::Unknown) json.field("trace_category", memoryCategoryWords[tensor.category]);
     json.fieldUnless("unknown_because", details.unknownBecause);
     json.fieldUnless("what_if", details.whatIf);

@@ -4,9 +4,20 @@
 
 namespace stowage {
 
+// Unlike a string's own, this is inlined, so that a character or two cost no call.
+inline void JsonWriter::append(std::string_view text) {
+    if (m_pending + text.size() > m_buffer.size()) m_buffer.resize(2 * (m_pending + text.size()));
+    std::ranges::copy(text, m_buffer.data() + m_pending);
+    m_pending += text.size();
+}
+
+inline void JsonWriter::append(char character) {
+    append({&character, 1});
+}
+
 JsonWriter& JsonWriter::key(std::string_view name) {
     value(name);
-    m_pending += ": ";
+    append(": ");
     m_afterKey = true;
     return *this;
 }
@@ -22,17 +33,19 @@ void JsonWriter::value(std::string_view text) {
         return;
     }
     separate();
-    m_pending.append(1, '"').append(text).append(1, '"');
+    append('"');
+    append(text);
+    append('"');
 }
 
 void JsonWriter::raw(std::string_view json) {
     separate();
-    m_pending += json;
+    append(json);
 }
 
 void JsonWriter::open(char bracket) {
     separate();
-    m_pending += bracket;
+    append(bracket);
     const bool isOutermost = m_scopes.empty() || (m_scopes.size() == 1 && bracket == '[');
     m_scopes.push_back({.onLines = m_nextOnLines || isOutermost});
     m_nextOnLines = false;
@@ -43,22 +56,27 @@ void JsonWriter::close(char bracket) {
     const Scope scope = m_scopes.back();
     m_scopes.pop_back();
     if (scope.onLines && !scope.empty) newLine();
-    m_pending += bracket;
+    append(bracket);
     if (m_scopes.empty()) newLine();
-    if (!m_scopes.empty() && m_pending.size() < batch) return;
-    m_out << m_pending;
-    m_pending.clear();
+    if (!m_scopes.empty() && m_pending < batch) return;
+    m_out.write(m_buffer.data(), static_cast<std::streamsize>(std::exchange(m_pending, 0)));
 }
 
 void JsonWriter::separate() {
     if (std::exchange(m_afterKey, false) || m_scopes.empty()) return;
     Scope& scope = m_scopes.back();
-    if (!std::exchange(scope.empty, false)) m_pending += scope.onLines ? "," : ", ";
-    if (scope.onLines) newLine();
+    const bool isFirst = std::exchange(scope.empty, false);
+    if (!isFirst) append(',');
+    if (scope.onLines) {
+        newLine();
+    } else if (!isFirst) {
+        append(' ');
+    }
 }
 
 void JsonWriter::newLine() {
-    m_pending.append(1, '\n').append(2 * m_scopes.size(), ' ');
+    append('\n');
+    for (std::size_t depth = 0; depth < m_scopes.size(); ++depth) append("  ");
 }
 
 }  // namespace stowage

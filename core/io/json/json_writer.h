@@ -56,7 +56,12 @@ public:
     template <class Number>
         requires std::is_arithmetic_v<Number> && (!std::same_as<Number, bool>)
     void value(Number number) {
-        raw(fmt::format("{}", number));
+        if constexpr (std::is_integral_v<Number>) {
+            const fmt::format_int digits(number);
+            raw({digits.data(), digits.size()});
+        } else {
+            raw(fmt::format("{}", number));
+        }
     }
 
     template <class T>
@@ -95,9 +100,12 @@ private:
     void close(char bracket);
     void separate();
     void newLine();
+    void append(std::string_view text);
+    void append(char character);
 
     std::ostream& m_out;
-    std::string m_pending;
+    std::vector<char> m_buffer;
+    std::size_t m_pending = 0;  // This many bytes of the buffer are still to be written.
     std::vector<Scope> m_scopes;
     bool m_afterKey = false;
     bool m_nextOnLines = false;

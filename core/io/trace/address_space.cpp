@@ -84,14 +84,16 @@ Reservations reservationsOf(const RecordedDevice& device, std::span<const Event>
 void AddressSpace::add(std::uint64_t address, Bytes size) {
     const auto granule = static_cast<std::uint64_t>(m_granule);
     const std::uint64_t end = address + static_cast<std::uint64_t>(size) + granule - 1;
-    m_used.emplace_back(address - address % granule, end - end % granule);
+    std::uint64_t& furthest = m_ends[address - address % granule];
+    furthest = std::max(furthest, end - end % granule);
 }
 
 const std::vector<AddressRun>& AddressSpace::compact() {
-    std::ranges::sort(m_used);
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> used(m_ends.begin(), m_ends.end());
+    std::ranges::sort(used);
     std::uint64_t total = 0;
     std::uint64_t reached = 0;
-    for (const auto& [begin, end] : std::exchange(m_used, {})) {
+    for (const auto& [begin, end] : used) {
         if (m_runs.empty() || begin > reached) {
             m_runs.push_back({static_cast<Bytes>(total), begin});
             reached = begin;

@@ -2,6 +2,8 @@
 
 #include "core/io/trace/recording.h"
 
+#include <unordered_map>
+
 namespace stowage::trace {
 
 // A segment, before its address has become an offset.
@@ -37,7 +39,7 @@ public:
 
 private:
     Bytes m_granule;
-    std::vector<std::pair<std::uint64_t, std::uint64_t>> m_used;
+    std::unordered_map<std::uint64_t, std::uint64_t> m_ends;  // The furthest end for each start. Starts recur a lot.
     std::vector<AddressRun> m_runs;
 };
 

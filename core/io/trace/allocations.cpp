@@ -9,7 +9,10 @@ namespace {
 
 class AllocationMatcher {
 public:
-    AllocationMatcher(Step lastStep, MissingEvents& missing) : m_lastStep(lastStep), m_missing(missing) {}
+    AllocationMatcher(Step lastStep, std::size_t expectedBlocks, MissingEvents& missing)
+        : m_lastStep(lastStep), m_missing(missing) {
+        m_blocks.reserve(expectedBlocks);
+    }
 
     void add(const Event& event, Step step) {
         switch (event.kind) {
@@ -99,11 +102,12 @@ private:
         addLabels(block, event, "when freed: ");
     }
 
-    static void addLabels(Allocation& block, const Event& event, const std::string& prefix = "") {
+    static void addLabels(Allocation& block, const Event& event, std::string_view prefix = "") {
         constexpr std::size_t maxLabels = 1000;
         if (!event.labels) return;
         for (const std::string& label : *event.labels) {
-            if (std::ranges::find(block.labels, label) == block.labels.end()) block.labels.push_back(prefix + label);
+            if (std::ranges::find(block.labels, label) == block.labels.end())
+                block.labels.push_back(std::string(prefix) + label);
         }
         if (block.labels.size() > maxLabels) reject("the limit for one block is {}", counted(maxLabels, "label"));
     }
@@ -139,7 +143,7 @@ void forEachPreviousOccupant(std::span<Allocation* const> blocks, Visit visit) {
 std::vector<Allocation> matchAllocations(const RecordedDevice& device, std::span<const Event> events,
                                          std::span<const Step> steps, MissingEvents& missing,
                                          const std::function<void()>& onEvent) {
-    AllocationMatcher matcher(std::ssize(events), missing);
+    AllocationMatcher matcher(std::ssize(events), steps.size() / 2 + device.finalBlocks.size(), missing);
     for (const Step step : steps) {
         onEvent();
         matcher.add(events[step - 1], step);

@@ -3,6 +3,7 @@
 #include "core/io/file_bytes.h"
 
 #include <bit>
+#include <cstring>
 
 namespace stowage::trace {
 namespace {
@@ -31,11 +32,12 @@ constexpr auto codeOpcodes = std::to_array<std::pair<std::uint8_t, std::string_v
 
 constexpr std::uint64_t maxTextLength = (1U << 27U) - 1;
 constexpr std::size_t maxContainerSize = (1U << 30U) - 1;
+constexpr std::size_t maxSharedItems = 999;  // Python writes longer lists in several batches.
 
 // This value marks an unused slot of the memo. It differs from Python's None, which is Value().
 constexpr Value emptyMemoSlot(Kind::Other, 1);
 
-[[noreturn]] void rejectOpcode(std::uint8_t opcode) {
+[[noreturn, gnu::noinline]] void rejectOpcode(std::uint8_t opcode) {
     for (const auto& [code, name] : codeOpcodes) {
         if (code == opcode)
             reject(
@@ -46,7 +48,7 @@ constexpr Value emptyMemoSlot(Kind::Other, 1);
     reject("the pickle is damaged: 0x{:02X} is not an opcode of plain data", opcode);
 }
 
-[[noreturn]] void rejectDamaged(std::string_view how) {
+[[noreturn, gnu::noinline]] void rejectDamaged(std::string_view how) {
     reject("the pickle is damaged: {}", how);
 }
 
@@ -60,8 +62,15 @@ std::string_view contentOf(std::span<const Value> items) {
     return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
 }
 
-// Kept apart so that the functions that read every byte stay small enough to be inlined.
-[[noreturn]] void rejectCutOff() {
+bool startsWithReference(std::string_view opcodes) {
+    return !opcodes.empty() && (opcodes.front() == Get1 || opcodes.front() == Get4);
+}
+
+[[noreturn, gnu::noinline]] void rejectLongList() {
+    reject("a list is beyond the limit of {}", counted(maxContainerSize, "item"));
+}
+
+[[noreturn, gnu::noinline]] void rejectCutOff() {
     reject("the pickle ends too soon; is the file cut off?");
 }
 
@@ -70,35 +79,40 @@ std::string_view contentOf(std::span<const Value> items) {
 Pickle::Pickle(std::string_view bytes, ReadProgress progress) : m_bytes(bytes) {
     static_assert(maxTextBytes >> positionBits == 0);
     orReject(checkTextSize(bytes.size()));
-    std::size_t start = 0;
-    atPlace([&] { return fmt::format("byte {}", groupDigits(static_cast<std::int64_t>(start))); },
-            [&] {
-                for (std::size_t nextTick = 0; step(); start = m_position) {
-                    if (m_position < nextTick) continue;
-                    nextTick = m_position + 256;
-                    progress.tick(m_position);
-                }
-                top();
-            });
+    // Snapshots have fewer containers than this, and memory that is reserved costs nothing until it is used.
+    constexpr std::size_t bytesPerContainer = 128;
+    m_containers.reserve(bytes.size() / bytesPerContainer);
+    m_memo.reserve(bytes.size() / bytesPerContainer);
+    atPlace([&] { return fmt::format("byte {}", groupDigits(static_cast<std::int64_t>(m_opcodePosition))); },
+            [&] { run(progress); });
     if (m_mayHaveCycles) rejectCycles();
 }
 
-inline std::string_view Pickle::take(std::uint64_t count) {
+// Most opcodes take less time than a call, so all that this loop calls is inlined.
+[[gnu::flatten]] void Pickle::run(ReadProgress& progress) {
+    constexpr std::size_t bytesBetweenTicks = 256;
+    for (std::size_t nextTick = 0; step(); m_opcodePosition = m_position) {
+        if (m_position < nextTick) continue;
+        nextTick = m_position + bytesBetweenTicks;
+        progress.tick(m_position);
+    }
+    top();
+}
+
+std::string_view Pickle::take(std::uint64_t count) {
     if (count > m_bytes.size() - m_position) rejectCutOff();
     return {m_bytes.data() + std::exchange(m_position, m_position + count), count};
 }
 
 template <std::size_t width>
-inline std::uint64_t Pickle::takeUnsigned() {
+std::uint64_t Pickle::takeUnsigned() {
+    static_assert(std::endian::native == std::endian::little);
     std::uint64_t value = 0;
-    for (unsigned shift = 0; const char byte : take(width)) {
-        value |= std::uint64_t{static_cast<std::uint8_t>(byte)} << shift;
-        shift += 8;
-    }
+    std::memcpy(&value, take(width).data(), width);
     return value;
 }
 
-inline void Pickle::memoGet(std::uint64_t slot) {
+void Pickle::memoGet(std::uint64_t slot) {
     if (slot >= m_memo.size() || m_memo[slot] == emptyMemoSlot)
         rejectDamaged("it refers to a value that it never stored");
     const Value value = m_memo[slot];
@@ -139,8 +153,8 @@ bool Pickle::step() {
 
     case EmptyList:
     case EmptyTuple:
-    case EmptySet: pushContainer(Kind::List, m_stack.size()); break;
-    case EmptyDict: pushContainer(Kind::Dict, m_stack.size()); break;
+    case EmptySet: pushEmptyContainer(Kind::List); break;
+    case EmptyDict: pushEmptyContainer(Kind::Dict); break;
     case List:
     case Tuple:
     case FrozenSet: pushContainer(Kind::List, popMark()); break;
@@ -154,7 +168,7 @@ bool Pickle::step() {
     case SetItem: moveIntoContainer(Kind::Dict, lastOnStack(2)); break;
     case SetItems: moveIntoContainer(Kind::Dict, popMark()); break;
 
-    case Mark: m_marks.push_back(m_stack.size()); break;
+    case Mark: beginItems(); break;
     case Pop: m_stack.resize(lastOnStack(1)); break;
     case PopMark: m_stack.resize(popMark()); break;
     case Dup:
@@ -167,6 +181,39 @@ bool Pickle::step() {
     default: rejectOpcode(opcode);
     }
     return true;
+}
+
+// Most of a snapshot is the same few call stacks, written out again for every event as references to their frames. The
+// same opcodes make the same list, so they are run only the first time.
+void Pickle::beginItems() {
+    const bool fillsList = !m_stack.empty() && m_stack.back().kind() == Kind::List;
+    if (fillsList && startsWithReference(m_bytes.substr(m_position))) {
+        Container& list = m_containers[m_stack.back().payload()];
+        if (list.size == 0 && !list.fetched) {
+            takeReferences(list);
+            return;
+        }
+    }
+    m_marks.push_back(m_stack.size());
+}
+
+void Pickle::takeReferences(Container& list) {
+    if (const auto* known = m_knownLists.find(m_bytes.substr(m_position))) {
+        list.items = known->items.data();
+        list.size = static_cast<std::uint32_t>(known->items.size());
+        m_position += known->opcodes.size();
+        return;
+    }
+    const std::size_t start = m_position;
+    m_marks.push_back(m_stack.size());
+    while (startsWithReference(m_bytes.substr(m_position)) && m_stack.size() - m_marks.back() < maxSharedItems) {
+        m_opcodePosition = m_position;
+        memoGet(takeUnsigned<1>() == Get1 ? takeUnsigned<1>() : takeUnsigned<4>());
+    }
+    if (!m_bytes.substr(m_position).starts_with(static_cast<char>(Appends))) return;
+    ++m_position;
+    moveIntoContainer(Kind::List, popMark());
+    m_knownLists.add(m_bytes.substr(start, m_position - start), {list.items, list.size});
 }
 
 // The digits are in two's complement, least significant byte first. A number beyond 64 bits gets Kind::Other.
@@ -192,9 +239,14 @@ void Pickle::pushText(std::uint64_t length) {
     m_stack.push_back(length <= maxTextLength ? Value(Kind::Text, length << positionBits | position) : Value());
 }
 
-void Pickle::pushContainer(Kind kind, std::size_t from) {
-    m_stack.insert(m_stack.begin() + static_cast<std::ptrdiff_t>(from), Value(kind, m_containers.size()));
+void Pickle::pushEmptyContainer(Kind kind) {
+    m_stack.emplace_back(kind, m_containers.size());
     m_containers.emplace_back();
+}
+
+void Pickle::pushContainer(Kind kind, std::size_t from) {
+    pushEmptyContainer(kind);
+    std::rotate(m_stack.begin() + static_cast<std::ptrdiff_t>(from), m_stack.end() - 1, m_stack.end());
     moveIntoContainer(kind, from + 1);
 }
 
@@ -205,6 +257,8 @@ void Pickle::memoPut(std::uint64_t slot) {
     }
     if (slot > m_position + 255) rejectDamaged("it numbers more values than it holds");
     if (slot > m_memo.size()) m_memo.resize(slot + 1, emptyMemoSlot);
+    // If a slot changes, the references to it no longer make the same lists.
+    if (m_memo[slot] != emptyMemoSlot) m_knownLists = {};
     m_memo[slot] = top();
 }
 
@@ -226,7 +280,6 @@ std::size_t Pickle::lastOnStack(std::size_t count) const {
 
 // The values from `from` on go into the container just below them.
 void Pickle::moveIntoContainer(Kind kind, std::size_t from) {
-    constexpr std::size_t maxSharedItems = 999;  // Python writes longer lists in several batches.
     const std::span<const Value> items = std::span(m_stack).subspan(from);
     if (from == 0 || m_stack[from - 1].kind() != kind) rejectDamaged("it adds items to something that takes none");
     if (kind == Kind::Dict && items.size() % 2 != 0) rejectDamaged("a key has no value");
@@ -234,7 +287,6 @@ void Pickle::moveIntoContainer(Kind kind, std::size_t from) {
 
     Container& container = m_containers[m_stack[from - 1].payload()];
     m_mayHaveCycles = m_mayHaveCycles || container.fetched;
-    // Most of a snapshot is the same few call stacks, written out again for every event.
     const bool mayShare = kind == Kind::List && container.size == 0 && items.size() <= maxSharedItems;
     const auto known = mayShare ? m_listsByContent.find(contentOf(items)) : m_listsByContent.end();
     if (known != m_listsByContent.end()) {
@@ -250,7 +302,7 @@ void Pickle::moveIntoContainer(Kind kind, std::size_t from) {
 // The first allocation fits exactly, so a list that grows is moved, and never changes items that others share.
 void Pickle::append(Container& container, std::span<const Value> items) {
     const std::size_t size = container.size + items.size();
-    if (size > maxContainerSize) reject("a list is beyond the limit of {}", counted(maxContainerSize, "item"));
+    if (size > maxContainerSize) rejectLongList();
     if (size > container.capacity) {
         const std::size_t capacity = container.size == 0 ? size : 2 * size;
         Value* moved = std::pmr::polymorphic_allocator<Value>(&m_items).allocate(capacity);
@@ -293,31 +345,17 @@ void Pickle::expect(Value value, Kind kind) const {
            value.kind() == Kind::Text ? inQuotes(text(value)) : nouns[value.kind()]);
 }
 
-std::span<const Value> Pickle::itemsOf(Value container) const {
-    return {m_containers[container.payload()].items, m_containers[container.payload()].size};
-}
-
-std::uint64_t Pickle::unsignedInteger(Value value) const {
-    if (value.kind() == Kind::WideInteger) return m_wide[value.payload()];
-    expect(value, Kind::Integer);
-    if (value.signedPayload() < 0) reject("{} is negative", value.signedPayload());
-    return value.payload();
+// Takes every value but a small number that is not negative.
+std::uint64_t Pickle::wideInteger(Value value) const {
+    if (value.kind() == Kind::Integer) reject("{} is negative", value.signedPayload());
+    expect(value, Kind::WideInteger);
+    return m_wide[value.payload()];
 }
 
 double Pickle::number(Value value) const {
     if (value.kind() == Kind::Real) return std::bit_cast<double>(m_wide[value.payload()]);
     return value.kind() == Kind::Integer ? static_cast<double>(value.signedPayload())
                                          : static_cast<double>(unsignedInteger(value));
-}
-
-std::span<const Value> Pickle::list(Value value) const {
-    expect(value, Kind::List);
-    return itemsOf(value);
-}
-
-std::span<const Value> Pickle::dict(Value value) const {
-    expect(value, Kind::Dict);
-    return itemsOf(value);
 }
 
 }  // namespace stowage::trace

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/io/reader.h"
+#include "core/io/trace/known_lists.h"
 
 #include <memory_resource>
-#include <unordered_map>
 
 namespace stowage::trace {
 
@@ -36,15 +36,24 @@ public:
     Value root() const { return m_stack.back(); }
 
     // These reject a value of another kind. Tuples and sets count as lists, and truth values as numbers.
-    std::uint64_t unsignedInteger(Value value) const;
+    std::uint64_t unsignedInteger(Value value) const {
+        return value.kind() == Kind::Integer && value.signedPayload() >= 0 ? value.payload() : wideInteger(value);
+    }
     double number(Value value) const;
     std::string_view text(Value value) const {
         if (value.kind() != Kind::Text) expect(value, Kind::Text);
         const std::uint64_t position = value.payload() & ((std::uint64_t{1} << positionBits) - 1);
         return {m_bytes.data() + position, value.payload() >> positionBits};
     }
-    std::span<const Value> list(Value value) const;
-    std::span<const Value> dict(Value value) const;  // Keys and values alternate.
+    std::span<const Value> list(Value value) const {
+        if (value.kind() != Kind::List) expect(value, Kind::List);
+        return itemsOf(value);
+    }
+    // Keys and values alternate.
+    std::span<const Value> dict(Value value) const {
+        if (value.kind() != Kind::Dict) expect(value, Kind::Dict);
+        return itemsOf(value);
+    }
 
 private:
     // A text's payload has its position in the file in the low bits, and its length in the high bits.
@@ -57,15 +66,19 @@ private:
         bool fetched : 1 = false;         // It was fetched from the memo, so it may be part of a cycle.
     };
 
+    void run(ReadProgress& progress);
     bool step();
     std::string_view take(std::uint64_t count);
     template <std::size_t width>
     std::uint64_t takeUnsigned();
     void pushInteger(std::string_view digits);
     void pushText(std::uint64_t length);
+    void pushEmptyContainer(Kind kind);
     void pushContainer(Kind kind, std::size_t from);
     void memoPut(std::uint64_t slot);
     void memoGet(std::uint64_t slot);
+    void beginItems();
+    void takeReferences(Container& list);
 
     Value top() const;
     std::size_t popMark();
@@ -75,10 +88,14 @@ private:
     void rejectCycles() const;
 
     void expect(Value value, Kind kind) const;
-    std::span<const Value> itemsOf(Value container) const;
+    std::uint64_t wideInteger(Value value) const;
+    std::span<const Value> itemsOf(Value container) const {
+        return {m_containers[container.payload()].items, m_containers[container.payload()].size};
+    }
 
     std::string_view m_bytes;
     std::size_t m_position = 0;
+    std::size_t m_opcodePosition = 0;
     std::vector<Value> m_stack;
     std::vector<std::size_t> m_marks;
     std::vector<Value> m_memo;
@@ -87,7 +104,9 @@ private:
     std::vector<Container> m_containers;
     std::vector<std::uint64_t> m_wide;  // The bits of wide integers and of reals.
     std::pmr::monotonic_buffer_resource m_items;
-    std::unordered_map<std::string_view, Value*> m_listsByContent;
+    TextMap<Value*> m_listsByContent;
+    // These are the lists that consist of references to the memo. The opcode APPENDS closes each.
+    KnownLists<Value, 'e'> m_knownLists;
 };
 
 }  // namespace stowage::trace

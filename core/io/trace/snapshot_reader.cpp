@@ -46,6 +46,20 @@ constexpr std::string_view eventFields =
     " action addr size stream time_us frames device_free pool_id user_metadata compile_context ";
 constexpr std::string_view frameFields = " name filename line ";
 
+// These are looked up in every event.
+namespace keys {
+constexpr Key action("action", 0);
+constexpr Key address("addr", 1);
+constexpr Key size("size", 2);
+constexpr Key stream("stream", 3);
+constexpr Key time("time_us", 4);
+constexpr Key frames("frames", 5);
+constexpr Key pool("pool_id", 6);
+constexpr Key metadata("user_metadata", 7);
+constexpr Key region("compile_context", 8);
+constexpr std::array all{action, address, size, stream, time, frames, pool, metadata, region};
+}  // namespace keys
+
 class SnapshotReader {
 public:
     SnapshotReader(std::string_view bytes, const ReadContext& context)
@@ -59,7 +73,7 @@ public:
         } else {
             const bool isDict = m_pickle.root().kind() == Pickle::Kind::Dict;
             const Record top(m_pickle, isDict ? m_pickle.dict(m_pickle.root()) : std::span<const Value>());
-            if (!top.find("segments"))
+            if (!top.has("segments"))
                 reject(
                     "this pickle is no memory snapshot, since it has no 'segments'; torch.cuda.memory._dump_snapshot "
                     "writes one");
@@ -129,9 +143,13 @@ private:
     }
 
     std::optional<StackId> stackOf(const Record& record) {
-        const auto frames = record.list("frames");
+        const auto frames = record.list(keys::frames);
         if (frames.empty()) return std::nullopt;
-        if (const auto known = m_stacks.find(frames.data()); known != m_stacks.end()) return known->second;
+        const auto known = m_stacks.find(frames.data());
+        return known == m_stacks.end() ? addStack(frames) : known->second;
+    }
+
+    [[gnu::noinline]] StackId addStack(std::span<const Value> frames) {
         CallStack stack;
         stack.reserve(frames.size());
         forEachRecord(frames, "frame", [&](const Record& frame) {
@@ -146,9 +164,8 @@ private:
     }
 
     FrameId frameOf(const Record& frame) {
-        const double line = frame.optionalField("line", &Pickle::number).value_or(0);
-        const FrameKey key{frame.optionalField("name", &Pickle::text).value_or(""),
-                           frame.optionalField("filename", &Pickle::text).value_or(""),
+        const double line = frame.field("line", &Pickle::number);
+        const FrameKey key{frame.field("name", &Pickle::text), frame.field("filename", &Pickle::text),
                            line > 0 && line < 1e15 ? static_cast<std::int64_t>(line) : 0};
         const auto [entry, isNew] = m_frames.try_emplace(key);
         if (isNew) {
@@ -162,13 +179,12 @@ private:
     void readSegments(std::span<const Value> segments) {
         forEachRecord(segments, "segment", [&](const Record& record) {
             m_unread.check(record, segmentFields);
-            Event segment{
-                .expandable = record.optionalField("is_expandable", &Pickle::unsignedInteger).value_or(0) != 0,
-                .stack = stackOf(record),
-                .address = record.requiredField("address", &Pickle::unsignedInteger),
-                .owner = ownerOf(record, "segment_pool_id", sizeClassOf(record))};
+            Event segment{.expandable = record.field("is_expandable", &Pickle::unsignedInteger) != 0,
+                          .stack = stackOf(record),
+                          .address = record.requiredField("address", &Pickle::unsignedInteger),
+                          .owner = ownerOf(record, "segment_pool_id", sizeClassOf(record))};
             segment.size = checkedSize(record.requiredField("total_size", &Pickle::unsignedInteger), segment.address);
-            RecordedDevice& owner = device(record.optionalField("device", &Pickle::unsignedInteger).value_or(0));
+            RecordedDevice& owner = device(record.field("device", &Pickle::unsignedInteger));
             owner.finalSegments.push_back(segment);
             std::uint64_t next = segment.address;
             forEachRecord(record.list("blocks"), "block", [&](const Record& block) {
@@ -212,45 +228,48 @@ private:
             double time = 0;  // The order of the list counts, even where the clock goes back.
             forEachRecord(m_pickle.list(traces[index]), device(index).pool + ", event", [&](const Record& record) {
                 progress.tick(events.size());
-                Event& event = events.emplace_back(readEvent(record));
+                Event& event = events.emplace_back();
+                readEvent(record.items(), event);
                 event.device = index;
                 time = std::max(time, event.time);
                 event.time = time;
             });
-            std::ranges::inplace_merge(events, events.begin() + first, {}, &Event::time);
+            if (first > 0) std::ranges::inplace_merge(events, events.begin() + first, {}, &Event::time);
         }
     }
 
-    Event readEvent(const Record& record) {
-        const std::string_view name = record.requiredField("action", &Pickle::text);
+    // Fills in the last of the events. With all calls inlined, the lookup of a field takes a few instructions.
+    [[gnu::flatten]] void readEvent(std::span<const Value> items, Event& event) {
+        if (m_eventLayout.adopt(items)) m_isEventLayoutChecked = false;
+        const Record record(m_pickle, items, &m_eventLayout);
+        const std::string_view name = record.requiredField(keys::action, &Pickle::text);
         const auto* action = std::ranges::find(actions, name, &Action::name);
-        Event event{.time = timeOf(record).value_or(0)};
+        event.time = timeOf(record);
         m_recording.isTimed = m_recording.isTimed || event.time > 0;
         if (action == actions.end()) m_unknownAction = name;
-        if (action == actions.end() || action->kind == Event::Kind::Other) return event;
+        if (action == actions.end() || action->kind == Event::Kind::Other) return;
 
-        m_unread.check(record, eventFields);
+        if (!std::exchange(m_isEventLayoutChecked, true)) m_unread.check(record, eventFields);
         event.kind = action->kind;
         event.expandable = action->expandable;
-        if (event.kind != Event::Kind::Failure) event.address = record.requiredField("addr", &Pickle::unsignedInteger);
-        event.size = checkedSize(record.requiredField("size", &Pickle::unsignedInteger), event.address);
+        if (event.kind != Event::Kind::Failure)
+            event.address = record.requiredField(keys::address, &Pickle::unsignedInteger);
+        event.size = checkedSize(record.requiredField(keys::size, &Pickle::unsignedInteger), event.address);
         if (const Event* request = requestCompletedBy(event)) {
             event.owner = request->owner;
-            return event;
+            return;
         }
-        event.owner = ownerOf(record, "pool_id");
+        event.owner = ownerOf(record, keys::pool);
         event.stack = stackOf(record);
         event.labels = labelsOf(record);
-        if (event.kind != Event::Kind::Failure) return event;
-        if (const auto free = record.optionalField("device_free", &Pickle::unsignedInteger))
-            event.deviceFree = checkedSize(*free);
-        return event;
+        if (event.kind == Event::Kind::Failure && record.has("device_free"))
+            event.deviceFree = checkedSize(record.requiredField("device_free", &Pickle::unsignedInteger));
     }
 
     // Most frees are completed at once. Such a completion only repeats the other fields of its request.
     const Event* requestCompletedBy(const Event& event) const {
-        if (event.kind != Event::Kind::Free || m_recording.events.empty()) return nullptr;
-        const Event& previous = m_recording.events.back();
+        if (event.kind != Event::Kind::Free || m_recording.events.size() < 2) return nullptr;
+        const Event& previous = m_recording.events.end()[-2];
         return previous.kind == Event::Kind::FreeRequest && previous.address == event.address ? &previous : nullptr;
     }
 
@@ -259,17 +278,22 @@ private:
         return sizeClass ? std::optional(*sizeClass) : std::nullopt;
     }
 
-    const SegmentOwner* ownerOf(const Record& record, std::string_view poolKey,
-                                std::optional<SizeClass> sizeClass = {}) {
-        SegmentOwner owner{record.optionalField("stream", &Pickle::unsignedInteger), sizeClass};
+    // Nearly every record has the stream and the pool of the one before.
+    const SegmentOwner* ownerOf(const Record& record, const Key& poolKey, std::optional<SizeClass> sizeClass = {}) {
+        const auto fields = std::tuple(record[keys::stream], record.list(poolKey).data(), sizeClass);
+        if (m_lastOwner && fields == m_lastOwnerFields) return m_lastOwner;
+        SegmentOwner owner{record.optionalField(keys::stream, &Pickle::unsignedInteger), sizeClass};
         if (const auto id = record.list(poolKey); id.size() == owner.privatePool.size())
             owner.privatePool = {m_pickle.unsignedInteger(id[0]), m_pickle.unsignedInteger(id[1])};
-        return &*m_recording.owners.insert(owner).first;
+        m_lastOwnerFields = fields;
+        m_lastOwner = &*m_recording.owners.insert(owner).first;
+        return m_lastOwner;
     }
 
     const Labels* labelsOf(const Record& event) {
-        const std::string_view metadata = event.optionalField("user_metadata", &Pickle::text).value_or("");
-        const std::string_view region = event.optionalField("compile_context", &Pickle::text).value_or("");
+        const std::string_view metadata = event.field(keys::metadata, &Pickle::text);
+        const std::string_view region = event.field(keys::region, &Pickle::text);
+        if (metadata.empty() && region.empty()) return nullptr;
         Labels labels;
         if (!metadata.empty()) labels.push_back(toValidUtf8(metadata));
         if (!region.empty() && region != "N/A") labels.push_back(toValidUtf8(region));
@@ -280,8 +304,8 @@ private:
     // Host memory is no part of a device's, so only the most that was reserved is kept. Undoing the events gives it.
     void readHostMemory(const Record& snapshot) {
         const auto sizeOf = [](const Record& record) {
-            const std::string_view key = record.find("total_size") ? "total_size" : "size";
-            return checkedSize(record.optionalField(key, &Pickle::unsignedInteger).value_or(0));
+            const Key key = record.has("total_size") ? "total_size" : "size";
+            return checkedSize(record.field(key, &Pickle::unsignedInteger));
         };
         Bytes reserved = 0;
         const auto change = [&](Bytes bytes) {
@@ -299,9 +323,9 @@ private:
         std::ranges::for_each(std::views::reverse(undone), change);
     }
 
-    static std::optional<double> timeOf(const Record& record) {
-        const auto time = record.optionalField("time_us", &Pickle::number);
-        if (time && !(std::abs(*time) < 1e20)) reject("time_us: {} is not a time", *time);
+    static double timeOf(const Record& record) {
+        const double time = record.field(keys::time, &Pickle::number);
+        if (!(std::abs(time) < 1e20)) reject("time_us: {} is not a time", time);
         return time;
     }
 
@@ -310,18 +334,18 @@ private:
         std::vector<TimeSpan>& spans = m_recording.annotations;
         std::map<std::string, std::vector<std::size_t>> open;
         forEachRecord(marks, "annotation", [&](const Record& mark) {
-            const auto time = timeOf(mark);
-            if (!time) return;
+            if (!mark.has(keys::time)) return;
+            const double time = timeOf(mark);
             const std::string name = mark.text("name");
             spend(name.size() / 16);
             std::vector<std::size_t>& begun = open[name];
             if (mark.text("stage") == "START") {
                 begun.push_back(spans.size());
-                spans.push_back({name, *time, HUGE_VAL});
+                spans.push_back({name, time, HUGE_VAL});
             } else if (begun.empty()) {
-                spans.push_back({name, -HUGE_VAL, *time});
+                spans.push_back({name, -HUGE_VAL, time});
             } else {
-                spans[begun.back()].to = *time;
+                spans[begun.back()].to = time;
                 begun.pop_back();
             }
         });
@@ -349,12 +373,16 @@ private:
 
     const Pickle m_pickle;
     UnreadFields m_unread{m_pickle};
+    RecordLayout m_eventLayout{m_pickle, keys::all};
+    bool m_isEventLayoutChecked = false;
     const ReadContext& m_context;
     std::size_t m_workBudget;
     Recording m_recording;
     std::unordered_map<const Value*, StackId> m_stacks;
     std::unordered_map<FrameKey, FrameId, FrameHash> m_frames;
     std::vector<std::pair<const Value*, FrameId>> m_recentFrames{16381};
+    const SegmentOwner* m_lastOwner = nullptr;
+    std::tuple<Value, const Value*, std::optional<SizeClass>> m_lastOwnerFields;
     std::string_view m_unknownAction;
 };
 

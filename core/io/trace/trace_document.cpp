@@ -3,6 +3,8 @@
 #include "core/torch/call_site.h"
 #include "core/torch/categories.h"
 
+#include <fmt/compile.h>
+
 #include <cmath>
 
 namespace stowage::trace {
@@ -86,14 +88,14 @@ private:
 // Blocks from one place in the program are numbered in the order in which they come. Like blocks share their details.
 class TensorFactory {
 public:
-    explicit TensorFactory(const Trace& trace) : m_callSites(trace) {}
+    explicit TensorFactory(const Trace& trace) : m_callSites(trace), m_sites(trace.stacks.size() + 1) {}
 
     Tensor tensorFor(const Allocation& block, PoolId pool) {
         const bool older = block.life.first == 0;
         Site& site = siteOf(block.stack, older);
         const std::optional<std::uint64_t> stream = block.event->ownerOrUnknown().stream;
         const auto [entry, isNew] =
-            site.details.try_emplace({block.freeStack, stream, block.freeRequested, block.freeMissing, block.labels});
+            site.details.try_emplace({block.freeStack, stream, block.freeMissing, block.labels});
         if (isNew) {
             entry->second = TensorDetails{.source = site.call.source,
                                           .module = site.call.module,
@@ -102,23 +104,22 @@ public:
                                           .freeStack = block.freeStack,
                                           .stream = stream,
                                           .labels = block.labels,
-                                          .freeRequested = block.freeRequested,
                                           .freeMissing = block.freeMissing,
                                           .olderThanTrace = older};
         }
         ++*site.count;
-        return {.name = fmt::format("{} #{}", site.call.name, *site.count),
+        return {.name = fmt::format(FMT_COMPILE("{} #{}"), site.call.name, *site.count),
                 .size = block.event->size,
                 .first = block.life.first,
                 .last = block.life.last,
+                .freeRequested = block.freeRequested,
                 .recordedOffset = block.offset,
                 .pool = pool,
                 .details = entry->second};
     }
 
 private:
-    using DetailsKey =
-        std::tuple<std::optional<StackId>, std::optional<std::uint64_t>, std::optional<Step>, bool, Labels>;
+    using DetailsKey = std::tuple<std::optional<StackId>, std::optional<std::uint64_t>, bool, Labels>;
 
     struct Site {
         CallSite call;
@@ -127,8 +128,10 @@ private:
     };
 
     Site& siteOf(std::optional<StackId> stack, bool older) {
-        Site& site = m_sites[{stack, older}];
-        if (site.count) return site;
+        std::unique_ptr<Site>& known = m_sites[stack ? indexOf(*stack) + 1 : 0][older ? 1 : 0];
+        if (known) return *known;
+        known = std::make_unique<Site>();
+        Site& site = *known;
         if (stack) site.call = m_callSites.of(*stack);
         if (site.call.name.empty()) site.call.name = older ? "older" : "block";
         if (site.call.source.empty() && older) site.call.source = "before the trace";
@@ -138,7 +141,8 @@ private:
 
     CallSites m_callSites;
     std::map<std::string, std::size_t> m_counts;
-    std::map<std::pair<std::optional<StackId>, bool>, Site> m_sites;
+    // Each stack has a site for newer and for older blocks. Those of the blocks without a stack come first.
+    std::vector<std::array<std::unique_ptr<Site>, 2>> m_sites;
 };
 
 void addTimes(const Recording& recording, Trace& trace) {

@@ -1,5 +1,6 @@
 #include "core/explain/explanation.h"
 #include "core/io/import.h"
+#include "core/io/trace/pickle.h"
 #include "core/model/edit.h"
 #include "core/pipeline/pipeline.h"
 #include "core/torch/call_site.h"
@@ -67,7 +68,7 @@ private slots:
         const Tensor& prefetched = tensorNamed(document, "train.py:10 #2");
         QCOMPARE(prefetched.details->stream, 94355207754288U);
         QCOMPARE((Lifetime{*prefetched.first, *prefetched.last}), (Lifetime{4, 9}));
-        QCOMPARE(prefetched.details->freeRequested, 5);
+        QCOMPARE(prefetched.freeRequested, 5);
         QCOMPARE(timeAt(*document.trace, 4), 375.0);
         const auto plan = exported(must(solve(document)));
         QVERIFY(plan["planner"] == "recorded");
@@ -122,6 +123,43 @@ private slots:
         const std::string whole = snapshotOf({.allocations = 5, .framesInStack = 2});
         for (std::size_t size = 2; size < whole.size(); ++size)
             VERIFY_CONTAINS(refusalOf(whole.substr(0, size)), "cut off");
+    }
+
+    // Slot 101 has the byte of the opcode that closes a list, and the memo changes between the lists.
+    void equalOpcodesGiveAListItsOwnItems() {
+        QVERIFY(holdsForRandomSeeds(100, [](std::mt19937_64& random) {
+            constexpr std::array<char, 3> used{1, 'e', 'h'};
+            std::map<char, std::uint64_t> memo;
+            std::string bytes = "\x80\x04](";
+            const auto store = [&](char slot) {
+                memo[slot] = random() % 100;
+                bytes += {'K', static_cast<char>(memo[slot]), 'q', slot, '0'};
+            };
+            std::ranges::for_each(used, store);
+            std::vector<std::vector<std::uint64_t>> expected(40);
+            for (std::vector<std::uint64_t>& list : expected) {
+                if (random() % 8 == 0) store(used[random() % used.size()]);
+                bytes += ']';
+                for (std::uint64_t batches = 1 + random() % 2; batches > 0; --batches) {
+                    bytes += '(';
+                    for (std::uint64_t items = random() % 3; items > 0; --items) {
+                        const char slot = used[random() % used.size()];
+                        bytes += random() % 4 == 0 ? std::string{'j', slot, 0, 0, 0} : std::string{'h', slot};
+                        list.push_back(memo[slot]);
+                    }
+                    bytes += 'e';
+                }
+            }
+            bytes += "e.";
+            const ReadContext context;
+            const trace::Pickle pickle(bytes, ReadProgress(context, bytes.size()));
+            std::vector<std::vector<std::uint64_t>> found;
+            for (const auto list : pickle.list(pickle.root())) {
+                found.emplace_back();
+                for (const auto item : pickle.list(list)) found.back().push_back(pickle.unsignedInteger(item));
+            }
+            return found == expected;
+        }));
     }
 
     void aSmallPickleCannotAskForEndlessWork() {
