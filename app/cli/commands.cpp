@@ -73,10 +73,19 @@ Result<ExitCode> explain(const CliArguments& arguments) {
         return fail("{}: there is no step {}; the plan has {}", displayPath(arguments.file), *arguments.step,
                     formatSteps(steps));
 
-    const auto advice =
-        adviceFor(planned->beforeReordering, solution, {.threads = arguments.threads, .search = arguments.search});
-    if (!advice) return fail(advice.error());
-    (arguments.json ? writeExplanationJson : writeExplanationReport)(solution, *advice, arguments, std::cout);
+    const PlanContext context{.threads = arguments.threads, .search = arguments.search};
+    if (arguments.json) {
+        const auto advice = adviceFor(planned->beforeReordering, solution, context);
+        if (!advice) return fail(advice.error());
+        writeExplanationJson(solution, *advice, arguments, std::cout);
+    } else {
+        writeExplanationReport(solution, arguments, std::cout);
+        AdviceReport report(std::cout);
+        const auto advice =
+            adviceFor(planned->beforeReordering, solution, context, [&](const Advice& soFar) { report.update(soFar); });
+        if (!advice) return fail(advice.error());
+        report.update(*advice);
+    }
     return exitCodeFor(solution, arguments);
 }
 

@@ -178,8 +178,7 @@ void writeAdvice(JsonWriter& json, const Advice& advice, const CliArguments& arg
 
 }  // namespace
 
-void writeExplanationReport(const Solution& solution, const Advice& advice, const CliArguments& arguments,
-                            std::ostream& out) {
+void writeExplanationReport(const Solution& solution, const CliArguments& arguments, std::ostream& out) {
     constexpr std::size_t mostLeaks = 5;
     const Problem& problem = solution.problem();
     const Explanation explanation = explanationFor(solution, arguments);
@@ -195,11 +194,21 @@ void writeExplanationReport(const Solution& solution, const Advice& advice, cons
     const bool showsCategories =
         arguments.groupBy ? arguments.groupBy == GroupBy::Category : problem.capabilities.hasPhases;
     if (showsCategories && !overview.uncategorised.empty()) out << overview.uncategorised << '\n';
-    out << tableOf("What would lower the peak, in your code", advice.fixes, false);
-    if (advice.allocator) out << "\nThe settings of PyTorch's allocator\n" << simulationReport(*advice.allocator);
-    out << tableOf("What would help", advice.suggestions, true)
-        << tableOf("What-ifs, which need a change to the model", advice.whatIfs, false)
-        << tableOf("What would not", advice.ruledOut, false);
+    out.flush();
+}
+
+void AdviceReport::update(const Advice& advice) {
+    using Part = Advice::Part;
+    const auto isDue = [&](Part part) { return m_unwritten <= part && part < advice.pending; };
+    if (isDue(Part::Fixes)) m_out << tableOf("What would lower the peak, in your code", advice.fixes, false);
+    if (isDue(Part::Allocator) && advice.allocator)
+        m_out << "\nThe settings of PyTorch's allocator\n" << simulationReport(*advice.allocator);
+    if (isDue(Part::Suggestions)) m_out << tableOf("What would help", advice.suggestions, true);
+    if (isDue(Part::WhatIfs))
+        m_out << tableOf("What-ifs, which need a change to the model", advice.whatIfs, false)
+              << tableOf("What would not", advice.ruledOut, false);
+    m_unwritten = advice.pending;
+    m_out.flush();
 }
 
 void writeExplanationJson(const Solution& solution, const Advice& advice, const CliArguments& arguments,

@@ -1,14 +1,16 @@
 #include "core/explain/advice.h"
 
 #include "core/explain/training_advice.h"
+#include "core/explain/trials.h"
 #include "core/explain/what_ifs.h"
 #include "core/model/nesting.h"
-#include "core/order/reorder.h"
 #include "core/plan/option_table.h"
 #include "core/trace/recorded_workload.h"
 #include "core/verify/verdict.h"
 
+#include <future>
 #include <ranges>
+#include <thread>
 
 namespace stowage {
 namespace {
@@ -38,9 +40,18 @@ std::string describeCombination(const Options& options, const Planner& current) 
     return "With " + listed(parts) + ".";
 }
 
-// A suggestion is applied once, so its edit keeps the order that was found and does not ask for another search.
-void adoptOrder(Edit& edit) {
-    if (std::exchange(edit.options->reorder, std::nullopt)) edit.order = OpOrder::Rearranged;
+// The search for an order takes the longest, so it runs beside the other trials. The two share any limit on threads.
+bool searchesAside(const Document& document, const PlanContext& context) {
+    const unsigned threads = context.threads > 0 ? context.threads : std::thread::hardware_concurrency();
+    return threads > 1 && capabilitiesOf(document).hasDataFlow;
+}
+
+PlanContext contextForTrials(const Document& document, const PlanContext& context) {
+    PlanContext quiet{.stop = context.stop,
+                      .threads = context.threads,
+                      .search = {.seed = context.search.seed, .effort = context.search.effort}};
+    if (searchesAside(document, context)) quiet.threads /= 2;
+    return quiet;
 }
 
 class Adviser {
@@ -50,10 +61,10 @@ public:
         : m_document(document),
           m_solution(solution),
           m_onInterim(onInterim),
-          m_context{.stop = context.stop,
-                    .threads = context.threads,
-                    .search = {.seed = context.search.seed, .effort = context.search.effort}},
+          m_context(contextForTrials(document, context)),
+          m_searchesAside(searchesAside(document, context)),
           m_planner(solution.planner().traits.showsRecordedLayout ? defaultPlanner() : solution.planner()),
+          m_trials(document, solution, m_planner, m_context),
           m_footprint(footprintOf(solution)),
           m_baseline(m_footprint) {}
 
@@ -62,68 +73,28 @@ public:
         if (problem.runtime && !problem.runtime->loads()) return {};
         if (problem.capabilities.hasPhases) {
             m_advice = trainingAdviceFor(problem, m_context.stop);
-            showProgress();
+            continueWith(Advice::Part::Allocator);
         }
         tryAllocatorSettings();
+        m_advice.pending = Advice::Part::Suggestions;
         tryPlanners();
-        if (capabilitiesOf(m_document).hasDataFlow) {
-            if (!problem.runtime) tryReuseLevels();
-            if (!problem.runtime) tryIoOutside();
-            tryReordering();
-            tryCombination();
-        }
-        tryWhatIfs();
+        std::vector<PendingWhatIf> whatIfs = deferWhatIfs();
+        if (capabilitiesOf(m_document).hasDataFlow) tryGraphOptions(whatIfs);
+        continueWith(Advice::Part::WhatIfs);
+        for (PendingWhatIf& whatIf : whatIfs) recordWhatIf(whatIf);
+        m_advice.pending = Advice::Part::None;
         return std::move(m_advice);
     }
 
 private:
-    struct Trial {
-        Suggestion suggestion;
-        Bytes gain = 0;  // What the change itself gains, without what another planner or a lower reuse level gives.
-        bool orderProved = false;
+    using Trial = AdviceTrial;
+
+    // The trial runs when it is first waited for.
+    struct PendingWhatIf {
+        std::string title;
+        std::string detail;
+        std::future<Result<Trial>> trial;
     };
-
-    // Plans one change, unless its lower bound shows that it cannot get below `toBeat`.
-    Result<Trial> plan(Options overrides, Bytes toBeat, Edit edit = {}) {
-        if (m_context.stop.stop_requested()) return cancelled();
-        if (!overrides.planner) overrides.planner = m_planner.id;
-        // A what-if is a change to the tensors as they are in the solution's order.
-        const bool isWhatIf = !edit.replaced.empty();
-        Document document = isWhatIf ? m_solution.problem().document : m_document;
-        edit.options = overridden(document.options, overrides);
-        applyEdit(document, edit);
-
-        Trial trial{{.options = std::move(overrides), .edit = std::move(edit), .total = m_footprint}};
-        if (!isWhatIf && document.options.reorder == true && capabilitiesOf(document).hasDataFlow) {
-            const Result<Reordering>& found = orderFor(document);
-            if (!found) return fail(found.error());
-            applyEdit(document, found->edit);
-            trial.suggestion.edit.replaced = found->edit.replaced;
-            trial.suggestion.edit.replacedOps = found->edit.replacedOps;
-            trial.orderProved = found->proved;
-        }
-        adoptOrder(trial.suggestion.edit);
-        auto built = buildProblem(std::move(document));
-        if (!built) return fail(built.error());
-        const auto problem = std::make_shared<const Problem>(std::move(*built));
-        const Planner& planner = **chosenPlanner(*problem);
-        if (memoryFor(*problem, lowerBoundOf(*problem)) >= toBeat && !planner.traits.unrollsLoops) return trial;
-        const auto solution = solveTrial(problem, planner, m_context);
-        if (const Status usable = solution.and_then(&Solution::checkUsable); !usable) return fail(usable.error());
-        const Bytes total = memoryFor(*problem, solution->total());
-        trial.suggestion.total = total;
-        trial.gain = (isWhatIf ? m_baseline : std::min(toBeat, m_footprint)) - total;
-        if (isWorthwhile(trial.gain, isWhatIf ? m_baseline : m_footprint))
-            trial.suggestion.saving = (isWhatIf ? m_baseline : m_footprint) - total;
-        return trial;
-    }
-
-    const Result<Reordering>& orderFor(const Document& document) {
-        const std::pair key(document.options.reuseInForce(), document.options.ioInForce());
-        if (!m_orders.contains(key))
-            m_orders.emplace(key, findOrder(document, m_context.search.effort, m_context.stop));
-        return m_orders.at(key);
-    }
 
     // Adds a trial to `list` if it saves anything, and otherwise to what is ruled out. Returns whether it saves.
     bool record(std::vector<Suggestion>& list, const Result<Trial>& trial, std::string_view title,
@@ -134,6 +105,9 @@ private:
         suggestion.detail = saves ? detail : whyNot;
         if (trial && !saves && trial->gain > 0)
             suggestion.detail = fmt::format("It gains only {}, which is less than 1%.", formatBytes(trial->gain));
+        if (trial && trial->mostGain > 0)
+            suggestion.detail =
+                fmt::format("It can gain at most {}, which is less than 1%.", formatBytes(trial->mostGain));
         if (m_solution.problem().capabilities.hasTrace && suggestion.estimateBecause.empty())
             suggestion.estimateBecause = "PyTorch's allocator cannot follow a static plan";
         if (const auto& runtime = m_solution.problem().runtime;
@@ -153,19 +127,25 @@ private:
         if (m_onInterim && !m_context.stop.stop_requested()) m_onInterim(m_advice);
     }
 
+    void continueWith(Advice::Part part) {
+        m_advice.pending = part;
+        showProgress();
+    }
+
     void tryAllocatorSettings() {
         const TracedDevice* device = deviceOfMostInterest(m_solution.problem().document);
         if (!device || !isCudaDevice(*device)) return;
         if (auto simulation = simulate(m_solution.problem(), {}, m_context))
             m_advice.allocator = std::move(*simulation);
-        showProgress();
+        continueWith(Advice::Part::Suggestions);
     }
 
     void tryPlanners() {
         for (const Planner& planner : planners()) {
             if (!planner.traits.unrollsLoops || &planner == &m_solution.planner() || !hasControlFlow(m_document))
                 continue;
-            record(m_advice.suggestions, plan({.planner = std::string(planner.id)}, m_baseline),
+            record(m_advice.suggestions,
+                   m_trials.tryOptions({.planner = std::string(planner.id)}, m_baseline, PlanIf::MayGain),
                    fmt::format("Switch to {}", planner.id),
                    "It spares the copies that loops and choices need, in several buffers.", "It needs no less.");
         }
@@ -174,7 +154,8 @@ private:
             return;
         }
         const bool replacesRecord = m_solution.planner().traits.showsRecordedLayout;
-        const auto trial = plan({.planner = std::string(defaultPlanner().id)}, replacesRecord ? maxBytes : m_baseline);
+        const auto trial = m_trials.tryOptions({.planner = std::string(defaultPlanner().id)},
+                                               replacesRecord ? maxBytes : m_baseline, PlanIf::MayGain);
         if (trial && replacesRecord) m_baseline = trial->suggestion.total;
         if (m_solution.problem().runtime || takesPlanBack(m_document)) {
             record(m_advice.suggestions, trial, "Export Auto's plan", "The model then carries tighter offsets.",
@@ -190,10 +171,25 @@ private:
     // The search may have been cut short, and what a full one gains must not be credited to other changes.
     void tryFullSearch() {
         if (m_solution.meetsBound()) return;
-        const auto trial = plan({}, m_baseline);
+        const auto trial = m_trials.tryOptions({}, m_baseline, PlanIf::MayGain);
         if (!trial || trial->gain <= 0) return;
         m_baseline = trial->suggestion.total;
         record(m_advice.suggestions, trial, "Search to the end", "The same tensors, packed tighter.", "");
+    }
+
+    void tryGraphOptions(std::span<const PendingWhatIf> whatIfs) {
+        auto reordering = std::async(m_searchesAside ? std::launch::async : std::launch::deferred,
+                                     [this] { return reorderingTrial(); });
+        if (!m_solution.problem().runtime) {
+            tryReuseLevels();
+            tryIoOutside();
+        }
+        // The what-ifs fill the time until the order is found.
+        for (const PendingWhatIf& whatIf : whatIfs) {
+            if (reordering.wait_for(std::chrono::seconds(0)) == std::future_status::timeout) whatIf.trial.wait();
+        }
+        recordReordering(reordering.get());
+        tryCombination();
     }
 
     void tryReuseLevels() {
@@ -203,7 +199,7 @@ private:
             const bool isHigher = current == ReuseLevel::Xnnpack ? level != ReuseLevel::Views : level > current;
             if (!isHigher || !m_document.ops.any(appliesTo)) continue;
             m_levels.emplace_back(level);
-            const auto trial = plan({.reuse = level}, best);
+            const auto trial = m_trials.tryOptions({.reuse = level}, best, PlanIf::MayBeWorthwhile);
             if (record(m_advice.suggestions, trial, title, detail,
                        best < m_baseline ? "It adds nothing to the level below." : "It does not lower the arena."))
                 best = trial->suggestion.total;
@@ -216,7 +212,7 @@ private:
             return tensor.role == Role::Input || tensor.role == Role::Output;
         };
         if (m_document.options.ioInForce() == IoMode::Outside || !m_document.tensors.any(isIo)) return;
-        auto trial = plan({.io = IoMode::Outside}, m_baseline);
+        auto trial = m_trials.tryOptions({.io = IoMode::Outside}, m_baseline, PlanIf::MayGain);
         std::string whyNot = "None of them adds to the arena.";
         if (trial && trial->gain > 0) {
             whyNot =
@@ -226,11 +222,20 @@ private:
         record(m_advice.suggestions, trial, "Keep inputs and outputs outside", "", whyNot);
     }
 
-    void tryReordering() {
-        const auto trial = plan({.reorder = true}, m_baseline);
+    // Returns nothing if a short search shows no promise.
+    std::optional<Result<Trial>> reorderingTrial() {
+        const Options options{.reorder = true};
+        if (m_document.options.reorder != true && !m_trials.isOrderWorthSearching(options, m_baseline))
+            return std::nullopt;
+        return m_trials.tryOptions(options, m_baseline, PlanIf::MayBeWorthwhile);
+    }
+
+    void recordReordering(const std::optional<Result<Trial>>& searched) {
+        const Result<Trial> trial = searched.value_or(Trial{{.total = m_footprint}});
         m_mayReorder = trial.has_value();
         const bool proved = trial && trial->orderProved;
         std::string_view whyNot = proved ? "This order is already the best, proved." : "No better order was found.";
+        if (!searched) whyNot = "A short search found no order that saves 1%; --reorder searches for longer.";
         if (trial && m_document.options.reorder != true && !trial->suggestion.edit.replacedOps.empty())
             whyNot = "It lowers the peak, but this planner gains nothing by that.";
         record(m_advice.suggestions, trial, "Reorder operators",
@@ -241,12 +246,12 @@ private:
     void tryCombination() {
         const Bytes bestAlone = m_advice.suggestions.empty() ? m_footprint : m_advice.suggestions.front().total;
         Options all{.planner = std::string(defaultPlanner().id)};
-        if (m_mayReorder && m_document.options.reorder != true) all.reorder = true;
+        const bool mayAddOrder = m_mayReorder && m_document.options.reorder != true;
 
         std::optional<Trial> best;
         const auto offer = [&](const Options& options) {
             const Bytes toBeat = best ? best->suggestion.total + 1 : bestAlone;
-            auto trial = plan(options, toBeat);
+            auto trial = m_trials.tryOptions(options, toBeat, best ? PlanIf::MayGain : PlanIf::MayBeWorthwhile);
             if (!trial || trial->suggestion.total >= toBeat) return false;
             best = std::move(*trial);
             return true;
@@ -254,6 +259,8 @@ private:
         // Fusion can raise the peak, so if the top level gains nothing, the next has a try too.
         for (int triesLeft = 2; const auto& level : m_levels | std::views::reverse) {
             all.reuse = level;
+            all.reorder.reset();
+            if (mayAddOrder && m_trials.isOrderWorthSearching(all, bestAlone)) all.reorder = true;
             if (!offer(all) && (best || --triesLeft == 0)) break;
         }
         if (!best) return;
@@ -264,31 +271,41 @@ private:
                describeCombination(best->suggestion.options, m_solution.planner()), "");
     }
 
-    void tryWhatIfs() {
+    std::vector<PendingWhatIf> deferWhatIfs() const {
+        std::vector<PendingWhatIf> pending;
         for (WhatIf& whatIf : whatIfsOf(m_solution.problem())) {
-            auto trial = plan({}, m_baseline, std::move(whatIf.edit));
-            if (!trial) continue;
-            trial->suggestion.estimateBecause = "extra copies and casts are not counted";
-            if (m_baseline != m_footprint)
-                whatIf.detail +=
-                    fmt::format(" Measured against {} plan of {}.", m_document.options.part() ? "Auto's" : "a static",
-                                formatBytes(m_baseline));
-            record(m_advice.whatIfs, trial, whatIf.title, whatIf.detail, "Another step then needs as much.");
+            auto run = [this, edit = std::move(whatIf.edit)]() mutable {
+                return m_trials.tryWhatIf(std::move(edit), m_baseline);
+            };
+            pending.push_back({whatIf.title, whatIf.detail, std::async(std::launch::deferred, std::move(run))});
         }
+        return pending;
+    }
+
+    void recordWhatIf(PendingWhatIf& whatIf) {
+        Result<Trial> trial = whatIf.trial.get();
+        if (!trial) return;
+        trial->suggestion.estimateBecause = "extra copies and casts are not counted";
+        std::string detail = whatIf.detail;
+        if (m_baseline != m_footprint)
+            detail += fmt::format(" Measured against {} plan of {}.", m_document.options.part() ? "Auto's" : "a static",
+                                  formatBytes(m_baseline));
+        record(m_advice.whatIfs, trial, whatIf.title, detail, "Another step then needs as much.");
     }
 
     const Document& m_document;
     const Solution& m_solution;
     const std::function<void(const Advice&)>& m_onInterim;
     const PlanContext m_context;
+    const bool m_searchesAside;
     const Planner& m_planner;
+    TrialRunner m_trials;
     const Bytes m_footprint;
     Bytes m_baseline;  // The total of m_planner, which is Auto if the solution is a recorded layout.
     Advice m_advice;
     // The reuse levels to combine: the present one, and the higher ones that could matter.
     std::vector<std::optional<ReuseLevel>> m_levels{std::nullopt};
     bool m_mayReorder = false;
-    std::map<std::pair<ReuseLevel, IoMode>, Result<Reordering>> m_orders;
 };
 
 }  // namespace

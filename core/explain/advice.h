@@ -22,6 +22,10 @@ struct Suggestion {
 std::string describe(const Suggestion& suggestion);
 
 struct Advice {
+    // The parts are finished in this order.
+    enum class Part : std::uint8_t { Fixes, Allocator, Suggestions, WhatIfs, None };
+
+    Part pending = Part::None;  // While the advice is being worked out, this is the first part that may still change.
     std::optional<Simulation> allocator;  // For a run on a GPU: what the settings of PyTorch's allocator would do.
     std::vector<Suggestion> fixes;        // For a PyTorch program. Their totals are peaks of live memory.
     std::vector<Suggestion> suggestions;  // Options alone achieve these. The largest saving comes first.
@@ -29,7 +33,8 @@ struct Advice {
     std::vector<Suggestion> ruledOut;     // They save nothing, and their details say why.
 };
 
-// Tries about a dozen changes, and calls `onInterim` with the advice so far after each. `document` is the solution's
+// Tries about a dozen changes, and calls `onInterim` with the advice so far after each. It calls it on
+// the caller's thread, and the advice does not depend on the number of threads. `document` is the solution's
 // document as it was before any reordering that its options asked for.
 Result<Advice> adviceFor(const Document& document, const Solution& solution, const PlanContext& context,
                          const std::function<void(const Advice&)>& onInterim = {});

@@ -33,6 +33,19 @@ struct Candidate {
     TaskId move{};
 };
 
+using Rank = std::pair<Bytes, SetHash>;
+
+Rank rankOf(const Candidate& candidate) {
+    return {candidate.live, candidate.hash};
+}
+
+// The candidates with one number of finished tasks.
+struct Level {
+    std::vector<Candidate> candidates;
+    std::size_t sorted = 0;      // This many at the front are in order already.
+    std::optional<Rank> cutoff;  // Once the beam is full, a candidate must rank before this to get in.
+};
+
 // A move runs one ready task, and then every task that this makes ready and that leaves no more bytes live. Live bytes
 // are submodular in the set of finished tasks, so a move that ends no higher than it began can be brought forward in
 // any order that keeps to the limit. If there is such a move, it is therefore the only one tried.
@@ -47,9 +60,9 @@ public:
 
     BeamResult run() {
         expand(std::make_shared<State>(start()));
-        for (std::vector<Candidate>& level : m_levels) {
+        for (Level& level : m_levels) {
             prune(level);
-            for (const Candidate& candidate : std::exchange(level, {})) {
+            for (const Candidate& candidate : std::exchange(level.candidates, {})) {
                 if (m_budget.isSpent()) return {.exhaustive = false};
                 const auto state = std::make_shared<State>(*candidate.parent);
                 advance(*state, candidate.move);
@@ -119,22 +132,33 @@ private:
                 hash.toggle(m_hashes[task]);
             }
             if (*live <= state->live) m_children.clear();
-            m_children.emplace_back(state->count + m_moved.size(), Candidate{*live, hash, state, move});
+            m_children.emplace_back(state->count + m_moved.size(), Candidate{*live, hash, nullptr, move});
             if (*live <= state->live) break;
         }
         for (auto& [count, candidate] : m_children) {
-            m_levels[count].push_back(std::move(candidate));
-            if (m_levels[count].size() >= 4 * m_width + 16) prune(m_levels[count]);
+            Level& level = m_levels[count];
+            if (level.cutoff && rankOf(candidate) >= *level.cutoff) continue;
+            candidate.parent = state;
+            level.candidates.push_back(std::move(candidate));
+            if (level.candidates.size() >= 2 * m_width + 2) prune(level);
         }
         m_budget.work -= 6 * std::ssize(m_children);
     }
 
-    void prune(std::vector<Candidate>& level) {
-        std::ranges::stable_sort(level, {}, [](const Candidate& each) { return std::pair(each.live, each.hash); });
-        level.erase(std::ranges::unique(level, {}, &Candidate::hash).begin(), level.end());
-        if (level.size() <= m_width) return;
-        level.resize(m_width);
-        m_result.exhaustive = false;
+    // Of the candidates that lead to the same set, the first is kept.
+    void prune(Level& level) {
+        std::vector<Candidate>& candidates = level.candidates;
+        const auto precedes = [](const Candidate& a, const Candidate& b) { return rankOf(a) < rankOf(b); };
+        const auto unsorted = candidates.begin() + static_cast<std::ptrdiff_t>(level.sorted);
+        std::stable_sort(unsorted, candidates.end(), precedes);
+        std::ranges::inplace_merge(candidates, unsorted, precedes);
+        candidates.erase(std::ranges::unique(candidates, {}, &Candidate::hash).begin(), candidates.end());
+        if (candidates.size() > m_width) {
+            candidates.resize(m_width);
+            level.cutoff = rankOf(candidates.back());
+            m_result.exhaustive = false;
+        }
+        level.sorted = candidates.size();
     }
 
     TaskOrder orderLeadingTo(const State& end) {
@@ -156,7 +180,7 @@ private:
     SearchBudget& m_budget;
     BeamResult m_result;
     IdVector<TaskId, SetHash> m_hashes;
-    std::vector<std::vector<Candidate>> m_levels;           // The candidates, by their number of finished tasks.
+    std::vector<Level> m_levels;
     std::vector<std::pair<std::size_t, TaskId>> m_history;  // Each move, after the `trail` of the state before it.
     std::vector<TaskId> m_moved;
     std::vector<TaskId> m_waiting;

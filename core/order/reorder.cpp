@@ -8,7 +8,7 @@ namespace {
 
 using namespace order;
 
-// This much work takes about two seconds.
+// This much work takes a second or two.
 constexpr double usualWork = 120e6;
 
 Edit editFor(const Document& document, const Precedence& precedence, const TaskOrder& order) {
@@ -69,7 +69,7 @@ bool improvesOn(const Problem& after, const Problem& before) {
            !havePinsThatCollide(after) && std::ranges::equal(after.pools, before.pools, staysWithin);
 }
 
-Result<LeastPeak> searchOrders(const Problem& problem, const Precedence& precedence, SearchBudget budget) {
+Result<LeastPeak> searchOrders(const Problem& problem, const Precedence& precedence, SearchBudget& budget) {
     if (problem.pools.size() == 1) return leastPeakOf(taskGraphOf(problem, precedence), budget);
     std::vector<TaskGraph> graphs;
     for (const Pool& pool : problem.pools) {
@@ -93,7 +93,8 @@ Result<Reordering> findOrder(const Document& document, double effort, const std:
     const auto precedence =
         problem.and_then([](const Problem& built) { return precedenceOf(built, Kernels::StayWhole); });
     if (!precedence) return fail(precedence.error());
-    const auto least = searchOrders(*problem, *precedence, {static_cast<std::int64_t>(usualWork * effort), stop});
+    SearchBudget budget{static_cast<std::int64_t>(usualWork * effort), stop};
+    const auto least = searchOrders(*problem, *precedence, budget);
     if (!least) return fail(least.error());
     if (stop.stop_requested()) return cancelled();
 
@@ -109,6 +110,8 @@ Result<Reordering> findOrder(const Document& document, double effort, const std:
     // In another order, other ops would fuse.
     found.proved =
         found.peak == least->bound && precedence->allowsAll && document.options.reuseInForce() != ReuseLevel::Fusion;
+    // Several pools divide the budget among their searches.
+    found.isFinal = !budget.isSpent() && problem->pools.size() == 1;
     return found;
 }
 

@@ -9,9 +9,10 @@
 namespace stowage {
 
 struct Reordering {
-    Edit edit;            // It moves no op unless that lowers the peak.
-    Bytes peak = 0;       // With several pools, this is the sum of their peaks.
-    bool proved = false;  // Whether it is proved that no order has a lower peak.
+    Edit edit;             // It moves no op unless that lowers the peak.
+    Bytes peak = 0;        // With several pools, this is the sum of their peaks.
+    bool proved = false;   // Whether it is proved that no order has a lower peak.
+    bool isFinal = false;  // Whether more effort would certainly give the same result.
 };
 
 // Searches for the order with the least peak, under the document's own options. `effort` is a multiple of the usual

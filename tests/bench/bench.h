@@ -35,5 +35,6 @@ void addCanvasBenchmarks();
 void addEditingBenchmarks();
 void addAllocatorBenchmarks();
 void addTraceBenchmarks();
+void addExplainBenchmarks();
 
 }  // namespace stowage::bench

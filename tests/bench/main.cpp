@@ -19,6 +19,7 @@ int main(int argc, char** argv) {
     stowage::bench::addEditingBenchmarks();
     stowage::bench::addAllocatorBenchmarks();
     stowage::bench::addTraceBenchmarks();
+    stowage::bench::addExplainBenchmarks();
     benchmark::RunSpecifiedBenchmarks();
     return 0;
 }

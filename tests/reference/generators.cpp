@@ -25,6 +25,74 @@ void add(Document& document, Bytes size, Step first, Step end) {
         {.name = fmt::format("t{}", document.tensors.size()), .size = size, .first = first, .last = end - 1});
 }
 
+class DecoderBuilder {
+public:
+    Document build(std::size_t layers) {
+        const TensorId mask = input(scoreBytes / 16);
+        TensorId hidden = input(hiddenBytes);
+        for (std::size_t layer = 0; layer < layers; ++layer) hidden = feedForward(attention(hidden, mask));
+        m_document.tensors.edit(hidden).role = Role::Output;
+        return std::move(m_document);
+    }
+
+private:
+    static constexpr Bytes hiddenBytes = 4096;
+    static constexpr Bytes cacheBytes = 256 * hiddenBytes;
+    static constexpr Bytes scoreBytes = 16384;
+
+    TensorId tensor(Bytes size, std::optional<Role> role = {}) {
+        return m_document.tensors.append(
+            {.name = fmt::format("t{}", m_document.tensors.size()), .size = size, .role = role});
+    }
+
+    TensorId input(Bytes size) { return tensor(size, Role::Input); }
+
+    TensorId apply(Bytes size, std::vector<TensorId> inputs, Op op = {.fusion = FusionKind::Complex}) {
+        const TensorId result = tensor(size);
+        op.name = fmt::format("op{}", m_document.ops.size());
+        op.inputs = std::move(inputs);
+        op.outputs = {result};
+        m_document.ops.append(std::move(op));
+        return result;
+    }
+
+    TensorId elementWise(const std::vector<TensorId>& inputs) {
+        const Bytes size = *m_document.tensors[inputs.front()].size;
+        return apply(size, inputs, {.inPlace = InPlace::Allowed, .fusion = FusionKind::Simple});
+    }
+
+    TensorId reshape(TensorId data) {
+        const auto dimension = [&] { return apply(8, {apply(8, {apply(24, {data})})}, {.view = true}); };
+        const TensorId shape = apply(32, {dimension(), dimension()});
+        return apply(*m_document.tensors[data].size, {data, shape}, {.view = true});
+    }
+
+    TensorId attention(TensorId hidden, TensorId mask) {
+        const TensorId normalised = apply(hiddenBytes, {hidden});
+        const auto project = [&] { return apply(hiddenBytes, {reshape(apply(hiddenBytes, {normalised}))}); };
+        const auto extendCache = [&] {
+            const TensorId cache = apply(cacheBytes, {input(cacheBytes - hiddenBytes), project()});
+            m_document.tensors.edit(cache).role = Role::Output;
+            return cache;
+        };
+        const TensorId query = elementWise({project()});
+        const TensorId keys = extendCache();
+        const TensorId values = extendCache();
+        const TensorId scores = apply(scoreBytes, {query, elementWise({apply(cacheBytes, {keys})})});
+        const TensorId context = apply(hiddenBytes, {apply(scoreBytes, {elementWise({scores, mask})}), values});
+        return elementWise({apply(hiddenBytes, {reshape(apply(hiddenBytes, {context}))}), hidden});
+    }
+
+    TensorId feedForward(TensorId hidden) {
+        const TensorId normalised = apply(hiddenBytes, {hidden});
+        const TensorId gate = elementWise({apply(4 * hiddenBytes, {normalised})});
+        const TensorId gated = elementWise({gate, apply(4 * hiddenBytes, {normalised})});
+        return elementWise({apply(hiddenBytes, {gated}), hidden});
+    }
+
+    Document m_document{.name = "decoder"};
+};
+
 }  // namespace
 
 Document inferenceProblem(std::size_t count, std::uint64_t seed) {
@@ -52,6 +120,10 @@ Document trainingProblem(std::size_t count, std::uint64_t seed) {
         add(document, sizes[random.between(0, std::ssize(sizes) - 1)], first, std::min(steps, end));
     }
     return document;
+}
+
+Document decoderGraph(std::size_t layers) {
+    return DecoderBuilder().build(layers);
 }
 
 Document tilingProblem(std::size_t count, std::uint64_t seed) {

@@ -12,6 +12,10 @@ Document inferenceProblem(std::size_t count, std::uint64_t seed = 1);
 // A third of the tensors are kept from the forward to the backward pass, so very many are live at once.
 Document trainingProblem(std::size_t count, std::uint64_t seed = 1);
 
+// A transformer that decodes one token with a key-value cache, as exporters write it: every reshape has a chain of
+// small operators that compute its shape, so there are very many orders. A layer has about 60 operators.
+Document decoderGraph(std::size_t layers);
+
 // The problem is a rectangle of this height, cut into tiles and shuffled, so its optimum is known.
 inline constexpr Bytes tilingHeight = Bytes{1} << 30;
 Document tilingProblem(std::size_t count, std::uint64_t seed = 1);

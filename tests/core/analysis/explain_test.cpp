@@ -3,6 +3,7 @@
 #include "core/explain/explanation.h"
 #include "core/order/reorder.h"
 #include "core/pipeline/pipeline.h"
+#include "tests/reference/generators.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/random_graph.h"
 #include "tests/support/registry.h"
@@ -90,6 +91,29 @@ private slots:
         const Document chain = sampleDocument("tflite/classifier.tflite");
         const Advice none = must(adviceFor(chain, solved(chain, "auto"), {}));
         VERIFY_CONTAINS(titlesOf(none.ruledOut), "Reorder operators");
+    }
+
+    void adviceComesInPartsAndIgnoresTheThreads() {
+        const Document document = decoderGraph(4);
+        const Solution solution = solved(document, "tflm");
+        std::vector<std::string> texts;
+        for (const unsigned threads : {1U, 4U}) {
+            PlanContext context = briefly();
+            context.threads = threads;
+            std::optional<std::string> finished;
+            const Advice advice = must(adviceFor(document, solution, context, [&](const Advice& soFar) {
+                if (!finished && soFar.pending > Advice::Part::Suggestions) finished = titlesOf(soFar.suggestions);
+            }));
+            QCOMPARE(finished.value(), titlesOf(advice.suggestions));
+            QVERIFY(advice.pending == Advice::Part::None);
+            texts.emplace_back();
+            for (const auto& list : {advice.suggestions, advice.whatIfs, advice.ruledOut}) {
+                for (const Suggestion& each : list)
+                    texts.back() += fmt::format("{} {} {}\n", each.title, each.detail, each.total);
+            }
+        }
+        QCOMPARE(texts[0], texts[1]);
+        VERIFY_CONTAINS(texts[0], "A short search found no order");
     }
 
     void everySavingComesTrueAndWhatIfsAreMarked() {
