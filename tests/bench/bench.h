@@ -33,6 +33,7 @@ void addPlannerBenchmarks();
 void addSearchBenchmarks(const std::string& folder, const std::string& peer);  // Either may be empty.
 void addCanvasBenchmarks();
 void addEditingBenchmarks();
+void addEventLoopBenchmarks();
 void addAllocatorBenchmarks();
 void addTraceBenchmarks();
 void addExplainBenchmarks();

@@ -44,6 +44,8 @@ void repaint(benchmark::State& state, Generator generate) {
     };
     const double sampled = measure(state, [&] { frame([](auto&&... all) { paintPlan(all...); }); });
     state.counters["frames_per_s"] = 1 / sampled;
+    // A change that is meant only to be faster must leave this checksum as it is.
+    state.SetLabel(fmt::format("picture {:04x}", qChecksum(QByteArrayView(image.constBits(), image.sizeInBytes()))));
     if (state.range(0) == 1) state.counters["times_faster"] = secondsFor([&] { frame(fillEveryBox); }) / sampled;
 }
 

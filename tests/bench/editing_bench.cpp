@@ -1,12 +1,8 @@
-// The real window, offscreen, at 1600 by 960.
 #include "tests/bench/bench.h"
+#include "tests/bench/open_window.h"
 #include "tests/reference/generators.h"
-#include "ui/plan/plan_tab.h"
-#include "ui/window/main_window.h"
 
 #include <QApplication>
-#include <QSettings>
-#include <QTemporaryDir>
 #include <QTest>
 
 namespace stowage::bench {
@@ -14,11 +10,9 @@ namespace {
 
 using namespace ui;
 
-struct OpenWindow {
-    explicit OpenWindow(std::size_t tensors) {
-        bench.appearance.setMotion(false);
-        window.resize(1600, 960);
-        window.show();
+// A window on an inference problem, in which a large, long-lived tensor is selected.
+struct EditedWindow : OpenWindow {
+    explicit EditedWindow(std::size_t tensors) {
         bench.session.open({.content = problemOf(test::inferenceProblem(tensors))});
         waitUntil([&] { return bench.planJob.sceneIsFinal(); });
         bench.planJob.cancel();
@@ -35,30 +29,25 @@ struct OpenWindow {
         QApplication::processEvents();
     }
 
-    QTemporaryDir folder;
-    QSettings settings{folder.filePath(QStringLiteral("settings.ini")), QSettings::IniFormat};
-    Workbench bench{settings};
-    MainWindow window{bench};
-    PlanCanvas& canvas = window.findChild<PlanTab*>()->canvas();
     ItemId item{};
 };
 
 void keyToRepaintedPlan(benchmark::State& state) {
-    OpenWindow open(state.range(0));
+    EditedWindow open(state.range(0));
     bool forwards = true;
     while (state.KeepRunning()) {
-        OpenWindow::waitUntil([&] { return !open.bench.isBusy(); });
+        EditedWindow::waitUntil([&] { return !open.bench.isBusy(); });
         QTest::qWait(60);  // As between two presses of a key; the totals and the table catch up meanwhile.
         state.SetIterationTime(secondsFor([&] {
             QTest::keyClick(&open.canvas, std::exchange(forwards, !forwards) ? Qt::Key_Right : Qt::Key_Left);
-            OpenWindow::waitUntil([&] { return open.bench.planJob.sceneIsCurrent(); });
+            EditedWindow::waitUntil([&] { return open.bench.planJob.sceneIsCurrent(); });
         }));
     }
 }
 
 // While the planner is still busy with earlier moves.
 void pointerMoveToRepaint(benchmark::State& state) {
-    OpenWindow open(state.range(0));
+    EditedWindow open(state.range(0));
     const Box box = open.bench.planJob.scene()->boxOf(open.item);
     open.window.findChild<PlanTab*>()->reveal(open.item);
     QPoint pointer = toQRect(open.canvas.viewport().rectOf(box)).center().toPoint();
@@ -70,7 +59,7 @@ void pointerMoveToRepaint(benchmark::State& state) {
     if (!open.bench.session.isPreviewing()) state.SkipWithError("nothing was dragged");
     QTest::mouseRelease(&open.canvas, Qt::LeftButton, {}, pointer);
     state.counters["catch_up_s"] =
-        secondsFor([&] { OpenWindow::waitUntil([&] { return open.bench.planJob.sceneIsCurrent(); }); });
+        secondsFor([&] { EditedWindow::waitUntil([&] { return open.bench.planJob.sceneIsCurrent(); }); });
 }
 
 }  // namespace

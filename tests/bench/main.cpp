@@ -17,9 +17,11 @@ int main(int argc, char** argv) {
     stowage::bench::addSearchBenchmarks(argc > 1 ? argv[1] : "", argc > 2 ? argv[2] : "");
     stowage::bench::addCanvasBenchmarks();
     stowage::bench::addEditingBenchmarks();
+    stowage::bench::addEventLoopBenchmarks();
     stowage::bench::addAllocatorBenchmarks();
     stowage::bench::addTraceBenchmarks();
     stowage::bench::addExplainBenchmarks();
     benchmark::RunSpecifiedBenchmarks();
+    benchmark::ClearRegisteredBenchmarks();  // Some of them own a window, which must go before the application.
     return 0;
 }
