@@ -11,14 +11,18 @@ namespace {
 
 using Renumbering = IdVector<TensorId, TensorId>;
 
-void appendRenumbered(SharedVector<TensorId, Tensor>& tensors, Tensor tensor, const Renumbering& newIds) {
-    if (const auto base = tensor.details->viewOf) tensor.details.set(&TensorDetails::viewOf, newIds[*base]);
-    tensors.append(std::move(tensor));
-}
-
-void renumberOperands(Document& document, const Renumbering& newIds) {
-    for (const OpId id : document.ops.ids())
-        forEachNamedTensor(document.ops.edit(id), [&](TensorId& tensor) { tensor = newIds[tensor]; });
+// Only the tensors and ops that name a moved tensor are written to, so that the others go on sharing their storage.
+void renumberReferences(Document& document, const Renumbering& newIds) {
+    for (const TensorId id : document.tensors.ids()) {
+        const auto base = document.tensors[id].details->viewOf;
+        if (base && newIds[*base] != *base)
+            document.tensors.edit(id).details.set(&TensorDetails::viewOf, newIds[*base]);
+    }
+    for (const OpId id : document.ops.ids()) {
+        bool namesOne = false;
+        forEachNamedTensor(document.ops[id], [&](TensorId tensor) { namesOne = namesOne || newIds[tensor] != tensor; });
+        if (namesOne) forEachNamedTensor(document.ops.edit(id), [&](TensorId& tensor) { tensor = newIds[tensor]; });
+    }
 }
 
 void insert(Document& document, std::vector<std::pair<TensorId, Tensor>> inserted) {
@@ -26,23 +30,23 @@ void insert(Document& document, std::vector<std::pair<TensorId, Tensor>> inserte
         for (auto& entry : inserted) document.tensors.append(std::move(entry.second));
         return;
     }
-    const IdRange<TensorId> all(document.tensors.size() + inserted.size());
+    const std::size_t count = document.tensors.size() + inserted.size();
     Renumbering newIds;
-    for (const TensorId id : all) {
+    for (const TensorId id : IdRange<TensorId>(count)) {
         if (!std::ranges::binary_search(inserted, id, {}, [](const auto& entry) { return entry.first; }))
             newIds.append(id);
     }
-    const auto old = std::exchange(document.tensors, {});
+    renumberReferences(document, newIds);
+    const auto old = document.tensors;
+    document.tensors.truncate(indexOf(inserted.front().first));
     auto next = inserted.begin();
-    for (const TensorId id : all) {
-        if (next != inserted.end() && next->first == id) {
+    for (std::size_t index = document.tensors.size(); index < count; ++index) {
+        if (next != inserted.end() && indexOf(next->first) == index) {
             document.tensors.append(std::move(next++->second));
         } else {
-            const auto oldId = static_cast<TensorId>(indexOf(id) - (next - inserted.begin()));
-            appendRenumbered(document.tensors, old[oldId], newIds);
+            document.tensors.append(old[static_cast<TensorId>(index - (next - inserted.begin()))]);
         }
     }
-    renumberOperands(document, newIds);
 }
 
 std::vector<std::pair<TensorId, Tensor>> remove(Document& document, std::span<const TensorId> removed) {
@@ -52,16 +56,17 @@ std::vector<std::pair<TensorId, Tensor>> remove(Document& document, std::span<co
         document.tensors.truncate(document.tensors.size() - removed.size());
         return taken;
     }
-    const auto old = std::exchange(document.tensors, {});
     Renumbering newIds;
-    for (const TensorId id : old.ids()) {
+    for (const TensorId id : document.tensors.ids()) {
         const auto removedBefore = std::ranges::lower_bound(removed, id) - removed.begin();
         newIds.append(static_cast<TensorId>(indexOf(id) - removedBefore));
     }
+    renumberReferences(document, newIds);
+    const auto old = document.tensors;
+    document.tensors.truncate(indexOf(removed.front()));
     for (const TensorId id : old.ids()) {
-        if (!std::ranges::binary_search(removed, id)) appendRenumbered(document.tensors, old[id], newIds);
+        if (id > removed.front() && !std::ranges::binary_search(removed, id)) document.tensors.append(old[id]);
     }
-    renumberOperands(document, newIds);
     return taken;
 }
 
