@@ -8,6 +8,14 @@
 namespace stowage {
 namespace {
 
+// One pass over the names is many times quicker than building the tables with which validateNames words the error.
+bool hasUniqueName(const Document& document, TensorId id) {
+    const Tensor& tensor = document.tensors[id];
+    const auto isNamesake = [&](const Tensor& other) { return other.name == tensor.name && &other != &tensor; };
+    const auto hasNamesake = [&](const Op& op) { return op.workspace > 0 && workspaceName(op) == tensor.name; };
+    return !document.tensors.any(isNamesake) && !document.ops.any(hasNamesake);
+}
+
 Status validateTouched(const Document& document, const Edit& undo) {
     std::vector<TensorId> touched = undo.removed;
     for (const auto& entry : undo.replaced) touched.push_back(entry.first);
@@ -21,7 +29,9 @@ Status validateTouched(const Document& document, const Edit& undo) {
             return failAt(document.tensors[id], valid.error());
     }
     const auto wasRenamed = [&](const auto& entry) { return entry.second.name != document.tensors[entry.first].name; };
-    return std::ranges::any_of(undo.replaced, wasRenamed) ? validateNames(document) : validateOptions(document);
+    if (std::ranges::none_of(undo.replaced, wasRenamed)) return validateOptions(document);
+    const bool isOneFreeName = undo.replaced.size() == 1 && hasUniqueName(document, undo.replaced.front().first);
+    return isOneFreeName ? validateOptions(document) : validateNames(document);
 }
 
 }  // namespace
