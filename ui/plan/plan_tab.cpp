@@ -82,6 +82,7 @@ PlanTab::PlanTab(const TabContext& context)
     };
     connect(&bench().loader, &Activity::progressed, this, explainAbsence);
     connect(&bench().planJob, &Activity::progressed, this, explainAbsence);
+    explainAbsence();
     showScene();
 }
 
