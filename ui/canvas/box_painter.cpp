@@ -3,6 +3,8 @@
 #include "ui/look/strings.h"
 #include "ui/scene/properties.h"
 
+#include <QPaintEngine>
+
 #include <cmath>
 
 namespace stowage::ui {
@@ -29,11 +31,13 @@ public:
         for (const LegendEntry& entry : scene.colouring().legend) m_fills.append(colourOf(entry.swatch, theme));
     }
 
-    void paintSliver(const Shape& shape) {
-        const PixelRect& rect = shape.rect;
-        const auto whole = [](double pixels) { return static_cast<int>(pixels); };
-        m_flat.fill({whole(rect.left), whole(rect.top), whole(rect.width()), whole(rect.height())},
-                    (m_scene.isFaulty(shape.item) ? m_theme.bad : fillOf(shape.item)).rgb());
+    // The colours are looked up first. Each lookup misses the cache, and in a loop of their own the misses overlap.
+    void paintSlivers(std::span<const Shape> slivers) {
+        std::vector<QRgb> colours;
+        colours.reserve(slivers.size());
+        for (const Shape& shape : slivers)
+            colours.push_back((m_scene.isFaulty(shape.item) ? m_theme.bad : fillOf(shape.item)).rgb());
+        for (std::size_t i = 0; i < slivers.size(); ++i) m_flat.fill(toWholeQRect(slivers[i].rect), colours[i]);
     }
 
     // Paints the bytes that a block holds for its whole life, behind the tensors that take turns in them.
@@ -209,14 +213,19 @@ private:
 void paintShapes(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
                  const DrawList& list, const std::function<bool(ItemId)>& isFaded) {
     BoxPainter boxes(painter, scene, viewport, theme, list.boxes.size() > mostRounded || list.sampled, isFaded);
+    // Qt strokes thin lines several times faster inside a clip rectangle. This one is too wide to cut anything off.
+    constexpr int margin = 16;
+    const bool addsClip = painter.paintEngine()->type() == QPaintEngine::Raster && !painter.hasClipping();
+    if (addsClip) painter.setClipRect(toWholeQRect(viewport.plot).adjusted(-margin, -margin, margin, margin));
     painter.setFont(theme.smallFont);
     painter.setRenderHint(QPainter::Antialiasing, false);
-    for (const Shape& shape : list.slivers) boxes.paintSliver(shape);
+    boxes.paintSlivers(list.slivers);
     painter.setRenderHint(QPainter::Antialiasing);
     for (const Shape& shape : list.boxes) {
         if (scene.sharesBlock(shape.item) && !sharedWith(scene.problem(), shape.item)) boxes.paintSharedBlock(shape);
     }
     for (const Shape& shape : list.boxes) boxes.paintBox(shape);
+    if (addsClip) painter.setClipping(false);
 }
 
 }  // namespace stowage::ui

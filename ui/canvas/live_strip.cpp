@@ -28,15 +28,16 @@ void paintCurve(QPainter& painter, const Profile& curve, const Viewport& view, c
         return static_cast<int>(std::lround(view.yOf(static_cast<double>(curve.at(step)))));
     };
     const auto right = static_cast<int>(plot.right);
+    FlatFiller filler(painter);
     int start = static_cast<int>(plot.left);
     int row = rowAt(start);
     int previousRow = row;
     for (int x = start + 1; x <= right; ++x) {
         const int nextRow = x < right ? rowAt(x) : row;
         if (x < right && nextRow == row) continue;
-        painter.fillRect(start, row, x - start, static_cast<int>(plot.bottom) - row, fill);
-        painter.fillRect(start, row - 1, x - start, 1, ink);
-        painter.fillRect(start, std::min(row, previousRow) - 1, 1, std::abs(row - previousRow) + 1, ink);
+        filler.fill({start, row, x - start, static_cast<int>(plot.bottom) - row}, fill.rgb());
+        filler.fill({start, row - 1, x - start, 1}, ink.rgb());
+        filler.fill({start, std::min(row, previousRow) - 1, 1, std::abs(row - previousRow) + 1}, ink.rgb());
         previousRow = std::exchange(row, nextRow);
         start = x;
     }
@@ -113,7 +114,7 @@ void LiveStrip::paintEvent(QPaintEvent* /*event*/) {
     const Theme& theme = m_bench.theme();
     const Viewport view = viewport();
     if (m_curve.size() != size() * devicePixelRatio() || m_curveSteps != view.steps.to) {
-        m_curve = QPixmap(size() * devicePixelRatio());
+        m_curve = QImage(size() * devicePixelRatio(), QImage::Format_RGB32);
         m_curve.setDevicePixelRatio(devicePixelRatio());
         m_curve.fill(theme.card);
         m_curveSteps = view.steps.to;
@@ -121,7 +122,7 @@ void LiveStrip::paintEvent(QPaintEvent* /*event*/) {
         paintLiveBytes(painter, *scene, view.steps, rect(), theme);
     }
     QPainter painter(this);
-    painter.drawPixmap(0, 0, m_curve);
+    painter.drawImage(0, 0, m_curve);
     paintStepCursor(painter, *scene, m_bench.explanationJob.stepIn(scene->problem()), view, theme);
     if (m_rangeDrag) {
         const auto [left, right] = std::minmax(m_rangeDrag->from, m_rangeDrag->to);

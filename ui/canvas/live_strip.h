@@ -35,7 +35,7 @@ private:
 
     Workbench& m_bench;
     Camera& m_camera;
-    QPixmap m_curve;
+    QImage m_curve;
     double m_curveSteps = 0;
     std::optional<Span> m_rangeDrag;  // The pixels from the press to the pointer.
     double m_grip = 0;                // The steps from the start of the frame to the pointer.

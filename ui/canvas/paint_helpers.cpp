@@ -37,9 +37,9 @@ QColor colourOf(Swatch swatch, const Theme& theme) {
 
 FlatFiller::FlatFiller(QPainter& painter) : m_painter(painter) {
     auto* image = dynamic_cast<QImage*>(painter.device());
-    if (!image || image->format() != QImage::Format_RGB32 || !painter.worldTransform().isIdentity() ||
-        painter.opacity() < 1)
-        return;
+    const bool holdsQRgb =
+        image && (image->format() == QImage::Format_RGB32 || image->format() == QImage::Format_ARGB32_Premultiplied);
+    if (!holdsQRgb || !painter.worldTransform().isIdentity() || painter.opacity() < 1) return;
     m_ratio = qRound(image->devicePixelRatio());
     if (m_ratio != image->devicePixelRatio()) return;
     m_pixels = reinterpret_cast<QRgb*>(image->bits());
@@ -52,8 +52,14 @@ void FlatFiller::fill(const QRect& rect, QRgb colour) {
         return;
     }
     const QRect area = QRect(rect.topLeft() * m_ratio, rect.size() * m_ratio) & m_bounds;
-    for (std::ptrdiff_t y = area.top(); y <= area.bottom(); ++y)
-        std::fill_n(m_pixels + y * m_bounds.width() + area.left(), area.width(), colour);
+    if (area.isEmpty()) return;
+    const std::ptrdiff_t stride = m_bounds.width();
+    QRgb* const corner = m_pixels + area.top() * stride + area.left();
+    if (area.width() == 1) {  // Most slivers are like this, and a loop along each row would cost more than the pixel.
+        for (std::ptrdiff_t row = 0; row < area.height(); ++row) corner[row * stride] = colour;
+        return;
+    }
+    for (std::ptrdiff_t row = 0; row < area.height(); ++row) std::fill_n(corner + row * stride, area.width(), colour);
 }
 
 void drawRule(QPainter& painter, double left, double right, double y, const QColor& colour, Qt::PenStyle style) {

@@ -12,6 +12,12 @@ namespace stowage::ui {
 
 QRectF toQRect(const PixelRect& rect);
 
+// Drops the fractions of the corner and of the size.
+inline QRect toWholeQRect(const PixelRect& rect) {
+    const auto whole = [](double pixels) { return static_cast<int>(pixels); };
+    return {whole(rect.left), whole(rect.top), whole(rect.width()), whole(rect.height())};
+}
+
 // The part of `rect` inside `bounds`, or a null rectangle. It is safe for coordinates far off screen.
 QRectF cutTo(const PixelRect& rect, const PixelRect& bounds);
 

@@ -40,6 +40,28 @@ void paintUses(QPainter& painter, const Scene& scene, const Viewport& viewport, 
     if (const auto producer = producerOf(problem, item)) mark(*producer, true);
 }
 
+// Blending thousands of slivers one by one would take several frames, so they are filled into a layer that is blended
+// once.
+void paintTint(QPainter& painter, const DrawList& list, std::span<const ItemId> items, const PixelRect& plot,
+               const Theme& theme) {
+    const double ratio = painter.device()->devicePixelRatio();
+    QImage layer(QSize(qCeil(plot.right), qCeil(plot.bottom)) * ratio, QImage::Format_ARGB32_Premultiplied);
+    layer.setDevicePixelRatio(ratio);
+    layer.fill(Qt::transparent);
+    QPainter layerPainter(&layer);
+    FlatFiller filler(layerPainter);
+    for (const auto* shapes : {&list.slivers, &list.boxes}) {
+        for (const Shape& shape : *shapes) {
+            if (std::ranges::binary_search(items, shape.item))
+                filler.fill(cutTo(shape.rect, plot).toRect(), theme.accent.rgb());
+        }
+    }
+    layerPainter.end();
+    painter.setOpacity(0.55);
+    painter.drawImage(0, 0, layer);
+    painter.setOpacity(1);
+}
+
 }  // namespace
 
 void paintPlan(QPainter& painter, const Scene& scene, const Viewport& viewport, const Theme& theme,
@@ -72,15 +94,7 @@ void paintSelection(QPainter& painter, const Scene& scene, const Viewport& viewp
         return;
     }
     // The outlines of so many items would cover everything, so those in the picture are tinted instead.
-    const DrawList list = visibleShapes(scene, viewport, displace);
-    painter.setRenderHint(QPainter::Antialiasing, false);
-    for (const auto* shapes : {&list.slivers, &list.boxes}) {
-        for (const Shape& shape : *shapes) {
-            if (std::ranges::binary_search(items, shape.item))
-                painter.fillRect(cutTo(shape.rect, viewport.plot), withAlpha(theme.accent, 0.55));
-        }
-    }
-    painter.setRenderHint(QPainter::Antialiasing);
+    paintTint(painter, visibleShapes(scene, viewport, displace), items, viewport.plot, theme);
     if (current) outline(*current);
 }
 

@@ -8,15 +8,15 @@ constexpr std::size_t mostOutlined = 1'200;
 constexpr double leastOutlined = 4;
 
 template <class Visit>
-void forEachBox(const Scene& scene, std::size_t group, Lifetime steps, Visit visit) {
-    for (const Box& box : scene.candidates(group, steps)) {
+void forEachBox(const BoxGroup& group, Lifetime steps, Visit visit) {
+    for (const Box& box : group.candidates(steps)) {
         if (box.life.last >= steps.first) visit(box);
     }
 }
 
 template <class Visit>
 void forEachBox(const Scene& scene, Lifetime steps, Visit visit) {
-    for (std::size_t group = 0; group < scene.groupCount(); ++group) forEachBox(scene, group, steps, visit);
+    for (const BoxGroup& group : scene.boxGroups()) forEachBox(group, steps, visit);
 }
 
 class ShapeCollector {
@@ -38,13 +38,25 @@ public:
         if (coversRow(box)) add(box);
     }
 
-    void addColumn(double x, std::size_t groups) {
-        const Step step = m_scene.fullestStep(m_viewport.stepsBetween(x, x + 1));
-        for (std::size_t group = 0; group < groups; ++group) {
-            forEachBox(m_scene, group, {step, step}, [&](const Box& box) {
-                if (!coversRow(box)) return;
+    // Adds what is live at the fullest step of each pixel column. All the searches come first, since they then wait for
+    // memory side by side rather than one after another.
+    void addColumns(std::span<const BoxGroup> groups) {
+        struct Sample {
+            double x = 0;
+            Step step = 0;
+            std::span<const Box> candidates;
+        };
+        std::vector<Sample> samples;
+        for (int column = 0; column < m_plot.width(); ++column) {
+            const double x = m_plot.left + column;
+            const Step step = m_scene.fullestStep(m_viewport.stepsBetween(x, x + 1));
+            for (const BoxGroup& group : groups) samples.push_back({x, step, group.candidates({step, step})});
+        }
+        for (const auto& [x, step, candidates] : samples) {
+            for (const Box& box : candidates) {
+                if (box.life.last < step || !coversRow(box)) continue;
                 if (const auto rect = rectOf(box)) addSliver({box.item, {x, rect->top, x + 1, rect->bottom}});
-            });
+            }
         }
     }
 
@@ -107,20 +119,21 @@ DrawList visibleShapes(const Scene& scene, const Viewport& viewport, const Displ
     if (viewport.plot.width() < 1 || viewport.plot.height() < 1) return {};
     const Lifetime steps = viewport.visibleSteps();
     ShapeCollector collector(scene, viewport, displace);
+    const std::span<const BoxGroup> groups = scene.boxGroups();
     std::size_t inView = 0;
-    for (std::size_t group = 0; group < scene.groupCount(); ++group) inView += scene.candidates(group, steps).size();
+    for (const BoxGroup& group : groups) inView += group.candidates(steps).size();
     if (inView <= mostListedBoxes) {
         forEachBox(scene, steps, [&](const Box& box) { collector.add(box); });
         return collector.finish(false);
     }
 
-    std::size_t narrow = 0;
-    while (narrow < scene.groupCount() && static_cast<double>(scene.longestIn(narrow)) * viewport.pixelsPerStep() < 1)
-        ++narrow;
-    for (std::size_t group = narrow; group < scene.groupCount(); ++group)
-        forEachBox(scene, group, steps, [&](const Box& box) { collector.addIfOnRow(box); });
-    for (int column = 0; narrow > 0 && column < viewport.plot.width(); ++column)
-        collector.addColumn(viewport.plot.left + column, narrow);
+    const auto firstWide = std::ranges::partition_point(groups, [&](const BoxGroup& group) {
+        return static_cast<double>(group.longest()) * viewport.pixelsPerStep() < 1;
+    });
+    const std::span narrow(groups.begin(), firstWide);
+    for (const BoxGroup& group : std::span(firstWide, groups.end()))
+        forEachBox(group, steps, [&](const Box& box) { collector.addIfOnRow(box); });
+    if (!narrow.empty()) collector.addColumns(narrow);
     for (const ArenaId arena : scene.solution().plan().arenas.ids()) {
         const auto topmost = scene.marksOf(arena).topmost;
         if (topmost && scene.boxOf(*topmost).life.overlaps(steps)) collector.add(scene.boxOf(*topmost));

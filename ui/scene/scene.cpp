@@ -6,8 +6,6 @@
 
 #include <fmt/ranges.h>
 
-#include <bit>
-
 namespace stowage::ui {
 
 Scene::Scene(std::shared_ptr<const Solution> solution, ColourBy colourBy, ColourKey key)
@@ -15,10 +13,7 @@ Scene::Scene(std::shared_ptr<const Solution> solution, ColourBy colourBy, Colour
       m_colouring(colourItems(problem(), colourBy, std::move(key))),
       m_labels(shortLabelsOf(problem())),
       m_tailBands(tailBandsOf(*m_solution)) {
-    std::vector<std::pair<Bytes, Step>> levels;
-    levels.reserve(problem().live.levels.size());
-    for (const auto& level : problem().live.levels) levels.emplace_back(level.value, -level.from);
-    m_fullest = MaxTree(levels);
+    indexLevels();
     markArenas();
     indexBoxes();
     markItems();
@@ -86,19 +81,29 @@ Box Scene::boxOf(ItemId item) const {
     return {source.life, offset, block.owner == item ? block.size : source.size, arena, item};
 }
 
+void Scene::indexLevels() {
+    std::vector<Step> starts;
+    std::vector<std::pair<Bytes, Step>> levels;
+    starts.reserve(problem().live.levels.size());
+    levels.reserve(problem().live.levels.size());
+    for (const auto& level : problem().live.levels) {
+        starts.push_back(level.from);
+        levels.emplace_back(level.value, -level.from);
+    }
+    m_levelStarts = StepIndex(std::move(starts));
+    m_fullest = MaxTree(levels);
+}
+
 void Scene::indexBoxes() {
-    m_groups.resize(64);
+    std::vector<Box> boxes;
+    boxes.reserve(problem().items.size());
     for (const ItemId item : problem().items.ids()) {
         const Box box = boxOf(item);
         if (box.size == 0) continue;
-        Group& group = m_groups[std::bit_width(static_cast<std::uint64_t>(box.life.length() - 1))];
-        group.boxes.push_back(box);
-        group.longest = std::max(group.longest, box.life.length());
+        boxes.push_back(box);
         if (box.offset + box.size == m_solution->plan().arenas[box.arena].size) m_marks[box.arena].topmost = item;
     }
-    std::erase_if(m_groups, [](const Group& group) { return group.boxes.empty(); });
-    for (Group& group : m_groups)
-        std::ranges::sort(group.boxes, {}, [](const Box& box) { return std::pair(box.life.first, box.item); });
+    m_boxGroups = groupByLength(boxes);
 }
 
 void Scene::markArenas() {
@@ -135,20 +140,9 @@ void Scene::markItems() {
     m_misalignment = describeMisaligned(*m_solution);
 }
 
-std::span<const Box> Scene::candidates(std::size_t group, Lifetime steps) const {
-    const auto& [boxes, longest] = m_groups[group];
-    const auto firstOf = [](const Box& box) { return box.life.first; };
-    const auto begin = std::ranges::lower_bound(boxes, steps.first - longest + 1, {}, firstOf);
-    // The run is usually short, so its end is found by doubling rather than by a second full search.
-    std::ptrdiff_t reach = 8;
-    while (reach < boxes.end() - begin && begin[reach].life.first <= steps.last) reach *= 2;
-    const auto limit = begin + std::min(reach, boxes.end() - begin);
-    return {begin, std::ranges::upper_bound(begin, limit, steps.last, {}, firstOf)};
-}
-
 Step Scene::fullestStep(Lifetime steps) const {
-    const Profile& live = problem().live;
-    const Step negated = m_fullest.largest(live.levelAt(steps.first), live.levelAt(steps.last) + 1).second;
+    const auto levelAt = [this](Step step) { return m_levelStarts.countBefore(std::max<Step>(step, 0) + 1) - 1; };
+    const Step negated = m_fullest.largest(levelAt(steps.first), levelAt(steps.last) + 1).second;
     return std::max(steps.first, -negated);
 }
 

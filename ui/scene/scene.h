@@ -6,19 +6,11 @@
 #include "core/trace/allocator_state.h"
 #include "core/verify/happens_before.h"
 #include "core/verify/verdict.h"
+#include "ui/scene/box_groups.h"
 #include "ui/scene/colouring.h"
 #include "ui/scene/tail_bands.h"
 
 namespace stowage::ui {
-
-// An item's rectangle in the plan, in steps and bytes.
-struct Box {
-    Lifetime life;
-    Bytes offset = 0;
-    Bytes size = 0;  // The size includes padding.
-    ArenaId arena{};
-    ItemId item{};
-};
 
 // A verified plan, prepared for drawing. It is built off the GUI thread, in O(n log n), and never changes.
 class Scene {
@@ -36,11 +28,7 @@ public:
     std::string labelOf(ItemId item) const;
     Box boxOf(ItemId item) const;
 
-    // Boxes are grouped by the bit width of their length and sorted by first step. Within a group, the candidates that
-    // may overlap a range of steps are therefore adjacent, and at least about half of them really do overlap it.
-    std::size_t groupCount() const { return m_groups.size(); }
-    Step longestIn(std::size_t group) const { return m_groups[group].longest; }
-    std::span<const Box> candidates(std::size_t group, Lifetime steps) const;
+    std::span<const BoxGroup> boxGroups() const { return m_boxGroups; }
 
     // The first step of the range at which the most bytes are live.
     Step fullestStep(Lifetime steps) const;
@@ -79,16 +67,12 @@ public:
     const std::string& misalignment() const { return m_misalignment; }
 
 private:
-    struct Group {
-        std::vector<Box> boxes;
-        Step longest = 0;
-    };
-
     struct InPlaceMarks {
         bool overwritesInput = false;
         bool isOverwritten = false;
     };
 
+    void indexLevels();
     void indexBoxes();
     void markInPlace();
     void markArenas();
@@ -98,8 +82,9 @@ private:
     std::shared_ptr<const Solution> m_solution;
     Colouring m_colouring;
     Headline m_headline = headlineOf(*m_solution);
-    std::vector<std::string> m_labels;          // There is one for each item, or none if no name can be shortened.
-    std::vector<Group> m_groups;                // The group of the shortest boxes is first.
+    std::vector<std::string> m_labels;  // There is one for each item, or none if no name can be shortened.
+    std::vector<BoxGroup> m_boxGroups;
+    StepIndex m_levelStarts;                    // The step at which each level of live bytes begins.
     MaxTree<std::pair<Bytes, Step>> m_fullest;  // Each level of live bytes, with its step negated so the first wins.
     IdVector<ArenaId, ArenaMarks> m_marks;
     std::vector<TailBand> m_tailBands;

@@ -70,6 +70,20 @@ private slots:
         QVERIFY(isDrawn(*scene.marksOf(ArenaId{}).topmost));
     }
 
+    void theStepIndexAgreesWithABinarySearch() {
+        QVERIFY(holdsForRandomSeeds(100, [](auto& random) {
+            std::vector<Step> steps(random() % 60);
+            for (Step& step : steps) step = static_cast<Step>(random() % 4 == 0 ? random() % 300 : random() % 20);
+            std::ranges::sort(steps);
+            const StepIndex index(steps);
+            for (Step step = -5; step < 600; ++step) {
+                const auto expected = std::ranges::lower_bound(steps, step) - steps.begin();
+                if (std::cmp_not_equal(index.countBefore(step), expected)) return false;
+            }
+            return index.countBefore(maxStep) == steps.size();
+        }));
+    }
+
     void poolsGetBandsThatDoNotMeet() {
         const Scene scene = sceneOf(sample(u"views_and_pools"_s));
         const Viewport view = wholeOf(scene);
