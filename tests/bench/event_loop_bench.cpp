@@ -89,8 +89,6 @@ struct GraphWindow : OpenWindow {
     }
 
     bool isWorking() {
-        const auto& compare = find<CompareTab>();
-        const auto& graph = find<GraphTab>();
         return bench.isBusy() || (compare.isVisible() && !compare.isReady()) ||
                (graph.isVisible() && graph.canvas().graph().wholeScene() != bench.planJob.scene());
     }
@@ -107,6 +105,8 @@ struct GraphWindow : OpenWindow {
         return longest;
     }
 
+    const CompareTab& compare = find<CompareTab>();
+    const GraphTab& graph = find<GraphTab>();
     QString path = folder.filePath(u"layers.json"_s);
 };
 
@@ -122,8 +122,10 @@ void moveTensorEnd(GraphWindow& user) {
     user.press(Qt::Key_Right, Qt::ShiftModifier);
 }
 
+// Every later tensor gets a new id, so the first is the slowest to delete.
+template <std::uint32_t Index>
 void deleteTensor(GraphWindow& user) {
-    user.selectOneTensor();
+    user.bench.selection.set({TensorId{Index}});
     user.press(Qt::Key_Delete);
 }
 
@@ -189,8 +191,9 @@ constexpr std::array actions{
     Action{"save", save, moveTensorEnd},
     Action{"rename", renameTensor},
     Action{"add_tensor", [](GraphWindow& user) { user.press(Qt::Key_T, Qt::ControlModifier); }},
-    Action{"delete_tensor", deleteTensor},
-    Action{"undo_delete", undo, deleteTensor},
+    Action{"delete_tensor", deleteTensor<50'000>},
+    Action{"delete_first_tensor", deleteTensor<0>},
+    Action{"undo_delete", undo, deleteTensor<50'000>},
     Action{"open_another", [](GraphWindow& user) { user.bench.loader.open(user.path); }, save},
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/alloc/pytorch/caching_rules.h"
 #include "core/trace/recorded_workload.h"
+#include "ui/document/background_free.h"
 #include "ui/look/strings.h"
 
 namespace stowage::ui {
@@ -18,8 +19,8 @@ std::shared_ptr<const Problem> plainProblemOf(const ScenePtr& scene) {
 }
 
 ScenePtr sceneColouredLike(const Scene& model, Solution solution) {
-    return std::make_shared<const Scene>(std::make_shared<const Solution>(std::move(solution)),
-                                         model.colouring().wanted, model.colouring().key);
+    const auto shared = std::make_shared<const Solution>(std::move(solution));
+    return withBackgroundFree(std::make_shared<const Scene>(shared, model.colouring().wanted, model.colouring().key));
 }
 
 Script firstSetupFor(const Document& document, const Script& script) {
@@ -97,7 +98,7 @@ void RunJob::serveDocument(const Job& job, const ScenePtr& scene, const Script& 
         });
         return;
     }
-    const auto run = std::make_shared<const DocumentRun>(std::move(*made));
+    const auto run = withBackgroundFree(std::make_shared<const DocumentRun>(std::move(*made)));
     job.post([this, run] { takeDocumentRun(run); });
 
     const auto draw = [&](Solution solution) { return sceneColouredLike(*scene, std::move(solution)); };

@@ -53,15 +53,16 @@ void ScriptSession::open(const LoadedFile& file) {
     Q_EMIT opened(file);
 }
 
-Status ScriptSession::save(const QString& path) {
+Result<EditSession::PendingSave> ScriptSession::beginSave(const QString& path) {
     if (isSameFile(path.toStdString(), m_document.path().toStdString()))
         return fail("{}: this is the document that is open; choose another name", path.toStdString());
-    return saveScript(m_script, path.toStdString()).map([&] {
-        m_saved = m_script;
+    const auto markSaved = [this, path, written = m_script] {
+        m_saved = written;
         setSavedFile(path);
-        history().setClean();
+        m_script == written ? history().setClean() : history().resetClean();
         Q_EMIT saved();
-    });
+    };
+    return PendingSave{std::bind_front(saveScript, m_script, path.toStdString()), markSaved};
 }
 
 void ScriptSession::discardEdits() {

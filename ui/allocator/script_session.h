@@ -25,7 +25,7 @@ public:
     bool canOpen(const LoadedFile& file) const override { return std::holds_alternative<LoadedScript>(file.content); }
     void open(const LoadedFile& file) override;
     void openBlank() override { open({.content = LoadedScript{.script = {m_script.config, {}, m_script.beside}}}); }
-    Status save(const QString& path) override;
+    Result<PendingSave> beginSave(const QString& path) override;
     void discardEdits() override;
 
     // These three change the allocators: those of the script in one undo step, or those that follow the document.

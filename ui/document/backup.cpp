@@ -57,7 +57,7 @@ Backup::Backup(const QDir& folder, const EditSession& session)
       m_copy(folder.filePath(QUuid::createUuid().toString(QUuid::Id128) + u".json"_s)),
       m_lock(lockOf(m_copy)) {
     connect(&session, &EditSession::opened, this, &Backup::update);
-    connect(&session, &EditSession::saved, this, &Backup::discard);
+    connect(&session, &EditSession::saved, this, &Backup::update);
     // The longer a copy takes, the less often it is made.
     connect(&session, &EditSession::changed, this, [this] {
         if (!m_delay.isActive()) m_delay.start(leastDelay + static_cast<int>(m_session.recordCount() / 100));
@@ -87,19 +87,21 @@ void Backup::update() {
     EditSession::Snapshot snapshot = m_session.snapshot();
     writeLabel(snapshot.name);
     m_jobs.cancel();
-    m_jobs.start([this, copy = m_copy, write = std::move(snapshot.write)](const Job& job) {
-        const std::scoped_lock writing(m_writing);
-        if (job.stop().stop_requested()) return;
-        if (const Status saved = write(copy.toStdString()); !saved)
-            job.post(
-                [=, this] { Q_EMIT failed(uiText("Unsaved work could not be backed up: {}", saved.error().message)); });
-    });
+    m_jobs.start(
+        [this, copy = m_copy, write = std::move(snapshot.write), discarded = m_discarded.get_token()](const Job& job) {
+            const Status saved = write(copy.toStdString());
+            if (discarded.stop_requested()) QFile::remove(copy);
+            if (!saved)
+                job.post([=, this] {
+                    Q_EMIT failed(uiText("Unsaved work could not be backed up: {}", saved.error().message));
+                });
+        });
 }
 
 void Backup::discard() {
     m_delay.stop();
     m_jobs.cancel();
-    const std::scoped_lock writing(m_writing);
+    std::exchange(m_discarded, {}).request_stop();
     discardBackup(m_copy);
 }
 

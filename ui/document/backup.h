@@ -5,8 +5,6 @@
 #include <QDir>
 #include <QLockFile>
 
-#include <mutex>
-
 namespace stowage::ui {
 
 // A backup that an earlier run left behind, with what the copy itself cannot say.
@@ -49,7 +47,7 @@ private:
     QString m_copy;
     std::shared_ptr<QLockFile> m_lock;
     Delay m_delay{leastDelay, [this] { update(); }};
-    std::mutex m_writing;
+    std::stop_source m_discarded;  // This tells a write that is under way that its copy is no longer wanted.
     Jobs m_jobs{1, [this](const QString& message) { Q_EMIT failed(message); }};
 };
 

@@ -18,6 +18,13 @@ public:
         std::function<Status(const std::string& path)> write;
     };
 
+    // A save of the content as it was when the save began. Any thread may call `write`. If that succeeds, the GUI
+    // thread must call `markSaved` before the session opens other content.
+    struct PendingSave {
+        std::function<Status()> write;
+        std::function<void()> markSaved;
+    };
+
     QUndoStack& history() { return m_history; }
     const QUndoStack& history() const { return m_history; }
 
@@ -46,7 +53,7 @@ public:
     virtual bool canOpen(const LoadedFile& file) const = 0;
     virtual void open(const LoadedFile& file) = 0;
     virtual void openBlank() = 0;
-    virtual Status save(const QString& path) = 0;
+    virtual Result<PendingSave> beginSave(const QString& path) = 0;
     // Goes back to the content that was last opened or saved, and forgets the history. Restored work leaves a blank.
     virtual void discardEdits() = 0;
 
@@ -60,7 +67,7 @@ signals:
     void aboutToOpen();  // The old content is still in place.
     void opened(const stowage::ui::LoadedFile& file);
     void changed();
-    void saved();
+    void saved();  // Edits that were made while the file was written are still unsaved.
 
 protected:
     void setOpenedFile(const LoadedFile& file, bool canSaveInPlace) {

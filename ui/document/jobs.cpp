@@ -2,6 +2,8 @@
 
 #include "ui/look/strings.h"
 
+#include <QCoreApplication>
+
 namespace stowage::ui {
 
 void Jobs::Job::post(std::function<void()> deliver) const {
@@ -35,6 +37,11 @@ void Jobs::start(std::function<void(const Job&)> work) {
 void Jobs::cancel() {
     m_pool.clear();  // This comes first, since a thread that has stopped would take the next work from the queue.
     std::exchange(m_stop, {}).request_stop();
+}
+
+void Jobs::finish() {
+    m_pool.waitForDone();
+    QCoreApplication::sendPostedEvents(&m_receiver, QEvent::MetaCall);
 }
 
 }  // namespace stowage::ui

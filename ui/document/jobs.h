@@ -39,6 +39,9 @@ public:
     // Asks all work to stop, forgets what has not begun, and returns at once.
     void cancel();
 
+    // Blocks until all work is done, and then runs what it has posted.
+    void finish();
+
 private:
     std::function<void(const QString&)> m_onError;
     QObject m_receiver;

@@ -1,6 +1,7 @@
 #include "ui/document/loader.h"
 
 #include "core/pipeline/pipeline.h"
+#include "ui/document/background_free.h"
 #include "ui/look/strings.h"
 
 #include <QFile>
@@ -41,7 +42,7 @@ Result<LoadedFile> lowerDocument(ImportedDocument imported, const QString& path,
                     {.overrides = overrides, .adoptsOrder = true, .context = {.stop = stop}, .onWarning = onWarning});
     if (!loaded) return fail(loaded.error());
     if (const auto planner = chosenPlanner(*loaded->problem); !planner) return fail(planner.error().within(place));
-    file.content = loaded->problem;
+    file.content = withBackgroundFree(loaded->problem);
     constexpr std::size_t mostContradictions = 3;
     if (!loaded->contradictions.empty())
         file.warnings.append(asSentence(uiText(listed(loaded->contradictions, "and", mostContradictions))));

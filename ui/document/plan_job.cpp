@@ -1,12 +1,17 @@
 #include "ui/document/plan_job.h"
 
+#include "ui/document/background_free.h"
 #include "ui/look/strings.h"
 
 namespace stowage::ui {
 namespace {
 
 std::shared_ptr<const Solution> shared(Solution solution) {
-    return std::make_shared<const Solution>(std::move(solution));
+    return withBackgroundFree(std::make_shared<const Solution>(std::move(solution)));
+}
+
+ScenePtr sceneOf(std::shared_ptr<const Solution> solution, ColourBy colourBy, const ColourKey& key) {
+    return withBackgroundFree(std::make_shared<const Scene>(std::move(solution), colourBy, key));
 }
 
 }  // namespace
@@ -27,7 +32,9 @@ void PlanJob::follow(const Document& document, std::shared_ptr<const Problem> bu
 
 void PlanJob::clear() {
     cancel();
+    freeInBackground(std::make_shared<Document>(std::exchange(m_document, {})));
     m_problem.reset();
+    m_outcomes.clear();
     m_summaries.clear();
     m_chosen = nullptr;
     m_colourKey = {};
@@ -45,15 +52,16 @@ void PlanJob::recolour() {
     if (!m_scene || m_colourWork || m_scene->colouring().wanted == m_colourBy) return;
     setWork(m_colourWork, Work{u"Colouring"_s});
     m_jobs.start([this, before = m_scene](const Job& job) {
-        job.post([this, before, after = std::make_shared<const Scene>(before->recoloured(m_colourBy))] {
-            if (m_scene == before) {
-                m_scene = after;
-                m_colourKey = after->colouring().key;
-                Q_EMIT sceneChanged();
-            }
-            setWork(m_colourWork, {});
-            recolour();
-        });
+        job.post(
+            [this, before, after = withBackgroundFree(std::make_shared<const Scene>(before->recoloured(m_colourBy)))] {
+                if (m_scene == before) {
+                    m_scene = after;
+                    m_colourKey = after->colouring().key;
+                    Q_EMIT sceneChanged();
+                }
+                setWork(m_colourWork, {});
+                recolour();
+            });
     });
 }
 
@@ -143,7 +151,7 @@ void PlanJob::planChosen(const Job& job, Request request) {
             });
             return;
         }
-        request.problem = std::make_shared<const Problem>(std::move(*built));
+        request.problem = withBackgroundFree(std::make_shared<const Problem>(std::move(*built)));
     }
     const auto chosen = choosePlanner(*request.problem, request.document.options.planner);
     if (!chosen) {
@@ -157,13 +165,12 @@ void PlanJob::planChosen(const Job& job, Request request) {
     const auto known = request.known.find(planner);
     const Outcome outcome = known != request.known.end() ? known->second : runChosen(job, request, *planner);
     if (job.stop().stop_requested()) return;
-    job.post(
-        [=, this, scene = outcome ? std::make_shared<const Scene>(*outcome, m_colourBy, request.colourKey) : nullptr] {
-            takeOutcome(planner, outcome);
-            if (scene) takeScene(scene, SceneState::Final);
-            if (!scene) Q_EMIT failed(asSentence(uiText(outcome.error().message)));
-            compareOthers();
-        });
+    job.post([=, this, scene = outcome ? sceneOf(*outcome, m_colourBy, request.colourKey) : nullptr] {
+        takeOutcome(planner, outcome);
+        if (scene) takeScene(scene, SceneState::Final);
+        if (!scene) Q_EMIT failed(asSentence(uiText(outcome.error().message)));
+        compareOthers();
+    });
 }
 
 PlanJob::Outcome PlanJob::runChosen(const Job& job, const Request& request, const Planner& planner) {
@@ -184,12 +191,11 @@ PlanJob::Outcome PlanJob::runChosen(const Job& job, const Request& request, cons
     context.onInterim = [&](const Plan& plan) {
         const auto interim = Solution::verified(request.problem, planner, plan).map(shared).value_or(nullptr);
         if (!interim) return;
-        job.post(
-            [this, &planner, interim, scene = std::make_shared<const Scene>(interim, m_colourBy, request.colourKey)] {
-                updateSummary(&planner, interim);
-                takeScene(scene, SceneState::Interim);
-                compareOthers();
-            });
+        job.post([this, &planner, interim, scene = sceneOf(interim, m_colourBy, request.colourKey)] {
+            updateSummary(&planner, interim);
+            takeScene(scene, SceneState::Interim);
+            compareOthers();
+        });
     };
     return solve(request.problem, planner, context).map(shared);
 }

@@ -38,7 +38,7 @@ public:
     void clear();
 
     void setColourBy(ColourBy by);
-    // Call this before following another file. A trace is coloured by source line, and a file after it by operator.
+    // Call this before clearing for another file. A trace is coloured by source line, and a file after it by operator.
     void resetColours(const Document& next);
     ColourBy colourBy() const { return m_colourBy; }
     // Makes the colours of later plans stand for the same as in another picture.

@@ -4,8 +4,12 @@ namespace stowage::ui {
 
 std::vector<ItemId> Selection::itemsIn(const Problem& problem) const {
     std::vector<ItemId> items;
+    // Both lists are in ascending order, and in a large selection the next item is usually the one that is wanted.
+    auto next = problem.items.begin();
+    const auto nextIs = [&](Origin origin) { return next != problem.items.end() && next->origin == origin; };
     for (const Origin origin : m_all) {
-        if (const auto item = findItem(problem, origin)) items.push_back(*item);
+        if (!nextIs(origin)) next = std::ranges::lower_bound(next, problem.items.end(), origin, {}, &Item::origin);
+        if (nextIs(origin)) items.push_back(static_cast<ItemId>(next++ - problem.items.begin()));
     }
     return items;
 }

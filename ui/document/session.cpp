@@ -4,6 +4,7 @@
 #include "core/io/export.h"
 #include "core/lower/edit_validation.h"
 #include "core/lower/option_change.h"
+#include "ui/document/background_free.h"
 #include "ui/look/strings.h"
 
 #include <QFileInfo>
@@ -91,6 +92,8 @@ void Session::openBlank() {
 
 void Session::open(const LoadedFile& file) {
     Q_EMIT aboutToOpen();
+    freeInBackground(std::make_shared<std::array<Document, 3>>(
+        std::array{std::move(m_document), std::move(m_opened), std::move(m_saved).value_or(Document())}));
     m_document = m_opened = std::get<ProblemPtr>(file.content)->document;
     m_saved = file.recovered ? std::nullopt : std::optional(m_document);
     m_beforePreview.reset();
@@ -102,16 +105,17 @@ void Session::open(const LoadedFile& file) {
     Q_EMIT opened(file);
 }
 
-Status Session::save(const QString& path) {
+Result<EditSession::PendingSave> Session::beginSave(const QString& path) {
     dropPreview();
     const std::string target = path.toStdString();
     if (isSameFile(target, m_importedPath.toStdString()))
         return fail("{}: this is the file that was imported, and it is never overwritten; choose another name", target);
-    return saveIfItOpens(m_document, target).map([&] {
-        m_saved = m_document;
+    const auto markSaved = [this, path, written = m_document] {
+        freeInBackground(std::make_shared<std::optional<Document>>(std::exchange(m_saved, written)));
         setSavedFile(path);
         Q_EMIT saved();
-    });
+    };
+    return PendingSave{std::bind_front(saveIfItOpens, m_document, target), markSaved};
 }
 
 void Session::discardEdits() {

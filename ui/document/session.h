@@ -25,7 +25,7 @@ public:
     bool canOpen(const LoadedFile& file) const override { return std::holds_alternative<ProblemPtr>(file.content); }
     void open(const LoadedFile& file) override;
     void openBlank() override;
-    Status save(const QString& path) override;
+    Result<PendingSave> beginSave(const QString& path) override;
     void discardEdits() override;
 
     // Each makes one undo step, unless it changes nothing. If the edit is refused, the document stays as it was.

@@ -5,8 +5,8 @@ namespace stowage::ui {
 Workbench::Workbench(QSettings& userSettings) : settings(userSettings), appearance(userSettings) {
     QObject::connect(&session, &Session::opened, &planJob, [this](const LoadedFile& file) {
         selection.clear();
-        planJob.clear();
         planJob.resetColours(session.document());
+        planJob.clear();
         planJob.follow(session.document(), std::get<ProblemPtr>(file.content));
     });
     QObject::connect(&session, &Session::changed, &planJob, [this] { planJob.follow(session.document()); });

@@ -25,7 +25,8 @@ struct Workbench {
     Loader loader;
     Editor editor{session, selection, planJob};
 
-    // A tab appends its own sessions and activities when it is made. They last only as long as the window.
+    // A part of the window appends its own sessions and activities when it is made. They last only as long as the
+    // window.
     std::vector<EditSession*> sessions{&session};
     std::vector<Activity*> activities{&loader};
 

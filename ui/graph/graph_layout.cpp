@@ -1,5 +1,7 @@
 #include "ui/graph/graph_layout.h"
 
+#include "ui/document/background_free.h"
+
 namespace stowage::ui {
 namespace {
 
@@ -24,12 +26,12 @@ Graph graphOf(const ScenePtr& scene, Modules modules) {
     Graph graph{scene};
     if (!modules.empty()) {
         if (auto folded = solve(foldedDocument(scene->problem(), modules))) {
-            graph.scene =
-                std::make_shared<const Scene>(std::make_shared<const Solution>(std::move(*folded)), ColourBy::OpType);
+            const auto solution = std::make_shared<const Solution>(std::move(*folded));
+            graph.scene = withBackgroundFree(std::make_shared<const Scene>(solution, ColourBy::OpType));
             graph.folding = std::make_shared<const Folding>(Folding{scene, std::move(modules)});
         }
     }
-    graph.layout = std::make_shared<const GraphLayout>(layOutGraph(graph.scene->problem()));
+    graph.layout = withBackgroundFree(std::make_shared<const GraphLayout>(layOutGraph(graph.scene->problem())));
     return graph;
 }
 

@@ -14,15 +14,35 @@ FindBox::FindBox(Workbench& bench) : m_bench(bench) {
         u"A tensor's name, an operator, a module, a function in a call stack, a label, or an offset such as @0x1000"_s);
     connect(this, &QLineEdit::returnPressed, this, [this] { findNext(1); });
     connect(this, &QLineEdit::textChanged, this, [this] {
+        m_searching.cancel();
+        m_matches = {};
         m_searched = false;
         setKind(this, {});
     });
+    connect(&bench.session, &Session::aboutToOpen, &m_searching, &Task::cancel);
+    connect(&m_searching, &Task::failed, this, &FindBox::reported);
+    bench.activities.push_back(&m_searching);
 }
 
 void FindBox::findNext(int direction) {
     const ScenePtr& scene = m_bench.planJob.scene();
     if (!scene || text().trimmed().isEmpty()) return;
-    const std::vector<ItemId> matches = search(*scene, text().toStdString());
+    m_matches.scene.lock() == scene ? goToMatch(direction) : startSearch(direction);
+}
+
+void FindBox::startSearch(int direction) {
+    const ScenePtr& scene = m_bench.planJob.scene();
+    m_searching.start(u"Finding"_s, [this, scene, direction, query = text().toStdString()](const Job& job) {
+        job.post([this, direction, matches = Matches{scene, search(*scene, query)}] {
+            m_matches = matches;
+            findNext(direction);  // This searches again if the plan has changed meanwhile.
+        });
+    });
+}
+
+void FindBox::goToMatch(int direction) {
+    const ScenePtr& scene = m_bench.planJob.scene();
+    const std::vector<ItemId>& matches = m_matches.items;
     if (matches.empty()) {
         setKind(this, u"refused"_s);
         Q_EMIT reported(u"No planned tensor matches “%1”."_s.arg(text()));

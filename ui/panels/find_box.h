@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/document/task.h"
 #include "ui/document/workbench.h"
 
 #include <QLineEdit>
@@ -24,8 +25,18 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    struct Matches {
+        std::weak_ptr<const Scene> scene;
+        std::vector<ItemId> items;
+    };
+
+    void startSearch(int direction);
+    void goToMatch(int direction);
+
     Workbench& m_bench;
+    Matches m_matches;        // These are for the present text.
     bool m_searched = false;  // The present text has been searched for already.
+    Task m_searching;
 };
 
 }  // namespace stowage::ui

@@ -46,6 +46,8 @@ PlainTable::PlainTable(const Appearance& appearance) : m_appearance(appearance) 
 
 void PlainTable::setUp(QAbstractItemModel* model, std::vector<int> widths) {
     setModel(model);
+    // To paint a heading, Qt asks whether its whole column is selected, which takes a look at every selected row.
+    horizontalHeader()->setSelectionModel(new QItemSelectionModel(model, this));
     connect(model, &QAbstractItemModel::modelReset, this, &PlainTable::fitNames);
     m_widths = std::move(widths);
     applySizes();

@@ -34,6 +34,20 @@ void sortByKey(std::vector<ItemId>& items, Qt::SortOrder order, KeyOf keyOf) {
     std::ranges::transform(keyed, items.begin(), [](const auto& entry) { return entry.second; });
 }
 
+// A negative column stands for the order of the document.
+std::vector<ItemId> sortedItems(const Scene& scene, int column, Qt::SortOrder order) {
+    const Problem& problem = scene.problem();
+    std::vector<ItemId> items;
+    items.reserve(problem.items.size());
+    for (const ItemId item : problem.items.ids()) items.push_back(item);
+    if (column == TensorModel::Name) {
+        sortByKey(items, order, [&](ItemId item) { return nameOf(problem, item); });
+    } else if (column >= 0) {
+        sortByKey(items, order, [&](ItemId item) { return numberIn(scene, item, column); });
+    }
+    return items;
+}
+
 }  // namespace
 
 TensorModel::TensorModel(Workbench& bench, QObject* parent)
@@ -51,9 +65,8 @@ TensorModel::TensorModel(Workbench& bench, QObject* parent)
     // Drawing the rows costs nearly as much as drawing the plan, which goes first.
     m_redraw.setSingleShot(true);
     m_redraw.setInterval(40);
-    connect(&m_redraw, &QTimer::timeout, this, [this] {
-        if (!m_items.empty()) Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
-    });
+    connect(&m_redraw, &QTimer::timeout, this, &TensorModel::redraw);
+    bench.activities.push_back(&m_sorting);
 }
 
 int TensorModel::rowCount(const QModelIndex& parent) const {
@@ -108,9 +121,8 @@ Qt::ItemFlags TensorModel::flags(const QModelIndex& index) const {
 void TensorModel::sort(int column, Qt::SortOrder order) {
     m_sortColumn = column;
     m_sortOrder = order;
-    beginResetModel();
     arrange();
-    endResetModel();
+    redraw();
     Q_EMIT refreshed();
 }
 
@@ -131,15 +143,33 @@ void TensorModel::refresh() {
 }
 
 void TensorModel::arrange() {
-    m_items.clear();
-    if (!m_scene) return;
-    const Problem& problem = m_scene->problem();
-    for (const ItemId item : problem.items.ids()) m_items.push_back(item);
-    if (m_sortColumn == Name) {
-        sortByKey(m_items, m_sortOrder, [&](ItemId item) { return nameOf(problem, item); });
-    } else if (m_sortColumn >= 0) {
-        sortByKey(m_items, m_sortOrder, [&](ItemId item) { return numberIn(*m_scene, item, m_sortColumn); });
+    constexpr std::size_t mostSortedAtOnce = 5000;  // These take far less than a frame, which spares a flicker.
+    m_sorting.cancel();
+    if (!m_scene) {
+        setOrder({});
+        return;
     }
+    const std::size_t count = m_scene->problem().items.size();
+    if (m_sortColumn < 0 || count <= mostSortedAtOnce) {
+        setOrder(sortedItems(*m_scene, m_sortColumn, m_sortOrder));
+        return;
+    }
+    if (count != m_items.size()) setOrder(sortedItems(*m_scene, -1, m_sortOrder));
+    m_sorting.start(u"Sorting"_s, [this, scene = m_scene, column = m_sortColumn, order = m_sortOrder](const Job& job) {
+        job.post([this, items = sortedItems(*scene, column, order)] {
+            setOrder(items);
+            redraw();
+            Q_EMIT refreshed();
+        });
+    });
+}
+
+void TensorModel::redraw() {
+    if (!m_items.empty()) Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
+}
+
+void TensorModel::setOrder(std::vector<ItemId> items) {
+    m_items = std::move(items);
     m_rows.resize(m_items.size());
     for (int row = 0; row < rowCount(); ++row) m_rows[itemAt(row)] = row;
 }

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "ui/document/task.h"
 #include "ui/document/workbench.h"
 #include "ui/panels/plain_table.h"
 
 namespace stowage::ui {
 
 // A row for each item of the current scene. It sorts through a list of its own, which on a million rows is ten times
-// quicker than a proxy model.
+// quicker than a proxy model. A long list is sorted in the background, and keeps its earlier order until then.
 class TensorModel : public PlainModel {
     Q_OBJECT
 
@@ -36,6 +37,8 @@ private:
     QVariant cell(int row, int column, int role) const override;
     void refresh();
     void arrange();
+    void setOrder(std::vector<ItemId> items);
+    void redraw();
     QString textOf(ItemId item, int column) const;
     QString shownNameOf(ItemId item) const;
 
@@ -47,6 +50,7 @@ private:
     int m_nameWidth = 200;
     int m_sortColumn = -1;
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
+    Task m_sorting;
 };
 
 }  // namespace stowage::ui

@@ -69,15 +69,16 @@ void TensorTable::showSelection() {
     if (m_syncing || !m_model->scene()) return;
     const QScopedValueRollback syncing(m_syncing, true);
     const Problem& problem = m_model->scene()->problem();
-    std::vector<int> rows;
-    for (const ItemId item : m_bench.selection.itemsIn(problem)) rows.push_back(m_model->rowOf(item));
-    std::ranges::sort(rows);
+    std::vector<bool> isSelected(problem.items.size());
+    for (const ItemId item : m_bench.selection.itemsIn(problem)) isSelected[m_model->rowOf(item)] = true;
+    const auto cellAt = [&](auto row, int column) {
+        return m_model->index(static_cast<int>(row - isSelected.begin()), column);
+    };
     QItemSelection ranges;
-    for (auto first = rows.begin(); first != rows.end() && ranges.size() < mostRanges;) {
-        auto last = first;
-        while (last + 1 != rows.end() && last[1] == *last + 1) ++last;
-        ranges.select(m_model->index(*first, 0), m_model->index(*last, TensorModel::ColumnCount - 1));
-        first = last + 1;
+    for (auto first = std::ranges::find(isSelected, true); first != isSelected.end() && ranges.size() < mostRanges;) {
+        const auto end = std::find(first, isSelected.end(), false);
+        ranges.select(cellAt(first, 0), cellAt(end - 1, TensorModel::ColumnCount - 1));
+        first = std::find(end, isSelected.end(), true);
     }
     selectionModel()->select(ranges, QItemSelectionModel::ClearAndSelect);
 

@@ -338,6 +338,10 @@ void MainWindow::showStatus(const QString& message) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!m_saver->finishSaving()) {
+        event->ignore();
+        return;
+    }
     if (const Status taken = takeTyping(*this); !taken) {
         event->ignore();
         m_notices->showError(uiText("The window stays open, since {}.", taken.error().message));

@@ -23,7 +23,11 @@ Saver::Saver(Workbench& bench, QWidget* window, NoticeBar& notices)
     for (const EditSession* session : bench.sessions) {
         m_backups.try_emplace(session, m_backupFolder, *session);
         connect(&m_backups.at(session), &Backup::failed, this, &Saver::reported);
+        connect(session, &EditSession::aboutToOpen, this, &Saver::finishSaving);
     }
+    bench.activities.push_back(&m_writing);
+    connect(&m_writing, &Task::failed, this,
+            [this](const QString& reason) { showFailure(u"Nothing was saved. "_s + reason); });
 }
 
 void Saver::showFailure(const QString& message) {
@@ -39,11 +43,13 @@ bool Saver::takeTypingToSave() {
 }
 
 void Saver::save(EditSession& session, const std::function<void()>& then) {
+    finishSaving();
     if (!takeTypingToSave()) return;
     session.canSaveInPlace() ? writeUnlessChanged(session, session.path(), then) : saveAs(session, then);
 }
 
 void Saver::saveAs(EditSession& session, const std::function<void()>& then) {
+    finishSaving();
     if (!takeTypingToSave()) return;
     const QString kind = session.fileKind();
     askPathToWrite(m_window, m_bench.settings, u"Save "_s + kind, session.name(), {{kind, u".json"_s}},
@@ -66,13 +72,31 @@ void Saver::writeUnlessChanged(EditSession& session, const QString& path, const 
 }
 
 void Saver::write(EditSession& session, const QString& path, const std::function<void()>& then) {
-    if (const Status saved = session.save(path); !saved) {
-        showFailure(uiText(saved.error().message));
+    auto save = session.beginSave(path);
+    if (!save) {
+        showFailure(uiText(save.error().message));
         return;
     }
-    m_notices.withdraw(m_failure);
-    Q_EMIT reported(u"Saved to %1"_s.arg(path));
-    if (then) then();
+    Q_EMIT reported({});  // The status bar may still say that an earlier save succeeded.
+    const QString description = u"Saving %1"_s.arg(QFileInfo(path).fileName());
+    m_writing.start(description, [this, path, save = std::move(*save)](const Job& job) {
+        job.post([this, path, markSaved = save.markSaved, written = save.write()] {
+            if (!written) {
+                showFailure(uiText(written.error().message));
+                return;
+            }
+            markSaved();
+            m_notices.withdraw(std::exchange(m_failure, {}));
+            Q_EMIT reported(u"Saved to %1"_s.arg(path));
+        });
+    });
+    if (then && finishSaving()) then();
+}
+
+bool Saver::finishSaving() {
+    if (!m_writing.isBusy()) return true;
+    m_writing.finish();
+    return m_failure.isEmpty();
 }
 
 // If the file cannot be read, the unsaved work stays.
@@ -89,6 +113,7 @@ void Saver::reload(EditSession& session) {
 }
 
 void Saver::afterSavePrompt(EditSession& session, const std::function<void()>& then, const LoadedFile& next) {
+    if (!finishSaving()) return;
     if (!takeTyping(*m_window)) dropTyping(*m_window);
     if (!session.losesWorkTo(next)) {
         then();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/document/backup.h"
+#include "ui/document/task.h"
 #include "ui/document/workbench.h"
 
 namespace stowage::ui {
@@ -14,7 +15,8 @@ class Saver : public QObject {
 public:
     Saver(Workbench& bench, QWidget* window, NoticeBar& notices);
 
-    // Each first takes what is being typed. It calls `then` only on success, and perhaps after a dialog.
+    // Each first takes what is being typed, and may show a dialog. The file is written in the background, unless there
+    // is a `then`, which is called only on success. That may give up the content, so no edit may come in between.
     void save(EditSession& session, const std::function<void()>& then = {});
     void saveAs(EditSession& session, const std::function<void()>& then = {});
 
@@ -22,6 +24,9 @@ public:
     void afterSavePrompt(EditSession& session, const std::function<void()>& then, const LoadedFile& next = {});
     // Asks about every session. Unless the user cancels, it discards what was given up and calls `then`.
     void afterAllSavePrompts(const std::function<void()>& then);
+
+    // Blocks until a save in progress has ended. Returns false if that save failed, which the user has then been told.
+    bool finishSaving();
 
     void offerRecovery();
     void discardBackups();
@@ -40,9 +45,10 @@ private:
     Workbench& m_bench;
     QWidget* m_window;
     NoticeBar& m_notices;
-    QString m_failure;
+    QString m_failure;  // This is empty if the latest save succeeded.
     QDir m_backupFolder;
     std::map<const EditSession*, Backup> m_backups;
+    Task m_writing;
 };
 
 }  // namespace stowage::ui

@@ -9,6 +9,7 @@
 #include <QComboBox>
 #include <QMessageBox>
 #include <QPushButton>
+#include <QStatusBar>
 
 using namespace stowage;
 using namespace stowage::test;
@@ -31,6 +32,11 @@ ScriptSession& scriptsOf(const WindowDriver& user) {
 
 void save(WindowDriver& user) {
     user.key(Qt::Key_S, Qt::ControlModifier);
+}
+
+// The window learns how the save has ended only once the event loop turns, or something waits for it.
+void beginSaving(WindowDriver& user) {
+    QTest::keyClick(user.window.focusWidget(), Qt::Key_S, Qt::ControlModifier);
 }
 
 void addTensor(WindowDriver& user) {
@@ -219,6 +225,61 @@ private slots:
         save(user);
         answerWith(user, u"Reload"_s);
         QVERIFY(scriptsOf(user).script() == std::get<LoadedScript>(must(loadFile(theirs, {})).content).script);
+    }
+
+    void anEditDuringASaveStaysUnsavedAndBackedUp() {
+        WindowDriver user;
+        const QString path = openCopy(user, fiveBoxes);
+        addTensor(user);
+        beginSaving(user);
+        QVERIFY(user.window.isWindowModified());
+        QCOMPARE(user.window.statusBar()->currentMessage(), u""_s);
+        must(user.bench.editor.addTensor());
+        user.settle();
+        QCOMPARE(documentIn(contentOf(path)).tensors.size(), 6U);
+        QVERIFY(user.window.isWindowModified());
+        QTRY_COMPARE(backupsIn(user.folder).size(), 1);
+        user.key(Qt::Key_Z, Qt::ControlModifier);
+        QVERIFY(!user.window.isWindowModified());
+    }
+
+    void anEditDuringTheSaveOfAScriptStaysUnsaved() {
+        WindowDriver user;
+        const QString path = openCopy(user, textbook);
+        beginSaving(user);
+        must(scriptsOf(user).append(u"Late 1"_s));
+        user.settle();
+        QVERIFY(contentOf(path).find("Late") == std::string::npos);
+        QVERIFY(user.window.isWindowModified());
+    }
+
+    void closingAndOpeningWaitForASave() {
+        WindowDriver user;
+        const QString path = openCopy(user, fiveBoxes);
+        addTensor(user);
+        beginSaving(user);
+        user.bench.session.open(must(loadFile(otherDocument, {})));
+        QCOMPARE(documentIn(contentOf(path)).tensors.size(), 6U);
+        user.settle();
+        QCOMPARE(user.bench.session.path(), otherDocument);
+
+        user.open(path);
+        addTensor(user);
+        beginSaving(user);
+        QVERIFY(user.window.close());
+        QCOMPARE(documentIn(contentOf(path)).tensors.size(), 7U);
+    }
+
+    void aSaveThatFailsKeepsTheWindowOpen() {
+        WindowDriver user;
+        QVERIFY(QDir(user.folder.path()).mkdir(u"gone"_s));
+        user.openText(u"gone/mine.json"_s, contentOf(fiveBoxes));
+        addTensor(user);
+        QVERIFY(QDir(user.folder.filePath(u"gone"_s)).removeRecursively());
+        beginSaving(user);
+        QVERIFY(!user.window.close());
+        VERIFY_CONTAINS(user.notice(), "mine.json");
+        QVERIFY(user.window.isWindowModified());
     }
 
     void reopeningAFileKeepsWhatWasJustSavedToIt() {

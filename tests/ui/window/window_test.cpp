@@ -83,6 +83,26 @@ private slots:
         QCOMPARE(user.selectedNames(), "cat1");
     }
 
+    void aLongTableIsSortedInTheBackground() {
+        constexpr int count = 6000;
+        std::string csv = "name,size,first,last\n";
+        for (int row = 0; row < count; ++row) csv += fmt::format("t{0},{1},{0},{0}\n", row, row + 1);
+        WindowDriver user;
+        user.openText(u"long.csv"_s, csv);
+        auto& table = user.find<TensorTable>();
+        const auto firstName = [&] { return table.model()->index(0, TensorModel::Name).data().toString(); };
+        user.bench.selection.set({TensorId{count - 1}});
+        table.sortByColumn(TensorModel::Name, Qt::AscendingOrder);
+        table.sortByColumn(TensorModel::Size, Qt::DescendingOrder);
+        user.settle();
+        QCOMPARE(firstName(), u"t5999"_s);
+        QVERIFY(table.selectionModel()->isRowSelected(0));
+
+        user.chooseMenuItem(u"Delete"_s);
+        QCOMPARE(table.model()->rowCount(), count - 1);
+        QCOMPARE(firstName(), u"t5998"_s);
+    }
+
     void theWheelZoomsAtTheCursor() {
         WindowDriver user;
         const Viewport whole = user.canvas().viewport();
