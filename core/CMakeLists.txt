@@ -5,6 +5,7 @@ find_package(ICU REQUIRED COMPONENTS uc)
 find_package(Threads REQUIRED)
 find_library(ISAL_LIBRARY isal REQUIRED)
 find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_program(FLATC flatc REQUIRED)
 find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
@@ -49,7 +50,7 @@ stowage_precompile(stowage_core
 # The readers and writers.
 add_library(stowage_io STATIC ${io_sources})
 target_include_directories(stowage_io SYSTEM PRIVATE
-    ${generated} ${FLATBUFFERS_INCLUDE_DIR} ${ISAL_INCLUDE_DIR} ${UTF8CPP_INCLUDE_DIR})
+    ${generated} ${FLATBUFFERS_INCLUDE_DIR} ${ISAL_INCLUDE_DIR} ${UTF8CPP_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(stowage_io
     PUBLIC stowage_core
     PRIVATE ${ISAL_LIBRARY} ICU::uc $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -19,6 +19,7 @@ dependencies:
   - utfcpp
   - icu
   - isa-l
+  - xxhash
   - cli11
   # The window
   - qt6-main

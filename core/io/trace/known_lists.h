@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/text_hash.h"
+#include "core/io/trace/text_map.h"
 
 #include <algorithm>
 #include <forward_list>
