@@ -3,6 +3,9 @@ find_package(rapidcheck REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
+# clang-tidy looks for its settings beside each unit, and the unit of a folder is generated in the build tree.
+configure_file(.clang-tidy .clang-tidy COPYONLY)
+
 # The plain planners and the generators are built with full optimisation, since the benchmarks rest on them.
 file(GLOB reference CONFIGURE_DEPENDS reference/*.cpp)
 add_library(test_reference STATIC ${reference})

@@ -152,7 +152,7 @@ void findText(GraphWindow& user) {
     QTest::keyClick(&user.find<FindBox>(), Qt::Key_Return);
 }
 
-template <int Column>
+template <TensorModel::Column Column>
 void sortBy(GraphWindow& user) {
     user.find<TensorTable>().sortByColumn(Column, Qt::DescendingOrder);
 }

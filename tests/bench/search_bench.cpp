@@ -14,11 +14,11 @@ namespace {
 constexpr int seeds = 5;
 constexpr double timeLimit = 10;
 
-using Generator = std::function<Document(std::uint64_t seed)>;
+using SeededGenerator = std::function<Document(std::uint64_t seed)>;
 
 // Plans are measured against a packing that is known to exist, or else against the peak.
 struct Minimising {
-    Generator make;
+    SeededGenerator make;
     std::optional<Bytes> knownHeight;
     std::optional<double> timeLimit;  // Without one, the search has the default effort.
 };
