@@ -31,13 +31,15 @@ public:
         for (const LegendEntry& entry : scene.colouring().legend) m_fills.append(colourOf(entry.swatch, theme));
     }
 
-    // The colours are looked up first. Each lookup misses the cache, and in a loop of their own the misses overlap.
     void paintSlivers(std::span<const Shape> slivers) {
-        std::vector<QRgb> colours;
-        colours.reserve(slivers.size());
-        for (const Shape& shape : slivers)
-            colours.push_back((m_scene.isFaulty(shape.item) ? m_theme.bad : fillOf(shape.item)).rgb());
-        for (std::size_t i = 0; i < slivers.size(); ++i) m_flat.fill(toWholeQRect(slivers[i].rect), colours[i]);
+        // Each of these lookups misses the cache. In a loop that does nothing else, the misses overlap.
+        std::vector<std::uint8_t> entries(slivers.size());
+        std::ranges::transform(slivers, entries.begin(),
+                               [&all = m_scene.colouring().entries](const Shape& shape) { return all[shape.item]; });
+        for (auto entry = entries.begin(); const Shape& shape : slivers) {
+            const QColor fill = fillOf(shape.item, *entry++);
+            m_flat.fill(toWholeQRect(shape.rect), (m_scene.isFaulty(shape.item) ? m_theme.bad : fill).rgb());
+        }
     }
 
     // Paints the bytes that a block holds for its whole life, behind the tensors that take turns in them.
@@ -49,7 +51,8 @@ public:
     }
 
     void paintBox(const Shape& shape) {
-        const bool isView = sharedWith(m_problem, shape.item) && !m_scene.overwritesInput(shape.item);
+        const bool isView = m_scene.sharesBlock(shape.item) && sharedWith(m_problem, shape.item) &&
+                            !m_scene.overwritesInput(shape.item);
         PixelRect pixels = shape.rect;
         const double inset = std::min(m_viewport.pixelsPerStep() / 2, pixels.width() / 3);
         if (m_scene.overwritesInput(shape.item)) pixels.left += inset;
@@ -75,8 +78,10 @@ public:
 private:
     bool isFaded(ItemId item) const { return m_isFaded && m_isFaded(item); }
 
-    QColor fillOf(ItemId item) const {
-        const QColor& fill = m_fills[m_scene.colouring().entries[item]];
+    QColor fillOf(ItemId item) const { return fillOf(item, m_scene.colouring().entries[item]); }
+
+    QColor fillOf(ItemId item, std::uint8_t legendEntry) const {
+        const QColor& fill = m_fills[legendEntry];
         return isFaded(item) ? mixed(fill, m_theme.card, 0.72) : fill;
     }
     QColor edgeOf(const QColor& fill) const { return mixed(fill, m_theme.text, 0.18); }
@@ -138,15 +143,10 @@ private:
         drawHatching(m_painter, excess, withAlpha(m_theme.bad, 0.55), 8);
     }
 
-    bool isOlderThanTrace(ItemId item) const {
-        const Tensor* tensor = tensorOf(m_problem, item);
-        return tensor && tensor->details->olderThanTrace;
-    }
-
     // A box that began before the trace is open to the left.
     void paintOpenStart(const Shape& shape, const QRectF& inside) {
         constexpr double width = 8;
-        if (!isOlderThanTrace(shape.item) || shape.rect.left < m_viewport.plot.left - width) return;
+        if (!m_scene.isOlderThanTrace(shape.item) || shape.rect.left < m_viewport.plot.left - width) return;
         drawHatching(m_painter, {inside.topLeft(), QSizeF(std::min(width, inside.width()), inside.height())},
                      withAlpha(m_theme.boxText, 0.6), 3);
     }
@@ -163,11 +163,11 @@ private:
         QString name = uiText(mayFitWhole ? fullName : m_scene.labelOf(item));
         if (isView || m_scene.overwritesInput(item)) name.prepend(u"↳ "_s);
         QString size = uiText(formatBytes(m_problem.items[item].size));
-        if (isOlderThanTrace(item)) size += u" · from before the trace"_s;
+        if (m_scene.isOlderThanTrace(item)) size += u" · from before the trace"_s;
         if (tensor && tensor->pin) size += u" · pinned"_s;
 
         const double margin = inside.width() > 3 * line ? 5 : 2;
-        QRectF room = inside.adjusted(margin + (isOlderThanTrace(item) ? 6 : 0), 0, -std::min(margin, 3.0), 0);
+        QRectF room = inside.adjusted(margin + (m_scene.isOlderThanTrace(item) ? 6 : 0), 0, -std::min(margin, 3.0), 0);
         const bool upright = m_metrics.horizontalAdvance(name) > room.width() && inside.height() > 1.4 * inside.width();
         if (upright) {
             m_painter.save();

@@ -55,11 +55,13 @@ void FlatFiller::fill(const QRect& rect, QRgb colour) {
     if (area.isEmpty()) return;
     const std::ptrdiff_t stride = m_bounds.width();
     QRgb* const corner = m_pixels + area.top() * stride + area.left();
-    if (area.width() == 1) {  // Most slivers are like this, and a loop along each row would cost more than the pixel.
+    // Most slivers are one pixel wide, and a call for each row would cost more than its pixel.
+    if (area.width() == 1) {
         for (std::ptrdiff_t row = 0; row < area.height(); ++row) corner[row * stride] = colour;
         return;
     }
-    for (std::ptrdiff_t row = 0; row < area.height(); ++row) std::fill_n(corner + row * stride, area.width(), colour);
+    std::fill_n(corner, area.width(), colour);
+    for (std::ptrdiff_t row = 1; row < area.height(); ++row) std::copy_n(corner, area.width(), corner + row * stride);
 }
 
 void drawRule(QPainter& painter, double left, double right, double y, const QColor& colour, Qt::PenStyle style) {

@@ -186,7 +186,7 @@ void Session::setDocument(Document document) {
     const bool grew = document.tensors.size() > common;
     const bool inserted = grew && common > 0 && document.tensors[last].name != m_document.tensors[last].name;
     const bool idsMoved = inserted || m_document.tensors.size() > common;
-    const bool moved = !inSameOrder(document, m_document);
+    const bool moved = !idsMoved && !inSameOrder(document, m_document);
     m_document = std::move(document);
     if (idsMoved) Q_EMIT renumbered();
     if (moved) Q_EMIT opsMoved();

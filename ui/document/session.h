@@ -45,7 +45,7 @@ public:
     void discardLastEdit();
 
 signals:
-    // These two come before changed().
+    // At most one of these two comes before changed(). After renumbered(), ops may have moved as well.
     void renumbered();
     void opsMoved();
 

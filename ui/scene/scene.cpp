@@ -127,6 +127,8 @@ void Scene::markItems() {
     if (problem().blocks.size() < items.size()) m_isShared.resize(problem().blocks.size());
     for (const ItemId item : items.ids()) {
         if (sharedWith(problem(), item)) m_isShared[items[item].block] = true;
+        const Tensor* tensor = tensorOf(problem(), item);
+        m_isOlderThanTrace.append(tensor && tensor->details->olderThanTrace);
     }
     Bytes sum = 0;
     for (const Block& block : problem().blocks) sum += block.size;

@@ -43,6 +43,7 @@ public:
     const std::vector<TailBand>& tailBands() const { return m_tailBands; }
 
     bool isFaulty(ItemId item) const { return !m_faulty.empty() && m_faulty[item]; }
+    bool isOlderThanTrace(ItemId item) const { return m_isOlderThanTrace[item]; }
     bool sharesBlock(ItemId item) const { return !m_isShared.empty() && m_isShared[problem().items[item].block]; }
     // These mark an in-place op's result and its input, whose boxes meet in the middle of the op's step.
     bool overwritesInput(ItemId item) const { return !m_inPlace.empty() && m_inPlace[item].overwritesInput; }
@@ -89,6 +90,7 @@ private:
     IdVector<ArenaId, ArenaMarks> m_marks;
     std::vector<TailBand> m_tailBands;
     IdVector<ItemId, bool> m_faulty;
+    IdVector<ItemId, bool> m_isOlderThanTrace;
     IdVector<BlockId, bool> m_isShared;
     IdVector<ItemId, InPlaceMarks> m_inPlace;
     std::vector<ByteReuse> m_byteReuses;
