@@ -53,6 +53,22 @@ private slots:
         QVERIFY(search(problem, context).error().cancelled);
     }
 
+    void adviceIsTheSameOnAnyNumberOfThreads() {
+        const Document document = decoderGraph(2);
+        const Solution solution = solve(document).value();
+        const auto adviceOn = [&](unsigned threads) {
+            const Advice advice =
+                adviceFor(document, solution, {.threads = threads, .search = {.effort = 0.02}}).value();
+            std::vector<std::pair<std::string, Bytes>> totals;
+            for (const auto* list : {&advice.suggestions, &advice.whatIfs, &advice.ruledOut})
+                for (const Suggestion& suggestion : *list) totals.emplace_back(suggestion.title, suggestion.total);
+            return totals;
+        };
+        const auto alone = adviceOn(1);
+        QVERIFY(!alone.empty());
+        QVERIFY(adviceOn(4) == alone);
+    }
+
     void workersReadCopiesWhileTheDocumentIsEdited() {
         Document document = inferenceProblem(1000);
         std::vector<Bytes> peaks(8);
