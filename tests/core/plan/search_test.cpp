@@ -140,6 +140,19 @@ private slots:
         }
     }
 
+    // All the runs of one attempt together could use up the effort that the other strategies need.
+    void aLargeCriticalCoreTakesOneRunAtATime() {
+        using namespace search;
+        for (std::uint64_t seed = 1; seed <= 5; ++seed) {
+            const Subproblem subproblem(packingOf(*problemOf(wornProblem(1000, seed))));
+            const Offsets start = packOnlineBestFit(subproblem.packing);
+            WorkBudget budget(1'000'000);
+            makeCriticalCore(subproblem, Rng(seed), {})
+                ->advance({start, heightOf(subproblem.packing, start), subproblem.peak}, budget);
+            QVERIFY(budget.spent() < 20'000'000);
+        }
+    }
+
     void fillsATiling() { QCOMPARE(searched(tilingProblem(200), {}).total(), tilingHeight); }
 
     void packsAWornTilingAsTightlyAsItWasCut() {

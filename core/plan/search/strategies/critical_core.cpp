@@ -29,13 +29,26 @@ public:
             const Bytes height = result.offsets ? result.height : incumbent.height;
             const Bytes goal = std::max(incumbent.goal, result.bound);
             if (goal >= height) break;
+            if (m_attempt && goal <= m_capacity && m_capacity < height) {
+                continueAttempt(incumbent, result, budget);
+                continue;
+            }
             m_capacity = goal + static_cast<Bytes>(m_relaxation * static_cast<double>(height - 1 - goal));
-            attempt(incumbent, result, budget);
+            startAttempt(budget);
         }
         return result;
     }
 
 private:
+    // One run on a large core can cost more than a round allows, so an attempt may go on over several rounds.
+    struct Attempt {
+        explicit Attempt(SubPacking chosen) : core(std::move(chosen)), search(core.packing) {}
+
+        SubPacking core;
+        RestartingSearch search;
+        int runsLeft = 7;
+    };
+
     // A piece of criticality 1 is as large as the room that its fullest section has to spare.
     double criticalityOf(PieceId id) const {
         const Bytes spare = std::max<Bytes>(m_capacity - m_highestLoads[id], 0) + 1;
@@ -58,29 +71,32 @@ private:
         return core;
     }
 
-    void attempt(const Incumbent& incumbent, SearchResult& result, WorkBudget& budget) {
+    void startAttempt(WorkBudget& budget) {
         constexpr double highestThreshold = 20;
-        const SubPacking core = chooseCore(budget);
-        if (!suitsExactSearch(core.packing)) {
-            m_threshold *= 4;
-            m_affordable = m_threshold < highestThreshold;
+        m_attempt.reset();
+        if (SubPacking core = chooseCore(budget); suitsExactSearch(core.packing)) {
+            m_attempt = std::make_unique<Attempt>(std::move(core));
             return;
         }
-        RestartingSearch search(core.packing);
-        auto feasibility =
-            core.packing.pieces.empty() ? ExactSearch::Feasibility::Fits : ExactSearch::Feasibility::Unknown;
-        constexpr int restarts = 7;
-        for (int run = 0; run < restarts && feasibility == ExactSearch::Feasibility::Unknown; ++run)
-            feasibility = search.attempt(m_capacity, nullptr, m_rng, budget);
-        if (feasibility == ExactSearch::Feasibility::Impossible)
-            result.bound = alignUp(m_capacity + 1, m_subproblem.unit);
-        if (feasibility != ExactSearch::Feasibility::Fits) {
+        m_threshold *= 4;
+        m_affordable = m_threshold < highestThreshold;
+    }
+
+    void continueAttempt(const Incumbent& incumbent, SearchResult& result, WorkBudget& budget) {
+        using enum ExactSearch::Feasibility;
+        const auto feasibility = m_attempt->core.packing.pieces.empty()
+                                     ? Fits
+                                     : m_attempt->search.attempt(m_capacity, nullptr, m_rng, budget);
+        if (feasibility == Unknown && --m_attempt->runsLeft > 0) return;
+        const std::unique_ptr<Attempt> finished = std::move(m_attempt);
+        if (feasibility == Impossible) result.bound = alignUp(m_capacity + 1, m_subproblem.unit);
+        if (feasibility != Fits) {
             // The next attempt has another threshold and, half the time, more room.
             m_relaxation = m_rng.oneIn(2) ? 0 : m_rng.fraction();
             m_threshold = m_rng.logUniform(0.2, 1.5);
             return;
         }
-        const auto offsets = placeAround(core, search.offsets(), budget);
+        const auto offsets = placeAround(finished->core, finished->search.offsets(), budget);
         m_affordable = offsets.has_value();
         if (!offsets) return;
         result.offer(m_packing, incumbent, *offsets);
@@ -111,6 +127,7 @@ private:
     Rng m_rng;
     IdVector<PieceId, Bytes> m_highestLoads;
     IdVector<PieceId, double> m_boosts;
+    std::unique_ptr<Attempt> m_attempt;
     Bytes m_capacity = 0;
     double m_relaxation = 0;   // How far the capacity lies from the goal towards the incumbent.
     double m_threshold = 0.3;  // The least criticality in the core.
