@@ -26,21 +26,26 @@ public:
             const bool isUseful = 2 * count <= m_packing.pieces.size() && suitsExactSearch(merged.coarse());
             m_uselessAttempts = isUseful ? 0 : m_uselessAttempts + 1;
             if (!isUseful) continue;
-            const auto offsets = pack(merged, incumbent, budget);
-            if (offsets) result.offer(m_packing, incumbent, *offsets);
-            learnFrom(
-                {offsets ? heightOf(m_packing, *offsets) : maxBytes, count, std::move(parameters), merged.suspects()});
+            if (const auto offsets = pack(merged, incumbent, budget)) result.offer(m_packing, incumbent, *offsets);
+            learnFrom({costOf(merged, parameters.tolerance), std::move(parameters), merged.suspects()});
         }
         return result;
     }
 
 private:
     struct Attempt {
-        Bytes height = maxBytes;
-        std::size_t count = SIZE_MAX;  // How many pieces were left after merging.
+        double cost = std::numeric_limits<double>::infinity();
         MergedPieces::Parameters parameters;
         std::vector<ChainCandidate::Key> suspects;
     };
+
+    // Wrong chains leave pieces that fit nothing else, so the fewer are left, the better the merges. A large tolerance
+    // leaves few whether its chains are right or not. The height would be a poor guide, as most attempts give no plan.
+    static double costOf(const MergedPieces& merged, double tolerance) {
+        constexpr double toleranceWeight = 10;
+        const std::size_t leftOver = merged.coarse().pieces.size() + merged.suspects().size();
+        return static_cast<double>(leftOver) * (1 + toleranceWeight * tolerance);
+    }
 
     // The first attempts try no tolerance, a small one and a large one. Later ones mostly stay near the best so far.
     double nextTolerance() {
@@ -51,7 +56,7 @@ private:
         return std::min(m_best.parameters.tolerance * m_rng.logUniform(0.85, 1.18), 0.5);
     }
 
-    // Keeps most of what the best attempt postponed, and postpones some of its suspects too.
+    // Keeps most of what the best attempt postponed, and postpones most of its suspects too.
     MergedPieces::Parameters nextParameters(const Incumbent& incumbent) {
         MergedPieces::Parameters parameters{.capacity = incumbent.goal, .tolerance = nextTolerance()};
         const double growth = parameters.tolerance * m_rng.logUniform(0.1, 0.8) * static_cast<double>(incumbent.goal);
@@ -62,15 +67,15 @@ private:
                 if (m_rng.fraction() < share) parameters.postponed.insert(chain);
             }
         };
-        keep(m_best.parameters.postponed, 0.9);
-        keep(m_best.suspects, m_rng.logUniform(0.05, 0.5));
+        keep(m_best.parameters.postponed, 0.75);
+        keep(m_best.suspects, m_rng.logUniform(0.5, 1));
         return parameters;
     }
 
     // The climb starts again once it has stalled.
     void learnFrom(Attempt attempt) {
         constexpr int patience = 15;
-        if (std::pair(attempt.height, attempt.count) < std::pair(m_best.height, m_best.count)) {
+        if (attempt.cost < m_best.cost) {
             m_best = std::move(attempt);
             m_stalled = 0;
         } else if (++m_stalled > patience) {
