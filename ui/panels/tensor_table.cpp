@@ -85,6 +85,7 @@ void TensorTable::showSelection() {
     const auto origin = m_bench.selection.current();
     if (const auto current = origin ? findItem(problem, *origin) : std::nullopt) {
         const QModelIndex cell = m_model->index(m_model->rowOf(*current), std::max(currentIndex().column(), 0));
+        executeDelayedItemsLayout();  // Until then, the view cannot scroll as far as a row that was just added.
         selectionModel()->setCurrentIndex(cell, QItemSelectionModel::NoUpdate);
     }
 }

@@ -103,6 +103,18 @@ private slots:
         QCOMPARE(firstName(), u"t5998"_s);
     }
 
+    void theTableScrollsToANewTensor() {
+        std::string csv = "name,size,first,last\n";
+        for (int row = 0; row < 100; ++row) csv += fmt::format("t{0},64,{0},{0}\n", row);
+        WindowDriver user;
+        user.openText(u"long.csv"_s, csv);
+        auto& table = user.find<TensorTable>();
+        QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(table.model()->index(0, 0)).center());
+        user.key(Qt::Key_T, Qt::ControlModifier);
+        QCOMPARE(table.currentIndex().row(), 100);
+        QVERIFY(table.viewport()->rect().contains(table.visualRect(table.currentIndex())));
+    }
+
     void theWheelZoomsAtTheCursor() {
         WindowDriver user;
         const Viewport whole = user.canvas().viewport();
