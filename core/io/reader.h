@@ -29,7 +29,7 @@ T orReject(Result<T> result) {
 
 // Runs `read`. If it rejects its input, `place()` is put in front of the message. `place` is called only then.
 template <class Place, class Read>
-decltype(auto) atPlace(Place place, Read read) {
+decltype(auto) atPlace(const Place& place, const Read& read) {
     try {
         return read();
     } catch (const ReadError& thrown) {

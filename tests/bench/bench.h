@@ -9,7 +9,7 @@
 namespace stowage::bench {
 
 template <class Work>
-double secondsFor(Work work) {
+double secondsFor(const Work& work) {
     const auto start = std::chrono::steady_clock::now();
     work();
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

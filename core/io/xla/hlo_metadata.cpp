@@ -20,8 +20,9 @@ std::string quotedAfter(std::string_view text, std::string_view mark) {
         if (rest.front() == '\\' && rest.size() > 1) {
             rest.remove_prefix(1);
             unsigned char byte = 0;
-            const char* end = rest.data() + std::min(octalDigits, rest.size());
-            if (std::from_chars(rest.data(), end, byte, 8).ptr == rest.data() + octalDigits) {
+            const std::string_view digits = rest.substr(0, octalDigits);
+            if (std::from_chars(digits.data(), digits.data() + digits.size(), byte, 8).ptr - digits.data() ==
+                octalDigits) {
                 result += static_cast<char>(byte);
                 rest.remove_prefix(octalDigits - 1);
                 continue;

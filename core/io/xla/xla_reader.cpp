@@ -56,7 +56,7 @@ struct DumpedModule {
 };
 
 // Drops the name of the stage, such as ".sm_8.0_gpu_after_optimizations".
-std::string moduleNameOf(std::string stem) {
+std::string moduleNameOf(const std::string& stem) {
     if (!stem.ends_with("after_optimizations")) return toValidUtf8(stem);
     const std::size_t gpu = stem.rfind(".sm_");
     return toValidUtf8(stem.substr(0, gpu == std::string::npos ? stem.rfind('.') : gpu));

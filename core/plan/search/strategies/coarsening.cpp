@@ -100,7 +100,7 @@ private:
             most = std::min(capacity, heightOf(merged.coarse(), *best)) - 1;
         }
         if (!best) return std::nullopt;
-        const Offsets expanded = merged.expand(*best);
+        Offsets expanded = merged.expand(*best);
         if (heightOf(m_packing, expanded) <= incumbent.goal) return expanded;
         const auto order = orderedBy(m_packing, [&](const Piece& piece) { return expanded[idOf(m_packing, piece)]; });
         return packFirstFit(m_packing, order, budget).value_or(expanded);
