@@ -12,7 +12,7 @@ constexpr auto tableTitles =
 // Reads the quoted string that follows `mark`. XLA escapes it as C does, with three octal digits for each byte beyond
 // ASCII.
 std::string quotedAfter(std::string_view text, std::string_view mark) {
-    constexpr std::size_t octalDigits = 3;
+    constexpr int octalDigits = 3;
     Scanner scanner(text);
     if (!scanner.until(mark) || !scanner.skip("\"")) return {};
     std::string result;
