@@ -29,6 +29,7 @@ dependencies:
   - zlib
   - rapidcheck
   - benchmark
+  - time
   - jsonschema
   - onnx
   # The linters. Clang is held at the version that apt installs, since each version formats and warns differently.

@@ -12,7 +12,7 @@ namespace stowage::bench {
 namespace {
 
 constexpr int seeds = 5;
-constexpr double timeLimit = 10;
+constexpr double timeLimit = 30;
 
 using SeededGenerator = std::function<Document(std::uint64_t seed)>;
 
@@ -140,7 +140,7 @@ void addSearchBenchmarks(const std::string& folder, const std::string& peer) {
     for (const QFileInfo& file : QDir(QString::fromStdString(folder)).entryInfoList({QStringLiteral("*.csv")})) {
         const std::string name = file.completeBaseName().toStdString();
         const auto read = [file](std::uint64_t /*seed*/) { return readTable(file.filePath()); };
-        addMinimising(name, {.make = read, .timeLimit = timeLimit}, 3);
+        addMinimising(name, {.make = read, .timeLimit = timeLimit});
         const QString program = QString::fromStdString(peer);
         benchmark::RegisterBenchmark(("search/fit/" + name).c_str(), fit, file, program)->Iterations(seeds);
         if (capacityInNameOf(file) > 0)

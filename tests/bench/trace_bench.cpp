@@ -8,12 +8,8 @@
 
 #include <QImage>
 #include <QPainter>
+#include <QProcess>
 #include <QTemporaryDir>
-
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 
 #include <filesystem>
 #include <fstream>
@@ -40,21 +36,21 @@ struct Cost {
     double mebibytes = 0;
 };
 
-// Nothing if the program fails.
-std::optional<Cost> costOf(std::vector<std::string> command) {
-    std::vector<char*> words(command.size() + 1);
-    std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
-    posix_spawn_file_actions_t silence{};
-    posix_spawn_file_actions_init(&silence);
-    posix_spawn_file_actions_addopen(&silence, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    int status = -1;
-    rusage usage{};
+// Returns nothing if the program fails. GNU time measures the memory, because Linux would report a direct child of this
+// process to be at least as large as this process has ever been.
+std::optional<Cost> costOf(const std::vector<std::string>& command) {
+    QStringList arguments{QStringLiteral("--format=%M")};
+    for (const std::string& word : command) arguments.append(QString::fromStdString(word));
+    QProcess process;
+    process.setStandardOutputFile(QProcess::nullDevice());
+    bool finished = false;
     const double seconds = secondsFor([&] {
-        if (pid_t child = 0; posix_spawnp(&child, words[0], &silence, nullptr, words.data(), environ) == 0)
-            wait4(child, &status, 0, &usage);
+        process.start(QStringLiteral("time"), arguments);
+        finished = process.waitForFinished(-1);
     });
-    posix_spawn_file_actions_destroy(&silence);
-    return status == 0 ? std::optional(Cost{seconds, static_cast<double>(usage.ru_maxrss) / 1024}) : std::nullopt;
+    if (!finished || process.exitCode() != 0) return std::nullopt;
+    const QByteArray kibibytes = process.readAllStandardError().trimmed().split('\n').last();
+    return Cost{seconds, kibibytes.toDouble() / 1024};
 }
 
 // Ours is the whole of `stowage plan`. Python only loads, and is spared the time to let go of what it has loaded.
@@ -64,7 +60,7 @@ void compareWithPython(benchmark::State& state, const std::string& path) {
     const auto python = costOf(
         {"python3", "-c", "import os, pickle, sys; kept = pickle.load(open(sys.argv[1], 'rb')); os._exit(0)", path});
     if (!ours || !python) {
-        state.SkipWithError("stowage or python3 failed");
+        state.SkipWithError("stowage, python3 or time failed");
         return;
     }
     state.counters["file_MB"] = static_cast<double>(std::filesystem::file_size(path)) / 1e6;
