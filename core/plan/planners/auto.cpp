@@ -16,7 +16,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using search::Work;
 
-// The default effort is about two seconds of one core, and a few passes over a large problem.
+// The default effort is a second or two of one core, and a few passes over a large problem.
 constexpr Work baseEffort = 1'600'000'000;
 constexpr Work effortPerPiece = 6000;
 
