@@ -8,7 +8,6 @@
 
 #include <atomic>
 #include <csignal>
-#include <cstdlib>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -63,16 +62,11 @@ std::shared_ptr<const std::string_view> mapFile(std::FILE* file) {
 void tuneHeapForOneRun() {
 #ifdef __GLIBC__
     // Where address space is scarce, the heap must not keep any from mapped files and from the stacks of threads.
-    constexpr std::size_t heapBytes = 1 << 30;
+    constexpr rlim_t ampleBytes = rlim_t{8} << 30;
     rlimit addressSpace{};
-    if (::getrlimit(RLIMIT_AS, &addressSpace) != 0 || addressSpace.rlim_cur < 8 * heapBytes) return;
-    // An allocator that replaces glibc's, as a sanitiser's does, declines these settings.
-    if (::mallopt(M_MMAP_MAX, 0) != 1 || ::mallopt(M_TRIM_THRESHOLD, -1) != 1) return;
-
-    // Only a part of the heap that exists can be given advice, so the heap is grown now. That takes no memory yet.
-    void* block = std::aligned_alloc(pageSize(), heapBytes);
-    if (block) ::madvise(block, heapBytes, MADV_HUGEPAGE);
-    std::free(block);
+    if (::getrlimit(RLIMIT_AS, &addressSpace) != 0 || addressSpace.rlim_cur < ampleBytes) return;
+    ::mallopt(M_MMAP_MAX, 0);
+    ::mallopt(M_TRIM_THRESHOLD, -1);
 #endif
 }
 

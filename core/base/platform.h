@@ -20,8 +20,8 @@ void surviveTruncatedFiles();
 // Counts the pages that have been replaced by zeros.
 std::uint64_t lostPageCount();
 
-// Asks the allocator to use large pages, and to use freed memory again instead of returning it to the system. Without
-// that, page faults take a quarter of the time for a large file. It suits a command, which soon ends, but not a window.
+// Asks the allocator to use freed memory again instead of returning it to the system, which spares page faults on a
+// large file. It suits a command, which soon ends, but not a window.
 void tuneHeapForOneRun();
 
 // Frees the memory that a mapped file occupies. Its pages are read again if they are needed.
