@@ -18,16 +18,13 @@ namespace {
 
 std::atomic<std::uint64_t> lostPages;
 
-std::size_t pageSize() {
-    return static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
-}
-
 void replaceLostPage(int /*signal*/, siginfo_t* fault, void* /*context*/) {
-    char* page = static_cast<char*>(fault->si_addr) - reinterpret_cast<std::uintptr_t>(fault->si_addr) % pageSize();
+    const auto pageSize = static_cast<std::uintptr_t>(::sysconf(_SC_PAGESIZE));
+    char* page = static_cast<char*>(fault->si_addr) - reinterpret_cast<std::uintptr_t>(fault->si_addr) % pageSize;
     ++lostPages;
     const bool isReplaced =
         fault->si_code == BUS_ADRERR &&
-        ::mmap(page, pageSize(), PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED;
+        ::mmap(page, pageSize, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED;
     if (isReplaced) return;
     std::signal(SIGBUS, SIG_DFL);
     std::raise(SIGBUS);

@@ -13,10 +13,6 @@ namespace {
 
 constexpr std::string_view digits = "0123456789";
 
-bool isDigit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 std::optional<std::int64_t> parseExactly(std::string_view text, int base) {
     std::int64_t value = 0;
     const char* end = std::to_address(text.end());

@@ -8,6 +8,10 @@
 
 namespace stowage {
 
+inline bool isDigit(char c) {
+    return c >= '0' && c <= '9';
+}
+
 // The decimal mark of the writer's locale. It matters only where one mark is followed by three digits, as in "1,024".
 // `Likely` means that the mark is probably a point, but not surely enough to read "64.000" as 64.
 enum class DecimalMark : std::uint8_t { Point, Comma, Likely, Unknown };

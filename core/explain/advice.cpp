@@ -10,7 +10,6 @@
 
 #include <future>
 #include <ranges>
-#include <thread>
 
 namespace stowage {
 namespace {
@@ -42,8 +41,7 @@ std::string describeCombination(const Options& options, const Planner& current) 
 
 // The search for an order takes the longest, so it runs beside the other trials. The two share any limit on threads.
 bool searchesAside(const Document& document, const PlanContext& context) {
-    const unsigned threads = context.threads > 0 ? context.threads : std::thread::hardware_concurrency();
-    return threads > 1 && capabilitiesOf(document).hasDataFlow;
+    return threadsOf(context) > 1 && capabilitiesOf(document).hasDataFlow;
 }
 
 PlanContext contextForTrials(const Document& document, const PlanContext& context) {

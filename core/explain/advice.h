@@ -33,9 +33,9 @@ struct Advice {
     std::vector<Suggestion> ruledOut;     // They save nothing, and their details say why.
 };
 
-// Tries about a dozen changes, and calls `onInterim` with the advice so far after each. It calls it on
-// the caller's thread, and the advice does not depend on the number of threads. `document` is the solution's
-// document as it was before any reordering that its options asked for.
+// Tries about a dozen changes, and calls `onInterim` with the advice so far after each, on the caller's thread. The
+// advice does not depend on the number of threads. `document` is the solution's document as it was before any
+// reordering that its options asked for.
 Result<Advice> adviceFor(const Document& document, const Solution& solution, const PlanContext& context,
                          const std::function<void(const Advice&)>& onInterim = {});
 

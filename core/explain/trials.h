@@ -51,8 +51,9 @@ private:
     const PlanContext m_context;
     const Bytes m_footprint;
 
-    std::mutex m_mutex;                                                                      // It guards the orders.
-    std::map<std::pair<ReuseLevel, IoMode>, std::map<double, Result<Reordering>>> m_orders;  // Then by effort.
+    // The orders found so far, by the options and then by the effort of their search. The mutex guards them.
+    std::map<std::pair<ReuseLevel, IoMode>, std::map<double, Result<Reordering>>> m_orders;
+    std::mutex m_mutex;
 };
 
 }  // namespace stowage

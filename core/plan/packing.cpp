@@ -2,6 +2,8 @@
 
 #include "core/model/timeline.h"
 
+#include <numeric>
+
 namespace stowage {
 namespace {
 
@@ -66,6 +68,17 @@ Bytes heightOf(const Packing& packing, const Offsets& offsets) {
     Bytes height = 0;
     for (const PieceId id : packing.pieces.ids()) height = std::max(height, offsets[id] + packing.pieces[id].size);
     return height;
+}
+
+std::vector<Bytes> loadsOf(const Packing& packing) {
+    std::vector<Bytes> loads(packing.sectionCount + 1);
+    for (const Piece& piece : packing.pieces) {
+        loads[piece.sections.begin] += piece.size;
+        loads[piece.sections.end] -= piece.size;
+    }
+    std::partial_sum(loads.begin(), loads.end(), loads.begin());
+    loads.pop_back();
+    return loads;
 }
 
 Plan assemblePlan(const Problem& problem, std::span<const Packing> packings, std::span<const Offsets> offsets) {

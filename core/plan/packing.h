@@ -50,6 +50,9 @@ std::vector<Packing> packingsByPool(const Problem& problem);
 // The top of the highest piece, which is the size of the arena.
 Bytes heightOf(const Packing& packing, const Offsets& offsets);
 
+// The bytes that are live in each section.
+std::vector<Bytes> loadsOf(const Packing& packing);
+
 // Makes a plan with one arena for each pool. Both lists run parallel to Problem::pools.
 Plan assemblePlan(const Problem& problem, std::span<const Packing> packings, std::span<const Offsets> offsets);
 

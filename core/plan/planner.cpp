@@ -2,7 +2,13 @@
 
 #include "core/plan/planners/planners.h"
 
+#include <thread>
+
 namespace stowage {
+
+unsigned threadsOf(const PlanContext& context) {
+    return context.threads > 0 ? context.threads : std::max(std::thread::hardware_concurrency(), 1U);
+}
 
 std::vector<const Planner*> plannersFor(const Problem& problem) {
     std::vector<const Planner*> offered;

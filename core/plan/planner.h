@@ -36,6 +36,9 @@ struct PlanContext {
     std::function<void(double fraction)> onProgress;
 };
 
+// The number of threads that a context allows, which is at least 1.
+unsigned threadsOf(const PlanContext& context);
+
 // Code outside the table asks for these, and never for a planner's id.
 struct PlannerTraits {
     bool searches = false;             // More time may give a smaller plan.

@@ -100,7 +100,7 @@ void checkTitle(CsvHeader& header, std::string_view title) {
                             word));
             return;
         }
-        afterNumber = word.back() >= '0' && word.back() <= '9';
+        afterNumber = isDigit(word.back());
     }
 }
 

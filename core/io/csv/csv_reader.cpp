@@ -1,4 +1,5 @@
 // Tables of buffers, in MiniMalloc's dialect or with inclusive steps.
+#include "core/base/typed_number.h"
 #include "core/io/csv/csv_table.h"
 #include "core/io/csv/csv_totals.h"
 #include "core/io/reader.h"
@@ -19,7 +20,7 @@ void refuseOverlongTable(std::string_view text) {
     bool cellHasDigit = false;
     bool inQuotes = false;
     for (const char *at = text.data(), *line = at, *end = at + text.size(); at < end; ++at) {
-        if (*at >= '0' && *at <= '9') {
+        if (isDigit(*at)) {
             if (cellHasDigit) continue;
             cellHasDigit = true;
             if (++numbers == 3 && *line != '#' && ++rows > maxTensors)
@@ -37,7 +38,7 @@ void refuseOverlongTable(std::string_view text) {
 }
 
 bool hasDigit(std::string_view text) {
-    return std::ranges::any_of(text, [](char c) { return c >= '0' && c <= '9'; });
+    return std::ranges::any_of(text, isDigit);
 }
 
 // A filler cell is empty, a dash, or part of a horizontal rule.

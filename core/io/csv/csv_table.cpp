@@ -2,6 +2,7 @@
 
 #include "core/io/reader.h"
 
+#include <charconv>
 #include <set>
 
 namespace stowage {
@@ -13,12 +14,9 @@ constexpr auto missingValueMarkers =
 // Nearly every cell is a short run of digits, which needs none of the rules for numbers as people type them.
 std::optional<std::int64_t> plainNumber(std::string_view text) {
     constexpr std::size_t mostDigits = 18;
-    if (text.empty() || text.size() > mostDigits) return std::nullopt;
+    if (text.empty() || text.size() > mostDigits || !std::ranges::all_of(text, isDigit)) return std::nullopt;
     std::int64_t number = 0;
-    for (const char digit : text) {
-        if (digit < '0' || digit > '9') return std::nullopt;
-        number = 10 * number + (digit - '0');
-    }
+    std::from_chars(text.data(), text.data() + text.size(), number);
     return number;
 }
 

@@ -1,6 +1,7 @@
 #include "core/io/csv/csv_totals.h"
 
 #include "core/base/text.h"
+#include "core/base/typed_number.h"
 
 namespace stowage {
 
@@ -11,7 +12,7 @@ bool isTotalLabel(std::string_view label) {
          "totaal", "Итого",  "Всего",       "合計",           "合计",       "总计", "합계"});
     if (label.ends_with(':')) label.remove_suffix(1);
     // Most names end in a digit, and no label does.
-    if (!label.empty() && label.back() >= '0' && label.back() <= '9') return false;
+    if (!label.empty() && isDigit(label.back())) return false;
     return std::ranges::count(words, lowerCased(trimmed(label))) > 0;
 }
 

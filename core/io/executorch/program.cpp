@@ -192,7 +192,7 @@ private:
         m_method.inputs = atPlace([] { return "inputs"; }, [&] { return tensorsOf(m_stored.inputs()); });
         m_method.outputs = atPlace([] { return "outputs"; }, [&] { return tensorsOf(m_stored.outputs()); });
         if (const Indices* inputs = m_stored.inputs(); lengthOf(inputs) > 0)
-            m_method.firstInputValue = std::ranges::min(std::vector(inputs->begin(), inputs->end()));
+            m_method.firstInputValue = std::ranges::min(std::span(inputs->data(), inputs->size()));
     }
 
     // The last argument of a call is its result. A kernel names its results among the other arguments too, but it reads

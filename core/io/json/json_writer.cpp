@@ -4,20 +4,11 @@
 
 namespace stowage {
 
-// Unlike a string's own, this is inlined, so that a character or two cost no call.
-inline void JsonWriter::append(std::string_view text) {
-    if (m_pending + text.size() > m_buffer.size()) m_buffer.resize(2 * (m_pending + text.size()));
-    std::ranges::copy(text, m_buffer.data() + m_pending);
-    m_pending += text.size();
-}
-
-inline void JsonWriter::append(char character) {
-    append({&character, 1});
-}
+using namespace std::string_view_literals;
 
 JsonWriter& JsonWriter::key(std::string_view name) {
     value(name);
-    append(": ");
+    m_pending.append(": "sv);
     m_afterKey = true;
     return *this;
 }
@@ -33,19 +24,19 @@ void JsonWriter::value(std::string_view text) {
         return;
     }
     separate();
-    append('"');
-    append(text);
-    append('"');
+    m_pending.push_back('"');
+    m_pending.append(text);
+    m_pending.push_back('"');
 }
 
 void JsonWriter::raw(std::string_view json) {
     separate();
-    append(json);
+    m_pending.append(json);
 }
 
 void JsonWriter::open(char bracket) {
     separate();
-    append(bracket);
+    m_pending.push_back(bracket);
     const bool isOutermost = m_scopes.empty() || (m_scopes.size() == 1 && bracket == '[');
     m_scopes.push_back({.onLines = m_nextOnLines || isOutermost});
     m_nextOnLines = false;
@@ -56,27 +47,23 @@ void JsonWriter::close(char bracket) {
     const Scope scope = m_scopes.back();
     m_scopes.pop_back();
     if (scope.onLines && !scope.empty) newLine();
-    append(bracket);
+    m_pending.push_back(bracket);
     if (m_scopes.empty()) newLine();
-    if (!m_scopes.empty() && m_pending < batch) return;
-    m_out.write(m_buffer.data(), static_cast<std::streamsize>(std::exchange(m_pending, 0)));
+    if (!m_scopes.empty() && m_pending.size() < batch) return;
+    m_out << std::string_view(m_pending.data(), m_pending.size());
+    m_pending.clear();
 }
 
 void JsonWriter::separate() {
     if (std::exchange(m_afterKey, false) || m_scopes.empty()) return;
     Scope& scope = m_scopes.back();
-    const bool isFirst = std::exchange(scope.empty, false);
-    if (!isFirst) append(',');
-    if (scope.onLines) {
-        newLine();
-    } else if (!isFirst) {
-        append(' ');
-    }
+    if (!std::exchange(scope.empty, false)) m_pending.append(scope.onLines ? ","sv : ", "sv);
+    if (scope.onLines) newLine();
 }
 
 void JsonWriter::newLine() {
-    append('\n');
-    for (std::size_t depth = 0; depth < m_scopes.size(); ++depth) append("  ");
+    m_pending.push_back('\n');
+    for (std::size_t space = 0; space < 2 * m_scopes.size(); ++space) m_pending.push_back(' ');
 }
 
 }  // namespace stowage

@@ -2,6 +2,8 @@
 
 #include "core/model/document.h"
 
+#include <fmt/format.h>
+
 #include <concepts>
 #include <ostream>
 
@@ -100,12 +102,9 @@ private:
     void close(char bracket);
     void separate();
     void newLine();
-    void append(std::string_view text);
-    void append(char character);
 
     std::ostream& m_out;
-    std::vector<char> m_buffer;
-    std::size_t m_pending = 0;  // This many bytes of the buffer are still to be written.
+    fmt::memory_buffer m_pending;  // The text that is still to be written to the stream.
     std::vector<Scope> m_scopes;
     bool m_afterKey = false;
     bool m_nextOnLines = false;

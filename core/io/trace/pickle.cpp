@@ -345,7 +345,7 @@ void Pickle::expect(Value value, Kind kind) const {
            value.kind() == Kind::Text ? inQuotes(text(value)) : nouns[value.kind()]);
 }
 
-// Takes every value but a small number that is not negative.
+// The slow path of unsignedInteger: it reads an integer that is too wide for a Value, and rejects anything else.
 std::uint64_t Pickle::wideInteger(Value value) const {
     if (value.kind() == Kind::Integer) reject("{} is negative", value.signedPayload());
     expect(value, Kind::WideInteger);

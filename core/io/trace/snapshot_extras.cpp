@@ -26,8 +26,8 @@ void addSettings(const Pickle& pickle, Pickle::Value dictionary, const std::stri
 
 AllocatorSettings readAllocatorSettings(const Pickle& pickle, const Record& snapshot) {
     AllocatorSettings settings;
-    if (const Pickle::Value dictionary = snapshot["allocator_settings"]; dictionary != Pickle::Value())
-        atPlace([] { return "allocator_settings"; }, [&] { addSettings(pickle, dictionary, "", settings); });
+    if (const Key key = "allocator_settings"; snapshot.has(key))
+        atPlace([&] { return key.name; }, [&] { addSettings(pickle, snapshot[key], "", settings); });
     return settings;
 }
 

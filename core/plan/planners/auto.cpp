@@ -8,7 +8,6 @@
 #include "core/plan/search_record.h"
 
 #include <chrono>
-#include <thread>
 
 namespace stowage {
 namespace {
@@ -57,7 +56,7 @@ public:
         : m_problem(problem),
           m_context(context),
           m_packings(packingsByPool(problem)),
-          m_threads(context.threads > 0 ? context.threads : std::max(std::thread::hardware_concurrency(), 1U)),
+          m_threads(threadsOf(context)),
           m_effort(static_cast<Work>(context.search.effort *
                                      static_cast<double>(baseEffort + effortPerPiece * std::ssize(problem.blocks)))) {
         m_pools.reserve(m_packings.size());

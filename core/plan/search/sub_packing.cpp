@@ -1,7 +1,5 @@
 #include "core/plan/search/sub_packing.h"
 
-#include <numeric>
-
 namespace stowage::search {
 
 SubPacking makeSubPacking(std::span<const Piece> pieces) {
@@ -66,17 +64,6 @@ std::vector<std::vector<PieceId>> partitionsOf(const Packing& packing) {
     for (const PieceId id : packing.pieces.ids())
         partitions[partitionOf[packing.pieces[id].sections.begin]].push_back(id);
     return partitions;
-}
-
-std::vector<Bytes> loadsOf(const Packing& packing) {
-    std::vector<Bytes> loads(packing.sectionCount + 1);
-    for (const Piece& piece : packing.pieces) {
-        loads[piece.sections.begin] += piece.size;
-        loads[piece.sections.end] -= piece.size;
-    }
-    std::partial_sum(loads.begin(), loads.end(), loads.begin());
-    loads.pop_back();
-    return loads;
 }
 
 }  // namespace stowage::search

@@ -20,7 +20,4 @@ void joinSections(Packing& packing);
 // Splits the pieces into partitions: groups that share no section, so that each can be packed on its own.
 std::vector<std::vector<PieceId>> partitionsOf(const Packing& packing);
 
-// The bytes that are live in each section.
-std::vector<Bytes> loadsOf(const Packing& packing);
-
 }  // namespace stowage::search
